@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -70,16 +71,32 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 	return o
 }
 
+const (
+	// feltLag is how late a tick must be for the players' view to run out of snapshots.
+	feltLag = 3 * protocol.TickDuration
+	// lagSeconds is how long such a tick is told of, so that whoever wonders about it has time to look.
+	lagSeconds = 10
+)
+
 // lagMeter keeps the worst lag of each second. Only the room's clock writes it.
 type lagMeter struct {
-	last  atomic.Int64
-	worst time.Duration
-	ticks int
+	last   atomic.Int64
+	behind atomic.Int64 // the worst of the recent seconds, or 0 if that is below feltLag
+	worst  [lagSeconds]time.Duration
+	ticks  int
 }
 
 func (m *lagMeter) observe(lag time.Duration) {
-	if m.worst, m.ticks = max(m.worst, lag), m.ticks+1; m.ticks == protocol.TickRate {
-		m.last.Store(int64(m.worst))
-		m.worst, m.ticks = 0, 0
+	m.worst[0] = max(m.worst[0], lag)
+	if m.ticks++; m.ticks < protocol.TickRate {
+		return
 	}
+	behind := slices.Max(m.worst[:])
+	if behind < feltLag {
+		behind = 0
+	}
+	m.last.Store(int64(m.worst[0]))
+	m.behind.Store(int64(behind))
+	copy(m.worst[1:], m.worst[:])
+	m.worst[0], m.ticks = 0, 0
 }

@@ -1,6 +1,8 @@
 package lobby
 
 import (
+	"time"
+
 	"sallyport/match"
 	"sallyport/protocol"
 )
@@ -27,6 +29,8 @@ type Status struct {
 	Winner      string   `json:"winner,omitempty"` // once it is over; empty for a draw
 	Keep        bool     `json:"keep,omitempty"`   // it never closes by itself
 	Closed      bool     `json:"closed,omitempty"`
+	// BehindMs is by how much the server was late with a tick in the last 10 s, if that was enough to be felt.
+	BehindMs int `json:"behind_ms,omitempty"`
 
 	Node    string `json:"node,omitempty"` // the URL of the one that runs it, unless that is this one
 	MatchID string `json:"-"`              // that the match in play will have in the history
@@ -45,8 +49,14 @@ type Player struct {
 	Host   bool   `json:"host"`
 	Away   bool   `json:"away"`
 
+	JitterMs    int     `json:"jitter_ms"`    // by how much the ping changes from one second to the next
+	LatePercent float64 `json:"late_percent"` // of the commands in the last 10 s, those that missed their tick
+
 	Pings match.Pings `json:"-"`
 }
+
+// BadLink reports whether a player's link is rough enough to be felt: about three stalls in 10 s.
+func (p Player) BadLink() bool { return p.LatePercent >= 3 || p.JitterMs >= 30 }
 
 // people counts those who play or watch.
 func (s *Status) people() int {
@@ -73,6 +83,7 @@ func (r *matchRoom) publishStatus() {
 		Players: make([]Player, 0, m.Seated()), Goal: m.Goal(), Over: m.Over(), Locked: r.isLocked,
 		Minutes: m.Settings().Minutes, Bots: r.bots, Skill: r.skill.String(), Keep: r.asked.Keep,
 		Objective: m.Objective(), Frags: m.Settings().Goal, Gathering: m.Gathering(),
+		BehindMs: int(time.Duration(r.lag.behind.Load()).Milliseconds()),
 	}
 	if r.recording != nil {
 		status.MatchID = r.recording.entry.ID
@@ -86,6 +97,7 @@ func (r *matchRoom) publishStatus() {
 			status.Players = append(status.Players, Player{
 				Seat: int(seat), Name: p.Name, Score: score.Points, Deaths: score.Deaths, PingMs: p.PingMs(),
 				Bot: p.Bot, Host: seat == host, Away: p.Away(), Pings: p.Pings(),
+				JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(p),
 			})
 		}
 	}

@@ -62,14 +62,34 @@ type Commands interface {
 	Merge(dropped, later protocol.Command) protocol.Command
 }
 
+// An Awaiter is a Game that sometimes cannot go on without a certain command. If its mode catches up, it is given the
+// commands up to that one as soon as they have come, as Earlier moves, and then stand-ins for as many ticks.
+type Awaiter interface {
+	// Awaits reports whether the next Step needs a later command from seat than this one. It changes nothing.
+	Awaits(seat protocol.Seat, command protocol.Command) bool
+}
+
 // MaxRewind is the furthest into the past that a player's view is honoured.
 const MaxRewind protocol.Tick = 30
+
+// MaxLate is how long after its tick a command is still played, in a mode that catches up: 400 ms, within which TCP
+// repairs nearly every loss.
+const MaxLate protocol.Tick = 24
 
 // A Move is what one seat does in one tick.
 type Move struct {
 	Active  bool // false if no command is in force, and the player stands still
 	Command protocol.Command
 	Seen    Rewind
+
+	// The rest is set only in a mode that catches up.
+
+	// StandIn says that the player's command has not come. The move is a guess, and the real one may follow as an
+	// Earlier. The player must be told the state after their last real command.
+	StandIn bool
+	// Earlier is a move to be played before this one, since it came too late for its own tick. It may have an Earlier too,
+	// up to MaxLate in all. It is valid during the Step.
+	Earlier *Move
 }
 
 // A Rewind says where in the past a player saw the others: Part/256 of the way from one snapshot to the next. Those two

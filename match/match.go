@@ -44,7 +44,8 @@ type Match struct {
 	settings Settings
 	observer Observer
 	game     Game
-	number   int // of matches started
+	awaiter  Awaiter // the game, if it is one
+	number   int     // of matches started
 
 	members []*Member // in the order in which they joined
 	seats   [protocol.MaxSeats]*Member
@@ -68,6 +69,7 @@ type Match struct {
 
 	// Kept between ticks, so that a tick allocates nothing.
 	moves         [protocol.MaxSeats]Move
+	earlier       []Move // what the moves' Earlier point to
 	modeName      []byte
 	buffer, delta []byte
 }
@@ -95,7 +97,9 @@ func (m *Match) Begin() {
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
 	m.settings, m.modeName = settings, []byte(settings.Mode.Name)
-	m.game = m.observer.Started(settings, settings.Mode.New(settings.Arena, settings.Goal))
+	game := settings.Mode.New(settings.Arena, settings.Goal)
+	m.awaiter, _ = game.(Awaiter)
+	m.game = m.observer.Started(settings, game)
 	m.number++
 	m.leavers = nil
 	m.left = protocol.Tick(settings.Minutes) * minute
@@ -150,6 +154,7 @@ func (m *Match) Step() (scoreboardSent bool) {
 }
 
 func (m *Match) play() {
+	m.earlier = m.earlier[:0]
 	for seat, p := range m.seats {
 		m.moves[seat] = Move{}
 		if p != nil {

@@ -18,6 +18,8 @@ type tally struct {
 	goal   int
 	scores [protocol.MaxSeats]match.Score
 	moves  []match.Move // seat 0's
+	// earliest is the first of seat 0's that was played in the last tick.
+	earliest match.Move
 }
 
 func (g *tally) Join(seat protocol.Seat, score match.Score)      { g.scores[seat] = score }
@@ -54,10 +56,20 @@ func (g *tally) Winner() protocol.Seat {
 
 func (g *tally) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	g.moves = append(g.moves, moves[0])
-	for seat, move := range moves {
-		if g.scores[seat].Points += int(move.Command[0]); move.Command[1] != 0 {
-			out.Event(move.Command[1:2])
-		}
+	for seat := range slices.Backward(moves[:]) {
+		g.play(seat, &moves[seat], out)
+	}
+}
+
+func (g *tally) play(seat int, move *match.Move, out match.Outbox) {
+	if g.earliest = *move; move.Earlier != nil {
+		g.play(seat, move.Earlier, out)
+	}
+	if move.StandIn {
+		return
+	}
+	if g.scores[seat].Points += int(move.Command[0]); move.Command[1] != 0 {
+		out.Event(move.Command[1:2])
 	}
 }
 

@@ -21,6 +21,7 @@ type Member struct {
 	queue     queue
 	pacing    pacing
 	pings     Pings
+	arrivals  arrivals
 	trend     *protocol.Trend // nil unless the client has asked for Deltas
 	lastInput protocol.Tick
 	away      bool
@@ -28,15 +29,6 @@ type Member struct {
 
 // Seat returns the member's seat, or NoSeat for a spectator.
 func (p *Member) Seat() protocol.Seat { return p.seat }
-
-// PingMs returns the round trip that the client last reported.
-func (p *Member) PingMs() int { return int(p.pings[len(p.pings)-1]) }
-
-// Pings are the round trips that a client last reported, in ms, oldest first. Those before its first are 0.
-type Pings [16]uint16
-
-// Pings returns p's recent round trips.
-func (p *Member) Pings() Pings { return p.pings }
 
 // UseDeltas makes p's snapshots go as differences from now on.
 func (p *Member) UseDeltas() { p.trend = new(protocol.Trend) }
@@ -64,51 +56,17 @@ func (m *Match) Input(p *Member, in *protocol.Input) *protocol.Refusal {
 			return protocol.Malformed("Input", err)
 		}
 	}
-	fresh := int(int16(in.Number - uint16(p.queue.received)))
-	if fresh < 0 || fresh > in.Count {
+	count := int(int16(in.Number - uint16(p.queue.received)))
+	if count < 0 || count > in.Count {
 		return protocol.Refuse(protocol.ReasonOrder,
 			"Command %d came after command %d: numbers may neither skip nor go back.",
 			in.Number, uint16(p.queue.received))
 	}
-	view := p.pacing.view(m.tick, in.Behind)
-	for i := fresh - 1; i >= 0; i-- {
+	// A command that is caught up is as old as it is late, and its view that much older.
+	view := p.pacing.view(m.tick-protocol.Tick(p.queue.owed()), in)
+	for i := count - 1; i >= 0; i-- {
+		p.arrivals.count(m.tick, p.queue.late() && !m.frozen())
 		m.counters.Cut += p.queue.push(m.game, in.Commands[i], view, m.frozen())
 	}
 	return nil
-}
-
-// Ping takes the round trip that p reports.
-func (m *Match) Ping(p *Member, ping *protocol.Ping) {
-	// Pings go out once a second anyway. Only a player's first figure is worth telling sooner, or a flood of Pings
-	// from one would become a flood to all.
-	m.changed = m.changed || p.PingMs() == 0 && ping.RoundTripMs != 0
-	if ping.RoundTripMs != 0 {
-		copy(p.pings[:], p.pings[1:])
-		p.pings[len(p.pings)-1] = ping.RoundTripMs
-	}
-}
-
-// move returns what p does in this tick.
-func (m *Match) move(p *Member) Move {
-	before := p.queue.last.command
-	next, ok := p.queue.next(m.game)
-	if !ok {
-		return Move{}
-	}
-	if p.queue.repeats > 0 {
-		m.counters.Repeated++
-	} else if next.number > 1 && m.game.Acts(before, next.command) && !p.Bot {
-		m.lastPlayed = m.tick
-	}
-	return Move{Active: true, Command: next.command, Seen: m.rewind(next.view)}
-}
-
-func (m *Match) rewind(view protocol.Moment) Rewind {
-	const span = snapshotEvery * protocol.MomentsPerTick
-	view = min(view, m.tick.Moment())
-	from := protocol.Tick(view/span) * snapshotEvery
-	// The game's past does not include the time it stood still.
-	limit := min(MaxRewind, m.tick-m.lastFrozen)
-	back := func(tick protocol.Tick) protocol.Tick { return min(m.tick-min(tick, m.tick), limit) }
-	return Rewind{From: back(from), To: back(from + snapshotEvery), Part: int32(view % span * 256 / span)}
 }

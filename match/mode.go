@@ -1,6 +1,8 @@
 package match
 
 import (
+	"cmp"
+
 	"sallyport/arenas"
 	"sallyport/match/client"
 	"sallyport/protocol"
@@ -17,6 +19,13 @@ type Mode struct {
 	// Rounds says that whoever comes after the start only watches. So a bot does not make way for them until the next.
 	Rounds bool
 
+	// CatchUp says that its game heeds Move.StandIn and Move.Earlier, so that a stall costs a player no command.
+	// Otherwise a repeat counts as the player's own, and what piles up meanwhile is cut.
+	CatchUp bool
+	// Reserve is the longest gap between two commands that a client should cover by sending earlier, at the price of as
+	// much lag. Zero means 4 ticks, which is enough for jitter.
+	Reserve protocol.Tick
+
 	// New starts a game. goal is the score that the host asked to play to.
 	New func(arena *arenas.Arena, goal int) Game
 	// Rules is the version of the rules. Raise it with every change after which the same calls could give another
@@ -27,6 +36,13 @@ type Mode struct {
 	// Bot, if the mode has bots, makes the mind of one. The same seed makes the same mind. scores stays current.
 	Bot func(skill Skill, seed uint64, scores *protocol.Scores) client.Game
 }
+
+const (
+	defaultReserve = 4
+	maxReserve     = MaxLate // leaves the queue room for a stall's commands beside it
+)
+
+func (m *Mode) reserve() int { return int(min(cmp.Or(m.Reserve, defaultReserve), maxReserve)) }
 
 // Arena returns the arena with the given name, or nil.
 func (m *Mode) Arena(name string) *arenas.Arena {

@@ -62,8 +62,9 @@ func (p *pacing) acknowledge(now protocol.Tick, ack uint16) {
 	}
 }
 
-// view returns the moment nearest to an Input's claim that the client can have had on its screen.
-func (p *pacing) view(now protocol.Tick, behind uint16) protocol.Moment {
-	oldest := now.Moment() - (min(p.delay[0], p.delay[1]) + viewAllowance).Moment()
-	return min(max(p.acked.Moment()-protocol.Moment(behind), oldest, 0), p.sent.Moment())
+// view returns the moment nearest to an Input's claim that the client can have had on its screen. due is when the Input
+// should have come.
+func (p *pacing) view(due protocol.Tick, in *protocol.Input) protocol.Moment {
+	oldest := due.Moment() - (min(p.delay[0], p.delay[1]) + viewAllowance).Moment()
+	return min(max(in.View(p.acked), oldest, 0), p.sent.Moment())
 }

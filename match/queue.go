@@ -1,11 +1,15 @@
 package match
 
-import "sallyport/protocol"
+import (
+	"math/bits"
+
+	"sallyport/protocol"
+)
 
 const (
-	// pileUp is the depth past which waiting commands are cut. Jitter needs a reserve of a few; more than this comes
-	// from a stall, and would stay as lag for good, since commands arrive as fast as they are used.
-	pileUp = 8
+	// pileUp is how far the depth may pass the mode's reserve before waiting commands are cut. More than this comes from
+	// a long stall, and would stay as lag for good, since commands arrive as fast as they are used.
+	pileUp = 4
 	// afterCut is how many are kept: one for now and one in reserve.
 	afterCut = 2
 	// queueSize bounds the queue while the game is frozen, when nothing is cut for being a pile-up: what was in flight
@@ -21,15 +25,20 @@ type queued struct {
 	view    protocol.Moment
 }
 
-// A queue holds one player's commands, and gives out one a tick.
+// A queue holds one player's commands, and gives out one for each tick: in that tick or, if the mode catches up, within
+// MaxLate of it. So no way of sending them gets more commands played than there have been ticks, except for what an
+// Awaiter takes early.
 type queue struct {
+	mode         *Mode
 	ring         [queueSize]queued
 	first, depth int
 	received     uint32 // the newest command's number
 	last         queued // the last one given out, or its repeat
-	repeats      int
-	starved      bool // since the last report
-	cutting      bool // a pile-up was seen in this tick, so whatever else arrives in it belongs to the same burst
+	empty        int    // ticks in a row without a command
+	missed       uint32 // bit i: the tick before the last i had no command, and may still get one
+	early        int    // ticks to come whose commands an Awaiter has had already
+	cutting      bool   // a pile-up was seen in this tick, so whatever else arrives in it belongs to the same burst
+	gauge        gauge
 }
 
 func (q *queue) at(i int) *queued { return &q.ring[(q.first+i)%queueSize] }
@@ -40,10 +49,19 @@ func (q *queue) take() queued {
 	return head
 }
 
+// owed returns how many past ticks may still get their command.
+func (q *queue) owed() int { return bits.OnesCount32(q.missed) }
+
+// late reports whether a command that arrives now has missed its tick.
+func (q *queue) late() bool { return q.depth < q.empty }
+
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
-	q.cutting = q.cutting || q.depth == queueSize || !frozen && q.depth >= pileUp
-	for q.cutting && q.depth >= afterCut {
+	q.cutting = q.cutting || q.depth == queueSize || !frozen && q.reserve() >= q.owed()+q.mode.reserve()+pileUp
+	if q.cutting {
+		q.early = 0
+	}
+	for q.cutting && q.depth >= q.owed()+afterCut {
 		oldest := q.take()
 		q.at(0).command = game.Merge(oldest.command, q.at(0).command)
 		dropped++
@@ -51,31 +69,58 @@ func (q *queue) push(game Commands, command protocol.Command, view protocol.Mome
 	q.received++
 	*q.at(q.depth) = queued{q.received, command, view}
 	q.depth++
+	q.gauge.arrived = true
 	return dropped
 }
 
-// report returns how near the client is to being late: the depth, or 0 if it has been late since the last report.
-func (q *queue) report() int {
-	if q.starved {
-		q.starved = false
-		return 0
+// extra gives out a command beside this tick's: for the oldest tick that missed its own or, failing that, for one to come.
+func (q *queue) extra() queued {
+	if q.missed != 0 {
+		q.missed &^= 1 << (bits.Len32(q.missed) - 1)
+	} else {
+		q.early++
 	}
-	return q.depth
+	q.last = q.take()
+	return q.last
 }
 
-// next returns the command for this tick, if one is in force.
-func (q *queue) next(game Commands) (queued, bool) {
+// An origin says where a tick's command is from.
+type origin uint8
+
+const (
+	fresh    origin = iota
+	repeated        // the next one is late
+	bridging        // a repeat too, but because this tick's has been played early
+	absent          // none is in force
+)
+
+// next returns the command for this tick. If it is urgent, one that waits is not kept back to make up for early ones.
+func (q *queue) next(game Commands, urgent bool) (c queued, from origin) {
 	q.cutting = false
+	q.missed = q.missed << 1 & (1<<MaxLate - 1)
 	switch {
+	case q.early > 0 && (!urgent || q.depth == 0):
+		q.early, from = q.early-1, bridging
 	case q.depth > 0:
-		q.last, q.repeats = q.take(), 0
-	case q.last.number == 0 || q.repeats == maxRepeats:
-		return queued{}, false
+		q.last, q.empty = q.take(), 0
+	case q.last.number == 0:
+		return q.last, absent
 	default:
+		q.empty, from = q.empty+1, repeated
+		if q.mode.CatchUp {
+			q.missed |= 1
+		}
+		if q.empty > maxRepeats {
+			from = absent
+		}
+	}
+	if from != fresh {
 		q.last.command = game.Repeat(q.last.command)
 		q.last.view += protocol.MomentsPerTick
-		q.repeats++
-		q.starved = true
 	}
-	return q.last, true
+	q.gauge.tick(q)
+	return q.last, from
 }
+
+// reserve returns for how many ticks the player could go on if nothing more came.
+func (q *queue) reserve() int { return q.depth + q.early }

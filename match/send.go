@@ -5,11 +5,14 @@ import "sallyport/protocol"
 // welcome starts p's client afresh: a new epoch, no commands, and the game's setup.
 func (m *Match) welcome(p *Member) {
 	p.epoch++
-	p.queue, m.changed = queue{}, true
+	p.queue, m.changed = queue{mode: m.settings.Mode}, true
 	p.pacing.allowOne() // a client says nothing between a Welcome and its first snapshot
 	welcome := protocol.Welcome{
 		Seat: p.seat, Tick: m.tick, Token: p.Token, Features: protocol.FeatureDeltas, Epoch: p.epoch, Name: p.name,
 		Game: []byte(m.settings.Mode.Game), Mode: m.modeName, Arena: []byte(m.settings.Arena.Name),
+	}
+	if m.settings.Mode.CatchUp {
+		welcome.Features |= protocol.FeatureAhead
 	}
 	m.buffer = m.game.AppendSetup(welcome.Append(m.buffer[:0]))
 	p.To.Send(m.buffer)
@@ -38,7 +41,10 @@ func (m *Match) send() (scoreboardSent bool) {
 			continue
 		}
 		snapshot := protocol.Snapshot{
-			Tick: m.tick, Applied: p.queue.last.number, Queued: uint8(p.queue.report()), Frozen: m.frozen(),
+			Tick: m.tick, Applied: p.queue.last.number, Queued: uint8(p.queue.depth), Frozen: m.frozen(),
+		}
+		if !snapshot.Frozen {
+			snapshot.Queued = uint8(p.queue.gauge.report(&p.queue))
 		}
 		m.buffer = m.game.AppendState(snapshot.Append(m.buffer[:0]), p.seat)
 		if p.trend == nil {

@@ -14,19 +14,39 @@ type Input struct {
 	Epoch    uint8
 	Ack      uint16 // the tick of the newest snapshot received
 	Behind   uint16 // how long before that tick the other players were drawn, as a Moment
+	Ahead    bool   // they were drawn that long after it instead, carried on; only to a server with FeatureAhead
 	Number   uint16 // of Commands[0]
 	Count    int
 	Commands [MaxCommands]Command // newest first
 }
 
-// SetView fills in Ack and Behind.
+// aheadBit is where Ahead goes, in the byte of the count.
+const aheadBit = 1 << 7
+
+// SetView fills in Ack and Behind. A view past the newest snapshot is given as that snapshot's, unless Ahead is set.
 func (m *Input) SetView(newest Tick, view Moment) {
-	m.Ack, m.Behind = uint16(newest), uint16(min(max(newest.Moment()-view, 0), math.MaxUint16))
+	by := newest.Moment() - view
+	if m.Ahead {
+		by = -by
+	}
+	m.Ack, m.Behind = uint16(newest), uint16(min(max(by, 0), math.MaxUint16))
+}
+
+// View returns the moment that the Input claims, given the whole of the tick in Ack.
+func (m *Input) View(acked Tick) Moment {
+	if m.Ahead {
+		return acked.Moment() + Moment(m.Behind)
+	}
+	return acked.Moment() - Moment(m.Behind)
 }
 
 // Append appends the message to dst.
 func (m *Input) Append(dst []byte) []byte {
-	w := write(dst, TypeInput).U8(m.Epoch).U16(m.Ack).U16(m.Behind).U16(m.Number).U8(uint8(m.Count))
+	count := uint8(m.Count)
+	if m.Ahead {
+		count |= aheadBit
+	}
+	w := write(dst, TypeInput).U8(m.Epoch).U16(m.Ack).U16(m.Behind).U16(m.Number).U8(count)
 	var base Command
 	for _, command := range m.Commands[:m.Count] {
 		mask := len(w)
@@ -45,7 +65,10 @@ func (m *Input) Append(dst []byte) []byte {
 // Decode reads msg into m.
 func (m *Input) Decode(msg []byte) error {
 	r := read(msg, TypeInput)
-	*m = Input{Epoch: r.U8(), Ack: r.U16(), Behind: r.U16(), Number: r.U16(), Count: r.Count(MaxCommands, errCount)}
+	*m = Input{Epoch: r.U8(), Ack: r.U16(), Behind: r.U16(), Number: r.U16()}
+	if count := r.U8(); r.Require(count&^aheadBit <= MaxCommands, errCount) {
+		m.Count, m.Ahead = int(count&^aheadBit), count&aheadBit != 0
+	}
 	var command Command
 	for n := range m.Count {
 		mask := r.U8()

@@ -59,6 +59,7 @@ type Features uint32
 const (
 	FeatureDeltas Features = 1 << iota // ActionDeltas
 	FeatureReplay                      // ActionSeek and ActionSpeed: this is a replay
+	FeatureAhead                       // Input.Ahead
 )
 
 // Welcome gives a client its seat in a match. It comes again whenever either changes.

@@ -41,6 +41,7 @@ var examples = map[string]struct{ full, empty message }{
 		Epoch: 1, Ack: 600, Behind: 5*256 + 128, Number: 7, Count: 3,
 		Commands: [4]protocol.Command{{1, 0, 0x10, 0x40, 0, 0, 3, 0}, {1, 0, 0, 0x40}, {1, 0, 0, 0x40}},
 	}, new(protocol.Input)},
+	"ahead":    {&protocol.Input{Epoch: 1, Ack: 600, Behind: 3 * 256, Ahead: true}, new(protocol.Input)},
 	"ack":      {&protocol.Input{Epoch: 1, Ack: 600}, new(protocol.Input)},
 	"snapshot": {&protocol.Snapshot{Tick: 602, Applied: 7, Queued: 2}, new(protocol.Snapshot)},
 	"events":   {events(), new(protocol.Events)},
@@ -177,7 +178,7 @@ func TestAnyInputSurvivesItsDifferences(t *testing.T) {
 	spec.Check(t, func(t *rapid.T) {
 		want := protocol.Input{
 			Epoch: rapid.Uint8().Draw(t, "epoch"), Ack: rapid.Uint16().Draw(t, "ack"),
-			Behind: rapid.Uint16().Draw(t, "behind"),
+			Behind: rapid.Uint16().Draw(t, "behind"), Ahead: rapid.Bool().Draw(t, "ahead"),
 			Number: rapid.Uint16().Draw(t, "number"), Count: rapid.IntRange(0, 4).Draw(t, "count"),
 		}
 		for i := range want.Count {

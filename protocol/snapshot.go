@@ -10,7 +10,7 @@ import (
 type Snapshot struct {
 	Tick    Tick
 	Applied uint32 // the number of the receiver's last applied command
-	Queued  uint8  // how many more of them wait; 0 if one has been late since the last snapshot
+	Queued  uint8  // how many more of them have lately waited, at the least; 0 asks for them to be sent earlier
 	Frozen  bool   // paused, or over
 	State   []byte // the game's own
 }

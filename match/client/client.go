@@ -31,7 +31,8 @@ type Game interface {
 
 // A Client is one connection's worth of a player. It is not safe for concurrent use.
 type Client struct {
-	// Fixed keeps the view delay at 100 ms and the command clock unbent, to measure what adapting them is worth.
+	// Fixed is the textbook policy, to measure ours against: the view stays 100 ms behind and stops at the newest
+	// snapshot, and the command clock is not bent.
 	Fixed bool
 	// Whole keeps it from asking for snapshots as Deltas.
 	Whole bool
@@ -59,6 +60,7 @@ type Client struct {
 	frozen     bool
 	commands   commandClock
 	view       viewClock
+	stalls     stalls
 	heardAt    time.Duration
 	nextPingAt time.Duration
 	roundTrip  time.Duration
@@ -81,7 +83,11 @@ func (c *Client) Frozen() bool { return c.frozen }
 // RoundTrip returns how long the last Ping took.
 func (c *Client) RoundTrip() time.Duration { return c.roundTrip }
 
-// View returns the moment at which to draw the other players, as of the last Advance.
+// BadLink reports whether the link has been stalling, as of the last Advance.
+func (c *Client) BadLink() bool { return c.stalls.bad() }
+
+// View returns the moment at which to draw the other players, as of the last Advance. When snapshots run out, it goes on
+// for up to MaxAhead past the newest.
 func (c *Client) View() protocol.Moment { return c.view.shown }
 
 // ViewDelay returns how far behind the snapshots the other players are drawn.
@@ -181,6 +187,7 @@ func (c *Client) snapshot(now time.Duration, msg []byte) error {
 			c.commands.observe(snapshot.Applied, int(snapshot.Queued))
 		}
 	}
+	c.stalls.observe(now, snapshot.Applied, !snapshot.Frozen && snapshot.Applied < c.number)
 	c.newest, c.frozen, c.started = snapshot.Tick, snapshot.Frozen, true
 	return c.game.Snapshot(snapshot)
 }
@@ -224,7 +231,12 @@ func (c *Client) Advance(now time.Duration) {
 	if !c.started {
 		return
 	}
-	c.view.advance(now, c.newest)
+	c.stalls.advance(now)
+	limit := c.newest
+	if !c.frozen && !c.Fixed {
+		limit += MaxAhead
+	}
+	c.view.advance(now, limit)
 	playing := !c.frozen && c.Welcome.Seat != protocol.NoSeat
 	due := c.commands.advance(now, playing)
 	for made := 1; made <= due; made++ {
@@ -259,6 +271,7 @@ func (c *Client) makeCommand() {
 
 func (c *Client) sendInput(count int) {
 	c.input.Number, c.input.Count = uint16(c.number), count
+	c.input.Ahead = c.view.shown > c.newest.Moment() && c.Welcome.Features&protocol.FeatureAhead != 0
 	c.input.SetView(c.newest, c.view.shown)
 	c.buffer = c.input.Append(c.buffer[:0])
 	c.send(c.buffer)

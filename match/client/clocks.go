@@ -141,7 +141,7 @@ func (v *viewClock) adapt(late protocol.Moment) {
 	v.delay += slew(min(minViewDelay+max(v.latest[0], v.latest[1]), maxViewDelay) - v.delay)
 }
 
-// advance never goes back, and never past what is known.
-func (v *viewClock) advance(now time.Duration, newest protocol.Tick) {
-	v.shown = max(v.shown, min(momentOf(now)+v.offset-v.delay, newest.Moment()))
+// advance never goes back, and never past limit.
+func (v *viewClock) advance(now time.Duration, limit protocol.Tick) {
+	v.shown = max(v.shown, min(momentOf(now)+v.offset-v.delay, limit.Moment()))
 }

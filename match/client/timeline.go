@@ -5,6 +5,9 @@ import "sallyport/protocol"
 // timelineSize is about a second of snapshots, which is more than any view lags.
 const timelineSize = 32
 
+// MaxAhead is how far the view goes past the newest snapshot: 200 ms. A longer guess is more often wrong than right.
+const MaxAhead protocol.Tick = 12
+
 // A Timeline keeps a game's latest states, to draw between them. The zero value is empty.
 type Timeline[State any] struct {
 	ticks  [timelineSize]protocol.Tick
@@ -37,4 +40,14 @@ func (t *Timeline[State]) Around(at protocol.Moment) (from, to *State, part int3
 		to = from
 	}
 	return to, to, 0
+}
+
+// Beyond is for carrying the newest state on. It returns the state before that one, the span between the two, and how
+// far at lies past the newest, up to MaxAhead. That is 0 if it does not, or if there is no state to go by.
+func (t *Timeline[State]) Beyond(at protocol.Moment) (before *State, span, ahead protocol.Moment) {
+	last, previous := max(t.added-1, 0)%timelineSize, max(t.added-2, 0)%timelineSize
+	if span = t.ticks[last].Moment() - t.ticks[previous].Moment(); span > 0 {
+		ahead = min(max(at-t.ticks[last].Moment(), 0), MaxAhead.Moment())
+	}
+	return &t.states[previous], span, ahead
 }

@@ -18,19 +18,24 @@ const Name = arenas.Pong
 func Mode(offered []*arenas.Arena) match.Mode {
 	return match.Mode{
 		Name: Name, Game: Name, Arenas: arenas.For(Name, offered), Objective: "last one in wins", Rounds: true, Rules: rules,
+		CatchUp: true, Reserve: reserve,
 		New: func(arena *arenas.Arena, _ int) match.Game { return newGame(arena.Name, newSetup(arena)) },
-		Replay: func(arena *arenas.Arena, _, _ int, recorded []byte) (match.Game, error) {
+		Replay: func(arena *arenas.Arena, _, version int, recorded []byte) (match.Game, error) {
 			var setup Setup
 			if err := setup.decode(recorded); err != nil {
 				return nil, err
 			}
-			return newGame(arena.Name, setup), nil
+			g := newGame(arena.Name, setup)
+			if version == 1 {
+				g.grace = graceOfRules1
+			}
+			return g, nil
 		},
 	}
 }
 
 // rules is the version of the rules. docs/replays.md says when to raise it, and what that takes.
-const rules = 1
+const rules = 2
 
 const (
 	lives      = 5
@@ -38,9 +43,15 @@ const (
 	serveTicks = protocol.TickRate
 	outTicks   = protocol.TickRate / 3 // for which a ball that was missed flies on
 
-	// grace is the longest that the ball waits for a command: a round trip of 200 ms, and as much again for the view's
-	// delay and the queue. A ball that comes straight from a neighbour is seen late by all three.
-	grace = 24
+	// reserve is long enough to cover a lost packet on a round trip of 150 ms. A player does not feel it, since their
+	// paddle is predicted, and a command that waits at the server is one that the ball need not wait for.
+	reserve = 14
+	// grace is the longest that the ball waits for a command: a round trip of 200 ms, the view's delay, and a stall or
+	// the reserve against one. A ball that comes straight from a neighbour is seen late by all of them.
+	grace         = 48
+	graceOfRules1 = 24
+	// maxSilence is how long a player's commands may have been out of force before the ball waits for them no more.
+	maxSilence = 24
 	// maxLunge bounds the movement that can be made up for after a stall, in ticks.
 	maxLunge = 30
 )
@@ -50,6 +61,7 @@ type game struct {
 	commands
 	setup Setup
 	name  string // the map's
+	grace int
 	state State
 	now   protocol.Tick // unlike the ball's time, it never stands still
 
@@ -74,7 +86,7 @@ type player struct {
 }
 
 func newGame(name string, setup Setup) *game {
-	g := &game{setup: setup, name: name}
+	g := &game{setup: setup, name: name, grace: grace}
 	g.winner = protocol.NoSeat
 	g.lineUp()
 	return g
@@ -110,8 +122,14 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 func (p *player) act(tuning *Tuning, move *match.Move, ball *Ball) {
 	// However fast commands come and are merged, over time a paddle goes no faster than one tick's move a tick.
 	p.slack = min(p.slack+tuning.PaddleMove, maxLunge*tuning.PaddleMove)
-	if p.silent++; !move.Active {
-		return
+	if p.silent++; move.Active {
+		p.play(tuning, move, ball)
+	}
+}
+
+func (p *player) play(tuning *Tuning, move *match.Move, ball *Ball) {
+	if move.Earlier != nil {
+		p.play(tuning, move.Earlier, ball)
 	}
 	c, before := unpack(move.Command), p.paddle
 	p.paddle, p.silent = within(before+within(c.move, p.slack), tuning.Limit()), 0
@@ -127,6 +145,20 @@ func (p *player) act(tuning *Tuning, move *match.Move, ball *Ball) {
 	p.seen.add(ball.Time, ball.Time+protocol.Tick(lead), span{p.paddle, p.paddle})
 }
 
+// Awaits implements match.Awaiter. The command that saw the ball at a side may wait in the player's reserve, and the
+// ball need not wait for its turn.
+func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
+	p, ball := &g.players[seat], g.state.Ball
+	if p.seen.through > ball.Time || p.slack < maxLunge*g.setup.Tuning.PaddleMove*2/3 { // the paddle could not follow
+		return false
+	}
+	if !ball.Open {
+		ball = g.table().roll(ball)
+	}
+	side, _ := ball.Touch.Side()
+	return ball.Open && g.state.Posts[side].Seat == seat && int16(unpack(after).seen-uint16(ball.Time)) < 0
+}
+
 // decide settles the Open ball, unless the command that will is still to be waited for.
 func (g *game) decide(out match.Outbox) {
 	ball := &g.state.Ball
@@ -135,7 +167,7 @@ func (g *game) decide(out match.Outbox) {
 	p := &g.players[seat]
 	paddle, known := p.seen.at(ball.Time)
 	if !known {
-		if g.waited++; g.waited <= grace && p.silent <= grace {
+		if g.waited++; g.waited <= g.grace && p.silent <= maxSilence {
 			return
 		}
 		paddle = span{p.paddle, p.paddle}

@@ -17,7 +17,8 @@ import (
 const (
 	magic = "sallyport replay"
 	// format is the version of the file's layout. Every one that was ever released stays readable.
-	format = 1
+	// Format 2 adds kindEarlier, and stand-ins.
+	format = 2
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20
 )
@@ -78,8 +79,8 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 	if len(file) < at || !bytes.HasPrefix(file, []byte(magic)) {
 		return nil, after, 0, errNoReplay
 	}
-	if version := binary.LittleEndian.Uint16(file[len(magic):]); version != format {
-		return nil, after, 0, fmt.Errorf("it has format %d, and this program reads %d: use a newer one", version, format)
+	if version := binary.LittleEndian.Uint16(file[len(magic):]); version < 1 || version > format {
+		return nil, after, 0, fmt.Errorf("it has format %d, and this program reads up to %d: use a newer one", version, format)
 	}
 	for len(file)-at >= frame && int64(binary.LittleEndian.Uint32(file[at:])) <= int64(len(file)-at-frame) {
 		body := file[at+4:][:binary.LittleEndian.Uint32(file[at:])]

@@ -16,7 +16,8 @@ type playback struct {
 	table
 	records     wire.Reader
 	moves       [protocol.MaxSeats]match.Move
-	leavers     []any // the latest
+	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
+	leavers     []any                           // the latest
 	secondsLeft int
 	ended       bool
 	winner      protocol.Seat
@@ -71,10 +72,16 @@ func (p *playback) advance(out match.Outbox) (err error) {
 
 func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	switch kind := r.U8(); {
-	case !r.Require(kind <= kindEnd && !p.ended, errKind):
+	case !r.Require(kind <= kindEarlier && !p.ended, errKind):
 	case kind == kindStep:
-		if p.readStep(r, &p.moves); r.Require(p.ticks < maxTicks, errTooLarge) {
+		if p.readStep(r); r.Require(p.ticks < maxTicks, errTooLarge) {
 			p.step(&p.moves, out)
+		}
+	case kind == kindEarlier:
+		seat := protocol.ReadSeat(r)
+		p.moves[seat] = p.last[seat].readMove(r)
+		if r.Require(len(p.earlier[seat]) < int(match.MaxLate), errMove) {
+			p.earlier[seat] = append(p.earlier[seat], p.moves[seat])
 		}
 	case kind == kindJoin, kind == kindReturn:
 		p.seat(r, kind == kindReturn)
@@ -92,6 +99,21 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 		p.secondsLeft = int(r.U16())
 	default:
 		p.end(r)
+	}
+}
+
+func (p *playback) readStep(r *wire.Reader) {
+	seats := r.U8()
+	for seat := range p.moves {
+		if seats&(1<<seat) != 0 {
+			p.moves[seat] = p.last[seat].readMove(r)
+		}
+		move := &p.moves[seat]
+		for i := range slices.Backward(p.earlier[seat]) {
+			move.Earlier = &p.earlier[seat][i]
+			move = move.Earlier
+		}
+		move.Earlier, p.earlier[seat] = nil, p.earlier[seat][:0]
 	}
 }
 

@@ -42,6 +42,7 @@ const (
 	kindGoal
 	kindCheck
 	kindEnd
+	kindEarlier // a move that the next step catches up
 )
 
 const (
@@ -116,7 +117,12 @@ func (t *table) hash() uint32 {
 // words are a Move in a form whose changes from tick to tick are small numbers.
 type words [6]uint16
 
+const standInBit = 1 << 4
+
 func wordsOf(move *match.Move) (w words) {
+	if move.StandIn {
+		w[5] = standInBit
+	}
 	if !move.Active {
 		return w
 	}
@@ -125,13 +131,14 @@ func wordsOf(move *match.Move) (w words) {
 	}
 	// A view ages by a tick a tick, and jumps back at each snapshot. Taken as one number, it stays the same.
 	w[4] = uint16(move.Seen.From)<<7 - uint16(move.Seen.Part)
-	w[5] = 1 + uint16(move.Seen.From-move.Seen.To)<<1 + uint16(move.Seen.Part>>7)<<3
+	w[5] += 1 + uint16(move.Seen.From-move.Seen.To)<<1 + uint16(move.Seen.Part>>7)<<3
 	return w
 }
 
 // move reports false if no Move has these words.
 func (w *words) move() (move match.Move, ok bool) {
-	if *w == (words{}) {
+	move.StandIn = w[5]&standInBit != 0
+	if *w == wordsOf(&move) {
 		return move, true
 	}
 	for i := range 4 {
@@ -143,47 +150,58 @@ func (w *words) move() (move match.Move, ok bool) {
 	return move, wordsOf(&move) == *w && from <= match.MaxRewind && move.Seen.To <= from
 }
 
-// appendStep appends which seats' moves have changed, which words of each, and by how much.
+// appendStep appends the moves that are caught up, and then which seats' moves have changed, and how.
 func (t *table) appendStep(w wire.Writer, moves *[protocol.MaxSeats]match.Move) wire.Writer {
+	for seat := range moves {
+		w = t.appendEarlier(w, seat, moves[seat].Earlier)
+	}
 	w = w.U8(kindStep).U8(0)
 	seats := len(w) - 1
 	for seat := range moves {
-		now := wordsOf(&moves[seat])
-		if now == t.last[seat] {
-			continue
+		if now := wordsOf(&moves[seat]); now != t.last[seat] {
+			w[seats] |= 1 << seat
+			w = t.last[seat].appendChange(w, now)
 		}
-		w[seats] |= 1 << seat
-		w = w.U8(0)
-		changed := len(w) - 1
-		for i, word := range now {
-			if by := int16(word - t.last[seat][i]); by != 0 {
-				w[changed] |= 1 << i
-				w = binary.AppendVarint(w, int64(by))
-			}
-		}
-		t.last[seat] = now
 	}
 	return w
 }
 
+// appendEarlier appends a record for move and for each before it, the oldest first.
+func (t *table) appendEarlier(w wire.Writer, seat int, move *match.Move) wire.Writer {
+	if move == nil {
+		return w
+	}
+	w = t.appendEarlier(w, seat, move.Earlier).U8(kindEarlier).U8(uint8(seat))
+	return t.last[seat].appendChange(w, wordsOf(move))
+}
+
+// appendChange changes the words to now, and appends which of them that changed, and by how much.
+func (w *words) appendChange(dst wire.Writer, now words) wire.Writer {
+	dst = dst.U8(0)
+	changed := len(dst) - 1
+	for i, word := range now {
+		if by := int16(word - w[i]); by != 0 {
+			dst[changed] |= 1 << i
+			dst = binary.AppendVarint(dst, int64(by))
+		}
+	}
+	*w = now
+	return dst
+}
+
 var errMove = errors.New("a move is impossible")
 
-func (t *table) readStep(r *wire.Reader, moves *[protocol.MaxSeats]match.Move) {
-	seats := r.U8()
-	for seat := range moves {
-		if seats&(1<<seat) == 0 {
-			continue
+// readMove changes the words as appendChange did, and returns their move.
+func (w *words) readMove(r *wire.Reader) match.Move {
+	changed := r.U8()
+	for i := range w {
+		if changed&(1<<i) != 0 {
+			w[i] += readChange(r)
 		}
-		changed := r.U8()
-		for i := range t.last[seat] {
-			if changed&(1<<i) != 0 {
-				t.last[seat][i] += readChange(r)
-			}
-		}
-		var ok bool
-		moves[seat], ok = t.last[seat].move()
-		r.Require(ok, errMove)
 	}
+	move, ok := w.move()
+	r.Require(ok, errMove)
+	return move
 }
 
 // readChange reads what binary.AppendVarint made of 16 bits.

@@ -3,6 +3,7 @@ package replay
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -87,6 +88,10 @@ func TestEveryMoveIsKeptExactly(t *testing.T) {
 		move.Seen.From = protocol.Tick(rapid.IntRange(0, int(match.MaxRewind)).Draw(t, "from"))
 		move.Seen.To = move.Seen.From - protocol.Tick(rapid.IntRange(0, min(2, int(move.Seen.From))).Draw(t, "span"))
 		move.Seen.Part = rapid.Int32Range(0, 255).Draw(t, "part")
+		if !rapid.Bool().Draw(t, "active") {
+			move = match.Move{}
+		}
+		move.StandIn = rapid.Bool().Draw(t, "stand-in")
 		w := wordsOf(&move)
 		if again, ok := w.move(); !ok || again != move {
 			t.Fatalf("%+v comes back as %+v", move, again)
@@ -301,5 +306,26 @@ func TestAShowWaitsForAViewerWhoHasLookedAway(t *testing.T) {
 	s.now = 30 * time.Second
 	if s.watch(3 * time.Second); s.Progress.AtMs < 2000 || s.Progress.AtMs > 5000 {
 		t.Errorf("%+v", s.Progress)
+	}
+}
+
+// The files were recorded through links that lose packets, and are never rewritten. Those of format 1 are in
+// lobby/store/testdata.
+func TestReplaysOfFormat2Verify(t *testing.T) {
+	for name, want := range map[string]string{
+		"deathmatch": "21s: [{0 load-1 2 2 false} {1 load-3 2 1 false} {2 load-2 0 1 false} {3 load-4 2 2 false}]",
+		"pong":       "17s: [{0 load-1 5 0 false} {1 load-3 5 0 false} {2 load-2 5 0 false} {3 load-4 4 1 false}]",
+	} {
+		file, err := os.ReadFile(filepath.Join("testdata", "format-2", name+".replay"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := Open(file, modes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(r.Length.Round(time.Second), ": ", r.Players); got != want {
+			t.Errorf("%s: %s", name, got)
+		}
 	}
 }

@@ -33,6 +33,7 @@ type game struct {
 
 type player struct {
 	Own
+	figureState
 	seated      bool
 	yaw         Angle
 	pitch       Pitch
@@ -85,14 +86,35 @@ func (*game) Abandoned() bool { return false }
 
 func (g *game) Score(seat protocol.Seat) match.Score { return g.players[seat].score }
 
-// Step moves everybody before anybody shoots, so that a seat's number gives no edge: two who fire at once both do.
 func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	g.out = out
 	g.time++
+	var latest [protocol.MaxSeats]*match.Move
+	for seat := range moves {
+		latest[seat] = &moves[seat]
+	}
+	g.play(&latest, 0)
+	g.fly()
+}
+
+// play plays the moves that were due ago ticks ago, after any that were due before them. A seat that has none is nil.
+//
+// Everybody moves before anybody shoots, so that a seat's number gives no edge: two who fire at once both do.
+func (g *game) play(moves *[protocol.MaxSeats]*match.Move, ago protocol.Tick) {
+	var earlier [protocol.MaxSeats]*match.Move
+	for seat, move := range moves {
+		if move != nil {
+			earlier[seat] = move.Earlier
+		}
+	}
+	if earlier != [protocol.MaxSeats]*match.Move{} {
+		g.play(&earlier, ago+1)
+	}
 	var fired [protocol.MaxSeats]Predicted // as each was when it did, for a kill in this tick may change its weapon
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if g.players[seat].seated && g.act(seat, &moves[seat]) {
+		if g.players[seat].seated && moves[seat] != nil && g.act(seat, moves[seat], ago) {
 			fired[seat] = g.players[seat].Predicted
+			g.expose(seat, ago)
 		}
 	}
 	g.collect()
@@ -102,37 +124,44 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 			g.shoot(seat, &fired[seat], moves[seat].Seen)
 		}
 	}
-	g.fly()
 }
 
-func (g *game) act(seat protocol.Seat, move *match.Move) (fired bool) {
+func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fired bool) {
 	p := &g.players[seat]
 	c := Command{Yaw: p.yaw, Pitch: p.pitch}
 	if move.Active {
 		c = unpack(move.Command)
 	}
+	if ago == 0 {
+		p.age()
+	}
 	if !p.alive() {
-		p.RespawnIn--
 		if p.RespawnIn == 0 || c.Buttons&Press != 0 && respawnTicks-p.RespawnIn >= earlyRespawnTicks {
 			g.spawn(seat)
 		}
 		return false
 	}
 	p.yaw, p.pitch = c.Yaw, g.setup.Tuning.clamp(c.Pitch)
-	p.shieldTicks = max(p.shieldTicks-1, 0)
-	if !move.Active {
-		p.Body.step(&g.setup, c) // the weapon waits for commands, or the client could not foresee its next shot
-	} else if fired = p.step(&g.setup, c); fired {
+	if fired = p.walk(&g.setup, move, c, ago); fired {
 		p.shieldTicks = 0
 	}
 	return fired
+}
+
+// age runs down what goes by the server's time, and not by the player's commands.
+func (p *player) age() {
+	if p.alive() {
+		p.shieldTicks = max(p.shieldTicks-1, 0)
+	} else {
+		p.RespawnIn--
+	}
 }
 
 func (g *game) figures() (figures [protocol.MaxSeats]Figure) {
 	for seat := range g.players {
 		if p := &g.players[seat]; p.seated {
 			figures[seat] = Figure{
-				Present: true, Place: p.rounded(), Yaw: p.yaw, Pitch: p.pitch, Health: uint8(p.health),
+				Present: true, Place: p.shown().rounded(), Yaw: p.yaw, Pitch: p.pitch, Health: uint8(p.health),
 				Weapon: p.Weapon, Shield: p.shieldTicks > 0, Life: p.life,
 			}
 		}

@@ -25,9 +25,9 @@ func (g *game) AppendMarks(marks []match.Mark) []match.Mark {
 	}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if p := &g.players[seat]; p.alive() {
-			add(match.MarkPlayer, seat, p.Place, p.yaw)
+			add(match.MarkPlayer, seat, p.shown(), p.yaw)
 		} else if p.seated {
-			add(match.MarkFallen, seat, p.Place, p.yaw)
+			add(match.MarkFallen, seat, p.shown(), p.yaw)
 		}
 	}
 	return marks

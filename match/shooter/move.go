@@ -45,13 +45,16 @@ func (b *Body) step(setup *Setup, c Command) {
 	wishY := (forward*sin + strafe*cos) * speed / one
 	b.VX = wishX + (b.VX-wishX)*Length(t.Glide)/256
 	b.VY = wishY + (b.VY-wishY)*Length(t.Glide)/256
+	b.slide(setup)
+}
 
-	// One axis at a time, so that a player slides along a wall.
+// slide moves b by its velocity, one axis at a time, so that it slides along a wall.
+func (b *Body) slide(setup *Setup) {
 	if b.X += b.VX; setup.blocked(b.Place) {
-		b.X, b.VX = flush(b.X, b.VX, t.Radius), 0
+		b.X, b.VX = flush(b.X, b.VX, setup.Tuning.Radius), 0
 	}
 	if b.Y += b.VY; setup.blocked(b.Place) {
-		b.Y, b.VY = flush(b.Y, b.VY, t.Radius), 0
+		b.Y, b.VY = flush(b.Y, b.VY, setup.Tuning.Radius), 0
 	}
 }
 

@@ -111,12 +111,35 @@ func TestSendingFasterGainsNoDistanceAndNoShots(t *testing.T) {
 	}
 }
 
-func TestAStallIsCorrectedAndTheCameraDoesNotJump(t *testing.T) {
+func TestAStallLeavesNoCorrectionAndNoLag(t *testing.T) {
+	for _, ms := range []time.Duration{100, 130, 250, 400} {
+		game := &metered{Predictor: *wanderer(), trial: new(trial)}
+		w := newWorld(t, shooter.Deathmatch(arenas.Builtin()))
+		ann := w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "ann", RoundTrip: roundTrip, Game: game})
+		w.Run(10 * time.Second)
+		lag := func() int { return int(game.made - game.last.Applied) }
+		before := lag()
+		for i := range time.Duration(20) {
+			w.Run(i % 2 * protocol.TickDuration) // a stall may begin on either side of a snapshot
+			ann.Link.StallUp(ms * time.Millisecond)
+			ann.Link.StallDown(ms * time.Millisecond)
+			w.Run((ms*time.Millisecond+500*time.Millisecond).Truncate(2*protocol.TickDuration) - i%2*protocol.TickDuration)
+			if game.Corrections() > 0 || lag() != before {
+				t.Fatalf("after %d ms: %d corrections, %d ticks more lag", ms, game.Corrections(), lag()-before)
+			}
+		}
+		if !ann.BadLink() {
+			t.Errorf("stalls of %d ms are no bad link", ms)
+		}
+	}
+}
+
+func TestALongerStallIsCorrectedAndTheCameraDoesNotJump(t *testing.T) {
 	w, game := newWorld(t, shooter.Deathmatch([]*arenas.Arena{shootingRange()})), strafer()
 	ann := join(w, "ann", roundTrip, game)
 	ann.Fixed = true // one command for each tick, so that every step of the camera is comparable
 	w.Run(time.Second)
-	ann.Link.StallUp(130 * time.Millisecond)
+	ann.Link.StallUp(550 * time.Millisecond)
 	var jump, glide float64
 	for range 120 {
 		predicted, camera := game.Predicted().Place, game.Camera()
@@ -189,6 +212,29 @@ func TestAShotAtAMovingTargetAsDrawnHits(t *testing.T) {
 	}
 }
 
+func TestAShotThroughAStallHitsWhatWasOnTheScreen(t *testing.T) {
+	for name, stall := range map[string]func(*simnet.Link, time.Duration){
+		"the shot is late": (*simnet.Link).StallUp, "the target is carried on": (*simnet.Link).StallDown,
+	} {
+		w, marksman := newWorld(t, shooter.Deathmatch([]*arenas.Arena{shootingRange()})), new(shooter.Predictor)
+		target := join(w, "target", 0, strafer()).Welcome.Seat
+		p := join(w, "marksman", 80*time.Millisecond, marksman)
+		w.Run(2500 * time.Millisecond) // the target is at a full run, and will be for a second
+		if stall(p.Link, 270*time.Millisecond); name != "the shot is late" {
+			w.Run(280 * time.Millisecond)
+		}
+		marksman.Steer = func(view protocol.Moment) shooter.Command {
+			to, me := marksman.Figures(view)[target], marksman.Predicted()
+			turn := math.Atan2(float64(to.Y-me.Y), float64(to.X-me.X))
+			marksman.Steer = nil
+			return shooter.Command{Yaw: shooter.Angle(int(turn / (2 * math.Pi) * (1 << 16))), Buttons: shooter.Press}
+		}
+		if w.Run(time.Second); marksman.Latest().Figures[target].Health != 75 {
+			t.Errorf("when %s, it misses", name)
+		}
+	}
+}
+
 func TestTheSameShotMissesWithoutTheRewind(t *testing.T) {
 	mode := shooter.Deathmatch([]*arenas.Arena{shootingRange()})
 	remembering := mode.New
@@ -221,8 +267,8 @@ func TestOneLateSnapshotFreezesNobody(t *testing.T) {
 			t.Errorf("after %v the runner slowed to %.3f cells a tick, and the watcher to %.3f", after, other, own)
 		}
 	}
-	if other, _ := slowest(time.Second, 300*time.Millisecond); other != 0 {
-		t.Errorf("with no snapshots to draw from, the runner still moved by %.3f", other)
+	if other, _ := slowest(time.Second, 400*time.Millisecond); other != 0 {
+		t.Errorf("long after the snapshots ran out, the runner still moved by %.3f", other)
 	}
 }
 

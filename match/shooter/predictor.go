@@ -30,6 +30,7 @@ type Predictor struct {
 	setup  Setup
 	seat   protocol.Seat
 	states client.Timeline[State]
+	others others
 	event  Event
 
 	now         Predicted
@@ -65,18 +66,15 @@ func (p *Predictor) Self() Figure {
 func (p *Predictor) Predicted() Predicted { return p.now }
 
 // Camera returns where to draw from: the predicted place, less what is left of recent corrections.
-func (p *Predictor) Camera() Place { return Place{p.now.X + p.fade.X, p.now.Y + p.fade.Y} }
+func (p *Predictor) Camera() Place { return p.now.plus(p.fade) }
 
 // Corrections counts the snapshots that moved the player from where they were predicted to be.
 func (p *Predictor) Corrections() int { return p.corrections }
 
-// Figures returns everybody as they are to be drawn at view.
-func (p *Predictor) Figures(view protocol.Moment) (figures [protocol.MaxSeats]Figure) {
-	from, to, part := p.states.Around(view)
-	for seat := range figures {
-		figures[seat] = from.Figures[seat].toward(&to.Figures[seat], part)
-	}
-	return figures
+// Figures returns everybody as they are to be drawn at view. It takes the latest view that it has been asked for as what
+// is on the screen, and eases from there when a snapshot proves that wrong.
+func (p *Predictor) Figures(view protocol.Moment) [protocol.MaxSeats]Figure {
+	return p.others.at(&p.setup, &p.states, view)
 }
 
 // Start implements client.Game.
@@ -135,6 +133,7 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 	}
 	before := p.Self()
 	p.states.Add(snapshot.Tick, &state)
+	p.others.learn()
 	if state.Seated {
 		p.reconcile(snapshot.Applied, state.Own.Predicted, before)
 	}
@@ -160,7 +159,7 @@ func (p *Predictor) reconcile(applied uint32, server Predicted, before Figure) {
 		p.fade = Place{}
 	} else if moved {
 		p.corrections++
-		p.fade = Place{camera.X - p.now.X, camera.Y - p.now.Y}
+		p.fade = camera.minus(p.now.Place)
 		if p.fade.distanceSquared(Place{}) > int64(maxFade)*int64(maxFade) {
 			p.fade = Place{}
 		}

@@ -74,7 +74,7 @@ func (g *game) burst(p *projectile, weapon *Weapon, hit *Hit) {
 		if hit.Struck == StruckPlayer && hit.Victim == seat {
 			b.add(weapon, hit.Head)
 		} else if g.players[seat].alive() {
-			b.damage = g.setup.splash(weapon, hit.Point, g.players[seat].Place)
+			b.damage = g.setup.splash(weapon, hit.Point, g.players[seat].shown())
 		}
 		g.hurt(b)
 	}

@@ -11,7 +11,7 @@ func (g *game) spawn(seat protocol.Seat) {
 	place := g.safestSpawn(seat)
 	p := &g.players[seat]
 	p.Own = Own{Facing: g.setup.longestView(place)}
-	p.Place = place
+	p.Place, p.figureState = place, figureState{}
 	// The weapon has to be drawn, or the click that respawned would also fire, and end the shield.
 	p.Arms = Arms{Cooldown: g.setup.Tuning.DrawTicks}
 	g.arm(p)

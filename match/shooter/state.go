@@ -29,10 +29,14 @@ type Figure struct {
 // Alive reports whether the figure is there to be seen and hit.
 func (f *Figure) Alive() bool { return f.Present && f.Health > 0 }
 
+func (f *Figure) sameLife(other *Figure) bool {
+	return f.Present && other.Present && f.Life == other.Life
+}
+
 // toward returns f part/256 of the way to next. Nothing blends across a respawn: the old life stays to its end.
 func (f *Figure) toward(next *Figure, part int32) Figure {
 	between := *f
-	if f.Present && next.Present && f.Life == next.Life {
+	if f.sameLife(next) {
 		between.Place = f.Place.toward(next.Place, part)
 		between.Yaw = f.Yaw.toward(next.Yaw, part)
 		between.Pitch = Pitch(Angle(f.Pitch).toward(Angle(next.Pitch), part))

@@ -32,6 +32,9 @@ func Center(p arenas.Point) Place { return Place{Length(p.X)*Cell + Cell/2, Leng
 // rounded returns p as others are told it.
 func (p Place) rounded() Place { return Place{fromCoarse(p.X.coarse()), fromCoarse(p.Y.coarse())} }
 
+func (p Place) plus(q Place) Place  { return Place{p.X + q.X, p.Y + q.Y} }
+func (p Place) minus(q Place) Place { return Place{p.X - q.X, p.Y - q.Y} }
+
 // toward returns the place part/256 of the way to q.
 func (p Place) toward(q Place, part int32) Place {
 	return Place{p.X + (q.X-p.X)*Length(part)/256, p.Y + (q.Y-p.Y)*Length(part)/256}

@@ -124,7 +124,13 @@ func (s *session) readings() line {
 		clock.ink = canvas.Bad
 	}
 	ping := (client.RoundTrip() + time.Millisecond - 1) / time.Millisecond // rounded up, as the scoreboard's is
-	return line{bright(state), clock, quiet(fmt.Sprintf(" %3d ms", ping))}
+	readings := line{bright(state), clock, quiet(fmt.Sprintf(" %3d ms", ping))}
+	if client.BadLink() {
+		sign := normal("! bad link  ")
+		sign.ink = canvas.Bad
+		return append(line{sign}, readings...)
+	}
+	return readings
 }
 
 // controls returns the keys in force: those for the left of the bottom row, as many as fit, and those for its right.

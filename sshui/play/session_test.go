@@ -132,6 +132,19 @@ func TestASilentConnectionIsReplaced(t *testing.T) {
 	}, creating)
 }
 
+func TestASignShowsWhileTheLinkIsBad(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.expectNo("bad link")
+		r.wire.set(&r.wire.dead)
+		r.pass(time.Second)
+		r.expect("! bad link")
+		r.pass(4 * time.Second) // a new connection has taken its place
+		r.expect("host")
+		r.expectNo("bad link")
+	}, creating)
+}
+
 func TestRejoiningIsGivenUpAfterAMinute(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.pass(time.Second)

@@ -33,6 +33,11 @@ func (g *referee) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	g.inspect()
 }
 
+func (g *referee) Awaits(seat protocol.Seat, command protocol.Command) bool {
+	awaiter, ok := g.Game.(match.Awaiter)
+	return ok && awaiter.Awaits(seat, command)
+}
+
 func (g *referee) Event(event []byte) {
 	g.events++
 	g.Outbox.Event(event)
@@ -48,6 +53,7 @@ func (g *referee) Recap(out match.Outbox) {
 type contestant interface {
 	client.Game
 	checkAgreement()
+	longestQueue() uint8
 }
 
 // A witness is a user's game, which checks all that it is told.
@@ -91,7 +97,7 @@ func (w *witness) Snapshot(s *protocol.Snapshot) error {
 	w.snapshot = *s
 	w.snapshot.State = slices.Clone(s.State) // it is only lent
 	// What was in flight at a pause waits through it, and is gone a second later.
-	if s.Queued > 8 && !s.Frozen && !slices.Contains(r.frozen[max(int(s.Tick)-70, 0):s.Tick-1], true) {
+	if s.Queued > w.longestQueue() && !s.Frozen && !slices.Contains(r.frozen[max(int(s.Tick)-70, 0):s.Tick-1], true) {
 		r.fail("%d of %s's commands wait", s.Queued, name)
 	}
 	if w.user.Link.Backlog() > 400 {

@@ -13,7 +13,7 @@ import (
 	"sallyport/protocol"
 )
 
-// TestPong plays a whole round for every count on every map, over links of 150 ms that jitter, stall and break.
+// TestPong plays a whole round for every count on every map, over links of 150 ms that jitter, lose packets, stall and break.
 func TestPong(t *testing.T) {
 	var sum totals
 	seed := *onlySeed
@@ -109,7 +109,7 @@ func newPaddler(u *user) *paddler {
 // fair reports whether the link is one on which a save must count.
 func (w *paddler) fair() bool {
 	u := w.user
-	return u.run.Now() > u.roughUntil && u.roundTrip+u.jitter <= 200*time.Millisecond
+	return u.run.Now() > u.roughUntil && u.roundTrip+u.jitter <= 200*time.Millisecond && u.lossPercent <= 2
 }
 
 func (w *paddler) Command(number uint32, view protocol.Moment) protocol.Command {
@@ -156,3 +156,5 @@ func (w *paddler) checkAgreement() {
 			"%s's paddle is predicted %d away", u.name, gap)
 	}
 }
+
+func (*paddler) longestQueue() uint8 { return 18 }

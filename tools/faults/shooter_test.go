@@ -104,3 +104,5 @@ func (w *brawler) checkAgreement() {
 			"%s is predicted %d away with %d commands waiting", u.name, gap, queued)
 	}
 }
+
+func (*brawler) longestQueue() uint8 { return 8 }

@@ -24,6 +24,7 @@ type user struct {
 	game  *witness
 
 	roundTrip, jitter time.Duration
+	lossPercent       int
 	dialedAt          time.Duration
 	roughUntil        time.Duration // when what was last done to its link is over
 	redialAt          time.Duration // 0 while connected
@@ -47,7 +48,7 @@ func (u *user) dial() {
 		Arrival: lobby.Arrival{Code: r.room.Status().Code, Watch: u.watch},
 		Name:    u.name, Token: u.token, RoundTrip: u.roundTrip, Game: u.game,
 	})
-	u.Link.SetDelay(u.roundTrip, u.jitter, r.random)
+	u.setLink()
 	u.Phase, u.Drift = r.upTo(protocol.TickDuration), 0.02*r.random.Float64()-0.01
 	u.dialedAt, u.redialAt = r.Now(), 0
 	u.disturb(0)
@@ -59,9 +60,15 @@ func (u *user) changeLink() {
 	if r.roundTrip > 0 {
 		u.roundTrip, u.jitter = r.roundTrip, u.jitter/2
 	}
+	u.lossPercent = pick(r, 0, 0, 1, 2, 5)
 	u.disturb(0)
-	r.tell("%s has a round trip of %v and jitter of %v", u.name, u.roundTrip, u.jitter)
-	u.Link.SetDelay(u.roundTrip, u.jitter, r.random)
+	r.tell("%s has a round trip of %v, jitter of %v and %d%% loss", u.name, u.roundTrip, u.jitter, u.lossPercent)
+	u.setLink()
+}
+
+func (u *user) setLink() {
+	u.Link.SetDelay(u.roundTrip, u.jitter, u.run.random)
+	u.Link.SetLoss(float64(u.lossPercent)/100, u.run.random)
 }
 
 // disturb notes that the link is rough for length, and for as long as its clocks then need to settle.
@@ -70,8 +77,8 @@ func (u *user) disturb(length time.Duration) {
 }
 
 func (u *user) heal() {
-	u.Hidden, u.jitter = false, 0
-	u.Link.SetDelay(u.roundTrip, 0, u.run.random)
+	u.Hidden, u.jitter, u.lossPercent = false, 0, 0
+	u.setLink()
 }
 
 func (u *user) leave() {

@@ -10,10 +10,13 @@ import (
 	"sallyport/protocol"
 )
 
-// A pipe is one direction of a TCP connection: it delays and stalls, but never loses or reorders.
+// A pipe is one direction of a TCP connection. It delays and stalls; a packet that it loses is sent again, and holds up
+// those behind it.
 type pipe struct {
 	delay      time.Duration
 	jitter     func() time.Duration // nil for none
+	lose       func() bool          // nil for no loss
+	sentAt     time.Duration        // of the last packet
 	stallUntil time.Duration
 	dead       bool // it swallows everything
 	inFlight   []parcel
@@ -32,11 +35,28 @@ func (p *pipe) put(now time.Duration, msg []byte) {
 	if p.jitter != nil {
 		arrives += p.jitter()
 	}
+	if now > p.sentAt { // what is written at one time is one packet
+		arrives += p.repair(now - p.sentAt)
+		p.sentAt = now
+	}
 	arrives = max(arrives, p.stallUntil)
 	if n := len(p.inFlight); n > 0 {
 		arrives = max(arrives, p.inFlight[n-1].arrives)
 	}
 	p.inFlight = append(p.inFlight, parcel{arrives, bytes.Clone(msg)})
+}
+
+// repair returns how much later a packet arrives for being lost, once or more. interval is the time between packets.
+//
+// Linux learns of a loss when a later packet is acknowledged, a round trip after that one was sent. It first allows a
+// quarter of a round trip for reordering, on a timer that fires a little late. With no later packet, it probes.
+func (p *pipe) repair(interval time.Duration) (delay time.Duration) {
+	const timerSlack, probeAfter = 4 * time.Millisecond, 200 * time.Millisecond
+	roundTrip := 2 * p.delay
+	for reordering := roundTrip / 4; p.lose != nil && p.lose(); reordering = 0 {
+		delay += roundTrip + max(min(interval, probeAfter), reordering) + timerSlack
+	}
+	return delay
 }
 
 func (p *pipe) take(now time.Duration) (parcel, bool) {
@@ -69,6 +89,15 @@ func (l *Link) SetDelay(roundTrip, jitter time.Duration, random *rand.Rand) {
 	for _, p := range []*pipe{&l.up, &l.down} {
 		p.delay, p.jitter = roundTrip/2, func() time.Duration { return time.Duration(random.Int64N(int64(jitter) + 1)) }
 	}
+}
+
+// SetLoss loses a share of the packets, such as 0.02, in each direction.
+func (l *Link) SetLoss(share float64, random *rand.Rand) {
+	var lose func() bool
+	if share > 0 {
+		lose = func() bool { return random.Float64() < share }
+	}
+	l.up.lose, l.down.lose = lose, lose
 }
 
 // Vanish leaves the connection half open: nothing more gets through, and neither end is told.

@@ -75,3 +75,12 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	}
 	rapid.Check(t, property)
 }
+
+// Published fails the test unless a page of the docs has rows, which are figures that the test has just measured.
+func Published(t testing.TB, page, rows string) {
+	t.Helper()
+	doc, err := os.ReadFile(filepath.Join(Root(), "docs", page))
+	if err != nil || !strings.Contains(strings.ReplaceAll(string(doc), "\r", ""), rows) {
+		t.Errorf("docs/%s (%v) should have these rows:\n%s", page, err, rows)
+	}
+}

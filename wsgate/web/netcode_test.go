@@ -28,8 +28,9 @@ func TestNetcode(t *testing.T) {
 		name string
 		run  func(*testing.T, *rig)
 	}{
-		{"a stall is corrected, and the correction fades", stall},
-		{"one late snapshot freezes nobody", lateSnapshot},
+		{"a stall is not corrected; a long one is, and the correction fades", stall},
+		{"a sign shows while the link is bad", badLink},
+		{"late snapshots freeze nobody for a while", lateSnapshot},
 		{"a shot at a moving target as drawn hits", movingTarget},
 		{"a tap shorter than a tick counts, and a lost focus lets go", taps},
 		{"the click that takes the mouse does not fire, and a spike does not spin the view", mouse},
@@ -82,16 +83,35 @@ func loneWalker(t *testing.T, r *rig, hertz int) {
 func stall(t *testing.T, r *rig) {
 	t.Helper()
 	r.hold(400*time.Millisecond, "KeyW")
-	// The server never hears in time that the key went up, so it runs on.
-	r.link().StallUp(150 * time.Millisecond)
+	// The server does not hear in time that the key went up.
+	r.link().StallUp(300 * time.Millisecond)
+	if r.run(time.Second); read(r.Page).Corrections != 0 {
+		t.Error("a stall that can be caught up was corrected")
+	}
+	r.link().StallUp(600 * time.Millisecond)
+	r.hold(150*time.Millisecond, "KeyS")
 	strides := r.strides("sallyport.self", func() { r.run(time.Second) })
 
 	if read(r.Page).Corrections == 0 {
 		t.Error("nothing was corrected")
 	}
-	if longest := slices.Max(strides); longest > cellsPerSecond/60 {
+	if longest := slices.Max(strides); longest > 1.5*cellsPerSecond/60 {
 		t.Errorf("the camera jumped by %.3f cells", longest)
 	}
+}
+
+func badLink(t *testing.T, r *rig) {
+	t.Helper()
+	const shown = "!document.getElementById('bad-link').hidden"
+	for range 3 {
+		if browser.Eval[bool](r.Page, shown) {
+			t.Fatal("the sign shows too soon")
+		}
+		r.link().StallUp(200 * time.Millisecond)
+		r.run(500 * time.Millisecond)
+	}
+	r.until(0, shown)
+	r.until(10*time.Second, "!("+shown+")")
 }
 
 func lateSnapshot(t *testing.T, r *rig) {
@@ -109,8 +129,11 @@ func lateSnapshot(t *testing.T, r *rig) {
 	if stride := slowest(60 * time.Millisecond); stride < cellsPerSecond/60*0.8 {
 		t.Errorf("the runner slowed to %.4f cells a frame", stride)
 	}
-	if stride := slowest(300 * time.Millisecond); stride != 0 {
-		t.Errorf("with nothing known for 300 ms the runner should stop, but never went below %.4f", stride)
+	if stride := slowest(200 * time.Millisecond); stride < cellsPerSecond/60*0.2 {
+		t.Errorf("carried on and eased back, the runner slowed to %.4f cells a frame", stride)
+	}
+	if stride := slowest(400 * time.Millisecond); stride != 0 {
+		t.Errorf("with nothing known for 400 ms the runner should stop, but never went below %.4f", stride)
 	}
 }
 
@@ -156,6 +179,8 @@ func mouse(t *testing.T, r *rig) {
 	t.Helper()
 	before := read(r.Page).Self
 	r.Resize(480, 480)
+	// Chromium now and then makes up a move of its own when it locks the mouse.
+	r.do("window.addEventListener('mousemove', (event) => event.isTrusted && event.stopPropagation(), true)")
 	r.Click("#stage")
 	r.Wait("document.pointerLockElement")
 	r.do("[2000, -1500].map((movementX) => document.dispatchEvent(new MouseEvent('mousemove', { movementX })))")

@@ -70,13 +70,14 @@ func (c *call) printStatus(room *lobby.Room) error {
 			return
 		}
 		called := c.Arcade.Columns(view.Mode)
-		fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
+		fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
 		for _, p := range describe.Ranking(view.Status) {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s%s\n", plain.Text(p.Name), p.Score, p.Deaths, describe.Ping(p),
+			ping, jitter, late := describe.Link(p)
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s%s\n", plain.Text(p.Name), p.Score, p.Deaths, ping, jitter, late,
 				c.operatorsColumn(addressText(addresses[p.Name])), describe.Marks(p))
 		}
 		for _, v := range view.Watching {
-			fmt.Fprintf(w, "%s\t-\t-\t-\t%swatching\n", plain.Text(v.Name), c.operatorsColumn(addressText(v.Address)))
+			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t%swatching\n", plain.Text(v.Name), c.operatorsColumn(addressText(v.Address)))
 		}
 	})
 }
@@ -110,4 +111,7 @@ func printRoom(w io.Writer, room *lobby.Status) {
 		fmt.Fprint(w, ", kept open")
 	}
 	fmt.Fprintln(w)
+	if behind := describe.Behind(room); behind != "" {
+		fmt.Fprintf(w, "warning:\t%s\n", behind)
+	}
 }

@@ -169,10 +169,12 @@ func TestScoreboardRanksAndNamesEveryState(t *testing.T) {
 		{Seat: 0, Name: "ann", Score: -1, Deaths: 4, PingMs: 24, Host: true, Away: true},
 		{Seat: 1, Name: "b\x1b[2J\u202e", Score: 10, Deaths: 2, Bot: true},
 		{Seat: 2, Name: "cy", Score: 10, Deaths: 1, PingMs: 300, Pings: match.Pings{13: 20, 14: 150, 15: 300}},
+		{Seat: 3, Name: "di", Score: -2, PingMs: 80, JitterMs: 41, LatePercent: 12.3},
 	}}
-	got := ansi.Strip(strings.Join(playersPanel("Players", room, arcade.Columns{}, 80, playersHeight), "\n"))
-	want := `(?s)3/8, 2 watching.*3  cy +10 +1 +300 ms +▁▄▇ +━{10} .*2  b\?\[2J\? +10 +2 +- +bot.*` +
-		`1  ann +-1 +4 +24 ms +host away +·{10} `
+	got := ansi.Strip(strings.Join(playersPanel("Players", room, arcade.Columns{}, 88, playersHeight), "\n"))
+	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +0 ms +0% +▁▄▇ +━{10} .*` +
+		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +·{10} .*` +
+		`4  di +-2 +0 +80 ms +41 ms +12% +bad link`
 	if !regexp.MustCompile(want).MatchString(got) {
 		t.Errorf("got\n%s", got)
 	}

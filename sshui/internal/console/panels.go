@@ -53,35 +53,51 @@ func playersPanel(title string, room *lobby.Status, called arcade.Columns, width
 		return draw.Panel(title, note, draw.Middle(empty, inner, height-draw.FrameHeight), width, height)
 	}
 
+	var rows [][]string
+	nameWidth, marksWidth := len("NAME"), len("host")
+	for _, p := range describe.Ranking(room) {
+		ping, jitter, late := describe.Link(p)
+		name, marks, style := plain.Text(p.Name), draw.Quiet(describe.Marks(p)), pingStyle(p.PingMs)
+		if p.BadLink() && !p.Away {
+			jitter, late, marks = draw.Bad(jitter), draw.Bad(late), draw.Bad(describe.Marks(p))
+		}
+		nameWidth, marksWidth = max(nameWidth, draw.Width(name)), max(marksWidth, draw.Width(marks))
+		rows = append(rows, []string{
+			seatToken(p.Seat), name, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping), jitter, late,
+			marks, style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)), race(p, room.Goal),
+		})
+	}
 	columns := []draw.Column{
 		{Width: 1},
-		{Heading: "NAME", Width: 16},
+		{Heading: "NAME", Width: nameWidth},
 		{Heading: called.Score, Width: 5, Right: true},
 		{Heading: called.Deaths, Width: 6, Right: true},
 		{Heading: "PING", Width: 7, Right: true},
+		{Heading: "JITTER", Width: 6, Right: true},
+		{Heading: "LATE", Width: 4, Right: true},
+		{Width: marksWidth},
 		{Width: pingsShown},
-		{Width: len("host away")},
 		{Heading: fmt.Sprintf("OF %d", room.Goal), Width: raceWidth},
 	}
-	var rows [][]string
-	for _, p := range describe.Ranking(room) {
-		style := pingStyle(p.PingMs)
-		rows = append(rows, []string{
-			seatToken(p.Seat), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),
-			style(describe.Ping(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
-			draw.Quiet(describe.Marks(p)), race(p, room.Goal),
-		})
-	}
-	if width < fullScoreboard { // the marks must show, or a bot would pass for a person
-		const marks = 6
+	const marks = 7
+	if draw.TableWidth(columns[:marks+1]) > inner { // the marks must show, or a bot would pass for a person
 		const others = 25 // the token, the score, one mark, the ping and the gaps
-		columns[1].Width = min(max(inner-others, 8), columns[1].Width)
-		columns = []draw.Column{columns[0], columns[1], columns[2], {Width: len("host")}, columns[4]}
-		for i, row := range rows {
-			rows[i] = []string{row[0], row[1], row[2], row[marks], row[4]}
+		columns[1].Width = min(max(inner-others, 8), nameWidth)
+		columns[marks].Width = min(max(inner-others-columns[1].Width, 0)+len("host"), marksWidth)
+		order := []int{0, 1, 2, marks, 4, 5, 6}
+		columns = reordered(columns, order)
+		for y, row := range rows {
+			rows[y] = reordered(row, order)
 		}
 	}
 	return draw.Panel(title, note, draw.Table(columns, rows, inner), width, height)
+}
+
+func reordered[T any](items []T, order []int) (picked []T) {
+	for _, i := range order {
+		picked = append(picked, items[i])
+	}
+	return picked
 }
 
 // seatToken stands for a player on the map and on the scoreboard.
@@ -97,7 +113,7 @@ func pingStyle(ms int) draw.Style {
 	return func(text string) string { return text }
 }
 
-// The scoreboard's widths. The first two are what 80 columns leave.
+// The scoreboard's widths. The first two are what 80 columns leave beside short names.
 const (
 	pingsShown     = 8
 	raceWidth      = 10

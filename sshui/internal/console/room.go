@@ -146,7 +146,16 @@ func (s *roomScreen) progress() string {
 }
 
 func (s *roomScreen) statePanel(width int) []string {
-	return draw.Panel(s.status.Code, s.status.Mode, []string{s.progress()}, width, 1+draw.FrameHeight)
+	lines := append([]string{s.progress()}, s.behind(width-draw.FrameWidth)...)
+	return draw.Panel(s.status.Code, s.status.Mode, lines, width, len(lines)+draw.FrameHeight)
+}
+
+// behind returns the lines that say that the server is late with its ticks, if it is.
+func (s *roomScreen) behind(width int) []string {
+	if warning := describe.Behind(s.status); warning != "" {
+		return draw.Paragraph("! "+warning, draw.Bad, width)
+	}
+	return nil
 }
 
 // summaryPanel is as tall as it has to be, because a link that is cut short is of no use.
@@ -175,7 +184,7 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 	} else if s.status.Locked {
 		invite = append(invite, s.door())
 	}
-	lines = append(lines, invite...)
+	lines = slices.Concat(lines, invite, s.behind(inner))
 	if s.attending != nil && s.fingerprint == "" && s.status.Relay == nil {
 		lines = append(lines, draw.Paragraph("You have no key, so only the host token gets you back here. Press h.",
 			draw.Warn, inner)...)

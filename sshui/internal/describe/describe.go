@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sallyport/arenas"
@@ -99,15 +98,23 @@ func Ranking(room *lobby.Status) []lobby.Player {
 	})
 }
 
-// Ping returns a player's round trip. A bot has none.
-func Ping(p lobby.Player) string {
+// Link returns a player's round trip, its jitter, and the share of their commands that are late. A bot has no link.
+func Link(p lobby.Player) (ping, jitter, late string) {
 	if p.Bot {
-		return "-"
+		return "-", "-", "-"
 	}
-	return strconv.Itoa(p.PingMs) + " ms"
+	return fmt.Sprint(p.PingMs, " ms"), fmt.Sprint(p.JitterMs, " ms"), fmt.Sprintf("%.0f%%", p.LatePercent)
 }
 
-// Marks returns whichever of "host", "bot" and "away" a player is.
+// Behind returns the warning that a room's server is late with its ticks, or nothing if it is not.
+func Behind(room *lobby.Status) string {
+	if room.BehindMs == 0 {
+		return ""
+	}
+	return fmt.Sprintf("The server fell %d ms behind, so everybody lags. Its machine is too busy.", room.BehindMs)
+}
+
+// Marks returns whichever of "host", "bot", "away" and "bad link" apply to a player.
 func Marks(p lobby.Player) string {
 	var marks []string
 	if p.Host {
@@ -118,6 +125,8 @@ func Marks(p lobby.Player) string {
 	}
 	if p.Away {
 		marks = append(marks, "away")
+	} else if p.BadLink() {
+		marks = append(marks, "bad link")
 	}
 	return strings.Join(marks, " ")
 }

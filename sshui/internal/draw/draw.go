@@ -119,10 +119,21 @@ type Column struct {
 	Right   bool // for numbers
 }
 
+// gap stands between two columns.
+const gap = "  "
+
+// TableWidth returns the width that a Table needs for all of columns.
+func TableWidth(columns []Column) int {
+	width := len(gap) * (len(columns) - 1)
+	for _, column := range columns {
+		width += column.Width
+	}
+	return width
+}
+
 // Table returns a line of headings and a line for each row. Columns that do not fit in width are left out, so the
 // least important go last.
 func Table(columns []Column, rows [][]string, width int) []string {
-	const gap = "  "
 	lines := make([]string, 1+len(rows))
 	for i, column := range columns {
 		if width -= column.Width; width < 0 {

@@ -61,7 +61,11 @@ func TestResizesNeitherBlockNorRaceWithACommand(t *testing.T) {
 	s := serve(t, untilGone)
 	session := s.dial().Session()
 	must(t, session.RequestPty("xterm", 24, 80, nil))
+	out, err := session.StdoutPipe()
+	must(t, err)
 	must(t, session.Start("long"))
+	_, err = out.Read(make([]byte, 1)) // a command whose channel closes before it has begun never runs
+	must(t, err)
 	for i := range 200 {
 		must(t, session.WindowChange(24, 80+i))
 	}

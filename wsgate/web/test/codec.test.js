@@ -21,6 +21,7 @@ const encoded = {
     epoch: 1, ack: 600, view: 594.5 * 256, number: 7, commands: [walk(0x4010, 3), walk(0x4000, 0), walk(0x4000, 0)],
   }),
   ack: protocol.encodeInput({ epoch: 1, ack: 600, view: 600 * 256, number: 0, commands: [] }),
+  ahead: protocol.encodeInput({ epoch: 1, ack: 600, view: 603 * 256, number: 0, commands: [] }),
   ping: protocol.encodePing({ clock: 1_000_000, roundTripMs: 24 }).subarray(0, vectors.ping.length),
   control: protocol.encodeControl({ action: protocol.Action.RESTART, argument: 'bazaar' }),
   'pong-command': pongCodec.packCommand(-300, 182),

@@ -14,3 +14,7 @@ export const simulated = JSON.parse(read('match/shooter/testdata/vectors.json'))
 
 /** What Go's Pong makes of some rallies, damaged payloads and a session; match/pong/vectors_test.go says how. */
 export const pong = JSON.parse(read('match/pong/testdata/vectors.json'));
+
+/** Where Go draws the others through stalls, and when it finds a link bad. The tests that write them say how. */
+export const others = JSON.parse(read('match/shooter/testdata/others.json'));
+export const stalls = JSON.parse(read('match/client/testdata/stalls.json'));

@@ -6,6 +6,8 @@ import { Trend } from '../protocol/trend.js';
 import { check } from '../protocol/wire.js';
 import { Allowance } from './allowance.js';
 import { CommandClock, ViewClock } from './clocks.js';
+import { Stalls } from './stalls.js';
+import { MAX_AHEAD } from './timeline.js';
 
 const { MAX_COMMANDS, MOMENTS_PER_TICK, NO_SEAT, TICK_RATE, Type } = protocol;
 
@@ -75,6 +77,7 @@ export class Client {
   #trend = new Trend();
   #commands = new CommandClock();
   #view = new ViewClock();
+  #stalls = new Stalls();
   #nextPingAt = 0;
   #traffic;
   #welcomes = new Allowance(WELCOMES);
@@ -99,7 +102,10 @@ export class Client {
   /** It is a replay that runs too fast for sounds and flashes. */
   get hurried() { return (this.progress?.speed ?? 0) > FASTEST_CALM_SPEED; }
 
-  /** The moment at which to draw the other players, as of the last advance. */
+  /** The link has been stalling, as of the last advance. */
+  get badLink() { return this.#stalls.bad; }
+
+  /** The moment at which to draw the other players, as of the last advance. It may be past the newest snapshot. */
   get view() { return this.#view.shown; }
 
   /** How far behind the snapshots the other players are drawn. */
@@ -178,6 +184,7 @@ export class Client {
     this.#game.snapshot(snapshot);
     this.#view.observe(now, snapshot.tick);
     if (!snapshot.frozen) this.#commands.observe(snapshot.applied, snapshot.queued);
+    this.#stalls.observe(now, snapshot.applied, !snapshot.frozen && snapshot.applied < this.#input.number);
     this.#newest = snapshot.tick;
     this.frozen = snapshot.frozen;
     this.started = true;
@@ -194,7 +201,8 @@ export class Client {
   advance(now) {
     this.ping(now);
     if (!this.started) return;
-    this.#view.advance(now, this.#newest);
+    this.#stalls.advance(now);
+    this.#view.advance(now, this.#newest + (this.frozen ? 0 : MAX_AHEAD));
     const playing = !this.frozen && this.seat !== NO_SEAT;
     const due = this.#commands.advance(now, playing);
     for (let made = 1; made <= due; made++) {
@@ -224,7 +232,9 @@ export class Client {
   /** @param {Uint8Array[]} commands */
   #sendInput(commands) {
     this.#input.ack = this.#newest;
-    this.#send(protocol.encodeInput({ ...this.#input, view: this.view, commands }));
+    const takesAhead = ((this.welcome?.features ?? 0) & protocol.Feature.AHEAD) !== 0;
+    const view = takesAhead ? this.view : Math.min(this.view, this.#newest * MOMENTS_PER_TICK);
+    this.#send(protocol.encodeInput({ ...this.#input, view, commands }));
   }
 }
 

@@ -108,8 +108,8 @@ export class ViewClock {
     this.delay += within(Math.min(MIN_VIEW_DELAY + Math.max(...this.#latest), MAX_VIEW_DELAY) - this.delay, MAX_SLEW);
   }
 
-  /** Never goes back, and never past what is known. @param {number} now @param {number} newest */
-  advance(now, newest) {
-    this.shown = Math.max(this.shown, Math.min(momentOf(now) + this.#offset - this.delay, newest * MOMENTS_PER_TICK));
+  /** Never goes back, and never past the tick limit. @param {number} now @param {number} limit */
+  advance(now, limit) {
+    this.shown = Math.max(this.shown, Math.min(momentOf(now) + this.#offset - this.delay, limit * MOMENTS_PER_TICK));
   }
 }

@@ -2,6 +2,8 @@ import { MOMENTS_PER_TICK } from '../protocol/messages.js';
 
 /** About a second of snapshots, which is more than any view lags. */
 const TIMELINE_SIZE = 32;
+/** How many ticks the view goes past the newest snapshot. A longer guess is more often wrong than right. */
+export const MAX_AHEAD = 12;
 
 /**
  * Keeps a game's latest states, to draw between them.
@@ -34,5 +36,18 @@ export class Timeline {
     }
     const [from, to] = [entries[next - 1], entries[next]];
     return { from: from.state, to: to.state, part: Math.floor(((at - from.moment) * 256) / (to.moment - from.moment)) };
+  }
+
+  /**
+   * Is for carrying the newest state on. It returns the state before that one, the span between the two, and how far a
+   * moment lies past the newest, up to MAX_AHEAD. That is 0 if it does not, or if there is no state to go by.
+   * @param {number} at
+   */
+  beyond(at) {
+    const last = this.#entries[this.#entries.length - 1];
+    const previous = this.#entries.at(-2) ?? last;
+    const span = last.moment - previous.moment;
+    const ahead = span > 0 ? Math.min(Math.max(at - last.moment, 0), MAX_AHEAD * MOMENTS_PER_TICK) : 0;
+    return { before: previous.state, span, ahead };
   }
 }

@@ -30,7 +30,7 @@ export const Action = Object.freeze({
   UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16,
 });
 /** The bits of a Welcome's features. */
-export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2 });
+export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2, AHEAD: 4 });
 /** The reasons that a client acts on. For any other it only shows the text. */
 export const Reason = Object.freeze({
   FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, SILENT: 12, BACKLOG: 13, REPLACED: 14, STOPPING: 16, UNAVAILABLE: 20,
@@ -52,11 +52,14 @@ export function encodeHello({ name, token }) {
   return new Writer().u8(Type.HELLO).u16(VERSION).text(name).str(token).done();
 }
 
-/** @param {Input} input Its commands are newest first. */
+/** In the byte of an Input's count: its view lies after its ack, not before. */
+const AHEAD_BIT = 0x80;
+
+/** @param {Input} input Its commands are newest first. Only a server with Feature.AHEAD takes a view past the ack. */
 export function encodeInput({ epoch, ack, view, number, commands }) {
-  const behind = Math.min(Math.max(ack * MOMENTS_PER_TICK - view, 0), 0xffff);
-  const w = new Writer().u8(Type.INPUT).u8(epoch).u16(ack & 0xffff).u16(behind).u16(number & 0xffff)
-    .u8(commands.length);
+  const behind = ack * MOMENTS_PER_TICK - view;
+  const w = new Writer().u8(Type.INPUT).u8(epoch).u16(ack & 0xffff).u16(Math.min(Math.abs(behind), 0xffff))
+    .u16(number & 0xffff).u8(commands.length | (behind < 0 ? AHEAD_BIT : 0));
   commands.forEach((command, i) => {
     const before = commands[i - 1] ?? new Uint8Array(COMMAND_SIZE);
     w.u8(command.reduce((mask, byte, at) => (byte === before[at] ? mask : mask | (1 << at)), 0));

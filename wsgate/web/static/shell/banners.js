@@ -23,6 +23,7 @@ const SENDERS = new Map([[NoticeKind.SAID, 'Host'], [NoticeKind.SERVER, 'Server'
 export class Banners {
   #clock = byId('clock');
   #paused = byId('paused');
+  #badLink = byId('bad-link');
   #alone = byId('alone');
   #lockPrompt = byId('lock-prompt');
   #takeSeat = byId('take-seat');
@@ -50,6 +51,7 @@ export class Banners {
     this.#clock.classList.toggle('closing', seconds <= CLOSING_SECONDS);
     show(this.#clock, scores?.over === false);
     show(this.#paused, room?.paused === true);
+    show(this.#badLink, client.badLink && !client.replay);
     show(this.#alone, !frozen && seat !== NO_SEAT && scores?.rows.length === 1);
     show(this.#lockPrompt, !frozen && this.#input.awaitsLock);
     if (!client.replay) this.#offerSeat(client);

@@ -3,6 +3,7 @@
 import { CELL, CELL_BITS, ONE, cos, scale, sin } from './units.js';
 
 /** @import { Command, Predicted, Setup } from './codec.js' */
+/** @import { Place } from './units.js' */
 
 const FIRST_WALL = 128;
 /** 1/√2 in 1/256, or a diagonal would be faster. */
@@ -23,14 +24,21 @@ export function step(setup, before, command) {
 
 /** @param {Setup} setup @param {Predicted} body @param {Command} command */
 function stepBody(setup, body, { forward, strafe, yaw }) {
-  const { glide, radius } = setup.tuning;
+  const { glide } = setup.tuning;
   const speed = forward !== 0 && strafe !== 0 ? scale(setup.tuning.speed, DIAGONAL) : setup.tuning.speed;
   const wishX = (((forward * cos(yaw) - strafe * sin(yaw)) * speed) / ONE) | 0;
   const wishY = (((forward * sin(yaw) + strafe * cos(yaw)) * speed) / ONE) | 0;
   body.vx = wishX + scale(body.vx - wishX, glide);
   body.vy = wishY + scale(body.vy - wishY, glide);
+  slide(setup, body);
+}
 
-  // One axis at a time, so that a player slides along a wall.
+/**
+ * Moves a body by its velocity, one axis at a time, so that it slides along a wall.
+ * @param {Setup} setup @param {Place & {vx: number, vy: number}} body
+ */
+export function slide(setup, body) {
+  const { radius } = setup.tuning;
   body.x += body.vx;
   if (blocked(setup, body)) [body.x, body.vx] = [flush(body.x, body.vx, radius), 0];
   body.y += body.vy;
@@ -42,7 +50,7 @@ export function solid({ width, height, cells }, x, y) {
   return x < 0 || y < 0 || x >= width || y >= height || cells[y * width + x] >= FIRST_WALL;
 }
 
-/** @param {Setup} setup @param {Predicted} body */
+/** @param {Setup} setup @param {Place} body */
 function blocked({ arena, tuning: { radius } }, { x, y }) {
   const [left, right] = [(x - radius) >> CELL_BITS, (x + radius - 1) >> CELL_BITS];
   const [top, bottom] = [(y - radius) >> CELL_BITS, (y + radius - 1) >> CELL_BITS];

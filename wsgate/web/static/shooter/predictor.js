@@ -5,18 +5,15 @@ import { NO_SEAT } from '../protocol/messages.js';
 import { check } from '../protocol/wire.js';
 import { decodeEvent, decodeSetup, decodeState, packCommand } from './codec.js';
 import { step } from './move.js';
+import { Others } from './others.js';
 import { aim, trace } from './ray.js';
-import { CELL, scale, turnToward } from './units.js';
+import { CELL, NOWHERE, between, scale } from './units.js';
 
-/** @import { Command, Event, Figure, Predicted, State } from './codec.js' */
-/** @import { Place } from './units.js' */
+/** @import { Command, Event, Predicted, State } from './codec.js' */
 
 const REMEMBERED = 128;
 const FADE_KEEP = 224;
 const MAX_FADE = CELL;
-
-/** @type {Place} */
-const NOWHERE = Object.freeze({ x: 0, y: 0 });
 
 /**
  * @typedef {object} OwnShot
@@ -45,6 +42,7 @@ export class Predictor {
   #player;
   /** @type {Timeline<State>} */
   #states = new Timeline();
+  #others;
   /** The number of the last command. */
   #newest = 0;
   /** @type {Command[]} */
@@ -64,6 +62,7 @@ export class Predictor {
     this.seat = welcome.seat;
     this.setup = setup;
     this.#player = player;
+    this.#others = new Others(setup, this.#states);
   }
 
   get latest() { return this.#states.newest(); }
@@ -85,16 +84,19 @@ export class Predictor {
     };
   }
 
-  /** Returns everybody, by seat, as they are to be drawn at view. @param {number} view */
-  figures(view) {
-    const { from, to, part } = this.#states.around(view);
-    return from.figures.map((figure, seat) => figure && toward(figure, to.figures[seat], part));
-  }
+  /**
+   * Returns everybody, by seat, as they are to be drawn at view. The latest view that it has been asked for is taken as
+   * what is on the screen.
+   * @param {number} view
+   */
+  figures(view) { return this.#others.at(view); }
 
   /** Returns the ticks played at view, with their fraction, and which pickups were gone. @param {number} view */
   world(view) {
     const { from, to, part } = this.#states.around(view);
-    return { time: from.time + ((to.time - from.time) * part) / 256, gone: from.gone };
+    const { before, span, ahead } = this.#states.beyond(view);
+    const carried = ahead > 0 ? ((to.time - before.time) * ahead) / span : 0;
+    return { time: from.time + ((to.time - from.time) * part) / 256 + carried, gone: from.gone };
   }
 
   /** @param {number} tick @param {Uint8Array} bytes */
@@ -137,6 +139,7 @@ export class Predictor {
     check(applied <= this.#newest, 'it is ahead of the commands');
     const before = this.self;
     this.#states.add(tick, state);
+    this.#others.learn();
     if (!state.own) return;
 
     const self = this.self;
@@ -194,11 +197,6 @@ export class Predictor {
   }
 }
 
-/** @param {Place} from @param {Place} to */
-function between(from, to) {
-  return { x: to.x - from.x, y: to.y - from.y };
-}
-
 /** @param {Predicted} a @param {Predicted} b */
 function sameBody(a, b) {
   return a.x === b.x && a.y === b.y && a.vx === b.vx && a.vy === b.vy;
@@ -208,20 +206,4 @@ function sameBody(a, b) {
 function sameArms(a, b) {
   return a.weapon === b.weapon && a.cooldown === b.cooldown && a.shots === b.shots && a.owned === b.owned
     && a.rounds.every((rounds, ammo) => rounds === b.rounds[ammo]);
-}
-
-/**
- * Returns a figure part/256 of the way to next. Nothing blends across a respawn: the old life stays until the new
- * begins.
- * @param {Figure} figure @param {Figure | null} next @param {number} part
- */
-function toward(figure, next, part) {
-  if (next?.life !== figure.life) return figure;
-  return {
-    ...figure,
-    x: figure.x + scale(next.x - figure.x, part),
-    y: figure.y + scale(next.y - figure.y, part),
-    yaw: turnToward(figure.yaw, next.yaw, part),
-    pitch: figure.pitch + scale(next.pitch - figure.pitch, part),
-  };
 }

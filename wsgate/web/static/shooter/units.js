@@ -11,6 +11,14 @@ const ANGLE_MASK = 0xffff;
 /** @typedef {{x: number, y: number}} Place */
 /** @typedef {{x: number, y: number, z: number}} Point */
 
+/** @type {Place} */
+export const NOWHERE = Object.freeze({ x: 0, y: 0 });
+
+/** @param {Place} from @param {Place} to */
+export function between(from, to) {
+  return { x: to.x - from.x, y: to.y - from.y };
+}
+
 /** Returns value × part / 256, rounded toward zero. @param {number} value @param {number} part */
 export function scale(value, part) {
   return ((value * part) / 256) | 0;

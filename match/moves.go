@@ -1,0 +1,47 @@
+package match
+
+import "sallyport/protocol"
+
+// move returns what p does in this tick, after whatever they have to catch up.
+func (m *Match) move(p *Member) Move {
+	var earlier *Move
+	q, before := &p.queue, p.queue.last.command
+	play := func(c queued) Move {
+		if c.number > 1 && !p.Bot && m.game.Acts(before, c.command) {
+			m.lastPlayed = m.tick
+		}
+		before = c.command
+		return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), Earlier: earlier}
+	}
+	for range MaxLate {
+		if q.depth < 2 || q.owed() == 0 && !m.awaits(p, q.at(0).command) {
+			break
+		}
+		m.earlier = append(m.earlier, play(q.extra()))
+		earlier = &m.earlier[len(m.earlier)-1]
+	}
+	c, state := q.next(m.game, earlier != nil || q.early > 0 && m.awaits(p, before))
+	switch state {
+	case fresh:
+		return play(c)
+	case absent:
+		return Move{StandIn: c.number > 0 && m.settings.Mode.CatchUp}
+	case repeated:
+		m.counters.Repeated++
+	}
+	return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), StandIn: m.settings.Mode.CatchUp}
+}
+
+func (m *Match) awaits(p *Member, after protocol.Command) bool {
+	return m.awaiter != nil && m.settings.Mode.CatchUp && m.awaiter.Awaits(p.seat, after)
+}
+
+func (m *Match) rewind(view protocol.Moment) Rewind {
+	const span = snapshotEvery * protocol.MomentsPerTick
+	view = min(view, m.tick.Moment())
+	from := protocol.Tick(view/span) * snapshotEvery
+	// The game's past does not include the time it stood still.
+	limit := min(MaxRewind, m.tick-m.lastFrozen)
+	back := func(tick protocol.Tick) protocol.Tick { return min(m.tick-min(tick, m.tick), limit) }
+	return Rewind{From: back(from), To: back(from + snapshotEvery), Part: int32(view % span * 256 / span)}
+}
