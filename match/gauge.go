@@ -7,8 +7,8 @@ package match
 // reserve. The length of a gap is known only at its end, and until then the last figure stands.
 type gauge struct {
 	figure  int    // the last one reported
-	sure    lowest // since then
-	unsure  lowest // during the present gap
+	sure    lowest // of the depths since then that count
+	unsure  lowest // of those in the present gap, which count unless it proves a stall
 	arrived bool   // a command has, in this tick
 	gap     int    // ticks since one did
 	stalled bool   // from when a gap grows too long until it has been caught up
@@ -43,7 +43,8 @@ func (g *gauge) tick(q *queue) {
 	}
 }
 
-// note takes a depth that counts unless the gap proves a stall. In a mode that does not catch up every gap counts, and at once.
+// note takes a depth that counts unless the gap proves a stall. In a mode that does not catch up every gap counts, and
+// at once.
 func (g *gauge) note(q *queue, depth int) {
 	if q.mode.CatchUp {
 		g.unsure.add(depth)
@@ -52,7 +53,7 @@ func (g *gauge) note(q *queue, depth int) {
 	}
 }
 
-// report returns the figure for a snapshot.
+// report returns the figure for a snapshot, and starts on the next.
 func (g *gauge) report(q *queue) int {
 	if g.gap > 0 {
 		g.note(q, q.reserve())

@@ -65,6 +65,16 @@ func TestOfALongerStallTheLastCommandsArePlayedAndEveryPress(t *testing.T) {
 	}
 }
 
+func TestNoStallLeavesLag(t *testing.T) {
+	for length := range 40 {
+		_, ann := newCatchingUp(t)
+		ann.stall(slices.Repeat([]protocol.Command{still}, length)...)
+		if ann.keepUp(2 + length%2); uint32(ann.input.Number)-ann.snapshot.Applied > 2 {
+			t.Errorf("after %d ticks, command %d of %d is applied", length, ann.snapshot.Applied, ann.input.Number)
+		}
+	}
+}
+
 func TestNoWayOfSendingGetsMoreCommandsPlayedThanTicks(t *testing.T) {
 	spec.Check(t, func(r *rapid.T) {
 		x, ann := newCatchingUp(t)
@@ -151,10 +161,12 @@ func TestAViewPastTheAcknowledgedSnapshotIsHonouredUpToTheLastOneSent(t *testing
 func TestTheFiguresOfALink(t *testing.T) {
 	x, ann := newCatchingUp(t)
 	for range 10 {
-		ann.stall(slices.Repeat([]protocol.Command{still}, 7)...) // the first is covered by the reserve
+		x.run(7) // the first is covered by the reserve
+		ann.keepUp(1)
+		ann.send(slices.Repeat([]protocol.Command{still}, 7)...) // the rest of the burst comes a tick later
 		ann.keepUp(52)
 	}
-	if late := x.LatePercent(&ann.Member); late < 9 || late > 11 {
+	if late := x.LatePercent(&ann.Member); late < 10 || late > 12 {
 		t.Errorf("%v%% were late", late)
 	}
 	if ann.keepUp(600); x.LatePercent(&ann.Member) != 0 {

@@ -62,9 +62,9 @@ func (m *Match) Input(p *Member, in *protocol.Input) *protocol.Refusal {
 			"Command %d came after command %d: numbers may neither skip nor go back.",
 			in.Number, uint16(p.queue.received))
 	}
-	// A command that is caught up is as old as it is late, and its view that much older.
-	view := p.pacing.view(m.tick-protocol.Tick(p.queue.owed()), in)
 	for i := count - 1; i >= 0; i-- {
+		// The view of a command that is caught up is older by as much as the command is late.
+		view := p.pacing.view(m.tick-protocol.Tick(max(p.queue.owed()-p.queue.depth, 0)), in)
 		p.arrivals.count(m.tick, p.queue.late() && !m.frozen())
 		m.counters.Cut += p.queue.push(m.game, in.Commands[i], view, m.frozen())
 	}

@@ -20,6 +20,7 @@ func (m *Match) move(p *Member) Move {
 		m.earlier = append(m.earlier, play(q.extra()))
 		earlier = &m.earlier[len(m.earlier)-1]
 	}
+	// A command is left after any extra ones, so with those this one is fresh, and carries them.
 	c, state := q.next(m.game, earlier != nil || q.early > 0 && m.awaits(p, before))
 	switch state {
 	case fresh:

@@ -35,7 +35,7 @@ type queue struct {
 	received     uint32 // the newest command's number
 	last         queued // the last one given out, or its repeat
 	empty        int    // ticks in a row without a command
-	missed       uint32 // bit i: the tick before the last i had no command, and may still get one
+	missed       uint32 // bit i: the tick i ticks ago had no command, and may still get one
 	early        int    // ticks to come whose commands an Awaiter has had already
 	cutting      bool   // a pile-up was seen in this tick, so whatever else arrives in it belongs to the same burst
 	gauge        gauge
@@ -53,11 +53,13 @@ func (q *queue) take() queued {
 func (q *queue) owed() int { return bits.OnesCount32(q.missed) }
 
 // late reports whether a command that arrives now has missed its tick.
-func (q *queue) late() bool { return q.depth < q.empty }
+func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
-	q.cutting = q.cutting || q.depth == queueSize || !frozen && q.reserve() >= q.owed()+q.mode.reserve()+pileUp
+	piledUp := q.reserve() >= q.owed()+q.mode.reserve()+pileUp
+	tooLate := q.mode.CatchUp && q.empty > int(MaxLate) // what cannot be caught up would stay as lag
+	q.cutting = q.cutting || q.depth == queueSize || !frozen && (piledUp || tooLate)
 	if q.cutting {
 		q.early = 0
 	}
@@ -73,7 +75,8 @@ func (q *queue) push(game Commands, command protocol.Command, view protocol.Mome
 	return dropped
 }
 
-// extra gives out a command beside this tick's: for the oldest tick that missed its own or, failing that, for one to come.
+// extra gives out a command beside this tick's: for the oldest tick that missed its own or, failing that, for one to
+// come.
 func (q *queue) extra() queued {
 	if q.missed != 0 {
 		q.missed &^= 1 << (bits.Len32(q.missed) - 1)
@@ -94,7 +97,8 @@ const (
 	absent          // none is in force
 )
 
-// next returns the command for this tick. If it is urgent, one that waits is not kept back to make up for early ones.
+// next returns the command for this tick. If it is urgent and one waits, that one is given out, and not kept back to
+// make up for early ones.
 func (q *queue) next(game Commands, urgent bool) (c queued, from origin) {
 	q.cutting = false
 	q.missed = q.missed << 1 & (1<<MaxLate - 1)
@@ -114,7 +118,7 @@ func (q *queue) next(game Commands, urgent bool) (c queued, from origin) {
 			from = absent
 		}
 	}
-	if from != fresh {
+	if from == repeated || from == bridging {
 		q.last.command = game.Repeat(q.last.command)
 		q.last.view += protocol.MomentsPerTick
 	}

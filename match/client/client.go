@@ -86,8 +86,8 @@ func (c *Client) RoundTrip() time.Duration { return c.roundTrip }
 // BadLink reports whether the link has been stalling, as of the last Advance.
 func (c *Client) BadLink() bool { return c.stalls.bad() }
 
-// View returns the moment at which to draw the other players, as of the last Advance. When snapshots run out, it goes on
-// for up to MaxAhead past the newest.
+// View returns the moment at which to draw the other players, as of the last Advance. In a game with FeatureAhead, it
+// goes on for up to MaxAhead past the newest snapshot.
 func (c *Client) View() protocol.Moment { return c.view.shown }
 
 // ViewDelay returns how far behind the snapshots the other players are drawn.
@@ -233,7 +233,7 @@ func (c *Client) Advance(now time.Duration) {
 	}
 	c.stalls.advance(now)
 	limit := c.newest
-	if !c.frozen && !c.Fixed {
+	if !c.frozen && !c.Fixed && c.Welcome.Features&protocol.FeatureAhead != 0 {
 		limit += MaxAhead
 	}
 	c.view.advance(now, limit)

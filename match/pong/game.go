@@ -54,6 +54,8 @@ const (
 	maxSilence = 24
 	// maxLunge bounds the movement that can be made up for after a stall, in ticks.
 	maxLunge = 30
+	// maxEarly is more commands than can wait in the reserve.
+	maxEarly = 20
 )
 
 // game implements match.Game.
@@ -149,7 +151,8 @@ func (p *player) play(tuning *Tuning, move *match.Move, ball *Ball) {
 // ball need not wait for its turn.
 func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
 	p, ball := &g.players[seat], g.state.Ball
-	if p.seen.through > ball.Time || p.slack < maxLunge*g.setup.Tuning.PaddleMove*2/3 { // the paddle could not follow
+	seenAlready := p.seen.through > ball.Time
+	if seenAlready || p.slack < maxEarly*g.setup.Tuning.PaddleMove { // with less, the paddle would be held back
 		return false
 	}
 	if !ball.Open {

@@ -81,7 +81,8 @@ func (s *saver) steer(view protocol.Moment) int64 {
 
 func (s *saver) Command(number uint32, view protocol.Moment) protocol.Command {
 	command, picture := s.Predictor.Command(number, view), s.Picture(view)
-	if side, atSide := picture.Ball.Touch.Side(); atSide && side == picture.Side && !picture.Ball.Open && !picture.Ball.Out {
+	side, atSide := picture.Ball.Touch.Side()
+	if atSide && side == picture.Side && !picture.Ball.Open && !picture.Ball.Out {
 		s.rally.saved[picture.Ball.Time] = true
 	}
 	return command

@@ -80,7 +80,8 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 		return nil, after, 0, errNoReplay
 	}
 	if version := binary.LittleEndian.Uint16(file[len(magic):]); version < 1 || version > format {
-		return nil, after, 0, fmt.Errorf("it has format %d, and this program reads up to %d: use a newer one", version, format)
+		return nil, after, 0, fmt.Errorf(
+			"it has format %d, and this program reads up to %d: use a newer one", version, format)
 	}
 	for len(file)-at >= frame && int64(binary.LittleEndian.Uint32(file[at:])) <= int64(len(file)-at-frame) {
 		body := file[at+4:][:binary.LittleEndian.Uint32(file[at:])]

@@ -127,6 +127,9 @@ func (s *Show) skip() {
 			Seat: protocol.NoSeat, Tick: s.tick, Features: protocol.FeatureReplay, Epoch: s.epoch, Name: s.viewer,
 			Game: []byte(r.mode.Game), Mode: []byte(r.Mode), Arena: []byte(r.Arena),
 		}
+		if r.mode.CatchUp {
+			welcome.Features |= protocol.FeatureAhead
+		}
 		s.send(s.playback.game.AppendSetup(welcome.Append(nil)))
 		room := protocol.Room{Code: []byte(roomCode), Host: protocol.NoSeat, Arena: welcome.Arena, Mode: welcome.Mode}
 		s.send(room.Append(nil))

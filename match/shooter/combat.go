@@ -6,10 +6,12 @@ import (
 )
 
 // shoot fires the weapon of a player who was as p says. Pellets meet the targets where the shooter saw them.
-func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind) {
+func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago protocol.Tick) {
 	weapon, look := g.setup.Weapon(p.Weapon), Command{Yaw: g.players[seat].yaw, Pitch: g.players[seat].pitch}
 	if weapon.Speed > 0 {
-		g.launch(seat, p.Weapon, g.setup.aim(p, look, 0))
+		line := g.setup.aim(p, look, 0)
+		g.exposeLaunch(seat, weapon, &line, ago)
+		g.launch(seat, p.Weapon, line)
 		return
 	}
 	targets := g.history.seen(g.time, rewind)
@@ -26,6 +28,7 @@ func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind) {
 		hit := g.setup.trace(&line, 0, weapon.Range, &targets, seat)
 		if shot.Impacts[i] = hit.Impact; hit.Struck == StruckPlayer {
 			blows[hit.Victim].add(weapon, hit.Head)
+			g.expose(seat, hit.Victim, ago)
 		}
 	}
 	g.emit(&shot)

@@ -114,14 +114,13 @@ func (g *game) play(moves *[protocol.MaxSeats]*match.Move, ago protocol.Tick) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if g.players[seat].seated && moves[seat] != nil && g.act(seat, moves[seat], ago) {
 			fired[seat] = g.players[seat].Predicted
-			g.expose(seat, ago)
 		}
 	}
 	g.collect()
 	g.history.record(g.time, g.figures())
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if fired[seat].Weapon != 0 {
-			g.shoot(seat, &fired[seat], moves[seat].Seen)
+			g.shoot(seat, &fired[seat], moves[seat].Seen, ago)
 		}
 	}
 }
@@ -136,7 +135,9 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 		p.age()
 	}
 	if !p.alive() {
-		if p.RespawnIn == 0 || c.Buttons&Press != 0 && respawnTicks-p.RespawnIn >= earlyRespawnTicks {
+		// A life does not begin in a short stall, whose commands the client would predict it with.
+		due := p.RespawnIn == 0 && (!move.StandIn || !move.Active)
+		if ago == 0 && (due || pressed(move) && respawnTicks-p.RespawnIn >= earlyRespawnTicks) {
 			g.spawn(seat)
 		}
 		return false
@@ -148,12 +149,17 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 	return fired
 }
 
+// pressed reports whether there is a press in a move, or in one that it catches up.
+func pressed(move *match.Move) bool {
+	return move != nil && (move.Active && unpack(move.Command).Buttons&Press != 0 || pressed(move.Earlier))
+}
+
 // age runs down what goes by the server's time, and not by the player's commands.
 func (p *player) age() {
 	if p.alive() {
 		p.shieldTicks = max(p.shieldTicks-1, 0)
 	} else {
-		p.RespawnIn--
+		p.RespawnIn = max(p.RespawnIn, 1) - 1
 	}
 }
 

@@ -182,9 +182,9 @@ func try(t *testing.T, l link, length time.Duration) *trial {
 // The table in docs/netcode.md is this test's output, so it cannot go stale.
 func TestThePublishedTable(t *testing.T) {
 	var links []link
-	for _, ms := range []time.Duration{0, 50, 150, 300} {
-		links = append(links, link{roundTrip: ms * time.Millisecond},
-			link{roundTrip: ms * time.Millisecond, jitter: 30 * time.Millisecond})
+	for _, ms := range []int{0, 50, 150, 300} {
+		roundTrip := time.Duration(ms) * time.Millisecond
+		links = append(links, link{roundTrip: roundTrip}, link{roundTrip: roundTrip, jitter: 30 * time.Millisecond})
 	}
 	links = append(links, link{roundTrip: 80 * time.Millisecond, lossPercent: 1},
 		link{roundTrip: 80 * time.Millisecond, lossPercent: 2}, link{roundTrip: 150 * time.Millisecond, lossPercent: 2})

@@ -9,6 +9,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/match/client"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
@@ -37,7 +38,7 @@ func newWorld(t *testing.T, mode match.Mode) *simnet.World {
 	return simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{Frags: 999}})
 }
 
-func join(w *simnet.World, name string, roundTrip time.Duration, game *shooter.Predictor) *simnet.Player {
+func join(w *simnet.World, name string, roundTrip time.Duration, game client.Game) *simnet.Player {
 	return w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: name, RoundTrip: roundTrip, Game: game})
 }
 
@@ -112,18 +113,20 @@ func TestSendingFasterGainsNoDistanceAndNoShots(t *testing.T) {
 }
 
 func TestAStallLeavesNoCorrectionAndNoLag(t *testing.T) {
-	for _, ms := range []time.Duration{100, 130, 250, 400} {
+	for _, ms := range []int{100, 130, 250, 400} {
+		stall := time.Duration(ms) * time.Millisecond
 		game := &metered{Predictor: *wanderer(), trial: new(trial)}
 		w := newWorld(t, shooter.Deathmatch(arenas.Builtin()))
-		ann := w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "ann", RoundTrip: roundTrip, Game: game})
+		ann := join(w, "ann", roundTrip, game)
 		w.Run(10 * time.Second)
 		lag := func() int { return int(game.made - game.last.Applied) }
 		before := lag()
-		for i := range time.Duration(20) {
-			w.Run(i % 2 * protocol.TickDuration) // a stall may begin on either side of a snapshot
-			ann.Link.StallUp(ms * time.Millisecond)
-			ann.Link.StallDown(ms * time.Millisecond)
-			w.Run((ms*time.Millisecond+500*time.Millisecond).Truncate(2*protocol.TickDuration) - i%2*protocol.TickDuration)
+		for i := range 20 {
+			shift := time.Duration(i%2) * protocol.TickDuration
+			w.Run(shift) // a stall may begin on either side of a snapshot
+			ann.Link.StallUp(stall)
+			ann.Link.StallDown(stall)
+			w.Run((stall + 500*time.Millisecond).Truncate(2*protocol.TickDuration) - shift)
 			if game.Corrections() > 0 || lag() != before {
 				t.Fatalf("after %d ms: %d corrections, %d ticks more lag", ms, game.Corrections(), lag()-before)
 			}

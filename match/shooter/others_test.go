@@ -24,7 +24,8 @@ type viewer struct {
 
 func newViewer(b *bout) *viewer {
 	v := &viewer{bout: b}
-	if err := v.Start(&protocol.Welcome{Game: []byte(Name), Seat: protocol.NoSeat, Setup: b.AppendSetup(nil)}); err != nil {
+	welcome := protocol.Welcome{Game: []byte(Name), Seat: protocol.NoSeat, Setup: b.AppendSetup(nil)}
+	if err := v.Start(&welcome); err != nil {
 		b.t.Fatal(err)
 	}
 	v.frame(false)

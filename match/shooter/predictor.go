@@ -71,8 +71,8 @@ func (p *Predictor) Camera() Place { return p.now.plus(p.fade) }
 // Corrections counts the snapshots that moved the player from where they were predicted to be.
 func (p *Predictor) Corrections() int { return p.corrections }
 
-// Figures returns everybody as they are to be drawn at view. It takes the latest view that it has been asked for as what
-// is on the screen, and eases from there when a snapshot proves that wrong.
+// Figures returns everybody as they are to be drawn at view. It takes the latest view that it has been asked for as
+// what is on the screen, and eases from there when a snapshot proves that wrong.
 func (p *Predictor) Figures(view protocol.Moment) [protocol.MaxSeats]Figure {
 	return p.others.at(&p.setup, &p.states, view)
 }

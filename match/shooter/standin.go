@@ -18,14 +18,23 @@ type figureState struct {
 	offset     Place // from the body to the figure
 	standIn    Body
 	standingIn bool
-	exposed    int // ticks for which the figure stays put
+	owed       protocol.Tick // stand-ins in this life whose commands have not come since, up to match.MaxLate
+	exposed    int           // ticks for which the figure stays put
 }
 
 // shown returns where the player's figure is.
-func (p *player) shown() Place { return p.Place.plus(p.offset) }
+func (p *player) shown() Place { return p.plus(p.offset) }
 
 // walk plays a move of a living player, which is ago ticks overdue. It reports whether the weapon fired.
 func (p *player) walk(setup *Setup, move *match.Move, c Command, ago protocol.Tick) (fired bool) {
+	switch {
+	case move.StandIn:
+		p.owed = min(p.owed+1, match.MaxLate)
+	case ago > 0 && p.owed == 0: // it is for a tick before this life began
+		return false
+	case ago > 0:
+		p.owed--
+	}
 	if move.StandIn && !p.standingIn {
 		p.standIn = p.Body
 	}
@@ -47,22 +56,28 @@ func (p *player) walk(setup *Setup, move *match.Move, c Command, ago protocol.Ti
 	return move.Active && !move.StandIn && p.Arms.step(setup, c)
 }
 
-// expose moves the figure of a player who has just fired to their body, if a wall hid it from somebody whom the body
-// can see. Otherwise holding commands back would let a player step out, fire and step back, and never be seen.
-func (g *game) expose(seat protocol.Seat, ago protocol.Tick) {
-	p := &g.players[seat]
-	stood := p.shown()
-	if ago > 0 {
-		stood = g.history.at(g.time - ago)[seat].Place
+// expose moves the figure of a player to their body, if they have just fired at a victim from whom a wall hid it.
+// Otherwise holding commands back would let a player step out, fire and step back, and never be seen.
+func (g *game) expose(seat, victim protocol.Seat, ago protocol.Tick) {
+	p, stood := &g.players[seat], g.history.at(g.time - ago)[seat].Place
+	aside := stood.Distance(p.Place) > g.setup.Tuning.Radius/2 // any nearer, and enough of the figure showed
+	if aside && !g.setup.Sees(stood, g.players[victim].shown()) {
+		p.offset, p.exposed = Place{}, exposedTicks
+		g.history.at(g.time)[seat].Place = p.rounded()
 	}
-	if stood.Distance(p.Place) <= g.setup.Tuning.Radius/2 { // enough of the figure showed
-		return
-	}
-	for i := range g.players {
-		other := &g.players[i]
-		if other != p && other.alive() && g.setup.Sees(p.Place, other.shown()) && !g.setup.Sees(stood, other.shown()) {
-			p.offset, p.exposed = Place{}, exposedTicks
-			return
+}
+
+// exposeLaunch is expose for a projectile. Its victim is not known yet, so all who are near its way count.
+func (g *game) exposeLaunch(seat protocol.Seat, weapon *Weapon, line *ray, ago protocol.Tick) {
+	const lead = Cell // for a target who runs into it
+	end := line.reach(g.setup.Arena, weapon.Range)
+	for other := range protocol.Seat(protocol.MaxSeats) {
+		at := g.players[other].shown()
+		along, _, _ := line.passes(&g.setup.Tuning, at)
+		nearest := line.at(min(max(along, 0), end-standOff)).Place
+		if other != seat && g.players[other].alive() && nearest.Distance(at) <= weapon.Splash+lead &&
+			g.setup.Sees(nearest, at) {
+			g.expose(seat, other, ago)
 		}
 	}
 }

@@ -1,19 +1,23 @@
 package shooter
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"sallyport/arenas"
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/tools/spec"
 )
 
-// stall plays a stand-in for each of commands but the last, and then all of them at once. each is called after every
-// tick.
-func (b *bout) stall(seat protocol.Seat, standIn Command, commands []Command, each func()) {
-	b.moves[seat] = match.Move{Active: true, Command: standIn.Pack(), StandIn: true}
+// stall plays seat 0 a stand-in for each of commands but the last, and then all of them at once. each is called after
+// every tick.
+func (b *bout) stall(standIn Command, commands []Command, each func()) {
+	b.moves[0] = match.Move{Active: true, Command: standIn.Pack(), StandIn: true}
 	var latest *match.Move
 	for i, c := range commands {
 		if i > 0 {
@@ -22,10 +26,10 @@ func (b *bout) stall(seat protocol.Seat, standIn Command, commands []Command, ea
 		}
 		latest = &match.Move{Active: true, Command: c.Pack(), Earlier: latest}
 	}
-	b.moves[seat] = *latest
+	b.moves[0] = *latest
 	b.run(1)
 	each()
-	b.moves[seat] = match.Move{}
+	b.moves[0] = match.Move{}
 }
 
 func times(n int, c Command) []Command { return slices.Repeat([]Command{c}, n) }
@@ -41,7 +45,7 @@ func TestLateCommandsComeToWhatTheyWouldHaveOnTime(t *testing.T) {
 		}
 		told, figure := late.players[0].Own, late.players[0].shown()
 		ticks := 0
-		late.stall(0, last, commands, func() {
+		late.stall(last, commands, func() {
 			p := &late.players[0]
 			if ticks++; ticks < len(commands) && p.Own != told {
 				t.Fatal("a stand-in changed what the player is told")
@@ -71,7 +75,7 @@ func TestAFigureFollowsTheStandInAndIsEasedBack(t *testing.T) {
 		}
 		was, furthest = p.shown(), max(furthest, p.offset.X)
 	}
-	b.stall(0, Command{Forward: 1}, times(12, Command{Forward: -1}), watch)
+	b.stall(Command{Forward: 1}, times(12, Command{Forward: -1}), watch)
 	for range 30 {
 		b.once(0, Command{Forward: -1}, 0)
 		watch()
@@ -94,7 +98,7 @@ func TestOnlyRealCommandsPickUpAndEachOnce(t *testing.T) {
 	} {
 		b := newBout(t, cellAt(3, 2))
 		b.setup.Arena.Pickups = []arenas.Pickup{{Point: arenas.Point{X: 4, Y: 2}, Item: arenas.Rockets}}
-		b.stall(0, c.standIn, c.commands, func() {})
+		b.stall(c.standIn, c.commands, func() {})
 		if rounds := b.players[0].Rounds[Rockets]; b.count(EventPickup) != c.want || int(rounds) != 4*c.want {
 			t.Errorf("%s: %d pickups gave %d rockets", name, b.count(EventPickup), rounds)
 		}
@@ -105,7 +109,7 @@ func TestAStandInFiresNothingAndTheDeadDoNotFireLate(t *testing.T) {
 	b := newBout(t, cellAt(2, 2), cellAt(6, 2))
 	b.players[0].health = 1
 	ticks := 0
-	b.stall(0, Command{Buttons: Trigger}, times(20, Command{Buttons: Trigger | Press}), func() {
+	b.stall(Command{Buttons: Trigger}, times(20, Command{Buttons: Trigger | Press}), func() {
 		if b.moves[1] = (match.Move{}); ticks == 10 {
 			b.hold(1, Command{Yaw: halfTurn, Buttons: Press})
 		}
@@ -122,7 +126,7 @@ func TestOfTwoLateShotsTheEarlierKillsFirstWhateverTheSeat(t *testing.T) {
 		b.run(1)
 		for seat := range protocol.Seat(2) {
 			look := Command{Yaw: Angle(seat) * halfTurn}
-			b.players[seat].health = 1
+			b.players[seat].health, b.players[seat].owed = 1, 2
 			b.hold(seat, look)
 			look.Buttons = Press
 			b.moves[seat].Earlier = &match.Move{Active: true, Command: look.Pack()}
@@ -144,24 +148,64 @@ func TestAStandInIsHitWhereItIsShown(t *testing.T) {
 }
 
 func TestWhoStepsOutFiresAndStepsBackInOneBurstCanBeShotBack(t *testing.T) {
-	// The pillar is between them.
-	b := newBout(t, cellAt(6, 3), cellAt(13, 3))
-	b.players[0].Y -= Cell / 4
-	hidden := b.players[0].Place
-	b.run(30)
-	const toVictim = 650
-	burst := slices.Concat(
-		times(9, Command{Strafe: -1}), times(1, Command{Strafe: 1, Yaw: toVictim + 250, Buttons: Press}),
-		times(14, Command{Strafe: 1}))
-	b.stall(0, Command{}, burst, func() {})
-	if b.count(EventHurt) != 1 || b.setup.Sees(hidden, cellAt(13, 3)) || b.setup.Sees(b.players[0].Place, cellAt(13, 3)) {
-		t.Fatalf("the ambush did not work: %+v at %v", b.events, b.players[0].Place)
+	ambushes := map[WeaponID]int{}
+	spec.Check(t, func(r *rapid.T) {
+		victim, weapon := cellAt(rapid.IntRange(9, 13).Draw(r, "column"), 3), rapid.SampledFrom([]WeaponID{
+			Pistol, PlasmaRifle, RocketLauncher,
+		}).Draw(r, "weapon")
+		b := newBout(t, cellAt(6, 3), victim) // the pillar is between them
+		p, steps := &b.players[0], rapid.IntRange(6, 11).Draw(r, "steps")
+		p.Y -= Length(rapid.IntRange(0, 7).Draw(r, "edge")) * Cell / 32
+		p.Arms = Arms{Weapon: weapon, Owned: 1 << weapon, Rounds: packs}
+		b.run(30)
+		muzzle := p.Body
+		for range steps {
+			muzzle.step(&b.setup, Command{Strafe: -1})
+		}
+		muzzle.step(&b.setup, Command{})
+		shoulder := Length(rapid.IntRange(0, 15).Draw(r, "aside")) * Cell / 64
+		turn := math.Atan2(float64(victim.Y-shoulder-muzzle.Y), float64(victim.X-muzzle.X))
+		b.stall(Command{}, slices.Concat(
+			times(steps, Command{Strafe: -1}), times(1, Command{Yaw: Angle(turn / (2 * math.Pi) * (1 << 16)), Buttons: Press}),
+			times(steps+1, Command{Strafe: 1})), func() {})
+		atMuzzle := 0
+		for range protocol.TickRate {
+			if p.shown() == muzzle.Place {
+				atMuzzle++
+			}
+			b.run(1)
+		}
+		if b.players[1].health < fullHealth {
+			if ambushes[weapon]++; atMuzzle < exposedTicks {
+				r.Fatalf("they were shown where they fired from for %d ticks", atMuzzle)
+			}
+		}
+	})
+	if len(ambushes) < 3 {
+		t.Errorf("too few ambushes worked: %v", ambushes)
 	}
-	inSight := 0
-	for ; b.setup.Sees(b.players[0].shown(), cellAt(13, 3)); inSight++ {
-		b.run(1)
+}
+
+func TestCommandsFromBeforeALifeAreNotPlayedInIt(t *testing.T) {
+	for name, c := range map[string]struct {
+		respawnIn uint8
+		buttons   Buttons
+	}{"by a click": {100, Press}, "by itself": {5, Trigger}} {
+		b := newBout(t, cellAt(2, 2))
+		p := &b.players[0]
+		p.health, p.RespawnIn = 0, c.respawnIn
+		b.stall(Command{}, times(24, Command{Forward: 1, Buttons: c.buttons}), func() {})
+		if !p.alive() || p.shieldTicks != shieldTicks || p.VX != 0 || b.count(EventShot) > 0 {
+			t.Errorf("respawned %s: %+v", name, p)
+		}
 	}
-	if inSight < exposedTicks {
-		t.Errorf("they were in sight for %d ticks", inSight)
+	b := newBout(t, cellAt(2, 2))
+	b.moves[0] = match.Move{StandIn: true} // a stall so long that nothing is repeated any more
+	b.players[0].health, b.players[0].RespawnIn = 0, 5
+	b.run(5)
+	born := b.players[0].Place
+	b.moves[0] = match.Move{Active: true, Earlier: &match.Move{Active: true, Command: Command{Forward: 1}.Pack()}}
+	if b.run(1); !b.players[0].alive() || b.players[0].Place != born {
+		t.Errorf("%+v", b.players[0])
 	}
 }

@@ -13,7 +13,8 @@ import (
 	"sallyport/protocol"
 )
 
-// TestPong plays a whole round for every count on every map, over links of 150 ms that jitter, lose packets, stall and break.
+// TestPong plays a whole round for every count on every map, over links of 150 ms that jitter, lose packets, stall and
+// break.
 func TestPong(t *testing.T) {
 	var sum totals
 	seed := *onlySeed

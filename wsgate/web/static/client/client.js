@@ -114,6 +114,9 @@ export class Client {
   /** How far the last advance lies from the newest command to the next, from 0 to 1. */
   get tickPart() { return this.#commands.owed; }
 
+  /** The server lets the view go past the newest snapshot. */
+  get #goesAhead() { return ((this.welcome?.features ?? 0) & protocol.Feature.AHEAD) !== 0; }
+
   /** Asks the room to do something. @param {number} action */
   control(action, argument = '') {
     this.#send(protocol.encodeControl({ action, argument }));
@@ -202,7 +205,7 @@ export class Client {
     this.ping(now);
     if (!this.started) return;
     this.#stalls.advance(now);
-    this.#view.advance(now, this.#newest + (this.frozen ? 0 : MAX_AHEAD));
+    this.#view.advance(now, this.#newest + (this.#goesAhead && !this.frozen ? MAX_AHEAD : 0));
     const playing = !this.frozen && this.seat !== NO_SEAT;
     const due = this.#commands.advance(now, playing);
     for (let made = 1; made <= due; made++) {
@@ -232,8 +235,7 @@ export class Client {
   /** @param {Uint8Array[]} commands */
   #sendInput(commands) {
     this.#input.ack = this.#newest;
-    const takesAhead = ((this.welcome?.features ?? 0) & protocol.Feature.AHEAD) !== 0;
-    const view = takesAhead ? this.view : Math.min(this.view, this.#newest * MOMENTS_PER_TICK);
+    const view = this.#goesAhead ? this.view : Math.min(this.view, this.#newest * MOMENTS_PER_TICK);
     this.#send(protocol.encodeInput({ ...this.#input, view, commands }));
   }
 }
