@@ -1,0 +1,144 @@
+package lobby_test
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"testing"
+	"time"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/match/shooter"
+	"sallyport/protocol"
+	"sallyport/tools/simnet"
+	"sallyport/tools/spec"
+)
+
+// A pair is two lobbies that act as one, and writes down all that passes between them. Rooms run on the far one.
+type pair struct {
+	near, far world
+	criers    [2]*lobby.Crier
+	disk      simnet.Store
+	said      bytes.Buffer
+}
+
+// A side is the Directory of one of a pair.
+type side struct {
+	lobby.Directory
+	*pair
+	isFar bool
+}
+
+func (side) Reserve(string, netip.Prefix, func(int, int) error) error { return nil }
+
+func (s side) Nodes() []lobby.Node { return []lobby.Node{s.Place()} }
+func (s side) Place() lobby.Node   { return lobby.Node{ID: "far", URL: "http://far", Here: s.isFar} }
+
+func (s side) Look(code string) error {
+	if rooms, _, _ := s.disk.Load(); !s.isFar && rooms[code] != nil {
+		s.near.Lobby.Member().Mirror(code, "far", rooms[code])
+	}
+	return nil
+}
+
+func (s side) Ask(_ string, request []byte) ([]byte, error) {
+	answer := s.far.Lobby.Member().Serve(request)
+	fmt.Fprintf(&s.said, "request %s\nanswer %s\n", request, answer)
+	return answer, nil
+}
+
+func newPair(t *testing.T) *pair {
+	t.Helper()
+	cell, err := arenas.Parse("cell.arena", []byte("#######\n#@...@#\n#######\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, c := new(pair), config()
+	c.Modes, c.Open, c.Relay = []match.Mode{shooter.Deathmatch([]*arenas.Arena{cell})}, nil, true
+	c.Directory = side{pair: p}
+	p.near = newWorld(t, c)
+	c.Directory, c.Store, c.Random = side{pair: p, isFar: true}, &p.disk, rand.NewChaCha8([32]byte{1})
+	p.far = newWorld(t, c)
+	p.criers = [2]*lobby.Crier{p.near.Lobby.Member().Crier(), p.far.Lobby.Member().Crier()}
+	return p
+}
+
+// exchange lets some time pass, and then has each lobby tell the other its news.
+func (p *pair) exchange(d time.Duration) {
+	p.near.Run(d)
+	p.far.Run(d)
+	for i, hearer := range []world{p.far, p.near} {
+		for _, message := range slices.SortedFunc(slices.Values(p.criers[i].News()), bytes.Compare) {
+			fmt.Fprintf(&p.said, "news %s\n", message)
+			hearer.Lobby.Member().Hear([]string{"near", "far"}[i], message)
+		}
+	}
+}
+
+func (p *pair) noteRecords() {
+	p.far.Lobby.Member().Save()
+	rooms, bans, _ := p.disk.Load()
+	matches, _ := p.disk.Matches()
+	for i, records := range []lobby.Records{rooms, bans, matches} {
+		for _, key := range slices.Sorted(maps.Keys(records)) {
+			fmt.Fprintf(&p.said, "%s %s %s\n", []string{"room", "ban", "match"}[i], key, records[key])
+		}
+	}
+}
+
+type idleLine struct{ lobby.Line }
+
+func (idleLine) Send([]byte) *protocol.Refusal { return nil }
+func (idleLine) Unsent() int                   { return 0 }
+
+// Nodes of two releases run side by side during an upgrade, and read each other's messages and records. So a field may
+// be added to the file, and nothing in it may change.
+func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
+	p := newPair(t)
+	must := func(_ any, err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	made, err := p.near.Lobby.Create(owner, lobby.Settings{
+		Mode: "deathmatch", Arena: "cell", Rotation: []string{"cell"}, Frags: 5, Minutes: 3, Bots: 1, Skill: "hard",
+	})
+	must(nil, err)
+	mirror, room := p.near.find(made.Code), p.far.find(made.Code)
+	console := p.near.attend(mirror, owner)
+	p.far.rejoin("ann", room, nil)
+	p.far.try("pest", lobby.Arrival{Code: made.Code, Watch: true, Address: stranger.Address}, nil)
+	p.exchange(time.Second)
+	p.exchange(time.Second)
+
+	console.HostToken()
+	must(mirror.Visitors(operator))
+	must(p.near.Lobby.Claim(stranger, made.HostToken))
+	for _, action := range []lobby.Action{
+		{Verb: lobby.Set, Arg: "frags 7"}, {Verb: lobby.Say, Arg: "hello"}, {Verb: lobby.Ban, Arg: "pest", For: time.Hour},
+		{Verb: lobby.Restart}, {Verb: lobby.Pause}, {Verb: lobby.Lock}, {Verb: lobby.Rekey},
+	} {
+		must(nil, mirror.Do(owner, action))
+	}
+	if mirror.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "nobody"}) == nil {
+		t.Error("a refusal was lost on the way")
+	}
+	must(p.far.Lobby.Ban(operator, "198.51.100.7", 0))
+	p.far.Lobby.HostRelay(idleLine{}, stranger.Address, "")
+	p.far.Lobby.JoinRelay(idleLine{}, lobby.Arrival{Code: p.far.Lobby.Rooms(operator)[1].Code, Address: owner.Address})
+	p.exchange(time.Second)
+	p.noteRecords()
+
+	must(nil, mirror.Do(owner, lobby.Action{Verb: lobby.Close}))
+	p.exchange(time.Second)
+	if !mirror.Status().Closed {
+		t.Error("the mirror has not closed with its room")
+	}
+	spec.Golden(t, "testdata/nodes.txt", p.said.Bytes())
+}
