@@ -16,6 +16,8 @@ type Mode struct {
 
 	// Objective says in a few words how to win. Without it, that is by being the first to the goal.
 	Objective string
+	// FixedGoal says that its game pays no heed to the goal that the host asks for.
+	FixedGoal bool
 	// Rounds says that whoever comes after the start only watches. So a bot does not make way for them until the next.
 	Rounds bool
 
@@ -23,7 +25,7 @@ type Mode struct {
 	// Otherwise a repeat counts as the player's own, and what piles up meanwhile is cut.
 	CatchUp bool
 	// Reserve is the longest gap between two commands that a client should cover by sending earlier, at the price of as
-	// much lag. Zero means 4 ticks, which is enough for jitter.
+	// much lag. Zero means 4 ticks, which is enough for jitter. Commands are cut once twice as many wait.
 	Reserve protocol.Tick
 
 	// New starts a game. goal is the score that the host asked to play to.
@@ -39,7 +41,7 @@ type Mode struct {
 
 const (
 	defaultReserve = 4
-	maxReserve     = MaxLate // leaves the queue room for a stall's commands beside it
+	maxReserve     = (queueSize - MaxLate) / 2 // twice as many may wait, beside a stall's
 )
 
 func (m *Mode) reserve() int { return int(min(cmp.Or(m.Reserve, defaultReserve), maxReserve)) }

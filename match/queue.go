@@ -7,10 +7,7 @@ import (
 )
 
 const (
-	// pileUp is how far the depth may pass the mode's reserve before waiting commands are cut. More than this comes from
-	// a long stall, and would stay as lag for good, since commands arrive as fast as they are used.
-	pileUp = 4
-	// afterCut is how many are kept: one for now and one in reserve.
+	// afterCut is how many commands are kept when a pile-up is cut: one for now and one in reserve.
 	afterCut = 2
 	// queueSize bounds the queue while the game is frozen, when nothing is cut for being a pile-up: what was in flight
 	// at the pause is just what bridges the round trip after it.
@@ -57,8 +54,10 @@ func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
-	piledUp := q.reserve() >= q.owed()+q.mode.reserve()+pileUp
-	tooLate := q.mode.CatchUp && q.empty > int(MaxLate) // what cannot be caught up would stay as lag
+	// What is not cut would stay as lag for good, since commands arrive as fast as they are used. A mode that asks for a
+	// reserve of its own minds a little lag less than a cut.
+	piledUp := q.reserve() >= q.owed()+2*q.mode.reserve()
+	tooLate := q.mode.CatchUp && q.mode.Reserve == 0 && q.empty > int(MaxLate)
 	q.cutting = q.cutting || q.depth == queueSize || !frozen && (piledUp || tooLate)
 	if q.cutting {
 		q.early = 0

@@ -18,7 +18,7 @@ const Name = arenas.Pong
 func Mode(offered []*arenas.Arena) match.Mode {
 	return match.Mode{
 		Name: Name, Game: Name, Arenas: arenas.For(Name, offered), Objective: "last one in wins", Rounds: true, Rules: rules,
-		CatchUp: true, Reserve: reserve,
+		FixedGoal: true, CatchUp: true, Reserve: reserve,
 		New: func(arena *arenas.Arena, _ int) match.Game { return newGame(arena.Name, newSetup(arena)) },
 		Replay: func(arena *arenas.Arena, _, version int, recorded []byte) (match.Game, error) {
 			var setup Setup
@@ -54,8 +54,6 @@ const (
 	maxSilence = 24
 	// maxLunge bounds the movement that can be made up for after a stall, in ticks.
 	maxLunge = 30
-	// maxEarly is more commands than can wait in the reserve.
-	maxEarly = 20
 )
 
 // game implements match.Game.
@@ -152,7 +150,7 @@ func (p *player) play(tuning *Tuning, move *match.Move, ball *Ball) {
 func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
 	p, ball := &g.players[seat], g.state.Ball
 	seenAlready := p.seen.through > ball.Time
-	if seenAlready || p.slack < maxEarly*g.setup.Tuning.PaddleMove { // with less, the paddle would be held back
+	if seenAlready || p.slack < int64(match.MaxLate)*g.setup.Tuning.PaddleMove { // with less, the paddle would be held back
 		return false
 	}
 	if !ball.Open {

@@ -158,4 +158,4 @@ func (w *paddler) checkAgreement() {
 	}
 }
 
-func (*paddler) longestQueue() uint8 { return 18 }
+func (*paddler) longestQueue() uint8 { return 28 }

@@ -78,6 +78,7 @@ func (u *user) disturb(length time.Duration) {
 
 func (u *user) heal() {
 	u.Hidden, u.jitter, u.lossPercent = false, 0, 0
+	u.disturb(0)
 	u.setLink()
 }
 
