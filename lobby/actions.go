@@ -2,165 +2,210 @@ package lobby
 
 import (
 	"cmp"
-	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"time"
 
-	"sallyport/match"
+	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
 )
 
-// maxSaid is the longest message to the players, in bytes.
-const maxSaid = 200
+// A Verb is something that can be done to a room.
+type Verb string
 
-func (r *matchRoom) pause(by caller, _ Action) *protocol.Refusal {
-	if !r.match.Paused() {
-		r.match.SetPaused(true)
-		r.record(Event{Type: string(Pause), By: by.name()})
-	}
-	return nil
+// The verbs. Each is also the type of the event that records it.
+const (
+	Pause   Verb = "pause"
+	Resume  Verb = "resume"
+	Restart Verb = "restart" // on the arena named by Arg, or if that is empty on this one
+	Set     Verb = "set"     // Arg is a key, a space and a value
+	Say     Verb = "say"     // Arg to everybody in the room
+	Kick    Verb = "kick"    // the player or spectator named by Arg
+	Lock    Verb = "lock"
+	Unlock  Verb = "unlock"
+	Rekey   Verb = "rekey" // makes a new host token
+	Close   Verb = "close"
+
+	Ban           Verb = "ban"            // the address of whoever is named by Arg, from this room
+	BanEverywhere Verb = "ban-everywhere" // the same, from the server; recorded as Ban
+	Unban         Verb = "unban"          // whoever was named by Arg, from this room
+)
+
+// An Action is a verb and its argument.
+type Action struct {
+	Verb Verb
+	Arg  string
+	For  time.Duration // of a ban; 0 for a day
 }
 
-// resume ends a pause or, if there is none, the gathering.
-func (r *matchRoom) resume(by caller, _ Action) *protocol.Refusal {
-	switch {
-	case r.match.Paused():
-		r.match.SetPaused(false)
-		r.record(Event{Type: string(Resume), By: by.name()})
-	case !r.match.Waiting():
-	case r.lobby.whileDraining() != nil:
-		return errDraining
-	default:
-		r.match.Begin()
-	}
-	return nil
+// A rank is how much somebody may do to a room.
+type rank uint8
+
+const (
+	rankNone  rank = iota
+	rankHost       // runs the match
+	rankOwner      // may do everything to the room
+	rankOperator
+)
+
+// actions is the one table of who may do what, for every door.
+var actions = map[Verb]struct {
+	needs   rank
+	control protocol.Action // that asks for it, if one does
+	do      func(*call) *protocol.Refusal
+	reads   string // its event, before "by" and a name; Event.String says what may stand in braces
+}{
+	Pause:   {rankHost, protocol.ActionPause, inMatch((*matchroom.Room).Pause), "paused"},
+	Resume:  {rankHost, protocol.ActionResume, inMatch((*matchroom.Room).Resume), "resumed"},
+	Restart: {rankHost, protocol.ActionRestart, inMatch((*matchroom.Room).Restart), "restarted"},
+	Set:     {rankOwner, protocol.ActionSet, inMatch((*matchroom.Room).Set), "{key} set to {value}"},
+	Say:     {rankOwner, protocol.ActionSay, inMatch((*matchroom.Room).Say), "“{text}” said"},
+	Kick:    {rankOwner, protocol.ActionKick, (*call).kick, "{name} kicked"},
+	Lock:    {rankOwner, protocol.ActionLock, (*call).setLock, "locked"},
+	Unlock:  {rankOwner, protocol.ActionUnlock, (*call).setLock, "unlocked"},
+	Rekey:   {rankOwner, protocol.ActionRekey, (*call).rekey, "a new host token made"},
+	Close:   {rankOwner, 0, (*call).closeRoom, "closed"},
+	Ban:     {rankOwner, 0, (*call).ban, "{name} banned{where}"},
+	Unban:   {rankOwner, 0, (*call).unban, "{name} unbanned{where}"},
+
+	BanEverywhere: {needs: rankOperator, do: (*call).ban},
 }
 
-func setLocked(locked bool, verb Verb) func(*Room, caller, Action) *protocol.Refusal {
-	return func(r *Room, by caller, _ Action) *protocol.Refusal {
-		if locked != r.isLocked {
-			r.isLocked = locked
-			r.record(Event{Type: string(verb), By: by.name()})
+func verbOf(control protocol.Action) Verb {
+	for verb, entry := range actions {
+		if entry.control == control {
+			return verb
 		}
-		return nil
 	}
+	return ""
 }
 
-func (r *matchRoom) restart(by caller, a Action) (refusal *protocol.Refusal) {
-	settings := r.match.Settings()
-	settings.Arena, refusal = chooseArena(cmp.Or(a.Arg, settings.Arena.Name), settings.Mode.Arenas)
-	if refusal = cmp.Or(refusal, r.lobby.whileDraining()); refusal != nil {
-		return refusal
-	}
-	r.record(Event{Type: string(Restart), By: by.name(), Arena: settings.Arena.Name})
-	r.startOn(settings)
-	return nil
+// A call is an action that somebody asks of a room that runs here, under its lock.
+type call struct {
+	*Room
+	Action
+	rank   rank
+	player string // who asks, if they are in the room
+	actor  Actor  // otherwise
 }
 
-// startOn starts a match of the same mode. To a room that waits for its host's word, another arena is not that word.
-func (r *matchRoom) startOn(settings match.Settings) {
-	if r.match.Waiting() && settings.Arena != r.match.Settings().Arena {
-		r.prepare(settings)
-	} else {
-		r.match.Start(settings)
-	}
+func (c *call) by() string { return cmp.Or(c.player, c.actor.name()) }
+
+// done records the action's event.
+func (c *call) done(details room.Event) {
+	e := eventOf(details)
+	e.Type, e.By = string(c.Verb), c.by()
+	c.record(e)
 }
 
-// set changes one setting. Another mode or arena starts a new match; the rest apply to the one in play.
-func (r *matchRoom) set(by caller, a Action) *protocol.Refusal {
-	key, value, _ := strings.Cut(strings.TrimSpace(a.Arg), " ")
-	key, value = strings.ToLower(key), strings.ToLower(strings.TrimSpace(value))
-	asked, now := r.asked, r.match.Settings()
-	asked.Mode, asked.Arena = now.Mode.Name, ""
-	if refusal := asked.change(key, value); refusal != nil {
-		return refusal
-	}
-	if mode, refusal := r.lobby.chooseMode(asked); refusal == nil && mode.Game != now.Mode.Game {
-		asked.Rotation = nil // those are another game's arenas
-	}
-	next, refusal := r.lobby.resolve(asked)
-	if key == "mode" || key == "arena" {
-		refusal = cmp.Or(refusal, r.lobby.whileDraining())
-	}
-	if refusal != nil {
-		return refusal
-	}
-	r.record(Event{Type: string(Set), By: by.name(), Key: key, Value: value})
-	if next.Mode.Game != now.Mode.Game || next.skill != r.skill {
-		r.dismissBots()
-	}
-	r.asked, r.bots, r.skill = asked, next.bots, next.skill
-	if asked.Arena == "" {
-		next.Arena = cmp.Or(next.Mode.Arena(now.Arena.Name), next.Arena)
-	}
+// act is where every action passes, whether it came from a key, a command or a Control.
+func (c *call) act() *protocol.Refusal {
+	entry, known := actions[c.Verb]
 	switch {
-	case next.Mode.Name != now.Mode.Name:
-		r.prepare(next.Settings)
-	case next.Arena != now.Arena:
-		r.startOn(next.Settings)
-	default:
-		r.match.SetLimits(next.Goal, next.Minutes)
+	case !known:
+		return protocol.Refuse(protocol.ReasonForbidden, "A room cannot %.32q.", c.Verb)
+	case c.rank < entry.needs:
+		return c.forbidden(entry.needs)
 	}
-	r.fillWithBots()
+	if refusal := entry.do(c); refusal != nil || c.closed {
+		return refusal
+	}
+	c.here.Publish()
+	c.lobby.saver.Changed(c.code)
 	return nil
 }
 
-func (r *matchRoom) say(by caller, a Action) *protocol.Refusal {
-	// Whatever could move a cursor, break a line or turn text around becomes a space.
-	text := strings.Join(strings.FieldsFunc(a.Arg, func(c rune) bool {
-		return !unicode.IsPrint(c) || c == ' ' || c == utf8.RuneError
-	}), " ")
-	if text == "" || len(text) > maxSaid {
-		return protocol.Refuse(protocol.ReasonSettings, "A message is 1 to %d bytes of text.", maxSaid)
+// inMatch makes an action of something that only a match can do.
+func inMatch(do func(*matchroom.Room, string, func(room.Event)) *protocol.Refusal) func(*call) *protocol.Refusal {
+	return func(c *call) *protocol.Refusal {
+		if c.match == nil {
+			return protocol.Refuse(protocol.ReasonForbidden,
+				"The game of room %s runs on its host's machine. This server only relays it, and cannot %s anything.",
+				c.code, c.Verb)
+		}
+		return do(c.match, c.Arg, c.done)
 	}
-	r.broadcast((&protocol.Notice{Kind: protocol.NoticeSaid, Text: []byte(text)}).Append(nil))
-	r.record(Event{Type: string(Say), By: by.name(), Text: text})
+}
+
+func (c *call) setLock() *protocol.Refusal {
+	if locked := c.Verb == Lock; locked != c.isLocked {
+		c.isLocked = locked
+		c.done(room.Event{})
+	}
 	return nil
 }
 
-func (r *Room) kick(by caller, a Action) *protocol.Refusal {
-	who, refusal := r.activity.identify(a.Arg)
+func (c *call) kick() *protocol.Refusal {
+	who, refusal := c.here.Identify(c.Arg)
 	if refusal != nil {
 		return refusal
 	}
-	if !who.present {
-		return nobodyCalled(a.Arg)
+	if !who.Present {
+		return room.NobodyCalled(c.Arg)
 	}
-	r.record(Event{Type: string(Kick), By: by.name(), Name: who.name})
-	who.expel(protocol.Refuse(protocol.ReasonKicked, "You were removed from the room."))
+	c.done(room.Event{Name: who.Name})
+	who.Expel(protocol.Refuse(protocol.ReasonKicked, "You were removed from the room."))
 	return nil
 }
 
-func (r *Room) closeNow(by caller, _ Action) *protocol.Refusal {
-	if !r.private() {
+func (c *call) closeRoom() *protocol.Refusal {
+	if !c.private() {
 		return protocol.Refuse(protocol.ReasonForbidden, "The open match stays. To have none, start with --no-open-match.")
 	}
-	r.closeBy(by.name(), protocol.Refuse(protocol.ReasonClosed, "The room was closed."))
+	c.close(c.by(), protocol.Refuse(protocol.ReasonClosed, "The room was closed."))
 	return nil
 }
 
-func nobodyCalled(name string) *protocol.Refusal {
-	return protocol.Refuse(protocol.ReasonSettings, "Nobody in the room is called %.32q.", name)
-}
-
-// named returns the person with a name, in any letter case.
-func (r *matchRoom) named(name string) (*person, *protocol.Refusal) {
-	i := slices.IndexFunc(r.people, func(p *person) bool { return strings.EqualFold(p.Name, strings.TrimSpace(name)) })
-	switch {
-	case i < 0:
-		return nil, nobodyCalled(name)
-	case r.people[i].Bot:
-		return nil, protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", r.people[i].Name)
-	}
-	return r.people[i], nil
-}
-
-// expel removes p and forgets p's tokens, which would otherwise get past a lock or a ban: the present one, and any that
-// p may have put by on earlier visits. A neighbour who has dropped out since p came keeps theirs.
-func (r *matchRoom) expel(p *person, why *protocol.Refusal) {
-	r.leave(p, why)
-	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool {
-		return d.token == hashOf(p.Token[:]) || d.address == AddressKey(p.address) && !d.at.After(p.cameAt) && !d.owner
+// Do does action to the room, if by may. By the time it returns, Status shows the result and the store has it.
+func (r *Room) Do(by Actor, action Action) error {
+	refusal := room.ErrClosed
+	r.locked(func() {
+		c := call{Room: r, Action: action, actor: by}
+		c.rank, refusal = r.rankOf(by)
+		if refusal == nil && r.here != nil {
+			refusal = room.ErrFault // unless act returns
+			refusal = c.act()
+		}
 	})
+	if refusal == nil && r.Status().Node == "" {
+		r.lobby.saver.Save() // which may show that the room has gone to another node meanwhile
+	}
+	if node, elsewhere := r.successor().node(); refusal == nil && elsewhere {
+		refusal = r.lobby.ask(node, request{Code: r.code, By: by, Do: &action}).Refusal
+	}
+	return asError(refusal)
+}
+
+var errNotOperator = protocol.Refuse(protocol.ReasonForbidden, "Only an operator can do that.")
+
+func (r *Room) forbidden(needs rank) *protocol.Refusal {
+	switch {
+	case needs == rankOperator:
+		return errNotOperator
+	case !r.private():
+		return protocol.Refuse(protocol.ReasonForbidden, "The open match has no host. Create a room of your own.")
+	case needs == rankHost:
+		return protocol.Refuse(protocol.ReasonForbidden, "Only the host of room %s can do that.", r.code)
+	}
+	return protocol.Refuse(protocol.ReasonForbidden, "Only the owner of room %s can do that.", r.code)
+}
+
+func (r *Room) rankOf(a Actor) (rank, *protocol.Refusal) {
+	switch {
+	case a.Operator:
+		return rankOperator, nil
+	case r.ownedBy(a):
+		return rankOwner, nil
+	case a.Token != "":
+		return rankNone, r.wrongToken(a.Address)
+	}
+	return rankNone, nil
+}
+
+// demandOwner refuses an actor who is neither the room's owner nor an operator.
+func (r *Room) demandOwner(a Actor) *protocol.Refusal {
+	has, refusal := r.rankOf(a)
+	if refusal == nil && has < rankOwner {
+		return r.forbidden(rankOwner)
+	}
+	return refusal
 }

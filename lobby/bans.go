@@ -2,144 +2,113 @@ package lobby
 
 import (
 	"cmp"
-	"net/netip"
-	"slices"
-	"strings"
-	"sync"
 	"time"
 
+	"sallyport/lobby/internal/bans"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
 )
 
 const (
-	// defaultBanTime outlasts an evening. Addresses change hands, so no ban is for ever.
-	defaultBanTime = 24 * time.Hour
-	maxBanTime     = 365 * 24 * time.Hour
-
 	maxRoomBans   = 64
 	maxServerBans = 4096
 )
 
-// A Banned is an address that may not come in.
-type Banned struct {
-	Name    string       `json:"name,omitempty"`   // of the player that it was meant for
-	Address netip.Prefix `json:"address,omitzero"` // shown to operators only
-	Room    string       `json:"room,omitempty"`   // empty if it is the whole server's
-	By      string       `json:"by"`
-	Until   time.Time    `json:"until"`
+// ban keeps the named person's address out of the room or, for BanEverywhere, off the server. The others who are in the
+// room from that address stay, and their tokens go on working.
+func (c *call) ban() *protocol.Refusal {
+	who, unknown := c.here.Identify(c.Arg)
+	until, tooLong := bans.End(c.now, c.For)
+	if refusal := cmp.Or(unknown, tooLong); refusal != nil {
+		return refusal
+	}
+	ban := Banned{Name: who.Name, Address: who.Address, Room: c.code, By: c.by(), Until: until}
+	list, limit := &c.bans, maxRoomBans
+	if c.Verb == BanEverywhere {
+		ban.Room, list, limit = "", &c.lobby.bans, maxServerBans
+	}
+	if refusal := list.Add(ban, c.now, limit); refusal != nil {
+		return refusal
+	}
+	c.record(Event{Type: string(Ban), By: ban.By, Name: ban.Name, Until: until, Everywhere: ban.Room == ""})
+	who.Expel(bans.Refusal(ban))
+	return nil
 }
 
-// A banList is a room's, or the server's. Its lock is the last to be taken.
-type banList struct {
-	mu   sync.Mutex
-	list []Banned
+func (c *call) unban() *protocol.Refusal {
+	// By address only for operators: anybody else could use it to guess the one behind a name.
+	lifted, refusal := c.bans.Lift(c.Arg, c.rank == rankOperator, c.now)
+	if refusal == nil {
+		c.done(room.Event{Name: lifted.Name})
+	}
+	return refusal
 }
 
-func (b *banList) add(ban Banned, now time.Time, limit int) *protocol.Refusal {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.list = slices.DeleteFunc(b.list, func(old Banned) bool {
-		return !now.Before(old.Until) || old.Address == ban.Address && old.Name == ban.Name
+// Bans returns the room's bans to its owner or an operator.
+func (r *Room) Bans(by Actor) ([]Banned, error) {
+	if refusal := r.demandOwner(by); refusal != nil {
+		return nil, refusal
+	}
+	return r.bans.InForce(r.lobby.now.get(), by.Operator), nil
+}
+
+// Bans returns the whole server's bans to an operator.
+func (l *Lobby) Bans(by Actor) ([]Banned, error) {
+	if !by.Operator {
+		return nil, errNotOperator
+	}
+	return l.bans.InForce(l.now.get(), true), nil
+}
+
+// Ban keeps an address off the server for length, or by default a day. As it is meant for nobody by name,
+// all who are in a room from there are removed, but its owner.
+func (l *Lobby) Ban(by Actor, address string, length time.Duration) (Banned, error) {
+	if !by.Operator {
+		return Banned{}, errNotOperator
+	}
+	now := l.now.get()
+	key, noAddress := bans.ParseAddress(address)
+	until, tooLong := bans.End(now, length)
+	ban, refusal := Banned{Address: key, By: by.name(), Until: until}, cmp.Or(noAddress, tooLong)
+	if refusal == nil {
+		refusal = l.bans.Add(ban, now, maxServerBans)
+	}
+	if refusal != nil {
+		return Banned{}, refusal
+	}
+	l.record(Event{Time: now, Type: string(Ban), By: ban.By, Address: key, Until: until, Everywhere: true})
+	l.evict(ban)
+	if !l.saver.Save() {
+		return Banned{}, peer.ErrStopping
+	}
+	return ban, nil
+}
+
+func (l *Lobby) evict(ban Banned) {
+	for _, r := range *l.rooms.Load() {
+		r.ifHere(func(kind room.Kind) {
+			kind.Evict(ban.Address, bans.Refusal(ban))
+			l.saver.Changed(r.code) // it may have forgotten tokens, which makes no event
+		})
+	}
+}
+
+// Unban lifts the server's bans on an address, or those that were meant for a name.
+func (l *Lobby) Unban(by Actor, who string) error {
+	if !by.Operator {
+		return errNotOperator
+	}
+	now := l.now.get()
+	lifted, refusal := l.bans.Lift(who, true, now)
+	if refusal != nil {
+		return refusal
+	}
+	l.record(Event{
+		Time: now, Type: string(Unban), By: by.name(), Name: lifted.Name, Address: lifted.Address, Everywhere: true,
 	})
-	if len(b.list) >= limit {
-		return protocol.Refuse(protocol.ReasonSettings, "There are %d bans already. Lift one first.", limit)
-	}
-	b.list = append(b.list, ban)
-	return nil
-}
-
-// remove lifts the bans that were meant for a name or, if byAddress, that are on an address. It returns one of them.
-func (b *banList) remove(who string, byAddress bool, now time.Time) (Banned, *protocol.Refusal) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	address, _ := parseAddress(who)
-	matches := func(ban Banned) bool {
-		named := ban.Name != "" && strings.EqualFold(ban.Name, strings.TrimSpace(who))
-		return now.Before(ban.Until) && (named || byAddress && ban.Address == address)
-	}
-	i := slices.IndexFunc(b.list, matches)
-	if i < 0 {
-		return Banned{}, protocol.Refuse(protocol.ReasonSettings, "There is no ban on %.48q.", who)
-	}
-	lifted := b.list[i]
-	b.list = slices.DeleteFunc(b.list, matches)
-	return lifted, nil
-}
-
-func (b *banList) inForce(now time.Time, withAddresses bool) []Banned {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	list := []Banned{}
-	for _, ban := range b.list {
-		if !withAddresses {
-			ban.Address = netip.Prefix{}
-		}
-		if now.Before(ban.Until) {
-			list = append(list, ban)
-		}
-	}
-	return list
-}
-
-func (b Banned) key() string { return b.Address.String() + " " + b.Name }
-
-func (b *banList) set(list []Banned) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.list = slices.Clone(list)
-}
-
-func (b *banList) drop(key string) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.list = slices.DeleteFunc(b.list, func(ban Banned) bool { return ban.key() == key })
-}
-
-func (b *banList) records(now time.Time) Records {
-	records := Records{}
-	for _, ban := range b.inForce(now, true) {
-		records[ban.key()] = encode(ban)
-	}
-	return records
-}
-
-func (b *banList) check(address netip.Addr, now time.Time) *protocol.Refusal {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	key := AddressKey(address)
-	for _, ban := range b.list {
-		if ban.Address == key && now.Before(ban.Until) {
-			return ban.refusal()
-		}
+	if !l.saver.Save() {
+		return peer.ErrStopping
 	}
 	return nil
-}
-
-func (b Banned) refusal() *protocol.Refusal {
-	from := "room"
-	if b.Room == "" {
-		from = "server"
-	}
-	return protocol.Refuse(protocol.ReasonBanned, "Your address is banned from this %s until %s.",
-		from, b.Until.UTC().Format("2 Jan 2006 15:04 MST"))
-}
-
-// parseAddress reads an address as bans are listed, or as it is logged.
-func parseAddress(text string) (netip.Prefix, *protocol.Refusal) {
-	text = strings.TrimSpace(text)
-	if prefix, err := netip.ParsePrefix(text); err == nil && prefix.Masked() == AddressKey(prefix.Addr()) {
-		return prefix.Masked(), nil
-	}
-	address, err := netip.ParseAddr(text)
-	if err != nil {
-		return netip.Prefix{}, protocol.Refuse(protocol.ReasonSettings, "%.48q is not one IP address.", text)
-	}
-	return AddressKey(address), nil
-}
-
-func banEnd(now time.Time, length time.Duration) (time.Time, *protocol.Refusal) {
-	if length < 0 || length > maxBanTime {
-		return now, protocol.Refuse(protocol.ReasonSettings, "A ban lasts for more than no time, and at most a year.")
-	}
-	return now.Add(cmp.Or(length, defaultBanTime)), nil
 }

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/metronome"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/saving"
 	"sallyport/protocol"
 )
 
@@ -22,17 +25,15 @@ const roomsPerThread = 96
 // lastLinesWait is how long a log that is stuck can keep the server from stopping.
 const lastLinesWait = time.Second
 
-var errStopping = protocol.Refuse(protocol.ReasonStopping, "The server is stopping. If it restarts, your game goes on.")
-
 // Step plays one tick in every room, and writes the log and, when it is due, the store. It is for a caller with a clock
 // of its own, in place of Run.
 func (l *Lobby) Step(now time.Time) {
 	l.beginTick(now)
 	l.stepRooms(func() time.Duration { return 0 })
-	if l.tick.number%int(checkpointEvery/protocol.TickDuration) == 0 {
-		l.save()
+	if l.tick.number%int(saving.CheckpointEvery/protocol.TickDuration) == 0 {
+		l.saver.Checkpoint()
 	}
-	l.journal.drain()
+	l.log.Drain()
 }
 
 // Run steps the rooms 60 times a second until ctx ends, or a drain is done. Then it saves them, and tells everybody
@@ -40,16 +41,16 @@ func (l *Lobby) Step(now time.Time) {
 func (l *Lobby) Run(ctx context.Context) {
 	stopped, logged := make(chan struct{}), make(chan struct{})
 	go func() {
-		l.journal.run(stopped)
+		l.log.Run(stopped)
 		close(logged)
 	}()
-	keeping, stopKeeping := context.WithCancel(ctx)
-	var keeper sync.WaitGroup
-	keeper.Go(func() { l.keep(keeping) })
+	running, stopSaving := context.WithCancel(ctx)
+	var saver sync.WaitGroup
+	saver.Go(func() { l.saver.Run(running) })
 	l.runClock(ctx)
 	l.stop()
-	stopKeeping()
-	keeper.Wait()
+	stopSaving()
+	saver.Wait()
 	close(stopped)
 	select {
 	case <-logged:
@@ -79,7 +80,7 @@ func (l *Lobby) runClock(ctx context.Context) {
 	for ctx.Err() == nil && !l.drained(l.tick.due) {
 		due, skipped := beat.Wait(maxCatchUp)
 		if skipped > 0 {
-			l.journal.log(due, slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
+			l.log.Log(due, slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
 			l.skippedTicks.Add(int64(skipped))
 		}
 		lost = time.Duration(skipped) * protocol.TickDuration
@@ -107,7 +108,7 @@ type tick struct {
 
 func (l *Lobby) beginTick(due time.Time) {
 	l.now.set(due)
-	l.stepPorch(due)
+	l.pending.Step(due)
 	l.tick.number, l.tick.due, l.tick.rooms = l.tick.number+1, due, *l.rooms.Load()
 	l.tick.taken.Store(0)
 }
@@ -120,15 +121,17 @@ func (l *Lobby) stepRooms(lag func() time.Duration) {
 			return
 		}
 		// Every other room starts on an odd tick, so that half of them send their snapshots on each.
-		room := t.rooms[i]
-		if room.started = room.started || (t.number+room.serial)%2 == 1; !room.started {
+		r := t.rooms[i]
+		r.started = r.started || (t.number+r.serial)%2 == 1
+		if !r.started {
 			continue
 		}
-		if room.step(t.due); room.Status().Closed {
-			l.forget(room)
-		}
-		if room.Status().Node == "" {
-			room.lag.observe(lag())
+		r.step(t.due)
+		switch status := r.Status(); {
+		case status.Closed:
+			l.forget(r)
+		case status.Node == "":
+			r.lag.observe(lag())
 		}
 	}
 }
@@ -137,21 +140,21 @@ func (l *Lobby) stop() {
 	l.mu.Lock()
 	l.stopped = true
 	l.mu.Unlock()
-	for _, e := range l.porch.shut() {
-		l.hangUp(e.connection, errStopping)
-	}
-	l.porch.making.Wait()
-	close(l.theatre.closing)
-	defer l.theatre.shows.Wait()
-
-	// No other save may see the rooms closed, and take them for gone.
-	l.keeper.mu.Lock()
-	defer l.keeper.mu.Unlock()
-	records := l.roomRecords(func(room *Room) { room.close(errStopping) })
-	l.saveRooms(func() Records { return records })
-	if l.keeper.closed = true; l.SaveTrouble() != "" {
-		l.journal.log(l.now.get(), slog.LevelError, "stopping with changes that are not saved", "error", l.SaveTrouble())
-	}
+	l.pending.Close()
+	l.making.Wait()
+	l.saver.Close(func() Records {
+		records := Records{}
+		for _, r := range *l.rooms.Load() {
+			r.locked(func() {
+				if r.here != nil {
+					records[r.code] = record.Encode(r.capture())
+				}
+				r.close("", peer.ErrStopping)
+			})
+		}
+		return records
+	})
+	l.viewers.Close()
 }
 
 // latestTick is the time of the latest tick, for what happens between two.

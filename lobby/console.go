@@ -1,14 +1,57 @@
 package lobby
 
 import (
+	"net/netip"
 	"sync"
+	"time"
 
-	"sallyport/arenas"
-	"sallyport/match"
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/ring"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/secrets"
 )
 
-// sketchEvery is the ticks between two sketches: ten a second, more than a terminal needs.
-const sketchEvery = 6
+// A Tail is one reader's place among the events of a room, or of the server. It holds nothing that needs closing.
+type Tail struct {
+	feed    *ring.Ring[Event]
+	cursor  int
+	started bool
+	room    *Room // nil for the server's
+	by      Actor
+}
+
+// Tail returns the events of every room to an operator.
+func (l *Lobby) Tail(by Actor) (*Tail, error) {
+	if !by.Operator {
+		return nil, errNotOperator
+	}
+	return &Tail{feed: l.feed, by: by}, nil
+}
+
+// Tail returns the room's events to its owner or an operator.
+func (r *Room) Tail(by Actor) (*Tail, error) {
+	if refusal := r.demandOwner(by); refusal != nil {
+		return nil, refusal
+	}
+	return &Tail{feed: r.feed, room: r, by: by}, nil
+}
+
+// Revoked reports whether the reader has lost the right to the room, because its host token was replaced.
+func (t *Tail) Revoked() bool { return !t.by.Operator && !t.room.ownedBy(t.by) }
+
+// Events returns the events since the last call, and how many more there were that are no longer kept. The first call
+// returns the recent past. A room's last event is of type "close".
+func (t *Tail) Events() (events []Event, missed int) {
+	if t.Revoked() {
+		return nil, 0
+	}
+	events, next := t.feed.Since(t.cursor)
+	if t.started {
+		missed = next - t.cursor - len(events)
+	}
+	t.cursor, t.started = next, true
+	return events, missed
+}
 
 // A Console is a room that its owner or an operator has open. While the owner has, it is the host and the room stays.
 // Close may be called from any goroutine; the other methods from one at a time.
@@ -16,6 +59,14 @@ type Console struct {
 	*Tail
 	close func()
 	token string // of a room on another node, once asked for
+}
+
+// A consoleCount counts the consoles of one node that have a room open.
+type consoleCount struct {
+	All    int `json:"all"`
+	Owners int `json:"owners"`
+
+	until time.Time // when another node's count is out of date
 }
 
 // Attend opens the room for by, who must Close it again.
@@ -29,18 +80,18 @@ func (r *Room) Attend(by Actor) (*Console, error) {
 		owners = 1
 	}
 	if !r.countConsoles(1, owners) {
-		return nil, errClosed // since it was found
+		return nil, room.ErrClosed // since it was found
 	}
 	return &Console{Tail: tail, close: sync.OnceFunc(func() { r.countConsoles(-1, -owners) })}, nil
 }
 
 func (r *Room) countConsoles(all, owners int) (open bool) {
 	r.locked(func() {
-		r.consoles += all
-		r.ownerConsoles += owners
-		r.activity.publish()
+		r.consoles.All += all
+		r.consoles.Owners += owners
 		open = true
 	})
+	r.ifHere(room.Kind.Publish)
 	return open
 }
 
@@ -53,8 +104,8 @@ func (c *Console) HostToken() string {
 	if !elsewhere {
 		return c.room.hostToken()
 	}
-	if !c.room.isHostToken(parseToken(c.token)) {
-		c.token = c.room.lobby.send(node, errand{Code: c.room.code, By: c.by, Token: true}).Token
+	if !c.room.isHostToken(secrets.ParseToken(c.token)) {
+		c.token = c.room.lobby.ask(node, request{Code: c.room.code, By: c.by, Token: true}).Token
 	}
 	return c.token
 }
@@ -70,16 +121,31 @@ func (c *Console) HostLink() string {
 // Close lets go of the room. Calling it again does nothing.
 func (c *Console) Close() { c.close() }
 
-// A Sketch is the match from above, at one tick, in terms that fit any game. It is never changed.
-type Sketch struct {
-	Ground *arenas.Arena
-	Marks  []match.Mark
-}
-
 // Sketch returns the latest sketch. The room makes them only while a console is open, and a relay room never.
 func (c *Console) Sketch() *Sketch { return c.room.sketch.Load() }
 
-func (r *matchRoom) publishSketch() {
-	ground, marks := r.match.Sketch()
-	r.sketch.Store(&Sketch{ground, marks})
+// Visitors returns the people in the room, bots left out, to its owner or an operator.
+func (r *Room) Visitors(by Actor) ([]Visitor, error) {
+	if refusal := r.demandOwner(by); refusal != nil {
+		return nil, refusal
+	}
+	if node, elsewhere := r.node(); elsewhere {
+		a := r.lobby.ask(node, request{Code: r.code, By: by, Visitors: true})
+		return a.Visitors, asError(a.Refusal)
+	}
+	var visitors []Visitor
+	r.ifHere(func(kind room.Kind) { visitors = kind.Visitors() })
+	for i := range visitors {
+		for j, other := range visitors {
+			if i != j && address.Key(other.Address) == address.Key(visitors[i].Address) {
+				visitors[i].Neighbours = append(visitors[i].Neighbours, other.Name)
+			}
+		}
+	}
+	if !by.Operator {
+		for i := range visitors {
+			visitors[i].Address = netip.Addr{}
+		}
+	}
+	return visitors, nil
 }

@@ -5,8 +5,15 @@ import (
 	"errors"
 	"time"
 
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
 )
+
+// firstPlayerWait is how long a room made over SSH waits for one: time to pass the link around.
+const firstPlayerWait = 15 * time.Minute
 
 // Created is a new room, with the secrets that only its maker is told.
 type Created struct {
@@ -15,86 +22,96 @@ type Created struct {
 	HostLink  string `json:"host_link"`
 }
 
+func created(status *Status, token string) *Created {
+	return &Created{status, token, hostLink(status.Invite, token)}
+}
+
 // Create makes a private room that by owns. It waits a while for its first player.
 func (l *Lobby) Create(by Actor, asked Settings) (*Created, error) {
 	if node, elsewhere := l.betterPlace(); elsewhere {
-		o := l.send(node.ID, errand{By: by, Create: &asked})
-		if o.Refusal != nil {
-			return nil, o.Refusal
+		a := l.ask(node.ID, request{By: by, Create: &asked})
+		if a.Refusal != nil {
+			return nil, a.Refusal
 		}
-		status := o.Report.Status
-		status.Node = node.URL
-		return &Created{status, o.Token, hostLink(status.Invite, o.Token)}, nil
+		a.Report.Status.Node = node.URL
+		return created(a.Report.Status, a.Token), nil
 	}
-	room, refusal := l.create(by, asked, firstPlayerWait)
+	r, refusal := l.create(by, asked, firstPlayerWait)
 	if refusal != nil {
 		return nil, refusal
 	}
-	l.save()
-	return room.created(), nil
-}
-
-func (r *Room) created() *Created {
-	return &Created{Status: r.Status(), HostToken: r.hostToken(), HostLink: hostLink(r.invite, r.hostToken())}
+	l.saver.Save()
+	return created(r.Status(), r.hostToken()), nil
 }
 
 // Check returns what Create would say against the settings themselves.
 func (l *Lobby) Check(asked Settings) error {
-	if _, refusal := l.resolve(asked); refusal != nil {
-		return refusal
+	_, refusal := settings.Resolve(asked, l.config.Modes)
+	return asError(refusal)
+}
+
+// Warnings returns a sentence for each of the settings that is given, and that their mode ignores.
+func (l *Lobby) Warnings(given Settings) []string {
+	mode, refusal := settings.ChooseMode(given, l.config.Modes)
+	if refusal != nil {
+		return nil
 	}
-	return nil
+	return settings.Warnings(given, &mode)
 }
 
 // CreateBehindRelay makes the room that another server's relay room leads to, with that one's code and invite link. It
 // stays until it is closed, and no limit applies: the lobby is its maker's own.
 func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created, error) {
-	resolved, refusal := l.resolve(asked)
+	asked.Keep = true
+	resolved, refusal := settings.Resolve(asked, l.config.Modes)
 	if refusal != nil {
 		return nil, refusal
 	}
-	room := foundRoom(l, normalizeCode(code), "")
-	room.invite, asked.Keep = invite, true
-	room.holdMatch(asked, resolved, 0)
+	r := l.foundRoom(secrets.NormalizeCode(code), Actor{})
+	r.invite = invite
+	if refusal := r.furnish(func() { r.holdMatch(asked, resolved, 0) }); refusal != nil {
+		return nil, refusal
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.add(room)
-	return room.created(), nil
+	l.add(r)
+	return created(r.Status(), r.hostToken()), nil
 }
 
 func (l *Lobby) create(by Actor, asked Settings, patience time.Duration) (*Room, *protocol.Refusal) {
-	resolved, refusal := l.resolve(asked)
-	if refusal = cmp.Or(l.mayCreate(by, asked), refusal); refusal != nil {
+	resolved, unusable := settings.Resolve(asked, l.config.Modes)
+	if refusal := cmp.Or(l.mayCreate(by, asked), unusable); refusal != nil {
 		return nil, refusal
 	}
-	return l.makeRoom(by, func(room *Room) { room.holdMatch(asked, resolved, patience) })
+	return l.makeRoom(by, func(r *Room) { r.holdMatch(asked, resolved, patience) })
 }
 
-// makeRoom lists a new private room, if the limits allow. furnish gives it its activity.
-func (l *Lobby) makeRoom(by Actor, furnish func(*Room)) (*Room, *protocol.Refusal) {
+// makeRoom lists a new private room, if the limits allow. hold gives it its kind.
+func (l *Lobby) makeRoom(by Actor, hold func(*Room)) (*Room, *protocol.Refusal) {
 	code, refusal := l.reserve(by)
 	if refusal != nil {
 		return nil, refusal
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch {
-	case l.stopped:
-		return nil, errStopping
-	case code != "":
-	default:
-		if refusal := l.checkLimits(by, l.count(by)); refusal != nil {
+	if l.stopped {
+		return nil, peer.ErrStopping
+	}
+	if code == "" {
+		rooms, fromAddress := l.count(by)
+		if refusal := l.checkLimits(by, rooms, fromAddress); refusal != nil {
 			return nil, refusal
 		}
 		for code == "" || l.room(code) != nil {
-			code = l.secrets.code()
+			code = l.secrets.Code()
 		}
 	}
-	room := foundRoom(l, code, by.ID)
-	room.madeFrom, room.byOperator = AddressKey(by.Address), by.Operator
-	furnish(room)
-	l.add(room)
-	return room, nil
+	r := l.foundRoom(code, by)
+	if refusal := r.furnish(func() { hold(r) }); refusal != nil {
+		return nil, refusal
+	}
+	l.add(r)
+	return r, nil
 }
 
 func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
@@ -109,19 +126,16 @@ func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonForbidden,
 			"On this server, rooms are made over SSH by the hosts that it lists.")
 	}
-	return l.bans.check(by.Address, l.now.get())
+	return l.bans.Check(by.Address, l.now.get())
 }
 
 // reserve gets a code from the Directory, if there is one.
 func (l *Lobby) reserve(by Actor) (code string, refusal *protocol.Refusal) {
 	err := ErrCodeTaken
 	for l.config.Directory != nil && errors.Is(err, ErrCodeTaken) {
-		code = l.secrets.code()
-		err = l.config.Directory.Reserve(code, AddressKey(by.Address), func(rooms, fromAddress int) error {
-			if refusal := l.checkLimits(by, census{rooms, fromAddress}); refusal != nil {
-				return refusal
-			}
-			return nil
+		code = l.secrets.Code()
+		err = l.config.Directory.Reserve(code, address.Key(by.Address), func(rooms, fromAddress int) error {
+			return asError(l.checkLimits(by, rooms, fromAddress))
 		})
 	}
 	if code != "" && err != nil {
@@ -130,27 +144,25 @@ func (l *Lobby) reserve(by Actor) (code string, refusal *protocol.Refusal) {
 	return code, nil
 }
 
-// A census counts private rooms: all, and those made from one address.
-type census struct{ private, fromAddress int }
-
-func (l *Lobby) count(by Actor) (c census) {
-	for _, room := range *l.rooms.Load() {
-		if room.private() && !room.Status().Closed {
-			c.private++
-			if room.madeFrom == AddressKey(by.Address) {
-				c.fromAddress++
+// count counts private rooms: all, and those made from by's address.
+func (l *Lobby) count(by Actor) (rooms, fromAddress int) {
+	for _, r := range *l.rooms.Load() {
+		if r.private() && !r.Status().Closed {
+			rooms++
+			if r.madeFrom == address.Key(by.Address) {
+				fromAddress++
 			}
 		}
 	}
-	return c
+	return rooms, fromAddress
 }
 
-func (l *Lobby) checkLimits(by Actor, c census) *protocol.Refusal {
+func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal {
 	switch {
-	case c.private >= l.config.MaxRooms:
+	case rooms >= l.config.MaxRooms:
 		return protocol.Refuse(protocol.ReasonRoomLimit,
 			"This server has as many rooms as it allows (%d). Try again later.", l.config.MaxRooms)
-	case c.fromAddress >= l.config.RoomsPerAddress && !by.Operator:
+	case fromAddress >= l.config.RoomsPerAddress && !by.Operator:
 		return protocol.Refuse(protocol.ReasonRoomLimit,
 			"Your address has as many rooms as it may (%d). Use one of those, or wait until one closes.",
 			l.config.RoomsPerAddress)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/netip"
 
+	"sallyport/lobby/internal/secrets"
 	"sallyport/protocol"
 )
 
@@ -83,16 +84,16 @@ func (l *Lobby) betterPlace() (node Node, elsewhere bool) {
 
 // look makes sure that a code which the lobby does not know is unknown to the others too. Those who have guessed too
 // often cause no questions.
-func (l *Lobby) look(code string, address netip.Addr) *protocol.Refusal {
-	code = normalizeCode(code)
-	if l.config.Directory == nil || !isCode(code) || l.guesses.waiting(address, l.now.get()) {
+func (l *Lobby) look(code string, from netip.Addr) *protocol.Refusal {
+	code = secrets.NormalizeCode(code)
+	if l.config.Directory == nil || !secrets.IsCode(code) || l.overGuessLimit(from) {
 		return nil
 	}
-	room := l.room(code)
-	if room != nil && room.Status().Node == "" {
+	r := l.room(code)
+	if r != nil && r.Status().Node == "" {
 		return nil
 	}
-	if err := l.config.Directory.Look(code); err != nil && room == nil {
+	if err := l.config.Directory.Look(code); err != nil && r == nil {
 		return unavailable(err)
 	}
 	return nil

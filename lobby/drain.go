@@ -13,10 +13,8 @@ const (
 	// DefaultDrainTime outlasts a match of the usual length.
 	DefaultDrainTime = 15 * time.Minute
 	maxDrainTime     = 24 * time.Hour
-	// lastWords is the least that a drain takes, so that whoever asked for it gets an answer.
-	lastWords = time.Second
-	// resultShown is the seconds left of a result once it has been read.
-	resultShown = 6
+	// minDrainTime is the least that a drain takes, so that whoever asked for it gets an answer.
+	minDrainTime = time.Second
 )
 
 var errDraining = protocol.Refuse(protocol.ReasonStopping,
@@ -44,8 +42,12 @@ func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 	if _, elsewhere := l.betterPlace(); elsewhere {
 		text = "This machine is about to stop. Your room moves to another, and you with it."
 	}
-	for _, room := range *l.rooms.Load() {
-		room.locked(func() { room.activity.drain(text) })
+	for _, r := range *l.rooms.Load() {
+		r.locked(func() {
+			if r.match != nil { // a relay has no way to speak to its guests
+				r.match.Drain(text)
+			}
+		})
 	}
 	return d.until, nil
 }
@@ -60,19 +62,10 @@ func (l *Lobby) Draining() time.Time {
 
 func (l *Lobby) drained(now time.Time) bool {
 	d := l.drain.Load()
-	return d != nil && now.Sub(d.from) >= lastWords &&
+	return d != nil && now.Sub(d.from) >= minDrainTime &&
 		(!now.Before(d.until) || !slices.ContainsFunc(*l.rooms.Load(), func(r *Room) bool {
 			return r.Status().Node == "" && r.Status().Running()
 		}))
-}
-
-// Running reports whether people are in the middle of a game, which a drain waits for.
-func (s *Status) Running() bool {
-	if s.Relay != nil {
-		return len(s.Relay.Peers) > 0
-	}
-	return !s.Gathering && (!s.Over || s.SecondsLeft > resultShown) &&
-		slices.ContainsFunc(s.Players, func(p Player) bool { return !p.Bot })
 }
 
 // whileDraining refuses what would start something new.
@@ -82,11 +75,3 @@ func (l *Lobby) whileDraining() *protocol.Refusal {
 	}
 	return nil
 }
-
-func (r *matchRoom) drain(notice string) {
-	r.match.MakeLast()
-	r.broadcast((&protocol.Notice{Kind: protocol.NoticeServer, Text: []byte(notice)}).Append(nil))
-}
-
-// drain has no way to speak to the guests but to close their sockets.
-func (*relayRoom) drain(string) {}

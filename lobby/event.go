@@ -2,10 +2,18 @@ package lobby
 
 import (
 	"cmp"
-	"fmt"
 	"log/slog"
 	"net/netip"
+	"strings"
 	"time"
+
+	"sallyport/lobby/internal/room"
+)
+
+// How many events are kept. A reader that falls further behind is told how many it missed.
+const (
+	roomFeedSize   = 128
+	serverFeedSize = 1024
 )
 
 // An Event is a line of a room's feed. Which fields it has depends on its type.
@@ -37,72 +45,58 @@ type Event struct {
 // Stops reports whether the event closes a room only because this server is stopping.
 func (e Event) Stops() bool { return e.local }
 
-// String returns the event as a line of text, without its time and room.
-func (e Event) String() string {
-	name, victim := markBot(e.Name, e.Bot), markBot(e.Victim, e.VictimBot)
-	switch Verb(e.Type) {
-	case "join":
-		return name + " joined"
-	case "rejoin":
-		return name + " is back"
-	case "watch":
-		return name + " is watching" + aside(e.Reason)
-	case "play":
-		return name + " took a seat"
-	case "leave":
-		return name + " left" + aside(e.Reason)
-	case "kill":
-		if e.Name == e.Victim {
-			victim = "themself"
-		}
-		return name + " killed " + victim + aside(e.Weapon)
-	case "goal":
-		if e.Name == "" {
-			return victim + " let the ball through"
-		}
-		return name + " scored against " + victim
-	case "start":
-		return "a match started on " + e.Arena
-	case "move":
-		return "the room moved to another machine"
-	case "restore":
-		return "the room was restored"
-	case "end":
-		if e.Name == "" {
-			return "the match was a draw"
-		}
-		return name + " won"
-	case Close:
-		if e.By == "" {
-			return e.Reason
-		}
+func eventOf(e room.Event) Event {
+	return Event{
+		Type: e.Type, Name: e.Name, Victim: e.Victim, Bot: e.Bot, VictimBot: e.VictimBot,
+		Key: e.Key, Value: e.Value, Text: e.Text, Weapon: e.Weapon, Arena: e.Arena, Reason: e.Reason, from: e.From,
 	}
-	return e.done() + " by " + cmp.Or(e.By, "a player")
 }
 
-// done returns what was done, for an event that somebody asked for.
-func (e Event) done() string {
-	switch Verb(e.Type) {
-	case Pause, Resume, Close, "create":
-		return e.Type + "d"
-	case Set:
-		return e.Key + " set to " + e.Value
-	case Say:
-		return "“" + e.Text + "” said"
-	case Kick:
-		return e.Name + " kicked"
-	case Ban, Unban:
-		done := cmp.Or(e.Name, e.Address.String()) + " " + e.Type + "ned"
-		if e.Everywhere {
-			done += " from the server"
-		}
-		return done
-	case "drain":
-		return "a drain begun"
-	case Rekey:
-		return "a new host token made"
+// wording returns how the event reads, with braces for its fields. That of a room's action is in the table of actions.
+func (e Event) wording() string {
+	switch {
+	case e.Type == "kill" && e.Name == e.Victim:
+		return "{name} killed themself{(weapon)}"
+	case e.Type == "goal" && e.Name == "":
+		return "{victim} let the ball through"
+	case e.Type == "end" && e.Name == "":
+		return "the match was a draw"
+	case e.Type == string(Close) && e.By == "":
+		return "{reason}"
 	}
-	return e.Type + "ed"
+	return cmp.Or(wordings[e.Type], cmp.Or(actions[Verb(e.Type)].reads, "{type}")+" by {by}")
+}
+
+var wordings = map[string]string{
+	"join":    "{name} joined",
+	"rejoin":  "{name} is back",
+	"watch":   "{name} is watching{(reason)}",
+	"play":    "{name} took a seat",
+	"leave":   "{name} left{(reason)}",
+	"kill":    "{name} killed {victim}{(weapon)}",
+	"goal":    "{name} scored against {victim}",
+	"start":   "a match started on {arena}",
+	"end":     "{name} won",
+	"move":    "the room moved to another machine",
+	"restore": "the room was restored",
+	"create":  "created by {by}",
+	"claim":   "claimed by {by}",
+	"drain":   "a drain begun by {by}",
+}
+
+// String returns the event as a line of text, without its time and room.
+func (e Event) String() string {
+	where := ""
+	if e.Everywhere {
+		where = " from the server"
+	}
+	// A replacer makes one pass, so braces in what people have typed stay as they are.
+	return strings.NewReplacer(
+		"{type}", e.Type, "{by}", cmp.Or(e.By, "a player"), "{where}", where,
+		"{name}", cmp.Or(markBot(e.Name, e.Bot), e.Address.String()), "{victim}", markBot(e.Victim, e.VictimBot),
+		"{key}", e.Key, "{value}", e.Value, "{text}", e.Text, "{arena}", e.Arena, "{reason}", e.Reason,
+		"{(reason)}", aside(e.Reason), "{(weapon)}", aside(e.Weapon),
+	).Replace(e.wording())
 }
 
 func markBot(name string, bot bool) string {
@@ -116,23 +110,23 @@ func aside(text string) string {
 	if text == "" {
 		return ""
 	}
-	return fmt.Sprintf(" (%s)", text)
+	return " (" + text + ")"
 }
 
 // record puts e in the room's feed, and in the server's.
 func (r *Room) record(e Event) {
 	e.Time, e.Room = r.now, r.code
-	r.feed.add(e)
+	r.feed.Add(e)
 	r.lobby.record(e)
 }
 
-// record puts e in the server's feed, and in the log.
+// record puts e in the server's feed and in the log, and has its room saved soon.
 func (l *Lobby) record(e Event) {
-	l.feed.add(e)
+	l.feed.Add(e)
 	if e.Type == "kill" || e.Type == "goal" || e.Bot && e.Type != "end" {
 		return // too many for a log, and a fight should allocate nothing
 	}
-	l.keeper.nudge()
+	l.saver.Changed(e.Room)
 	var args []any
 	for _, field := range [...][2]string{
 		{"room", e.Room}, {"name", markBot(e.Name, e.Bot)}, {"by", e.By}, {"arena", e.Arena},
@@ -152,8 +146,8 @@ func (l *Lobby) record(e Event) {
 		args = append(args, "until", e.Until)
 	}
 	if e.By == "" || e.Type == "create" {
-		l.journal.mention(e.Time, e.Type, args...)
+		l.log.Limited(e.Time, e.Type, args...)
 	} else { // a control, which is always logged
-		l.journal.log(e.Time, slog.LevelInfo, e.Type, args...)
+		l.log.Log(e.Time, slog.LevelInfo, e.Type, args...)
 	}
 }

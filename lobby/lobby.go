@@ -16,21 +16,32 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sallyport/lobby/internal/bans"
+	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/logqueue"
+	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/pending"
+	"sallyport/lobby/internal/ring"
+	"sallyport/lobby/internal/saving"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/lobby/internal/settings"
+	"sallyport/lobby/internal/viewers"
 	"sallyport/match"
 )
 
 // Config is how a Lobby is set up.
 type Config struct {
-	Modes []match.Mode // the first is the default
+	Modes []match.Mode // the first is the default; none is refused
 	Open  *Settings    // of the open match; nil for none
 
-	MaxRooms        int // private ones
-	RoomsPerAddress int
+	MaxRooms        int  // private ones; 0 allows none
+	RoomsPerAddress int  // 0 allows none but operators'
 	HostsOnly       bool // only an Actor who is a Host or an Operator may make a room
 	Relay           bool // players may host rooms on their own machines
 
-	PublicURL  string       // what invite links begin with
-	SSHCommand string       // what reaches the console, such as "ssh -p 2222 host"
+	PublicURL  string       // what invite links begin with; if it is empty, they are bare paths
+	SSHCommand string       // what reaches the console, such as "ssh -p 2222 host"; empty if nothing does
 	Log        *slog.Logger // nil for none
 	Directory  Directory    // nil if this lobby is all there is
 	Store      Store        // nil to keep nothing
@@ -41,31 +52,39 @@ type Config struct {
 
 // A Lobby is safe for concurrent use. Every error that it returns is a *protocol.Refusal.
 type Lobby struct {
-	config   Config
-	secrets  secrets
-	guesses  guesses
-	porch    porch
-	journal  *journal
-	feed     feed // of all rooms
-	refusals refusals
-	bans     banList
-	keeper   keeper
-	theatre  theatre
+	config  Config
+	started time.Time
+	now     latestTick
+	tick    tick
+	drain   atomic.Pointer[drain]
 
-	recordings, readings *allowances // of matches into the history, and of the history
+	secrets *secrets.Source
+	log     *logqueue.Queue
+	feed    *ring.Ring[Event] // of all rooms
+	bans    bans.List
+	pending pending.List
+	saver   *saving.Saver
+	history *history.History
+	viewers *viewers.Viewers
 
-	drain atomic.Pointer[drain]
+	guesses      limits.Guesses
+	historyReads limits.Rate
+	refusals     limits.Refusals
+	commands     matchroom.Totals
+	skippedTicks atomic.Int64
+	reports      atomic.Int64 // the serial of the latest to the other nodes
 
-	started       time.Time
-	repeated, cut atomic.Int64 // commands, in all rooms
-	skippedTicks  atomic.Int64
-	reports       atomic.Int64
+	rooms  atomic.Pointer[[]*Room] // the open match, then by age; never changed in place, so a tick needs no lock
+	making sync.WaitGroup          // of the clients who wait for a Directory to give their new room a code
 
-	now   latestTick
-	tick  tick
-	rooms atomic.Pointer[[]*Room] // the open match, then by age; never changed in place, so a tick needs no lock
-
-	mu      sync.Mutex // held to replace rooms, and never taken while a room's is held
+	// Locks are taken in this order, and each may be left out:
+	//
+	//  1. the saver's, which is held through a save, or mu, but never both
+	//  2. one Room's mu
+	//  3. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
+	//
+	// Only the saver's is held while waiting for the disk or the network.
+	mu      sync.Mutex // held to replace rooms
 	made    int
 	stopped bool
 }
@@ -76,33 +95,44 @@ func New(config Config, now time.Time) (*Lobby, error) {
 	if len(config.Modes) == 0 {
 		return nil, errors.New("a lobby needs a mode to play")
 	}
-	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
-	l := &Lobby{config: config, journal: newJournal(cmp.Or(config.Log, slog.New(slog.DiscardHandler)))}
-	l.secrets.source = cmp.Or(config.Random, rand.Reader)
-	l.started, l.feed.ring = now, make([]Event, serverFeedSize)
-	l.now.set(now)
-	l.rooms.Store(new([]*Room))
-	l.keeper.store, l.keeper.wake = config.Store, make(chan struct{}, 1)
-	l.theatre.closing = make(chan struct{})
-	roomsEach := max(config.RoomsPerAddress, 1)
-	l.recordings = newAllowances(recordEvery/time.Duration(roomsEach), recordBurst*roomsEach)
-	l.readings = newAllowances(readEvery, readBurst)
-	resolved, refusal := l.resolve(*cmp.Or(config.Open, &Settings{}))
+	open, refusal := settings.Resolve(*cmp.Or(config.Open, &Settings{}), config.Modes)
 	if refusal != nil {
 		return nil, refusal
 	}
-	if config.Store != nil {
-		if err := l.restore(); err != nil {
-			return nil, err
-		}
+	l := assemble(config, now)
+	if err := l.restore(); err != nil {
+		return nil, err
 	}
 	if config.Open != nil && l.room(OpenCode) == nil && config.Directory == nil {
-		open := foundRoom(l, OpenCode, "")
-		open.holdMatch(*config.Open, resolved, 0)
-		l.add(open)
+		r := l.foundRoom(OpenCode, Actor{})
+		if refusal := r.furnish(func() { r.holdMatch(*config.Open, open, 0) }); refusal != nil {
+			l.log.Drain()
+			return nil, refusal
+		}
+		l.add(r)
 	}
-	l.save() // the host tokens that were made for restored rooms
+	l.saver.Save() // the host tokens that were made for restored rooms
 	return l, nil
+}
+
+func assemble(config Config, now time.Time) *Lobby {
+	config.PublicURL = strings.TrimRight(config.PublicURL, "/")
+	l := &Lobby{
+		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
+		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
+	}
+	l.now.set(now)
+	l.rooms.Store(new([]*Room))
+	l.pending.HangUp = l.hangUp
+	l.historyReads.Every, l.historyReads.Burst = historyReadEvery, historyReadBurst
+	l.history = history.New(history.Config{
+		Store: config.Store, RoomsPerAddress: config.RoomsPerAddress, Secrets: l.secrets, Log: l.log, Now: l.now.get,
+	})
+	l.saver = saving.New(saving.Config{
+		Store: config.Store, Bans: &l.bans, Rooms: l.captureRooms, History: l.history.Collect, Log: l.log, Now: l.now.get,
+	})
+	l.viewers = viewers.New(viewers.Config{Modes: config.Modes, File: l.replayToWatch, HangUp: l.hangUp, Log: l.log})
+	return l
 }
 
 // An Actor is somebody who acts from outside the game, as over SSH.
@@ -113,6 +143,9 @@ type Actor struct {
 	Host     bool // on the list of those who may make rooms, if the server has one
 	Address  netip.Addr
 }
+
+// name is what the feed calls an actor. It never passes for a player's: those are shorter.
+func (a Actor) name() string { return cmp.Or(a.ID, "the holder of the host token") }
 
 // Modes returns what can be played here. The caller must not change it.
 func (l *Lobby) Modes() []match.Mode { return l.config.Modes }

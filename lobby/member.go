@@ -1,8 +1,13 @@
 package lobby
 
 import (
+	"cmp"
 	"encoding/json"
-	"slices"
+
+	"sallyport/lobby/internal/mirror"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
 )
 
 // A Member is a lobby as its Directory sees it.
@@ -14,10 +19,10 @@ func (l *Lobby) Member() *Member { return (*Member)(l) }
 // Load returns what runs here.
 func (m *Member) Load() Load {
 	load := Load{Draining: m.drain.Load() != nil}
-	for _, room := range *m.rooms.Load() {
-		if s := room.Status(); !s.Closed && s.Node == "" {
+	for _, r := range *m.rooms.Load() {
+		if s := r.Status(); !s.Closed && s.Node == "" {
 			load.Rooms++
-			load.People += s.people()
+			load.People += room.People(s)
 		}
 	}
 	return load
@@ -27,87 +32,108 @@ func (m *Member) Load() Load {
 func (m *Member) Has(code string) bool { return (*Lobby)(m).room(code) != nil }
 
 // Save returns once the store has every room as it is now, or has failed to take them.
-func (m *Member) Save() { (*Lobby)(m).save() }
+func (m *Member) Save() {
+	for _, r := range *m.rooms.Load() {
+		m.saver.Progressed(r.code)
+	}
+	m.saver.Checkpoint()
+}
 
 // CanRun reports whether this lobby's flags allow a room. A nil record stands for a new open match.
 func (m *Member) CanRun(code string, encoded []byte) bool {
 	if encoded == nil {
 		return code == OpenCode && m.config.Open != nil
 	}
-	record, err := decodeRoom(encoded)
-	return err == nil && (*Lobby)(m).allows(code, record)
+	stored, err := record.DecodeRoom(encoded)
+	return err == nil && (*Lobby)(m).allows(code, stored)
 }
 
 // Run makes a room run here, from its record. It must be one that the lobby CanRun.
 func (m *Member) Run(code string, encoded []byte) {
-	l := (*Lobby)(m)
-	record, err := decodeRoom(encoded)
+	stored, err := record.DecodeRoom(encoded)
 	if err != nil {
-		record = &roomRecord{MadeAt: l.now.get(), Match: &checkpoint{}}
+		stored = &record.Room{MadeAt: m.now.get(), Match: &record.Checkpoint{}}
 	}
-	l.upsert(code, record, func(r *Room) { r.restore(record) })
+	(*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored) })
 }
 
 // Mirror says that a room runs on another node, or with an empty one that it waits for one. If it ran here, its people
 // are sent there.
 func (m *Member) Mirror(code, node string, encoded []byte) {
-	if record, err := decodeRoom(encoded); err == nil {
-		(*Lobby)(m).upsert(code, record, func(r *Room) { r.mirror(node, record) })
+	if stored, err := record.DecodeRoom(encoded); err == nil {
+		(*Lobby)(m).upsert(code, stored, func(r *Room) { r.follow(node, stored) })
 	}
 }
 
 // upsert changes the room with a code, which it makes first if there is none.
-func (l *Lobby) upsert(code string, record *roomRecord, change func(*Room)) {
-	room := l.room(code)
-	if room != nil && (room.madeAt.Equal(record.MadeAt) || !room.private()) {
-		room.locked(func() { change(room) })
+func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
+	r := l.room(code)
+	if r != nil && (r.madeAt.Equal(stored.MadeAt) || !r.private()) {
+		r.locked(func() { change(r) })
 		return
 	}
-	if room != nil { // it has closed unnoticed, and its code is another's now
-		room.locked(func() { room.close(errClosed) })
+	if r != nil { // it has closed unnoticed, and its code is another's now
+		r.locked(func() { r.close("", room.ErrClosed) })
 	}
-	room = newRoom(l, code)
-	room.madeAt, room.madeFrom = record.MadeAt, record.MadeFrom
-	change(room)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.add(room)
+	r = l.newRoom(code, stored)
+	if r.furnish(func() { change(r) }) == nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.add(r)
+	}
+}
+
+// follow makes the room a mirror of the one on a node, unless it is that already.
+func (r *Room) follow(node string, stored *record.Room) {
+	left := r.here
+	if r.mirror == nil {
+		r.inside = inside{mirror: mirror.New(r.shell())}
+	}
+	r.ownership.Store(&ownership{Owners: stored.Owners})
+	r.bans.Set(stored.Bans)
+	if r.sketch.Load() == nil { // a console needs something to draw until the node sends a sketch
+		r.sketch.Store(r.lobby.bareSketch(stored))
+	}
+	r.mirror.Follow(node, stored)
+	if left != nil {
+		r.record(Event{Type: "move"})
+		left.Shut(r.mirror.Directions(stored.Relay != nil))
+	}
+}
+
+func (l *Lobby) bareSketch(stored *record.Room) *Sketch {
+	playing := cmp.Or(stored.Match, &record.Checkpoint{}).Settings
+	resolved, _ := settings.Resolve(Settings{Mode: playing.Mode, Arena: playing.Arena}, l.config.Modes)
+	return &Sketch{Ground: cmp.Or(resolved.Match.Arena, l.config.Modes[0].Arenas[0])} // this node may lack the arena
 }
 
 // Forget says that a room has closed.
 func (m *Member) Forget(code string) {
-	room := (*Lobby)(m).room(code)
-	if room == nil {
+	r := (*Lobby)(m).room(code)
+	if r == nil {
 		return
 	}
-	room.locked(func() {
-		if mirror, ok := room.activity.(*mirrorRoom); ok {
-			mirror.goneAt = room.now
+	r.locked(func() {
+		if r.mirror != nil {
+			r.mirror.Forget()
 		} else {
-			room.close(errClosed)
+			r.close("", room.ErrClosed)
 		}
 	})
 }
 
 // Ban takes one of the server's bans, as the store has it. A nil record lifts it.
 func (m *Member) Ban(key string, encoded []byte) {
-	l := (*Lobby)(m)
 	var ban Banned
 	if encoded != nil && json.Unmarshal(encoded, &ban) != nil {
 		return
 	}
-	l.keeper.mu.Lock()
-	defer l.keeper.mu.Unlock()
-	// A change that was made here, and that the store has yet to take, is the later one.
-	if stored := l.keeper.bans[key]; slices.Equal(stored, encoded) || string(stored) == doubted {
-		return
-	}
-	l.bans.drop(key)
-	if delete(l.keeper.bans, key); encoded == nil {
-		return
-	}
-	l.keeper.bans[key] = encoded
-	if l.bans.add(ban, l.now.get(), 2*maxServerBans) == nil && ban.Name == "" && l.now.get().Before(ban.Until) {
-		l.evict(ban)
-	}
+	m.saver.AdoptBan(key, encoded, func() {
+		now := m.now.get()
+		m.bans.Drop(key)
+		// The limit is doubled, since two nodes may each have reached it before hearing of the other's bans.
+		if encoded != nil && m.bans.Add(ban, now, 2*maxServerBans) == nil && ban.Name == "" && now.Before(ban.Until) {
+			(*Lobby)(m).evict(ban)
+		}
+	})
 }

@@ -46,10 +46,10 @@ func (l *Lobby) OverviewHere() *Overview { return l.overview(false) }
 func (l *Lobby) overview(everywhere bool) *Overview {
 	now := l.now.get()
 	o := &Overview{Uptime: now.Sub(l.started), MaxRooms: l.config.MaxRooms, SkippedTicks: int(l.skippedTicks.Load())}
-	o.Commands = match.Counters{Repeated: int(l.repeated.Load()), Cut: int(l.cut.Load())}
-	o.Refusals, o.Nodes = l.refusals.counts(), l.Nodes()
-	for _, room := range *l.rooms.Load() {
-		health := RoomHealth{Status: room.Status(), Age: now.Sub(room.madeAt), TickLag: time.Duration(room.lag.last.Load())}
+	o.Commands = match.Counters{Repeated: int(l.commands.Repeated.Load()), Cut: int(l.commands.Cut.Load())}
+	o.Refusals, o.Nodes = l.refusals.Counts(), l.Nodes()
+	for _, r := range *l.rooms.Load() {
+		health := RoomHealth{Status: r.Status(), Age: now.Sub(r.madeAt), TickLag: time.Duration(r.lag.last.Load())}
 		if health.Closed || health.Node != "" && !everywhere {
 			continue
 		}
@@ -70,6 +70,10 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 	}
 	return o
 }
+
+// CountRefusal counts something that was turned away, under one of a fixed few names. The lobby counts its own; this is
+// for what a door refuses before the lobby hears of it.
+func (l *Lobby) CountRefusal(reason string) { l.refusals.Count(reason) }
 
 const (
 	// feltLag is how late a tick must be for the players' view to run out of snapshots.
@@ -100,3 +104,5 @@ func (m *lagMeter) observe(lag time.Duration) {
 	copy(m.worst[1:], m.worst[:])
 	m.worst[0], m.ticks = 0, 0
 }
+
+func (m *lagMeter) behindMs() int { return int(time.Duration(m.behind.Load()).Milliseconds()) }

@@ -1,33 +1,27 @@
 package lobby
 
 import (
-	"cmp"
-	"fmt"
-	"log/slog"
 	"net/netip"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
 
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/bans"
+	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/mirror"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/relayroom"
+	"sallyport/lobby/internal/ring"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
 )
 
-// The life of a private room.
-const (
-	emptyWait       = time.Minute      // after its last person has left: time to reload, or to find the network again
-	firstPlayerWait = 15 * time.Minute // for one made over SSH: time to pass the link around
-	maxIdle         = 60 * 60 * protocol.TickRate
-)
-
-var (
-	errClosed = protocol.Refuse(protocol.ReasonClosed, "The room has closed.")
-	errIdle   = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody played for an hour.")
-	errFault  = protocol.Refuse(protocol.ReasonClosed, "The room was closed by a fault in the server.")
-)
-
-// A Room is a code, an owner and a door around an activity. It is a state machine that its clock steps; what comes from
-// outside takes its lock between two ticks. Nothing done under that lock waits for a socket, a terminal or the disk.
+// A Room is the shell that every room has: a code, an owner, a lock, bans, a feed and a status. Its clock steps it, and
+// what comes from outside takes its lock between two ticks.
 type Room struct {
 	// Fixed once the room is listed.
 	lobby      *Lobby
@@ -41,82 +35,95 @@ type Room struct {
 	ownership atomic.Pointer[ownership]
 	status    atomic.Pointer[Status]
 	sketch    atomic.Pointer[Sketch]
-	bans      banList
-	feed      feed
+	bans      bans.List
+	feed      *ring.Ring[Event]
 
 	// The clock's own.
 	started bool
 	lag     lagMeter
 
-	historyOwner *ownership // the keeper's own: to whom it has given the room's past matches
-
-	mu            sync.Mutex
-	now           time.Time
-	activity      activity
-	afar          map[string]attention // the consoles of other nodes
-	consoles      int                  // that are open
-	ownerConsoles int                  // those of them that are its owner's
-	isLocked      bool
-	closed        bool
+	mu  sync.Mutex
+	now time.Time
+	inside
+	consoles consoleCount            // on this node
+	afar     map[string]consoleCount // on each of the others
+	isLocked bool
+	restored bool // so that it has a host token which its earlier matches do not know
+	closed   bool
 }
 
-// An activity is what goes on in a room: a match that the server runs, a relay for one that a player does, or a mirror
-// of either on another node. Its methods are called under the room's lock.
-type activity interface {
-	step()
-	// publish tells the people, the Status and the consoles of whatever has changed.
-	publish()
-	// shut sends everybody away, for good.
-	shut(why *protocol.Refusal)
-	// drain starts no further match, and tells the people.
-	drain(notice string)
-	// captureIn adds what must outlast the process.
-	captureIn(record *roomRecord)
+// inside is what goes on in a room. Either here is set, or mirror is.
+type inside struct {
+	here   room.Kind
+	mirror *mirror.Room
 
-	// admit lets in a client that has said Hello, or says why not. Once it is in, the activity ends the connection.
-	admit(c connection, hello protocol.Hello, watch bool) *protocol.Refusal
-	// isSeatToken reports whether token was given to somebody who is, or was, in the room.
-	isSeatToken(token []byte) bool
-	visitors() []Visitor
-
-	// identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
-	identify(name string) (suspect, *protocol.Refusal)
-	// evict sends away all who come from an address, but the owner.
-	evict(address netip.Prefix, why *protocol.Refusal)
-	// disown takes what the last host token gave from everybody but by.
-	disown(by caller)
+	// Each is the same as here, if the room is of that kind, for what only that kind can do.
+	match *matchroom.Room
+	relay *relayroom.Room
 }
 
-// A suspect is somebody whom a kick or a ban names.
-type suspect struct {
-	name    string
-	address netip.Prefix
-	present bool
-	expel   func(why *protocol.Refusal) // also takes away what would let them past a lock or a ban
-}
-
-// newRoom returns a room that is still without its owner and its activity.
-func newRoom(l *Lobby, code string) *Room {
-	now := l.now.get()
-	r := &Room{lobby: l, code: code, invite: l.config.PublicURL + "/", madeAt: now, now: now}
-	r.feed.ring = make([]Event, roomFeedSize)
+// newRoom returns a room that is still without its owner and its kind.
+func (l *Lobby) newRoom(code string, made *record.Room) *Room {
+	r := &Room{
+		lobby: l, code: code, invite: l.config.PublicURL + "/", now: l.now.get(), feed: ring.New[Event](roomFeedSize),
+		madeAt: made.MadeAt, madeFrom: made.MadeFrom, byOperator: made.ByOperator,
+	}
 	if r.private() {
 		r.invite += "room/" + code
 	}
+	r.ownership.Store(&ownership{Owners: made.Owners})
+	r.status.Store(r.shell().NewStatus())
 	return r
 }
 
 // foundRoom is newRoom for one that has not been before.
-func foundRoom(l *Lobby, code, maker string) *Room {
-	r := newRoom(l, code)
-	r.ownership.Store(deed{Maker: maker}.with(l.secrets.token()))
+func (l *Lobby) foundRoom(code string, maker Actor) *Room {
+	made := record.Room{MadeAt: l.now.get(), MadeFrom: address.Key(maker.Address), ByOperator: maker.Operator}
+	r := l.newRoom(code, &made)
+	r.own(record.Owners{Maker: maker.ID})
 	if r.private() {
-		r.record(Event{Type: "create", By: maker})
+		r.record(Event{Type: "create", By: maker.ID})
 	}
 	return r
 }
 
+// furnish runs hold, which gives a new room its kind. A mode's code runs there, and may panic.
+func (r *Room) furnish(hold func()) *protocol.Refusal {
+	r.locked(hold)
+	if r.Status().Closed {
+		return room.ErrFault
+	}
+	return nil
+}
+
+func (r *Room) holdMatch(asked Settings, resolved settings.Resolved, patience time.Duration) {
+	m := matchroom.New(r.matchConfig(), asked, resolved, patience)
+	r.inside = inside{here: m, match: m}
+}
+
+func (r *Room) matchConfig() matchroom.Config {
+	l := r.lobby
+	config := matchroom.Config{
+		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.config.Modes, Secrets: l.secrets, Totals: &l.commands,
+		Recorder: l.history.Recorder(history.Room{
+			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Limited: r.private() && !r.byOperator, Owners: r.owners,
+		}),
+	}
+	if !r.private() {
+		config.Open = l.config.Open
+	}
+	return config
+}
+
+func (r *Room) holdRelay(stored *record.Relay) {
+	relay := relayroom.New(r.shell(), stored)
+	r.inside = inside{here: relay, relay: relay}
+}
+
 func (r *Room) private() bool { return r.code != OpenCode }
+
+// Status returns the room's latest status. There is a new one for every change, and at least once a second.
+func (r *Room) Status() *Status { return r.status.Load() }
 
 // locked runs f under the room's lock, unless the room has closed. A panic in f closes this room and no other.
 func (r *Room) locked(f func()) {
@@ -127,54 +134,41 @@ func (r *Room) locked(f func()) {
 	}
 	defer func() {
 		if fault := recover(); fault != nil {
-			r.lobby.journal.log(r.now, slog.LevelError, "panic",
-				"room", r.code, "fault", fmt.Sprint(fault), "stack", string(debug.Stack()))
-			r.close(errFault)
+			r.lobby.log.Panic(r.now, fault, "room", r.code)
+			r.close("", room.ErrFault)
 		}
 	}()
 	f()
 }
 
-func (r *Room) step(now time.Time) {
+// ifHere is locked for what concerns only a room that runs on this node.
+func (r *Room) ifHere(f func(room.Kind)) {
 	r.locked(func() {
-		r.now = now
-		r.activity.step()
+		if r.here != nil {
+			f(r.here)
+		}
 	})
 }
 
-// knows reports whether token is one of this room's.
-func (r *Room) knows(token []byte) (known bool) {
-	r.locked(func() { known = r.isHostToken(token) || r.activity.isSeatToken(token) })
-	return known
+func (r *Room) step(now time.Time) {
+	r.locked(func() {
+		r.now = now
+		if r.mirror != nil {
+			r.mirror.Step()
+		} else {
+			r.here.Step()
+		}
+	})
 }
 
-func (r *Room) admit(c connection, hello protocol.Hello, watch bool) *protocol.Refusal {
-	refusal := errClosed
-	r.locked(func() { refusal = r.activity.admit(c, hello, watch) })
-	return refusal
-}
-
-// bars returns what keeps out somebody at address, who holds none of the room's tokens.
-func (r *Room) bars(address netip.Addr) *protocol.Refusal {
-	refusal := cmp.Or(r.lobby.bans.check(address, r.now), r.bans.check(address, r.now))
-	switch {
-	case refusal != nil:
-	case r.isLocked:
-		return protocol.Refuse(protocol.ReasonLocked, "The room is locked. Ask its owner to unlock it.")
-	case !r.Status().Running():
-		return r.lobby.whileDraining()
-	}
-	return refusal
-}
-
-func (r *Room) close(why *protocol.Refusal) { r.closeBy("", why) }
-
-func (r *Room) closeBy(by string, why *protocol.Refusal) {
+func (r *Room) close(by string, why *protocol.Refusal) {
 	// To other nodes, a room that stops with this one has not closed: one of them goes on with it.
-	_, mirrored := r.activity.(*mirrorRoom)
-	e := Event{Type: string(Close), By: by, Reason: why.Text, Time: r.now, Room: r.code, local: why == errStopping}
-	if !mirrored {
+	e := Event{Type: string(Close), By: by, Reason: why.Text, Time: r.now, Room: r.code, local: why == peer.ErrStopping}
+	if r.mirror == nil {
 		r.lobby.record(e)
+	}
+	if r.mirror == nil && r.restored && r.private() && !e.local {
+		r.reviseHistory()
 	}
 	r.end(e, why)
 }
@@ -187,7 +181,9 @@ func (r *Room) end(e Event, why *protocol.Refusal) {
 	if last.Relay != nil {
 		last.Relay = &RelayStatus{Peers: []RelayPeer{}, Traffic: last.Relay.Traffic}
 	}
-	r.feed.add(e)
+	r.feed.Add(e)
 	r.status.Store(&last)
-	r.activity.shut(why)
+	if r.here != nil {
+		r.here.Shut(why)
+	}
 }

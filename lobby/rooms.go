@@ -4,33 +4,36 @@ import (
 	"net/netip"
 	"slices"
 
+	"sallyport/lobby/internal/secrets"
 	"sallyport/protocol"
 )
 
-func (l *Lobby) add(room *Room) {
-	room.serial = l.made
+// add lists a room. mu must be held, unless the lobby is still being made.
+func (l *Lobby) add(r *Room) {
+	r.serial = l.made
 	l.made++
-	rooms := append(slices.Clone(*l.rooms.Load()), room)
-	if !room.private() {
-		rooms = slices.Insert(rooms[:len(rooms)-1], 0, room)
+	rooms, at := slices.Clone(*l.rooms.Load()), 0
+	if r.private() {
+		at = len(rooms)
 	}
+	rooms = slices.Insert(rooms, at, r)
 	l.rooms.Store(&rooms)
-	l.keeper.nudge()
+	l.saver.Changed(r.code)
 }
 
-func (l *Lobby) forget(room *Room) {
+func (l *Lobby) forget(closed *Room) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	rooms := slices.DeleteFunc(slices.Clone(*l.rooms.Load()), func(r *Room) bool { return r == room })
+	rooms := slices.DeleteFunc(slices.Clone(*l.rooms.Load()), func(r *Room) bool { return r == closed })
 	l.rooms.Store(&rooms)
 }
 
 // room returns the room with a code as typed, or nil.
 func (l *Lobby) room(typed string) *Room {
-	code := normalizeCode(typed)
-	for _, room := range *l.rooms.Load() {
-		if room.code == code && !room.Status().Closed {
-			return room
+	code := secrets.NormalizeCode(typed)
+	for _, r := range *l.rooms.Load() {
+		if r.code == code && !r.Status().Closed {
+			return r
 		}
 	}
 	return nil
@@ -41,35 +44,53 @@ func (l *Lobby) Find(by Actor, code string) (*Room, error) {
 	if refusal := l.look(code, by.Address); refusal != nil {
 		return nil, refusal
 	}
-	room, refusal := l.find(code, by.Address, func(room *Room) bool { return by.Operator || room.ownedBy(by) })
-	if refusal != nil {
-		return nil, refusal
-	}
-	return room, nil
+	r, refusal := l.find(code, by.Address, func(r *Room) bool { return by.Operator || r.ownedBy(by) })
+	return r, asError(refusal)
 }
 
-// find looks a code up for somebody at address. An address that has guessed too often learns nothing more, unless
-// belongs shows that it is not guessing.
-func (l *Lobby) find(code string, address netip.Addr, belongs func(*Room) bool) (*Room, *protocol.Refusal) {
-	room, now := l.room(code), l.now.get()
-	switch {
-	case room != nil && (!room.private() || !l.guesses.waiting(address, now) || belongs(room)):
-		return room, nil
-	case normalizeCode(code) == OpenCode:
+// find looks a code up for somebody at an address. One over the guess limit learns nothing more, unless belongs shows
+// that it is not guessing.
+func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*Room, *protocol.Refusal) {
+	switch r := l.room(code); {
+	case r != nil && (!r.private() || !l.overGuessLimit(from) || belongs(r)):
+		return r, nil
+	case secrets.NormalizeCode(code) == OpenCode:
 		return nil, protocol.Refuse(protocol.ReasonNoRoom,
 			"This server has no open match. Create a room, or join one by its code.")
 	}
-	return nil, l.guesses.wrong(address, now,
+	return nil, l.wrongGuess(from,
 		protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.", code))
+}
+
+func nobodyBelongs(*Room) bool { return false }
+
+func (l *Lobby) overGuessLimit(from netip.Addr) bool { return l.guesses.OverLimit(from, l.now.get()) }
+
+func (l *Lobby) wrongGuess(from netip.Addr, refusal *protocol.Refusal) *protocol.Refusal {
+	return l.guesses.Wrong(from, l.now.get(), refusal)
+}
+
+// WrongGuess counts a wrong secret that a door checks itself toward the limit on guesses from by's address. It returns
+// the refusal to give: why, or that the address must wait.
+func (l *Lobby) WrongGuess(by Actor, why string) error {
+	return l.wrongGuess(by.Address, protocol.Refuse(protocol.ReasonForbidden, "%s", why))
 }
 
 // Rooms returns the open match and the rooms that by owns; for an operator, all.
 func (l *Lobby) Rooms(by Actor) []*Status {
 	list := []*Status{}
-	for _, room := range *l.rooms.Load() {
-		if status := room.Status(); !status.Closed && (!room.private() || by.Operator || room.ownedBy(by)) {
+	for _, r := range *l.rooms.Load() {
+		if status := r.Status(); !status.Closed && (!r.private() || by.Operator || r.ownedBy(by)) {
 			list = append(list, status)
 		}
 	}
 	return list
+}
+
+// asError keeps a nil refusal from becoming an error that is not nil.
+func asError(refusal *protocol.Refusal) error {
+	if refusal == nil {
+		return nil
+	}
+	return refusal
 }

@@ -1,8 +1,9 @@
 // Package protocol turns messages into bytes and back, as docs/protocol.md specifies. It knows no game's rules and no
 // sockets.
 //
-// Every message has an Append and a Decode, and neither allocates. Decode accepts nothing but an exact message. The
-// byte slices in a decoded message point into the bytes it was decoded from, and are valid for as long as those are.
+// Every message has an Append and a Decode, and but for Settings neither allocates. Decode accepts nothing but an exact
+// message. The byte slices in a decoded message point into the bytes it was decoded from, and are valid for as long as
+// those are.
 package protocol
 
 import (
@@ -43,6 +44,7 @@ const (
 	TypePreview
 	TypeDelta
 	TypeProgress
+	TypeSettings
 )
 
 // TypeOf returns the type of msg, or 0 if it is empty.

@@ -46,6 +46,7 @@ type Client struct {
 	Notice   protocol.Notice
 	Preview  protocol.Preview
 	Progress protocol.Progress
+	Settings protocol.Settings
 
 	game Game
 	send func(msg []byte)
@@ -150,6 +151,8 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		return c.Preview.Decode(c.keep(msg))
 	case protocol.TypeProgress:
 		return c.Progress.Decode(msg)
+	case protocol.TypeSettings:
+		return c.Settings.Decode(msg)
 	default:
 		return nil // from a newer server
 	}

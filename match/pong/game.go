@@ -150,7 +150,8 @@ func (p *player) play(tuning *Tuning, move *match.Move, ball *Ball) {
 func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
 	p, ball := &g.players[seat], g.state.Ball
 	seenAlready := p.seen.through > ball.Time
-	if seenAlready || p.slack < int64(match.MaxLate)*g.setup.Tuning.PaddleMove { // with less, the paddle would be held back
+	canFollow := p.slack >= int64(match.MaxLate)*g.setup.Tuning.PaddleMove // the most moves that can come at once
+	if seenAlready || !canFollow {
 		return false
 	}
 	if !ball.Open {

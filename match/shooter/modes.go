@@ -15,7 +15,9 @@ func Deathmatch(offered []*arenas.Arena) match.Mode {
 
 // GunRace returns the mode in which each kill is a step up the ladder of weapons, and a kill with the last one wins.
 func GunRace(offered []*arenas.Arena) match.Mode {
-	return newMode("gunrace", offered, func(arena *arenas.Arena, _ int) *game { return newGunRace(arena) })
+	mode := newMode("gunrace", offered, func(arena *arenas.Arena, _ int) *game { return newGunRace(arena) })
+	mode.FixedGoal = true
+	return mode
 }
 
 // rules is the version of the rules. docs/replays.md says when to raise it, and what that takes.

@@ -1,0 +1,105 @@
+package history
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/saving"
+	"sallyport/match/replay"
+)
+
+const (
+	// maxUnsaved bounds what a recording holds while its match gathers, or the store fails. Past it, its replay ends.
+	maxUnsaved = 4 << 20
+	// maxWaiting bounds the matches that are over, and that the store has not taken. The oldest are forgotten.
+	maxWaiting = 32
+	// maxBegun bounds those that wait for a save that is stuck.
+	maxBegun = 4096
+	// The entry of a match in play matters only after a crash. So it is written again when the match has gone on by a
+	// quarter, or by this much, and not with every block.
+	maxEntryAge = 30 * time.Second
+)
+
+// A recording is a match on its way into the store.
+type recording struct {
+	owners func() record.Owners
+	over   atomic.Bool
+
+	mu      sync.Mutex
+	entry   record.Match
+	played  time.Duration
+	records []byte // not yet packed
+
+	// Collect's own.
+	spare   []byte // takes turns with records, so that a room's tick allocates neither
+	packer  replay.Packer
+	packed  bool   // nothing more goes into the file
+	unsaved []byte // of the file, from offset on
+	offset  int
+	listed  time.Duration // played, in the entry that the store has; 0 if it has none
+}
+
+func (h *History) begin(c *recording) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.begun = append(h.begun[max(len(h.begun)-maxBegun+1, 0):], c)
+}
+
+// Collect is for saving.Config.
+func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func()) {
+	h.mu.Lock()
+	h.recordings, h.begun = append(h.recordings, h.begun...), nil
+	h.mu.Unlock()
+
+	afterwards := []func(){h.collectRevised(changes)}
+	done, waiting := map[*recording]bool{}, 0
+	for i, c := range slices.Backward(h.recordings) {
+		over := c.over.Load()
+		if over {
+			waiting++
+		}
+		if over || checkpoint {
+			done[c], afterwards = over, append(afterwards, h.collect(c, over, changes))
+		}
+		if over && waiting > maxWaiting {
+			h.recordings[i] = nil // this save is its last chance
+		}
+	}
+	h.recordings = slices.DeleteFunc(h.recordings, func(c *recording) bool { return c == nil })
+	return func() {
+		for _, f := range afterwards {
+			f()
+		}
+		h.recordings = slices.DeleteFunc(h.recordings, func(c *recording) bool { return done[c] })
+	}
+}
+
+// collect packs what is new in c, and adds it to changes.
+func (h *History) collect(c *recording, over bool, changes *saving.Changes) (saved func()) {
+	c.mu.Lock()
+	c.records, c.spare = c.spare[:0], c.records
+	entry, played := c.entry, c.played
+	entry.Players = slices.Clone(entry.Players)
+	c.mu.Unlock()
+
+	if !c.packed {
+		c.unsaved = c.packer.Append(c.unsaved, c.spare, &h.compressor)
+		c.packed = over || len(c.unsaved) > maxUnsaved
+		if c.packed {
+			c.unsaved = c.packer.End(c.unsaved)
+		}
+	}
+	if played == 0 || len(c.unsaved) == 0 && !over {
+		return func() {}
+	}
+	changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
+	listed := c.listed
+	if over || !h.indexed || played-listed >= min(listed/4, maxEntryAge) {
+		entry.Owners, listed = c.owners(), played
+		changes.Matches[entry.ID] = record.Encode(entry)
+	}
+	return func() { c.offset, c.unsaved, c.listed = c.offset+len(c.unsaved), nil, listed }
+}

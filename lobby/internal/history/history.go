@@ -1,0 +1,178 @@
+// Package history records matches into a store, and lists those that are over.
+package history
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/logqueue"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/saving"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/match/replay"
+	"sallyport/protocol"
+)
+
+// For each room that an address may have. No real match is shorter, and faster ones would push the history out.
+const recordEvery, recordBurst = 30 * time.Second, 20
+
+// ErrNoReplay is the answer to an ID that no match has.
+var ErrNoReplay = protocol.Refuse(protocol.ReasonNoRoom,
+	"There is no such replay. It may have made way for newer ones.")
+
+// Config is what a History is made from.
+type Config struct {
+	Store           saving.Store // nil to record nothing
+	RoomsPerAddress int
+	Secrets         *secrets.Source
+	Log             *logqueue.Queue
+	Now             func() time.Time
+}
+
+// A History is safe for concurrent use. Collect is for one goroutine at a time.
+type History struct {
+	Config
+	store   IndexedStore
+	indexed bool // and not just made to look so
+	starts  limits.Rate
+
+	mu      sync.Mutex
+	begun   []*recording          // since the last Collect
+	revised map[Key]record.Owners // by room: who has its past matches now, as far as the store does not know
+
+	// Collect's own.
+	recordings []*recording
+	compressor replay.Compressor
+}
+
+// New returns the History in a store.
+func New(config Config) *History {
+	rooms := max(config.RoomsPerAddress, 1)
+	h := &History{Config: config, revised: map[Key]record.Owners{}}
+	h.starts.Every, h.starts.Burst = recordEvery/time.Duration(rooms), recordBurst*rooms
+	h.store, h.indexed = config.Store.(IndexedStore)
+	if !h.indexed {
+		h.store = unindexed{config.Store}
+	}
+	return h
+}
+
+// A Reader is somebody who asks for past matches: the owner with an ID or a host token, or one who may see All.
+type Reader struct {
+	ID, Token string
+	All       bool
+}
+
+// List returns a reader's matches, newest first. open has the owners of the rooms that are open, who have those rooms'
+// matches whatever the store says.
+func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, *protocol.Refusal) {
+	keys := []Key{idKey(by.ID), tokenKey(secrets.HashOf(secrets.ParseToken(by.Token)))}
+	for key, owners := range open {
+		if owners.Include(by.ID, by.Token) {
+			keys = append(keys, key)
+		}
+	}
+	if by.All {
+		keys = nil
+	}
+	matches, err := h.find(keys...)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	list := []record.Played{}
+	for _, m := range matches {
+		owners, isOpen := open[RoomKey(m.Room, m.RoomMadeAt)]
+		if !isOpen {
+			owners = m.Owners
+		}
+		if !by.All && !owners.Include(by.ID, by.Token) {
+			continue
+		}
+		won := map[string]int{m.Winner: 1} // one who left early may have had more
+		slices.SortStableFunc(m.Players, func(a, b replay.Player) int {
+			return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, a.Deaths-b.Deaths)
+		})
+		list = append(list, m.Played)
+	}
+	slices.SortFunc(list, func(a, b record.Played) int {
+		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID))
+	})
+	return list, nil
+}
+
+// find leaves out a match that cannot be read, since one must not cost everybody the rest.
+func (h *History) find(keys ...Key) (matches []*record.Match, err error) {
+	if h.Store == nil {
+		return nil, nil
+	}
+	found, err := h.store.FindMatches(keys...)
+	for id, encoded := range found {
+		m := new(record.Match)
+		if damage := json.Unmarshal(encoded, m); damage != nil {
+			h.Log.Limited(h.Now(), "a past match cannot be read, and is left out", "match", id, "error", damage)
+		} else {
+			matches = append(matches, m)
+		}
+	}
+	return matches, err
+}
+
+func unreadable(err error) *protocol.Refusal {
+	return protocol.Refuse(protocol.ReasonUnavailable, "The history cannot be read: %v.", err)
+}
+
+// File returns the replay of the match with an ID.
+func (h *History) File(id string) ([]byte, *protocol.Refusal) {
+	if h.Store == nil || !secrets.IsReplayID(id) {
+		return nil, ErrNoReplay
+	}
+	switch file, err := h.Store.Replay(id); {
+	case err != nil:
+		return nil, unreadable(err)
+	case file == nil:
+		return nil, ErrNoReplay
+	default:
+		return replay.Seal(file), nil
+	}
+}
+
+// Revise gives a room's past matches to other owners, with the next save.
+func (h *History) Revise(room Key, owners record.Owners) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.Store != nil {
+		h.revised[room] = owners
+	}
+}
+
+// collectRevised adds the matches whose owners have changed, and returns what to call once they are saved. If they
+// cannot be read now, they are tried again, and the rest of the save goes on.
+func (h *History) collectRevised(changes *saving.Changes) (saved func()) {
+	h.mu.Lock()
+	revised := maps.Clone(h.revised)
+	h.mu.Unlock()
+	if len(revised) == 0 {
+		return func() {}
+	}
+	matches, err := h.find(slices.Collect(maps.Keys(revised))...)
+	if err != nil {
+		h.Log.Limited(h.Now(), "past matches cannot be given to their new owners yet", "error", err)
+		return func() {}
+	}
+	for _, m := range matches {
+		if owners := revised[RoomKey(m.Room, m.RoomMadeAt)]; !m.Owners.Equal(owners) {
+			m.Owners = owners
+			changes.Matches[m.ID] = record.Encode(m)
+		}
+	}
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		maps.DeleteFunc(h.revised, func(key Key, owners record.Owners) bool { return owners.Equal(revised[key]) })
+	}
+}

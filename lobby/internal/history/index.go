@@ -1,0 +1,102 @@
+package history
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/saving"
+	"sallyport/lobby/internal/secrets"
+)
+
+// A Key is something that past matches are looked up by: their room, an owner's ID or a host token.
+type Key string
+
+// RoomKey returns the Key of a room's matches. Codes are used again, so it takes the time of the room's making too.
+func RoomKey(code string, madeAt time.Time) Key {
+	return Key("room " + code + " " + strconv.FormatInt(madeAt.UnixNano(), 36))
+}
+
+func idKey(id string) Key { return Key("id " + id) }
+
+func tokenKey(hash secrets.Hash) Key { return Key("token " + hash) }
+
+// An IndexedStore finds matches without reading all of them, and takes a Part without its match's record.
+type IndexedStore interface {
+	saving.Store
+	// FindMatches returns the matches that have any of keys or, with no keys, all. It leaves out any that are damaged.
+	FindMatches(keys ...Key) (saving.Records, error)
+}
+
+// An Index is what an IndexedStore keeps beside its records. The zero value is empty. It is not safe for concurrent
+// use.
+type Index struct {
+	ids  map[Key]map[string]bool
+	keys map[string][]Key // by ID
+}
+
+// Put notes a match's record, or with nil that it is gone. One that cannot be read has no keys.
+func (x *Index) Put(id string, encoded []byte) {
+	if x.ids == nil {
+		x.ids, x.keys = map[Key]map[string]bool{}, map[string][]Key{}
+	}
+	for _, key := range x.keys[id] {
+		delete(x.ids[key], id)
+		if len(x.ids[key]) == 0 {
+			delete(x.ids, key)
+		}
+	}
+	delete(x.keys, id)
+	for _, key := range keysOf(encoded) {
+		if x.ids[key] == nil {
+			x.ids[key] = map[string]bool{}
+		}
+		x.ids[key][id], x.keys[id] = true, append(x.keys[id], key)
+	}
+}
+
+// Find returns the IDs of the matches that have any of keys.
+func (x *Index) Find(keys ...Key) []string {
+	found := map[string]bool{}
+	for _, key := range keys {
+		maps.Copy(found, x.ids[key])
+	}
+	return slices.Collect(maps.Keys(found))
+}
+
+func keysOf(encoded []byte) (keys []Key) {
+	var m struct { // a record.Match, without the fields that take longest to read
+		Room       string        `json:"room"`
+		RoomMadeAt time.Time     `json:"room_made_at"`
+		Owners     record.Owners `json:"deed"`
+	}
+	if json.Unmarshal(encoded, &m) != nil || m.Room == secrets.OpenCode { // the open match has no owner
+		return nil
+	}
+	for _, id := range append(m.Owners.Claimed, m.Owners.Maker) {
+		if id != "" {
+			keys = append(keys, idKey(id))
+		}
+	}
+	for _, hash := range m.Owners.Tokens {
+		keys = append(keys, tokenKey(hash))
+	}
+	return append(keys, RoomKey(m.Room, m.RoomMadeAt))
+}
+
+// unindexed makes an IndexedStore's lookups of any other store, by reading all of it.
+type unindexed struct{ saving.Store }
+
+func (s unindexed) FindMatches(keys ...Key) (saving.Records, error) {
+	all, err := s.Matches()
+	found := saving.Records{}
+	for id, encoded := range all {
+		if len(keys) == 0 || slices.ContainsFunc(keysOf(encoded), func(key Key) bool { return slices.Contains(keys, key) }) {
+			found[id] = encoded
+		}
+	}
+	return found, err
+}

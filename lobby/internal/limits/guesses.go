@@ -1,0 +1,68 @@
+// Package limits bounds how often an address may do something, and counts what has been refused.
+package limits
+
+import (
+	"net/netip"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/protocol"
+)
+
+const (
+	maxGuesses  = 10
+	guessWindow = time.Minute
+	// maxGuessers bounds the addresses remembered. Past it, new ones displace others at random.
+	maxGuessers = 1 << 16
+)
+
+// ErrGuessing is what an address over the guess limit is told.
+var ErrGuessing = protocol.Refuse(protocol.ReasonGuessing,
+	"Too many wrong codes or tokens came from your address. Wait a minute, then try again.")
+
+// Guesses counts wrong codes and tokens by address, so that nobody can search for rooms. The zero value is ready, and
+// safe for concurrent use.
+type Guesses struct{ table[guessCount] }
+
+type guessCount struct {
+	wrong int
+	until time.Time
+}
+
+func (c guessCount) spent(now time.Time) bool { return !now.Before(c.until) }
+
+// OverLimit reports whether an address must wait before it is told anything about a code or a token.
+func (g *Guesses) OverLimit(from netip.Addr, now time.Time) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	count := g.byKey[address.Key(from)]
+	return count.wrong > maxGuesses && !count.spent(now)
+}
+
+// Wrong counts a wrong guess. It returns refusal, or ErrGuessing if the address has had its share.
+func (g *Guesses) Wrong(from netip.Addr, now time.Time, refusal *protocol.Refusal) *protocol.Refusal {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.sweep(now)
+	key := address.Key(from)
+	count, known := g.byKey[key]
+	for other := range g.byKey {
+		if known || len(g.byKey) < maxGuessers {
+			break
+		}
+		delete(g.byKey, other)
+	}
+	if count.spent(now) {
+		count.wrong = 0
+	}
+	// A window opens with the first guess, and the wait with the first too many. Trying during it does not prolong it.
+	count.wrong++
+	if count.wrong == 1 || count.wrong == maxGuesses+1 {
+		count.until = now.Add(guessWindow)
+	}
+	g.byKey[key] = count
+	if count.wrong > maxGuesses {
+		return ErrGuessing
+	}
+	return refusal
+}

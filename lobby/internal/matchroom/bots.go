@@ -1,0 +1,93 @@
+package matchroom
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/room"
+	"sallyport/match"
+	"sallyport/match/bot"
+	"sallyport/match/client"
+	"sallyport/protocol"
+)
+
+// botNames go by seat, and are nobody's.
+var botNames = [protocol.MaxSeats]string{"Rivet", "Sprocket", "Gasket", "Piston", "Widget", "Flange", "Cog", "Dynamo"}
+
+// persons returns how many of those in the room are not bots.
+func (r *Room) persons() (n int) {
+	for _, p := range r.people {
+		if !p.Bot {
+			n++
+		}
+	}
+	return n
+}
+
+// fillWithBots adds or removes bots until as many play as the room is set to, while a person is there to see it.
+func (r *Room) fillWithBots() {
+	wanted := r.resolved.Values.Bots
+	if r.persons() == 0 || r.match.Settings().Mode.Bot == nil {
+		wanted = 0
+	}
+	for r.match.Seated() < wanted {
+		r.addBot()
+	}
+	if wanted > 0 && r.match.Settings().Mode.Rounds && !r.match.Gathering() {
+		return
+	}
+	for r.match.Seated() > wanted && r.dismissBot(protocol.NoSeat) != protocol.NoSeat {
+		continue
+	}
+}
+
+// addBot seats a bot. It goes on from the last one in its seat, as a person with a token does.
+func (r *Room) addBot() {
+	seat, seed := r.botSeat(), r.Secrets.Token()
+	if r.botTokens[seat] == (protocol.Token{}) {
+		r.botTokens[seat] = r.Secrets.Token()
+	}
+	connection := bot.New(func(scores *protocol.Scores) client.Game {
+		return r.match.Settings().Mode.Bot(r.resolved.Skill, binary.LittleEndian.Uint64(seed[:]), scores)
+	})
+	p := &person{Client: peer.NewClient(peer.Conn{Peer: connection}, r.now())}
+	p.Member = match.Member{Name: r.uniqueName(botNames[seat]), Token: r.botTokens[seat], Bot: true, To: connection}
+	r.match.Join(&p.Member, seat, r.scoreFrom(r.botPlaces[seat]))
+	r.people = append(r.people, p)
+	r.Shell.Record(room.Event{Type: "join", Name: p.Name, Bot: true})
+}
+
+// botSeat prefers a seat where a bot has left a score.
+func (r *Room) botSeat() protocol.Seat {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		if r.scoreFrom(r.botPlaces[seat]) != (match.Score{}) && r.match.Player(seat) == nil && !r.justLeft(seat) {
+			return seat
+		}
+	}
+	return r.freeSeat()
+}
+
+// dismissBot removes the bot in seat preferred or, if there is none, the one that came last. It returns the seat that
+// this frees, or NoSeat.
+func (r *Room) dismissBot(preferred protocol.Seat) protocol.Seat {
+	var chosen *person
+	for _, p := range slices.Backward(r.people) {
+		if p.Bot && (chosen == nil || p.Seat() == preferred) {
+			chosen = p
+		}
+	}
+	if chosen == nil {
+		return protocol.NoSeat
+	}
+	r.botPlaces[chosen.Seat()] = r.placeOf(chosen)
+	r.leave(chosen, nil)
+	return chosen.Seat()
+}
+
+// dismissBots removes them all. The next tick brings in new ones, made for the mode and the skill as they are then.
+func (r *Room) dismissBots() {
+	for r.dismissBot(protocol.NoSeat) != protocol.NoSeat {
+		continue
+	}
+}

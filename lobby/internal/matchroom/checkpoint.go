@@ -1,0 +1,118 @@
+package matchroom
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// regatherWait is how long a restored round waits for the others, once one of its players is back.
+const regatherWait = 10 * time.Second
+
+// Capture implements room.Kind.
+func (r *Room) Capture(into *record.Room) {
+	m, playing := r.match, r.match.Settings()
+	c := &record.Checkpoint{
+		Settings: r.asked, Flags: r.Open, SecondsLeft: m.SecondsLeft(), Paused: m.Paused(),
+		Begun: !m.Waiting() || r.regathering, Patience: r.patience,
+	}
+	if m.Over() { // what is to go on is the next
+		playing, c.SecondsLeft = m.Next(), playing.Minutes*60
+	}
+	c.Settings.Mode, c.Settings.Arena = playing.Mode.Name, playing.Arena.Name
+
+	bots, people := r.botPlaces, slices.Clone(r.departed)
+	if r.persons() > 0 && !r.regathering { // then a bot that is not here has made way, and is not to come back
+		bots = [protocol.MaxSeats]lastPlace{}
+	}
+	for _, p := range r.people {
+		if p.Bot {
+			bots[p.Seat()] = r.placeOf(p)
+		} else {
+			people = append(people, r.departureFor(p))
+			people[len(people)-1].awaited = true
+		}
+	}
+	for _, d := range people {
+		p := r.recordOf(d.lastPlace)
+		p.Name, p.Token, p.Address = d.name, d.token, d.address
+		p.Owner, p.Watching, p.SeatedAt = d.owner, d.watched, d.seatedAt
+		if !d.awaited {
+			p.LeftAt = d.at
+		}
+		c.People = append(c.People, p)
+	}
+	for _, place := range bots {
+		if p := r.recordOf(place); p.Points != 0 || p.Deaths != 0 {
+			c.Bots = append(c.Bots, p)
+		}
+	}
+	into.Match = c
+}
+
+func (r *Room) recordOf(place lastPlace) record.Person {
+	score := r.scoreFrom(place)
+	if r.match.Over() {
+		score = match.Score{}
+	}
+	return record.Person{Seat: place.seat, Points: score.Points, Deaths: score.Deaths}
+}
+
+// Restore returns the room that a checkpoint describes. If its settings are of no use any more, as when its arena's
+// file has gone, it takes others, and also returns why.
+func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
+	asked := c.Settings
+	if config.Open != nil && (c.Flags == nil || !settings.Same(*c.Flags, *config.Open, config.Modes)) {
+		asked, c = *config.Open, &record.Checkpoint{} // new flags win over what an operator set under the old ones
+	}
+	resolved, unusable := settings.Resolve(asked, config.Modes)
+	if unusable != nil {
+		asked.Arena, asked.Rotation = "", nil
+		if _, refusal := settings.Resolve(asked, config.Modes); refusal != nil {
+			asked = settings.Settings{Keep: asked.Keep}
+		}
+		resolved, _ = settings.Resolve(asked, config.Modes) // the defaults always do
+	}
+	r := newRoom(config, asked, resolved, c.Patience)
+	r.match.SetPaused(c.Paused)
+	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
+	placeOf := func(p record.Person) lastPlace {
+		return lastPlace{p.Seat, match.Score{Points: p.Points, Deaths: p.Deaths}, r.match.Number()}
+	}
+	for _, p := range c.People[max(len(c.People)-maxDeparted, 0):] {
+		r.departed = append(r.departed, departure{
+			standing: standing{p.Owner, p.SeatedAt}, lastPlace: placeOf(p), token: p.Token, name: p.Name, address: p.Address,
+			at: cmp.Or(p.LeftAt, r.now()), watched: p.Watching, awaited: p.LeftAt.IsZero(),
+		})
+	}
+	for _, p := range c.Bots {
+		r.botPlaces[p.Seat] = placeOf(p)
+	}
+	r.regathering = c.Begun || !r.private()
+	r.publishStatus()
+	return r, unusable
+}
+
+// regather lets a restored match go on once its players are back, or have had the time to be. Had it begun at once, a
+// game of rounds would have left the slower ones out.
+func (r *Room) regather() {
+	if r.persons() == 0 {
+		r.desertedAt = r.now()
+		return
+	}
+	missing := slices.ContainsFunc(r.departed, func(d departure) bool { return d.awaited && !d.watched })
+	if missing && r.now().Sub(r.desertedAt) < regatherWait {
+		return
+	}
+	r.regathering = false
+	r.match.Begin()
+	for i := range r.departed {
+		r.departed[i].awaited = false
+	}
+	r.Shell.Progressed()
+}

@@ -1,0 +1,226 @@
+package matchroom
+
+import (
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+const (
+	// nameMemory is how long a name alone brings back the score of a player who has left.
+	nameMemory = time.Minute
+	// maxDeparted is how many of those who left are remembered, for their tokens: every seat and spectator once.
+	maxDeparted = protocol.MaxSeats + maxSpectators
+)
+
+// A person is a member of the match, with the connection behind it. A bot is one too, where nothing says otherwise.
+type person struct {
+	match.Member
+	peer.Client
+	standing
+	tokenHash secrets.Hash // of its seat token
+	cameAt    time.Time
+	lastPlace lastPlace
+	gone      bool
+}
+
+// standing is what a token brings back, besides the seat and the score.
+type standing struct {
+	owner    bool
+	seatedAt time.Time
+}
+
+// A departure is what is kept of somebody who has left.
+type departure struct {
+	standing
+	token secrets.Hash
+	name  string
+	lastPlace
+	at      time.Time
+	address netip.Prefix
+	watched bool // had no seat by then
+	named   bool // somebody has had the score back by name
+	awaited bool // was there when the last process ended
+}
+
+// HasSeatToken reports whether token was given to somebody who is, or was, in the room.
+func (r *Room) HasSeatToken(token []byte) bool {
+	return r.holder(token) != nil || r.departureOf(token) >= 0
+}
+
+func (r *Room) holder(token []byte) *person {
+	for _, p := range r.people {
+		if secrets.IsToken(p.Token, token) {
+			return p
+		}
+	}
+	return nil
+}
+
+func (r *Room) departureOf(token []byte) int {
+	hash := secrets.HashOf(token)
+	return slices.IndexFunc(r.departed, func(d departure) bool { return d.token == hash })
+}
+
+// Admit lets in a client that has said Hello, or says why not. Once it is in, the room ends the connection. The room's
+// maker is warned of the settings that its mode ignores.
+func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *protocol.Refusal {
+	p := &person{Client: peer.NewClient(c, r.now()), cameAt: r.now()}
+	p.To = c.Peer
+	old := r.holder(hello.Token)
+	if old != nil && watch != (old.Seat() == protocol.NoSeat) {
+		r.leave(old, room.ErrReplaced) // it comes back by the other way in, and is let in by that way's rules
+		old = nil
+	}
+	if old != nil {
+		r.replace(old, p)
+	} else if refusal := r.join(p, hello, watch); refusal != nil {
+		return refusal
+	}
+	p.tokenHash = secrets.HashOf(p.Token[:])
+	told := r.announced
+	if !r.announce() {
+		p.Peer.Send(r.roomMessage())
+	}
+	if r.announced.rules == told.rules {
+		p.Peer.Send(r.settingsMessage())
+	}
+	if p.owner {
+		r.sendOwner(p)
+	}
+	if maker {
+		r.warn(p, r.asked)
+	}
+	return nil
+}
+
+// replace gives p the place of old, whose connection has most likely died without a word.
+func (r *Room) replace(old, p *person) {
+	p.Name, p.Token, p.standing, p.lastPlace = old.Name, old.Token, old.standing, old.lastPlace
+	r.match.Replace(&old.Member, &p.Member)
+	r.people[slices.Index(r.people, old)] = p
+	r.hangUp(old, room.ErrReplaced)
+	r.Shell.Record(room.Event{Type: "rejoin", Name: p.Name})
+}
+
+func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refusal {
+	past := departure{lastPlace: lastPlace{seat: protocol.NoSeat}}
+	known := r.departureOf(hello.Token)
+	if known >= 0 {
+		past = r.departed[known]
+	} else if refusal := r.Shell.Bars(p.Address); refusal != nil && !r.Shell.IsHostToken(hello.Token) {
+		return refusal
+	}
+	seat, refusal := r.placeFor(watch, past.seat)
+	if refusal != nil {
+		return refusal
+	}
+	event := room.Event{Type: "join"}
+	if known >= 0 {
+		event.Type, p.Token, r.departed = "rejoin", protocol.Token(hello.Token), slices.Delete(r.departed, known, known+1)
+	} else {
+		past = r.newcomer(p, hello)
+	}
+	if known < 0 && watch {
+		event.Type = "watch"
+	}
+	if known < 0 || past.watched {
+		past.seatedAt = r.now()
+	}
+	p.Name, p.standing, p.lastPlace = r.uniqueName(past.name), past.standing, past.lastPlace
+	r.match.Join(&p.Member, seat, r.scoreFrom(past.lastPlace))
+	r.people = append(r.people, p)
+	event.Name, event.From = p.Name, p.Address
+	r.Shell.Record(event)
+	return nil
+}
+
+// newcomer gives somebody a seat token, and returns their past: at most the score that their name left behind.
+func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
+	p.Token = r.Secrets.Token()
+	past := departure{name: strings.TrimSpace(string(hello.Name))}
+	past.seat, past.owner = protocol.NoSeat, r.Shell.IsHostToken(hello.Token)
+	if len(hello.Token) > 0 && !past.owner && r.private() {
+		_ = r.Shell.WrongToken(p.Address) // counted, but the code was right, and that is enough to join
+	}
+	for i := range r.departed {
+		if d := &r.departed[i]; d.name == past.name && !d.named && r.now().Sub(d.at) < nameMemory {
+			past.score, past.match, d.named, d.awaited = d.score, d.match, true, false
+		}
+	}
+	return past
+}
+
+// named returns the person with a name, in any letter case, or nil.
+func (r *Room) named(name string) *person {
+	for _, p := range r.people {
+		if strings.EqualFold(p.Name, name) {
+			return p
+		}
+	}
+	return nil
+}
+
+// uniqueName adds a suffix to a name that is taken, in any letter case.
+func (r *Room) uniqueName(wanted string) string {
+	name := wanted
+	for n := 2; r.named(name) != nil; n++ {
+		suffix := "-" + strconv.Itoa(n)
+		name = wanted[:min(len(wanted), protocol.MaxName-len(suffix))] + suffix
+	}
+	return name
+}
+
+func (r *Room) leave(p *person, cause error) {
+	if !p.Bot {
+		r.remember(p)
+	}
+	r.Recorder.NoteScores()
+	r.match.Leave(&p.Member)
+	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })
+	r.Shell.Record(room.Event{Type: "leave", Name: p.Name, Bot: p.Bot, Reason: r.hangUp(p, cause)})
+}
+
+// hangUp ends p's connection, and returns a word for the cause.
+func (r *Room) hangUp(p *person, cause error) string {
+	p.gone = true
+	return r.Shell.Refused(p.Address, p.HangUp(cause))
+}
+
+func (r *Room) remember(p *person) {
+	if len(r.departed) == maxDeparted {
+		r.forgetOne()
+	}
+	r.departed = append(r.departed, r.departureFor(p))
+}
+
+func (r *Room) departureFor(p *person) departure {
+	return departure{
+		standing: p.standing, lastPlace: r.placeOf(p), token: p.tokenHash, name: p.Name, at: r.now(),
+		address: address.Key(p.Address), watched: p.Seat() == protocol.NoSeat,
+	}
+}
+
+// forgetOne forgets the oldest departure from the address that has the most, so that coming and going costs nobody else
+// their token.
+func (r *Room) forgetOne() {
+	counts, oldest := map[netip.Prefix]int{}, 0
+	for _, d := range r.departed {
+		counts[d.address]++
+	}
+	for i, d := range r.departed {
+		if counts[d.address] > counts[r.departed[oldest].address] {
+			oldest = i
+		}
+	}
+	r.departed = slices.Delete(r.departed, oldest, oldest+1)
+}

@@ -1,0 +1,124 @@
+package matchroom
+
+import (
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/lobby/internal/settings"
+	"sallyport/protocol"
+)
+
+// pullDue pulls from those whom the match needs to hear in this tick.
+func (r *Room) pullDue() {
+	r.due = r.due[:0] // a copy, since a message can remove anybody, even its sender
+	for _, p := range r.people {
+		if r.match.Due(&p.Member) {
+			r.due = append(r.due, p)
+		}
+	}
+	for _, p := range r.due {
+		if err := r.pull(p); err != nil {
+			r.leave(p, err)
+		}
+	}
+}
+
+func (r *Room) flushDue() {
+	for _, p := range r.due {
+		if !p.gone {
+			p.Peer.Flush()
+		}
+	}
+	clear(r.due)
+}
+
+// pull handles what p has sent. An error ends p's connection.
+func (r *Room) pull(p *person) error {
+	var msg peer.Message
+	now := r.now()
+	for i := 0; i < peer.MaxPull && !p.gone; i++ {
+		if got, err := p.Next(&msg, now); !got {
+			return err
+		}
+		switch msg.Type {
+		case protocol.TypeInput:
+			if refusal := r.match.Input(&p.Member, &msg.Input); refusal != nil {
+				return refusal
+			}
+		case protocol.TypePing:
+			r.match.Ping(&p.Member, &msg.Ping)
+		case protocol.TypeControl:
+			if refusal := r.control(p, msg.Control.Action, string(msg.Control.Argument)); refusal != nil {
+				p.Notify(protocol.NoticeRefused, refusal.Text)
+			}
+		}
+	}
+	return nil
+}
+
+// control handles the Controls that concern only their sender, and passes the rest to the shell.
+func (r *Room) control(p *person, action protocol.Action, argument string) *protocol.Refusal {
+	switch action {
+	case protocol.ActionPresentToken:
+		return r.presentToken(p, argument)
+	case protocol.ActionPlay, protocol.ActionWatch:
+		return r.changePlace(p, action == protocol.ActionWatch)
+	case protocol.ActionDeltas:
+		p.UseDeltas()
+		return nil
+	case protocol.ActionSeek, protocol.ActionSpeed:
+		return protocol.Refuse(protocol.ReasonForbidden, "That works only in a replay.")
+	case protocol.ActionPreview:
+		return r.sendPreview(p, argument)
+	}
+	hosts := p.Seat() != protocol.NoSeat && p.Seat() == r.hostSeat()
+	refusal := r.Shell.Act(Sender{Name: p.Name, Owner: p.owner, Host: hosts}, action, argument)
+	if refusal == nil && action == protocol.ActionSet {
+		var given settings.Settings
+		row, value, _ := settings.Parse(argument) // it has just been accepted
+		row.Set(&given, value)
+		r.warn(p, given)
+	}
+	return refusal
+}
+
+// warn tells p of those of the settings that they have given which the mode ignores.
+func (r *Room) warn(p *person, given settings.Settings) {
+	for _, warning := range settings.Warnings(given, r.match.Settings().Mode) {
+		p.Notify(protocol.NoticeServer, warning)
+	}
+}
+
+// presentToken makes p's connection the owner's.
+func (r *Room) presentToken(p *person, token string) *protocol.Refusal {
+	if !r.Shell.IsHostToken(secrets.ParseToken(token)) {
+		return r.Shell.WrongToken(p.Address)
+	}
+	p.owner = true
+	r.sendOwner(p)
+	r.Shell.Progressed()
+	return nil
+}
+
+// sendOwner tells p the room's secrets or, with empty ones, that p owns it no longer.
+func (r *Room) sendOwner(p *person) {
+	var msg protocol.Owner
+	if p.owner {
+		msg = r.Shell.Secrets()
+	}
+	p.Peer.Send(msg.Append(nil))
+}
+
+func (r *Room) sendPreview(p *person, name string) *protocol.Refusal {
+	arena, refusal := settings.ChooseArena(name, r.match.Settings().Mode.Arenas)
+	if refusal != nil {
+		return refusal
+	}
+	preview := protocol.Preview{
+		Name: []byte(arena.Name), Theme: []byte(arena.Theme), Width: uint8(arena.Width), Height: uint8(arena.Height),
+	}
+	for _, cell := range arena.Cells {
+		preview.Cells = append(preview.Cells, byte(cell))
+	}
+	p.Peer.Send(preview.Append(nil))
+	return nil
+}

@@ -1,0 +1,180 @@
+// Package matchroom is the kind of room whose match runs on this server: the match, and the people around it.
+package matchroom
+
+import (
+	"net/netip"
+	"sync/atomic"
+	"time"
+
+	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// EmptyWait is how long a room lasts after its last person has left: time to reload, or to find the network again.
+const EmptyWait = time.Minute
+
+// A Shell is what a match room may ask of the room around it.
+type Shell interface {
+	room.Shell
+	Locked() bool
+	// Consoles counts those that have the room open, and those of them that are its owner's.
+	Consoles() (all, owners int)
+	SetSketch(*room.Sketch)
+	// Draining refuses whatever would start something new, while the server drains. Otherwise it is nil.
+	Draining() *protocol.Refusal
+
+	IsHostToken(token []byte) bool
+	// WrongToken counts a wrong guess, and returns its refusal.
+	WrongToken(from netip.Addr) *protocol.Refusal
+	// Secrets returns what the room's owner is told.
+	Secrets() protocol.Owner
+	// Act does what a Control asks of the room, if its sender may.
+	Act(by Sender, action protocol.Action, argument string) *protocol.Refusal
+}
+
+// A Sender is the person who has sent a Control.
+type Sender struct {
+	Name        string
+	Owner, Host bool
+}
+
+// Config is what stays the same through a room's life.
+type Config struct {
+	Shell        Shell
+	Code, Invite string
+	// Open, for the open match, is what the server was started with. It is nil for a private room.
+	Open     *settings.Settings
+	Modes    []match.Mode
+	Secrets  *secrets.Source
+	Recorder *history.Recorder
+	Totals   *Totals
+}
+
+// Totals add up the match.Counters of all rooms.
+type Totals struct{ Repeated, Cut atomic.Int64 }
+
+// A Room implements room.Kind.
+type Room struct {
+	Config
+	match    *match.Match
+	asked    settings.Settings // as last set
+	resolved settings.Resolved // the same; the mode and the arena in play are the match's
+	changes  int               // counts those to the settings
+
+	people    []*person
+	due       []*person   // in this tick
+	departed  []departure // newest last
+	botTokens [protocol.MaxSeats]protocol.Token
+	botPlaces [protocol.MaxSeats]lastPlace
+
+	counted   match.Counters // as far as Totals has them
+	announced announcement
+	neededAt  time.Time     // when a person or the owner's console was last there
+	patience  time.Duration // how long the room lasts after that; 0 for ever
+
+	regathering bool      // the match has been restored, and waits for its players
+	desertedAt  time.Time // when none of them was back yet
+}
+
+// New returns a room that waits for its first player as long as patience. resolved must be what asked resolves to.
+func New(config Config, asked settings.Settings, resolved settings.Resolved, patience time.Duration) *Room {
+	r := newRoom(config, asked, resolved, patience)
+	r.beginIfHostless()
+	r.publishStatus()
+	return r
+}
+
+func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, patience time.Duration) *Room {
+	r := &Room{Config: config, asked: asked, resolved: resolved, patience: patience}
+	r.neededAt, r.desertedAt = r.now(), r.now()
+	r.match = match.New(resolved.Match, (*observer)(r))
+	return r
+}
+
+func (r *Room) now() time.Time { return r.Shell.Now() }
+
+func (r *Room) private() bool { return r.Open == nil }
+
+// prepare starts a new match. If its game gathers players first, the host says when they are all there.
+func (r *Room) prepare(next match.Settings) {
+	r.match.Prepare(next)
+	r.beginIfHostless()
+}
+
+func (r *Room) beginIfHostless() {
+	if !r.private() {
+		r.match.Begin()
+	}
+}
+
+// Step pulls what each peer has received, steps the match, and hands back what to send.
+func (r *Room) Step() {
+	r.pullDue()
+	r.fillWithBots()
+	if r.regathering {
+		r.regather()
+	}
+	playing := r.match.Seated() > 0
+	if playing {
+		r.Recorder.Keep(r.now())
+	}
+	scoreboardSent := r.match.Step()
+	if r.announce() || scoreboardSent {
+		r.publishStatus()
+	}
+	if r.match.Tick()%protocol.TickRate == 0 && (playing || r.match.Over()) && !r.match.Paused() {
+		r.Recorder.Flush(r.now())
+		r.Shell.Progressed()
+	}
+	if r.match.Tick()%sketchEvery == 0 {
+		r.publishSketch()
+	}
+	r.flushDue()
+	r.age()
+}
+
+// age ends a room that nobody needs any more.
+func (r *Room) age() {
+	occupied := r.persons() > 0
+	if occupied {
+		r.patience = EmptyWait
+	}
+	if _, owners := r.Shell.Consoles(); occupied || owners > 0 {
+		r.neededAt = r.now()
+	}
+	deserted := r.patience > 0 && r.now().Sub(r.neededAt) >= r.patience
+	stays := !r.private() || r.asked.Keep
+	switch {
+	case deserted && stays:
+		// Its next visitor should not get the last seconds of somebody else's match.
+		r.patience = 0
+		r.prepare(r.match.Settings())
+	case deserted:
+		r.Shell.Close(protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody was in it."))
+	case !stays && r.match.Idle() >= protocol.Tick(room.MaxIdle/time.Second)*protocol.TickRate:
+		r.Shell.Close(room.ErrIdle)
+	}
+}
+
+// Shut implements room.Kind.
+func (r *Room) Shut(why *protocol.Refusal) {
+	if why == room.ErrFault {
+		r.Recorder.Drop()
+	} else {
+		r.Recorder.Stop(r.now())
+	}
+	for _, p := range r.people {
+		r.hangUp(p, why)
+	}
+	r.people = nil
+}
+
+// Drain starts no further match, and tells the people why.
+func (r *Room) Drain(notice string) {
+	r.match.MakeLast()
+	r.notifyAll(protocol.NoticeServer, notice)
+}

@@ -1,0 +1,77 @@
+package matchroom
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+)
+
+// Visitors implements room.Kind.
+func (r *Room) Visitors() (all []room.Visitor) {
+	for _, p := range r.people {
+		if !p.Bot {
+			all = append(all, room.Visitor{Name: p.Name, Watching: p.Seat() == protocol.NoSeat, Address: p.Address})
+		}
+	}
+	return all
+}
+
+// Identify implements room.Kind.
+func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
+	typed, refusal := strings.TrimSpace(name), room.NobodyCalled(name)
+	switch p := r.named(typed); {
+	case p == nil:
+	case p.Bot:
+		refusal = protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
+	default:
+		expel := func(why *protocol.Refusal) { r.expel(p, why) }
+		return room.Target{Name: p.Name, Address: address.Key(p.Address), Present: true, Expel: expel}, nil
+	}
+	for _, d := range slices.Backward(r.departed) {
+		if strings.EqualFold(d.name, typed) {
+			expel := func(*protocol.Refusal) { r.forgetTokens(d.address) }
+			return room.Target{Name: d.name, Address: d.address, Expel: expel}, nil
+		}
+	}
+	return room.Target{}, refusal
+}
+
+// expel removes p and forgets p's tokens, which would otherwise get past a lock or a ban: the present one, and any that
+// p may have kept from earlier visits. A neighbour who has dropped out since p came keeps theirs.
+func (r *Room) expel(p *person, why *protocol.Refusal) {
+	r.leave(p, why)
+	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool {
+		return d.token == p.tokenHash || d.address == address.Key(p.Address) && !d.at.After(p.cameAt) && !d.owner
+	})
+}
+
+// Evict implements room.Kind.
+func (r *Room) Evict(from netip.Prefix, why *protocol.Refusal) {
+	for _, p := range slices.Clone(r.people) {
+		if !p.Bot && !p.owner && address.Key(p.Address) == from {
+			r.leave(p, why)
+		}
+	}
+	r.forgetTokens(from)
+}
+
+func (r *Room) forgetTokens(from netip.Prefix) {
+	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.address == from && !d.owner })
+}
+
+// Disown implements room.Kind.
+func (r *Room) Disown(except string) {
+	for i := range r.departed {
+		r.departed[i].owner = false
+	}
+	for _, p := range r.people {
+		if p.owner {
+			p.owner = p.Name == except
+			r.sendOwner(p)
+		}
+	}
+}

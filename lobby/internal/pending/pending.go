@@ -1,0 +1,126 @@
+// Package pending holds connections until they have said Hello. No room is made or disturbed before that.
+package pending
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/peer"
+	"sallyport/protocol"
+)
+
+const (
+	helloWait = 10 * time.Second
+	// overLimitWait is the helloWait of an address over the guess limit. It is enough for a Hello that was sent at once,
+	// and a relay's guest, who sends none, is told sooner that it must wait.
+	overLimitWait = 2 * time.Second
+	// maxConns bounds the connections that have yet to say Hello, from all addresses together.
+	maxConns = 4096
+)
+
+// A Conn is a connection that has yet to say Hello.
+type Conn struct {
+	peer.Conn
+	Since time.Time
+	// OverGuessLimit says that its address has guessed too often, so that only a Hello, with a token, can help it.
+	OverGuessLimit bool
+	// Greet takes the connection over when its Hello has come, or refuses it.
+	Greet func(protocol.Hello) *protocol.Refusal
+}
+
+// A List is the connections that wait. Add may be called from any goroutine, and the rest from one at a time.
+type List struct {
+	// HangUp ends a connection that has failed, or been refused.
+	HangUp func(c peer.Conn, cause error)
+
+	mu      sync.Mutex
+	arrived []Conn // since the last Step
+	count   int    // those and the waiting
+	closed  bool
+
+	waiting []Conn
+}
+
+// Add adds c, or says why it cannot.
+func (l *List) Add(c Conn) *protocol.Refusal {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.closed:
+		return peer.ErrStopping
+	case l.count >= maxConns:
+		return protocol.Refuse(protocol.ReasonFull, "The server is busy. Try again in a moment.")
+	}
+	l.arrived, l.count = append(l.arrived, c), l.count+1
+	return nil
+}
+
+func (l *List) collect(closing bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.waiting = append(l.waiting, l.arrived...)
+	l.arrived, l.count, l.closed = nil, len(l.waiting), l.closed || closing
+}
+
+// Close sends away those who wait, and refuses all later ones.
+func (l *List) Close() {
+	l.collect(true)
+	for _, c := range l.waiting {
+		l.HangUp(c.Conn, peer.ErrStopping)
+	}
+	l.waiting = nil
+}
+
+// Step greets those whose Hello has come, and sends away those who have taken too long.
+func (l *List) Step(now time.Time) {
+	l.collect(false)
+	l.waiting = slices.DeleteFunc(l.waiting, func(c Conn) bool {
+		done, err := c.poll(now)
+		if err != nil {
+			l.HangUp(c.Conn, err)
+		}
+		return done || err != nil
+	})
+}
+
+func (c *Conn) poll(now time.Time) (greeted bool, err error) {
+	msg, err := c.Peer.Receive()
+	noHello := protocol.TypeOf(msg) != protocol.TypeHello && (msg != nil || now.Sub(c.Since) >= overLimitWait)
+	switch {
+	case err != nil:
+		return false, err
+	case c.OverGuessLimit && noHello:
+		return false, limits.ErrGuessing
+	case msg == nil && now.Sub(c.Since) >= helloWait:
+		return false, protocol.Refuse(protocol.ReasonSilent, "No Hello came within %v.", helloWait)
+	case msg == nil:
+		return false, nil
+	}
+	hello, refusal := readHello(msg)
+	if refusal == nil {
+		refusal = c.Greet(hello)
+	}
+	if refusal != nil {
+		return false, refusal
+	}
+	return true, nil
+}
+
+func readHello(msg []byte) (hello protocol.Hello, refusal *protocol.Refusal) {
+	if protocol.TypeOf(msg) != protocol.TypeHello {
+		return hello, peer.Unexpected(msg)
+	}
+	switch err := hello.Decode(msg); {
+	case errors.Is(err, protocol.ErrVersion):
+		refusal = protocol.Refuse(protocol.ReasonVersion,
+			"This server speaks version %d of the protocol, and your game another. Reload or update it.", protocol.Version)
+	case errors.Is(err, protocol.ErrName):
+		refusal = protocol.Refuse(protocol.ReasonName, "A name is 1 to %d printable ASCII characters.", protocol.MaxName)
+	case err != nil:
+		refusal = protocol.Malformed("Hello", err)
+	}
+	return hello, refusal
+}

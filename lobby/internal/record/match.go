@@ -1,0 +1,28 @@
+package record
+
+import (
+	"time"
+
+	"sallyport/match/replay"
+)
+
+// Played is a match in the history.
+type Played struct {
+	ID       string          `json:"id"`
+	Room     string          `json:"room"`
+	Mode     string          `json:"mode"`
+	Arena    string          `json:"arena"`
+	Ended    time.Time       `json:"ended"`
+	Players  []replay.Player `json:"players"` // the winner first, with those who left before the end
+	Seconds  int             `json:"seconds"` // of play
+	Winner   string          `json:"winner,omitempty"`
+	CutShort bool            `json:"cut_short"`      // by a restart, or because everybody left
+	Link     string          `json:"link,omitempty"` // whoever has it can watch the replay
+}
+
+// A Match is a past match as it is stored.
+type Match struct {
+	Played
+	RoomMadeAt time.Time `json:"room_made_at"` // codes are used again
+	Owners     Owners    `json:"deed"`
+}

@@ -1,0 +1,91 @@
+// Package record is the stored form of rooms and past matches. Every later release must read this JSON, and nodes of
+// two releases read each other's: a field may be added, and nothing else may change.
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"net/netip"
+	"slices"
+	"time"
+
+	"sallyport/lobby/internal/bans"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/lobby/internal/settings"
+	"sallyport/protocol"
+	"sallyport/protocol/relay"
+)
+
+// A Room is a room as it is stored.
+type Room struct {
+	MadeAt     time.Time    `json:"made_at"`
+	MadeFrom   netip.Prefix `json:"made_from"`
+	ByOperator bool         `json:"by_operator,omitempty"`
+	Owners     Owners       `json:"deed"`
+	Locked     bool         `json:"locked,omitempty"`
+	Bans       []bans.Ban   `json:"bans,omitempty"`
+
+	// One of these.
+	Match *Checkpoint `json:"match,omitempty"`
+	Relay *Relay      `json:"relay,omitempty"`
+}
+
+// A Relay is what is stored of a relay room.
+type Relay struct {
+	LastPeer relay.Peer     `json:"last_peer"`
+	Guests   []netip.Prefix `json:"guests,omitempty"` // whom a lock spares when they come back
+}
+
+// A Checkpoint is enough of a match to go on with it. Where everybody stood is not part of that.
+type Checkpoint struct {
+	Settings    settings.Settings  `json:"settings"`
+	Flags       *settings.Settings `json:"flags,omitempty"` // that the open match was started with
+	SecondsLeft int                `json:"seconds_left"`
+	Paused      bool               `json:"paused,omitempty"`
+	Begun       bool               `json:"begun,omitempty"`
+	Patience    time.Duration      `json:"patience"`
+	People      []Person           `json:"people,omitempty"`
+	Bots        []Person           `json:"bots,omitempty"`
+}
+
+// A Person is what a person or a bot has in a Checkpoint.
+type Person struct {
+	Seat   protocol.Seat `json:"seat"`
+	Points int           `json:"points,omitempty"`
+	Deaths int           `json:"deaths,omitempty"`
+
+	Name     string       `json:"name,omitempty"`
+	Token    secrets.Hash `json:"token_hash,omitempty"`
+	Address  netip.Prefix `json:"address,omitzero"`
+	Owner    bool         `json:"owner,omitempty"`
+	Watching bool         `json:"watching,omitempty"`
+	SeatedAt time.Time    `json:"seated_at,omitzero"`
+	LeftAt   time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
+}
+
+var errRoom = errors.New("it has neither a match nor a relay, or a seat is out of range")
+
+// DecodeRoom reads a Room, and checks what would otherwise be used as an index.
+func DecodeRoom(encoded []byte) (*Room, error) {
+	room := new(Room)
+	if err := json.Unmarshal(encoded, room); err != nil {
+		return nil, err
+	}
+	badBot := func(p Person) bool { return p.Seat >= protocol.MaxSeats }
+	badPerson := func(p Person) bool { return p.Seat >= protocol.MaxSeats && p.Seat != protocol.NoSeat }
+	switch c := room.Match; {
+	case room.Relay != nil:
+	case c == nil, slices.ContainsFunc(c.Bots, badBot), slices.ContainsFunc(c.People, badPerson):
+		return nil, errRoom
+	}
+	return room, nil
+}
+
+// Encode returns a record, or a message between nodes, as JSON.
+func Encode(record any) []byte {
+	encoded, err := json.Marshal(record)
+	if err != nil {
+		panic(err) // the records have nothing that JSON lacks
+	}
+	return encoded
+}

@@ -1,0 +1,86 @@
+package relayroom
+
+import (
+	"errors"
+	"net/netip"
+
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+	"sallyport/protocol/relay"
+)
+
+// A Line is the connection of a relay room's host or guest. Unlike a Peer it is not pulled from: its door pushes what
+// arrives into its Jack, so that nothing waits for a tick. No method may block.
+type Line interface {
+	// Send sends a copy of msg. It refuses if too much waits already.
+	Send(msg []byte) *protocol.Refusal
+	// Unsent returns how many bytes wait.
+	Unsent() int
+	// Close is called once, last. why is nil if the client is gone.
+	Close(why *protocol.Refusal)
+}
+
+// A Jack is where a Line ends in its room. Any goroutine may call it. Once the Line is closed, it does nothing.
+type Jack interface {
+	// Deliver forwards a message that has arrived, and does not keep it.
+	Deliver(msg []byte)
+	// Unplug reports the end of the connection: a *protocol.Refusal if the client broke a rule of the door, ErrFarewell
+	// if it said that it will not be back, and any other error if it is gone.
+	Unplug(cause error)
+}
+
+// ErrFarewell is for Jack.Unplug.
+var ErrFarewell = errors.New("the client has left for good")
+
+// An End is the host or a guest of a relay room. It implements Jack. All but its room is under that room's lock.
+type End struct {
+	room     *Room
+	line     Line
+	address  netip.Addr
+	number   relay.Peer // 0 for the host
+	watching bool
+	traffic  room.Traffic
+	share    *share // of a guest
+	gone     bool
+}
+
+// NewEnd returns an End that is in no room yet.
+func NewEnd(line Line, from netip.Addr, watching bool) *End {
+	return &End{line: line, address: from, watching: watching}
+}
+
+// Deliver implements Jack.
+func (e *End) Deliver(msg []byte) {
+	e.room.shell.WithLock(func() {
+		switch {
+		case e.gone:
+		case e == e.room.host:
+			e.room.fromHost(msg)
+		default:
+			e.room.fromGuest(e, msg)
+		}
+	})
+}
+
+// Unplug implements Jack.
+func (e *End) Unplug(cause error) {
+	e.room.shell.WithLock(func() {
+		switch {
+		case e.gone:
+		case e != e.room.host:
+			e.room.drop(e, cause)
+		case errors.Is(cause, ErrFarewell):
+			e.room.shell.Close(errHostClosed)
+		default:
+			e.room.loseHost(cause)
+		}
+	})
+}
+
+// cutOff ends a connection, and returns a word for the cause.
+func (r *Room) cutOff(end *End, cause error) (reason string) {
+	refusal, _ := errors.AsType[*protocol.Refusal](cause)
+	end.gone = true
+	end.line.Close(refusal)
+	return r.shell.Refused(end.address, refusal)
+}

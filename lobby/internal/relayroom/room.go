@@ -1,0 +1,199 @@
+// Package relayroom is the kind of room whose game runs on its host's machine. It forwards bytes without reading them.
+package relayroom
+
+import (
+	"math"
+	"net/netip"
+	"slices"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+	"sallyport/protocol/relay"
+	"sallyport/protocol/wire"
+)
+
+// hostName is what the feed calls a relay room's host.
+const hostName = "the host"
+
+// maxVisits is the peer numbers that one address may use in a room: plenty for a day on a bad link, and a small part.
+const maxVisits = 4096
+
+var (
+	// Its reason is one after which clients try again by themselves.
+	errHostAway = protocol.Refuse(protocol.ReasonSilent,
+		"The room's host has lost its connection. It has a minute to come back.")
+	errHostGone   = protocol.Refuse(protocol.ReasonClosed, "The room closed because its host did not come back.")
+	errHostClosed = protocol.Refuse(protocol.ReasonClosed, "The host has closed the room.")
+	errDropped    = protocol.Refuse(protocol.ReasonKicked, "The host has ended your connection.")
+	errRekeyed    = protocol.Refuse(protocol.ReasonForbidden,
+		"The room has a new host token. Come back with that one within a minute.")
+)
+
+// A Shell is what a relay room may ask of the room around it.
+type Shell interface {
+	room.Shell
+	// WithLock runs f under the room's lock, unless the room has closed. It alone is called without that lock.
+	WithLock(f func())
+}
+
+// A Room implements room.Kind.
+type Room struct {
+	shell    Shell
+	lastPeer relay.Peer           // no number is given twice
+	visits   map[netip.Prefix]int // how many each address has had
+
+	host      *End   // nil while it is away, and then there are no guests
+	guests    []*End // by number
+	departed  []*End // the latest, for a ban to name; newest last
+	awaySince time.Time
+	backlog   hostBacklog
+	usedAt    time.Time // when a message was last forwarded
+	meter     trafficMeter
+
+	// The addresses of the guests who went with the host, whom a lock spares until a while after its return.
+	expected []netip.Prefix
+	seatedAt time.Time
+}
+
+// New returns a room whose host is away. It goes on from stored, if that is not nil.
+func New(shell Shell, stored *record.Relay) *Room {
+	now := shell.Now()
+	r := &Room{shell: shell, visits: map[netip.Prefix]int{}, awaySince: now, usedAt: now, meter: trafficMeter{readAt: now}}
+	if stored != nil {
+		const unsaved = 256 // more numbers than can have been given out since the last save
+		r.lastPeer, r.expected = stored.LastPeer+min(unsaved, ^stored.LastPeer), stored.Guests
+	}
+	r.Publish()
+	return r
+}
+
+// Capture implements room.Kind.
+func (r *Room) Capture(into *record.Room) {
+	into.Relay = &record.Relay{LastPeer: r.lastPeer, Guests: slices.Clone(r.expected)}
+	for _, guest := range r.guests {
+		into.Relay.Guests = append(into.Relay.Guests, address.Key(guest.address))
+	}
+}
+
+// Step keeps the room's time. Messages do not wait for it.
+func (r *Room) Step() {
+	switch {
+	case r.host == nil && r.shell.Now().Sub(r.awaySince) >= relay.HostWait:
+		r.shell.Close(errHostGone)
+	case r.shell.Now().Sub(r.usedAt) >= room.MaxIdle:
+		r.shell.Close(room.ErrIdle)
+	case r.meter.read(r.shell.Now()):
+		r.Publish()
+	}
+	if r.expected != nil && r.host != nil && r.shell.Now().Sub(r.seatedAt) >= relay.HostWait {
+		r.expected = nil
+		r.shell.Progressed()
+	}
+}
+
+// Seat takes the first host, and tells it the room's code and token.
+func (r *Room) Seat(host *End, open relay.Room) {
+	r.host, host.room, r.seatedAt = host, r, r.shell.Now()
+	r.Publish()
+	r.tellHost(relay.Frame{Kind: relay.Open, Body: open.Append(nil)})
+}
+
+// Reseat takes a host back, even if its last connection has died without a word.
+func (r *Room) Reseat(host *End, open relay.Room) {
+	if r.host != nil {
+		r.loseHost(room.ErrReplaced)
+	}
+	r.shell.Record(room.Event{Type: "rejoin", Name: hostName, From: host.address})
+	r.Seat(host, open)
+}
+
+func (r *Room) loseHost(cause error) {
+	r.shell.Record(room.Event{Type: "leave", Name: hostName, Reason: r.cutOff(r.host, cause)})
+	r.host, r.awaySince = nil, r.shell.Now()
+	for len(r.guests) > 0 {
+		r.expected = append(r.expected[max(len(r.expected)-relay.MaxGuests+1, 0):], r.guests[0].share.address)
+		r.drop(r.guests[0], errHostAway)
+	}
+	r.backlog = hostBacklog{}
+	r.Publish()
+}
+
+// keepsOut returns why no guest may come from an address now.
+func (r *Room) keepsOut(from netip.Addr) *protocol.Refusal {
+	key := address.Key(from)
+	switch refusal := r.shell.Bars(from); {
+	case refusal != nil && (refusal.Reason != protocol.ReasonLocked || !slices.Contains(r.expected, key)):
+		return refusal
+	case r.host == nil:
+		return errHostAway
+	case len(r.guests) == relay.MaxGuests:
+		return protocol.Refuse(protocol.ReasonFull, "The room has %d guests already.", relay.MaxGuests)
+	case r.lastPeer == math.MaxUint16:
+		return protocol.Refuse(protocol.ReasonFull, "The room has used up its peer numbers. Its host must make a new one.")
+	case r.visits[key] == maxVisits:
+		return protocol.Refuse(protocol.ReasonFull, "Your address has joined this room %d times, the limit.", maxVisits)
+	}
+	if r.backlog.settle(r.host.line); r.backlog.bars(key) {
+		return errOverShare
+	}
+	return nil
+}
+
+// Join lets a guest in, or says why not.
+func (r *Room) Join(guest *End) *protocol.Refusal {
+	if refusal := r.keepsOut(guest.address); refusal != nil {
+		return refusal
+	}
+	key := address.Key(guest.address)
+	if i := slices.Index(r.expected, key); i >= 0 {
+		r.expected = slices.Delete(r.expected, i, i+1)
+	}
+	guest.share = &share{address: key}
+	r.visits[key]++
+	r.lastPeer++
+	guest.room, guest.number, r.guests = r, r.lastPeer, append(r.guests, guest)
+	event := room.Event{Type: "join", Name: guest.number.String(), From: guest.address}
+	if guest.watching {
+		event.Type = "watch"
+	}
+	r.shell.Record(event)
+	r.Publish()
+	r.tellHost(relay.Frame{Kind: relay.Joined, Peer: guest.number, Body: wire.Writer(nil).Bool(guest.watching)})
+	return nil
+}
+
+func (r *Room) drop(guest *End, cause error) {
+	if guest.gone { // with a host that could not be told of the last one
+		return
+	}
+	r.guests = slices.DeleteFunc(r.guests, func(other *End) bool { return other == guest })
+	r.shell.Record(room.Event{Type: "leave", Name: guest.number.String(), Reason: r.cutOff(guest, cause)})
+	r.backlog.leave(guest.share)
+	past := &End{address: guest.address, number: guest.number, gone: true} // without the line and its buffers
+	r.departed = append(r.departed[max(len(r.departed)-relay.MaxGuests+1, 0):], past)
+	r.Publish()
+	r.tellHost(relay.Frame{Kind: relay.Left, Peer: guest.number})
+}
+
+func (r *Room) tellHost(frame relay.Frame) {
+	if r.host == nil {
+		return
+	}
+	if refusal := r.host.line.Send(frame.Append(nil)); refusal != nil {
+		r.loseHost(refusal)
+	}
+}
+
+// Shut implements room.Kind.
+func (r *Room) Shut(why *protocol.Refusal) {
+	for _, guest := range r.guests {
+		r.cutOff(guest, why)
+	}
+	if r.host != nil {
+		r.cutOff(r.host, why)
+	}
+	r.host, r.guests = nil, nil
+}

@@ -1,0 +1,47 @@
+package relayroom
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+)
+
+// Visitors implements room.Kind.
+func (r *Room) Visitors() (all []room.Visitor) {
+	for _, guest := range r.guests {
+		all = append(all, room.Visitor{Name: guest.number.String(), Watching: guest.watching, Address: guest.address})
+	}
+	return all
+}
+
+// Identify takes "peer 7", or just "7".
+func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
+	typed := strings.ToLower(strings.TrimSpace(name))
+	for _, guest := range slices.Concat(r.guests, r.departed) {
+		if called := guest.number.String(); called == typed || called == "peer "+typed {
+			expel := func(why *protocol.Refusal) { r.drop(guest, why) }
+			return room.Target{Name: called, Address: address.Key(guest.address), Present: !guest.gone, Expel: expel}, nil
+		}
+	}
+	return room.Target{}, room.NobodyCalled(name)
+}
+
+// Evict implements room.Kind.
+func (r *Room) Evict(from netip.Prefix, why *protocol.Refusal) {
+	for _, guest := range slices.Clone(r.guests) {
+		if address.Key(guest.address) == from {
+			r.drop(guest, why)
+		}
+	}
+}
+
+// Disown sends the host away, since it may be whoever got hold of the old token.
+func (r *Room) Disown(string) {
+	if r.host != nil {
+		r.loseHost(errRekeyed)
+	}
+}

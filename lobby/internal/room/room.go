@@ -1,0 +1,94 @@
+// Package room is what stands between a room's shell, which is the lobby's, and the kinds of room that go on in one.
+// Every method here is called under the room's lock.
+package room
+
+import (
+	"net/netip"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/protocol"
+)
+
+// MaxIdle is how long a private room stays open while nobody plays.
+const MaxIdle = time.Hour
+
+// Why somebody is sent away, in any kind of room.
+var (
+	ErrClosed   = protocol.Refuse(protocol.ReasonClosed, "The room has closed.")
+	ErrIdle     = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody played for an hour.")
+	ErrFault    = protocol.Refuse(protocol.ReasonClosed, "The room was closed by a fault in the server.")
+	ErrReplaced = protocol.Refuse(protocol.ReasonReplaced, "You joined again from somewhere else.")
+)
+
+// A Shell is what any kind of room may ask of the room around it.
+type Shell interface {
+	// Now returns the time of the room's latest tick.
+	Now() time.Time
+	// NewStatus returns one that has only what the shell knows: the code, the invite and the lock.
+	NewStatus() *Status
+	// SetStatus publishes a status, which must not be changed afterwards.
+	SetStatus(*Status)
+	// Record puts an event in the feed and the log. Unless it is a fight's or a bot's, the room is saved soon.
+	Record(Event)
+	// Progressed has the room saved at the next checkpoint, for a change that has no event.
+	Progressed()
+	// Bars returns what keeps out somebody at an address who holds none of the room's tokens, or nil.
+	Bars(netip.Addr) *protocol.Refusal
+	// Refused counts and logs the end of a connection, and returns a word for its cause. why is nil if the client is gone.
+	Refused(from netip.Addr, why *protocol.Refusal) string
+	// Close closes the room.
+	Close(why *protocol.Refusal)
+}
+
+// A Kind is what goes on in a room that runs on this node.
+type Kind interface {
+	// Step plays one tick.
+	Step()
+	// Publish tells the people, the Status and the consoles of whatever has changed.
+	Publish()
+	// Capture adds what must outlast the process.
+	Capture(*record.Room)
+	// Shut sends everybody away, for good.
+	Shut(why *protocol.Refusal)
+
+	// Visitors returns the people in the room.
+	Visitors() []Visitor
+	// Identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
+	Identify(name string) (Target, *protocol.Refusal)
+	// Evict sends away all who come from an address, but the owner.
+	Evict(from netip.Prefix, why *protocol.Refusal)
+	// Disown takes what the last host token gave from everybody but the player with a name, which may be empty.
+	Disown(except string)
+}
+
+// A Target is somebody whom a kick or a ban names.
+type Target struct {
+	Name    string
+	Address netip.Prefix
+	Present bool
+	Expel   func(why *protocol.Refusal) // also takes away what would let them past a lock or a ban
+}
+
+// NobodyCalled is the refusal of a name that stands for nobody.
+func NobodyCalled(name string) *protocol.Refusal {
+	return protocol.Refuse(protocol.ReasonSettings, "Nobody in the room is called %.32q.", name)
+}
+
+// A Visitor is a person in a room, as its owner or an operator may know them.
+type Visitor struct {
+	Name     string
+	Watching bool
+	Address  netip.Addr // for operators only
+	// Neighbours are the others in the room who come from the same address, and whom a ban would touch.
+	Neighbours []string
+}
+
+// An Event is what a kind of room knows of something that has happened. lobby.Event explains the fields.
+type Event struct {
+	Type, Name, Victim    string
+	Bot, VictimBot        bool
+	Key, Value, Text      string
+	Weapon, Arena, Reason string
+	From                  netip.Addr // for the log alone
+}

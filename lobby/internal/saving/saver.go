@@ -1,0 +1,220 @@
+// Package saving brings a Store up to date with the lobby. Rooms never wait for it: they say that they have changed,
+// and it captures those that have between two ticks.
+package saving
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"sallyport/lobby/internal/bans"
+	"sallyport/lobby/internal/logqueue"
+	"sallyport/lobby/internal/record"
+)
+
+const (
+	// CheckpointEvery is how old the scores are at most, after a crash, plus the time that a save takes.
+	CheckpointEvery = 2 * time.Second
+	// saveGap is the least between two saves that nobody waits for, so that coming and going cannot keep the disk busy.
+	saveGap = 100 * time.Millisecond
+)
+
+// Config says what a Saver saves, and where.
+type Config struct {
+	Store Store // nil to keep nothing
+	Bans  *bans.List
+	// Rooms returns the records of those of the rooms with these codes that run here.
+	Rooms func(codes map[string]bool) Records
+	// History adds the history's news to changes, and returns what to call if the store takes them. Except at a
+	// checkpoint, it leaves out the matches that are still in play.
+	History func(changes *Changes, checkpoint bool) (saved func())
+	Log     *logqueue.Queue
+	Now     func() time.Time
+}
+
+// A Saver is safe for concurrent use. Only Changed and Progressed may be called under a room's lock.
+type Saver struct {
+	Config
+	wake    chan struct{}
+	trouble atomic.Pointer[string]
+
+	marksMu             sync.Mutex
+	changed, progressed map[string]bool // by code
+
+	mu          sync.Mutex // held through a save
+	rooms, bans ledger
+	closed      bool
+}
+
+// New returns a Saver that takes the store for empty until Load is called.
+func New(config Config) *Saver {
+	return &Saver{
+		Config: config, wake: make(chan struct{}, 1), changed: map[string]bool{}, progressed: map[string]bool{},
+		rooms: newLedger(nil), bans: newLedger(nil),
+	}
+}
+
+// Load fills Bans from the store, and returns its rooms. Any of them that is not made again is deleted by the next
+// save.
+func (s *Saver) Load() (Records, error) {
+	if s.Store == nil {
+		return Records{}, nil
+	}
+	rooms, stored, err := s.Store.Load()
+	if err != nil {
+		return nil, err
+	}
+	var list []bans.Ban
+	for key, encoded := range stored {
+		var ban bans.Ban
+		if err := json.Unmarshal(encoded, &ban); err != nil {
+			return nil, fmt.Errorf("the stored ban %.64q is damaged: %w", key, err)
+		}
+		list = append(list, ban)
+	}
+	slices.SortFunc(list, func(a, b bans.Ban) int { return a.Until.Compare(b.Until) })
+	s.Bans.Set(list)
+	s.rooms, s.bans = newLedger(rooms), newLedger(stored)
+	for code := range rooms {
+		s.Changed(code)
+	}
+	return rooms, nil
+}
+
+// Changed asks for the room with a code to be saved soon, or deleted if it is gone.
+func (s *Saver) Changed(code string) {
+	s.mark(s.changed, code)
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Progressed asks for it to be saved at the next checkpoint. That is soon enough for a match's clock and scores.
+func (s *Saver) Progressed(code string) { s.mark(s.progressed, code) }
+
+func (s *Saver) mark(marks map[string]bool, code string) {
+	if s.Store != nil {
+		s.marksMu.Lock()
+		defer s.marksMu.Unlock()
+		marks[code] = true
+	}
+}
+
+func (s *Saver) takeMarks(checkpoint bool) map[string]bool {
+	s.marksMu.Lock()
+	defer s.marksMu.Unlock()
+	codes := maps.Clone(s.changed)
+	clear(s.changed)
+	if checkpoint {
+		maps.Copy(codes, s.progressed)
+		clear(s.progressed)
+	}
+	return codes
+}
+
+// Trouble says why nothing is being saved, or is empty if all is well.
+func (s *Saver) Trouble() string {
+	if trouble := s.trouble.Load(); trouble != nil {
+		return *trouble
+	}
+	return ""
+}
+
+// Run saves until ctx ends.
+func (s *Saver) Run(ctx context.Context) {
+	checkpoints := time.NewTicker(CheckpointEvery)
+	defer checkpoints.Stop()
+	for s.Store != nil && ctx.Err() == nil {
+		select {
+		case <-ctx.Done():
+		case <-s.wake:
+			time.Sleep(saveGap)
+			s.Save()
+		case <-checkpoints.C:
+			s.Checkpoint()
+		}
+	}
+}
+
+// Save returns once the store has every change so far, or has failed to take it. Whatever confirms an action to
+// somebody outside the game calls it first. It reports false if it is too late, as the Saver has been closed.
+func (s *Saver) Save() (inTime bool) { return s.save(false) }
+
+// Checkpoint is Save with the progress of the matches in play.
+func (s *Saver) Checkpoint() { s.save(true) }
+
+func (s *Saver) save(checkpoint bool) (inTime bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.Store != nil && !s.closed {
+		codes := s.takeMarks(checkpoint)
+		records := s.Rooms(codes)
+		for code := range codes {
+			s.rooms.put(code, records[code])
+		}
+		s.write(checkpoint)
+	}
+	return !s.closed
+}
+
+// Close makes the last save. stop captures every room and closes it. No other save can come between, which would take
+// the closed rooms for gone.
+func (s *Saver) Close(stop func() Records) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.rooms.putAll(stop())
+	if s.Store != nil {
+		s.write(true)
+	}
+	if s.Trouble() != "" {
+		s.Log.Log(s.Now(), slog.LevelError, "stopping with changes that are not saved", "error", s.Trouble())
+	}
+}
+
+func (s *Saver) write(checkpoint bool) {
+	now := s.Now()
+	if s.Bans.TakeChange(now) {
+		inForce := Records{}
+		for _, ban := range s.Bans.InForce(now, true) {
+			inForce[bans.Key(ban)] = record.Encode(ban)
+		}
+		s.bans.putAll(inForce)
+	}
+	changes := &Changes{Rooms: maps.Clone(s.rooms.unsaved), Bans: maps.Clone(s.bans.unsaved), Matches: Records{}}
+	historySaved := s.History(changes, checkpoint)
+	if len(changes.Rooms)+len(changes.Bans)+len(changes.Matches)+len(changes.Parts) > 0 {
+		if err := s.Store.Save(changes); err != nil {
+			if cause := err.Error(); s.trouble.Swap(&cause) == nil {
+				s.Log.Log(now, slog.LevelError, "nothing is being saved", "error", err)
+			}
+			return
+		}
+	}
+	s.rooms.saved()
+	s.bans.saved()
+	historySaved()
+	// A save between two checkpoints may have left out the very part that does not fit.
+	if checkpoint && s.trouble.Swap(nil) != nil {
+		s.Log.Log(now, slog.LevelInfo, "saving works again")
+	}
+}
+
+// AdoptBan takes a ban that another node has stored, or with nil has lifted. It calls apply unless the ban is known
+// already, or a change to it that was made here has yet to be saved, which is then the later one.
+func (s *Saver) AdoptBan(key string, encoded []byte, apply func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, unsaved := s.bans.unsaved[key]; !unsaved && !bytes.Equal(s.bans.stored[key], encoded) {
+		s.bans.noteStored(key, encoded)
+		apply()
+	}
+}

@@ -1,0 +1,30 @@
+package saving
+
+// A Store keeps what must outlast the process. To it, records are opaque bytes. Its methods may block.
+type Store interface {
+	// Load returns the rooms and the server's bans.
+	Load() (rooms, bans Records, err error)
+	// Save returns once changes would survive a crash. After an error they are given again, with newer ones.
+	Save(changes *Changes) error
+	// Matches returns the history.
+	Matches() (Records, error)
+	// Replay returns a match's file as far as it has been saved, or nil.
+	Replay(id string) ([]byte, error)
+}
+
+// Records go by a key. Among Changes, one that is nil is to be deleted.
+type Records map[string][]byte
+
+// Changes are what is to be saved at once.
+type Changes struct {
+	Rooms, Bans, Matches Records
+	Parts                []Part
+}
+
+// A Part goes into the replay file of a match, which is among the Matches of the same Changes. For the stores of this
+// module it may have been among those of earlier ones instead.
+type Part struct {
+	ID     string
+	Offset int
+	Data   []byte
+}

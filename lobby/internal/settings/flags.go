@@ -1,0 +1,65 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// Flags is a flag for each setting, to embed in a grammar for kong. It must be made by NewFlags.
+type Flags struct {
+	Values any `embed:""` // a struct with a field for each row
+}
+
+// NewFlags returns flags that are not set. defaults has those that the command uses in place of the table's.
+func NewFlags(defaults Settings) Flags {
+	var fields []reflect.StructField
+	for _, row := range Table {
+		kind, placeholder, help := reflect.TypeFor[*string](), strings.ToUpper(row.Name), row.Help
+		if row.Most > 0 {
+			kind, placeholder = reflect.TypeFor[*int](), "N"
+		}
+		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {
+			help += " Default: " + usual + "."
+		}
+		fields = append(fields, reflect.StructField{
+			Name: fmt.Sprint("Row", len(fields)), Type: kind,
+			Tag: reflect.StructTag(fmt.Sprintf("name:%q placeholder:%q help:%q", row.Name, placeholder, help)),
+		})
+	}
+	return Flags{reflect.New(reflect.StructOf(fields)).Interface()}
+}
+
+// given returns the value of the flag for row i, or nothing if it was not given.
+func (f Flags) given(i int) string {
+	field := reflect.ValueOf(f.Values).Elem().Field(i)
+	if field.IsNil() {
+		return ""
+	}
+	return fmt.Sprint(field.Elem())
+}
+
+// Over returns base with the flags that were given in it. A number that is 0 leaves the table's default.
+func (f Flags) Over(base Settings) Settings {
+	for i, row := range Table {
+		switch value := f.given(i); {
+		case value == "0" && row.Most > 0:
+			row.Set(&base, row.Default)
+		case value != "":
+			row.Set(&base, value)
+		}
+	}
+	return base
+}
+
+// CheckLeast refuses a number below its row's least, for a command that must not take 0 for the default.
+func (f Flags) CheckLeast() error {
+	for i, row := range Table {
+		if n, err := strconv.Atoi(f.given(i)); err == nil && row.Least > 0 && n < row.Least {
+			return fmt.Errorf("--%s must be at least %d, not %d", row.Name, row.Least, n)
+		}
+	}
+	return nil
+}

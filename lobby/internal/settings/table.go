@@ -1,0 +1,67 @@
+// Package settings is what a room can be asked to play. Each setting is one row of Table, and the flags, the query of
+// /create, the set action, the stored form and the forms all follow from it.
+package settings
+
+import (
+	"strconv"
+
+	"sallyport/arenas"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// The length of a match, unless its host says otherwise, and the longest that there can be.
+const (
+	DefaultFrags   = 20
+	DefaultMinutes = 10
+	MaxMinutes     = 120
+)
+
+// Table has every setting, in the order in which they are listed.
+var Table = []Row{
+	{
+		Name: "mode", Help: "What to play.", Restarts: true,
+		choices: func(modes []match.Mode, _ *match.Mode) []string { return names(modes, modeName) },
+		text:    func(s *Settings) *string { return &s.Mode },
+	},
+	{
+		Name: "arena", Help: "Where to start.", Restarts: true,
+		choices: func(_ []match.Mode, mode *match.Mode) []string { return names(mode.Arenas, arenaName) },
+		text:    func(s *Settings) *string { return &s.Arena },
+	},
+	{
+		Name: "frags", Help: "The score that wins.", Least: 1, Most: 999, Default: strconv.Itoa(DefaultFrags),
+		heeded: func(mode *match.Mode) bool { return !mode.FixedGoal },
+		number: func(s *Settings) *int { return &s.Frags },
+	},
+	{
+		Name: "minutes", Help: "How long a match may last.", Least: 1, Most: MaxMinutes,
+		Default: strconv.Itoa(DefaultMinutes),
+		number:  func(s *Settings) *int { return &s.Minutes },
+	},
+	{
+		Name: "bots", Help: "Bots fill the room up to this many players.", Most: protocol.MaxSeats, Default: "0",
+		OfBots: true, heeded: hasBots,
+		number: func(s *Settings) *int { return &s.Bots },
+	},
+	{
+		Name: "skill", Help: "How well the bots play: easy, normal or hard.", Default: match.Normal.String(),
+		OfBots: true, heeded: hasBots,
+		choices: func([]match.Mode, *match.Mode) []string { return names(match.Skills(), match.Skill.String) },
+		text:    func(s *Settings) *string { return &s.Skill },
+	},
+}
+
+func hasBots(mode *match.Mode) bool { return mode.Bot != nil }
+
+func modeName(mode match.Mode) string { return mode.Name }
+
+func arenaName(arena *arenas.Arena) string { return arena.Name }
+
+func names[T any](items []T, nameOf func(T) string) []string {
+	all := make([]string, len(items))
+	for i, item := range items {
+		all[i] = nameOf(item)
+	}
+	return all
+}

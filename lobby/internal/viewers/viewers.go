@@ -1,0 +1,157 @@
+// Package viewers shows replays. Each viewer has a goroutine, since reading and seeking must hold up no room.
+package viewers
+
+import (
+	"net/netip"
+	"sync"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/logqueue"
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/match/replay"
+	"sallyport/protocol"
+)
+
+const (
+	// maxViewers bounds the replays that are being watched. Each is a game of its own, and a few megabytes.
+	maxViewers, maxPerAddress = 16, 4
+	// maxIdle is how long a viewer who touches nothing keeps their place: the longest match, and an hour.
+	maxIdle = (settings.MaxMinutes + 60) * time.Minute
+)
+
+// Config is what Viewers are made from.
+type Config struct {
+	Modes []match.Mode
+	// File returns the replay with an ID, to somebody at an address.
+	File   func(id string, from netip.Addr) ([]byte, *protocol.Refusal)
+	HangUp func(c peer.Conn, cause error)
+	Log    *logqueue.Queue
+}
+
+// Viewers are all who watch replays. They are safe for concurrent use.
+type Viewers struct {
+	Config
+	closing chan struct{}
+	running sync.WaitGroup
+	seekMu  sync.Mutex // opening and seeking take a core for a moment, so only one viewer does either at a time
+
+	mu       sync.Mutex
+	watching address.Set[*viewer]
+}
+
+type viewer struct {
+	peer.Client
+	show    *replay.Show
+	actedAt time.Time
+}
+
+// New returns Viewers of whom there are none yet.
+func New(config Config) *Viewers { return &Viewers{Config: config, closing: make(chan struct{})} }
+
+// Add takes c over and shows it the replay with an ID, or says why not.
+func (vs *Viewers) Add(c peer.Conn, name, id string) *protocol.Refusal {
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	if vs.watching.Len() == maxViewers || len(vs.watching.From(c.Address)) == maxPerAddress {
+		return protocol.Refuse(protocol.ReasonFull,
+			"Too many are watching replays: the limit is %d, and %d from one address.", maxViewers, maxPerAddress)
+	}
+	v := &viewer{Client: peer.NewClient(c, time.Now()), actedAt: time.Now()}
+	vs.watching.Add(c.Address, v)
+	vs.running.Go(func() {
+		vs.HangUp(c, vs.play(v, name, id))
+		vs.mu.Lock()
+		defer vs.mu.Unlock()
+		vs.watching.Remove(c.Address, v)
+	})
+	return nil
+}
+
+// Close sends everybody away, and returns when they have gone. Add must not be called any more.
+func (vs *Viewers) Close() {
+	close(vs.closing)
+	vs.running.Wait()
+}
+
+func (vs *Viewers) open(id string, from netip.Addr) (*replay.Replay, *protocol.Refusal) {
+	vs.seekMu.Lock()
+	defer vs.seekMu.Unlock()
+	select {
+	case <-vs.closing:
+		return nil, peer.ErrStopping
+	default:
+	}
+	file, refusal := vs.File(id, from)
+	if refusal != nil {
+		return nil, refusal
+	}
+	opened, err := replay.Open(file, vs.Modes)
+	if err != nil {
+		return nil, protocol.Refuse(protocol.ReasonClosed, "The replay cannot be played: %v.", err)
+	}
+	return opened, nil
+}
+
+// play returns why it has ended.
+func (vs *Viewers) play(v *viewer, name, id string) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			vs.Log.Panic(time.Now(), fault)
+			err = protocol.Refuse(protocol.ReasonClosed, "The replay was ended by a fault in the server.")
+		}
+	}()
+	opened, refusal := vs.open(id, v.Address)
+	if refusal != nil {
+		return refusal
+	}
+	v.show = opened.Show(name, v.Peer.Send)
+	beat := time.NewTicker(protocol.TickDuration)
+	defer beat.Stop()
+	for {
+		select {
+		case <-vs.closing:
+			return peer.ErrStopping
+		case now := <-beat.C:
+			if err := v.pull(now); err != nil {
+				return err
+			}
+			vs.step(v.show)
+			v.Peer.Flush()
+		}
+	}
+}
+
+func (vs *Viewers) step(show *replay.Show) {
+	if show.Seeking() {
+		if !vs.seekMu.TryLock() {
+			return
+		}
+		defer vs.seekMu.Unlock()
+	}
+	show.Step()
+}
+
+func (v *viewer) pull(now time.Time) error {
+	if now.Sub(v.actedAt) >= maxIdle {
+		return protocol.Refuse(protocol.ReasonClosed, "The replay was closed because nobody was watching.")
+	}
+	var msg peer.Message
+	for range peer.MaxPull {
+		if got, err := v.Next(&msg, now); !got {
+			return err
+		}
+		switch msg.Type {
+		case protocol.TypeInput:
+			v.show.Acknowledge(msg.Input.Ack)
+		case protocol.TypeControl:
+			v.actedAt = now
+			if refusal := v.show.Control(msg.Control.Action, string(msg.Control.Argument)); refusal != nil {
+				v.Notify(protocol.NoticeRefused, refusal.Text)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package lobby
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/match"
+)
+
+const (
+	// repeatEvery is how often a node says again what has not changed, for those that have just come.
+	repeatEvery = time.Second
+	// consolesLast is how long another node's consoles count after it last told of them.
+	consolesLast = 3 * repeatEvery
+)
+
+// news is what a lobby tells the others of one room, or of none. testdata/nodes.txt holds its JSON as it is.
+type news struct {
+	Code     string        `json:"code,omitempty"`
+	Events   []Event       `json:"events,omitempty"`
+	Report   *report       `json:"report,omitempty"`
+	Sketch   *Sketch       `json:"sketch,omitempty"`
+	Consoles *consoleCount `json:"attention,omitempty"` // from a node that mirrors the room
+}
+
+// A report is a room's Status, with what its JSON leaves out.
+type report struct {
+	Serial  int64         `json:"serial"`
+	Status  *Status       `json:"status"`
+	MatchID string        `json:"match_id"`
+	Pings   []match.Pings `json:"pings"`
+	Lag     time.Duration `json:"lag"`
+}
+
+func (r *Room) report() *report {
+	// The serial comes first, so that a higher one never has an older status.
+	report := &report{Serial: r.lobby.reports.Add(1), Status: r.Status(), Lag: time.Duration(r.lag.last.Load())}
+	report.MatchID = report.Status.MatchID
+	for _, p := range report.Status.Players {
+		report.Pings = append(report.Pings, p.Pings)
+	}
+	return report
+}
+
+// A Crier makes a lobby's news for the other nodes. It is for one goroutine.
+type Crier struct {
+	lobby  *Lobby
+	cursor int
+	told   map[*Room]*told
+}
+
+// told is what the other nodes were last told of a room.
+type told struct {
+	at       time.Time
+	status   *Status
+	sketch   *Sketch
+	consoles consoleCount
+}
+
+// Crier returns one that has told nothing yet.
+func (m *Member) Crier() *Crier { return &Crier{lobby: (*Lobby)(m)} }
+
+// News returns what has happened here since the last call, in messages for the other nodes' Hear.
+func (c *Crier) News() (messages [][]byte) {
+	var events []Event
+	events, c.cursor = c.lobby.feed.Since(c.cursor)
+	byRoom := map[string][]Event{}
+	for _, e := range events {
+		if !e.heard && !e.local {
+			byRoom[e.Room] = append(byRoom[e.Room], e)
+		}
+	}
+	for code, events := range byRoom {
+		messages = append(messages, record.Encode(news{Code: code, Events: events}))
+	}
+	before := c.told
+	c.told = map[*Room]*told{}
+	for _, r := range *c.lobby.rooms.Load() {
+		c.told[r] = before[r]
+		if before[r] == nil {
+			c.told[r] = new(told)
+		}
+		n := news{Code: r.code}
+		r.locked(func() { c.told[r].update(r, &n) })
+		if n.Report != nil || n.Sketch != nil || n.Consoles != nil {
+			messages = append(messages, record.Encode(n))
+		}
+	}
+	return messages
+}
+
+// update adds to n what has changed, or is due to be said again.
+func (t *told) update(r *Room, n *news) {
+	due, here := r.now.Sub(t.at) >= repeatEvery, r.consoles
+	if r.mirror != nil {
+		if here != t.consoles || due && here.All > 0 {
+			n.Consoles, t.consoles, t.at = &here, here, r.now
+		}
+		return
+	}
+	if due || r.Status() != t.status {
+		n.Report = r.report()
+		t.status, t.at = n.Report.Status, r.now
+	}
+	everywhere, _ := r.shell().Consoles()
+	if sketch := r.sketch.Load(); sketch != t.sketch && everywhere > here.All {
+		ground := *sketch.Ground
+		ground.Source = "" // drawing does not need it, and it can be large
+		n.Sketch, t.sketch = &Sketch{Ground: &ground, Marks: sketch.Marks}, sketch
+	}
+}
+
+// Hear takes a message of another node's Crier.
+func (m *Member) Hear(node string, message []byte) {
+	l := (*Lobby)(m)
+	var n news
+	if json.Unmarshal(message, &n) != nil {
+		return
+	}
+	for i := range n.Events {
+		n.Events[i].heard = true
+		l.feed.Add(n.Events[i])
+	}
+	if n.Report != nil {
+		l.takeReport(node, n.Report)
+	}
+	r := l.room(n.Code)
+	if r == nil {
+		return
+	}
+	r.locked(func() {
+		if r.mirror != nil {
+			r.hearAsMirror(node, &n)
+		} else if n.Consoles != nil {
+			r.countConsolesAfar(node, *n.Consoles)
+		}
+	})
+}
+
+func (r *Room) hearAsMirror(node string, n *news) {
+	runsIt := r.mirror.Node() == node // and has not lost the room without knowing it
+	for _, e := range n.Events {
+		if e.Type != string(Close) {
+			r.feed.Add(e)
+		} else if runsIt {
+			r.end(e, room.ErrClosed)
+			return
+		}
+	}
+	if n.Sketch != nil && n.Sketch.Ground != nil && runsIt {
+		if last := r.sketch.Load(); reflect.DeepEqual(last.Ground, n.Sketch.Ground) {
+			n.Sketch.Ground = last.Ground // so that screens need not draw it again
+		}
+		r.sketch.Store(n.Sketch)
+	}
+}
+
+func (r *Room) countConsolesAfar(node string, count consoleCount) {
+	if r.afar == nil {
+		r.afar = map[string]consoleCount{}
+	}
+	maps.DeleteFunc(r.afar, func(_ string, known consoleCount) bool { return !r.now.Before(known.until) })
+	count.until = r.now.Add(consolesLast)
+	r.afar[node] = count
+	r.here.Publish()
+}
+
+func (l *Lobby) takeReport(node string, report *report) {
+	if report.Status == nil || len(report.Pings) != len(report.Status.Players) {
+		return
+	}
+	r, status := l.room(report.Status.Code), *report.Status
+	if r == nil {
+		return
+	}
+	status.MatchID = report.MatchID
+	for i := range status.Players {
+		status.Players[i].Pings = report.Pings[i]
+	}
+	r.locked(func() {
+		if r.mirror != nil && r.mirror.Report(node, report.Serial, status) {
+			r.lag.last.Store(int64(report.Lag))
+		}
+	})
+}

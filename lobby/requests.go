@@ -1,0 +1,116 @@
+package lobby
+
+import (
+	"encoding/json"
+	"errors"
+
+	"sallyport/lobby/internal/mirror"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+)
+
+// A request is what one lobby asks another to do to a room that runs there. Nodes trust each other's Actors.
+// testdata/nodes.txt holds its JSON, and its answer's, as it is.
+type request struct {
+	Code string `json:"code"`
+	By   Actor  `json:"by"`
+
+	// One of these.
+	Create   *Settings `json:"create,omitempty"`
+	Do       *Action   `json:"do,omitempty"`
+	Claim    string    `json:"claim,omitempty"`
+	Visitors bool      `json:"visitors,omitempty"`
+	Token    bool      `json:"token,omitempty"`
+}
+
+type answer struct {
+	Refusal  *protocol.Refusal `json:"refusal,omitempty"`
+	Report   *report           `json:"report,omitempty"`
+	Visitors []Visitor         `json:"visitors,omitempty"`
+	Token    string            `json:"token,omitempty"`
+}
+
+// node returns where the room runs, if not here. It is empty while no node has the room.
+func (r *Room) node() (id string, elsewhere bool) {
+	r.locked(func() {
+		if r.mirror != nil {
+			id, elsewhere = r.mirror.Node(), true
+		}
+	})
+	return id, elsewhere
+}
+
+// successor returns the room itself, unless it was a stale copy that has been closed, while the real one lives on.
+func (r *Room) successor() *Room {
+	if listed := r.lobby.room(r.code); listed != nil && listed.madeAt.Equal(r.madeAt) {
+		return listed
+	}
+	return r
+}
+
+// ask sends a request to another node. By the time it returns, the mirror shows the result.
+func (l *Lobby) ask(node string, req request) (a answer) {
+	if node == "" {
+		return answer{Refusal: mirror.ErrMoving}
+	}
+	encoded, err := l.config.Directory.Ask(node, record.Encode(req))
+	if err == nil {
+		err = json.Unmarshal(encoded, &a)
+	}
+	if err != nil {
+		return answer{Refusal: unavailable(err)}
+	}
+	if a.Report != nil {
+		_ = l.config.Directory.Look(a.Report.Status.Code) // if this fails, the mirror is only a moment late
+		l.takeReport(node, a.Report)
+	}
+	return a
+}
+
+// Serve answers another node's request.
+func (m *Member) Serve(encoded []byte) []byte {
+	var req request
+	if err := json.Unmarshal(encoded, &req); err != nil {
+		return record.Encode(answer{Refusal: unavailable(err)})
+	}
+	var a answer
+	r, err := (*Lobby)(m).serve(req, &a)
+	a.Refusal, _ = errors.AsType[*protocol.Refusal](err)
+	if err == nil {
+		a.Report = r.report()
+	}
+	return record.Encode(a)
+}
+
+func (l *Lobby) serve(req request, a *answer) (*Room, error) {
+	if req.Create != nil {
+		r, refusal := l.create(req.By, *req.Create, firstPlayerWait)
+		if refusal != nil {
+			return nil, refusal
+		}
+		l.saver.Save()
+		a.Token = r.hostToken()
+		return r, nil
+	}
+	r := l.room(req.Code)
+	if r == nil {
+		return nil, room.ErrClosed
+	}
+	var err error
+	switch _, elsewhere := r.node(); {
+	case elsewhere: // passing it on could go round in a circle
+		err = mirror.ErrMoving
+	case req.Do != nil:
+		err = r.Do(req.By, *req.Do)
+	case req.Claim != "":
+		_, err = l.Claim(req.By, req.Claim)
+	case req.Visitors:
+		a.Visitors, err = r.Visitors(req.By)
+	case req.Token && (req.By.Operator || r.ownedBy(req.By)):
+		a.Token = r.hostToken()
+	default:
+		err = r.forbidden(rankOwner)
+	}
+	return r, err
+}

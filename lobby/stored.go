@@ -1,0 +1,157 @@
+package lobby
+
+import (
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+)
+
+// How often an address may read the history.
+const historyReadEvery, historyReadBurst = 500 * time.Millisecond, 60
+
+// SaveTrouble says why nothing is being saved, or is empty if all is well.
+func (l *Lobby) SaveTrouble() string { return l.saver.Trouble() }
+
+// captureRooms is for saving.Config.
+func (l *Lobby) captureRooms(codes map[string]bool) Records {
+	records := Records{}
+	for _, r := range *l.rooms.Load() {
+		var captured *record.Room
+		if codes[r.code] {
+			r.ifHere(func(room.Kind) { captured = r.capture() })
+		}
+		if captured != nil {
+			records[r.code] = record.Encode(captured) // outside the room's lock
+		}
+	}
+	return records
+}
+
+func (r *Room) capture() *record.Room {
+	captured := &record.Room{
+		MadeAt: r.madeAt, MadeFrom: r.madeFrom, ByOperator: r.byOperator, Owners: r.owners(), Locked: r.isLocked,
+		Bans: r.bans.InForce(r.now, true),
+	}
+	r.here.Capture(captured)
+	return captured
+}
+
+// restore brings back what the store has.
+func (l *Lobby) restore() error {
+	records, err := l.saver.Load()
+	if err != nil {
+		return err
+	}
+	var rooms []*Room
+	for _, code := range slices.Sorted(maps.Keys(records)) {
+		stored, err := record.DecodeRoom(records[code])
+		if err != nil {
+			return fmt.Errorf("the stored room %.16q is damaged: %w", code, err)
+		}
+		if !l.allows(code, stored) {
+			l.log.Log(l.now.get(), slog.LevelWarn, "a stored room is closed, as the flags no longer allow it", "room", code)
+			continue
+		}
+		r := l.newRoom(code, stored)
+		if r.furnish(func() { r.restore(stored) }) == nil {
+			rooms = append(rooms, r)
+		}
+	}
+	slices.SortStableFunc(rooms, func(a, b *Room) int { return a.madeAt.Compare(b.madeAt) })
+	for _, r := range rooms {
+		l.add(r)
+	}
+	return nil
+}
+
+func (l *Lobby) allows(code string, stored *record.Room) bool {
+	return (code != OpenCode || l.config.Open != nil) && (stored.Relay == nil || l.config.Relay)
+}
+
+// restore makes the room run here, as its record describes it.
+func (r *Room) restore(stored *record.Room) {
+	r.isLocked, r.restored = stored.Locked, true
+	r.bans.Set(stored.Bans)
+	r.own(stored.Owners)
+	if r.private() {
+		r.record(Event{Type: "restore"})
+	}
+	if stored.Relay != nil {
+		r.holdRelay(stored.Relay)
+		return
+	}
+	m, unusable := matchroom.Restore(r.matchConfig(), stored.Match)
+	r.inside = inside{here: m, match: m}
+	if unusable != nil {
+		r.lobby.log.Log(r.now, slog.LevelWarn, "a stored room goes on elsewhere", "room", r.code, "error", unusable.Text)
+	}
+}
+
+// History returns the past matches of by's rooms, or for an operator all, newest first.
+func (l *Lobby) History(by Actor) ([]Played, error) {
+	switch {
+	case l.config.Store == nil:
+		return []Played{}, nil
+	case by.Token != "" && l.overGuessLimit(by.Address):
+		return nil, limits.ErrGuessing
+	case !by.Operator && !l.historyReads.Allow(address.Key(by.Address), l.now.get()):
+		return nil, limits.ErrTooFast
+	}
+	inPlay, open := map[string]bool{}, map[history.Key]record.Owners{}
+	for _, r := range *l.rooms.Load() {
+		status := r.Status()
+		inPlay[status.MatchID] = !status.Closed
+		if r.private() && !status.Closed {
+			open[history.RoomKey(r.code, r.madeAt)] = r.owners()
+		}
+	}
+	l.saver.Save() // the matches that have just ended
+	list, refusal := l.history.List(history.Reader{ID: by.ID, Token: by.Token, All: by.Operator}, open)
+	if refusal != nil {
+		return nil, refusal
+	}
+	list = slices.DeleteFunc(list, func(p Played) bool { return inPlay[p.ID] })
+	if len(list) == 0 && by.Token != "" && l.roomOf(by.Token) == nil {
+		return nil, l.wrongGuess(by.Address,
+			protocol.Refuse(protocol.ReasonForbidden, "No room or past match has that host token."))
+	}
+	for i := range list {
+		list[i].Link = l.config.PublicURL + "/replay/" + list[i].ID
+	}
+	return list, nil
+}
+
+// Replay returns the file of a match in by's History.
+func (l *Lobby) Replay(by Actor, id string) ([]byte, error) {
+	list, err := l.History(by)
+	if err != nil {
+		return nil, err
+	}
+	id = strings.ToLower(strings.TrimSpace(id[strings.LastIndexByte(id, '/')+1:])) // a whole link will do
+	if !slices.ContainsFunc(list, func(p Played) bool { return p.ID == id }) {
+		return nil, protocol.Refuse(protocol.ReasonNoRoom, "Your history has no match %.32q.", id)
+	}
+	file, refusal := l.history.File(id)
+	return file, asError(refusal)
+}
+
+// replayToWatch is for viewers.Config. Whoever has a match's ID may watch it, so a wrong one is a wrong guess.
+func (l *Lobby) replayToWatch(id string, from netip.Addr) ([]byte, *protocol.Refusal) {
+	file, refusal := l.history.File(strings.ToLower(id))
+	if refusal == history.ErrNoReplay {
+		return nil, l.wrongGuess(from, refusal)
+	}
+	return file, refusal
+}
