@@ -25,7 +25,8 @@ type Mode struct {
 	// Otherwise a repeat counts as the player's own, and what piles up meanwhile is cut.
 	CatchUp bool
 	// Reserve is the longest gap between two commands that a client should cover by sending earlier, at the price of as
-	// much lag. Zero means 4 ticks, which is enough for jitter. Commands are cut once twice as many wait.
+	// much lag. Zero means 4 ticks, which is enough for jitter. Commands are cut once 8 wait, or three
+	// times a Reserve that is given.
 	Reserve protocol.Tick
 
 	// New starts a game. goal is the score that the host asked to play to.
@@ -41,7 +42,7 @@ type Mode struct {
 
 const (
 	defaultReserve = 4
-	maxReserve     = (queueSize - MaxLate) / 2 // twice as many may wait, beside a stall's
+	maxReserve     = queueSize / 3 // see pileUp
 )
 
 func (m *Mode) reserve() int { return int(min(cmp.Or(m.Reserve, defaultReserve), maxReserve)) }
@@ -54,4 +55,13 @@ func (m *Mode) Arena(name string) *arenas.Arena {
 		}
 	}
 	return nil
+}
+
+// pileUp is how many commands may wait before they are cut. A mode that asks for a reserve of its own minds lag less
+// than a cut, and losses in a row make its clients send up to twice that reserve ahead.
+func (m *Mode) pileUp() int {
+	if m.Reserve > 0 {
+		return 3 * m.reserve()
+	}
+	return 2 * defaultReserve
 }

@@ -54,9 +54,8 @@ func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
-	// What is not cut would stay as lag for good, since commands arrive as fast as they are used. A mode that asks for a
-	// reserve of its own minds a little lag less than a cut.
-	piledUp := q.reserve() >= q.owed()+2*q.mode.reserve()
+	// What is not cut would stay as lag for good, since commands arrive as fast as they are used.
+	piledUp := q.reserve() >= q.owed()+q.mode.pileUp()
 	tooLate := q.mode.CatchUp && q.mode.Reserve == 0 && q.empty > int(MaxLate)
 	q.cutting = q.cutting || q.depth == queueSize || !frozen && (piledUp || tooLate)
 	if q.cutting {

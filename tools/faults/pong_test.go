@@ -48,7 +48,9 @@ func playRound(t *testing.T, seed uint64, arena string, count int, sum *totals) 
 		r.tick()
 		r.check(r.Now() < 10*time.Minute, "the round does not end")
 	}
-	r.check(r.room.Status().Winner != "", "nobody won")
+	status := r.room.Status()
+	allThere := len(status.Players) == count
+	r.check(status.Winner != "" || !allThere, "nobody won") // the last one in may have left before the result
 	r.checkReplays()
 }
 
@@ -110,7 +112,8 @@ func newPaddler(u *user) *paddler {
 // fair reports whether the link is one on which a save must count.
 func (w *paddler) fair() bool {
 	u := w.user
-	return u.run.Now() > u.roughUntil && u.roundTrip+u.jitter <= 200*time.Millisecond && u.lossPercent <= 2
+	return u.run.Now() > u.roughUntil && u.roundTrip+u.jitter <= 200*time.Millisecond &&
+		u.run.Now()-u.Link.LongLossAt() > 2*time.Second
 }
 
 func (w *paddler) Command(number uint32, view protocol.Moment) protocol.Command {
@@ -158,4 +161,4 @@ func (w *paddler) checkAgreement() {
 	}
 }
 
-func (*paddler) longestQueue() uint8 { return 28 }
+func (*paddler) longestQueue() uint8 { return 42 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"sallyport/match"
 	"sallyport/protocol"
 )
 
@@ -17,6 +18,7 @@ type pipe struct {
 	jitter     func() time.Duration // nil for none
 	lose       func() bool          // nil for no loss
 	sentAt     time.Duration        // of the last packet
+	longLossAt time.Duration
 	stallUntil time.Duration
 	dead       bool // it swallows everything
 	inFlight   []parcel
@@ -36,8 +38,11 @@ func (p *pipe) put(now time.Duration, msg []byte) {
 		arrives += p.jitter()
 	}
 	if now > p.sentAt { // what is written at one time is one packet
-		arrives += p.repair(now - p.sentAt)
-		p.sentAt = now
+		repair := p.repair(now - p.sentAt)
+		arrives, p.sentAt = arrives+repair, now
+		if repair > longLoss {
+			p.longLossAt = now
+		}
 	}
 	arrives = max(arrives, p.stallUntil)
 	if n := len(p.inFlight); n > 0 {
@@ -99,6 +104,12 @@ func (l *Link) SetLoss(share float64, random *rand.Rand) {
 	}
 	l.up.lose, l.down.lose = lose, lose
 }
+
+// longLoss is more than the server catches up.
+const longLoss = time.Duration(match.MaxLate) * protocol.TickDuration
+
+// LongLossAt returns when a packet was last sent that took longer than that to repair, or 0.
+func (l *Link) LongLossAt() time.Duration { return max(l.up.longLossAt, l.down.longLossAt) }
 
 // Vanish leaves the connection half open: nothing more gets through, and neither end is told.
 func (l *Link) Vanish() { l.up, l.down = pipe{dead: true}, pipe{dead: true} }
