@@ -1,13 +1,13 @@
 package arenas
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf16"
+
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxFileBytes is the longest text that Parse reads: the largest grid, and fifteen times as much for comments.
@@ -47,22 +47,11 @@ func Parse(filename string, text []byte) (*Arena, error) {
 	return a, nil
 }
 
-// decode returns text as UTF-8. PowerShell writes UTF-16 when a command's output is sent to a file.
+// decode returns text as UTF-8, without a byte order mark. PowerShell writes UTF-16 when a command's output is sent to
+// a file.
 func decode(text []byte) string {
-	var order binary.ByteOrder
-	switch {
-	case bytes.HasPrefix(text, []byte{0xff, 0xfe}):
-		order = binary.LittleEndian
-	case bytes.HasPrefix(text, []byte{0xfe, 0xff}):
-		order = binary.BigEndian
-	default:
-		return string(text)
-	}
-	units := make([]uint16, len(text)/2)
-	for i := range units {
-		units[i] = order.Uint16(text[2*i:])
-	}
-	return string(utf16.Decode(units))
+	decoded, _, _ := transform.Bytes(encodings.BOMOverride(transform.Nop), text) // what is broken becomes U+FFFD
+	return string(decoded)
 }
 
 // A position is a place in a file, counted from 1 as editors do.
@@ -98,7 +87,7 @@ func (l line) isKey() bool {
 // split returns the lines that say something, and where the file ends.
 func split(filename, text string) (lines []line, end position) {
 	end = position{filename, 0, 1}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	for raw := range strings.SplitSeq(text, "\n") {
 		end.line++
 		raw, _, _ = strings.Cut(raw, "//")

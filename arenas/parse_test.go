@@ -71,7 +71,7 @@ func TestWhatEditorsDoToAFileChangesNothing(t *testing.T) {
 		"no last newline": strings.TrimSpace(sample),
 		"letter case":     strings.NewReplacer("name: yard", "NAME :Yard", "theme: desert", "Theme: Desert").Replace(sample),
 	} {
-		want.Source = text
+		want.Source = strings.TrimPrefix(text, "\uFEFF")
 		if got, err := Parse("any", []byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", name, got, err)
 		}

@@ -173,13 +173,13 @@ func TestTerminalGetsNoConsoleWithACommandOrIfDumb(t *testing.T) {
 func TestClaimBindsARoomToAKey(t *testing.T) {
 	w := newWorld(t)
 	guest, host := w.dial(nil), w.host()
-	created := ask[lobby.Created](t, guest, "create --bots 3 --skill hard")
+	created := ask[lobby.Created](t, guest, "create --frags 3")
 	for client, command := range map[*terminal.Client]string{guest: created.HostToken, host: "0123"} {
 		if result := client.Run("claim " + command); result.Status != 1 {
 			t.Errorf("claim %s: %+v", command, result)
 		}
 	}
-	if claimed := ask[lobby.Status](t, host, "claim "+created.HostToken); claimed.Bots != 3 || claimed.Skill != "hard" {
+	if claimed := ask[lobby.Status](t, host, "claim "+created.HostToken); claimed.Frags != 3 {
 		t.Errorf("claimed %+v", claimed)
 	}
 	if !ask[lobby.Status](t, host, "pause "+created.Code).Paused {

@@ -2,7 +2,9 @@
 package sshui
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net"
 	"net/netip"
@@ -11,9 +13,10 @@ import (
 	"sync"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/arcade"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/command"
 	"sallyport/sshui/internal/console"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/keyfile"
 	"sallyport/sshui/internal/sshd"
 	"sallyport/sshui/play"
@@ -21,16 +24,18 @@ import (
 
 // Config is what a Server needs.
 type Config struct {
-	Lobby     *lobby.Lobby
-	DataDir   string // the host key is kept in its subdirectory "ssh"
-	PublicSSH string // host[:port], as visitors reach this server
-	Log       *slog.Logger
+	Lobby     *lobby.Lobby // nil is refused
+	DataDir   string       // the host key is kept in its subdirectory "ssh"; empty for the working directory
+	PublicSSH string       // host[:port], as visitors reach this server; if it is empty, printed commands name no host
+	Log       *slog.Logger // nil for none
 
-	Games play.Games
+	Games play.Games // those that can be played in a terminal; nil for none
 	// Remote, in a cluster, returns a visitor's way to rooms on other nodes. Any goroutine may Send on its connections.
 	Remote func(visitor netip.Addr) play.Dialer
-	// TerminalPlayers is how many may play or watch at once, and ConnsPerAddress how many of each from one address.
-	TerminalPlayers, ConnsPerAddress int
+	// TerminalPlayers is how many may play or watch at once; 0 allows none.
+	TerminalPlayers int
+	// ConnsPerAddress is how many of them may play from one address, and how many watch; 0 means one full room.
+	ConnsPerAddress int
 
 	// Both are in authorized_keys format.
 	OperatorsFile string // by default "operators" in DataDir; it need not exist
@@ -41,7 +46,7 @@ type Config struct {
 type Server struct {
 	cfg    Config
 	sshd   *sshd.Server
-	arcade *arcade.Arcade
+	runner *games.Runner
 
 	operators, hosts *keyfile.File // hosts may be nil
 
@@ -51,20 +56,23 @@ type Server struct {
 
 // New returns a server, making its host key if there is none yet.
 func New(cfg Config) (*Server, error) {
+	if cfg.Lobby == nil {
+		return nil, errors.New("an SSH server needs a lobby")
+	}
 	if cfg.Log == nil {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
-	s := &Server{cfg: cfg, arcade: &arcade.Arcade{
-		Lobby: cfg.Lobby, Games: cfg.Games, Places: cfg.TerminalPlayers, PerAddress: cfg.ConnsPerAddress,
-		SSH: Command(cfg.PublicSSH), Remote: cfg.Remote,
+	s := &Server{cfg: cfg, runner: &games.Runner{
+		Lobby: cfg.Lobby, Games: cfg.Games, Places: cfg.TerminalPlayers,
+		PerAddress: cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats),
+		SSH:        Command(cfg.PublicSSH), Remote: cfg.Remote,
 	}}
 	var err error
 	s.sshd, err = sshd.New(sshd.Config{
-		KeyDir:     filepath.Join(cfg.DataDir, "ssh"),
-		Handle:     s.handle,
-		AddressKey: lobby.AddressKey,
-		Limits:     sshd.DefaultLimits(),
-		Log:        cfg.Log,
+		KeyDir: filepath.Join(cfg.DataDir, "ssh"),
+		Handle: s.handle,
+		Limits: sshd.DefaultLimits(),
+		Log:    cfg.Log,
 	})
 	if err != nil {
 		return nil, err
@@ -108,10 +116,10 @@ func Command(publicSSH string) string {
 func (s *Server) handle(session *sshd.Session) int {
 	actor := s.identify(session)
 	if session.Command != "" || session.Terminal == nil {
-		server := command.Server{Lobby: s.cfg.Lobby, Arcade: s.arcade, SSH: Command(s.cfg.PublicSSH), Enroll: s.enroll}
+		server := command.Server{Lobby: s.cfg.Lobby, Runner: s.runner, SSH: Command(s.cfg.PublicSSH), Enroll: s.enroll}
 		return command.Run(session, actor, server)
 	}
-	if err := console.Run(session, s.cfg.Lobby, s.arcade, actor, Command(s.cfg.PublicSSH)); err != nil {
+	if err := console.Run(session, s.cfg.Lobby, s.runner, actor, Command(s.cfg.PublicSSH)); err != nil {
 		session.Fail(err)
 		return 1
 	}

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
-	"slices"
 	"sync"
 	"time"
 
-	"sallyport/lobby"
+	"sallyport/lobby/address"
 	"sallyport/protocol"
 	"sallyport/wsgate/internal/socket"
 )
@@ -20,14 +19,10 @@ const staleAfter = 5 * time.Second
 var errStale = protocol.Refuse(protocol.ReasonSilent,
 	"Your connection was silent for %v, and another from your address needed its place.", staleAfter)
 
-// An allowance is the connections that count against one limit.
+// An allowance says which limit a connection counts against.
 type allowance struct {
-	address  netip.Prefix
+	client   netip.Addr
 	watchers bool
-}
-
-func allowanceOf(client netip.Addr, watch bool) allowance {
-	return allowance{lobby.AddressKey(client), watch}
 }
 
 // A place is held from before the upgrade until the socket is closed.
@@ -41,18 +36,17 @@ type roster struct {
 	limit   int
 	emptied chan struct{} // closed when the roster is closed and empty
 
-	mu      sync.Mutex
-	counted map[allowance][]*place
-	all     map[*place]struct{} // also those that made way and are still closing
-	closed  bool
-	aborted bool
+	mu                sync.Mutex
+	players, watchers address.Set[*place]
+	all               map[*place]struct{} // also those that made way and are still closing
+	closed            bool
+	aborted           bool
 }
 
 func newRoster(limit int) *roster {
 	return &roster{
 		limit:   limit,
 		emptied: make(chan struct{}),
-		counted: map[allowance][]*place{},
 		all:     map[*place]struct{}{},
 	}
 }
@@ -70,7 +64,7 @@ func (r *roster) enter(a allowance, now time.Time) (*place, *denial) {
 		stale.conn.Refuse(errStale)
 	}
 	p := &place{allowance: a}
-	r.counted[a] = append(r.counted[a], p)
+	r.counted(a).Add(a.client, p)
 	r.all[p] = struct{}{}
 	return p, nil
 }
@@ -88,11 +82,11 @@ func (r *roster) findSpace(a allowance, now time.Time) (stale *place, denied *de
 	if r.closed {
 		return nil, &denial{http.StatusServiceUnavailable, "stopping", "The server is stopping.", "none is needed"}
 	}
-	if len(r.counted[a]) < r.limit {
+	if len(r.counted(a).From(a.client)) < r.limit {
 		return nil, nil
 	}
 	longest := staleAfter
-	for _, p := range r.counted[a] {
+	for _, p := range r.counted(a).From(a.client) {
 		if p.conn == nil {
 			continue
 		}
@@ -134,14 +128,14 @@ func (r *roster) leave(p *place) {
 	}
 }
 
-func (r *roster) uncount(p *place) {
-	rest := slices.DeleteFunc(r.counted[p.allowance], func(q *place) bool { return q == p })
-	if len(rest) == 0 {
-		delete(r.counted, p.allowance)
-	} else {
-		r.counted[p.allowance] = rest
+func (r *roster) counted(a allowance) *address.Set[*place] {
+	if a.watchers {
+		return &r.watchers
 	}
+	return &r.players
 }
+
+func (r *roster) uncount(p *place) { r.counted(p.allowance).Remove(p.allowance.client, p) }
 
 // close lets nobody else in. The channel is closed when the last place is given back.
 func (r *roster) close() <-chan struct{} {

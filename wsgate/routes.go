@@ -80,7 +80,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.A
 func (s *Server) reserve(w http.ResponseWriter, r *http.Request, client netip.Addr, watch bool) (p *place) {
 	denied := s.checkOrigin(r)
 	if denied == nil {
-		p, denied = s.roster.enter(allowanceOf(client, watch), time.Now())
+		p, denied = s.roster.enter(allowance{client, watch}, time.Now())
 	}
 	if denied != nil {
 		s.refuse(w, client, denied)
@@ -114,7 +114,7 @@ func (s *Server) serveAdmission(w http.ResponseWriter, r *http.Request) {
 	watch := r.URL.Query().Get("watch") == "1"
 	denied := s.checkOrigin(r)
 	if denied == nil {
-		denied = s.roster.probe(allowanceOf(s.proxies.client(r), watch), time.Now())
+		denied = s.roster.probe(allowance{s.proxies.client(r), watch}, time.Now())
 	}
 	if denied != nil {
 		http.Error(w, denied.text, denied.status)

@@ -87,7 +87,7 @@ func New(cfg Config) *Server {
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog:       log.New(httpErrors{s}, "", 0),
-		ConnState:      newFoyer(cfg.ConnsPerAddress, s.proxies, s.recordOusted).observe,
+		ConnState:      newHTTPConns(cfg.ConnsPerAddress, s.proxies, s.recordOusted).observe,
 	}
 	return s
 }

@@ -6,6 +6,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	secure "crypto/rand"
 	"errors"
@@ -33,7 +34,7 @@ const (
 	startWait = 5 * time.Second
 )
 
-// Options are the flags of a node, for kong.
+// Options are the flags of a node, for kong. NATS is required, and NATSReplicas of 0 means 1.
 type Options struct {
 	NATS         string `name:"nats" placeholder:"URL" help:"Be one node of a cluster. Several URLs take commas."`
 	NodeURL      string `placeholder:"URL" help:"Where players reach this node. Default: the --http address."`
@@ -57,10 +58,11 @@ type Node struct {
 	reconnected chan struct{}
 	started     time.Time
 
-	member *lobby.Member // from Join on
-	roll   roll
-	leases leases
-	bans   bans
+	member  *lobby.Member // from Join on
+	nodes   nodeList
+	leases  leases
+	bans    bans
+	matches matchIndex
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -69,10 +71,11 @@ type Node struct {
 // Connect reaches NATS, and makes there what is missing. The history takes at most replayLimit bytes.
 func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	n := &Node{
-		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"), replicas: o.NATSReplicas,
-		replayLimit: replayLimit, log: log, reconnected: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
+		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"),
+		replicas: cmp.Or(o.NATSReplicas, 1), replayLimit: replayLimit, log: log,
+		reconnected: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
 	}
-	n.roll.init()
+	n.nodes.init()
 	n.leases.init()
 	n.bans.byKey = map[string]ban{}
 	n.connected.Store(true)
@@ -182,7 +185,7 @@ func (n *Node) Join(l *lobby.Lobby) error {
 	}
 	n.adopt(ctx)
 	n.running.Go(func() { n.follow(ctx, watching) })
-	n.every(ctx, renewEvery, func() { _ = n.renew(ctx) }) // the roll notices that it fails
+	n.every(ctx, renewEvery, func() { _ = n.renew(ctx) }) // the node list notices that it fails
 	n.every(ctx, tendEvery, func() { n.tend(ctx) })
 	n.every(ctx, tidyEvery, func() { n.tidy(ctx) })
 	return nil

@@ -92,35 +92,6 @@ func (n *Node) publish(ctx context.Context, part lobby.Part) error {
 	return nil
 }
 
-// Matches implements lobby.Store.
-func (n *Node) Matches() (lobby.Records, error) {
-	entries, err := n.matchEntries(context.Background())
-	records := lobby.Records{}
-	for _, entry := range entries {
-		records[entry.Key()] = entry.Value()
-	}
-	return records, err
-}
-
-// matchEntries returns them in the order in which they were last written.
-func (n *Node) matchEntries(ctx context.Context) (entries []jetstream.KeyValueEntry, err error) {
-	err = n.exchange(ctx, func(ctx context.Context, b *buckets) error {
-		watcher, err := b.matches.WatchAll(ctx, jetstream.IgnoreDeletes())
-		if err != nil {
-			return err
-		}
-		defer watcher.Stop() //nolint:errcheck // its context ends it too
-		for entry := range watcher.Updates() {
-			if entry == nil {
-				return nil
-			}
-			entries = append(entries, entry)
-		}
-		return errNoNATS
-	})
-	return entries, err
-}
-
 // Replay implements lobby.Store.
 func (n *Node) Replay(id string) (file []byte, err error) {
 	err = n.exchange(context.Background(), func(ctx context.Context, b *buckets) error {
@@ -148,7 +119,7 @@ func (n *Node) Replay(id string) (file []byte, err error) {
 
 // tidy drops the matches whose replays the stream has dropped, and old marks of deletion. Any node may, at any time.
 func (n *Node) tidy(ctx context.Context) {
-	entries, err := n.matchEntries(ctx)
+	entries, err := n.matchEntries(ctx, jetstream.IgnoreDeletes())
 	if err != nil {
 		return
 	}

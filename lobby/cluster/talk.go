@@ -63,7 +63,7 @@ func (n *Node) Ask(node string, request []byte) ([]byte, error) {
 	if !n.connected.Load() {
 		return nil, errNoNATS
 	}
-	uptime, known := n.roll.uptimeOf(node)
+	uptime, known := n.nodes.uptimeOf(node)
 	if !known {
 		return nil, errNoNode
 	}

@@ -56,8 +56,8 @@ func (n *Node) watch(ctx context.Context) (*watch, error) {
 	if err == nil {
 		rooms, bans := n.leases.all(), n.bans.all()
 		err = errors.Join(
-			n.watchBucket(ctx, w, b.nodes, n.roll.note, nil),
-			n.watchBucket(ctx, w, b.shared, n.roll.noteShared, nil),
+			n.watchBucket(ctx, w, b.nodes, n.nodes.note, nil),
+			n.watchBucket(ctx, w, b.shared, n.nodes.noteShared, nil),
 			n.watchBucket(ctx, w, b.bans, n.takeBan, func(key string) { delete(bans, key) }),
 			n.watchBucket(ctx, w, b.rooms, takeRoom, func(code string) { delete(rooms, code) }))
 		if err == nil {

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 )
@@ -50,8 +51,17 @@ func openFile(path string) (*bolt.DB, error) {
 		"restore it from a backup, or move it away to start without rooms, bans and history", path, err)
 }
 
-// create makes the file under another name first, so that a crash or a full disk leaves no half of one.
+// create makes the file under another name first, so that a crash or a full disk leaves no half of one. The lock keeps
+// it from replacing one that another process has just made.
 func create(path string) error {
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	draft := path + "." + strconv.Itoa(os.Getpid())
 	defer os.Remove(draft)
 	db, err := bolt.Open(draft, 0o600, nil)
@@ -69,11 +79,7 @@ func create(path string) error {
 	if err = errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	// Unlike a rename, a link cannot replace what another process has just made. Not every file system has them.
-	if err := os.Link(draft, path); err != nil && !errors.Is(err, fs.ErrExist) {
-		return os.Rename(draft, path)
-	}
-	return nil
+	return os.Rename(draft, path)
 }
 
 // guard turns bbolt's ways of meeting a damaged file, a panic and a fault in its memory map, into an error.

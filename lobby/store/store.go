@@ -18,6 +18,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 
 	"sallyport/lobby"
+	"sallyport/lobby/internal/history"
 )
 
 var (
@@ -31,11 +32,12 @@ type Store struct {
 	db *bolt.DB
 
 	mu      sync.Mutex
-	replays *shelf
+	replays *replayFiles
+	index   history.Index
 }
 
-// Open opens the store in dir, or makes one. Its history takes at most limit bytes. If the store cannot be used,
-// nothing in it is changed.
+// Open opens the store in dir, or makes one. Its history takes at most limit bytes, and with 0 none is kept. If the
+// store cannot be used, nothing in it is changed.
 func Open(dir string, limit int64) (*Store, error) {
 	path := filepath.Join(dir, "store.db")
 	if err := os.MkdirAll(filepath.Join(dir, "replays"), 0o700); err != nil {
@@ -48,10 +50,13 @@ func Open(dir string, limit int64) (*Store, error) {
 	s := &Store{db: db}
 	matches, err := s.Matches()
 	if err == nil {
-		s.replays, err = newShelf(filepath.Join(dir, "replays"), limit, matches)
+		s.replays, err = openReplayFiles(filepath.Join(dir, "replays"), limit, matches)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
+	}
+	for id, record := range matches {
+		s.index.Put(id, record)
 	}
 	return s, nil
 }
@@ -70,6 +75,30 @@ func (s *Store) Load() (rooms, bans lobby.Records, err error) {
 // Matches implements lobby.Store.
 func (s *Store) Matches() (lobby.Records, error) { return s.read(matchesBucket) }
 
+// FindMatches lets the lobby read only the matches that it is asked for.
+func (s *Store) FindMatches(keys ...history.Key) (lobby.Records, error) {
+	s.mu.Lock()
+	ids := s.index.Find(keys...)
+	s.mu.Unlock()
+	found := lobby.Records{}
+	return found, s.db.View(func(tx *bolt.Tx) error {
+		bucket := tx.Bucket(matchesBucket)
+		take := func(id, value []byte) error {
+			if record, sound := unseal(id, value); sound {
+				found[string(id)] = record
+			}
+			return nil
+		}
+		if len(keys) == 0 {
+			return bucket.ForEach(take)
+		}
+		for _, id := range ids {
+			_ = take([]byte(id), bucket.Get([]byte(id))) // it never fails
+		}
+		return nil
+	})
+}
+
 func (s *Store) read(bucket []byte) (records lobby.Records, err error) {
 	err = s.db.View(func(tx *bolt.Tx) error {
 		records, err = readBucket(tx, bucket)
@@ -87,17 +116,24 @@ func seal(key, record []byte) []byte {
 	return binary.LittleEndian.AppendUint32(slices.Clone(record), sum)
 }
 
+// unseal returns a copy of the record in a value, and whether its checksum is right.
+func unseal(key, value []byte) (record []byte, sound bool) {
+	length := max(len(value)-sumBytes, 0)
+	sealed := seal(key, value[:length])
+	return sealed[:length], slices.Equal(sealed, value)
+}
+
 func readBucket(tx *bolt.Tx, name []byte) (lobby.Records, error) {
 	bucket, records := tx.Bucket(name), lobby.Records{}
 	if bucket == nil {
 		return nil, fmt.Errorf("its %s are missing", name)
 	}
-	err := bucket.ForEach(func(key, value []byte) error {
-		// Looking the key up tries the index too.
-		if len(value) < sumBytes || !slices.Equal(seal(key, value[:len(value)-sumBytes]), bucket.Get(key)) {
+	err := bucket.ForEach(func(key, _ []byte) error {
+		record, sound := unseal(key, bucket.Get(key)) // looking the key up tries the tree too
+		if !sound {
 			return fmt.Errorf("one of its %s has a wrong checksum", name)
 		}
-		records[string(key)] = slices.Clone(value[:len(value)-sumBytes])
+		records[string(key)] = record
 		return nil
 	})
 	if err == nil && uint64(len(records)) != bucket.Sequence() {
@@ -125,7 +161,10 @@ func (s *Store) Save(changes *lobby.Changes) error {
 			write(tx, roomsBucket, changes.Rooms), write(tx, bansBucket, changes.Bans), write(tx, matchesBucket, matches))
 	})
 	if err == nil {
-		s.replays.forget(evicted)
+		s.replays.forget(evicted...)
+		for id, record := range matches {
+			s.index.Put(id, record)
+		}
 	}
 	if err = cmp.Or(err, unwritten); err != nil {
 		s.replays.discard(changes.Parts, s.has)

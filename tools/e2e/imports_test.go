@@ -58,7 +58,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			return err
 		}
 		dir, _ := filepath.Rel(spec.Root(), path)
-		if dir = filepath.ToSlash(dir); dir == "tools" || dir != "." && dir[0] == '.' {
+		if dir = filepath.ToSlash(dir); dir == "tools" || dir == "docs" || dir != "." && dir[0] == '.' {
 			return filepath.SkipDir
 		}
 		pkg, _ := build.ImportDir(path, 0) // a directory without Go has no imports

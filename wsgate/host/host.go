@@ -27,31 +27,17 @@ const (
 	reportEvery = 100 * time.Millisecond
 )
 
-// Command is the grammar of the host command, for kong. Only URL is required.
-type Command struct {
-	URL     string `arg:"" help:"A server that runs with --relay, such as https://play.example.com."`
-	Mode    string `placeholder:"MODE" help:"What to play."`
-	Arena   string `placeholder:"NAME" help:"Where to start."`
-	Frags   int    `placeholder:"N" help:"The score that wins."`
-	Minutes int    `placeholder:"N" help:"How long a match may last."`
-	Bots    int    `placeholder:"N" help:"Bots fill the room up to this many players."`
-	Skill   string `placeholder:"SKILL" help:"How well they play: easy, normal or hard."`
-	Token   string `placeholder:"TOKEN" help:"Take over the relay room that has this token, and keep its code."`
-}
-
-// Validate is called by kong.
-func (c *Command) Validate() error {
-	_, err := dial.Parse(c.URL)
-	return err
-}
-
 // A SettingsError says that the flags ask for a match that there cannot be.
 type SettingsError struct{ error }
 
-// Host runs the match until ctx ends, which is no error, or the room is lost. It writes the room's code, its links and
-// its events to out, and what concerns the connection to log.
-func (c *Command) Host(ctx context.Context, modes []match.Mode, out io.Writer, log *slog.Logger) error {
-	home, err := dial.Parse(c.URL)
+// A job is a match to host, and the relay to host it through.
+type job struct {
+	url, token string
+	asked      lobby.Settings
+}
+
+func (j job) run(ctx context.Context, modes []match.Mode, out io.Writer, log *slog.Logger) error {
+	home, err := dial.Parse(j.url)
 	if err != nil {
 		return err
 	}
@@ -60,16 +46,18 @@ func (c *Command) Host(ctx context.Context, modes []match.Mode, out io.Writer, l
 	if err != nil {
 		return err
 	}
-	asked := lobby.Settings{Mode: c.Mode, Arena: c.Arena, Frags: c.Frags, Minutes: c.Minutes, Bots: c.Bots, Skill: c.Skill}
-	if err := rooms.Check(asked); err != nil {
+	if err := rooms.Check(j.asked); err != nil {
 		return SettingsError{err}
 	}
-	link, err := connect(ctx, server, c.Token)
+	for _, warning := range rooms.Warnings(j.asked) {
+		log.Warn(warning)
+	}
+	link, err := connect(ctx, server, j.token)
 	if err != nil {
 		return err
 	}
 	defer link.conn.Close()
-	created, err := rooms.CreateBehindRelay(link.room.Code, link.invite, asked)
+	created, err := rooms.CreateBehindRelay(link.room.Code, link.invite, j.asked)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,9 @@ func (r *Room) freeSeat() protocol.Seat {
 }
 
 func (r *Room) justLeft(seat protocol.Seat) bool {
-	return slices.ContainsFunc(r.departed, func(d departure) bool { return d.seat == seat && r.now().Sub(d.at) < EmptyWait })
+	return slices.ContainsFunc(r.departed, func(d departure) bool {
+		return d.seat == seat && r.now().Sub(d.at) < EmptyWait
+	})
 }
 
 // unseatAbsentee makes a spectator of the player who has been away longest, if long enough, and returns their seat.

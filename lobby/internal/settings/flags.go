@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
@@ -53,6 +54,9 @@ func (f Flags) Over(base Settings) Settings {
 	}
 	return base
 }
+
+// Query returns the flags that were given, as the query of /create.
+func (f Flags) Query() url.Values { return Query(f.Over(Settings{})) }
 
 // CheckLeast refuses a number below its row's least, for a command that must not take 0 for the default.
 func (f Flags) CheckLeast() error {

@@ -76,6 +76,11 @@ func (r *Row) Choices(modes []match.Mode, mode *match.Mode) []string {
 // HeededBy reports whether the setting makes a difference in a mode.
 func (r *Row) HeededBy(mode *match.Mode) bool { return r.heeded == nil || r.heeded(mode) }
 
+// IgnoredBy returns the warning that a mode does not heed the setting.
+func (r *Row) IgnoredBy(mode *match.Mode) string {
+	return "The mode " + mode.Name + " ignores the setting " + r.Name + "."
+}
+
 // Get returns the setting's value in s, which is empty if it is left to the default.
 func (r *Row) Get(s Settings) string {
 	switch {
@@ -117,6 +122,17 @@ func FromQuery(query url.Values) (s Settings) {
 	return s
 }
 
+// Query is the reverse of FromQuery.
+func Query(s Settings) url.Values {
+	query := url.Values{}
+	for _, row := range Table {
+		if value := row.Get(s); value != "" {
+			query.Set(row.Name, value)
+		}
+	}
+	return query
+}
+
 // Same reports whether two Settings ask for the same of the same modes, even if only one of them spells out a default.
 func Same(a, b Settings, modes []match.Mode) bool {
 	a.Mode, b.Mode = cmp.Or(a.Mode, modes[0].Name), cmp.Or(b.Mode, modes[0].Name)
@@ -128,7 +144,7 @@ func Same(a, b Settings, modes []match.Mode) bool {
 func Warnings(s Settings, mode *match.Mode) (warnings []string) {
 	for _, row := range Table {
 		if row.Get(s) != "" && !row.HeededBy(mode) {
-			warnings = append(warnings, "The mode "+mode.Name+" ignores the setting "+row.Name+".")
+			warnings = append(warnings, row.IgnoredBy(mode))
 		}
 	}
 	return warnings

@@ -10,8 +10,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/describe"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 	"sallyport/sshui/internal/sshd"
 )
@@ -43,7 +43,7 @@ type grammar struct {
 	Resume  resumeCmd  `cmd:"" saves:"" group:"The match" help:"Go on with a paused match."`
 	Restart restartCmd `cmd:"" saves:"" group:"The match" help:"Start the match again."`
 	Arena   arenaCmd   `cmd:"" saves:"" group:"The match" help:"Start again on another arena."`
-	Set     setCmd     `cmd:"" saves:"" group:"The match" help:"Change mode, arena, frags, minutes, bots or skill."`
+	Set     setCmd     `cmd:"" saves:"" group:"The match" help:"Change one of the settings that create takes."`
 
 	Say    sayCmd    `cmd:"" group:"Players" help:"Show a message to everybody in the room."`
 	Kick   kickCmd   `cmd:"" saves:"" group:"Players" help:"Remove somebody, who may come back."`
@@ -68,10 +68,14 @@ type grammar struct {
 	Help   helpCmd   `cmd:"" group:"This server" help:"List the commands, or explain one."`
 }
 
+func newGrammar() *grammar {
+	return &grammar{Create: createCmd{Settings: lobby.NewSettingFlags(lobby.Settings{})}}
+}
+
 // A Server is what commands act on.
 type Server struct {
 	Lobby  *lobby.Lobby
-	Arcade *arcade.Arcade
+	Runner *games.Runner
 	SSH    string // what visitors type to reach it
 	// Enroll makes the session's key the first operator's, if the token is right.
 	Enroll func(session *sshd.Session, token string) error
@@ -105,8 +109,8 @@ func Run(session *sshd.Session, actor lobby.Actor, server Server) int {
 }
 
 func (c *call) run() error {
-	var g grammar
-	parser, err := kong.New(&g,
+	g := newGrammar()
+	parser, err := kong.New(g,
 		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
 		kong.Writers(io.Discard, io.Discard),
 		kong.Exit(func(int) {}),
@@ -139,9 +143,15 @@ func (c *call) run() error {
 		return err
 	}
 	if trouble := c.Lobby.SaveTrouble(); trouble != "" && parsed.Selected().Tag.Has("saves") {
-		fmt.Fprintln(c.session.Stderr, "warning:", describe.Unsaved(trouble))
+		c.warn(describe.Unsaved(trouble))
 	}
 	return nil
+}
+
+func (c *call) warn(warnings ...string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(c.session.Stderr, "warning:", warning)
+	}
 }
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }

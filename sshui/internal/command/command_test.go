@@ -19,12 +19,12 @@ import (
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
-	"sallyport/sshui/internal/arcade"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/sshd"
 )
 
 func TestSplit(t *testing.T) {
-	root := kong.Must(&grammar{}, kong.NoDefaultHelp()).Model.Node
+	root := kong.Must(newGrammar(), kong.NoDefaultHelp()).Model.Node
 	for line, want := range map[string]string{
 		`status  'a b' "c\"d" --token='x'`:   `status|a b|c"d|--token=x`,
 		`say C don't go, it's "nearly" -1`:   `say|C|--|don't go, it's "nearly" -1`,
@@ -96,7 +96,7 @@ func newRoom(t rapid.TB) (Server, *lobby.Room) {
 		t.Fatalf("the room has no player (%v)", err)
 	}
 	enroll := func(*sshd.Session, string) error { return errors.New("no") }
-	return Server{Lobby: l, Arcade: &arcade.Arcade{Lobby: l}, SSH: "ssh host", Enroll: enroll}, room
+	return Server{Lobby: l, Runner: &games.Runner{Lobby: l}, SSH: "ssh host", Enroll: enroll}, room
 }
 
 func TestJSONEscapesWhatCannotBeSeen(t *testing.T) {

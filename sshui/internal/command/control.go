@@ -2,6 +2,8 @@ package command
 
 import (
 	"errors"
+	"net/url"
+	"strings"
 
 	"sallyport/lobby"
 )
@@ -62,9 +64,18 @@ func (cmd restartCmd) Run(c *call) error { return cmd.do(c, lobby.Restart, "") }
 func (cmd lockCmd) Run(c *call) error    { return cmd.do(c, lobby.Lock, "") }
 func (cmd unlockCmd) Run(c *call) error  { return cmd.do(c, lobby.Unlock, "") }
 func (cmd closeCmd) Run(c *call) error   { return cmd.do(c, lobby.Close, "") }
-func (cmd setCmd) Run(c *call) error     { return cmd.do(c, lobby.Set, cmd.Key+" "+cmd.Value) }
 func (cmd sayCmd) Run(c *call) error     { return cmd.do(c, lobby.Say, cmd.Text) }
 func (cmd kickCmd) Run(c *call) error    { return cmd.do(c, lobby.Kick, cmd.Name) }
+
+func (cmd setCmd) Run(c *call) error {
+	room, err := cmd.apply(c, lobby.Action{Verb: lobby.Set, Arg: cmd.Key + " " + cmd.Value})
+	if err != nil {
+		return err
+	}
+	given := url.Values{strings.ToLower(cmd.Key): {cmd.Value}, "mode": {room.Status().Mode}}
+	c.warn(c.Lobby.Warnings(lobby.SettingsFromQuery(given))...)
+	return c.printStatus(room)
+}
 
 func (cmd arenaCmd) Run(c *call) error {
 	if cmd.Name == "" { // which the lobby would take for a plain restart

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/describe"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 	"sallyport/sshui/play"
 )
@@ -58,9 +58,9 @@ func (cmd replayCmd) Run(c *call) error {
 	case err != nil:
 		return err
 	case c.session.Terminal != nil && !c.json:
-		request := arcade.Replay(c.session, played)
+		request := games.Replay(c.session, played)
 		request.Colors = cmd.Colors
-		return c.Arcade.Run(c.session, request)
+		return c.Runner.Run(c.session, request)
 	case c.session.Typed && !c.json:
 		return errors.New("a terminal would damage the file; run: " + c.SSH + " -T replay " + played.ID + " > FILE")
 	}

@@ -33,10 +33,10 @@ func (args gameArgs) enter(c *call, watch bool) error {
 	case c.session.Terminal == nil:
 		return fmt.Errorf("the game needs a terminal that can move its cursor; add -t, as in: %s -t play", c.SSH)
 	}
-	request, err := c.Arcade.Room(c.session, c.actor, cmp.Or(args.Code, lobby.OpenCode), watch)
+	request, err := c.Runner.Room(c.session, c.actor, cmp.Or(args.Code, lobby.OpenCode), watch)
 	if err != nil {
 		return err
 	}
 	request.Name, request.Colors = name, args.Colors
-	return c.Arcade.Run(c.session, request)
+	return c.Runner.Run(c.session, request)
 }

@@ -10,23 +10,17 @@ import (
 )
 
 type createCmd struct {
-	Mode    string `placeholder:"MODE" help:"What to play."`
-	Arena   string `placeholder:"NAME" help:"Where to start."`
-	Frags   int    `placeholder:"N" help:"The score that wins."`
-	Minutes int    `placeholder:"N" help:"How long a match may last."`
-	Bots    int    `placeholder:"N" help:"Bots fill the room up to this many players."`
-	Skill   string `placeholder:"SKILL" help:"How well they play: easy, normal or hard."`
-	Keep    bool   `help:"The room never closes by itself. For operators."`
+	Settings lobby.SettingFlags `embed:""`
+	Keep     bool               `help:"The room never closes by itself. For operators."`
 }
 
 func (cmd createCmd) Run(c *call) error {
-	created, err := c.Lobby.Create(c.actor, lobby.Settings{
-		Mode: cmd.Mode, Arena: cmd.Arena, Frags: cmd.Frags, Minutes: cmd.Minutes, Bots: cmd.Bots, Skill: cmd.Skill,
-		Keep: cmd.Keep,
-	})
+	asked := cmd.Settings.Over(lobby.Settings{Keep: cmd.Keep})
+	created, err := c.Lobby.Create(c.actor, asked)
 	if err != nil {
 		return err
 	}
+	c.warn(c.Lobby.Warnings(asked)...)
 	return c.printSecrets(created)
 }
 

@@ -69,7 +69,7 @@ func (c *call) printStatus(room *lobby.Room) error {
 		if len(view.Players)+len(view.Watching) == 0 {
 			return
 		}
-		called := c.Arcade.Columns(view.Mode)
+		called := c.Runner.Columns(view.Mode)
 		fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
 		for _, p := range describe.Ranking(view.Status) {
 			ping, jitter, late := describe.Link(p)

@@ -33,7 +33,7 @@ func TestQuietTailIsKeptUntilItsClientVanishes(t *testing.T) {
 	limits, ended := sshd.DefaultLimits(), make(chan struct{})
 	limits.Keepalive, limits.Stall = 5*time.Millisecond, 2*time.Second
 	door, err := sshd.New(sshd.Config{
-		KeyDir: t.TempDir(), AddressKey: lobby.AddressKey, Limits: limits, Log: slog.New(slog.DiscardHandler),
+		KeyDir: t.TempDir(), Limits: limits, Log: slog.New(slog.DiscardHandler),
 		Handle: func(session *sshd.Session) int {
 			defer close(ended)
 			return Run(session, owner, server)

@@ -56,20 +56,30 @@ func (s *arenaScreen) view(width, height int) []string {
 	return draw.Beside(list, arenaPanel(s.offered[s.chosen], width-listWidth, height))
 }
 
-// arenasFor returns the arenas of a room's mode.
+// arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this one lacks, and is
+// then offered its own arena alone.
 func (c *console) arenasFor(room *lobby.Status) []*arenas.Arena {
 	for _, mode := range c.lobby.Modes() {
 		if mode.Name == room.Mode {
 			return mode.Arenas
 		}
 	}
-	return nil
+	return []*arenas.Arena{unknownArena(room.Arena)}
 }
 
-// arenaOf returns the arena in play, which is always one of those that the room's mode offers.
+// arenaOf returns the arena in play, which on another node may be one that this one lacks.
 func (c *console) arenaOf(room *lobby.Status) *arenas.Arena {
-	offered := c.arenasFor(room)
-	return offered[slices.IndexFunc(offered, func(a *arenas.Arena) bool { return a.Name == room.Arena })]
+	for _, arena := range c.arenasFor(room) {
+		if arena.Name == room.Arena {
+			return arena
+		}
+	}
+	return unknownArena(room.Arena)
+}
+
+// unknownArena stands for one of which only the name is known. It is drawn as an empty floor.
+func unknownArena(name string) *arenas.Arena {
+	return &arenas.Arena{Name: name, Width: 1, Height: 1, Cells: []arenas.Cell{arenas.Floor}}
 }
 
 func arenaPanel(a *arenas.Arena, width, height int) []string {

@@ -12,9 +12,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/sshd"
 )
 
@@ -47,7 +47,7 @@ type holder interface{ close() }
 type console struct {
 	session     *sshd.Session
 	lobby       *lobby.Lobby
-	arcade      *arcade.Arcade
+	runner      *games.Runner
 	actor       lobby.Actor
 	fingerprint string // empty for a guest
 	ssh         string // the command that reaches this server
@@ -59,13 +59,13 @@ type console struct {
 	noticeLeft    time.Duration // after which the notice goes by itself; 0 if it stays
 	width, height int
 	quitting      bool
-	game          *arcade.Request // for which the program quits, to run again afterwards
+	game          *games.Request // for which the program quits, to run again afterwards
 }
 
 // Run shows the console on the session's terminal until the visitor quits or the session ends. ssh is the command that
 // reaches this server.
-func Run(session *sshd.Session, l *lobby.Lobby, games *arcade.Arcade, actor lobby.Actor, ssh string) error {
-	c := &console{session: session, lobby: l, arcade: games, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
+func Run(session *sshd.Session, l *lobby.Lobby, games *games.Runner, actor lobby.Actor, ssh string) error {
+	c := &console{session: session, lobby: l, runner: games, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
 	c.takeTerminal()
 	defer c.restore()
 	for {

@@ -19,8 +19,8 @@ import (
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/games"
 )
 
 // A bench is a console on a real lobby, with no terminal and no clock.
@@ -45,7 +45,7 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 		t.Fatal(err)
 	}
 	b.console = &console{
-		lobby: l, arcade: &arcade.Arcade{Lobby: l}, actor: actor, width: 80, height: 24, painter: draw.NewPainter(&b.sent),
+		lobby: l, runner: &games.Runner{Lobby: l}, actor: actor, width: 80, height: 24, painter: draw.NewPainter(&b.sent),
 	}
 	b.Init()
 	return b
@@ -171,7 +171,7 @@ func TestScoreboardRanksAndNamesEveryState(t *testing.T) {
 		{Seat: 2, Name: "cy", Score: 10, Deaths: 1, PingMs: 300, Pings: match.Pings{13: 20, 14: 150, 15: 300}},
 		{Seat: 3, Name: "di", Score: -2, PingMs: 80, JitterMs: 41, LatePercent: 12.3},
 	}}
-	got := ansi.Strip(strings.Join(playersPanel("Players", room, arcade.Columns{}, 88, playersHeight), "\n"))
+	got := ansi.Strip(strings.Join(playersPanel("Players", room, games.Columns{}, 88, playersHeight), "\n"))
 	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +0 ms +0% +▁▄▇ +━{10} .*` +
 		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +·{10} .*` +
 		`4  di +-2 +0 +80 ms +41 ms +12% +bad link`

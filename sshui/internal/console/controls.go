@@ -1,11 +1,6 @@
 package console
 
-import (
-	"slices"
-
-	"sallyport/lobby"
-	"sallyport/sshui/internal/draw"
-)
+import "sallyport/lobby"
 
 func (s *roomScreen) actions() []action {
 	all := []action{
@@ -83,31 +78,6 @@ func (s *roomScreen) askClose() {
 			s.leave(s)
 		}
 	})
-}
-
-// askSet opens a dialog whose rows are labelled with the names of settings. It sets those that were changed.
-func (s *roomScreen) askSet(heading, note string, rows ...*row) {
-	before := names(rows, (*row).value)
-	s.ask(heading, "apply", func() bool {
-		for i, r := range slices.Backward(rows) { // the first may start a new match, so a refusal should come before it
-			if r.value() != before[i] && !s.do(lobby.Action{Verb: lobby.Set, Arg: r.label + " " + r.value()}, "Changed.") {
-				return false
-			}
-			before[i] = r.value()
-		}
-		return true
-	}, rows...).note = says(note, draw.Quiet)
-}
-
-func (s *roomScreen) askRules() {
-	frags, minutes := limitRows(s.status.Frags, s.status.Minutes)
-	s.askSet("Mode and limits", "Another mode starts a new match, and the scores are lost. Limits apply to this one.",
-		s.modeRow(s.status.Mode), frags, minutes)
-}
-
-func (s *roomScreen) askBots() {
-	bots, skill := botRows(s.status.Bots, s.status.Skill)
-	s.askSet("Bots", aboutBots, bots, skill)
 }
 
 func (s *roomScreen) askMessage() {

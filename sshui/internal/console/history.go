@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -52,7 +52,7 @@ func (s *historyScreen) actions() []action {
 	played := s.matches[s.chosen]
 	return append([]action{
 		on("enter W w", "watch[ in this terminal]", func() {
-			request := arcade.Replay(s.session, played)
+			request := games.Replay(s.session, played)
 			s.game = &request
 		}),
 		on("c", "copy link", func() { s.copy("replay's link", played.Link) }),
@@ -124,7 +124,7 @@ func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	if hidden := len(rows) - (height - draw.FrameHeight - 1); hidden > 0 {
 		note += fmt.Sprintf(", %d more played", hidden)
 	}
-	called := c.arcade.Columns(played.Mode)
+	called := c.runner.Columns(played.Mode)
 	return listPanel("Scores", note, "Nobody played.", []draw.Column{
 		{Width: 1},
 		{Heading: "NAME", Width: 16},

@@ -100,7 +100,7 @@ func (c *console) whoPanel(room *lobby.Status, width, height int) []string {
 	if room.Relay != nil {
 		return peersPanel("Peers in "+room.Code, room, width, height)
 	}
-	return playersPanel("Players in "+room.Code, room, c.arcade.Columns(room.Mode), width, height)
+	return playersPanel("Players in "+room.Code, room, c.runner.Columns(room.Mode), width, height)
 }
 
 func (c *console) wherePanel(room *lobby.Status, width, height int) []string {

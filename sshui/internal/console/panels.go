@@ -7,9 +7,9 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
-	"sallyport/sshui/internal/arcade"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -40,7 +40,7 @@ func stateLabel(room *lobby.Status) string {
 	return draw.Quiet("○ " + string(state))
 }
 
-func playersPanel(title string, room *lobby.Status, called arcade.Columns, width, height int) []string {
+func playersPanel(title string, room *lobby.Status, called games.Columns, width, height int) []string {
 	inner := width - draw.FrameWidth
 	note := describe.Seats(room)
 	if room.Spectators > 0 {

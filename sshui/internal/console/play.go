@@ -13,7 +13,7 @@ func (c *console) gameActions(code string, small bool) []action {
 }
 
 func (c *console) join(code string, watch bool) {
-	if request, err := c.arcade.Room(c.session, c.actor, code, watch); !c.failed(err) {
+	if request, err := c.runner.Room(c.session, c.actor, code, watch); !c.failed(err) {
 		c.game = &request
 	}
 }
@@ -24,5 +24,5 @@ func (c *console) lend() error {
 	c.game = nil
 	c.painter.Close()
 	defer c.takeTerminal()
-	return c.arcade.Run(c.session, request)
+	return c.runner.Run(c.session, request)
 }

@@ -123,7 +123,7 @@ func (s *roomScreen) column(width, height int, above []string) []string {
 	return slices.Concat(
 		above,
 		s.players.get(s.status, width, seats, func() []string {
-			return playersPanel("Players", s.status, s.arcade.Columns(s.status.Mode), width, seats)
+			return playersPanel("Players", s.status, s.runner.Columns(s.status.Mode), width, seats)
 		}),
 		s.events.get(s.fed, width, rest-seats, func() []string { return s.eventsPanel(width, rest-seats) }),
 	)[:height]

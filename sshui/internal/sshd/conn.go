@@ -59,17 +59,17 @@ func (s *Server) admit(ctx ssh.Context, raw net.Conn) net.Conn {
 func (s *Server) addConn(c *conn) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	key, limits := s.cfg.AddressKey(c.address), s.cfg.Limits
+	limits := s.cfg.Limits
 	switch {
 	case s.serving.Err() != nil:
 		return ErrStopping
-	case s.byAddress[key] >= limits.ConnsPerAddress:
+	case len(s.byAddress.From(c.address)) >= limits.ConnsPerAddress:
 		return fmt.Errorf("too many connections from your address (the limit is %d)", limits.ConnsPerAddress)
 	case len(s.conns) >= limits.Conns:
 		return fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
 	}
 	s.conns[c] = struct{}{}
-	s.byAddress[key]++
+	s.byAddress.Add(c.address, c)
 	return nil
 }
 
@@ -78,13 +78,8 @@ func (c *conn) Close() error {
 	s := c.server
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if _, counted := s.conns[c]; counted {
-		delete(s.conns, c)
-		key := s.cfg.AddressKey(c.address)
-		if s.byAddress[key]--; s.byAddress[key] == 0 {
-			delete(s.byAddress, key)
-		}
-	}
+	delete(s.conns, c)
+	s.byAddress.Remove(c.address, c)
 	c.cut()
 	return nil
 }

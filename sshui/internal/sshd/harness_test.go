@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -57,9 +56,8 @@ func serve(t *testing.T, handle func(*Session) int, adjust ...func(*Config)) *te
 			defer func() { s.ended <- context.Cause(session.Context()) }()
 			return handle(session)
 		},
-		AddressKey: func(a netip.Addr) netip.Prefix { return netip.PrefixFrom(a, a.BitLen()) },
-		Limits:     DefaultLimits(),
-		Log:        slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug})),
+		Limits: DefaultLimits(),
+		Log:    slog.New(slog.NewTextHandler(s, &slog.HandlerOptions{Level: slog.LevelDebug})),
 	}
 	for _, f := range adjust {
 		f(&cfg)

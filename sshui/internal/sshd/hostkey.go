@@ -1,13 +1,15 @@
 package sshd
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/pem"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
 	gossh "golang.org/x/crypto/ssh"
 )
 
@@ -23,9 +25,17 @@ func hostKey(file string) ([]byte, error) {
 	return os.ReadFile(file)
 }
 
-// makeHostKey puts a new key in file, unless another is there first. Nodes that share a data directory may start
-// together, so the file appears whole or not at all, and by a link, which unlike a rename replaces nothing.
+// makeHostKey puts a new key in file, whole or not at all. Nodes that share a data directory may start together, and
+// the lock keeps one from replacing another's key.
 func makeHostKey(file string) error {
+	lock := flock.New(file + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	if _, err := os.Stat(file); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	_, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return err
@@ -34,16 +44,5 @@ func makeHostKey(file string) error {
 	if err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(file), ".draft-")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(pem.Encode(draft, block), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(draft.Name(), file); err == nil || errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	return os.Rename(draft.Name(), file) // some file systems, such as FAT, have no links
+	return atomic.WriteFile(file, bytes.NewReader(pem.EncodeToMemory(block)))
 }

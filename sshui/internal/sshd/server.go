@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -20,6 +19,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 	"golang.org/x/time/rate"
 
+	"sallyport/lobby/address"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -38,10 +38,8 @@ type Config struct {
 	KeyDir string
 	// Handle serves one session and returns its exit status. It must return when the session's context ends.
 	Handle func(*Session) int
-	// AddressKey says which addresses count as one.
-	AddressKey func(netip.Addr) netip.Prefix
-	Limits     Limits
-	Log        *slog.Logger
+	Limits Limits
+	Log    *slog.Logger
 }
 
 // A Server accepts SSH connections.
@@ -57,7 +55,7 @@ type Server struct {
 
 	mu        sync.Mutex
 	conns     map[*conn]struct{}
-	byAddress map[netip.Prefix]int
+	byAddress address.Set[*conn]
 	channels  int
 	open      sync.WaitGroup // channels; added to under mu, and only while serving
 }
@@ -69,7 +67,6 @@ func New(cfg Config) (*Server, error) {
 		refusing:   make(chan struct{}, maxRefusing),
 		refusalLog: rate.Sometimes{Interval: time.Second},
 		conns:      make(map[*conn]struct{}),
-		byAddress:  make(map[netip.Prefix]int),
 	}
 	if err := os.MkdirAll(cfg.KeyDir, 0o700); err != nil {
 		return nil, fmt.Errorf("making a directory for the SSH host key: %w", err)

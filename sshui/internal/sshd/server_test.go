@@ -87,8 +87,8 @@ func TestServersThatStartTogetherShareOneHostKey(t *testing.T) {
 		if len(slices.Compact(keys)) != 1 {
 			t.Fatalf("their keys differ: %v", keys)
 		}
-		if files, err := os.ReadDir(dir); err != nil || len(files) != 1 {
-			t.Fatalf("the directory has %v, and not the key alone (%v)", files, err)
+		if files, err := os.ReadDir(dir); err != nil || len(files) != 2 {
+			t.Fatalf("the directory has %v, and not just the key and its lock (%v)", files, err)
 		}
 	}
 }

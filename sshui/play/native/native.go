@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/url"
 	"os"
 	"os/user"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -18,19 +19,19 @@ import (
 	"sallyport/sshui/play"
 )
 
-// Command is the grammar of the play command, for kong.
-type Command struct {
+// Flags are the grammar of the play command, for kong. They must be made by NewFlags.
+type Flags struct {
 	URL    string      `arg:"" help:"A server, such as localhost:8080, or an invite, watch, host or replay link."`
 	Name   string      `placeholder:"NAME" help:"What the others call you. Default: your user name."`
 	Watch  bool        `help:"Take no seat."`
 	Colors play.Colors `default:"auto" enum:"auto,true,256,16,none" help:"What the terminal shows: ${enum}."`
 
-	Create bool   `group:"A room of your own" help:"Make a private room, and host it."`
-	Mode   string `group:"A room of your own" placeholder:"MODE" help:"What to play."`
-	Arena  string `group:"A room of your own" placeholder:"NAME" help:"Where to start."`
-	Bots   int    `group:"A room of your own" placeholder:"N" help:"Bots fill it up to this many players."`
-	Skill  string `group:"A room of your own" placeholder:"SKILL" help:"How well they play: easy, normal or hard."`
+	Create   bool               `group:"A room of your own" help:"Make a private room, and host it."`
+	Settings lobby.SettingFlags `group:"A room of your own" embed:""`
 }
+
+// NewFlags returns flags that are ready to be parsed into.
+func NewFlags() Flags { return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{})} }
 
 // A Link is where the command's URL leads.
 type Link struct {
@@ -44,27 +45,17 @@ type Link struct {
 // A UsageError is a mistake on the command line.
 type UsageError struct{ error }
 
-// Settings returns what is asked of a new room.
-func (c *Command) Settings() url.Values {
-	settings := url.Values{}
-	for key, value := range map[string]string{"mode": c.Mode, "arena": c.Arena, "skill": c.Skill} {
-		if value != "" {
-			settings.Set(key, value)
-		}
-	}
-	if c.Bots != 0 {
-		settings.Set("bots", strconv.Itoa(c.Bots))
-	}
-	return settings
+// Play runs the game until the player leaves or ctx ends, neither of which is an error.
+func (f *Flags) Play(ctx context.Context, games play.Games, link Link) error {
+	return f.play(ctx, games, link, f.Settings.Query())
 }
 
-// Play runs the game until the player leaves or ctx ends, neither of which is an error.
-func (c *Command) Play(ctx context.Context, games play.Games, link Link) error {
-	config, err := c.configure(link)
+func (f *Flags) play(ctx context.Context, games play.Games, link Link, settings url.Values) error {
+	config, err := f.configure(link, settings)
 	if err != nil {
 		return UsageError{err}
 	}
-	config.Games, config.Depth = games, c.Colors.Depth(colorprofile.Detect(os.Stdout, os.Environ()))
+	config.Games, config.Depth = games, f.Colors.Depth(colorprofile.Detect(os.Stdout, os.Environ()))
 	err = withTerminal(ctx, func(ctx context.Context, terminal play.Terminal) error {
 		if err := play.Run(ctx, terminal, config); err != nil {
 			return errors.New(plain.Text(err.Error()))
@@ -77,24 +68,24 @@ func (c *Command) Play(ctx context.Context, games play.Games, link Link) error {
 	return err
 }
 
-func (c *Command) configure(link Link) (config play.Config, err error) {
+func (f *Flags) configure(link Link, settings url.Values) (config play.Config, err error) {
 	config = play.Config{
-		Dial: link.Dial, Code: link.Code, Watch: c.Watch || link.Watch, HostToken: play.ParseToken(link.HostToken),
+		Dial: link.Dial, Code: link.Code, Watch: f.Watch || link.Watch, HostToken: play.ParseToken(link.HostToken),
 		Invite: link.Invite,
 	}
 	switch {
-	case c.Create && link.Code != "":
+	case f.Create && link.Code != "":
 		return config, errors.New("--create takes a server, and this link leads to a room or a replay")
-	case c.Create && c.Watch:
+	case f.Create && f.Watch:
 		return config, errors.New("--create seats you in the new room; to watch it, choose Watch in its menu")
-	case !c.Create && len(c.Settings()) > 0:
-		return config, errors.New("--mode, --arena, --bots and --skill are for a new room; add --create")
+	case !f.Create && len(settings) > 0:
+		return config, errors.New("--" + slices.Sorted(maps.Keys(settings))[0] + " is for a new room; add --create")
 	case link.HostToken != "" && config.HostToken == nil:
 		return config, errors.New("the host link is cut short or mistyped: its token has 32 hex digits")
-	case !c.Create:
+	case !f.Create:
 		config.Code = cmp.Or(strings.ToUpper(link.Code), lobby.OpenCode)
 	}
-	config.Name, err = play.ChooseName(c.Name, account())
+	config.Name, err = play.ChooseName(f.Name, account())
 	return config, err
 }
 

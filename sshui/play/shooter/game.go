@@ -16,7 +16,7 @@ type game struct {
 	shooter.Predictor
 	hands     hands
 	spectator spectator
-	story     story
+	events    eventLog
 	radar     radar
 	lens      lens
 	theme     *theme
@@ -33,8 +33,8 @@ type game struct {
 // New returns the game.
 func New() play.Game {
 	g := &game{spectator: spectator{seat: protocol.NoSeat}}
-	g.Steer, g.OnShot = g.steer, g.story.ownPellet
-	g.OnEvent = func(e *shooter.Event) { g.story.tell(e, g.Setup()) }
+	g.Steer, g.OnShot = g.steer, g.events.ownPellet
+	g.OnEvent = func(e *shooter.Event) { g.events.tell(e, g.Setup()) }
 	return g
 }
 
@@ -44,7 +44,7 @@ func (g *game) Start(welcome *protocol.Welcome) error {
 		return err
 	}
 	g.theme = themeNamed(g.Setup().Arena.Theme)
-	g.story = story{now: g.story.now, own: welcome.Seat}
+	g.events = eventLog{now: g.events.now, own: welcome.Seat}
 	g.radar = radar{}
 	return nil
 }
@@ -53,7 +53,7 @@ func (g *game) Snapshot(snapshot *protocol.Snapshot) error {
 	if err := g.Predictor.Snapshot(snapshot); err != nil {
 		return err
 	}
-	g.playing, g.story.matchBegan = true, snapshot.Tick.Moment()-g.Latest().Time.Moment()
+	g.playing, g.events.matchBegan = true, snapshot.Tick.Moment()-g.Latest().Time.Moment()
 	self := g.Self()
 	if self.Alive() && (!g.living || self.Life != g.life) {
 		g.hands.beginLife(radians(g.Latest().Own.Facing))
@@ -63,7 +63,7 @@ func (g *game) Snapshot(snapshot *protocol.Snapshot) error {
 }
 
 func (g *game) Event(tick protocol.Tick, event []byte) error {
-	g.story.told = tick.Moment()
+	g.events.told = tick.Moment()
 	return g.Predictor.Event(tick, event)
 }
 
@@ -71,7 +71,7 @@ func (g *game) Command(number uint32, view protocol.Moment) protocol.Command {
 	shots := g.Predicted().Shots
 	command := g.Predictor.Command(number, view)
 	if g.Predicted().Shots != shots {
-		g.story.fired[g.Seat()] = g.story.lasting(flashTime)
+		g.events.fired[g.Seat()] = g.events.lasting(flashTime)
 	}
 	return command
 }
@@ -121,7 +121,7 @@ func (g *game) Controls(scene *play.Scene) []play.Control {
 func (*game) Columns() (score, deaths string) { return "SCORE", "DEATHS" }
 
 func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
-	g.hands.releases, g.story.now, g.story.view = scene.Releases, scene.Now, scene.View
+	g.hands.releases, g.events.now, g.events.view = scene.Releases, scene.Now, scene.View
 	if !g.playing {
 		c.Fill(black)
 		return
@@ -139,7 +139,7 @@ func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 		self.Yaw, self.Pitch = angle(g.hands.aim.yaw), shooter.Pitch(angle(g.hands.aim.pitch))
 		g.figures[eyes] = self
 	}
-	if g.story.eyes = eyes; eyes == protocol.NoSeat {
+	if g.events.eyes = eyes; eyes == protocol.NoSeat {
 		g.drawFromAbove(c, scene)
 	} else {
 		g.drawFromEyes(c, scene, eyes)
@@ -153,7 +153,7 @@ func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.S
 	at, yaw, pitch, height := spot(f.Place), radians(f.Yaw), radians(shooter.Angle(f.Pitch)), cells(g.Setup().Tuning.Eye)
 	if !f.Alive() {
 		pitch, height = 0, fallenEye
-		if killer := g.story.deaths[eyes].killer; killer != eyes && g.figures[killer].Present {
+		if killer := g.events.deaths[eyes].killer; killer != eyes && g.figures[killer].Present {
 			yaw = spot(g.figures[killer].Place).minus(at).bearing()
 		}
 	}
@@ -161,7 +161,7 @@ func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.S
 	drawWorld(c, &g.lens, g.Setup().Arena, g.theme)
 	g.drawSprites(c, eyes)
 	if f.Alive() {
-		drawWeapon(c, f.Weapon, g.story.during(g.story.fired[eyes]), seatColor(eyes))
+		drawWeapon(c, f.Weapon, g.events.during(g.events.fired[eyes]), seatColor(eyes))
 	}
 	g.drawNames(c, scene, eyes)
 	shown := g.radar.sweep(g, eyes)

@@ -160,8 +160,8 @@ func TestAReplayGoesBackToTheChosenPlayer(t *testing.T) {
 		before := r.figures
 		before[1].Present = false // as after a seek to before they came
 		r.spectator.follow(&before, r.scene.Scores)
-		if r.frame(); (r.story.eyes == 1) != r.scene.Replay {
-			t.Errorf("in a replay: %v; following seat %d", r.scene.Replay, r.story.eyes)
+		if r.frame(); (r.events.eyes == 1) != r.scene.Replay {
+			t.Errorf("in a replay: %v; following seat %d", r.scene.Replay, r.events.eyes)
 		}
 	}
 }

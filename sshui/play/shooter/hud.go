@@ -70,7 +70,7 @@ func named(c *canvas.Canvas, scene *play.Scene, seat protocol.Seat) word {
 }
 
 func (g *game) drawHUD(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
-	s, below, space := &g.story, c.Height/2+max(c.Height/8, 2), word{" ", white}
+	s, below, space := &g.events, c.Height/2+max(c.Height/8, 2), word{" ", white}
 	switch {
 	case !g.figures[eyes].Alive():
 		g.drawDeath(c, scene, eyes, below)
@@ -90,7 +90,7 @@ func (g *game) drawHUD(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) 
 func (g *game) drawDeath(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, y int) {
 	// clickable is how many of a death's ticks are left when the server begins to take a click.
 	const clickable = 2 * protocol.TickRate
-	switch death := &g.story.deaths[eyes]; {
+	switch death := &g.events.deaths[eyes]; {
 	case death.weapon == 0: // it was before the player came
 	case death.killer == eyes:
 		writeCentered(c, y, word{" killed by own ", white}, word{weaponName(death.weapon), white}, word{" ", white})
@@ -111,14 +111,14 @@ func (g *game) drawDeath(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat
 func (g *game) drawCrosshair(c *canvas.Canvas) {
 	x, y, gap, arm := c.Width/2, c.Height, 2+c.Height/50, 1+c.Height/36
 	marker := white
-	if g.story.head {
+	if g.events.head {
 		marker = gold
 	}
 	for d := gap; d < gap+arm; d++ {
 		for _, way := range [...]int{-1, 1} {
 			c.Pixel(x+way*d, y, sightInk)
 			c.Pixel(x, y+way*d, sightInk)
-			if g.story.during(g.story.hit) {
+			if g.events.during(g.events.hit) {
 				c.Pixel(x+way*(d+1), y-d-1, marker)
 				c.Pixel(x+way*(d+1), y+d+1, marker)
 			}
@@ -130,7 +130,7 @@ func (g *game) drawCrosshair(c *canvas.Canvas) {
 func (g *game) drawWounds(c *canvas.Canvas, eyes protocol.Seat) {
 	l, size := &g.lens, max(c.Height/10, 2)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if seat == eyes || !g.story.during(g.story.wounds[seat]) || !g.figures[seat].Present {
+		if seat == eyes || !g.events.during(g.events.wounds[seat]) || !g.figures[seat].Present {
 			continue
 		}
 		way := unit(spot(g.figures[seat].Place).minus(l.at).bearing() - l.ahead.bearing() - 90*degree)
@@ -204,8 +204,8 @@ func (g *game) drawArms(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat)
 
 // drawFeed lists the latest kills at the top right.
 func (g *game) drawFeed(c *canvas.Canvas, scene *play.Scene) {
-	for i, k := range g.story.feed[:min(feedLines, c.Height/8)] {
-		if !g.story.during(k.span) {
+	for i, k := range g.events.feed[:min(feedLines, c.Height/8)] {
+		if !g.events.during(k.span) {
 			return
 		}
 		space, weapon := word{" ", silver}, word{weaponName(k.weapon), silver}

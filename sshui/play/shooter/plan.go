@@ -31,14 +31,14 @@ func arrow(bearing float64) string { return arrows[round(bearing/(45*degree))&7]
 type radar struct{ lonelyAt time.Duration }
 
 func (r *radar) sweep(g *game, eyes protocol.Seat) (shown [protocol.MaxSeats]bool) {
-	now := g.story.now
+	now := g.events.now
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if f := &g.figures[seat]; seat != eyes && f.Alive() && g.Setup().Sees(g.figures[eyes].Place, f.Place) {
 			shown[seat], r.lonelyAt = true, now+lonelyTime
 		}
 	}
-	for seat, fired := range g.story.fired {
-		heard := fired != span{} && g.story.during(span{fired.from, fired.from + heardTime})
+	for seat, fired := range g.events.fired {
+		heard := fired != span{} && g.events.during(span{fired.from, fired.from + heardTime})
 		shown[seat] = g.figures[seat].Alive() && (shown[seat] || heard || now >= r.lonelyAt || g.watching())
 	}
 	return shown

@@ -83,9 +83,9 @@ func (g *game) drawSprites(c *canvas.Canvas, eyes protocol.Seat) {
 // eachEffect shows the projectiles, impacts and explosions of this frame.
 func (g *game) eachEffect(show func(sprite)) {
 	const projectileWidth, lift = 0.16, 0.3
-	for i := range g.story.projectiles {
-		p := &g.story.projectiles[i]
-		if at, z, flying := g.story.locate(p, g.Setup(), g.Latest().Time); flying {
+	for i := range g.events.projectiles {
+		p := &g.events.projectiles[i]
+		if at, z, flying := g.events.locate(p, g.Setup(), g.Latest().Time); flying {
 			s := sprite{picture: plasma, own: cyan, at: at, z: z, width: projectileWidth}
 			if g.Setup().Weapon(p.weapon).Splash > 0 {
 				s.picture, s.own = rocket, orange
@@ -93,9 +93,9 @@ func (g *game) eachEffect(show func(sprite)) {
 			show(s)
 		}
 	}
-	for i := range g.story.effects {
-		if e := &g.story.effects[i]; e.look != nil && g.story.during(e.span) {
-			p := e.look.pictures[int(g.story.now-e.from)*len(e.look.pictures)/int(e.until-e.from)]
+	for i := range g.events.effects {
+		if e := &g.events.effects[i]; e.look != nil && g.events.during(e.span) {
+			p := e.look.pictures[int(g.events.now-e.from)*len(e.look.pictures)/int(e.until-e.from)]
 			show(sprite{picture: p, own: gold, at: spot(e.at.Place), z: cells(e.at.Z), width: e.look.width, lift: lift})
 		}
 	}
@@ -130,7 +130,7 @@ func (g *game) placeFigure(seat protocol.Seat) {
 	default:
 		s.mirrored = turned > 0
 	}
-	if g.story.during(g.story.hurt[seat]) {
+	if g.events.during(g.events.hurt[seat]) {
 		s.own = white
 	}
 	pixel := crown / float64(len(figureFront))
@@ -139,7 +139,7 @@ func (g *game) placeFigure(seat protocol.Seat) {
 	if f.Alive() && f.Shield {
 		g.place(sprite{picture: shieldRing, at: s.at, z: crown * 0.55, width: crown, lift: 0.01})
 	}
-	if muzzle := muzzleFlash(f.Weapon); muzzle != nil && g.story.during(g.story.fired[seat]) {
+	if muzzle := muzzleFlash(f.Weapon); muzzle != nil && g.events.during(g.events.fired[seat]) {
 		const barrel, size = 0.35, 0.24
 		g.place(sprite{picture: muzzle, at: s.at.plus(unit(radians(f.Yaw)).times(barrel)), z: crown * 0.57, width: size})
 	}

@@ -54,6 +54,7 @@ export class Client {
   /** @type {protocol.Welcome | undefined} */ welcome;
   /** @type {protocol.Room | undefined} */ room;
   /** @type {protocol.Scores | undefined} */ scores;
+  /** @type {protocol.Setting[]} */ settings = [];
   /** @type {ReturnType<typeof protocol.decodePings>} */ pings = [];
   /** @type {ReturnType<typeof protocol.decodeOwner> | undefined} */ owner;
   /** In a replay, since the last Welcome. @type {ReturnType<typeof protocol.decodeProgress> | undefined} */
@@ -140,6 +141,7 @@ export class Client {
       case Type.REJECT: throw new Refusal(protocol.decodeReject(msg));
       case Type.ROOM: this.#furnish(protocol.decodeRoom(msg)); break;
       case Type.SCORES: this.scores = protocol.decodeScores(msg); break;
+      case Type.SETTINGS: this.settings = protocol.decodeSettings(msg); break;
       case Type.PINGS: this.pings = protocol.decodePings(msg); break;
       case Type.OWNER: this.#own(protocol.decodeOwner(msg)); break;
       case Type.NOTICE: this.notices = [...this.notices, protocol.decodeNotice(msg)].slice(-MAX_NOTICES); break;

@@ -14,6 +14,7 @@ export const MAX_SERVER_MESSAGE = 16 << 10;
 
 const MAX_ARENAS = 64;
 const MAX_MODES = 16;
+const MAX_SETTINGS = 32;
 const MAX_ARENA_SIDE = 64;
 const COMMAND_SIZE = 8;
 const TOKEN_SIZE = 16;
@@ -23,7 +24,7 @@ const CLOSE_CODE_BASE = 4000;
 export const Type = Object.freeze({
   HELLO: 1, WELCOME: 2, REJECT: 3, INPUT: 4, SNAPSHOT: 5, EVENTS: 6, SCORES: 7,
   PING: 8, PONG: 9, PINGS: 10, ROOM: 11, CONTROL: 12, OWNER: 13, NOTICE: 14, PREVIEW: 15, DELTA: 16,
-  PROGRESS: 17,
+  PROGRESS: 17, SETTINGS: 18,
 });
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
@@ -46,6 +47,7 @@ export const SKILLS = ['easy', 'normal', 'hard'];
 /** @typedef {ReturnType<typeof decodeScores>} Scores */
 /** @typedef {ReturnType<typeof decodeRoom>} Room */
 /** @typedef {ReturnType<typeof decodePreview>} Preview */
+/** @typedef {ReturnType<typeof decodeSettings>[number]} Setting */
 
 /** @param {Hello} hello */
 export function encodeHello({ name, token }) {
@@ -182,6 +184,19 @@ export function decodeRoom(msg) {
     mode: r.label(), modes: r.list(MAX_MODES, () => r.label()),
     frags: r.u16(), minutes: r.u8(), bots: r.u8(), skill: r.label(),
   });
+}
+
+/** @param {Uint8Array} msg */
+export function decodeSettings(msg) {
+  const r = fields(msg);
+  return r.done(r.list(MAX_SETTINGS, () => {
+    const row = new Reader(r.bytes(r.u16())); // a newer server may put more at its end
+    const [key, value, flags] = [row.label(), row.label(), row.u8()];
+    return {
+      key, value, heeded: (flags & 1) !== 0, restarts: (flags & 2) !== 0, least: row.u16(), most: row.u16(),
+      choices: row.list(MAX_ARENAS, () => row.label()),
+    };
+  }));
 }
 
 /** @param {Uint8Array} msg */

@@ -1,6 +1,7 @@
 import { Action, MAX_SEATS, SKILLS } from '../protocol/messages.js';
 import { byId, make, nameTag, setText, show } from './dom.js';
 import { modeOf } from './modes.js';
+import { showSettings } from './rules.js';
 import { Choice, confirmThen, copyOnClick, onClick, onSubmit } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -21,6 +22,8 @@ export class OwnerMenu {
   #client;
   /** @type {Room | undefined} */
   #room;
+  /** @type {Client['settings'] | undefined} */
+  #settings;
   #roster = '';
 
   /** @param {import('./modes.js').Modes} modes */
@@ -55,6 +58,8 @@ export class OwnerMenu {
     const { room, scores, owner } = client;
     this.#client = client;
     if (room && room !== this.#room) this.#showRules(room);
+    if (client.settings !== this.#settings) showSettings(client.settings, (key, value) => this.#set(key, value));
+    this.#settings = client.settings;
     if (scores) this.#showRoster(scores, client.seat, colors);
     show(byId('claim-row'), Boolean(owner?.claim));
     setText(byId('reveal'), this.#secretsShown ? 'Hide the token' : 'Show the token');

@@ -28,9 +28,9 @@ const (
 	feedLines      = 4
 )
 
-// A story is what the events have told, each part with the time at which it shows. What happens to the player shows at
-// once. The rest waits for the moment at which the others are drawn, so that a flash comes from where the gun is.
-type story struct {
+// An eventLog is what the events have told, each part with the time at which it shows. What happens to the player shows
+// at once. The rest waits for the moment at which the others are drawn, so that a flash comes from where the gun is.
+type eventLog struct {
 	own, eyes  protocol.Seat
 	now        time.Duration   // of the latest frame
 	view       protocol.Moment // likewise
@@ -79,12 +79,12 @@ type effect struct {
 	look *animation
 }
 
-func (s *story) during(p span) bool { return p.from <= s.now && s.now < p.until }
+func (s *eventLog) during(p span) bool { return p.from <= s.now && s.now < p.until }
 
-func (s *story) lasting(d time.Duration) span { return span{s.now, s.now + d} }
+func (s *eventLog) lasting(d time.Duration) span { return span{s.now, s.now + d} }
 
 // cue returns when to show the event that is being told, which is about seat.
-func (s *story) cue(seat protocol.Seat, d time.Duration) span {
+func (s *eventLog) cue(seat protocol.Seat, d time.Duration) span {
 	if seat == s.own {
 		return s.lasting(d)
 	}
@@ -93,7 +93,7 @@ func (s *story) cue(seat protocol.Seat, d time.Duration) span {
 	return span{from, from + d}
 }
 
-func (s *story) tell(e *shooter.Event, setup *shooter.Setup) {
+func (s *eventLog) tell(e *shooter.Event, setup *shooter.Setup) {
 	if e.Seat >= protocol.MaxSeats || e.Victim >= protocol.MaxSeats {
 		return
 	}
@@ -135,7 +135,7 @@ func (s *story) tell(e *shooter.Event, setup *shooter.Setup) {
 	}
 }
 
-func (s *story) tellBurst(e *shooter.Event, setup *shooter.Setup) {
+func (s *eventLog) tellBurst(e *shooter.Event, setup *shooter.Setup) {
 	look, lasts := &plasmaBurst, sparkTime
 	if setup.Weapon(e.Weapon).Splash > 0 {
 		look, lasts = &explosion, explosionTime
@@ -149,9 +149,9 @@ func (s *story) tellBurst(e *shooter.Event, setup *shooter.Setup) {
 }
 
 // ownPellet shows where one of the player's pellets looks to end. The hit marker waits for the server's word.
-func (s *story) ownPellet(hit shooter.Hit) { s.strike(hit.Impact, s.lasting(sparkTime)) }
+func (s *eventLog) ownPellet(hit shooter.Hit) { s.strike(hit.Impact, s.lasting(sparkTime)) }
 
-func (s *story) strike(impact shooter.Impact, when span) {
+func (s *eventLog) strike(impact shooter.Impact, when span) {
 	switch impact.Struck {
 	case shooter.StruckArena:
 		s.add(effect{when, impact.Point, &spark})
@@ -160,14 +160,14 @@ func (s *story) strike(impact shooter.Impact, when span) {
 	}
 }
 
-func (s *story) add(e effect) {
+func (s *eventLog) add(e effect) {
 	s.effects[s.effectCount%maxEffects] = e
 	s.effectCount++
 }
 
 // locate returns where p is in this frame, if it is in the air. The player's own are drawn as of latest, the newest
 // snapshot's time, so that they leave the gun as soon after the shot as can be.
-func (s *story) locate(p *projectile, setup *shooter.Setup, latest protocol.Tick) (at vec, z float64, flying bool) {
+func (s *eventLog) locate(p *projectile, setup *shooter.Setup, latest protocol.Tick) (at vec, z float64, flying bool) {
 	if !p.flying {
 		return vec{}, 0, false
 	}

@@ -1,22 +1,22 @@
-// Package arcade runs the game for visitors over SSH. Its client runs here on the server, and enters the lobby as any
+// Package games runs the game for visitors over SSH. Its client runs here on the server, and enters the lobby as any
 // other does, so it meets the same seats, locks, bans and limits on guessing.
-package arcade
+package games
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/netip"
 	"sync"
 
 	"sallyport/lobby"
+	"sallyport/lobby/address"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/sshd"
 	"sallyport/sshui/play"
 )
 
-// An Arcade is safe for concurrent use.
-type Arcade struct {
+// A Runner runs the games of all sessions. It is safe for concurrent use.
+type Runner struct {
 	Lobby  *lobby.Lobby
 	Games  play.Games
 	Remote Remote // nil if no room runs elsewhere
@@ -24,14 +24,8 @@ type Arcade struct {
 	// Places is how many may play or watch at once, and PerAddress how many of each from one address.
 	Places, PerAddress int
 
-	mu    sync.Mutex
-	taken int
-	by    map[allowance]int
-}
-
-type allowance struct {
-	address  netip.Prefix
-	watchers bool
+	mu                sync.Mutex
+	players, watchers address.Set[*sshd.Session]
 }
 
 // A Request is what a visitor asks for.
@@ -50,9 +44,9 @@ type Request struct {
 type Columns struct{ Score, Deaths string }
 
 // Columns returns those of a mode's game, or the usual ones if it cannot be played here.
-func (a *Arcade) Columns(mode string) Columns {
-	for _, m := range a.Lobby.Modes() {
-		if newGame := a.Games[m.Game]; m.Name == mode && newGame != nil {
+func (r *Runner) Columns(mode string) Columns {
+	for _, m := range r.Lobby.Modes() {
+		if newGame := r.Games[m.Game]; m.Name == mode && newGame != nil {
 			score, deaths := newGame().Columns()
 			return Columns{score, deaths}
 		}
@@ -61,8 +55,8 @@ func (a *Arcade) Columns(mode string) Columns {
 }
 
 // Room returns the request to play in the room with a code, or to watch it, under the visitor's user name.
-func (a *Arcade) Room(session *sshd.Session, actor lobby.Actor, code string, watch bool) (Request, error) {
-	room, err := a.Lobby.Find(actor, code)
+func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, watch bool) (Request, error) {
+	room, err := r.Lobby.Find(actor, code)
 	if err != nil {
 		return Request{}, err
 	}
@@ -95,28 +89,28 @@ func Replay(session *sshd.Session, played lobby.Played) Request {
 }
 
 // command returns the one that makes this request.
-func (r Request) command() string {
+func (q Request) command() string {
 	switch {
-	case r.Arrival.Replay != "":
-		return "replay " + r.Arrival.Replay
-	case r.Arrival.Watch:
-		return "watch " + r.Arrival.Code
+	case q.Arrival.Replay != "":
+		return "replay " + q.Arrival.Replay
+	case q.Arrival.Watch:
+		return "watch " + q.Arrival.Code
 	}
-	return "play " + r.Arrival.Code
+	return "play " + q.Arrival.Code
 }
 
 // Run has the session's terminal until the visitor leaves the game, and restores it.
-func (a *Arcade) Run(session *sshd.Session, request Request) error {
+func (r *Runner) Run(session *sshd.Session, request Request) error {
 	arrival := request.Arrival
-	leave, err := a.enter(allowance{lobby.AddressKey(session.Address), arrival.Watch})
+	leave, err := r.enter(session, arrival.Watch)
 	if err != nil {
 		return err
 	}
 	defer leave()
 	err = play.Run(session.Context(), session.Terminal.Direct(), play.Config{
-		Games: a.Games, Depth: request.Colors.Depth(session.Terminal.Profile),
+		Games: r.Games, Depth: request.Colors.Depth(session.Terminal.Profile),
 		Code: arrival.Code, Watch: arrival.Watch, Name: request.Name, HostToken: play.ParseToken(request.HostToken),
-		Dial:   a.dialer(session, request),
+		Dial:   r.dialer(session, request),
 		Invite: func(_, told string) string { return cmp.Or(request.link, told) },
 	})
 	if errors.Is(err, sshd.ErrStopping) { // this client stops with it, so it cannot rejoin by itself
@@ -125,39 +119,37 @@ func (a *Arcade) Run(session *sshd.Session, request Request) error {
 			how = "run this with the same --name"
 		}
 		when := "once it is back"
-		if describe.HandsOver(a.Lobby.Nodes()) {
+		if describe.HandsOver(r.Lobby.Nodes()) {
 			when = "to go on through another of its nodes"
 		}
-		return fmt.Errorf("%w; %s, %s: %s -t %s", err, when, how, a.SSH, request.command())
+		return fmt.Errorf("%w; %s, %s: %s -t %s", err, when, how, r.SSH, request.command())
 	}
 	return err
 }
 
 const elsewhere = "a browser or sallyport play still gets you in"
 
-func (a *Arcade) enter(from allowance) (leave func(), err error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	switch {
-	case a.Places == 0:
-		return nil, errors.New("this server runs no games over SSH; " + elsewhere)
-	case a.by[from] >= a.PerAddress:
-		a.Lobby.CountRefusal("address-limit")
-		return nil, fmt.Errorf("too many are in a game from your address (the limit is %d)", a.PerAddress)
-	case a.taken >= a.Places:
-		a.Lobby.CountRefusal("terminal-limit")
-		return nil, fmt.Errorf("too many are in a game over SSH (the limit is %d); %s", a.Places, elsewhere)
-	case a.by == nil:
-		a.by = map[allowance]int{}
+func (r *Runner) enter(session *sshd.Session, watch bool) (leave func(), err error) {
+	counted := &r.players
+	if watch {
+		counted = &r.watchers
 	}
-	a.taken++
-	a.by[from]++
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch {
+	case r.Places == 0:
+		return nil, errors.New("this server runs no games over SSH; " + elsewhere)
+	case len(counted.From(session.Address)) >= r.PerAddress:
+		r.Lobby.CountRefusal("address-limit")
+		return nil, fmt.Errorf("too many are in a game from your address (the limit is %d)", r.PerAddress)
+	case r.players.Len()+r.watchers.Len() >= r.Places:
+		r.Lobby.CountRefusal("terminal-limit")
+		return nil, fmt.Errorf("too many are in a game over SSH (the limit is %d); %s", r.Places, elsewhere)
+	}
+	counted.Add(session.Address, session)
 	return func() {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.taken--
-		if a.by[from]--; a.by[from] == 0 {
-			delete(a.by, from)
-		}
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		counted.Remove(session.Address, session)
 	}, nil
 }

@@ -44,7 +44,7 @@ func (g *gate) answerOn(conn net.Conn) answer {
 func TestTheSlowestRequestFromAnAddressMakesWayAndIsToldWhy(t *testing.T) {
 	g := startGate(t, Config{})
 	player, slowest := g.join("/"), g.dial("")
-	for range newFoyer(0, nil, nil).addressLimit - 1 {
+	for range newHTTPConns(0, nil, nil).addressLimit - 1 {
 		g.dial("GET /health HT")
 	}
 	if got := g.get("/health"); got.body != "ok" {
@@ -60,7 +60,7 @@ func TestTheSlowestRequestFromAnAddressMakesWayAndIsToldWhy(t *testing.T) {
 }
 
 func TestAThousandConnectAtOnceWhereThatIsAllowed(t *testing.T) {
-	f, conns := newFoyer(5000, nil, nil), make([]fakeConn, 1000*connsPerPage)
+	f, conns := newHTTPConns(5000, nil, nil), make([]fakeConn, 1000*connsPerPage)
 	for i := range conns {
 		conns[i].from = "127.0.0.1"
 		if _, why := f.enter(&conns[i]); why != nil {
@@ -79,7 +79,7 @@ func (c *fakeConn) Write(p []byte) (int, error) { return len(p), nil }
 func (c *fakeConn) Close() error                { c.closed = true; return nil }
 func (c *fakeConn) RemoteAddr() net.Addr        { return &net.TCPAddr{IP: net.ParseIP(c.from), Port: 1} }
 
-func TestWhoMakesWayInTheFoyer(t *testing.T) {
+func TestWhoMakesWay(t *testing.T) {
 	const proxy, a, b = "10.0.0.1", "192.0.2.1", "192.0.2.2"
 	for name, test := range map[string]struct {
 		from    []string
@@ -95,7 +95,8 @@ func TestWhoMakesWayInTheFoyer(t *testing.T) {
 		"the oldest of all at last": {[]string{a, proxy, proxy, proxy, b}, http.StateNew, 0, "http-limit"},
 	} {
 		refusal := ""
-		f := newFoyer(0, proxies{netip.MustParsePrefix(proxy + "/32")}, func(_ netip.Addr, d *denial) { refusal += d.reason })
+		trusted := proxies{netip.MustParsePrefix(proxy + "/32")}
+		f := newHTTPConns(0, trusted, func(_ netip.Addr, d *denial) { refusal += d.reason })
 		f.limit, f.addressLimit = 4, 2
 		conns := make([]fakeConn, len(test.from))
 		for i, from := range test.from {
@@ -109,14 +110,14 @@ func TestWhoMakesWayInTheFoyer(t *testing.T) {
 				t.Errorf("%s: connection %d closed: %v", name, i, conns[i].closed)
 			}
 		}
-		if left := len(f.callers) + len(f.byAddress) + f.all.Len(); refusal != test.refusal || left > 0 {
+		if left := len(f.conns) + f.byAddress.Len() + f.all.Len(); refusal != test.refusal || left > 0 {
 			t.Errorf("%s: refused as %q, with %d entries left", name, refusal, left)
 		}
 	}
 }
 
 func TestAnIdleConnectionMakesWayWithoutARefusal(t *testing.T) {
-	f, idle := newFoyer(0, nil, func(_ netip.Addr, d *denial) { t.Error(d.reason) }), &fakeConn{from: "192.0.2.1"}
+	f, idle := newHTTPConns(0, nil, func(_ netip.Addr, d *denial) { t.Error(d.reason) }), &fakeConn{from: "192.0.2.1"}
 	f.limit = 1
 	f.observe(idle, http.StateNew)
 	f.observe(idle, http.StateIdle)

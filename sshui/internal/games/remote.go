@@ -1,4 +1,4 @@
-package arcade
+package games
 
 import (
 	"bytes"
@@ -16,10 +16,10 @@ import (
 type Remote = func(visitor netip.Addr) play.Dialer
 
 // dialer goes wherever the room is at the time of each try.
-func (a *Arcade) dialer(session *sshd.Session, request Request) play.Dialer {
+func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
 	var remote play.Dialer
-	if a.Remote != nil && request.room != nil {
-		remote = a.Remote(session.Address)
+	if r.Remote != nil && request.room != nil {
+		remote = r.Remote(session.Address)
 	}
 	return func(ctx context.Context, code string, watch bool) (play.Connection, error) {
 		if remote != nil && runsElsewhere(request.room.Status()) {
@@ -32,7 +32,7 @@ func (a *Arcade) dialer(session *sshd.Session, request Request) play.Dialer {
 		arrival := request.Arrival
 		arrival.Address, arrival.Watch = session.Address, watch
 		peer, connection := newPipe(session.Echo)
-		a.Lobby.Admit(peer, arrival)
+		r.Lobby.Admit(peer, arrival)
 		return connection, nil
 	}
 }

@@ -27,8 +27,8 @@ const (
 	roomWeight = protocol.MaxSeats
 )
 
-// The roll is which nodes are alive, as far as this one knows.
-type roll struct {
+// A nodeList is which nodes are alive, as far as this one knows.
+type nodeList struct {
 	mu        sync.Mutex
 	others    map[string]heard
 	origins   map[string]bool
@@ -47,7 +47,7 @@ type heard struct {
 	at time.Time
 }
 
-func (r *roll) init() { r.others, r.origins = map[string]heard{}, map[string]bool{} }
+func (r *nodeList) init() { r.others, r.origins = map[string]heard{}, map[string]bool{} }
 
 func (n *Node) self() lobby.Node {
 	return lobby.Node{ID: n.id, URL: n.url, Here: true, Load: n.member.Load()}
@@ -60,7 +60,7 @@ func (n *Node) renew(ctx context.Context) error {
 		_, err := b.nodes.Put(ctx, n.id, value)
 		return err
 	})
-	if r := &n.roll; err == nil {
+	if r := &n.nodes; err == nil {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if time.Since(r.renewedAt) > 2*renewEvery {
@@ -74,13 +74,13 @@ func (n *Node) renew(ctx context.Context) error {
 
 // canJudge reports whether the silence of another node means anything. It does not if this one has itself been frozen
 // or cut off, or if NATS has been down: then the others must have a whole lease to be heard again.
-func (r *roll) canJudge() bool {
+func (r *nodeList) canJudge() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return time.Since(r.renewedAt) <= 2*renewEvery && time.Since(r.steady) >= lease
 }
 
-func (r *roll) note(entry jetstream.KeyValueEntry) {
+func (r *nodeList) note(entry jetstream.KeyValueEntry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var node renewal
@@ -90,14 +90,14 @@ func (r *roll) note(entry jetstream.KeyValueEntry) {
 }
 
 // uptimeOf returns the least that another node's own clock can show by now.
-func (r *roll) uptimeOf(id string) (uptime time.Duration, known bool) {
+func (r *nodeList) uptimeOf(id string) (uptime time.Duration, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	h, known := r.others[id]
 	return h.Uptime + time.Since(h.at), known
 }
 
-func (r *roll) noteShared(entry jetstream.KeyValueEntry) {
+func (r *nodeList) noteShared(entry jetstream.KeyValueEntry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if key, ok := strings.CutPrefix(entry.Key(), originPrefix); ok {
@@ -108,10 +108,10 @@ func (r *roll) noteShared(entry jetstream.KeyValueEntry) {
 // Nodes implements lobby.Directory. While NATS is down, they are the ones that there were.
 func (n *Node) Nodes() []lobby.Node {
 	nodes := []lobby.Node{n.self()}
-	n.roll.mu.Lock()
-	defer n.roll.mu.Unlock()
-	for id, h := range n.roll.others {
-		if id != n.id && n.roll.renewedAt.Sub(h.at) < lease {
+	n.nodes.mu.Lock()
+	defer n.nodes.mu.Unlock()
+	for id, h := range n.nodes.others {
+		if id != n.id && n.nodes.renewedAt.Sub(h.at) < lease {
 			nodes = append(nodes, h.Node)
 		}
 	}
@@ -121,9 +121,9 @@ func (n *Node) Nodes() []lobby.Node {
 
 // Origins implements lobby.Directory.
 func (n *Node) Origins() (origins []string) {
-	n.roll.mu.Lock()
-	defer n.roll.mu.Unlock()
-	for origin, allowed := range n.roll.origins {
+	n.nodes.mu.Lock()
+	defer n.nodes.mu.Unlock()
+	for origin, allowed := range n.nodes.origins {
 		if allowed {
 			origins = append(origins, origin)
 		}
@@ -135,21 +135,21 @@ func (n *Node) Origins() (origins []string) {
 func (n *Node) Place() lobby.Node {
 	nodes := n.Nodes()
 	best := nodes[0]
-	n.roll.mu.Lock()
-	defer n.roll.mu.Unlock()
+	n.nodes.mu.Lock()
+	defer n.nodes.mu.Unlock()
 	for _, other := range nodes[1:] {
 		margin := 1
 		if best.Here {
 			margin = spare
 		}
-		fresh := time.Since(n.roll.others[other.ID].at) <= 2*renewEvery
+		fresh := time.Since(n.nodes.others[other.ID].at) <= 2*renewEvery
 		if fresh && !other.Draining && (best.Draining || weight(other)+margin <= weight(best)) {
 			best = other
 		}
 	}
-	if h, other := n.roll.others[best.ID]; other && !best.Here { // or all would go there until it next says its load
+	if h, other := n.nodes.others[best.ID]; other && !best.Here { // or all would go there until it next says its load
 		h.Rooms++
-		n.roll.others[best.ID] = h
+		n.nodes.others[best.ID] = h
 	}
 	return best
 }
@@ -161,7 +161,7 @@ func (n *Node) expired(ctx context.Context, id string) bool {
 	if id == "" {
 		return true
 	}
-	if !n.roll.canJudge() || slices.ContainsFunc(n.Nodes(), func(node lobby.Node) bool { return node.ID == id }) {
+	if !n.nodes.canJudge() || slices.ContainsFunc(n.Nodes(), func(node lobby.Node) bool { return node.ID == id }) {
 		return false
 	}
 	return errors.Is(n.exchange(ctx, func(ctx context.Context, b *buckets) error {

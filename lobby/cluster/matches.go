@@ -1,0 +1,108 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+
+	"sallyport/lobby"
+	"sallyport/lobby/internal/history"
+)
+
+// A matchIndex is this node's index of the cluster's matches. It is brought up to date when it is asked.
+type matchIndex struct {
+	mu sync.Mutex
+	history.Index
+	of       *buckets // which are opened anew after NATS was lost, and may then hold other data
+	revision uint64   // the last that it has seen
+	readAt   time.Time
+}
+
+// Matches implements lobby.Store.
+func (n *Node) Matches() (lobby.Records, error) {
+	entries, err := n.matchEntries(context.Background(), jetstream.IgnoreDeletes())
+	records := lobby.Records{}
+	for _, entry := range entries {
+		records[entry.Key()] = entry.Value()
+	}
+	return records, err
+}
+
+// FindMatches lets the lobby read only the matches that it is asked for, and those written since it last asked.
+func (n *Node) FindMatches(keys ...history.Key) (lobby.Records, error) {
+	if len(keys) == 0 {
+		return n.Matches()
+	}
+	ids, err := n.findIDs(keys)
+	if err != nil {
+		return nil, err
+	}
+	records := make([][]byte, len(ids))
+	var reads errgroup.Group
+	reads.SetLimit(maxWrites)
+	for i, id := range ids {
+		reads.Go(func() error {
+			return n.exchange(context.Background(), func(ctx context.Context, b *buckets) error {
+				entry, err := b.matches.Get(ctx, id)
+				if err == nil {
+					records[i] = entry.Value()
+				} else if errors.Is(err, jetstream.ErrKeyNotFound) { // it has just been dropped
+					return nil
+				}
+				return err
+			})
+		})
+	}
+	err = reads.Wait()
+	found := lobby.Records{}
+	for i, record := range records {
+		if record != nil {
+			found[ids[i]] = record
+		}
+	}
+	return found, err
+}
+
+func (n *Node) findIDs(keys []history.Key) ([]string, error) {
+	x := &n.matches
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if b := n.buckets.Load(); b != x.of || time.Since(x.readAt) > keepMarkers/2 { // a deletion may have left no mark
+		x.Index, x.of, x.revision = history.Index{}, b, 0
+	}
+	entries, err := n.matchEntries(context.Background(), jetstream.ResumeFromRevision(x.revision+1))
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		x.Put(entry.Key(), entry.Value()) // a deletion has no value
+		x.revision = entry.Revision()
+	}
+	x.readAt = time.Now()
+	return x.Find(keys...), nil
+}
+
+// matchEntries returns them in the order in which they were last written.
+func (n *Node) matchEntries(
+	ctx context.Context, which jetstream.WatchOpt,
+) (entries []jetstream.KeyValueEntry, err error) {
+	err = n.exchange(ctx, func(ctx context.Context, b *buckets) error {
+		watcher, err := b.matches.WatchAll(ctx, which)
+		if err != nil {
+			return err
+		}
+		defer watcher.Stop() //nolint:errcheck // its context ends it too
+		for entry := range watcher.Updates() {
+			if entry == nil {
+				return nil
+			}
+			entries = append(entries, entry)
+		}
+		return errNoNATS
+	})
+	return entries, err
+}

@@ -1,0 +1,184 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/lobby/cluster"
+	"sallyport/lobby/store"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// Modes returns what can be played on the arenas that there are, the default first.
+type Modes func(offered []*arenas.Arena) []match.Mode
+
+// Flags are the lobby's own, and its store's, for kong. They must be made by NewFlags.
+type Flags struct {
+	Data string `placeholder:"DIR" help:"Where rooms, replays and the host key are kept. Default: the user's state."`
+	ArenaFlags
+	Relay bool `help:"Allow rooms that players host on their own machines."`
+
+	NoOpenMatch bool               `group:"The open match" help:"Have private rooms only."`
+	Arenas      []string           `group:"The open match" placeholder:"NAME" help:"Its arenas, in order. Default: all."`
+	Open        lobby.SettingFlags `group:"The open match" embed:""`
+
+	MaxRooms        int `group:"Limits" default:"16" help:"Private rooms at a time."`
+	RoomsPerAddress int `group:"Limits" default:"2" help:"Private rooms made from one address."`
+	ConnsPerAddress int `group:"Limits" default:"8" help:"Players from one address, and as many watchers."`
+	ReplayMB        int `group:"Limits" default:"256" name:"replay-mb" help:"Disk space for past matches."`
+
+	Cluster cluster.Options `embed:"" group:"Cluster"`
+}
+
+// openMatch is what the open match plays, unless flags say otherwise. It spells the defaults out, since a node of an
+// earlier release would otherwise take them for other flags than its own, and start the match afresh.
+var openMatch = lobby.Settings{
+	Frags: lobby.DefaultFrags, Minutes: lobby.DefaultMinutes, Bots: 4, Skill: match.Normal.String(),
+}
+
+// NewFlags returns flags that are ready to be parsed into.
+func NewFlags() Flags { return Flags{Open: lobby.NewSettingFlags(openMatch)} }
+
+func (f *Flags) check() error {
+	return cmp.Or(
+		f.Open.CheckLeast(),
+		AtLeast("replay-mb", f.ReplayMB, 0),
+		AtLeast("max-rooms", f.MaxRooms, 0),
+		AtLeast("rooms-per-address", f.RoomsPerAddress, 0),
+		AtLeast("conns-per-address", f.ConnsPerAddress, 1),
+		CheckURL("node-url", f.Cluster.NodeURL),
+	)
+}
+
+// AtLeast refuses a flag whose value is too small.
+func AtLeast(flag string, value, least int) error {
+	if value < least {
+		return fmt.Errorf("--%s must be at least %d, not %d", flag, least, value)
+	}
+	return nil
+}
+
+// maxURL fits the reason of a WebSocket close, and leaves room for a host link in the 255 bytes of a message's text.
+const maxURL = 120
+
+// CheckURL refuses a flag that is set, and is not the URL of a server.
+func CheckURL(flag, value string) error {
+	u, err := url.Parse(value)
+	if value != "" && (err != nil || len(value) > maxURL || u.Scheme != "http" && u.Scheme != "https" ||
+		u.Host == "" || len(u.Path) > 1 || u.RawQuery+u.Fragment != "") {
+		return fmt.Errorf("--%s must look like https://play.example.com, not %q", flag, value)
+	}
+	return nil
+}
+
+func (f *Flags) newServer() (s *Server, err error) {
+	s = &Server{DataDir: f.Data, ConnsPerAddress: f.ConnsPerAddress, Config: lobby.Config{
+		MaxRooms: f.MaxRooms, RoomsPerAddress: f.RoomsPerAddress, Relay: f.Relay, Log: NewLog(),
+	}}
+	s.Traffic, s.Consoles = func() (_, _ int64) { return 0, 0 }, func() int { return 0 } // until a door says otherwise
+	if f.Data == "" {
+		if s.DataDir, err = stateDirectory(); err != nil {
+			return nil, fmt.Errorf("%w; name a directory with --data", err)
+		}
+	}
+	return s, nil
+}
+
+func stateDirectory() (string, error) {
+	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
+		return filepath.Join(state, "sallyport"), nil
+	}
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		config, err := os.UserConfigDir()
+		return filepath.Join(config, "sallyport"), err
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "state", "sallyport"), err
+}
+
+func (f *Flags) replayBytes() int64 { return int64(f.ReplayMB) * 1e6 }
+
+// openStore opens the one in the data directory, unless a cluster is to be the store.
+func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
+	if f.Cluster.NATS != "" {
+		return func() {}, nil
+	}
+	kept, err := store.Open(s.DataDir, f.replayBytes())
+	if err != nil {
+		return nil, err
+	}
+	s.Config.Store = kept
+	return func() { kept.Close() }, nil
+}
+
+// makeLobby makes s.Lobby, as a node of the cluster if there is one. leave may be called more than once.
+func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
+	if s.Config.Modes, err = f.Load(modes, s.Config.Log); err != nil {
+		return nil, err
+	}
+	if f.Cluster.NATS == "" {
+		return func() {}, f.newLobby(s)
+	}
+	f.Cluster.NodeURL = cmp.Or(f.Cluster.NodeURL, s.OwnURL)
+	node, err := cluster.Connect(f.Cluster, f.replayBytes(), s.Config.Log)
+	if err != nil {
+		return nil, err
+	}
+	s.Config.Store, s.Config.Directory = node, node
+	if err = f.newLobby(s); err == nil {
+		err = node.Join(s.Lobby)
+	}
+	if err != nil {
+		node.Close()
+	}
+	return sync.OnceFunc(node.Close), err
+}
+
+func (f *Flags) newLobby(s *Server) (err error) {
+	open := f.Open.Over(openMatch)
+	open.Rotation = f.Arenas
+	if open.Mode+open.Arena == "" && len(s.Config.Modes) > 0 {
+		open.Mode = s.Config.Modes[0].Name
+	}
+	if !f.NoOpenMatch {
+		s.Config.Open = &open
+	}
+	s.Lobby, err = lobby.New(s.Config, time.Now())
+	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
+		return UsageError{fmt.Errorf("the open match: %w", err)}
+	}
+	if err == nil && !f.NoOpenMatch {
+		for _, warning := range s.Lobby.Warnings(f.Open.Over(lobby.Settings{})) {
+			s.Config.Log.Warn(warning)
+		}
+	}
+	return err
+}
+
+// ArenaFlags say where there are arenas beside the built-in ones, for kong.
+type ArenaFlags struct {
+	ArenaDir string `placeholder:"DIR" help:"A folder with more arenas."`
+}
+
+// Load returns the modes on all arenas. A file that cannot be played is logged, and left out.
+func (f ArenaFlags) Load(modes Modes, log *slog.Logger) ([]match.Mode, error) {
+	offered, skipped, err := arenas.Load(f.ArenaDir)
+	if err != nil {
+		return nil, fmt.Errorf("--arena-dir: %w", err)
+	}
+	for _, problem := range skipped {
+		log.Warn("an arena was skipped", "error", problem)
+	}
+	return modes(offered), nil
+}

@@ -1,0 +1,34 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// A UsageError is a mistake on the command line.
+type UsageError struct{ Err error }
+
+func (e UsageError) Error() string { return e.Err.Error() }
+
+// Main parses the command line into a grammar for kong, and runs the command. Each flag is also an environment variable
+// that begins with the program's name. A failure is one line, and ends the process: with status 2 if it is a
+// UsageError, and otherwise with 1.
+func Main(name, description string, grammar any) {
+	parser := kong.Must(grammar,
+		kong.Name(name), kong.Description(description), kong.DefaultEnvars(strings.ToUpper(name)))
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		err = UsageError{err}
+	} else if err = command.Run(); err == nil {
+		return
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	if errors.As(err, &UsageError{}) {
+		os.Exit(2)
+	}
+	os.Exit(1)
+}

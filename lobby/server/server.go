@@ -1,0 +1,160 @@
+// Package server runs a lobby together with its parts, such as its doors, from their flags. main.go is made of it, and
+// docs/examples/ownserver shows how another program is.
+package server
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"sallyport/lobby"
+)
+
+const (
+	// stopGrace is how long clients get to read that the server is stopping.
+	stopGrace = 3 * time.Second
+	// gcPercent replaces Go's 100, unless GOGC is set. A fight makes so little garbage that collecting it early costs
+	// nothing to speak of, and waiting for the heap to double would waste as much again as the server needs.
+	gcPercent = 25
+)
+
+// A Part is something that runs beside the lobby. Each method is called for all parts, in their order, before the next.
+type Part interface {
+	// Check refuses flags that cannot be right.
+	Check() error
+	// Listen opens the part's ports, and fills in what it knows of s, before there is a lobby.
+	Listen(s *Server) error
+	// Start makes the part for s.Lobby.
+	Start(s *Server) (Service, error)
+}
+
+// A Service is a Part that is ready to run. The zero value is one that its flags have turned off.
+type Service struct {
+	Serve    func() error                // returns nil after Shutdown
+	Shutdown func(context.Context) error // is called once the lobby has stopped
+	Greeting string                      // is printed at the start; it may be empty
+}
+
+// A Server is what the parts know of the whole, and tell each other.
+type Server struct {
+	DataDir         string
+	ConnsPerAddress int
+	Config          lobby.Config // its Log is everybody's
+	Lobby           *lobby.Lobby
+
+	PublicHost string // the host in the public URL, if the operator has given one
+	OwnURL     string // at which players reach this very process
+
+	// DialNode returns a visitor's way to the rooms of other nodes. It is nil if no part has one.
+	DialNode func(visitor netip.Addr) func(ctx context.Context, code string, watch bool) Connection
+	Traffic  func() (received, sent int64) // WebSocket bytes
+	Consoles func() int                    // SSH sessions
+
+	listening []any // for the log
+}
+
+// A Connection is a client's end of one to a room.
+type Connection interface {
+	Receive() (msg []byte, at time.Time, err error)
+	Send(msg []byte)
+	Close()
+}
+
+// Serve runs a lobby and its parts until SIGTERM, Ctrl+C or the end of a drain.
+func (f *Flags) Serve(modes Modes, parts ...Part) error {
+	checks := []func() error{f.check}
+	for _, part := range parts {
+		checks = append(checks, part.Check)
+	}
+	for _, check := range checks {
+		if err := check(); err != nil {
+			return UsageError{err}
+		}
+	}
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	s, err := f.newServer()
+	if err != nil {
+		return err
+	}
+	closeStore, err := f.openStore(s) // before listening, since the last server may still be on its way out
+	if err != nil {
+		return err
+	}
+	defer closeStore()
+	for _, part := range parts {
+		if err := part.Listen(s); err != nil {
+			return err
+		}
+	}
+	leaveCluster, err := f.makeLobby(s, modes)
+	if err != nil {
+		return err
+	}
+	defer leaveCluster()
+	var services []Service
+	for _, part := range parts {
+		service, err := part.Start(s)
+		if err != nil {
+			return err
+		}
+		if service.Serve != nil {
+			services = append(services, service)
+		}
+	}
+	return s.run(services, leaveCluster)
+}
+
+func (s *Server) run(services []Service, leaveCluster func()) error {
+	ctx, stopCatching := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stopCatching) // a second signal ends the process at once
+	s.greet(services)
+	running, ctx := errgroup.WithContext(ctx)
+	for _, service := range services {
+		running.Go(service.Serve)
+	}
+	s.Lobby.Run(ctx)
+	leaveCluster()
+
+	grace, cancel := context.WithTimeout(context.Background(), stopGrace)
+	defer cancel()
+	for _, service := range services {
+		running.Go(func() error {
+			if err := service.Shutdown(grace); err != nil {
+				s.Config.Log.Warn("some clients were cut off", "error", err)
+			}
+			return nil
+		})
+	}
+	return running.Wait()
+}
+
+func (s *Server) greet(services []Service) {
+	text := "Sallyport is running.\n\n"
+	if s.Config.PublicURL != "" {
+		text += "  Play  " + s.Config.PublicURL + "\n"
+	}
+	if s.Config.SSHCommand != "" {
+		text += "  Host  " + s.Config.SSHCommand + "\n"
+	}
+	text += "\n"
+	for _, service := range services {
+		if service.Greeting != "" {
+			text += service.Greeting + "\n\n"
+		}
+	}
+	fmt.Print(text)
+	s.Config.Log.Info("listening", s.listening...)
+}
+
+// NewLog returns the program's log, which goes to stderr.
+func NewLog() *slog.Logger { return slog.New(slog.NewTextHandler(os.Stderr, nil)) }

@@ -1,0 +1,120 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/sshui/internal/draw"
+)
+
+const aboutBots = "Bots fill the room up to that many players, and give their seats to people."
+
+// A settingsForm has a row for each of some settings.
+type settingsForm struct {
+	modes    []match.Mode
+	settings []lobby.Setting
+	rows     []*row
+}
+
+// newSettingsForm returns the form for those of the table's settings that are wanted, filled in with values.
+func (c *console) newSettingsForm(values lobby.Settings, wanted func(lobby.Setting) bool) *settingsForm {
+	f := &settingsForm{modes: c.lobby.Modes()}
+	for _, typed := range []bool{false, true} { // those that the arrow keys change come first
+		for _, setting := range lobby.SettingsTable() {
+			if r := f.rowFor(setting, values); wanted(setting) && (r.field != nil) == typed {
+				r.changed = f.offerChoices
+				f.settings, f.rows = append(f.settings, setting), append(f.rows, r)
+			}
+		}
+	}
+	return f
+}
+
+// modeOf returns the mode in values, or the first.
+func (f *settingsForm) modeOf(values lobby.Settings) *match.Mode {
+	return &f.modes[max(slices.IndexFunc(f.modes, func(m match.Mode) bool { return m.Name == values.Mode }), 0)]
+}
+
+func (f *settingsForm) rowFor(setting lobby.Setting, values lobby.Settings) *row {
+	const mostToPick = 10
+	value, options := cmp.Or(setting.Get(values), setting.Default), setting.Choices(f.modes, f.modeOf(values))
+	if setting.Most-setting.Least >= mostToPick {
+		// It takes one digit too many, so that too much is refused and not cut short.
+		return entry(setting.Title(), value, len(strconv.Itoa(setting.Most))+1)
+	}
+	for n := setting.Least; setting.Most > 0 && n <= setting.Most; n++ {
+		options = append(options, strconv.Itoa(n))
+	}
+	return pick(setting.Title(), options, value)
+}
+
+// offerChoices follows the mode that is chosen, whose arenas are its own.
+func (f *settingsForm) offerChoices() {
+	values := f.values()
+	for i, r := range f.rows {
+		fresh := f.rowFor(f.settings[i], values)
+		r.options, r.chosen = fresh.options, fresh.chosen
+	}
+}
+
+func (f *settingsForm) values() (values lobby.Settings) {
+	for i, r := range f.rows {
+		f.settings[i].Set(&values, r.value())
+	}
+	return values
+}
+
+// note says text, and which of the settings the mode that is chosen, or else the one in play, ignores.
+func (f *settingsForm) note(text, inPlay string) func(width int) []string {
+	return func(width int) []string {
+		lines, values := draw.Paragraph(text, draw.Quiet, width), f.values()
+		values.Mode = cmp.Or(values.Mode, inPlay)
+		for _, setting := range f.settings {
+			if mode := f.modeOf(values); !setting.HeededBy(mode) {
+				lines = append(lines, draw.Paragraph(setting.IgnoredBy(mode), draw.Warn, width)...)
+			}
+		}
+		return lines
+	}
+}
+
+func (c *console) askSettings() {
+	form := c.newSettingsForm(lobby.Settings{}, func(lobby.Setting) bool { return true })
+	rows, keep := form.rows, pick("Keep", []string{"until it is empty", "until it is closed"}, "")
+	if c.actor.Operator {
+		rows = append(slices.Clone(rows), keep)
+	}
+	c.ask("New room", "create", func() bool {
+		asked := form.values()
+		asked.Keep = keep.chosen == 1
+		return c.create(asked)
+	}, rows...).note = form.note(aboutBots, "")
+}
+
+// askSet opens a dialog for some of a room's settings. It sets those that were changed.
+func (s *roomScreen) askSet(heading, note string, wanted func(lobby.Setting) bool) {
+	form := s.newSettingsForm(s.status.InForce(), wanted)
+	before := names(form.rows, (*row).value)
+	s.ask(heading, "apply", func() bool {
+		for i, r := range slices.Backward(form.rows) { // the first may start a new match, so a refusal should come before it
+			set := lobby.Action{Verb: lobby.Set, Arg: form.settings[i].Name + " " + r.value()}
+			if r.value() != before[i] && !s.do(set, "Changed.") {
+				return false
+			}
+			before[i] = r.value()
+		}
+		return true
+	}, form.rows...).note = form.note(note, s.status.Mode)
+}
+
+func (s *roomScreen) askRules() {
+	s.askSet("Mode and limits", "Another mode starts a new match, and the scores are lost. Limits apply to this one.",
+		func(setting lobby.Setting) bool { return !setting.OfBots && setting.Name != "arena" }) // which has its own screen
+}
+
+func (s *roomScreen) askBots() {
+	s.askSet("Bots", aboutBots, func(setting lobby.Setting) bool { return setting.OfBots })
+}
