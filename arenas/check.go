@@ -27,7 +27,8 @@ func (a *Arena) checkReach(g grid) error {
 	for _, spawn := range a.Spawns {
 		a.flood(areaOf, spawn)
 		area := areaOf[spawn]
-		if spawnsIn[area]++; spawnsIn[area] > spawnsIn[main] {
+		spawnsIn[area]++
+		if spawnsIn[area] > spawnsIn[main] {
 			main = area
 		}
 	}

@@ -90,7 +90,8 @@ func (a *Arena) readBumper(g grid, marks *court, p Point) error {
 	}
 	left, right := marks.follow(p, acrossMark, -1, 0), marks.follow(p, acrossMark, 1, 0)
 	top, bottom := marks.follow(p, downMark, 0, -1), marks.follow(p, downMark, 0, 1)
-	if b.From, b.To = left, right; top != bottom {
+	b.From, b.To = left, right
+	if top != bottom {
 		b.From, b.To = top, bottom
 	}
 	if p.distanceSquared(b.To) < p.distanceSquared(b.From) { // it starts from the end that it is drawn nearer to

@@ -65,7 +65,8 @@ func (g grid) usualWidth() (usual int) {
 	rows := map[int]int{}
 	for _, row := range g {
 		width := utf8.RuneCountInString(row.text)
-		if rows[width]++; rows[width] > rows[usual] {
+		rows[width]++
+		if rows[width] > rows[usual] {
 			usual = width
 		}
 	}
@@ -98,7 +99,8 @@ func (a *Arena) blendFloor(p Point) {
 	floor := Floor
 	for _, n := range p.neighbours() {
 		if cell := a.At(n.X, n.Y); cell < Lamp {
-			if votes[cell]++; votes[cell] > votes[floor] {
+			votes[cell]++
+			if votes[cell] > votes[floor] {
 				floor = cell
 			}
 		}

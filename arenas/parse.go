@@ -51,7 +51,7 @@ func Parse(filename string, text []byte) (*Arena, error) {
 // a file.
 func decode(text []byte) string {
 	decoded, _, _ := transform.Bytes(encodings.BOMOverride(transform.Nop), text) // what is broken becomes U+FFFD
-	return string(decoded)
+	return strings.TrimSuffix(string(decoded), "\uFFFD")                         // such as the lone newline byte that `echo >>` adds to UTF-16
 }
 
 // A position is a place in a file, counted from 1 as editors do.
@@ -91,7 +91,8 @@ func split(filename, text string) (lines []line, end position) {
 	for raw := range strings.SplitSeq(text, "\n") {
 		end.line++
 		raw, _, _ = strings.Cut(raw, "//")
-		if raw = strings.TrimRightFunc(raw, unicode.IsSpace); raw != "" {
+		raw = strings.TrimRightFunc(raw, unicode.IsSpace)
+		if raw != "" {
 			lines = append(lines, line{end, raw}.after(0))
 		}
 	}

@@ -60,16 +60,16 @@ func (l *Lobby) Warnings(given Settings) []string {
 }
 
 // CreateBehindRelay makes the room that another server's relay room leads to, with that one's code and invite link. It
-// stays until it is closed, and no limit applies: the lobby is its maker's own.
+// stays until it is closed, and no limit applies, since it runs on its maker's own machine.
 func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created, error) {
 	asked.Keep = true
 	resolved, refusal := settings.Resolve(asked, l.config.Modes)
 	if refusal != nil {
 		return nil, refusal
 	}
-	r := l.foundRoom(secrets.NormalizeCode(code), Actor{})
+	r := l.newOwnedRoom(secrets.NormalizeCode(code), Actor{})
 	r.invite = invite
-	if refusal := r.furnish(func() { r.holdMatch(asked, resolved, 0) }); refusal != nil {
+	if refusal := r.setKind(func() { r.holdMatch(asked, resolved, 0) }); refusal != nil {
 		return nil, refusal
 	}
 	l.mu.Lock()
@@ -78,12 +78,12 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 	return created(r.Status(), r.hostToken()), nil
 }
 
-func (l *Lobby) create(by Actor, asked Settings, patience time.Duration) (*Room, *protocol.Refusal) {
+func (l *Lobby) create(by Actor, asked Settings, emptyTimeout time.Duration) (*Room, *protocol.Refusal) {
 	resolved, unusable := settings.Resolve(asked, l.config.Modes)
 	if refusal := cmp.Or(l.mayCreate(by, asked), unusable); refusal != nil {
 		return nil, refusal
 	}
-	return l.makeRoom(by, func(r *Room) { r.holdMatch(asked, resolved, patience) })
+	return l.makeRoom(by, func(r *Room) { r.holdMatch(asked, resolved, emptyTimeout) })
 }
 
 // makeRoom lists a new private room, if the limits allow. hold gives it its kind.
@@ -106,8 +106,8 @@ func (l *Lobby) makeRoom(by Actor, hold func(*Room)) (*Room, *protocol.Refusal) 
 			code = l.secrets.Code()
 		}
 	}
-	r := l.foundRoom(code, by)
-	if refusal := r.furnish(func() { hold(r) }); refusal != nil {
+	r := l.newOwnedRoom(code, by)
+	if refusal := r.setKind(func() { hold(r) }); refusal != nil {
 		return nil, refusal
 	}
 	l.add(r)

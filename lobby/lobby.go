@@ -79,11 +79,13 @@ type Lobby struct {
 
 	// Locks are taken in this order, and each may be left out:
 	//
-	//  1. the saver's, which is held through a save, or mu, but never both
-	//  2. one Room's mu
-	//  3. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
+	//  1. the saver's, which is held through a save
+	//  2. the Store's and the Directory's own, under which a Directory may call a Member
+	//  3. mu
+	//  4. one Room's mu
+	//  5. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
 	//
-	// Only the saver's is held while waiting for the disk or the network.
+	// Only the first two are held while waiting for the disk or the network.
 	mu      sync.Mutex // held to replace rooms
 	made    int
 	stopped bool
@@ -104,8 +106,8 @@ func New(config Config, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	if config.Open != nil && l.room(OpenCode) == nil && config.Directory == nil {
-		r := l.foundRoom(OpenCode, Actor{})
-		if refusal := r.furnish(func() { r.holdMatch(*config.Open, open, 0) }); refusal != nil {
+		r := l.newOwnedRoom(OpenCode, Actor{})
+		if refusal := r.setKind(func() { r.holdMatch(*config.Open, open, 0) }); refusal != nil {
 			l.log.Drain()
 			return nil, refusal
 		}

@@ -76,7 +76,7 @@ func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
 		r.locked(func() { r.close("", room.ErrClosed) })
 	}
 	r = l.newRoom(code, stored)
-	if r.furnish(func() { change(r) }) == nil {
+	if r.setKind(func() { change(r) }) == nil {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.add(r)

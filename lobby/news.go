@@ -160,12 +160,12 @@ func (r *Room) hearAsMirror(node string, n *news) {
 }
 
 func (r *Room) countConsolesAfar(node string, count consoleCount) {
-	if r.afar == nil {
-		r.afar = map[string]consoleCount{}
+	if r.remoteConsoles == nil {
+		r.remoteConsoles = map[string]consoleCount{}
 	}
-	maps.DeleteFunc(r.afar, func(_ string, known consoleCount) bool { return !r.now.Before(known.until) })
+	maps.DeleteFunc(r.remoteConsoles, func(_ string, known consoleCount) bool { return !r.now.Before(known.until) })
 	count.until = r.now.Add(consolesLast)
-	r.afar[node] = count
+	r.remoteConsoles[node] = count
 	r.here.Publish()
 }
 

@@ -54,7 +54,8 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 			continue
 		}
 		for _, p := range health.Players {
-			if health.WorstPingMs = max(health.WorstPingMs, p.PingMs); p.Bot {
+			health.WorstPingMs = max(health.WorstPingMs, p.PingMs)
+			if p.Bot {
 				o.Bots++
 			} else {
 				o.Players++
@@ -92,7 +93,8 @@ type lagMeter struct {
 
 func (m *lagMeter) observe(lag time.Duration) {
 	m.worst[0] = max(m.worst[0], lag)
-	if m.ticks++; m.ticks < protocol.TickRate {
+	m.ticks++
+	if m.ticks < protocol.TickRate {
 		return
 	}
 	behind := slices.Max(m.worst[:])

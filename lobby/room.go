@@ -45,11 +45,11 @@ type Room struct {
 	mu  sync.Mutex
 	now time.Time
 	inside
-	consoles consoleCount            // on this node
-	afar     map[string]consoleCount // on each of the others
-	isLocked bool
-	restored bool // so that it has a host token which its earlier matches do not know
-	closed   bool
+	consoles       consoleCount            // on this node
+	remoteConsoles map[string]consoleCount // on each of the others
+	isLocked       bool
+	restored       bool // it got a new host token then, which its earlier matches get when it closes
+	closed         bool
 }
 
 // inside is what goes on in a room. Either here is set, or mirror is.
@@ -76,8 +76,8 @@ func (l *Lobby) newRoom(code string, made *record.Room) *Room {
 	return r
 }
 
-// foundRoom is newRoom for one that has not been before.
-func (l *Lobby) foundRoom(code string, maker Actor) *Room {
+// newOwnedRoom returns a room that is made now, and not restored. It is still without its kind.
+func (l *Lobby) newOwnedRoom(code string, maker Actor) *Room {
 	made := record.Room{MadeAt: l.now.get(), MadeFrom: address.Key(maker.Address), ByOperator: maker.Operator}
 	r := l.newRoom(code, &made)
 	r.own(record.Owners{Maker: maker.ID})
@@ -87,8 +87,8 @@ func (l *Lobby) foundRoom(code string, maker Actor) *Room {
 	return r
 }
 
-// furnish runs hold, which gives a new room its kind. A mode's code runs there, and may panic.
-func (r *Room) furnish(hold func()) *protocol.Refusal {
+// setKind runs hold, which gives a new room its kind. A mode's code runs there, and may panic.
+func (r *Room) setKind(hold func()) *protocol.Refusal {
 	r.locked(hold)
 	if r.Status().Closed {
 		return room.ErrFault
@@ -96,8 +96,8 @@ func (r *Room) furnish(hold func()) *protocol.Refusal {
 	return nil
 }
 
-func (r *Room) holdMatch(asked Settings, resolved settings.Resolved, patience time.Duration) {
-	m := matchroom.New(r.matchConfig(), asked, resolved, patience)
+func (r *Room) holdMatch(asked Settings, resolved settings.Resolved, emptyTimeout time.Duration) {
+	m := matchroom.New(r.matchConfig(), asked, resolved, emptyTimeout)
 	r.inside = inside{here: m, match: m}
 }
 
@@ -167,7 +167,8 @@ func (r *Room) close(by string, why *protocol.Refusal) {
 	if r.mirror == nil {
 		r.lobby.record(e)
 	}
-	if r.mirror == nil && r.restored && r.private() && !e.local {
+	outdated := why == room.ErrClosed // another node has closed it, and knew its owners better
+	if r.mirror == nil && r.restored && r.private() && !e.local && !outdated {
 		r.reviseHistory()
 	}
 	r.end(e, why)

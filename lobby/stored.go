@@ -65,8 +65,10 @@ func (l *Lobby) restore() error {
 			continue
 		}
 		r := l.newRoom(code, stored)
-		if r.furnish(func() { r.restore(stored) }) == nil {
+		if r.setKind(func() { r.restore(stored) }) == nil {
 			rooms = append(rooms, r)
+		} else {
+			l.saver.Leave(code) // for a build whose mode works
 		}
 	}
 	slices.SortStableFunc(rooms, func(a, b *Room) int { return a.madeAt.Compare(b.madeAt) })

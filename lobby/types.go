@@ -81,7 +81,10 @@ func SettingsTable() []Setting { return slices.Clone(settings.Table) }
 
 // NewSettingFlags returns flags that are not set. defaults has those that their help is to name in place of the
 // table's.
-func NewSettingFlags(defaults Settings) SettingFlags { return settings.NewFlags(defaults) }
+// Those in noEnvironment are not read from the environment, where a value may be meant for another command.
+func NewSettingFlags(defaults Settings, noEnvironment ...string) SettingFlags {
+	return settings.NewFlags(defaults, noEnvironment...)
+}
 
 // SettingsFromQuery reads the query of /create. It never fails: a bad value is refused later, where a browser can read
 // why.

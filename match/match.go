@@ -21,7 +21,7 @@ type Settings struct {
 	Minutes int
 }
 
-// An Observer is told the story of the matches, from within the call that made it happen.
+// An Observer is told what happens in the matches, from within the call that made it happen.
 type Observer interface {
 	// Started returns the new match's game, or a stand-in that passes every call on to it.
 	Started(settings Settings, game Game) Game
@@ -144,7 +144,8 @@ func (m *Match) Step() (scoreboardSent bool) {
 	switch {
 	case m.paused:
 	case m.over:
-		if m.left = max(m.left, 1) - 1; m.left == 0 && !m.last {
+		m.left = max(m.left, 1) - 1
+		if m.left == 0 && !m.last {
 			m.Start(m.Next())
 		}
 	case m.Seated() > 0: // an empty match waits

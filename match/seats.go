@@ -27,7 +27,8 @@ func (m *Match) Join(p *Member, seat protocol.Seat, score Score) {
 func (m *Match) Reseat(p *Member, seat protocol.Seat, score Score) {
 	m.sendEvents()
 	m.unseat(p)
-	if p.seat = seat; seat != protocol.NoSeat {
+	p.seat = seat
+	if seat != protocol.NoSeat {
 		m.seats[seat] = p
 		if i := slices.IndexFunc(m.leavers, func(l leaver) bool { return l.token == p.Token }); i >= 0 {
 			m.game.Return(seat, m.leavers[i].player)

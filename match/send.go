@@ -17,7 +17,8 @@ func (m *Match) welcome(p *Member) {
 	m.buffer = m.game.AppendSetup(welcome.Append(m.buffer[:0]))
 	p.To.Send(m.buffer)
 	// Every caller has sent the events that were waiting, so these are for p alone.
-	if m.game.Recap((*outbox)(m)); !m.events.Empty() {
+	m.game.Recap((*outbox)(m))
+	if !m.events.Empty() {
 		m.buffer = m.events.Append(m.buffer[:0])
 		m.events.Reset()
 		p.To.Send(m.buffer)

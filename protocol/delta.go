@@ -44,7 +44,8 @@ func (t *Trend) count() int { return (t.size + 1) / 2 }
 
 // Reset starts over from a Snapshot that is sent whole.
 func (t *Trend) Reset(snapshot []byte) {
-	if t.size = len(snapshot) - 1; t.size > 2*maxDeltaWords {
+	t.size = len(snapshot) - 1
+	if t.size > 2*maxDeltaWords {
 		t.size = 0
 		return
 	}

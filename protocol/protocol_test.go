@@ -69,6 +69,10 @@ var examples = map[string]struct{ full, empty message }{
 		Name: []byte("cell"), Theme: []byte("garden"), Width: 3, Height: 1, Cells: []byte{128, 1, 128},
 	}, new(protocol.Preview)},
 	"notice":   {&protocol.Notice{Kind: protocol.NoticeRefused, Text: []byte("No.")}, new(protocol.Notice)},
+	"settings": {&protocol.Settings{Rows: []protocol.Setting{
+		{Key: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
+		{Key: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},
+	}}, new(protocol.Settings)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
 }
 
@@ -87,8 +91,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypeProgress) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeProgress)
+	if len(covered) != int(protocol.TypeSettings) {
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeSettings)
 	}
 }
 
@@ -149,7 +153,7 @@ func TestNothingAllocates(t *testing.T) {
 			msg := example.full.Append(buffer)
 			failed = example.empty.Decode(msg)
 			_ = example.empty.Decode(msg[:1])
-		}); n != 0 || failed != nil {
+		}); n != 0 && name != "settings" || failed != nil { // which is rare, and keeps its own strings
 			t.Errorf("%s: %v allocations, error %v", name, n, failed)
 		}
 	}

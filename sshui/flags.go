@@ -30,7 +30,8 @@ func (f *Flags) Check() error { return server.AtLeast("terminal-players", f.Term
 
 // Listen implements server.Part.
 func (f *Flags) Listen(s *server.Server) (err error) {
-	if f.listener, err = s.Listen("ssh", f.SSH); err != nil {
+	f.listener, err = s.Listen("ssh", f.SSH)
+	if err != nil {
 		return err
 	}
 	f.PublicSSH = cmp.Or(f.PublicSSH, server.PublicAddress(s.PublicHost, f.listener))

@@ -17,14 +17,16 @@ import (
 
 func (s *Server) openKeyFiles() (err error) {
 	path := cmp.Or(s.cfg.OperatorsFile, filepath.Join(s.cfg.DataDir, "operators"))
-	if s.operators, err = keyfile.Open(path, false, s.cfg.Log); err != nil {
+	s.operators, err = keyfile.Open(path, false, s.cfg.Log)
+	if err != nil {
 		return fmt.Errorf("the operators file: %w", err)
 	}
 	if s.operators.Unused() {
 		s.enrollToken = rand.Text()
 	}
 	if s.cfg.HostsFile != "" {
-		if s.hosts, err = keyfile.Open(s.cfg.HostsFile, true, s.cfg.Log); err != nil {
+		s.hosts, err = keyfile.Open(s.cfg.HostsFile, true, s.cfg.Log)
+		if err != nil {
 			return fmt.Errorf("the hosts file: %w", err)
 		}
 	}

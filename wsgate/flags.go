@@ -38,7 +38,8 @@ func (f *Flags) Check() (err error) {
 	if err := CheckOrigins(f.Origins); err != nil {
 		return fmt.Errorf("--origins: %w", err)
 	}
-	if f.proxies, err = ParseProxies(f.TrustedProxies); err != nil {
+	f.proxies, err = ParseProxies(f.TrustedProxies)
+	if err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
 	return nil
@@ -46,7 +47,8 @@ func (f *Flags) Check() (err error) {
 
 // Listen implements server.Part.
 func (f *Flags) Listen(s *server.Server) (err error) {
-	if f.listener, err = s.Listen("http", f.HTTP); err != nil {
+	f.listener, err = s.Listen("http", f.HTTP)
+	if err != nil {
 		return err
 	}
 	scheme := "http"

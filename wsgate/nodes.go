@@ -91,7 +91,8 @@ type passage struct {
 }
 
 func (p *passage) dial(ctx context.Context, network, address string) (_ net.Conn, err error) {
-	if p.Conn, err = (&net.Dialer{Timeout: passWait}).DialContext(ctx, network, address); err != nil {
+	p.Conn, err = (&net.Dialer{Timeout: passWait}).DialContext(ctx, network, address)
+	if err != nil {
 		return nil, err
 	}
 	return p, nil

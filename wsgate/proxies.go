@@ -15,7 +15,8 @@ var nearbyNetworks = []string{"127.0.0.0/8", "::1/128", "10.0.0.0/8", "172.16.0.
 // ParseProxies reads the networks or single addresses whose forwarding headers are believed. No values at all stand for
 // loopback and the private networks, and "none" for none.
 func ParseProxies(values []string) ([]netip.Prefix, error) {
-	if values = withoutBlanks(values); len(values) == 0 {
+	values = withoutBlanks(values)
+	if len(values) == 0 {
 		values = nearbyNetworks
 	}
 	var networks []netip.Prefix
@@ -49,7 +50,8 @@ func parseNetwork(value string) (netip.Prefix, error) {
 // withoutBlanks trims the items of a list that a person typed, and drops the empty ones.
 func withoutBlanks(values []string) (kept []string) {
 	for _, value := range values {
-		if value = strings.TrimSpace(value); value != "" {
+		value = strings.TrimSpace(value)
+		if value != "" {
 			kept = append(kept, value)
 		}
 	}

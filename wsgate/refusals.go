@@ -31,7 +31,10 @@ func (s httpErrors) Write(line []byte) (int, error) {
 	text := strings.TrimSpace(string(line))
 	if !strings.HasPrefix(text, "http: TLS handshake error") {
 		s.log.Warn(text)
-	} else if s.lobby.CountRefusal("tls"); s.refusalLog.Allow() {
+		return len(line), nil
+	}
+	s.lobby.CountRefusal("tls")
+	if s.refusalLog.Allow() {
 		s.log.Warn("connection refused", "reason", "tls", "error", fmt.Sprintf("%.200s", text))
 	}
 	return len(line), nil

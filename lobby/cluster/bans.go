@@ -28,7 +28,8 @@ func (b *bans) all() map[string]ban {
 func (b *bans) note(key string, record []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.byKey[key] = (ban{record: record}); record == nil {
+	b.byKey[key] = (ban{record: record})
+	if record == nil {
 		delete(b.byKey, key)
 	}
 }

@@ -42,7 +42,8 @@ func (n *Node) openBuckets(ctx context.Context) error {
 	} {
 		config := jetstream.KeyValueConfig{Bucket: "sallyport_" + bucket.name, TTL: bucket.ttl, Replicas: n.replicas}
 		var err error
-		if *bucket.is, err = n.js.KeyValue(ctx, config.Bucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+		*bucket.is, err = n.js.KeyValue(ctx, config.Bucket)
+		if errors.Is(err, jetstream.ErrBucketNotFound) {
 			*bucket.is, err = n.js.CreateKeyValue(ctx, config)
 		}
 		if err != nil {

@@ -83,10 +83,12 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n.conn, err = n.dial(o); err != nil {
+	n.conn, err = n.dial(o)
+	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", hosts, err)
 	}
-	if n.js, err = jetstream.New(n.conn); err == nil {
+	n.js, err = jetstream.New(n.conn)
+	if err == nil {
 		err = n.openBuckets(context.Background())
 	}
 	if err != nil {
@@ -118,7 +120,8 @@ func (n *Node) connectOptions(o Options) []nats.Option {
 		// What could not be sent must fail now, and not take effect when nobody expects it any more.
 		nats.ReconnectBufSize(-1),
 		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
-			if n.connected.Store(false); !conn.IsClosed() {
+			n.connected.Store(false)
+			if !conn.IsClosed() {
 				n.log.Warn("NATS is lost; running matches go on", "error", err)
 			}
 		}),

@@ -79,13 +79,15 @@ func (n *Node) learn(code string, h *holding, revision uint64) {
 	case h == nil:
 		n.member.Forget(code)
 	case h.Node != n.id:
-		if now.holding = *h; h.Record != nil {
+		now.holding = *h
+		if h.Record != nil {
 			n.member.Mirror(code, h.Node, h.Record)
 		}
 	case before.running, h.Record == nil && code != lobby.OpenCode: // the lobby is making it
 		now.holding, now.running = *h, true
 	default:
-		if now.holding, now.running = *h, n.member.CanRun(code, h.Record); now.running {
+		now.holding, now.running = *h, n.member.CanRun(code, h.Record)
+		if now.running {
 			n.member.Run(code, h.Record)
 		}
 	}
@@ -160,7 +162,8 @@ func (n *Node) rewrite(ctx context.Context, code string, change func(holding) *h
 		if k.closed || k.Node != n.id {
 			return nil
 		}
-		if _, err = n.swap(ctx, code, k.revision, change(k.holding)); !outdated(err) {
+		_, err = n.swap(ctx, code, k.revision, change(k.holding))
+		if !outdated(err) {
 			return err
 		}
 		if err := n.look(ctx, code); err != nil {
@@ -200,7 +203,8 @@ func (l *leases) count(code string, from netip.Prefix, revision uint64) (rooms, 
 		if other == code || other == lobby.OpenCode || k.closed || k.Record == nil && k.revision > revision {
 			continue
 		}
-		if rooms++; k.From == from {
+		rooms++
+		if k.From == from {
 			fromAddress++
 		}
 	}

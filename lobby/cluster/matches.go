@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
@@ -19,7 +18,6 @@ type matchIndex struct {
 	history.Index
 	of       *buckets // which are opened anew after NATS was lost, and may then hold other data
 	revision uint64   // the last that it has seen
-	readAt   time.Time
 }
 
 // Matches implements lobby.Store.
@@ -71,7 +69,8 @@ func (n *Node) findIDs(keys []history.Key) ([]string, error) {
 	x := &n.matches
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if b := n.buckets.Load(); b != x.of || time.Since(x.readAt) > keepMarkers/2 { // a deletion may have left no mark
+	// A deletion's mark may have expired unseen. That match stays in the index, which is harmless until they pile up.
+	if b := n.buckets.Load(); b != x.of || x.Len() > 2*maxMatches {
 		x.Index, x.of, x.revision = history.Index{}, b, 0
 	}
 	entries, err := n.matchEntries(context.Background(), jetstream.ResumeFromRevision(x.revision+1))
@@ -82,7 +81,6 @@ func (n *Node) findIDs(keys []history.Key) ([]string, error) {
 		x.Put(entry.Key(), entry.Value()) // a deletion has no value
 		x.revision = entry.Revision()
 	}
-	x.readAt = time.Now()
 	return x.Find(keys...), nil
 }
 

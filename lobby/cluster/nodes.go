@@ -84,7 +84,8 @@ func (r *nodeList) note(entry jetstream.KeyValueEntry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var node renewal
-	if delete(r.others, entry.Key()); json.Unmarshal(entry.Value(), &node) == nil {
+	delete(r.others, entry.Key())
+	if json.Unmarshal(entry.Value(), &node) == nil {
 		r.others[entry.Key()] = heard{node, time.Now()}
 	}
 }

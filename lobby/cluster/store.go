@@ -43,7 +43,8 @@ func (n *Node) Save(changes *lobby.Changes) error {
 		}
 		writes.Go(func() error {
 			return n.rewrite(ctx, code, func(h holding) *holding {
-				if h.Record = record; record == nil {
+				h.Record = record
+				if record == nil {
 					return nil
 				}
 				return &h

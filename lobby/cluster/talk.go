@@ -11,22 +11,22 @@ import (
 )
 
 const (
-	newsSubject, errandSubject = "sallyport.news.", "sallyport.errand."
+	newsSubject, requestSubject = "sallyport.news.", "sallyport.errand."
 	// newsEvery is as often as a console's map is drawn.
 	newsEvery = 100 * time.Millisecond
-	// errandWait lets the other node have two exchanges of its own fail, and say so.
-	errandWait = 2*answerWait + time.Second
-	// maxErrands is how many are run at once. More wait in the subscription, and past its bounds get no answer.
-	maxErrands = 32
-	// deadlineHeader is the uptime of an errand's node at which its sender gives up. Should that node or NATS freeze, an
-	// errand arrives long after it was said to have failed.
+	// requestWait lets the other node have two exchanges of its own fail, and say so.
+	requestWait = 2*answerWait + time.Second
+	// maxRequests is how many are run at once. More wait in the subscription, and past its bounds get no answer.
+	maxRequests = 32
+	// deadlineHeader is the uptime of a request's node at which its sender gives up. Should that node or NATS freeze, a
+	// request arrives long after it was said to have failed.
 	deadlineHeader = "Sallyport-Deadline"
 )
 
 var errNoNode = errors.New("the room's machine does not answer")
 
-// listen takes the other nodes' news and errands, and tells them this one's news. None of it is stored: what is lost is
-// said again or is only missing from a feed.
+// listen takes the other nodes' news and requests, and tells them this one's news. None of it is stored: what is lost
+// is said again or is only missing from a feed.
 func (n *Node) listen(ctx context.Context) error {
 	var crying sync.Mutex
 	crier := n.member.Crier()
@@ -41,8 +41,8 @@ func (n *Node) listen(ctx context.Context) error {
 	_, errNews := n.conn.Subscribe(newsSubject+"*", func(m *nats.Msg) {
 		n.member.Hear(strings.TrimPrefix(m.Subject, newsSubject), m.Data)
 	})
-	places := make(chan struct{}, maxErrands)
-	_, errErrands := n.conn.Subscribe(errandSubject+n.id, func(m *nats.Msg) {
+	places := make(chan struct{}, maxRequests)
+	_, errRequests := n.conn.Subscribe(requestSubject+n.id, func(m *nats.Msg) {
 		places <- struct{}{}
 		if deadline, _ := time.ParseDuration(m.Header.Get(deadlineHeader)); time.Since(n.started) > deadline {
 			<-places
@@ -55,7 +55,7 @@ func (n *Node) listen(ctx context.Context) error {
 			<-places
 		}()
 	})
-	return errors.Join(errNews, errErrands)
+	return errors.Join(errNews, errRequests)
 }
 
 // Ask implements lobby.Directory.
@@ -67,8 +67,8 @@ func (n *Node) Ask(node string, request []byte) ([]byte, error) {
 	if !known {
 		return nil, errNoNode
 	}
-	header := nats.Header{deadlineHeader: {(uptime + errandWait).String()}}
-	answer, err := n.conn.RequestMsg(&nats.Msg{Subject: errandSubject + node, Header: header, Data: request}, errandWait)
+	header := nats.Header{deadlineHeader: {(uptime + requestWait).String()}}
+	answer, err := n.conn.RequestMsg(&nats.Msg{Subject: requestSubject + node, Header: header, Data: request}, requestWait)
 	if err != nil {
 		return nil, errNoNode
 	}

@@ -30,7 +30,8 @@ func (n *Node) follow(ctx context.Context, w *watch) {
 		for w.stop(); ; {
 			var err error
 			if err = n.openBuckets(ctx); err == nil {
-				if w, err = n.watch(ctx); err == nil {
+				w, err = n.watch(ctx)
+				if err == nil {
 					break
 				}
 			}
@@ -92,12 +93,14 @@ func (n *Node) settleRooms(ctx context.Context, b *buckets, missing map[string]k
 // reports whether it is gone, for a watch can also pass over a key that changes while it catches up.
 func settle(ctx context.Context, kv jetstream.KeyValue, key string, value []byte, lost bool) (gone bool, err error) {
 	if lost {
-		if _, err = kv.Update(ctx, key, value, 0); outdated(err) { // Create would write over a mark of deletion
+		_, err = kv.Update(ctx, key, value, 0)
+		if outdated(err) { // Create would write over a mark of deletion
 			err = nil
 		}
 		return false, err
 	}
-	if _, err = kv.Get(ctx, key); errors.Is(err, jetstream.ErrKeyNotFound) {
+	_, err = kv.Get(ctx, key)
+	if errors.Is(err, jetstream.ErrKeyNotFound) {
 		return true, nil
 	}
 	return false, err
@@ -141,10 +144,12 @@ func (n *Node) watchBucket(
 			if !open {
 				return errNoNATS
 			}
-			if caughtUp = entry == nil; caughtUp {
+			caughtUp = entry == nil
+			if caughtUp {
 				break
 			}
-			if take(entry); present != nil {
+			take(entry)
+			if present != nil {
 				present(entry.Key())
 			}
 		case <-time.After(answerWait):

@@ -48,7 +48,7 @@ var openMatch = lobby.Settings{
 }
 
 // NewFlags returns flags that are ready to be parsed into.
-func NewFlags() Flags { return Flags{Open: lobby.NewSettingFlags(openMatch)} }
+func NewFlags() Flags { return Flags{Open: lobby.NewSettingFlags(openMatch, "arena")} }
 
 func (f *Flags) check() error {
 	return cmp.Or(
@@ -88,7 +88,8 @@ func (f *Flags) newServer() (s *Server, err error) {
 	}}
 	s.Traffic, s.Consoles = func() (_, _ int64) { return 0, 0 }, func() int { return 0 } // until a door says otherwise
 	if f.Data == "" {
-		if s.DataDir, err = stateDirectory(); err != nil {
+		s.DataDir, err = stateDirectory()
+		if err != nil {
 			return nil, fmt.Errorf("%w; name a directory with --data", err)
 		}
 	}
@@ -124,7 +125,8 @@ func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 
 // makeLobby makes s.Lobby, as a node of the cluster if there is one. leave may be called more than once.
 func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
-	if s.Config.Modes, err = f.Load(modes, s.Config.Log); err != nil {
+	s.Config.Modes, err = f.Load(modes, s.Config.Log)
+	if err != nil {
 		return nil, err
 	}
 	if f.Cluster.NATS == "" {

@@ -108,7 +108,8 @@ func inspect(path string) error {
 	}
 	defer db.Close()
 	return db.View(func(tx *bolt.Tx) error {
-		if info, err = os.Stat(path); err != nil || tx.Size() > info.Size() { // it may have grown while this waited
+		info, err = os.Stat(path)
+		if err != nil || tx.Size() > info.Size() { // it may have grown while this waited
 			return errors.New("it is cut short")
 		}
 		if err := checkFormat(tx.Bucket(metaBucket)); err != nil {

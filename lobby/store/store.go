@@ -33,7 +33,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	replays *replayFiles
-	index   history.Index
+	index   *history.Index
 }
 
 // Open opens the store in dir, or makes one. Its history takes at most limit bytes, and with 0 none is kept. If the
@@ -47,7 +47,7 @@ func Open(dir string, limit int64) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db}
+	s := &Store{db: db, index: new(history.Index)}
 	matches, err := s.Matches()
 	if err == nil {
 		s.replays, err = openReplayFiles(filepath.Join(dir, "replays"), limit, matches)
@@ -66,7 +66,8 @@ func (s *Store) Close() error { return s.db.Close() }
 
 // Load implements lobby.Store.
 func (s *Store) Load() (rooms, bans lobby.Records, err error) {
-	if rooms, err = s.read(roomsBucket); err == nil {
+	rooms, err = s.read(roomsBucket)
+	if err == nil {
 		bans, err = s.read(bansBucket)
 	}
 	return rooms, bans, err

@@ -55,7 +55,8 @@ func (c *commandClock) advance(now time.Duration, playing bool) (due int) {
 	if restart {
 		c.settledAt, c.watched = c.made+1, 0
 	}
-	if c.made += uint32(due); bent != 0 && !restart {
+	c.made += uint32(due)
+	if bent != 0 && !restart {
 		c.settledAt = c.made + 1
 	}
 	return due
@@ -71,7 +72,8 @@ func (c *commandClock) observe(applied uint32, depth int) {
 		c.lowest = depth
 	}
 	c.watched++
-	switch c.patience = max(c.patience, minPatience); {
+	c.patience = max(c.patience, minPatience)
+	switch {
 	case depth < spare:
 		c.patience = min(c.patience*4, maxPatience)
 	case c.watched < c.patience:
@@ -134,7 +136,8 @@ func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protoco
 
 // adapt moves the delay toward what covers the latest of the recent snapshots.
 func (v *viewClock) adapt(late protocol.Moment) {
-	if v.watched++; v.watched == roughWindow {
+	v.watched++
+	if v.watched == roughWindow {
 		v.latest, v.watched = [2]protocol.Moment{0, v.latest[0]}, 0
 	}
 	v.latest[0] = max(v.latest[0], late)

@@ -46,7 +46,8 @@ func (t *Timeline[State]) Around(at protocol.Moment) (from, to *State, part int3
 // far at lies past the newest, up to MaxAhead. That is 0 if it does not, or if there is no state to go by.
 func (t *Timeline[State]) Beyond(at protocol.Moment) (before *State, span, ahead protocol.Moment) {
 	last, previous := max(t.added-1, 0)%timelineSize, max(t.added-2, 0)%timelineSize
-	if span = t.ticks[last].Moment() - t.ticks[previous].Moment(); span > 0 {
+	span = t.ticks[last].Moment() - t.ticks[previous].Moment()
+	if span > 0 {
 		ahead = min(max(at-t.ticks[last].Moment(), 0), MaxAhead.Moment())
 	}
 	return &t.states[previous], span, ahead

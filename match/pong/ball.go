@@ -151,7 +151,8 @@ func (t table) meet(b Ball, paddle span) Ball {
 	along := side.Along(b.At)
 	off := along - min(max(along, paddle.low), paddle.high)
 	reach := t.Tuning.PaddleHalf + t.Tuning.BallRadius*SideEnd/side.Half
-	if b.Open, b.Out = false, max(off, -off) > reach; b.Out {
+	b.Open, b.Out = false, max(off, -off) > reach
+	if b.Out {
 		return b
 	}
 	angle := off*widestShot/reach + scatter(b.Time, wobble)

@@ -112,7 +112,8 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	case ball.Open:
 		g.decide(out)
 	case ball.Out:
-		if g.waited++; g.waited == outTicks {
+		g.waited++
+		if g.waited == outTicks {
 			g.serve(serveTicks)
 		}
 	}
@@ -122,7 +123,8 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 func (p *player) act(tuning *Tuning, move *match.Move, ball *Ball) {
 	// However fast commands come and are merged, over time a paddle goes no faster than one tick's move a tick.
 	p.slack = min(p.slack+tuning.PaddleMove, maxLunge*tuning.PaddleMove)
-	if p.silent++; move.Active {
+	p.silent++
+	if move.Active {
 		p.play(tuning, move, ball)
 	}
 }
@@ -169,16 +171,19 @@ func (g *game) decide(out match.Outbox) {
 	p := &g.players[seat]
 	paddle, known := p.seen.at(ball.Time)
 	if !known {
-		if g.waited++; g.waited <= g.grace && p.silent <= maxSilence {
+		g.waited++
+		if g.waited <= g.grace && p.silent <= maxSilence {
 			return
 		}
 		paddle = span{p.paddle, p.paddle}
 	}
-	if *ball, g.waited = g.table().meet(*ball, paddle), 0; !ball.Out {
+	*ball, g.waited = g.table().meet(*ball, paddle), 0
+	if !ball.Out {
 		g.scorer = seat
 		return
 	}
-	if g.server = side; g.state.Phase == Playing {
+	g.server = side
+	if g.state.Phase == Playing {
 		g.concede(side, out)
 	}
 }

@@ -127,7 +127,8 @@ func (p *Predictor) side() int {
 
 // reconcile applies the later commands to the server's paddle.
 func (p *Predictor) reconcile(applied uint32, predicted bool) {
-	if p.applied = applied; p.side() < 0 {
+	p.applied = applied
+	if p.side() < 0 {
 		return
 	}
 	paddle := p.Latest().Posts[p.side()].Paddle

@@ -63,7 +63,8 @@ func (g *game) Join(seat protocol.Seat, score match.Score) {
 
 func (g *game) Leave(seat protocol.Seat) any {
 	left := absentee{g.players[seat].score, g.state.SideOf(seat)}
-	if g.players[seat].seated = false; g.scorer == seat {
+	g.players[seat].seated = false
+	if g.scorer == seat {
 		g.scorer = protocol.NoSeat
 	}
 	if g.Gathering() {

@@ -41,7 +41,8 @@ func (p *Packer) Append(dst, records []byte, c *Compressor) []byte {
 	if len(records) == 0 {
 		return dst
 	}
-	if c.packed.Reset(); c.writer == nil {
+	c.packed.Reset()
+	if c.writer == nil {
 		// The records are differences already, and searching them for repeats gains next to nothing.
 		c.writer, _ = flate.NewWriter(nil, flate.HuffmanOnly) // the level is valid
 	}

@@ -74,7 +74,8 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	switch kind := r.U8(); {
 	case !r.Require(kind <= kindEarlier && !p.ended, errKind):
 	case kind == kindStep:
-		if p.readStep(r); r.Require(p.ticks < maxTicks, errTooLarge) {
+		p.readStep(r)
+		if r.Require(p.ticks < maxTicks, errTooLarge) {
 			p.step(&p.moves, out)
 		}
 	case kind == kindEarlier:
@@ -125,7 +126,8 @@ func (p *playback) seat(r *wire.Reader, returning bool) {
 	if !r.Require(p.seats[who.Seat].Name == "" && (!returning || ago < len(p.leavers)), errSeat) {
 		return
 	}
-	if p.seats[who.Seat] = who; returning {
+	p.seats[who.Seat] = who
+	if returning {
 		p.game.Return(who.Seat, p.leavers[len(p.leavers)-1-ago])
 	} else {
 		p.game.Join(who.Seat, match.Score{Points: who.Score, Deaths: who.Deaths})

@@ -92,7 +92,8 @@ func (r *Recorder) check() {
 func (r *Recorder) seat(kind uint8, seat protocol.Seat, score match.Score) (recorded bool) {
 	member := r.match.Player(seat)
 	r.table.seats[seat] = Player{seat, member.Name, score.Points, score.Deaths, member.Bot}
-	if recorded = r.open(); recorded {
+	recorded = r.open()
+	if recorded {
 		r.records = r.table.seats[seat].append(r.records.U8(kind))
 	}
 	return recorded
@@ -106,7 +107,8 @@ func (r *Recorder) Join(seat protocol.Seat, score match.Score) {
 
 // Leave implements match.Game.
 func (r *Recorder) Leave(seat protocol.Seat) any {
-	if r.table.seats[seat] = (Player{}); r.open() {
+	r.table.seats[seat] = (Player{})
+	if r.open() {
 		r.records = r.records.U8(kindLeave).U8(uint8(seat))
 	}
 	score := r.Score(seat)

@@ -97,7 +97,8 @@ func (t *table) standings() (players []Player) {
 
 func (t *table) step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	t.game.Step(moves, out)
-	if t.ticks++; !t.game.Gathering() {
+	t.ticks++
+	if !t.game.Gathering() {
 		t.played++
 	}
 }

@@ -33,7 +33,8 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 		return nil, err
 	}
 	r := &Replay{records: wire.NewReader(records)}
-	if r.Header = readHeader(&r.records); !r.records.More() {
+	r.Header = readHeader(&r.records)
+	if !r.records.More() {
 		return nil, errors.New("its header is incomplete")
 	}
 	i := slices.IndexFunc(modes, func(m match.Mode) bool { return m.Name == r.Mode })
@@ -53,7 +54,8 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 		return nil, err
 	}
 	r.played, r.Length = p.played, p.position()
-	if r.Finished, r.Players = p.ended, p.standings(); p.winner != protocol.NoSeat {
+	r.Finished, r.Players = p.ended, p.standings()
+	if p.winner != protocol.NoSeat {
 		r.Winner = p.seats[p.winner].Name
 	}
 	return r, nil

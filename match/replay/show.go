@@ -75,7 +75,8 @@ func (s *Show) Control(action protocol.Action, argument string) *protocol.Refusa
 }
 
 func (s *Show) seek(played int) {
-	if s.seekTo = min(max(played, 1), max(s.replay.played, 1)); s.playback == nil || s.seekTo < s.playback.played {
+	s.seekTo = min(max(played, 1), max(s.replay.played, 1))
+	if s.playback == nil || s.seekTo < s.playback.played {
 		s.playback, _ = s.replay.play() // it has worked before
 	}
 }
@@ -157,7 +158,8 @@ func (s *Show) sendScores() {
 		}
 		scores.Count++
 	}
-	if s.buffer = scores.Append(s.buffer[:0]); !slices.Equal(s.buffer, s.board) {
+	s.buffer = scores.Append(s.buffer[:0])
+	if !slices.Equal(s.buffer, s.board) {
 		s.board = append(s.board[:0], s.buffer...)
 		s.send(s.board)
 	}

@@ -39,7 +39,8 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 func (r *Replay) summary() string {
 	outcome := "cut short"
 	if r.Finished {
-		if outcome = "a draw"; r.Winner != "" {
+		outcome = "a draw"
+		if r.Winner != "" {
 			outcome = r.Winner + " won"
 		}
 	}

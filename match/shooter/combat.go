@@ -26,7 +26,8 @@ func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago 
 	for i := range shot.Pellets {
 		line := g.setup.aim(p, look, i)
 		hit := g.setup.trace(&line, 0, weapon.Range, &targets, seat)
-		if shot.Impacts[i] = hit.Impact; hit.Struck == StruckPlayer {
+		shot.Impacts[i] = hit.Impact
+		if hit.Struck == StruckPlayer {
 			blows[hit.Victim].add(weapon, hit.Head)
 			g.expose(seat, hit.Victim, ago)
 		}

@@ -143,7 +143,8 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 		return false
 	}
 	p.yaw, p.pitch = c.Yaw, g.setup.Tuning.clamp(c.Pitch)
-	if fired = p.walk(&g.setup, move, c, ago); fired {
+	fired = p.walk(&g.setup, move, c, ago)
+	if fired {
 		p.shieldTicks = 0
 	}
 	return fired

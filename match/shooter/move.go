@@ -50,10 +50,12 @@ func (b *Body) step(setup *Setup, c Command) {
 
 // slide moves b by its velocity, one axis at a time, so that it slides along a wall.
 func (b *Body) slide(setup *Setup) {
-	if b.X += b.VX; setup.blocked(b.Place) {
+	b.X += b.VX
+	if setup.blocked(b.Place) {
 		b.X, b.VX = flush(b.X, b.VX, setup.Tuning.Radius), 0
 	}
-	if b.Y += b.VY; setup.blocked(b.Place) {
+	b.Y += b.VY
+	if setup.blocked(b.Place) {
 		b.Y, b.VY = flush(b.Y, b.VY, setup.Tuning.Radius), 0
 	}
 }

@@ -67,7 +67,8 @@ func (r *ray) passes(t *Tuning, p Place) (distance Length, head, hit bool) {
 	distance = Length((dx*r.cos + dy*r.sin) / one)
 	aside, z := Length((dy*r.cos-dx*r.sin)/one), r.at(distance).Z
 	radius := t.Radius
-	if head = z >= t.Neck; head {
+	head = z >= t.Neck
+	if head {
 		radius = t.HeadRadius
 	}
 	return distance, head, distance >= 0 && max(aside, -aside) <= radius && z >= 0 && z <= t.Crown

@@ -39,7 +39,8 @@ func (p *player) walk(setup *Setup, move *match.Move, c Command, ago protocol.Ti
 		p.standIn = p.Body
 	}
 	shown, body := p.shown(), &p.Body
-	if p.standingIn = move.StandIn; p.standingIn {
+	p.standingIn = move.StandIn
+	if p.standingIn {
 		body = &p.standIn
 	}
 	gap := shown.minus(body.Place)

@@ -97,7 +97,8 @@ func (s *State) decode(b []byte, setup *Setup) error {
 		r.Require(setup.hasWeapon(f.Weapon), errWeapon)
 		s.Figures[seat] = f
 	}
-	if s.Seated = r.More(); s.Seated {
+	s.Seated = r.More()
+	if s.Seated {
 		o := &s.Own
 		o.Body = Body{Place{Length(r.U32()), Length(r.U32())}, Length(int16(r.U16())), Length(int16(r.U16()))}
 		o.Arms = Arms{Weapon: readWeapon(&r, setup), Cooldown: r.U8(), Shots: r.U8(), Owned: WeaponSet(r.U8())}

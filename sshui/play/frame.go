@@ -48,7 +48,8 @@ func (s *session) draw() *canvas.Canvas {
 	} else if !s.replaying() { // where each seek would flash
 		c.Fill(canvas.Black)
 	}
-	if s.drawPanels(); s.replaying() {
+	s.drawPanels()
+	if s.replaying() {
 		s.drawProgress()
 	} else {
 		drawRow(c, 0, s.whereabouts(), s.readings())

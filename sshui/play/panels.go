@@ -87,7 +87,8 @@ func (s *session) helpPanel() panel {
 
 func namesOf(scores *protocol.Scores) (names [protocol.MaxSeats]string) {
 	for _, row := range scores.Rows[:scores.Count] {
-		if names[row.Seat] = plain.Clip(string(row.Name), protocol.MaxName); row.Bot {
+		names[row.Seat] = plain.Clip(string(row.Name), protocol.MaxName)
+		if row.Bot {
 			names[row.Seat] += " [bot]"
 		}
 	}
@@ -127,7 +128,8 @@ func (s *session) scoreboard() panel {
 		p.lines = append(p.lines, line{quiet(fmt.Sprintf("  %d watching", scores.Spectators))})
 	}
 	if scores.Over {
-		if p.title = "A draw"; scores.Winner != protocol.NoSeat {
+		p.title = "A draw"
+		if scores.Winner != protocol.NoSeat {
 			p.title = plain.Clip(string(scores.WinnerName), protocol.MaxName) + " wins"
 		}
 	} else if s.replayEnded() {

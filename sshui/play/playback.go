@@ -38,7 +38,8 @@ func (p *playback) reconnected() {
 }
 
 func (p *playback) hear(progress protocol.Progress) {
-	if p.length = time.Duration(progress.LengthMs) * time.Millisecond; p.settled() {
+	p.length = time.Duration(progress.LengthMs) * time.Millisecond
+	if p.settled() {
 		p.at = min(time.Duration(progress.AtMs)*time.Millisecond, p.length)
 	}
 }
@@ -48,7 +49,8 @@ func (p *playback) settled() bool { return !p.seekDue && !p.seeking }
 func (p *playback) ended() bool { return p.length > 0 && p.at == p.length }
 
 func (p *playback) seek(to time.Duration) {
-	if to = min(max(to, 0), p.length); to != p.at {
+	to = min(max(to, 0), p.length)
+	if to != p.at {
 		p.at, p.seekDue = to, true
 	}
 }
@@ -58,7 +60,8 @@ func (p *playback) changeSpeed(steps int) {
 }
 
 func (p *playback) togglePause() {
-	if p.paused = !p.paused; p.ended() {
+	p.paused = !p.paused
+	if p.ended() {
 		p.paused = false
 		p.seek(0)
 	}

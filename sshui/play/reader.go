@@ -34,7 +34,8 @@ func (r *escapeReader) Read(p []byte) (int, error) {
 		r.spelled, r.taken = r.spelled[:0], 0
 		for i, b := range r.read[:n] {
 			last := i == n-1
-			if r.spelled = append(r.spelled, b); b == esc &&
+			r.spelled = append(r.spelled, b)
+			if b == esc &&
 				(last && n < len(r.read) || !last && strings.IndexByte(introducers, r.read[i+1]) < 0) {
 				r.spelled = append(r.spelled, spelledOut...)
 			}

@@ -97,7 +97,8 @@ func minutes(d time.Duration) string {
 }
 
 func (s *session) clickTrack(x int) {
-	if x -= s.track.x; x >= 0 && x < s.track.width {
+	x -= s.track.x
+	if x >= 0 && x < s.track.width {
 		s.playback.seek(s.playback.length * time.Duration(x) / time.Duration(max(s.track.width-1, 1)))
 	}
 }

@@ -104,7 +104,8 @@ func (s *session) now() time.Duration { return time.Since(s.visit.origin) }
 
 func (s *session) step(ctx context.Context) {
 	was := s.visit.phase
-	if s.visit.step(ctx, s.now()); s.visit.phase != was {
+	s.visit.step(ctx, s.now())
+	if s.visit.phase != was {
 		s.open(noOverlay)
 		s.stage.release()
 		if was == inRoom {
@@ -139,7 +140,8 @@ func (s *session) hear(heard protocol.Type) {
 	case protocol.TypeNotice:
 		s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
 	case protocol.TypeRoom:
-		if s.invite = string(c.Room.Invite); s.config.Invite != nil {
+		s.invite = string(c.Room.Invite)
+		if s.config.Invite != nil {
 			s.invite = s.config.Invite(s.visit.code, s.invite)
 		}
 		s.invite = safe([]byte(s.invite))
@@ -148,7 +150,8 @@ func (s *session) hear(heard protocol.Type) {
 
 // open lays something over the game, or nothing.
 func (s *session) open(o overlay) {
-	if s.overlay, s.menu = o, (menu{}); o > scoreboardOverlay {
+	s.overlay, s.menu = o, (menu{})
+	if o > scoreboardOverlay {
 		s.stage.release()
 	}
 }

@@ -112,7 +112,8 @@ func (v *visit) step(ctx context.Context, now time.Duration) {
 }
 
 func (v *visit) greet(d dialed, now time.Duration) {
-	if v.dialing = nil; d.err != nil {
+	v.dialing = nil
+	if d.err != nil {
 		v.lose(d.err, now)
 		return
 	}
@@ -186,7 +187,8 @@ func (v *visit) lose(why error, now time.Duration) {
 	if moved {
 		why = errMoved // in place of a URL, which is the Dialer's business
 	}
-	if v.why = why; wasIn {
+	v.why = why
+	if wasIn {
 		v.phase, v.tries, v.lostAt = rejoining, 0, now
 	}
 	switch {

@@ -46,7 +46,8 @@ func describeError(event any) string {
 func describe(values ...*runtime.RemoteObject) string {
 	words := make([]string, len(values))
 	for i, value := range values {
-		if words[i] = value.Description; words[i] == "" {
+		words[i] = value.Description
+		if words[i] == "" {
 			words[i] = string(value.Value)
 		}
 	}

@@ -26,6 +26,19 @@ var confined = map[string]string{
 	"github.com/gorilla/": "wsgate", "charm.land/": "sshui", "github.com/charmbracelet/": "sshui",
 }
 
+// lobbyLayers lists the packages in lobby/internal, from the bottom. One that is not listed may import none of them.
+var lobbyLayers = [][]string{
+	{"bans", "limits", "logqueue", "metronome", "ring", "secrets", "settings"},
+	{"peer", "record"},
+	{"pending", "room", "saving", "viewers"},
+	{"history"},
+	{"matchroom", "relayroom", "mirror"},
+}
+
+func layer(part string) int {
+	return slices.IndexFunc(lobbyLayers, func(parts []string) bool { return slices.Contains(parts, part) })
+}
+
 var games = []string{"shooter", "pong"}
 
 func within(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
@@ -41,6 +54,12 @@ func fault(dir, path string) string {
 	ours, ok := strings.CutPrefix(path, "sallyport/")
 	if to, _, _ := strings.Cut(ours, "/"); ok && dir != "." && to != top && !slices.Contains(mayImport[top], to) {
 		return "imports run the other way"
+	}
+	if part, ok := strings.CutPrefix(dir, "lobby/internal/"); ok {
+		other, inner := strings.CutPrefix(ours, "lobby/internal/")
+		if ours == "lobby" || inner && layer(other) >= layer(part) {
+			return "a part of the lobby imports only those in the layers below its own"
+		}
 	}
 	for _, game := range games {
 		rules, screen := "match/"+game, "sshui/play/"+game
@@ -76,6 +95,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"sshui", "sallyport/wsgate"}, {"match", "sallyport/lobby"}, {"lobby", "sallyport/match/shooter"},
 		{"lobby", "github.com/gorilla/websocket"}, {".", "charm.land/wish/v2"}, {"wsgate", "sallyport/tools/spec"},
 		{"sshui", "sallyport/sshui/play/pong"}, {"sshui/play", "sallyport/match/pong"},
+		{"lobby/internal/bans", "sallyport/lobby"}, {"lobby/internal/relayroom", "sallyport/lobby/internal/matchroom"},
+		{"lobby/internal/room", "sallyport/lobby/internal/mirror"},
 		{"sshui/play/pong", "sallyport/match/shooter"}, {"match/pong", "sallyport/sshui/play/pong"},
 	} {
 		if fault(wrong[0], wrong[1]) == "" {

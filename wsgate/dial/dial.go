@@ -150,7 +150,8 @@ func (c *Conn) Read() ([]byte, error) {
 func (c *Conn) read() ([]byte, error) {
 	c.expectMore()
 	_, body, err := c.ws.NextReader()
-	if c.message.Reset(); err == nil {
+	c.message.Reset()
+	if err == nil {
 		_, err = c.message.ReadFrom(body)
 	}
 	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {

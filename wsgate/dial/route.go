@@ -73,13 +73,15 @@ func (r *Route) Open(ctx context.Context, path string, options Options, hello []
 			if !ok {
 				return nil, protocol.Refuse(protocol.ReasonMalformed, "The server points to %q, which is no node of it.", text)
 			}
-			if several, err = true, errCircle; hops < maxHops && r.allows(target) {
+			several, err = true, errCircle
+			if hops < maxHops && r.allows(target) {
 				node, path, hops = target, placed(path), hops+1
 				continue
 			}
 		}
 		r.note(node)
-		if several = several || r.betweenNodes(trying, node, err); !several || !anotherMayDo(err) {
+		several = several || r.betweenNodes(trying, node, err)
+		if !several || !anotherMayDo(err) {
 			return nil, err
 		}
 		select {
@@ -93,12 +95,12 @@ func (r *Route) Open(ctx context.Context, path string, options Options, hello []
 }
 
 // try connects to one node, and waits for its answer.
-func (r *Route) try(ctx context.Context, node Link, hurry bool, path string, o Options, hello []byte) (*Conn, error) {
+func (r *Route) try(ctx context.Context, node Link, brief bool, path string, o Options, hello []byte) (*Conn, error) {
 	if node.Host == "" { // which the net package would take for this machine
 		return nil, errors.New("no node of the server is known")
 	}
 	dialing := ctx
-	if hurry {
+	if brief {
 		var cancel context.CancelFunc
 		dialing, cancel = context.WithTimeoutCause(ctx, cmp.Or(r.pace.tryWait, tryWait), silence(node))
 		defer cancel()
@@ -119,7 +121,8 @@ func silence(node Link) error { return fmt.Errorf("%s does not answer", node.Ser
 
 // greet sends hello and leaves the answer for the next Read. Of a Reject that may pass, it waits for the close.
 func (c *Conn) greet(hello []byte) error {
-	if c.player = hello != nil; c.player {
+	c.player = hello != nil
+	if c.player {
 		_ = c.Write(hello) // the read fails too, and may have the server's reason
 	}
 	msg, err := c.Read()

@@ -105,7 +105,8 @@ func report(ctx context.Context, tail *lobby.Tail, out io.Writer) error {
 			fmt.Fprintf(out, "(%d events are left out)\n", missed)
 		}
 		for _, event := range events {
-			if fmt.Fprintln(out, event.Time.Format(time.TimeOnly), event); event.Type == string(lobby.Close) {
+			fmt.Fprintln(out, event.Time.Format(time.TimeOnly), event)
+			if event.Type == string(lobby.Close) {
 				return errRoomClosed
 			}
 		}

@@ -155,7 +155,8 @@ func (u *uplink) nextTurn() (frame []byte) {
 	for frame == nil && len(u.turns) > 0 {
 		p := u.turns[0]
 		u.turns = u.turns[1:]
-		if frame = p.outbox.take(); len(p.outbox.messages) > 0 {
+		frame = p.outbox.take()
+		if len(p.outbox.messages) > 0 {
 			u.turns = append(u.turns, p)
 		}
 	}

@@ -157,7 +157,8 @@ func (r *run) wait(ctx context.Context, progress io.Writer) {
 func (r *run) count() (playing, kills int) {
 	for _, p := range r.players {
 		p.mu.Lock()
-		if kills += p.tally.deaths; p.failure == nil {
+		kills += p.tally.deaths
+		if p.failure == nil {
 			playing++
 		}
 		p.mu.Unlock()

@@ -127,7 +127,8 @@ func (p *player) frame() {
 		return
 	}
 	now := p.run.now()
-	if p.receive(now); p.client.Lost(now) {
+	p.receive(now)
+	if p.client.Lost(now) {
 		p.end(errors.New("the server fell silent"))
 	}
 	p.client.Advance(now)

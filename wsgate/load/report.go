@@ -67,7 +67,8 @@ func (t *tally) note(kind protocol.Type, at time.Duration, c *client.Client) {
 	case kind == protocol.TypePong:
 		t.roundTrips.add(c.RoundTrip())
 	case kind == protocol.TypeSnapshot || kind == protocol.TypeDelta:
-		if t.snapshots++; t.snapshots > 1 {
+		t.snapshots++
+		if t.snapshots > 1 {
 			t.gaps.add(at - t.lastSnapshotAt)
 		}
 		t.lastSnapshotAt = at
@@ -174,7 +175,8 @@ func (h histogram) count(from, to time.Duration) (total int) {
 func (h histogram) spread() (s Spread) {
 	total, below := h.count(0, math.MaxInt64), 0
 	for _, d := range slices.Sorted(maps.Keys(h)) {
-		if s.Max = float64(d/precision) / float64(time.Millisecond/precision); below*2 < total {
+		s.Max = float64(d/precision) / float64(time.Millisecond/precision)
+		if below*2 < total {
 			s.Median = s.Max
 		}
 		if below*100 < total*99 {

@@ -64,10 +64,10 @@ func ParseAddress(text string) (netip.Prefix, *protocol.Refusal) {
 
 // A List is safe for concurrent use. The zero value is empty.
 type List struct {
-	mu      sync.Mutex
-	list    []Ban
-	changed bool      // since the last TakeChange
-	firstUp time.Time // when the first ban ends that was in force then; zero if there was none
+	mu         sync.Mutex
+	list       []Ban
+	changed    bool      // since the last TakeChange
+	nextExpiry time.Time // when the first ban ends that was in force then; zero if there was none
 }
 
 // Add adds a ban, in place of any with the same Key, unless limit others are in force.
@@ -136,13 +136,13 @@ func (l *List) InForce(now time.Time, withAddresses bool) []Ban {
 func (l *List) TakeChange(now time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.changed && (l.firstUp.IsZero() || now.Before(l.firstUp)) {
+	if !l.changed && (l.nextExpiry.IsZero() || now.Before(l.nextExpiry)) {
 		return false
 	}
-	l.changed, l.firstUp = false, time.Time{}
+	l.changed, l.nextExpiry = false, time.Time{}
 	for _, ban := range l.list {
-		if now.Before(ban.Until) && (l.firstUp.IsZero() || ban.Until.Before(l.firstUp)) {
-			l.firstUp = ban.Until
+		if now.Before(ban.Until) && (l.nextExpiry.IsZero() || ban.Until.Before(l.nextExpiry)) {
+			l.nextExpiry = ban.Until
 		}
 	}
 	return true

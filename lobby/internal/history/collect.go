@@ -19,7 +19,7 @@ const (
 	// maxBegun bounds those that wait for a save that is stuck.
 	maxBegun = 4096
 	// The entry of a match in play matters only after a crash. So it is written again when the match has gone on by a
-	// quarter, or by this much, and not with every block.
+	// quarter, or by this much, or has paused, and not with every block.
 	maxEntryAge = 30 * time.Second
 )
 
@@ -34,12 +34,12 @@ type recording struct {
 	records []byte // not yet packed
 
 	// Collect's own.
-	spare   []byte // takes turns with records, so that a room's tick allocates neither
-	packer  replay.Packer
-	packed  bool   // nothing more goes into the file
-	unsaved []byte // of the file, from offset on
-	offset  int
-	listed  time.Duration // played, in the entry that the store has; 0 if it has none
+	spare       []byte // takes turns with records, so that a room's tick allocates neither
+	packer      replay.Packer
+	packed      bool   // nothing more goes into the file
+	unsaved     []byte // of the file, from offset on
+	offset      int
+	savedPlayed time.Duration // played, in the entry that the store has; 0 if it has none
 }
 
 func (h *History) begin(c *recording) {
@@ -92,14 +92,17 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 			c.unsaved = c.packer.End(c.unsaved)
 		}
 	}
-	if played == 0 || len(c.unsaved) == 0 && !over {
+	paused := len(c.unsaved) == 0 && !over
+	if played == 0 || paused && played == c.savedPlayed {
 		return func() {}
 	}
-	changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
-	listed := c.listed
-	if over || !h.indexed || played-listed >= min(listed/4, maxEntryAge) {
-		entry.Owners, listed = c.owners(), played
+	if !paused {
+		changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
+	}
+	savedPlayed := c.savedPlayed
+	if over || paused || !h.indexed || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
+		entry.Owners, savedPlayed = c.owners(), played
 		changes.Matches[entry.ID] = record.Encode(entry)
 	}
-	return func() { c.offset, c.unsaved, c.listed = c.offset+len(c.unsaved), nil, listed }
+	return func() { c.offset, c.unsaved, c.savedPlayed = c.offset+len(c.unsaved), nil, savedPlayed }
 }

@@ -38,12 +38,12 @@ type Config struct {
 type History struct {
 	Config
 	store   IndexedStore
-	indexed bool // and not just made to look so
+	indexed bool // false if store is the adapter for one without an index
 	starts  limits.Rate
 
 	mu      sync.Mutex
 	begun   []*recording          // since the last Collect
-	revised map[Key]record.Owners // by room: who has its past matches now, as far as the store does not know
+	revised map[Key]record.Owners // by room: new owners of its past matches, not yet saved
 
 	// Collect's own.
 	recordings []*recording

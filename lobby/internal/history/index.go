@@ -58,6 +58,9 @@ func (x *Index) Put(id string, encoded []byte) {
 	}
 }
 
+// Len returns how many matches have keys.
+func (x *Index) Len() int { return len(x.keys) }
+
 // Find returns the IDs of the matches that have any of keys.
 func (x *Index) Find(keys ...Key) []string {
 	found := map[string]bool{}

@@ -31,7 +31,7 @@ type Recorder struct {
 	// Of the match in play. game is nil if that is not being recorded.
 	game      *replay.Recorder
 	recording *recording
-	kept      bool // the history knows of it
+	inHistory bool
 }
 
 // Recorder returns one for a room.
@@ -59,23 +59,23 @@ func (r *Recorder) MatchID() string {
 	return r.recording.entry.ID
 }
 
-// Keep says that somebody plays the match. Only then does it go into the history: empty ones can be started without
-// end.
-func (r *Recorder) Keep(now time.Time) {
+// MarkPlayed says that somebody plays the match. Only then does it go into the history: empty ones can be started
+// without end.
+func (r *Recorder) MarkPlayed(now time.Time) {
 	switch h := r.history; {
-	case r.game == nil || r.kept:
+	case r.game == nil || r.inHistory:
 	case r.room.Limited && !h.starts.Allow(r.room.MadeFrom, now):
 		h.Log.Limited(now, "a match is not recorded, as its room's maker starts too many", "room", r.room.Code)
 		r.Drop()
 	default:
-		r.kept = true
+		r.inHistory = true
 		h.begin(r.recording)
 	}
 }
 
 // Flush hands on what has been recorded, for the next save.
 func (r *Recorder) Flush(now time.Time) {
-	if !r.kept {
+	if !r.inHistory {
 		return
 	}
 	r.NoteScores()
@@ -135,5 +135,5 @@ func (r *Recorder) Drop() {
 	}
 	r.game.Close()
 	r.recording.over.Store(true)
-	r.game, r.recording, r.kept = nil, nil, false
+	r.game, r.recording, r.inHistory = nil, nil, false
 }

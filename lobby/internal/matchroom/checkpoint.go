@@ -19,7 +19,7 @@ func (r *Room) Capture(into *record.Room) {
 	m, playing := r.match, r.match.Settings()
 	c := &record.Checkpoint{
 		Settings: r.asked, Flags: r.Open, SecondsLeft: m.SecondsLeft(), Paused: m.Paused(),
-		Begun: !m.Waiting() || r.regathering, Patience: r.patience,
+		Begun: !m.Waiting() || r.regathering, Patience: r.emptyTimeout,
 	}
 	if m.Over() { // what is to go on is the next
 		playing, c.SecondsLeft = m.Next(), playing.Minutes*60

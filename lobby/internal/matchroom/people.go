@@ -45,11 +45,11 @@ type departure struct {
 	token secrets.Hash
 	name  string
 	lastPlace
-	at      time.Time
-	address netip.Prefix
-	watched bool // had no seat by then
-	named   bool // somebody has had the score back by name
-	awaited bool // was there when the last process ended
+	at           time.Time
+	address      netip.Prefix
+	watched      bool // had no seat by then
+	scoreClaimed bool // somebody has had the score back by name
+	awaited      bool // was there when the last process ended
 }
 
 // HasSeatToken reports whether token was given to somebody who is, or was, in the room.
@@ -153,8 +153,8 @@ func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 		_ = r.Shell.WrongToken(p.Address) // counted, but the code was right, and that is enough to join
 	}
 	for i := range r.departed {
-		if d := &r.departed[i]; d.name == past.name && !d.named && r.now().Sub(d.at) < nameMemory {
-			past.score, past.match, d.named, d.awaited = d.score, d.match, true, false
+		if d := &r.departed[i]; d.name == past.name && !d.scoreClaimed && r.now().Sub(d.at) < nameMemory {
+			past.score, past.match, d.scoreClaimed, d.awaited = d.score, d.match, true, false
 		}
 	}
 	return past

@@ -62,8 +62,8 @@ type Room struct {
 	Config
 	match    *match.Match
 	asked    settings.Settings // as last set
-	resolved settings.Resolved // the same; the mode and the arena in play are the match's
-	changes  int               // counts those to the settings
+	resolved settings.Resolved // asked, checked and looked up; the mode and the arena in play are the match's
+	changes  int               // how often the settings have been set
 
 	people    []*person
 	due       []*person   // in this tick
@@ -71,25 +71,25 @@ type Room struct {
 	botTokens [protocol.MaxSeats]protocol.Token
 	botPlaces [protocol.MaxSeats]lastPlace
 
-	counted   match.Counters // as far as Totals has them
-	announced announcement
-	neededAt  time.Time     // when a person or the owner's console was last there
-	patience  time.Duration // how long the room lasts after that; 0 for ever
+	counted      match.Counters // as far as Totals has them
+	announced    announcement
+	neededAt     time.Time     // when a person or the owner's console was last there
+	emptyTimeout time.Duration // how long the room lasts after that; 0 for ever
 
 	regathering bool      // the match has been restored, and waits for its players
 	desertedAt  time.Time // when none of them was back yet
 }
 
-// New returns a room that waits for its first player as long as patience. resolved must be what asked resolves to.
-func New(config Config, asked settings.Settings, resolved settings.Resolved, patience time.Duration) *Room {
-	r := newRoom(config, asked, resolved, patience)
+// New returns a room that waits for its first player as long as emptyTimeout. resolved must be what asked resolves to.
+func New(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
+	r := newRoom(config, asked, resolved, emptyTimeout)
 	r.beginIfHostless()
 	r.publishStatus()
 	return r
 }
 
-func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, patience time.Duration) *Room {
-	r := &Room{Config: config, asked: asked, resolved: resolved, patience: patience}
+func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
+	r := &Room{Config: config, asked: asked, resolved: resolved, emptyTimeout: emptyTimeout}
 	r.neededAt, r.desertedAt = r.now(), r.now()
 	r.match = match.New(resolved.Match, (*observer)(r))
 	return r
@@ -120,7 +120,7 @@ func (r *Room) Step() {
 	}
 	playing := r.match.Seated() > 0
 	if playing {
-		r.Recorder.Keep(r.now())
+		r.Recorder.MarkPlayed(r.now())
 	}
 	scoreboardSent := r.match.Step()
 	if r.announce() || scoreboardSent {
@@ -141,17 +141,17 @@ func (r *Room) Step() {
 func (r *Room) age() {
 	occupied := r.persons() > 0
 	if occupied {
-		r.patience = EmptyWait
+		r.emptyTimeout = EmptyWait
 	}
 	if _, owners := r.Shell.Consoles(); occupied || owners > 0 {
 		r.neededAt = r.now()
 	}
-	deserted := r.patience > 0 && r.now().Sub(r.neededAt) >= r.patience
+	deserted := r.emptyTimeout > 0 && r.now().Sub(r.neededAt) >= r.emptyTimeout
 	stays := !r.private() || r.asked.Keep
 	switch {
 	case deserted && stays:
 		// Its next visitor should not get the last seconds of somebody else's match.
-		r.patience = 0
+		r.emptyTimeout = 0
 		r.prepare(r.match.Settings())
 	case deserted:
 		r.Shell.Close(protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody was in it."))

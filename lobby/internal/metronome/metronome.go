@@ -19,7 +19,8 @@ type timer interface {
 // New starts a metronome.
 func New(period time.Duration) *Metronome {
 	m := &Metronome{period: period, due: time.Now()}
-	if m.timer = newSystemTimer(period); m.timer == nil {
+	m.timer = newSystemTimer(period)
+	if m.timer == nil {
 		m.timer = ticker{time.NewTicker(period)}
 	}
 	return m

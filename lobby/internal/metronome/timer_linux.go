@@ -26,7 +26,8 @@ func newSystemTimer(period time.Duration) timer {
 	}
 	t := &timerFile{file: os.NewFile(uintptr(fd), "metronome")}
 	every := unix.NsecToTimespec(period.Nanoseconds())
-	if t.raw, err = t.file.SyscallConn(); err == nil {
+	t.raw, err = t.file.SyscallConn()
+	if err == nil {
 		err = unix.TimerfdSettime(fd, 0, &unix.ItimerSpec{Interval: every, Value: every}, nil)
 	}
 	if err != nil {

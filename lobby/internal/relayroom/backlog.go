@@ -40,7 +40,8 @@ func (b *hostBacklog) settle(host Line) {
 	for len(b.parcels) > 0 && b.bytes-b.parcels[0].size >= unsent {
 		p := b.parcels[0]
 		b.parcels, b.bytes = b.parcels[1:], b.bytes-p.size
-		if p.from.charged -= p.size + parcelBytes; p.from.gone {
+		p.from.charged -= p.size + parcelBytes
+		if p.from.gone {
 			b.addLeftover(p.from.address, -p.size-parcelBytes)
 		}
 	}
@@ -65,7 +66,8 @@ func (b *hostBacklog) addLeftover(address netip.Prefix, bytes int) {
 	if b.leftovers == nil {
 		b.leftovers = map[netip.Prefix]int{}
 	}
-	if b.leftovers[address] += bytes; b.leftovers[address] == 0 {
+	b.leftovers[address] += bytes
+	if b.leftovers[address] == 0 {
 		delete(b.leftovers, address)
 	}
 }

@@ -8,7 +8,8 @@ import (
 )
 
 func (r *Room) fromGuest(guest *End, msg []byte) {
-	if r.backlog.settle(r.host.line); !r.backlog.charge(guest.share, relay.HeaderBytes+len(msg)) {
+	r.backlog.settle(r.host.line)
+	if !r.backlog.charge(guest.share, relay.HeaderBytes+len(msg)) {
 		r.drop(guest, errOverShare)
 		return
 	}

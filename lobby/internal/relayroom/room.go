@@ -136,7 +136,8 @@ func (r *Room) keepsOut(from netip.Addr) *protocol.Refusal {
 	case r.visits[key] == maxVisits:
 		return protocol.Refuse(protocol.ReasonFull, "Your address has joined this room %d times, the limit.", maxVisits)
 	}
-	if r.backlog.settle(r.host.line); r.backlog.bars(key) {
+	r.backlog.settle(r.host.line)
+	if r.backlog.bars(key) {
 		return errOverShare
 	}
 	return nil

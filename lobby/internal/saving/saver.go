@@ -88,6 +88,13 @@ func (s *Saver) Load() (Records, error) {
 	return rooms, nil
 }
 
+// Leave keeps the record of a loaded room as it is, though the room does not run.
+func (s *Saver) Leave(code string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rooms.noteStored(code, nil)
+}
+
 // Changed asks for the room with a code to be saved soon, or deleted if it is gone.
 func (s *Saver) Changed(code string) {
 	s.mark(s.changed, code)
@@ -202,7 +209,7 @@ func (s *Saver) write(checkpoint bool) {
 	s.rooms.saved()
 	s.bans.saved()
 	historySaved()
-	// A save between two checkpoints may have left out the very part that does not fit.
+	// Only a checkpoint shows that all is well: other saves leave out the replays, which may be what does not fit.
 	if checkpoint && s.trouble.Swap(nil) != nil {
 		s.Log.Log(now, slog.LevelInfo, "saving works again")
 	}

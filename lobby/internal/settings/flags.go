@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,7 +16,8 @@ type Flags struct {
 }
 
 // NewFlags returns flags that are not set. defaults has those that the command uses in place of the table's.
-func NewFlags(defaults Settings) Flags {
+// Those in noEnvironment are not read from the environment, where a value may be meant for another command.
+func NewFlags(defaults Settings, noEnvironment ...string) Flags {
 	var fields []reflect.StructField
 	for _, row := range Table {
 		kind, placeholder, help := reflect.TypeFor[*string](), strings.ToUpper(row.Name), row.Help
@@ -25,10 +27,12 @@ func NewFlags(defaults Settings) Flags {
 		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {
 			help += " Default: " + usual + "."
 		}
-		fields = append(fields, reflect.StructField{
-			Name: fmt.Sprint("Row", len(fields)), Type: kind,
-			Tag: reflect.StructTag(fmt.Sprintf("name:%q placeholder:%q help:%q", row.Name, placeholder, help)),
-		})
+		tag := fmt.Sprintf("name:%q placeholder:%q help:%q", row.Name, placeholder, help)
+		if slices.Contains(noEnvironment, row.Name) {
+			tag += ` env:"-"`
+		}
+		name := fmt.Sprint("Row", len(fields))
+		fields = append(fields, reflect.StructField{Name: name, Type: kind, Tag: reflect.StructTag(tag)})
 	}
 	return Flags{reflect.New(reflect.StructOf(fields)).Interface()}
 }

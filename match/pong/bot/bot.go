@@ -48,11 +48,13 @@ func (m *mind) steer(view protocol.Moment) int64 {
 	picture := m.Picture(view)
 	if ball := &picture.Ball; ball.Velocity != m.heading {
 		// A second turn does not put off the first, or a ball among bumpers would never be noticed.
-		if m.heading = ball.Velocity; m.noticeIn <= 0 {
+		m.heading = ball.Velocity
+		if m.noticeIn <= 0 {
 			m.noticeIn = m.reaction
 		}
 	}
-	if m.noticeIn--; m.noticeIn == 0 && picture.Side >= 0 {
+	m.noticeIn--
+	if m.noticeIn == 0 && picture.Side >= 0 {
 		m.target = m.judge(&picture.Court[picture.Side], &picture.Ball)
 	}
 	const settle = 3 // it slows down as it gets there

@@ -120,7 +120,8 @@ func (m *mind) eager() bool {
 	const maxRests = 4 // in a row, or it would seem to have frozen
 	h := &m.hand
 	if m.now >= h.restAt {
-		if h.rests++; h.rests > maxRests || m.random.Float64() < m.talent.fires {
+		h.rests++
+		if h.rests > maxRests || m.random.Float64() < m.talent.fires {
 			h.rests = 0
 		}
 		h.restAt = m.now + m.about(second/2)

@@ -78,11 +78,11 @@ func (m *mind) plan() {
 }
 
 func (m *mind) goalStands() bool {
-	const hurry = second / 6 // the least between two plans, which are the dearest thing that a mind does
+	const minGap = second / 6 // the least between two plans, which are the dearest thing that a mind does
 	switch g := &m.goal; {
 	case g.kind == none:
 		return false
-	case m.now-g.chosenAt < hurry:
+	case m.now-g.chosenAt < minGap:
 		return true
 	case g.kind == collect && m.goneUntil[g.which] > m.now, g.kind == hunt && m.contacts[g.which].knownAt == longAgo:
 		return false
@@ -114,8 +114,11 @@ func (m *mind) weighPlayers(best *goal) {
 		}
 		if row.Seat == m.target {
 			worth = 2 * playerWorth
-		} else if g.pressing = worth == firstWorth; m.target != protocol.NoSeat && !g.pressing {
-			continue // one fight at a time
+		} else {
+			g.pressing = worth == firstWorth
+			if m.target != protocol.NoSeat && !g.pressing {
+				continue // one fight at a time
+			}
 		}
 		m.weigh(best, g, worth)
 	}

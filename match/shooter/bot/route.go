@@ -89,7 +89,8 @@ func (g *ground) flood(f *field, origin int) {
 			if exits&(1<<i) == 0 || cost >= costs[next] {
 				continue
 			}
-			if costs[next] = cost; !g.queued[next] {
+			costs[next] = cost
+			if !g.queued[next] {
 				g.queued[next], g.queue[tail%size] = true, uint16(next)
 				tail++
 			}

@@ -142,7 +142,8 @@ func (s *senses) checkPickup(gone uint64) {
 	place := shooter.Center(pickups[i].Point)
 	underfoot := vecOf(place).distance(s.at) < 1
 	if underfoot || s.inView(vecOf(place)) && s.setup.Sees(s.at.place(), place) {
-		if s.goneUntil[i] = 0; gone&(1<<i) != 0 {
+		s.goneUntil[i] = 0
+		if gone&(1<<i) != 0 {
 			s.goneUntil[i] = s.now + missedFor
 		}
 	}
@@ -153,7 +154,8 @@ func (s *senses) notice(p *shooter.Predictor, e *shooter.Event) {
 	from, own := vecOf(p.Latest().Figures[e.Seat].Place), e.Seat == s.seat
 	switch {
 	case (e.Kind == shooter.EventShot || e.Kind == shooter.EventLaunch) && !own:
-		if s.firedAt[e.Seat] = s.now; from.distance(s.at) < earshot {
+		s.firedAt[e.Seat] = s.now
+		if from.distance(s.at) < earshot {
 			s.startle(from)
 		}
 	case e.Kind == shooter.EventHurt && e.Victim == s.seat && !own:

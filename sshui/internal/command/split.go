@@ -57,7 +57,8 @@ func split(line string, root *kong.Node) (args []string, err error) {
 	}
 	text := strings.Join(rest, " ")
 	if text != "" && len(rest) == 1 && word.FindStringSubmatch(text)[1] == text { // it is quoted as a whole
-		if text, err = unquote(text); err != nil {
+		text, err = unquote(text)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -43,7 +43,8 @@ func (c *call) printStatus(room *lobby.Room) error {
 	visitors, _ := room.Visitors(c.actor) // refused to a stranger, who gets the rest
 	addresses := map[string]netip.Addr{}
 	for _, v := range visitors {
-		if addresses[v.Name] = v.Address; v.Watching {
+		addresses[v.Name] = v.Address
+		if v.Watching {
 			view.Watching = append(view.Watching, watcherView{v.Name, v.Address})
 		}
 	}

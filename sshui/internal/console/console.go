@@ -135,7 +135,8 @@ func (c *console) Update(msg tea.Msg) (_ tea.Model, next tea.Cmd) {
 		if c.game != nil { // typed while the program quits
 			return c, nil
 		}
-		if c.press(msg); c.quitting || c.game != nil {
+		c.press(msg)
+		if c.quitting || c.game != nil {
 			return c, tea.Quit
 		}
 		c.refresh()
@@ -213,7 +214,8 @@ func (c *console) ageNotice(by time.Duration) bool {
 	if c.noticeLeft == 0 {
 		return false
 	}
-	if c.noticeLeft = max(c.noticeLeft-by, 0); c.noticeLeft == 0 {
+	c.noticeLeft = max(c.noticeLeft-by, 0)
+	if c.noticeLeft == 0 {
 		c.notice = ""
 	}
 	return c.notice == ""

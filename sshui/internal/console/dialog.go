@@ -100,7 +100,8 @@ func (d *dialog) actions() []action {
 }
 
 func (r *row) turn(by int) {
-	if r.chosen = (r.chosen + by + len(r.options)) % len(r.options); r.changed != nil {
+	r.chosen = (r.chosen + by + len(r.options)) % len(r.options)
+	if r.changed != nil {
 		r.changed()
 	}
 }

@@ -48,7 +48,8 @@ func (f *field) paste(text string) {
 }
 
 func (f *field) view(width int) string {
-	if width--; f.input.Width() != width { // the cursor takes a cell
+	width--
+	if f.input.Width() != width { // the cursor takes a cell
 		f.input.SetWidth(width)
 		f.input.SetCursor(f.input.Position())
 	}

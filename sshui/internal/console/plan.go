@@ -32,7 +32,8 @@ func newPlan(a *arenas.Arena, note string, width, height int) *plan {
 	innerWidth, innerHeight := max(width-draw.FrameWidth, 1), max(height-draw.FrameHeight, 1)
 	p := &plan{arena: a, width: width, height: height, shrink: 1}
 	// Whole pixels keep all walls equally thick. An arena that is too large even for one each is squeezed in.
-	if p.grow = min(innerWidth/a.Width, 2*innerHeight/a.Height, maxScale); p.grow == 0 {
+	p.grow = min(innerWidth/a.Width, 2*innerHeight/a.Height, maxScale)
+	if p.grow == 0 {
 		p.shrink = arenas.MaxSide
 		p.grow = max(min(innerWidth*p.shrink/a.Width, 2*innerHeight*p.shrink/a.Height), 1)
 	}
@@ -96,7 +97,8 @@ func (p *plan) figures(marks []match.Mark) []figure {
 		case match.MarkFallen:
 			put(x, y, draw.Tint(int(m.Seat), "×"))
 		case match.MarkMissile:
-			if put(x, y, "•"); m.Seat != protocol.NoSeat {
+			put(x, y, "•")
+			if m.Seat != protocol.NoSeat {
 				put(x, y, draw.Tint(int(m.Seat), "•"))
 			}
 		case match.MarkToken, match.MarkPlayer:

@@ -220,7 +220,8 @@ func (s *serverScreen) view(width, height int) []string {
 func (s *serverScreen) totalsPanel(width int) []string {
 	o, privateRooms, worst := s.overview, 0, time.Duration(0)
 	for _, r := range o.Rooms {
-		if worst = max(worst, r.TickLag); private(r.Status) {
+		worst = max(worst, r.TickLag)
+		if private(r.Status) {
 			privateRooms++
 		}
 	}

@@ -73,7 +73,8 @@ func (s *tailScreen) place() int {
 }
 
 func (s *tailScreen) holdAt(place int) {
-	if s.held, s.bottom = true, s.dropped-1; place >= 0 {
+	s.held, s.bottom = true, s.dropped-1
+	if place >= 0 {
 		s.bottom = s.shown[place]
 	}
 }

@@ -99,7 +99,8 @@ func Panel(title, note string, block []string, width, height int) []string {
 	}
 	rule := func(n int) string { return strings.Repeat("─", max(n, 0)) }
 	title = " " + title + " "
-	if note = " " + note + " "; note == "  " || Width(title+note) >= width-FrameWidth {
+	note = " " + note + " "
+	if note == "  " || Width(title+note) >= width-FrameWidth {
 		note = ""
 	}
 	top := Quiet("╭─") + Strong(title) + Quiet(rule(width-FrameWidth-Width(title)-Width(note))+note+"─╮")
@@ -136,7 +137,8 @@ func TableWidth(columns []Column) int {
 func Table(columns []Column, rows [][]string, width int) []string {
 	lines := make([]string, 1+len(rows))
 	for i, column := range columns {
-		if width -= column.Width; width < 0 {
+		width -= column.Width
+		if width < 0 {
 			break
 		}
 		width -= len(gap)

@@ -79,7 +79,8 @@ func (p *Painter) paintRow(y int, before, now []cell) {
 			p.buf.WriteString(c.text)
 		}
 		// Terminals disagree about the width of wide and joined characters, so the cursor is placed anew after one.
-		if cursor = x + 1; len(c.text) > len("█") || cursor < len(now) && now[cursor].text == "" {
+		cursor = x + 1
+		if len(c.text) > len("█") || cursor < len(now) && now[cursor].text == "" {
 			cursor = -1
 		}
 	}

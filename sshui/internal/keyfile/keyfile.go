@@ -83,11 +83,13 @@ func (f *File) refresh() {
 	content, err := read(f.path)
 	failure := ""
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		if failure = err.Error(); failure != f.failure {
+		failure = err.Error()
+		if failure != f.failure {
 			f.log.Warn("no key counts until the file can be read", "error", err)
 		}
 	}
-	if f.failure = failure; bytes.Equal(content, f.content) {
+	f.failure = failure
+	if bytes.Equal(content, f.content) {
 		return
 	}
 	keys, problems := parse(content)
@@ -111,7 +113,8 @@ func (f *File) Unused() bool {
 func (f *File) Hold(ctx context.Context, fingerprint string, removed func()) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.refresh(); !f.keys[fingerprint] {
+	f.refresh()
+	if !f.keys[fingerprint] {
 		return false
 	}
 	h := &hold{fingerprint: fingerprint, removed: removed}

@@ -25,7 +25,8 @@ func parse(content []byte) (keys map[string]bool, problems []error) {
 	keys = map[string]bool{}
 	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
 		// Files that were joined together have byte-order marks further down too.
-		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if key, err := parseLine(line); err != nil {

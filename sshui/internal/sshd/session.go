@@ -62,7 +62,8 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 
 	var input io.Reader = inner
 	pty, _, typed := inner.Pty()
-	if s.Typed = typed; typed {
+	s.Typed = typed
+	if typed {
 		input = io.TeeReader(inner, s.interrupts)
 	}
 	if typed && pty.Term != "" && pty.Term != "dumb" {

@@ -47,7 +47,8 @@ func (c *Canvas) Pixel(x, y int, color Color) {
 		return
 	}
 	cell := &c.Cells[y/2*c.Width+x]
-	if cell.Rune = 0; y%2 == 0 {
+	cell.Rune = 0
+	if y%2 == 0 {
 		cell.Top = color
 	} else {
 		cell.Bottom = color

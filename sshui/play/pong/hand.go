@@ -96,7 +96,8 @@ func (h *hand) steer(paddle int64) int64 {
 	} else {
 		h.keyMove = way * slowMove
 	}
-	if h.tapped = 0; way != 0 {
+	h.tapped = 0
+	if way != 0 {
 		h.stop()
 		return h.keyMove
 	}

@@ -100,7 +100,8 @@ func (l *layout) fit() {
 		const least = 1e-4 // of a court of two pixels
 		return max(min((width-2*rim)/(right-left), (height-2*rim)/(bottom-top)), least)
 	}
-	if l.rim = 1; l.roomy() { // a paddle that is thicker than its goal line is told from it by shape
+	l.rim = 1
+	if l.roomy() { // a paddle that is thicker than its goal line is told from it by shape
 		l.rim = max(math.Round(thickness*scaleWith(1)), 2)
 	}
 	scale := scaleWith(l.rim)

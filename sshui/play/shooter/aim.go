@@ -139,7 +139,8 @@ func (a *aim) turnKey(way int8, key play.Key, releases bool) {
 // tap turns by step or, if the key is repeating, by as much as keeps up a speed.
 func (a *aim) tap(way float64, key play.Key, step, speed float64) {
 	gap := key.At - a.lastKey.At
-	if a.sweeping = key.Name == a.lastKey.Name && gap < repeatGap; a.sweeping {
+	a.sweeping = key.Name == a.lastKey.Name && gap < repeatGap
+	if a.sweeping {
 		step = speed * gap.Seconds()
 	}
 	a.owed = clamp(a.owed+way*step, math.Pi)

@@ -139,7 +139,8 @@ func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 		self.Yaw, self.Pitch = angle(g.hands.aim.yaw), shooter.Pitch(angle(g.hands.aim.pitch))
 		g.figures[eyes] = self
 	}
-	if g.events.eyes = eyes; eyes == protocol.NoSeat {
+	g.events.eyes = eyes
+	if eyes == protocol.NoSeat {
 		g.drawFromAbove(c, scene)
 	} else {
 		g.drawFromEyes(c, scene, eyes)

@@ -58,7 +58,8 @@ func writeCentered(c *canvas.Canvas, y int, words ...word) {
 func nameOf(c *canvas.Canvas, scene *play.Scene, seat protocol.Seat) string {
 	name, room := scene.Names[seat], c.Width/5
 	for i := range name {
-		if room--; room < 0 {
+		room--
+		if room < 0 {
 			return strings.TrimRight(name[:i], " [")
 		}
 	}

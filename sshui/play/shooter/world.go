@@ -49,7 +49,8 @@ func drawColumn(c *canvas.Canvas, l *lens, arena *arenas.Arena, t *theme, x int)
 			c.Column(x, edge, top, t.floor(cell))
 			top = edge
 		}
-		if cell = arena.At(east.cell, south.cell); cell.Solid() {
+		cell = arena.At(east.cell, south.cell)
+		if cell.Solid() {
 			if !walled {
 				walled, l.depths[x] = true, depth
 			}

@@ -46,7 +46,8 @@ func upgrade(w http.ResponseWriter, r *http.Request, header http.Header, traffic
 		link:  link{traffic: traffic, maxFramingBytes: MaxFramingBytes},
 		inbox: inbox{lastHeard: time.Now()}, finished: make(chan struct{}),
 	}
-	if s.ws, err = upgrader.Upgrade(hijacker{w, &s.link}, r, header); err != nil {
+	s.ws, err = upgrader.Upgrade(hijacker{w, &s.link}, r, header)
+	if err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -91,7 +92,8 @@ func (s *Stream) Drain(to io.Writer) (ok bool) {
 		return true
 	}
 	n, err := to.Write(unsent)
-	if s.link.sent(n); err != nil {
+	s.link.sent(n)
+	if err != nil {
 		s.inbox.end(err)
 	}
 	return err == nil

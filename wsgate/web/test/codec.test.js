@@ -53,6 +53,10 @@ const decoded = {
   preview: [protocol.decodePreview, { name: 'cell', theme: 'garden', width: 3, height: 1, cells: fromHex('800180') }],
   notice: [protocol.decodeNotice, { kind: 1, text: 'No.' }],
   progress: [protocol.decodeProgress, { atMs: 61_250, lengthMs: 600_000, speed: 400, paused: true }],
+  settings: [protocol.decodeSettings, [
+    { key: 'frags', value: '20', heeded: true, restarts: false, least: 1, most: 999, choices: [] },
+    { key: 'mode', value: 'dm', heeded: true, restarts: true, least: 0, most: 0, choices: ['dm'] },
+  ]],
   setup: [decodeSetup, {
     arena: {
       theme: 'garden', width: 3, height: 3, cells: fromHex('808080800180808480'), pickups: [{ x: 1, y: 1, item: 0 }],

@@ -80,7 +80,8 @@ func (c *conn) Flush() {
 	if !c.HasUnsent() {
 		return
 	}
-	if c.flush(); c.reading.TryLock() {
+	c.flush()
+	if c.reading.TryLock() {
 		c.reader.source.release()
 		c.reading.Unlock()
 	}
@@ -97,7 +98,8 @@ func (c *conn) flush() {
 
 func (c *conn) Close(why *protocol.Refusal) {
 	closed := c.stopWriting()
-	if c.Stream.Close(why); !closed {
+	c.Stream.Close(why)
+	if !closed {
 		go func() {
 			defer close(c.farewell)
 			c.SayGoodbye()

@@ -33,7 +33,8 @@ func (r *receiver) release() {
 // poll returns new bytes, and whether more may wait.
 func (r *receiver) poll(p []byte) (n int, more bool, err error) {
 	if r.mayPeek && r.held == 0 {
-		if n, err = r.peek.Read(p); n <= maxHeld && n < len(p) {
+		n, err = r.peek.Read(p)
+		if n <= maxHeld && n < len(p) {
 			r.held = n
 			return n, false, err
 		}

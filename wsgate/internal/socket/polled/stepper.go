@@ -39,7 +39,8 @@ func (s *stepper) Read(p []byte) (int, error) {
 		}
 		// Asking again, just to be told that there is no more, would double the system calls.
 		n, more, err := s.source.poll(p)
-		if s.polls--; !more {
+		s.polls--
+		if !more {
 			s.polls = 0
 		}
 		if n > 0 || err != nil {

@@ -139,7 +139,7 @@ export class Client {
       case Type.EVENTS: this.#events(now, protocol.decodeEvents(msg)); break;
       case Type.PONG: this.roundTripMs = ((pingClock(now) - protocol.decodePong(msg).clock) >>> 0) / 1000; break;
       case Type.REJECT: throw new Refusal(protocol.decodeReject(msg));
-      case Type.ROOM: this.#furnish(protocol.decodeRoom(msg)); break;
+      case Type.ROOM: this.#takeRoom(protocol.decodeRoom(msg)); break;
       case Type.SCORES: this.scores = protocol.decodeScores(msg); break;
       case Type.SETTINGS: this.settings = protocol.decodeSettings(msg); break;
       case Type.PINGS: this.pings = protocol.decodePings(msg); break;
@@ -157,7 +157,7 @@ export class Client {
   }
 
   /** @param {protocol.Room} room */
-  #furnish(room) {
+  #takeRoom(room) {
     this.room = room;
     for (const arena of this.previews.keys()) if (!this.#offers(arena)) this.previews.delete(arena);
   }

@@ -90,7 +90,8 @@ export class OwnerMenu {
       const field = byId(`limit-${key}`, HTMLInputElement);
       if (field !== document.activeElement) field.value = String(room[key]);
     }
-    show(byId('frags-rule'), !modeOf(this.#modes, room.mode).hasOwnGoal);
+    // An older server, or a host behind a relay, may send no Settings.
+    if (!this.#client?.settings.length) show(byId('frags-rule'), !modeOf(this.#modes, room.mode).hasOwnGoal);
     setText(byId('lock'), room.locked ? 'Unlock the room' : 'Lock the room');
     setText(byId('lock-state'), room.locked ? 'Nobody new can come in.' : 'Anybody with the code can come in.');
   }

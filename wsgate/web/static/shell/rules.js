@@ -18,7 +18,11 @@ export function showSettings(settings, set) {
     Object.assign(rule?.querySelector('input') ?? {}, { min: least, max: most });
   }
   const others = settings.filter(({ key, heeded }) => heeded && !BUILT_IN.has(key));
-  byId('more-rules').replaceChildren(...others.map((setting) => fieldFor(setting, (value) => set(setting.key, value))));
+  const fields = byId('more-rules');
+  const shown = JSON.stringify(others);
+  if (fields.dataset.shown === shown) return; // a field that is replaced loses what is being typed in it
+  fields.dataset.shown = shown;
+  fields.replaceChildren(...others.map((setting) => fieldFor(setting, (value) => set(setting.key, value))));
 }
 
 /** @param {Setting} setting @param {(value: string) => void} set */
