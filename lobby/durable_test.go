@@ -309,3 +309,17 @@ func TestATokenShownAfterARestartOpensTheEarlierHistory(t *testing.T) {
 		t.Errorf("%+v", history)
 	}
 }
+
+func TestAnOperatorsRoomIsStillSparedTheLimitOnRecordingAfterACrash(t *testing.T) {
+	for maker, want := range map[lobby.Actor]int{operator: 60, owner: 40} {
+		m := newMachine(t)
+		created, err := m.Lobby.Create(maker, lobby.Settings{})
+		m.must(err)
+		m.crash()
+		m.crash() // from what the restored room has saved
+		m.playMatches(created.Code, 60)
+		if n := len(m.history(operator)); n != want {
+			t.Errorf("the room of %s has %d matches, want %d", maker.ID, n, want)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package lobby_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// breakArena restarts the machine with a first mode whose New panics on an arena.
+func (m *machine) breakArena(name string) {
+	m.config.Modes = slices.Clone(m.config.Modes)
+	plain := m.config.Modes[0].New
+	m.config.Modes[0].New = func(arena *arenas.Arena, goal int) match.Game {
+		if arena.Name == name {
+			panic("a bug in the mode")
+		}
+		return plain(arena, goal)
+	}
+	m.crash()
+}
+
+func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingMade(t *testing.T) {
+	m := newMachine(t)
+	m.breakArena("bazaar")
+	bystander, broken := m.join("ann", m.find(lobby.OpenCode)), lobby.Settings{Arena: "bazaar"}
+	for range m.config.RoomsPerAddress + 1 {
+		_, err := m.Lobby.Create(owner, broken)
+		wantRefusal(t, "over SSH", err, protocol.ReasonClosed)
+		maker := m.try("bo", lobby.Arrival{Create: &broken, Address: owner.Address}, nil)
+		wantRefusal(t, "from a browser", maker.Err, protocol.ReasonClosed)
+	}
+	_, err := m.Lobby.CreateBehindRelay("K7QX2", "", broken)
+	wantRefusal(t, "behind a relay", err, protocol.ReasonClosed)
+
+	seen := bystander.View()
+	m.Run(3 * time.Second)
+	stored, _, _ := m.disk.Load()
+	if rooms := m.Lobby.Rooms(operator); len(rooms) != 1 || len(stored) != 1 {
+		t.Errorf("%d rooms are stored, and these are listed: %+v", len(stored), rooms)
+	}
+	if bystander.Err != nil || bystander.View() <= seen {
+		t.Errorf("the open match has stopped: %v", bystander.Err)
+	}
+	for range m.config.RoomsPerAddress {
+		m.open(lobby.Settings{})
+	}
+}
+
+func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingRestored(t *testing.T) {
+	m := newMachine(t)
+	lost, sound := m.open(lobby.Settings{Arena: "bazaar"}).Code, m.open(lobby.Settings{}).Code
+	m.breakArena("bazaar")
+	_, err := m.Lobby.Find(owner, lost)
+	wantRefusal(t, "the room that could not be restored", err, protocol.ReasonNoRoom)
+	m.join("ann", m.find(sound))
+	m.open(lobby.Settings{}) // the address's second
+}
+
+func TestAnUnreadableMatchStopsNeitherSavingNorTheHistory(t *testing.T) {
+	for name, use := range map[string]func(*machine){
+		"a plain store": func(*machine) {}, "an indexed store": func(m *machine) { m.useIndex() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := newMachine(t)
+			use(m)
+			created := m.open(lobby.Settings{})
+			m.playMatches(created.Code, 3)
+			damaged := m.history(owner)[0].ID
+			m.must(m.config.Store.Save(&lobby.Changes{Matches: lobby.Records{damaged: []byte(`{"id":`)}}))
+
+			_, err := m.Lobby.Claim(stranger, created.HostToken) // which reads the room's matches, to hand them over
+			m.must(err)
+			m.act(created.Code, lobby.Close, "")
+			later := m.open(lobby.Settings{}).Code
+			if trouble := m.Lobby.SaveTrouble(); trouble != "" {
+				t.Errorf("nothing is saved: %s", trouble)
+			}
+			m.crash()
+			m.find(later)
+			for _, by := range []lobby.Actor{owner, stranger, operator} {
+				if history := m.history(by); len(history) != 2 {
+					t.Errorf("%s has %+v", by.ID, history)
+				}
+			}
+		})
+	}
+}
