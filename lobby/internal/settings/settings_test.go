@@ -1,0 +1,48 @@
+package settings
+
+import (
+	"net/url"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"sallyport/arenas"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+var modes = []match.Mode{{Name: "tag", Arenas: arenas.Builtin()}}
+
+func TestEveryRowHasADefaultThatSurvivesAQuery(t *testing.T) {
+	resolved, refusal := Resolve(Settings{}, modes)
+	if refusal != nil {
+		t.Fatal(refusal)
+	}
+	values := resolved.Values
+	if values.Mode != "tag" || values.Arena != modes[0].Arenas[0].Name || values.Frags != DefaultFrags {
+		t.Errorf("the defaults are %+v", values)
+	}
+	if again := FromQuery(Query(values)); !reflect.DeepEqual(again, values) {
+		t.Errorf("%+v came back as %+v", values, again)
+	}
+}
+
+func TestEveryRowRefusesWhatItDoesNotAllow(t *testing.T) {
+	for _, row := range Table {
+		allowed := map[string]bool{"nonsense": false}
+		for _, choice := range row.Choices(modes, &modes[0]) {
+			allowed[choice] = true
+		}
+		if row.Most > 0 {
+			for _, n := range []int{row.Least - 1, row.Least, row.Most, row.Most + 1} {
+				allowed[strconv.Itoa(n)] = n >= row.Least && n <= row.Most
+			}
+		}
+		for value, want := range allowed {
+			_, refusal := Resolve(FromQuery(url.Values{row.Name: {value}}), modes)
+			if (refusal == nil) != want || refusal != nil && refusal.Reason != protocol.ReasonSettings {
+				t.Errorf("%s %s: the refusal is %v", row.Name, value, refusal)
+			}
+		}
+	}
+}
