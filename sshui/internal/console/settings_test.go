@@ -1,0 +1,73 @@
+package console
+
+import (
+	"slices"
+	"testing"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/match/pong"
+	pongbot "sallyport/match/pong/bot"
+)
+
+func withPong(c *lobby.Config) {
+	mode := pong.Mode(arenas.Builtin())
+	mode.Bot = pongbot.New
+	c.Modes = append(c.Modes, mode)
+}
+
+// A room on another node may play an arena, or a mode, that this node lacks.
+func TestTheArenaPickerOpensOnAnArenaThatIsNotOffered(t *testing.T) {
+	for mode, first := range map[string]string{"deathmatch": "courtyard", "chess": "moon"} {
+		b := newBench(t, guest)
+		b.typed("n")
+		screen := b.top().(*roomScreen)
+		status := *screen.status
+		status.Mode, status.Arena = mode, "moon"
+		screen.status = &status
+		picker := newArenaScreen(screen)
+		if lines := picker.view(80, 20); len(lines) != 20 || picker.offered[picker.chosen].Name != first {
+			t.Errorf("%s: %s is chosen, in %d lines", mode, picker.offered[picker.chosen].Name, len(lines))
+		}
+	}
+}
+
+// labels returns those of the dialog on top, and checks that they are drawn.
+func (b *bench) labels(t *testing.T) []string {
+	t.Helper()
+	labels := names(b.top().(*dialog).rows, func(r *row) string { return r.label })
+	for _, label := range labels {
+		b.expect(t, `│ [▸ ] `+label+` `)
+	}
+	return labels
+}
+
+func TestTheFormsHaveARowForEachSetting(t *testing.T) {
+	want := names(lobby.SettingsTable(), func(s lobby.Setting) string { return s.Title() })
+	slices.Sort(want)
+	b := newBench(t, guest)
+	b.typed("N")
+	if got := b.labels(t); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+		t.Errorf("a new room has %q, want %q", got, want)
+	}
+	b.typed("\rm")
+	got := append(b.labels(t), "Arena") // which has its own screen
+	b.typed("\x1bb")
+	if got = append(got, b.labels(t)...); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+		t.Errorf("a room has %q, want %q", got, want)
+	}
+}
+
+func TestTheFormsFollowTheModeThatIsChosen(t *testing.T) {
+	const warning = `The mode pong ignores the setting frags\.`
+	b := newBench(t, guest, withPong)
+	court := b.lobby.Modes()[1].Arenas[0].Name
+	b.typed("Nl")
+	b.expect(t, `(?s)\[pong\].*Arena +\[`+court+`\].*`+warning)
+	b.typed("\r")
+	if status := b.top().(*roomScreen).status; status.Mode != "pong" || status.Arena != court {
+		t.Errorf("the room is %+v", status)
+	}
+	b.typed("m")
+	b.expect(t, warning)
+}
