@@ -104,8 +104,32 @@ func TestAFloodClosesOnlyThatConnection(t *testing.T) {
 func TestAStalledReaderHoldsNobodyUpAndCanResume(t *testing.T) {
 	g := startGate(t, Config{})
 	bystander, stalled := g.join("/"), g.join("/")
-	for range 12 { // more snapshots than the server sends without an acknowledgement
-		bystander.keepsPlaying()
+	const window = 30 // the snapshots that the server sends without an acknowledgement
+	next := func(c *client) (snapshot protocol.Snapshot) {
+		must(t, snapshot.Decode(c.await(protocol.TypeSnapshot)))
+		return snapshot
 	}
+	acknowledge := func(c *client, tick protocol.Tick) {
+		c.say((&protocol.Input{Epoch: c.welcome.Epoch, Ack: uint16(tick)}).Append(nil))
+	}
+	var present protocol.Tick
+	for played := 0; played < 2*window; {
+		present = next(bystander).Tick
+		acknowledge(bystander, present)
+		if present > stalled.welcome.Tick {
+			played++
+		}
+	}
+
+	var waiting protocol.Tick
+	for range window {
+		waiting = next(stalled).Tick
+	}
+	acknowledge(stalled, waiting)
+	if resumed := next(stalled).Tick; waiting >= present || resumed <= present {
+		t.Errorf("stalled until tick %d, it read up to %d and then %d, and so did not skip to the present",
+			present, waiting, resumed)
+	}
+	bystander.keepsPlaying()
 	stalled.keepsPlaying()
 }

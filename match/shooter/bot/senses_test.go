@@ -92,14 +92,34 @@ func TestAMindKnowsOnlyWhatAPlayerWould(t *testing.T) {
 	}
 }
 
-// Under the race detector, this finds anything that minds in different rooms would share.
+// fight returns the commands of eight bots, one after another, in a room of their own.
+func fight(t *testing.T, seed int) (commands []protocol.Command) {
+	r := deathmatch(t, arenas.Builtin()[0], 20)
+	var minds [protocol.MaxSeats]recorder
+	for seat := range minds {
+		r.add(protocol.Seat(seat), true, func(scores *protocol.Scores) client.Game {
+			minds[seat].Game = bot.New(match.Normal, uint64(seed*protocol.MaxSeats+seat), scores)
+			return &minds[seat]
+		})
+	}
+	if seen := r.playOut(10 * second); slices.Max(seen.kills[:]) == 0 {
+		t.Error("nobody was killed")
+	}
+	for _, mind := range minds {
+		commands = append(commands, mind.commands...)
+	}
+	return commands
+}
+
+// Anything that minds in different rooms shared would change their commands, or be found by the race detector.
 func TestMindsPlaySideBySide(t *testing.T) {
 	for seed := range 2 {
+		alone := fight(t, seed)
 		t.Run("room", func(t *testing.T) {
 			t.Parallel()
-			r := deathmatch(t, arenas.Builtin()[0], 20)
-			r.addBots(seed, eightNormal...)
-			r.playOut(20 * second)
+			if !slices.Equal(fight(t, seed), alone) {
+				t.Errorf("with seed %d, the minds play differently beside another room", seed)
+			}
 		})
 	}
 }
