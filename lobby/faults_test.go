@@ -54,11 +54,16 @@ func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingMade(t *testing.T) {
 func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingRestored(t *testing.T) {
 	m := newMachine(t)
 	lost, sound := m.open(lobby.Settings{Arena: "bazaar"}).Code, m.open(lobby.Settings{}).Code
+	mended := m.config.Modes
 	m.breakArena("bazaar")
 	_, err := m.Lobby.Find(owner, lost)
 	wantRefusal(t, "the room that could not be restored", err, protocol.ReasonNoRoom)
 	m.join("ann", m.find(sound))
 	m.open(lobby.Settings{}) // the address's second
+
+	m.config.Modes = mended
+	m.crash()
+	m.join("bo", m.find(lost))
 }
 
 func TestAnUnreadableMatchStopsNeitherSavingNorTheHistory(t *testing.T) {
