@@ -84,8 +84,10 @@ func TestUTF16ReadsTheSame(t *testing.T) {
 	for _, c := range strings.ReplaceAll(want.Source, "\n", "\r") {
 		text = append(text, byte(c), 0)
 	}
-	if got, err := Parse("courtyard.arena", text); err != nil || !slices.Equal(got.Cells, want.Cells) {
-		t.Errorf("got %v", err)
+	for _, text := range [][]byte{text, append(text, '\n')} { // `echo >>` adds a single byte
+		if got, err := Parse("courtyard.arena", text); err != nil || !slices.Equal(got.Cells, want.Cells) {
+			t.Errorf("%d bytes: got %v", len(text), err)
+		}
 	}
 }
 

@@ -54,6 +54,8 @@ func (s *countingStore) Save(changes *lobby.Changes) error {
 	return s.Store.Save(changes)
 }
 
+func (s *countingStore) Itself() lobby.Store { return s }
+
 func (s *countingStore) Matches() (lobby.Records, error) { return s.FindMatches() }
 
 func (s *countingStore) FindMatches(keys ...history.Key) (lobby.Records, error) {
@@ -140,6 +142,31 @@ func TestAHistoryEntryIsNotRewrittenWithEveryBlock(t *testing.T) {
 	m.join("ann", m.find(lobby.OpenCode))
 	m.Run(time.Minute)
 	if work := store.during(func() { m.Run(time.Minute) }); work.parts < 25 || len(work.matches) > 4 {
+		t.Errorf("a minute of play wrote %d blocks and %d entries", work.parts, len(work.matches))
+	}
+}
+
+func TestAPausedMatchsEntryCatchesUp(t *testing.T) {
+	m := newMachine(t)
+	m.useIndex()
+	code := m.open(lobby.Settings{}).Code
+	m.join("ann", m.find(code))
+	m.Run(135 * time.Second)
+	m.act(code, lobby.Pause, "")
+	m.Run(5 * time.Second)
+	m.crash()
+	if history := m.history(owner); len(history) != 1 || history[0].Seconds < 135 {
+		t.Errorf("after 135 s of play, the history has %+v", history)
+	}
+}
+
+func TestAStoreThatEmbedsOursGetsAMatchWithEachPart(t *testing.T) {
+	m := newMachine(t)
+	store := m.useIndex()
+	m.config.Store = struct{ *countingStore }{store}
+	m.crash()
+	m.join("ann", m.find(lobby.OpenCode))
+	if work := store.during(func() { m.Run(time.Minute) }); work.parts == 0 || len(work.matches) != work.parts {
 		t.Errorf("a minute of play wrote %d blocks and %d entries", work.parts, len(work.matches))
 	}
 }

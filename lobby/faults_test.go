@@ -95,3 +95,20 @@ func TestAnUnreadableMatchStopsNeitherSavingNorTheHistory(t *testing.T) {
 		})
 	}
 }
+
+func TestANodeThatWasCutOffDoesNotUndoARekey(t *testing.T) {
+	m := newMachine(t)
+	created := m.open(lobby.Settings{})
+	m.playMatches(created.Code, 2)
+	m.crash()
+	cutOff := m.Lobby.Member()
+	m.crash() // as another node that takes the room over
+	m.act(created.Code, lobby.Rekey, "")
+	m.act(created.Code, lobby.Close, "")
+
+	cutOff.Forget(created.Code)
+	cutOff.Save()
+	if history, _ := m.Lobby.History(lobby.Actor{Token: created.HostToken}); len(history) != 0 {
+		t.Errorf("the token that was replaced lists %+v", history)
+	}
+}

@@ -30,6 +30,9 @@ func (n *Node) Matches() (lobby.Records, error) {
 	return records, err
 }
 
+// Itself lets the lobby tell n from a store that embeds it.
+func (n *Node) Itself() lobby.Store { return n }
+
 // FindMatches lets the lobby read only the matches that it is asked for, and those written since it last asked.
 func (n *Node) FindMatches(keys ...history.Key) (lobby.Records, error) {
 	if len(keys) == 0 {

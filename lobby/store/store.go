@@ -76,6 +76,9 @@ func (s *Store) Load() (rooms, bans lobby.Records, err error) {
 // Matches implements lobby.Store.
 func (s *Store) Matches() (lobby.Records, error) { return s.read(matchesBucket) }
 
+// Itself lets the lobby tell s from a store that embeds it.
+func (s *Store) Itself() lobby.Store { return s }
+
 // FindMatches lets the lobby read only the matches that it is asked for.
 func (s *Store) FindMatches(keys ...history.Key) (lobby.Records, error) {
 	s.mu.Lock()

@@ -41,3 +41,11 @@ func TestTheExampleServerHasEveryFlagOfServe(t *testing.T) {
 		t.Errorf("the example has %q\nand serve has %q", got, want)
 	}
 }
+
+func TestPlayLeavesTheServersVariablesAlone(t *testing.T) {
+	cmd := program(t, "play", "127.0.0.1:1")
+	cmd.Env = append(cmd.Env, "SALLYPORT_FRAGS=30", "SALLYPORT_MINUTES=5")
+	if said, _ := cmd.CombinedOutput(); !strings.Contains(string(said), "terminal") {
+		t.Errorf("it did not get as far as asking for a terminal: %s", said)
+	}
+}

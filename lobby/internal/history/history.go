@@ -56,6 +56,7 @@ func New(config Config) *History {
 	h := &History{Config: config, revised: map[Key]record.Owners{}}
 	h.starts.Every, h.starts.Burst = recordEvery/time.Duration(rooms), recordBurst*rooms
 	h.store, h.indexed = config.Store.(IndexedStore)
+	h.indexed = h.indexed && h.store.Itself() == config.Store
 	if !h.indexed {
 		h.store = unindexed{config.Store}
 	}

@@ -29,6 +29,8 @@ type IndexedStore interface {
 	saving.Store
 	// FindMatches returns the matches that have any of keys or, with no keys, all. It leaves out any that are damaged.
 	FindMatches(keys ...Key) (saving.Records, error)
+	// Itself tells the store from another program's that embeds it, and whose own Matches and Save must not be bypassed.
+	Itself() saving.Store
 }
 
 // An Index is what an IndexedStore keeps beside its records. The zero value is empty. It is not safe for concurrent
@@ -92,6 +94,8 @@ func keysOf(encoded []byte) (keys []Key) {
 
 // unindexed makes an IndexedStore's lookups of any other store, by reading all of it.
 type unindexed struct{ saving.Store }
+
+func (s unindexed) Itself() saving.Store { return s }
 
 func (s unindexed) FindMatches(keys ...Key) (saving.Records, error) {
 	all, err := s.Matches()
