@@ -51,7 +51,8 @@ func Parse(filename string, text []byte) (*Arena, error) {
 // a file.
 func decode(text []byte) string {
 	decoded, _, _ := transform.Bytes(encodings.BOMOverride(transform.Nop), text) // what is broken becomes U+FFFD
-	return strings.TrimSuffix(string(decoded), "\uFFFD")                         // the odd byte that `echo >>` adds to UTF-16
+	// So does the odd byte that `echo >>` adds to UTF-16.
+	return strings.TrimSuffix(string(decoded), "\uFFFD")
 }
 
 // A position is a place in a file, counted from 1 as editors do.

@@ -68,10 +68,10 @@ func newPair(t *testing.T) *pair {
 	return p
 }
 
-// exchange lets some time pass, and then has each lobby tell the other its news.
-func (p *pair) exchange(d time.Duration) {
-	p.near.Run(d)
-	p.far.Run(d)
+// exchange lets a second pass, and then has each lobby tell the other its news.
+func (p *pair) exchange() {
+	p.near.Run(time.Second)
+	p.far.Run(time.Second)
 	for i, hearer := range []world{p.far, p.near} {
 		for _, message := range slices.SortedFunc(slices.Values(p.criers[i].News()), bytes.Compare) {
 			fmt.Fprintf(&p.said, "news %s\n", message)
@@ -114,8 +114,8 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	console := p.near.attend(mirror, owner)
 	p.far.rejoin("ann", room, nil)
 	p.far.try("pest", lobby.Arrival{Code: made.Code, Watch: true, Address: stranger.Address}, nil)
-	p.exchange(time.Second)
-	p.exchange(time.Second)
+	p.exchange()
+	p.exchange()
 
 	console.HostToken()
 	must(mirror.Visitors(operator))
@@ -132,11 +132,11 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	must(p.far.Lobby.Ban(operator, "198.51.100.7", 0))
 	p.far.Lobby.HostRelay(idleLine{}, stranger.Address, "")
 	p.far.Lobby.JoinRelay(idleLine{}, lobby.Arrival{Code: p.far.Lobby.Rooms(operator)[1].Code, Address: owner.Address})
-	p.exchange(time.Second)
+	p.exchange()
 	p.noteRecords()
 
 	must(nil, mirror.Do(owner, lobby.Action{Verb: lobby.Close}))
-	p.exchange(time.Second)
+	p.exchange()
 	if !mirror.Status().Closed {
 		t.Error("the mirror has not closed with its room")
 	}

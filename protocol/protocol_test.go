@@ -68,7 +68,7 @@ var examples = map[string]struct{ full, empty message }{
 	"preview": {&protocol.Preview{
 		Name: []byte("cell"), Theme: []byte("garden"), Width: 3, Height: 1, Cells: []byte{128, 1, 128},
 	}, new(protocol.Preview)},
-	"notice":   {&protocol.Notice{Kind: protocol.NoticeRefused, Text: []byte("No.")}, new(protocol.Notice)},
+	"notice": {&protocol.Notice{Kind: protocol.NoticeRefused, Text: []byte("No.")}, new(protocol.Notice)},
 	"settings": {&protocol.Settings{Rows: []protocol.Setting{
 		{Key: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
 		{Key: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},

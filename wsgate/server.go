@@ -38,13 +38,13 @@ const (
 
 // Config is what a Server is made from. Only Lobby is required.
 type Config struct {
-	Lobby           *lobby.Lobby // required
+	Lobby           *lobby.Lobby   // required
 	ConnsPerAddress int            // for players, and as many again for watchers; 0 means one full room
 	TrustedProxies  []netip.Prefix // from ParseProxies; nil trusts none
 	Origins         []string       // foreign pages that may connect, checked by CheckOrigins
 	PublicURL       string         // its origin is never foreign; may be empty
 	Portable        bool           // uses the transport that works everywhere, even where there is a faster one
-	Log             *slog.Logger // nil for none
+	Log             *slog.Logger   // nil for none
 }
 
 // A Server answers the routes of docs/protocol.md.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
@@ -146,13 +147,13 @@ func (s *Server) greet(services []Service) {
 	if s.Config.SSHCommand != "" {
 		text += "  Host  " + s.Config.SSHCommand + "\n"
 	}
-	text += "\n"
+	paragraphs := []string{text}
 	for _, service := range services {
 		if service.Greeting != "" {
-			text += service.Greeting + "\n\n"
+			paragraphs = append(paragraphs, service.Greeting+"\n")
 		}
 	}
-	fmt.Print(text)
+	fmt.Println(strings.Join(paragraphs, "\n"))
 	s.Config.Log.Info("listening", s.listening...)
 }
 

@@ -14,7 +14,8 @@ func TestABanHoldsItsPlaceInTheListUntilItEnds(t *testing.T) {
 	end := start.Add(time.Hour)
 	first, second := Ban{Address: address.Key(pest), Until: end}, Ban{Address: address.Key(other), Until: end.Add(1)}
 	var l List
-	if l.Add(first, start, 1) != nil || l.Add(first, start, 1) != nil || l.Add(second, start, 1) == nil {
+	once := l.Add(first, start, 1)
+	if once != nil || l.Add(first, start, 1) != nil || l.Add(second, start, 1) == nil {
 		t.Fatal("a list for one should take the same ban twice, and no other")
 	}
 	if l.Check(pest, end.Add(-1)) == nil || l.Check(other, start) != nil || l.Check(pest, end) != nil {

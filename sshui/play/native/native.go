@@ -31,7 +31,9 @@ type Flags struct {
 }
 
 // NewFlags returns flags that are ready to be parsed into.
-func NewFlags() Flags { return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, "frags", "minutes")} }
+func NewFlags() Flags {
+	return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, "frags", "minutes")}
+}
 
 // A Link is where the command's URL leads.
 type Link struct {

@@ -14,7 +14,8 @@ export function byId(id, type) {
 /**
  * What an element can be made with. None of it is read as markup.
  * @typedef {Pick<HTMLInputElement, 'id' | 'className' | 'hidden' | 'ariaLabel' | 'tabIndex' | 'title' | 'onclick'
- *   | 'role' | 'name' | 'value' | 'readOnly' | 'width' | 'height'>} Properties
+ *   | 'role' | 'name' | 'value' | 'readOnly' | 'width' | 'height' | 'ariaPressed' | 'type' | 'min' | 'max'
+ *   | 'required'>} Properties
  */
 
 /**
