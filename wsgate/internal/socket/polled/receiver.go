@@ -6,15 +6,19 @@ import (
 	"sallyport/protocol"
 )
 
-// maxHeld is the most that stays in the socket after being peeked at. With the next Input it must stay under the
-// low-water mark, or it would wake the goroutine that waits for Pings.
-const maxHeld = protocol.PaddedPing / 2
+const (
+	// maxHeld is the most that stays in the socket after being peeked at: less than the low-water mark.
+	maxHeld = protocol.PaddedPing - 1
+	// releaseAt leaves room under that mark for the Inputs of two ticks, which would otherwise wake the goroutine that
+	// waits for Pings.
+	releaseAt = protocol.PaddedPing / 2
+)
 
 // A receiver takes bytes from a socket that does not block, in a way that spares the kernel an acknowledgement.
 //
 // Linux answers the read of a second small packet with an ACK of its own, which costs as much as sending a snapshot. It
-// does not for a peek. So the tick only peeks, the snapshot carries the ACK, and then the bytes are released. If no
-// snapshot goes out, the next read takes them along with the new ones.
+// does not for a peek. So the tick only peeks, the snapshot carries the ACK, and the bytes are released after a
+// snapshot once enough have gathered to be worth a system call. Until then each poll sees them again, and skips them.
 type receiver struct {
 	read, peek io.Reader // both return 0 and no error if the socket is empty
 	mayPeek    bool
@@ -22,9 +26,9 @@ type receiver struct {
 	scratch    [maxHeld]byte
 }
 
-// release takes out of the socket what has been peeked at.
+// release takes out of the socket what has been peeked at, if it is enough.
 func (r *receiver) release() {
-	if r.held > 0 {
+	if r.held >= releaseAt {
 		n, _ := r.read.Read(r.scratch[:r.held]) // the next poll will meet the same error
 		r.held -= n
 	}
@@ -32,10 +36,11 @@ func (r *receiver) release() {
 
 // poll returns new bytes, and whether more may wait.
 func (r *receiver) poll(p []byte) (n int, more bool, err error) {
-	if r.mayPeek && r.held == 0 {
+	if r.mayPeek {
 		n, err = r.peek.Read(p)
-		if n <= maxHeld && n < len(p) {
-			r.held = n
+		mayHideEnd := r.held > 0 && n <= r.held // only a read gets past the held bytes to a hang-up
+		if !mayHideEnd && n <= maxHeld && n < len(p) {
+			n, r.held = copy(p, p[r.held:n]), n
 			return n, false, err
 		}
 	}
