@@ -75,6 +75,25 @@ func TestNoStallLeavesLag(t *testing.T) {
 	}
 }
 
+func TestAModeWithAReserveCutsLateUnlessTheStallWasTooLong(t *testing.T) {
+	const reserve = 10
+	for _, c := range []struct {
+		stall, ahead int
+		cut          bool
+	}{
+		{0, 2*reserve + 5, false}, {0, 3 * reserve, true},
+		{int(match.MaxLate) + reserve/2, 0, false}, {int(match.MaxLate) + reserve + 5, 0, true},
+	} {
+		x, ann := newCatchingUp(t)
+		x.Settings().Mode.Reserve = reserve
+		x.run(c.stall)
+		ann.send(slices.Repeat([]protocol.Command{still}, c.stall+c.ahead)...)
+		if ann.keepUp(1); x.Counters().Cut > 0 != c.cut {
+			t.Errorf("%+v: %+v", c, x.Counters())
+		}
+	}
+}
+
 func TestNoWayOfSendingGetsMoreCommandsPlayedThanTicks(t *testing.T) {
 	spec.Check(t, func(r *rapid.T) {
 		x, ann := newCatchingUp(t)

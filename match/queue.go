@@ -55,9 +55,11 @@ func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
 	// What is not cut would stay as lag for good, since commands arrive as fast as they are used.
-	piledUp := q.reserve() >= q.owed()+q.mode.pileUp()
-	tooLate := q.mode.CatchUp && q.mode.Reserve == 0 && q.empty > int(MaxLate)
-	q.cutting = q.cutting || q.depth == queueSize || !frozen && (piledUp || tooLate)
+	most := q.mode.pileUp()
+	if q.mode.CatchUp && q.empty > int(MaxLate) { // the stall was too long to be caught up
+		most = int(q.mode.Reserve)
+	}
+	q.cutting = q.cutting || q.depth == queueSize || !frozen && q.reserve() >= q.owed()+most
 	if q.cutting {
 		q.early = 0
 	}
