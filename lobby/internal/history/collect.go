@@ -100,7 +100,7 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 		changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
 	}
 	savedPlayed := c.savedPlayed
-	if over || paused || !h.indexed || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
+	if over || paused || h.indexed == nil || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
 		entry.Owners, savedPlayed = c.owners(), played
 		changes.Matches[entry.ID] = record.Encode(entry)
 	}

@@ -37,8 +37,7 @@ type Config struct {
 // A History is safe for concurrent use. Collect is for one goroutine at a time.
 type History struct {
 	Config
-	store   IndexedStore
-	indexed bool // false if store is the adapter for one without an index
+	indexed IndexedStore // the Store, or nil if it has no index
 	starts  limits.Rate
 
 	mu      sync.Mutex
@@ -55,10 +54,8 @@ func New(config Config) *History {
 	rooms := max(config.RoomsPerAddress, 1)
 	h := &History{Config: config, revised: map[Key]record.Owners{}}
 	h.starts.Every, h.starts.Burst = recordEvery/time.Duration(rooms), recordBurst*rooms
-	h.store, h.indexed = config.Store.(IndexedStore)
-	h.indexed = h.indexed && h.store.Itself() == config.Store
-	if !h.indexed {
-		h.store = unindexed{config.Store}
+	if indexed, ok := config.Store.(IndexedStore); ok && indexed.Itself() == config.Store {
+		h.indexed = indexed
 	}
 	return h
 }
@@ -111,7 +108,7 @@ func (h *History) find(keys ...Key) (matches []*record.Match, err error) {
 	if h.Store == nil {
 		return nil, nil
 	}
-	found, err := h.store.FindMatches(keys...)
+	found, err := h.findRecords(keys)
 	for id, encoded := range found {
 		m := new(record.Match)
 		if damage := json.Unmarshal(encoded, m); damage != nil {

@@ -92,13 +92,12 @@ func keysOf(encoded []byte) (keys []Key) {
 	return append(keys, RoomKey(m.Room, m.RoomMadeAt))
 }
 
-// unindexed makes an IndexedStore's lookups of any other store, by reading all of it.
-type unindexed struct{ saving.Store }
-
-func (s unindexed) Itself() saving.Store { return s }
-
-func (s unindexed) FindMatches(keys ...Key) (saving.Records, error) {
-	all, err := s.Matches()
+// findRecords is FindMatches for any store. One without an index is read whole.
+func (h *History) findRecords(keys []Key) (saving.Records, error) {
+	if h.indexed != nil {
+		return h.indexed.FindMatches(keys...)
+	}
+	all, err := h.Store.Matches()
 	found := saving.Records{}
 	for id, encoded := range all {
 		if len(keys) == 0 || slices.ContainsFunc(keysOf(encoded), func(key Key) bool { return slices.Contains(keys, key) }) {
