@@ -136,7 +136,7 @@ func (m *Member) Hear(node string, message []byte) {
 		if r.mirror != nil {
 			r.hearAsMirror(node, &n)
 		} else if n.Consoles != nil {
-			r.countConsolesAfar(node, *n.Consoles)
+			r.countRemoteConsoles(node, *n.Consoles)
 		}
 	})
 }
@@ -159,7 +159,7 @@ func (r *Room) hearAsMirror(node string, n *news) {
 	}
 }
 
-func (r *Room) countConsolesAfar(node string, count consoleCount) {
+func (r *Room) countRemoteConsoles(node string, count consoleCount) {
 	if r.remoteConsoles == nil {
 		r.remoteConsoles = map[string]consoleCount{}
 	}

@@ -62,9 +62,9 @@ func (s *shell) Refused(from netip.Addr, why *protocol.Refusal) string {
 
 func (s *shell) Consoles() (all, owners int) {
 	all, owners = s.consoles.All, s.consoles.Owners
-	for _, remoteConsoles := range s.remoteConsoles {
-		if s.now.Before(remoteConsoles.until) {
-			all, owners = all+remoteConsoles.All, owners+remoteConsoles.Owners
+	for _, count := range s.remoteConsoles {
+		if s.now.Before(count.until) {
+			all, owners = all+count.All, owners+count.Owners
 		}
 	}
 	return all, owners

@@ -80,8 +80,7 @@ func AddressKey(from netip.Addr) netip.Prefix { return address.Key(from) }
 func SettingsTable() []Setting { return slices.Clone(settings.Table) }
 
 // NewSettingFlags returns flags that are not set. defaults has those that their help is to name in place of the
-// table's.
-// Those in noEnvironment are not read from the environment, where a value may be meant for another command.
+// table's. Those in noEnvironment are not read from the environment, where a value may be meant for another command.
 func NewSettingFlags(defaults Settings, noEnvironment ...string) SettingFlags {
 	return settings.NewFlags(defaults, noEnvironment...)
 }

@@ -28,7 +28,7 @@ func (b *bans) all() map[string]ban {
 func (b *bans) note(key string, record []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.byKey[key] = (ban{record: record})
+	b.byKey[key] = ban{record: record}
 	if record == nil {
 		delete(b.byKey, key)
 	}

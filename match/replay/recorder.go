@@ -107,7 +107,7 @@ func (r *Recorder) Join(seat protocol.Seat, score match.Score) {
 
 // Leave implements match.Game.
 func (r *Recorder) Leave(seat protocol.Seat) any {
-	r.table.seats[seat] = (Player{})
+	r.table.seats[seat] = Player{}
 	if r.open() {
 		r.records = r.records.U8(kindLeave).U8(uint8(seat))
 	}

@@ -85,7 +85,7 @@ func (e *Event) append(dst []byte) []byte {
 // decode leaves Kind 0 for an event from a newer server.
 func (e *Event) decode(b []byte, setup *Setup) error {
 	r := wire.NewReader(b)
-	*e = (Event{Kind: EventKind(r.U8())})
+	*e = Event{Kind: EventKind(r.U8())}
 	switch e.Kind {
 	case EventShot:
 		e.Seat, e.Weapon, e.Pellets = protocol.ReadSeat(&r), readWeapon(&r, setup), r.Count(maxPellets, errEvent)

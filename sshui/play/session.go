@@ -150,7 +150,7 @@ func (s *session) hear(heard protocol.Type) {
 
 // open lays something over the game, or nothing.
 func (s *session) open(o overlay) {
-	s.overlay, s.menu = o, (menu{})
+	s.overlay, s.menu = o, menu{}
 	if o > scoreboardOverlay {
 		s.stage.release()
 	}

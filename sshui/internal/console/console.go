@@ -64,8 +64,8 @@ type console struct {
 
 // Run shows the console on the session's terminal until the visitor quits or the session ends. ssh is the command that
 // reaches this server.
-func Run(session *sshd.Session, l *lobby.Lobby, games *games.Runner, actor lobby.Actor, ssh string) error {
-	c := &console{session: session, lobby: l, runner: games, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
+func Run(session *sshd.Session, l *lobby.Lobby, runner *games.Runner, actor lobby.Actor, ssh string) error {
+	c := &console{session: session, lobby: l, runner: runner, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
 	c.takeTerminal()
 	defer c.restore()
 	for {

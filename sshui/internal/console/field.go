@@ -48,8 +48,8 @@ func (f *field) paste(text string) {
 }
 
 func (f *field) view(width int) string {
-	width--
-	if f.input.Width() != width { // the cursor takes a cell
+	width-- // the cursor takes a cell
+	if f.input.Width() != width {
 		f.input.SetWidth(width)
 		f.input.SetCursor(f.input.Position())
 	}
