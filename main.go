@@ -64,6 +64,15 @@ func main() {
 	})
 }
 
+// untilStopped ends at Ctrl+C or SIGTERM and, unless the program runs under nohup, when its terminal closes.
+func untilStopped() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
+}
+
 type serveCommand struct {
 	Web     wsgate.Flags  `embed:""`
 	SSH     sshui.Flags   `embed:""`
@@ -106,7 +115,8 @@ func (c *hostCommand) Run() error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signal.Ignore(syscall.SIGPIPE) // the match outlives whatever reads its events
+	ctx, stop := untilStopped()
 	defer stop()
 	if err = c.Host(ctx, offered, os.Stdout, log); errors.As(err, &host.SettingsError{}) {
 		return server.UsageError{Err: err}
@@ -117,7 +127,7 @@ func (c *hostCommand) Run() error {
 type loadCommand struct{ load.Command }
 
 func (c *loadCommand) Run() error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilStopped()
 	defer stop()
 	return c.Play(ctx, modes(nil), os.Stdout, os.Stderr) // the server sends its arenas
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
@@ -85,7 +87,9 @@ type call struct {
 	Action
 	rank   rank
 	player string // who asks, if they are in the room
-	actor  Actor  // otherwise
+	actor  Actor  // otherwise; a player has only its Address
+	// banned is set by a ban, which can reach other rooms only once this one's lock has been given up.
+	banned *Banned
 }
 
 func (c *call) by() string { return cmp.Or(c.player, c.actor.name()) }
@@ -105,13 +109,29 @@ func (c *call) act() *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonForbidden, "A room cannot %.32q.", c.Verb)
 	case c.rank < entry.needs:
 		return c.forbidden(entry.needs)
+	case c.overBudget():
+		return limits.ErrTooFast
 	}
+	before := c.matchNumber()
 	if refusal := entry.do(c); refusal != nil || c.closed {
 		return refusal
+	}
+	if c.matchNumber() == before {
+		c.spend(1)
+	} else {
+		c.spend(startCost)
+		c.match.Recorder.StartedBy(address.Key(c.actor.Address), c.rank == rankOperator)
 	}
 	c.here.Publish()
 	c.lobby.saver.Changed(c.code)
 	return nil
+}
+
+func (r *Room) matchNumber() int {
+	if r.match == nil {
+		return 0
+	}
+	return r.match.Number()
 }
 
 // inMatch makes an action of something that only a match can do.
@@ -157,15 +177,17 @@ func (c *call) closeRoom() *protocol.Refusal {
 
 // Do does action to the room, if by may. By the time it returns, Status shows the result and the store has it.
 func (r *Room) Do(by Actor, action Action) error {
-	refusal := room.ErrClosed
+	c, refusal := call{Room: r, Action: action, actor: by}, room.ErrClosed
 	r.locked(func() {
-		c := call{Room: r, Action: action, actor: by}
 		c.rank, refusal = r.rankOf(by)
 		if refusal == nil && r.here != nil {
 			refusal = room.ErrFault // unless act returns
 			refusal = c.act()
 		}
 	})
+	if c.banned != nil {
+		r.lobby.evict(*c.banned)
+	}
 	if refusal == nil && r.Status().Node == "" {
 		r.lobby.saver.Save() // which may show that the room has gone to another node meanwhile
 	}

@@ -27,7 +27,7 @@ type Arrival struct {
 // Admit takes a peer over, from its Hello to its Close. With a Directory it can block, for as long as that takes to
 // answer.
 func (l *Lobby) Admit(p Peer, arrival Arrival) {
-	c := pending.Conn{Conn: peer.Conn{Peer: p, Address: arrival.Address}, Since: l.now.get()}
+	c := pending.Conn{Conn: peer.Conn{Peer: p, Address: arrival.Address}, Since: l.now.getRunning()}
 	c.Greet = func(hello protocol.Hello) *protocol.Refusal { return l.greet(c.Conn, arrival, hello) }
 	refusal := l.look(arrival.Code, arrival.Address)
 	if refusal == nil {

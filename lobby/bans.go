@@ -16,7 +16,7 @@ const (
 )
 
 // ban keeps the named person's address out of the room or, for BanEverywhere, off the server. The others who are in the
-// room from that address stay, and their tokens go on working.
+// room from that address stay, and their tokens go on working. All other tokens from there may be the same person's.
 func (c *call) ban() *protocol.Refusal {
 	who, unknown := c.here.Identify(c.Arg)
 	until, tooLong := bans.End(c.now, c.For)
@@ -33,6 +33,14 @@ func (c *call) ban() *protocol.Refusal {
 	}
 	c.record(Event{Type: string(Ban), By: ban.By, Name: ban.Name, Until: until, Everywhere: ban.Room == ""})
 	who.Expel(bans.Refusal(ban))
+	c.here.Evict(ban.Address, ban.Name, bans.Refusal(ban))
+	if c.Verb == BanEverywhere {
+		c.banned = &ban
+	}
+	if who.Owner { // the host token would get them past the ban, and let them lift it
+		c.Verb = Rekey
+		return c.rekey()
+	}
 	return nil
 }
 
@@ -88,7 +96,7 @@ func (l *Lobby) Ban(by Actor, address string, length time.Duration) (Banned, err
 func (l *Lobby) evict(ban Banned) {
 	for _, r := range *l.rooms.Load() {
 		r.ifHere(func(kind room.Kind) {
-			kind.Evict(ban.Address, bans.Refusal(ban))
+			kind.Evict(ban.Address, ban.Name, bans.Refusal(ban))
 			l.saver.Changed(r.code) // it may have forgotten tokens, which makes no event
 		})
 	}

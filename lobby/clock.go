@@ -28,7 +28,7 @@ const lastLinesWait = time.Second
 // Step plays one tick in every room, and writes the log and, when it is due, the store. It is for a caller with a clock
 // of its own, in place of Run.
 func (l *Lobby) Step(now time.Time) {
-	l.beginTick(now)
+	l.beginTick(now, now)
 	l.stepRooms(func() time.Duration { return 0 })
 	if l.tick.number%int(saving.CheckpointEvery/protocol.TickDuration) == 0 {
 		l.saver.Checkpoint()
@@ -61,8 +61,9 @@ func (l *Lobby) Run(ctx context.Context) {
 func (l *Lobby) runClock(ctx context.Context) {
 	beat := metronome.New(protocol.TickDuration)
 	defer beat.Stop()
-	var lost time.Duration // to skipped ticks, just before this one
-	lag := func() time.Duration { return lost + time.Since(l.tick.due) }
+	var due time.Time
+	var lost, allLost time.Duration // to skipped ticks: just before this one, and since the start
+	lag := func() time.Duration { return lost + time.Since(due) }
 
 	// Waking another thread costs more than a few rooms do, so helpers sleep until there is work for them.
 	var busy sync.WaitGroup
@@ -77,15 +78,18 @@ func (l *Lobby) runClock(ctx context.Context) {
 		}()
 	}
 
-	for ctx.Err() == nil && !l.drained(l.tick.due) {
-		due, skipped := beat.Wait(maxCatchUp)
+	for ctx.Err() == nil && !l.drained(l.tick.now) {
+		var skipped int
+		due, skipped = beat.Wait(maxCatchUp)
 		if skipped > 0 {
-			l.log.Log(due, slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
+			l.log.Log(time.Now(), slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
 			l.skippedTicks.Add(int64(skipped))
 		}
 		lost = time.Duration(skipped) * protocol.TickDuration
-		late := lost + time.Since(due)
-		l.beginTick(due)
+		allLost += lost
+		now := time.Now()
+		late := lost + now.Sub(due)
+		l.beginTick(now, due.Add(-allLost))
 		for range min(len(l.tick.rooms)/roomsPerThread, helpers) {
 			busy.Add(1)
 			wake <- struct{}{}
@@ -100,16 +104,16 @@ func (l *Lobby) runClock(ctx context.Context) {
 
 // A tick is the work in hand. The clock sets it up, and then it and its helpers take rooms until none is left.
 type tick struct {
-	number int
-	due    time.Time
-	rooms  []*Room
-	taken  atomic.Int64
+	number       int
+	now, running time.Time
+	rooms        []*Room
+	taken        atomic.Int64
 }
 
-func (l *Lobby) beginTick(due time.Time) {
-	l.now.set(due)
-	l.pending.Step(due)
-	l.tick.number, l.tick.due, l.tick.rooms = l.tick.number+1, due, *l.rooms.Load()
+func (l *Lobby) beginTick(now, running time.Time) {
+	l.now.set(now, running)
+	l.pending.Step(running)
+	l.tick.number, l.tick.now, l.tick.running, l.tick.rooms = l.tick.number+1, now, running, *l.rooms.Load()
 	l.tick.taken.Store(0)
 }
 
@@ -126,7 +130,7 @@ func (l *Lobby) stepRooms(lag func() time.Duration) {
 		if !r.started {
 			continue
 		}
-		r.step(t.due)
+		r.step(t.now, t.running)
 		switch status := r.Status(); {
 		case status.Closed:
 			l.forget(r)
@@ -160,17 +164,25 @@ func (l *Lobby) stop() {
 // latestTick is the time of the latest tick, for what happens between two.
 type latestTick struct {
 	mu sync.Mutex
-	at time.Time
+	// now is for dates. running is for every wait and time-out: it leaves out the ticks that were skipped, so that the
+	// time in which the machine was suspended counts against nobody.
+	now, running time.Time
 }
 
-func (t *latestTick) set(now time.Time) {
+func (t *latestTick) set(now, running time.Time) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.at = now
+	t.now, t.running = now, running
 }
 
 func (t *latestTick) get() time.Time {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.at
+	return t.now
+}
+
+func (t *latestTick) getRunning() time.Time {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.running
 }

@@ -9,6 +9,7 @@ import (
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
+	"sallyport/protocol"
 )
 
 // A Tail is one reader's place among the events of a room, or of the server. It holds nothing that needs closing.
@@ -116,6 +117,22 @@ func (c *Console) HostLink() string {
 		return hostLink(c.room.Status().Invite, token)
 	}
 	return ""
+}
+
+// Secrets returns the room's host token and link to its owner or an operator, without opening a console on it.
+func (r *Room) Secrets(by Actor) (*Created, error) {
+	tail, err := r.Tail(by)
+	if err != nil {
+		return nil, err
+	}
+	switch token := (&Console{Tail: tail}).HostToken(); {
+	case !r.private():
+		return nil, protocol.Refuse(protocol.ReasonForbidden, "The open match has no host link.")
+	case token == "":
+		return nil, protocol.Refuse(protocol.ReasonUnavailable, "The room's node does not answer. Try again in a moment.")
+	default:
+		return created(r.Status(), token), nil
+	}
 }
 
 // Close lets go of the room. Calling it again does nothing.

@@ -73,10 +73,10 @@ func (m *machine) playMatches(code string, n int) {
 	restart := func() { m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Restart})) }
 	ann := m.join("ann", m.find(code))
 	for range n - 1 {
-		m.settle()
+		m.Run(1100 * time.Millisecond)
 		restart()
 	}
-	m.settle()
+	m.Run(1100 * time.Millisecond)
 	m.drop(ann)
 	restart()
 }
@@ -88,8 +88,8 @@ func TestASaveCostsNothingForRoomsThatHaveNotChanged(t *testing.T) {
 	store := m.useIndex()
 	code := m.open(lobby.Settings{}).Code
 	change := func() {
-		m.act(code, lobby.Lock, "")
-		m.act(code, lobby.Unlock, "")
+		m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Lock}))
+		m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Unlock}))
 	}
 	alone := testing.AllocsPerRun(20, change)
 	for range idleRooms {

@@ -88,6 +88,9 @@ func (l *Lobby) create(by Actor, asked Settings, emptyTimeout time.Duration) (*R
 
 // makeRoom lists a new private room, if the limits allow. hold gives it its kind.
 func (l *Lobby) makeRoom(by Actor, hold func(*Room)) (*Room, *protocol.Refusal) {
+	if refusal := l.spendAction(by); refusal != nil {
+		return nil, refusal
+	}
 	code, refusal := l.reserve(by)
 	if refusal != nil {
 		return nil, refusal

@@ -67,6 +67,7 @@ type Lobby struct {
 	history *history.History
 	viewers *viewers.Viewers
 
+	budgets      addressBudgets
 	guesses      limits.Guesses
 	historyReads limits.Rate
 	refusals     limits.Refusals
@@ -123,7 +124,8 @@ func assemble(config Config, now time.Time) *Lobby {
 		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
 		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
 	}
-	l.now.set(now)
+	l.now.set(now, now)
+	l.budgets.size(config.RoomsPerAddress)
 	l.rooms.Store(new([]*Room))
 	l.pending.HangUp = l.hangUp
 	l.historyReads.Every, l.historyReads.Burst = historyReadEvery, historyReadBurst
@@ -144,6 +146,8 @@ type Actor struct {
 	Operator bool
 	Host     bool // on the list of those who may make rooms, if the server has one
 	Address  netip.Addr
+	// FormerID, if set, is what the same actor was known as before. What that owns is theirs too.
+	FormerID string `json:",omitempty"`
 }
 
 // name is what the feed calls an actor. It never passes for a player's: those are shorter.

@@ -132,7 +132,7 @@ func (m *Member) Ban(key string, encoded []byte) {
 		now := m.now.get()
 		m.bans.Drop(key)
 		// The limit is doubled, since two nodes may each have reached it before hearing of the other's bans.
-		if encoded != nil && m.bans.Add(ban, now, 2*maxServerBans) == nil && ban.Name == "" && now.Before(ban.Until) {
+		if encoded != nil && m.bans.Add(ban, now, 2*maxServerBans) == nil && now.Before(ban.Until) {
 			(*Lobby)(m).evict(ban)
 		}
 	})

@@ -76,6 +76,12 @@ func TestTokensPutByAndLeavingInTimeAreNoWayPastABan(t *testing.T) {
 			w.drop(mal)
 			w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
 		},
+		"from the server, in another room": func(w world, _ *lobby.Room, mal *simnet.Player) {
+			w.from(dorm, "mal", lobby.OpenCode, nil)
+			w.must(w.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.BanEverywhere, Arg: "mal"}))
+			w.settle()
+			wantRefusal(t, "his seat in this room", mal.Err, protocol.ReasonBanned)
+		},
 		"by address": func(w world, _ *lobby.Room, _ *simnet.Player) {
 			_, err := w.Lobby.Ban(operator, dorm.String(), 0)
 			w.must(err)
@@ -83,11 +89,34 @@ func TestTokensPutByAndLeavingInTimeAreNoWayPastABan(t *testing.T) {
 	} {
 		w := newWorld(t, config())
 		room, created := w.create(owner)
-		spare := w.from(dorm, "innocent", created.Code, nil)
-		w.drop(spare)
-		ban(w, room, w.from(dorm, "mal", created.Code, nil))
-		wantRefusal(t, how, w.from(dorm, "mal", created.Code, spare.Welcome.Token[:]).Err, protocol.ReasonBanned)
+		spares := map[string]*simnet.Player{}
+		putBy := func(what string, from netip.Addr) { spares[what] = w.from(from, "innocent", created.Code, nil) }
+		putBy("a token from before", dorm)
+		putBy("a second tab's", dorm)
+		putBy("one from another address", stranger.Address)
+		putBy("one that is in use there", stranger.Address)
+		w.drop(spares["a token from before"])
+		mal := w.from(dorm, "mal", created.Code, nil)
+		w.drop(spares["a second tab's"])
+		w.drop(spares["one from another address"])
+		ban(w, room, mal)
+		for what, spare := range spares {
+			again := w.from(dorm, "mal", created.Code, spare.Welcome.Token[:])
+			wantRefusal(t, how+", "+what, again.Err, protocol.ReasonBanned)
+		}
 	}
+}
+
+func TestABanTakesTheHostTokenFromSomebodyWhoHasIt(t *testing.T) {
+	w := newWorld(t, config())
+	room, created := w.create(owner)
+	token, _ := hex.DecodeString(created.HostToken)
+	w.from(dorm, "mal", created.Code, token)
+	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
+	wantRefusal(t, "coming back", w.from(dorm, "mal", created.Code, token).Err, protocol.ReasonBanned)
+	unban := lobby.Action{Verb: lobby.Unban, Arg: "mal"}
+	wantRefusal(t, "lifting it", room.Do(lobby.Actor{Token: created.HostToken}, unban), protocol.ReasonForbidden)
+	w.must(room.Do(owner, unban))
 }
 
 func TestTheServersBans(t *testing.T) {

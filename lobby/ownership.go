@@ -34,7 +34,9 @@ func hostLink(invite, token string) string { return invite + "#host=" + token }
 
 func (r *Room) isHostToken(token []byte) bool { return r.private() && r.owners().HasToken(token) }
 
-func (r *Room) ownedBy(a Actor) bool { return r.private() && r.owners().Include(a.ID, a.Token) }
+func (r *Room) ownedBy(a Actor) bool {
+	return r.private() && r.owners().Include(a.Token, a.ID, a.FormerID)
+}
 
 // wrongToken counts a wrong guess, and returns its refusal.
 func (r *Room) wrongToken(from netip.Addr) *protocol.Refusal {
@@ -59,6 +61,9 @@ func (l *Lobby) Claim(by Actor, token string) (*Room, error) {
 	r, claimed := l.roomOf(token), false
 	if r == nil {
 		return nil, l.wrongGuess(by.Address, errNoSuchToken)
+	}
+	if refusal := l.spendAction(by); refusal != nil {
+		return nil, refusal
 	}
 	r.ifHere(func(room.Kind) { claimed = r.claim(by, token) })
 	if claimed {

@@ -303,3 +303,27 @@ func TestTheLogSaysWhoDidWhatAndKeepsNoSecret(t *testing.T) {
 		}
 	}
 }
+
+func TestNobodyPassesForABot(t *testing.T) {
+	w := newWorld(t, config())
+	room, _ := w.create(owner)
+	for asked, want := range map[string]string{
+		"Sprocket [bot]": "Sprocket", "Cog  ( BOT )": "Cog", "[[bot]bot] Al": "Al", "[b0t]": "Player",
+		"robot [x]": "robot [x]", " two  words ": "two words",
+	} {
+		if got := string(w.join(asked, room).Welcome.Name); got != want {
+			t.Errorf("%q is called %q, want %q", asked, got, want)
+		}
+	}
+}
+
+func TestWhatIsSaidKeepsItsJoiners(t *testing.T) {
+	const persian, family = "می\u200cخواهم", "👩\u200d👧"
+	w := newWorld(t, config())
+	room, _ := w.create(owner)
+	ann := w.join("ann", room)
+	w.must(room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: persian + "\u202e\n" + family}))
+	if w.settle(); string(ann.Notice.Text) != persian+" "+family {
+		t.Errorf("ann read %+q", ann.Notice.Text)
+	}
+}

@@ -41,12 +41,12 @@ func (l *Lobby) seatHost(host *relayroom.End, by Actor) *protocol.Refusal {
 
 // reseatHost lets a host past locks, bans and the wait after wrong guesses, as any owner is.
 func (l *Lobby) reseatHost(host *relayroom.End, from netip.Addr, token string) *protocol.Refusal {
-	r, seated := l.roomOf(token), false
+	r, parsed, seated := l.roomOf(token), secrets.ParseToken(token), false
 	if r != nil {
 		r.locked(func() {
-			seated = r.relay != nil && r.isHostToken(secrets.ParseToken(token)) // it may have been replaced meanwhile
+			seated = r.relay != nil && r.isHostToken(parsed) // it may have been replaced meanwhile
 			if seated {
-				r.relay.Reseat(host, relay.Room{Code: r.code, Token: token})
+				r.relay.Reseat(host, relay.Room{Code: r.code, Token: secrets.FormatToken(protocol.Token(parsed))})
 			}
 		})
 	}

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/bans"
 	"sallyport/lobby/internal/history"
@@ -42,8 +44,9 @@ type Room struct {
 	started bool
 	lag     lagMeter
 
-	mu  sync.Mutex
-	now time.Time
+	mu           sync.Mutex
+	now, running time.Time // as in latestTick
+	budgets      [rankOperator]*rate.Limiter
 	inside
 	consoles       consoleCount            // on this node
 	remoteConsoles map[string]consoleCount // on each of the others
@@ -65,7 +68,8 @@ type inside struct {
 // newRoom returns a room that is still without its owner and its kind.
 func (l *Lobby) newRoom(code string, made *record.Room) *Room {
 	r := &Room{
-		lobby: l, code: code, invite: l.config.PublicURL + "/", now: l.now.get(), feed: ring.New[Event](roomFeedSize),
+		lobby: l, code: code, invite: l.config.PublicURL + "/", feed: ring.New[Event](roomFeedSize),
+		now: l.now.get(), running: l.now.getRunning(),
 		madeAt: made.MadeAt, madeFrom: made.MadeFrom, byOperator: made.ByOperator,
 	}
 	if r.private() {
@@ -106,7 +110,7 @@ func (r *Room) matchConfig() matchroom.Config {
 	config := matchroom.Config{
 		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.config.Modes, Secrets: l.secrets, Totals: &l.commands,
 		Recorder: l.history.Recorder(history.Room{
-			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Limited: r.private() && !r.byOperator, Owners: r.owners,
+			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
 		}),
 	}
 	if !r.private() {
@@ -150,9 +154,9 @@ func (r *Room) ifHere(f func(room.Kind)) {
 	})
 }
 
-func (r *Room) step(now time.Time) {
+func (r *Room) step(now, running time.Time) {
 	r.locked(func() {
-		r.now = now
+		r.now, r.running = now, running
 		if r.mirror != nil {
 			r.mirror.Step()
 		} else {

@@ -273,11 +273,11 @@ func TestTheFeedTellsAReaderWhatItMissed(t *testing.T) {
 		t.Errorf("got %s, and missed %d", got, missed)
 	}
 	for range 100 {
-		if err := room.Do(owner, lobby.Action{Verb: lobby.Restart}); err != nil {
+		if err := room.Do(operator, lobby.Action{Verb: lobby.Restart}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if events, missed = console.Events(); len(events)+missed != 200 || missed == 0 || events[0].By != owner.ID {
+	if events, missed = console.Events(); len(events)+missed != 200 || missed == 0 || events[0].By != operator.ID {
 		t.Errorf("got %d from %+v on, and missed %d", len(events), events[0], missed)
 	}
 }

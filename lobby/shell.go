@@ -17,7 +17,7 @@ func (r *Room) shell() *shell { return (*shell)(r) }
 
 func (s *shell) room() *Room { return (*Room)(s) }
 
-func (s *shell) Now() time.Time { return s.now }
+func (s *shell) Now() time.Time { return s.running }
 
 func (s *shell) WithLock(f func()) { s.room().locked(f) }
 
@@ -85,6 +85,7 @@ func (s *shell) Secrets() protocol.Owner {
 
 func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument string) *protocol.Refusal {
 	c := call{Room: s.room(), Action: Action{Verb: verbOf(control), Arg: argument}, player: by.Name}
+	c.actor.Address = by.Address
 	if by.Owner {
 		c.rank = rankOwner
 	} else if by.Host {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net/netip"
 	"slices"
-	"strings"
 	"time"
 
 	"sallyport/lobby/address"
@@ -15,6 +14,7 @@ import (
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/secrets"
 	"sallyport/protocol"
 )
 
@@ -120,7 +120,8 @@ func (l *Lobby) History(by Actor) ([]Played, error) {
 		}
 	}
 	l.saver.Save() // the matches that have just ended
-	list, refusal := l.history.List(history.Reader{ID: by.ID, Token: by.Token, All: by.Operator}, open)
+	reader := history.Reader{IDs: []string{by.ID, by.FormerID}, Token: by.Token, All: by.Operator}
+	list, refusal := l.history.List(reader, open)
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -135,23 +136,33 @@ func (l *Lobby) History(by Actor) ([]Played, error) {
 	return list, nil
 }
 
-// Replay returns the file of a match in by's History.
-func (l *Lobby) Replay(by Actor, id string) ([]byte, error) {
+// Played returns the match in by's History that has an ID, or a link.
+func (l *Lobby) Played(by Actor, id string) (Played, error) {
 	list, err := l.History(by)
+	if err != nil {
+		return Played{}, err
+	}
+	id = secrets.NormalizeReplayID(id)
+	i := slices.IndexFunc(list, func(p Played) bool { return p.ID == id })
+	if i < 0 {
+		return Played{}, protocol.Refuse(protocol.ReasonNoRoom, "Your history has no match %.32q.", id)
+	}
+	return list[i], nil
+}
+
+// Replay returns the file of the match that Played would.
+func (l *Lobby) Replay(by Actor, id string) ([]byte, error) {
+	played, err := l.Played(by, id)
 	if err != nil {
 		return nil, err
 	}
-	id = strings.ToLower(strings.TrimSpace(id[strings.LastIndexByte(id, '/')+1:])) // a whole link will do
-	if !slices.ContainsFunc(list, func(p Played) bool { return p.ID == id }) {
-		return nil, protocol.Refuse(protocol.ReasonNoRoom, "Your history has no match %.32q.", id)
-	}
-	file, refusal := l.history.File(id)
+	file, refusal := l.history.File(played.ID)
 	return file, asError(refusal)
 }
 
 // replayToWatch is for viewers.Config. Whoever has a match's ID may watch it, so a wrong one is a wrong guess.
 func (l *Lobby) replayToWatch(id string, from netip.Addr) ([]byte, *protocol.Refusal) {
-	file, refusal := l.history.File(strings.ToLower(id))
+	file, refusal := l.history.File(secrets.NormalizeReplayID(id))
 	if refusal == history.ErrNoReplay {
 		return nil, l.wrongGuess(from, refusal)
 	}

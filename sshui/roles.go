@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+	"unicode"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/keyfile"
@@ -43,7 +44,8 @@ func (s *Server) identify(session *sshd.Session) lobby.Actor {
 			session.End(fmt.Errorf("your key was taken out of the %s file", name))
 		})
 	}
-	actor := lobby.Actor{ID: session.Fingerprint, Address: session.Address}
+	// Earlier releases stored a certificate's own fingerprint as the owner.
+	actor := lobby.Actor{ID: session.Fingerprint, FormerID: session.CertificateFingerprint, Address: session.Address}
 	actor.Operator = listedIn(s.operators, "operators")
 	actor.Host = !actor.Operator && listedIn(s.hosts, "hosts")
 	return actor
@@ -66,7 +68,7 @@ func (s *Server) enroll(session *sshd.Session, token string) error {
 	if !s.operators.Unused() {
 		s.enrollToken = ""
 	}
-	token = strings.ToUpper(strings.TrimSpace(token))
+	token = strings.ToUpper(strings.TrimFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }))
 	if s.enrollToken == "" || subtle.ConstantTimeCompare([]byte(token), []byte(s.enrollToken)) != 1 {
 		return s.cfg.Lobby.WrongGuess(lobby.Actor{Address: session.Address},
 			"That token enrolls nobody. The server prints one when it starts without an operator, and it works once.")

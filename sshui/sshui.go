@@ -67,17 +67,19 @@ func New(cfg Config) (*Server, error) {
 		PerAddress: cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats),
 		SSH:        Command(cfg.PublicSSH), Remote: cfg.Remote,
 	}}
-	var err error
+	err := s.openKeyFiles()
+	if err != nil {
+		return nil, err
+	}
 	s.sshd, err = sshd.New(sshd.Config{
 		KeyDir: filepath.Join(cfg.DataDir, "ssh"),
 		Handle: s.handle,
 		Limits: sshd.DefaultLimits(),
 		Log:    cfg.Log,
+
+		Operators: s.operators,
 	})
 	if err != nil {
-		return nil, err
-	}
-	if err := s.openKeyFiles(); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -39,6 +39,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /watch/{code}", watch)
 	mux.Handle("GET /watch/{code}/{$}", watch)
 	mux.Handle("GET /replay/{id}", replay)
+	mux.Handle("GET /replay/{id}/{$}", replay)
 	mux.HandleFunc("GET /relay", s.serveRelay)
 	mux.HandleFunc("GET /play/{$}", web.ServePage)
 	mux.HandleFunc("GET /static/", web.ServeStatic)

@@ -120,7 +120,11 @@ func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 		return nil, err
 	}
 	s.Config.Store = kept
-	return func() { kept.Close() }, nil
+	return func() {
+		if s.Lobby == nil || s.Lobby.SaveTrouble() == "" { // closing would wait for a save that hangs
+			kept.Close()
+		}
+	}, nil
 }
 
 // makeLobby makes s.Lobby, as a node of the cluster if there is one. leave may be called more than once.

@@ -80,6 +80,8 @@ func (f *Flags) Serve(modes Modes, parts ...Part) error {
 			return UsageError{err}
 		}
 	}
+	// A server outlives its terminal, and whatever reads its output.
+	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

@@ -11,25 +11,18 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/lobby/internal/history"
 )
 
 // overhead is counted for each match besides its file: its record, and the rest of the file's last block.
 const overhead = 8 << 10
-
-// maxMatches bounds the history however small its matches are, since an operator's list reads all of them.
-const maxMatches = 5000
 
 // replayFiles keeps the replays within their limit. It touches no file that the store has no record of.
 type replayFiles struct {
 	dir          string
 	limit, total int64
 	byID         map[string]*list.Element
-	byAge        list.List // of replayFile, the last written last
-}
-
-type replayFile struct {
-	id   string
-	size int64
+	byAge        list.List // of history.Stored, the last written last
 }
 
 func openReplayFiles(dir string, limit int64, matches lobby.Records) (*replayFiles, error) {
@@ -57,20 +50,20 @@ func (s *replayFiles) path(id string) string {
 // note notes that a file has just been written.
 func (s *replayFiles) note(id string, size int64) {
 	s.forget(id)
-	s.byID[id], s.total = s.byAge.PushBack(replayFile{id, size}), s.total+size+overhead
+	s.byID[id], s.total = s.byAge.PushBack(history.Stored{ID: id, Bytes: size + overhead}), s.total+size+overhead
 }
 
 func (s *replayFiles) forget(ids ...string) {
 	for _, id := range ids {
 		if e := s.byID[id]; e != nil {
-			s.total -= s.byAge.Remove(e).(replayFile).size + overhead
+			s.total -= s.byAge.Remove(e).(history.Stored).Bytes
 			delete(s.byID, id)
 		}
 	}
 }
 
-// excess notes parts as written, and returns the oldest matches that must go for them to fit.
-func (s *replayFiles) excess(parts []lobby.Part) (ids []string) {
+// excess notes parts as written, and returns the matches that must go for them to fit.
+func (s *replayFiles) excess(parts []lobby.Part, index *history.Index) (ids []string) {
 	for _, part := range parts {
 		if s.byID[part.ID] != nil || part.Offset == 0 {
 			s.note(part.ID, int64(part.Offset+len(part.Data)))
@@ -78,12 +71,14 @@ func (s *replayFiles) excess(parts []lobby.Part) (ids []string) {
 			ids = append(ids, part.ID)
 		}
 	}
-	total, count := s.total, len(s.byID)
-	for e := s.byAge.Front(); e != nil && (total > s.limit || count > maxMatches); e = e.Next() {
-		file := e.Value.(replayFile)
-		ids, total, count = append(ids, file.id), total-file.size-overhead, count-1
+	if s.total <= s.limit && len(s.byID) <= history.MaxMatches {
+		return ids
 	}
-	return ids
+	all := make([]history.Stored, 0, len(s.byID))
+	for e := s.byAge.Front(); e != nil; e = e.Next() {
+		all = append(all, e.Value.(history.Stored))
+	}
+	return append(ids, index.Excess(all, s.limit)...)
 }
 
 // write does not wait for the disk. That is enough if the process dies; if the machine does, a replay ends earlier.
@@ -97,16 +92,31 @@ func (s *replayFiles) write(parts []lobby.Part, evicted []string) error {
 		if slices.Contains(evicted, part.ID) {
 			continue
 		}
-		file, err := os.OpenFile(s.path(part.ID), os.O_WRONLY|os.O_CREATE, 0o600)
-		if err != nil {
-			return err
-		}
-		_, err = file.WriteAt(part.Data, int64(part.Offset))
-		if err = errors.Join(err, file.Close()); err != nil {
+		if err := s.writePart(part); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// writePart goes on if the folder or a file has been removed meanwhile. A match that has lost its start has no replay.
+func (s *replayFiles) writePart(part lobby.Part) error {
+	flags := os.O_WRONLY
+	if part.Offset == 0 {
+		flags |= os.O_CREATE
+		if err := os.MkdirAll(s.dir, 0o700); err != nil {
+			return err
+		}
+	}
+	file, err := os.OpenFile(s.path(part.ID), flags, 0o600)
+	if errors.Is(err, fs.ErrNotExist) && part.Offset > 0 {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteAt(part.Data, int64(part.Offset))
+	return errors.Join(err, file.Close())
 }
 
 // discard removes what a failed save wrote of matches that the store has no record of, and may never be given again.

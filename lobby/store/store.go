@@ -29,7 +29,8 @@ var (
 
 // A Store implements lobby.Store.
 type Store struct {
-	db *bolt.DB
+	db   *bolt.DB
+	file fs.FileInfo
 
 	mu      sync.Mutex
 	replays *replayFiles
@@ -49,6 +50,9 @@ func Open(dir string, limit int64) (*Store, error) {
 	}
 	s := &Store{db: db, index: new(history.Index)}
 	matches, err := s.Matches()
+	if err == nil {
+		s.file, err = os.Stat(path)
+	}
 	if err == nil {
 		s.replays, err = openReplayFiles(filepath.Join(dir, "replays"), limit, matches)
 	}
@@ -151,7 +155,7 @@ func readBucket(tx *bolt.Tx, name []byte) (lobby.Records, error) {
 func (s *Store) Save(changes *lobby.Changes) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	evicted := s.replays.excess(changes.Parts)
+	evicted := s.replays.excess(changes.Parts, s.index)
 	matches := lobby.Records{}
 	unwritten := s.replays.write(changes.Parts, evicted)
 	if unwritten == nil {
@@ -173,11 +177,17 @@ func (s *Store) Save(changes *lobby.Changes) error {
 	if err = cmp.Or(err, unwritten); err != nil {
 		s.replays.discard(changes.Parts, s.has)
 	}
-	// The cause alone is shown to hosts, who have no business with the server's paths.
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return failed.Err
+	return cmp.Or(err, s.checkInPlace())
+}
+
+var errRemoved = errors.New("the store's file has been removed or replaced")
+
+// checkInPlace fails if the next start would not find what has been saved. Writing to a removed file works.
+func (s *Store) checkInPlace() error {
+	if now, err := os.Stat(s.db.Path()); err != nil || !os.SameFile(now, s.file) {
+		return &fs.PathError{Op: "save", Path: s.db.Path(), Err: errRemoved}
 	}
-	return err
+	return nil
 }
 
 // has reports whether the history has a match. If that cannot be told, it may.

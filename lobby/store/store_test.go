@@ -172,3 +172,52 @@ func TestAStoreWithAnyPageScrambledOpensWholeOrNotAtAll(t *testing.T) {
 		t.Errorf("only %d were refused", refused)
 	}
 }
+
+func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir, 8*overhead+8)
+	for i := range 30 {
+		id, from := fmt.Sprint("m", i), min(i, 3)
+		must(t, s.Save(&lobby.Changes{
+			Matches: lobby.Records{id: fmt.Appendf(nil, `{"started_from": "192.0.2.%d/32"}`, from)},
+			Parts:   []lobby.Part{{ID: id, Data: []byte("x")}},
+		}))
+		if i == 15 {
+			must(t, s.Close())
+			s = open(t, dir, 8*overhead+8)
+		}
+	}
+	if matches, _ := s.Matches(); len(matches) != 8 || matches["m0"] == nil || matches["m29"] == nil {
+		t.Errorf("the history has %q", matches)
+	}
+}
+
+func TestSavingGoesOnWhenTheReplaysAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir, 1<<20)
+	add := func(id string, offset int) {
+		must(t, s.Save(&lobby.Changes{
+			Matches: lobby.Records{id: []byte("x")}, Parts: []lobby.Part{{ID: id, Offset: offset, Data: []byte("one")}},
+		}))
+	}
+	add("playing", 0)
+	must(t, os.RemoveAll(filepath.Join(dir, "replays")))
+	add("playing", 3)
+	add("next", 0)
+	add("playing", 6)
+	headless, _ := s.Replay("playing")
+	if whole, _ := s.Replay("next"); headless != nil || string(whole) != "one" {
+		t.Errorf("the replays are %q and %q", headless, whole)
+	}
+}
+
+func TestAStoreThatIsRemovedDoesNotPassForSaved(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir, 1<<20)
+	if os.Remove(filepath.Join(dir, "store.db")) != nil {
+		t.Skip("this system removes no file that is open")
+	}
+	if err := s.Save(&lobby.Changes{}); err == nil || !strings.Contains(err.Error(), "store.db: the store's file has") {
+		t.Errorf("got %v", err)
+	}
+}

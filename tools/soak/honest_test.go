@@ -1,9 +1,11 @@
 package soak
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"sync"
 	"time"
 
@@ -89,18 +91,19 @@ func (m *honestMatch) countKills() int {
 func (m *honestMatch) finish() {
 	must(m.t, m.room.Do(operator, lobby.Action{Verb: lobby.Pause}))
 	m.countKills()
-	snapshots := 0
+	slowest := math.Inf(1)
 	for _, p := range m.players {
 		eventually(m.t, fmt.Sprint("a scoreboard shows ", m.tally), func() bool { return maps.Equal(p.scores(), m.tally) })
 	}
 	m.leave()
 	for _, p := range m.players {
-		if snapshots += p.snapshots; p.snapshots == 0 {
-			m.t.Errorf("%s got no snapshot", p.client.Welcome.Name)
+		rate := float64(p.snapshots-1) / p.lastAt.Sub(p.firstAt).Seconds()
+		if slowest = min(slowest, rate); p.snapshots < 2 || rate < *leastRate {
+			m.t.Errorf("%s got %d snapshots, %.1f a second", p.client.Welcome.Name, p.snapshots, rate)
 		}
 	}
 	must(m.t, m.room.Do(operator, lobby.Action{Verb: lobby.Close}))
-	m.t.Logf("the honest match: %d snapshots in sequence, %d kills", snapshots, m.kills)
+	m.t.Logf("the honest match: at least %.2f snapshots a second, %d kills", slowest, m.kills)
 }
 
 // A player is a mind that insists on every snapshot.
@@ -111,12 +114,16 @@ type player struct {
 	client    *client.Client
 	newest    protocol.Tick
 	snapshots int
+
+	firstAt, lastAt time.Time
 }
 
 func (p *player) Snapshot(snapshot *protocol.Snapshot) error {
 	if p.snapshots > 0 && snapshot.Tick != p.newest+snapshotEvery {
 		return fmt.Errorf("the snapshot of tick %d followed that of %d", snapshot.Tick, p.newest)
 	}
+	p.lastAt = time.Now()
+	p.firstAt = cmp.Or(p.firstAt, p.lastAt)
 	p.newest, p.snapshots = snapshot.Tick, p.snapshots+1
 	return p.Game.Snapshot(snapshot)
 }

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -18,6 +19,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/terminal"
 )
 
 // A pest misbehaves once, and returns an error if the server did not answer as it should. Its connections are reset
@@ -30,6 +32,8 @@ const restBetweenRounds = 25 * time.Millisecond
 var pests = map[string]pest{
 	"flood": (*server).flood, "garbage": (*server).garbage, "vanish": (*server).vanish, "guess": (*server).guess,
 	"crowd": (*server).crowd, "room": (*server).webRoom, "ssh-room": (*server).sshRoom, "half": (*server).halfHandshakes,
+	"restart": (*server).restartAndReconnect, "say": (*server).sayOverSSH, "seek": (*server).keepSeeking,
+	"banned": (*server).comeBackBanned, "sessions": (*server).takeEverySession, "viewer": (*server).watchAReplay,
 }
 
 // pester runs all the pests until each has had a round and enough is true. It returns their numbers of rounds.
@@ -40,6 +44,7 @@ func (s *server) pester(enough func() bool) map[string]int {
 		rounds  = map[string]int{}
 	)
 	ctx, stop := context.WithCancel(s.t.Context())
+	defer s.makeLoudRoom()()
 	defer running.Wait()
 	defer stop()
 	for name, misbehave := range pests {
@@ -158,31 +163,45 @@ func (s *server) webRoom(ctx context.Context, _ *rand.Rand) error {
 }
 
 func (s *server) sshRoom(ctx context.Context, _ *rand.Rand) error {
-	raw, err := dial(ctx, s.ssh)
+	s.sshDoor.RLock()
+	defer s.sshDoor.RUnlock()
+	host, err := s.signIn(ctx, "127.0.0.1", nil)
 	if err != nil {
 		return err
-	}
-	keyless := ssh.KeyboardInteractive(func(_, _ string, _ []string, _ []bool) ([]string, error) { return nil, nil })
-	conn, channels, requests, err := ssh.NewClientConn(raw, s.ssh,
-		&ssh.ClientConfig{User: "pest", Auth: []ssh.AuthMethod{keyless}, HostKeyCallback: ssh.InsecureIgnoreHostKey()})
-	if err != nil {
-		return err
-	}
-	host := ssh.NewClient(conn, channels, requests)
-	run := func(command string) ([]byte, error) {
-		session, err := host.NewSession()
-		if err != nil {
-			return nil, err
-		}
-		defer session.Close()
-		return session.Output(command)
 	}
 	var created lobby.Status
-	if out, err := run("create --json"); err != nil || json.Unmarshal(out, &created) != nil {
+	switch out, err := run(host, "create --json"); {
+	case bytes.Contains(out, []byte("too fast")):
+		return nil
+	case err != nil || json.Unmarshal(out, &created) != nil:
 		return errors.Join(fmt.Errorf("create printed %q", out), err)
 	}
-	_, err = run("close " + created.Code)
+	_, err = run(host, "close "+created.Code)
 	return err
+}
+
+// signIn connects from one of loopback's addresses, until ctx ends. key may be nil.
+func (s *server) signIn(ctx context.Context, from string, key ssh.Signer) (*ssh.Client, error) {
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(from)}}
+	raw, err := dialer.DialContext(ctx, "tcp", s.ssh)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { raw.Close() })
+	conn, channels, requests, err := ssh.NewClientConn(raw, s.ssh, terminal.ClientConfig(key))
+	if err != nil {
+		return nil, err
+	}
+	return ssh.NewClient(conn, channels, requests), nil
+}
+
+func run(host *ssh.Client, command string) ([]byte, error) {
+	session, err := host.NewSession()
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return session.CombinedOutput(command)
 }
 
 // halfHandshakes begins one at each door, and breaks off or goes on with noise.
@@ -243,11 +262,17 @@ func (s *server) knock(ctx context.Context, path string, header http.Header) (*w
 }
 
 func (s *server) hello(ctx context.Context, path string) (*websocket.Conn, error) {
-	ws, _, err := s.knock(ctx, path, s.stranger())
+	return s.helloFrom(ctx, path, s.stranger(), protocol.Hello{Name: []byte("pest")})
+}
+
+func (s *server) helloFrom(
+	ctx context.Context, path string, header http.Header, hello protocol.Hello,
+) (*websocket.Conn, error) {
+	ws, _, err := s.knock(ctx, path, header)
 	if err != nil {
 		return nil, err
 	}
-	return ws, ws.WriteMessage(websocket.BinaryMessage, (&protocol.Hello{Name: []byte("pest")}).Append(nil))
+	return ws, ws.WriteMessage(websocket.BinaryMessage, hello.Append(nil))
 }
 
 func await(ws *websocket.Conn, want protocol.Type) ([]byte, error) {

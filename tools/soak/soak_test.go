@@ -1,27 +1,37 @@
 package soak
 
 import (
+	"bytes"
 	"context"
 	"flag"
 	"log/slog"
 	"net"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"golang.org/x/crypto/ssh"
+
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/store"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
 	"sallyport/sshui"
+	"sallyport/tools/simnet"
+	"sallyport/tools/terminal"
 	"sallyport/wsgate"
 )
 
 var length = flag.Duration("soak", 3*time.Second, "how long the server is pestered, at least")
+
+// leastRate is for a quiet machine, so it is not checked unless it is asked for.
+var leastRate = flag.Float64("snapshots", 0, "how many snapshots a second each honest player must get")
 
 const (
 	// patience is how long the test waits for what should come soon. Only a failing test waits it out.
@@ -34,8 +44,13 @@ var operator = lobby.Actor{ID: "operator", Operator: true}
 
 func TestAnHonestMatchIsUndisturbedAndNothingIsLeftBehind(t *testing.T) {
 	s := startServer(t)
-	s.pester(func() bool { return true }) // so that what is built on first use is part of the baseline
-	before := settledUsage()
+	idle := settledUsage()
+	s.pester(func() bool { return true }) // so that what is built on first use is part of the heap's baseline
+	var before usage
+	eventually(t, "the server is idle again", func() bool {
+		before = measure()
+		return before.goroutines <= idle.goroutines && before.descriptors <= idle.descriptors
+	})
 
 	honest, start, peak := startMatch(s), time.Now(), before
 	rounds := s.pester(func() bool {
@@ -72,12 +87,24 @@ type server struct {
 	http, ssh string
 	logLines  lineCounter
 	visitors  atomic.Uint32
+
+	operatorKey ssh.Signer
+	sessions    func() int
+	sshDoor     sync.RWMutex // held alone by the pest that leaves no session for the others
+	replay      string       // the ID of one
+	loud        *lobby.Created
 }
 
-type lineCounter struct{ atomic.Int64 }
+type lineCounter struct {
+	atomic.Int64
+	actions atomic.Int64 // of the loud room's owner
+}
 
 func (c *lineCounter) Write(line []byte) (int, error) {
 	c.Add(1)
+	if bytes.Contains(line, []byte("msg=say")) || bytes.Contains(line, []byte("msg=restart")) {
+		c.actions.Add(1)
+	}
 	return len(line), nil
 }
 
@@ -85,16 +112,24 @@ func startServer(t *testing.T) *server {
 	s, mode := &server{t: t}, shooter.Deathmatch(arenas.Builtin())
 	mode.Bot = bot.New
 	log := slog.New(slog.NewTextHandler(&s.logLines, nil))
-	var err error
-	s.lobby, err = lobby.New(lobby.Config{
-		Modes: []match.Mode{mode}, Open: &lobby.Settings{Bots: 4}, MaxRooms: 16, RoomsPerAddress: 2, Log: log,
-	}, time.Now())
+	data := t.TempDir()
+	kept, err := store.Open(data, 1<<30)
+	must(t, err)
+	t.Cleanup(func() { kept.Close() })
+	config := lobby.Config{
+		Modes: []match.Mode{mode}, Open: &lobby.Settings{Bots: 4}, MaxRooms: 16, RoomsPerAddress: 2, Store: kept,
+	}
+	s.replay, s.operatorKey = recordAMinute(t, config), terminal.NewKey(t)
+	must(t, os.WriteFile(filepath.Join(data, "operators"), ssh.MarshalAuthorizedKey(s.operatorKey.PublicKey()), 0o600))
+	config.Log = log
+	s.lobby, err = lobby.New(config, time.Now())
 	must(t, err)
 	proxies, err := wsgate.ParseProxies(nil) // so that each client on loopback can name an address of its own
 	must(t, err)
 	gate := wsgate.New(wsgate.Config{Lobby: s.lobby, TrustedProxies: proxies, Log: log})
-	console, err := sshui.New(sshui.Config{Lobby: s.lobby, DataDir: t.TempDir(), Log: log})
+	console, err := sshui.New(sshui.Config{Lobby: s.lobby, DataDir: data, Log: log})
 	must(t, err)
+	s.sessions = console.Sessions
 
 	var running sync.WaitGroup
 	open := func(serve func(net.Listener) error, shutdown func(context.Context) error) string {
@@ -114,6 +149,17 @@ func startServer(t *testing.T) *server {
 	s.http, s.ssh = open(gate.Serve, gate.Shutdown), open(console.Serve, console.Shutdown)
 	running.Go(func() { s.lobby.Run(t.Context()) })
 	return s
+}
+
+// recordAMinute leaves a match in the store, and returns its ID.
+func recordAMinute(t *testing.T, config lobby.Config) string {
+	config.Open = &lobby.Settings{Bots: 4, Minutes: 1}
+	w := simnet.New(t, config)
+	w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "ann", Game: new(shooter.Predictor)})
+	w.Run(62 * time.Second)
+	history, err := w.Lobby.History(operator)
+	must(t, err)
+	return history[0].ID
 }
 
 type usage struct{ goroutines, descriptors, heapBytes int }

@@ -20,9 +20,12 @@ type Link struct {
 
 var secureSchemes = map[string]bool{"http": false, "ws": false, "https": true, "wss": true}
 
+// What stands around a link that was cut out of a sentence. Square brackets may belong to an address.
+const opening, closing = `<("'“‘«` + "`", `>)"'”’».,;:!?…。` + "`"
+
 // Parse reads a server's address, such as localhost:8080 or wss://play.example.com, or a link to one of its rooms.
 func Parse(text string) (Link, error) {
-	text = strings.TrimSpace(text)
+	text = strings.TrimRight(strings.TrimLeft(strings.TrimSpace(text), opening), closing)
 	shown, _, _ := strings.Cut(text, "#") // a token belongs in no message
 	if !strings.Contains(shown, "://") {
 		text = "http://" + text

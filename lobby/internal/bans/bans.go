@@ -90,7 +90,7 @@ func (l *List) Lift(who string, byAddress bool, now time.Time) (Ban, *protocol.R
 	defer l.mu.Unlock()
 	key, _ := ParseAddress(who) // a name matches no address
 	matches := func(ban Ban) bool {
-		named := ban.Name != "" && strings.EqualFold(ban.Name, strings.TrimSpace(who))
+		named := ban.Name != "" && slices.EqualFunc(strings.Fields(ban.Name), strings.Fields(who), strings.EqualFold)
 		return now.Before(ban.Until) && (named || byAddress && ban.Address == key)
 	}
 	i := slices.IndexFunc(l.list, matches)

@@ -31,6 +31,7 @@ type recording struct {
 	mu      sync.Mutex
 	entry   record.Match
 	played  time.Duration
+	listed  bool   // it has lasted long enough to go into the history
 	records []byte // not yet packed
 
 	// Collect's own.
@@ -81,11 +82,11 @@ func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func(
 func (h *History) collect(c *recording, over bool, changes *saving.Changes) (saved func()) {
 	c.mu.Lock()
 	c.records, c.spare = c.spare[:0], c.records
-	entry, played := c.entry, c.played
+	entry, played, listed := c.entry, c.played, c.listed
 	entry.Players = slices.Clone(entry.Players)
 	c.mu.Unlock()
 
-	if !c.packed {
+	if !c.packed && (listed || !over) {
 		c.unsaved = c.packer.Append(c.unsaved, c.spare, &h.compressor)
 		c.packed = over || len(c.unsaved) > maxUnsaved
 		if c.packed {
@@ -93,7 +94,7 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 		}
 	}
 	paused := len(c.unsaved) == 0 && !over
-	if played == 0 || paused && played == c.savedPlayed {
+	if !listed || paused && played == c.savedPlayed {
 		return func() {}
 	}
 	if !paused {

@@ -18,8 +18,15 @@ import (
 	"sallyport/protocol"
 )
 
-// For each room that an address may have. No real match is shorter, and faster ones would push the history out.
-const recordEvery, recordBurst = 30 * time.Second, 20
+// A match is recorded once it has lasted fullLength. Of shorter ones, which can be started by the hundred, an address
+// has shortBurst recorded for each room that it may have, and then one for each fullLength. One under minLength never is.
+const (
+	minLength, fullLength = time.Second, 30 * time.Second
+	shortBurst            = 20
+)
+
+// maxReads is how many may read the store at once.
+const maxReads = 8
 
 // ErrNoReplay is the answer to an ID that no match has.
 var ErrNoReplay = protocol.Refuse(protocol.ReasonNoRoom,
@@ -39,6 +46,7 @@ type History struct {
 	Config
 	indexed IndexedStore // the Store, or nil if it has no index
 	starts  limits.Rate
+	reads   *saving.Gate
 
 	mu      sync.Mutex
 	begun   []*recording          // since the last Collect
@@ -52,26 +60,30 @@ type History struct {
 // New returns the History in a store.
 func New(config Config) *History {
 	rooms := max(config.RoomsPerAddress, 1)
-	h := &History{Config: config, revised: map[Key]record.Owners{}}
-	h.starts.Every, h.starts.Burst = recordEvery/time.Duration(rooms), recordBurst*rooms
+	h := &History{Config: config, revised: map[Key]record.Owners{}, reads: saving.NewGate(maxReads)}
+	h.starts.Every, h.starts.Burst = fullLength/time.Duration(rooms), shortBurst*rooms
 	if indexed, ok := config.Store.(IndexedStore); ok && indexed.Itself() == config.Store {
 		h.indexed = indexed
 	}
 	return h
 }
 
-// A Reader is somebody who asks for past matches: the owner with an ID or a host token, or one who may see All.
+// A Reader is somebody who asks for past matches: the owner with some IDs or a host token, or one who may see All.
 type Reader struct {
-	ID, Token string
-	All       bool
+	IDs   []string
+	Token string
+	All   bool
 }
 
 // List returns a reader's matches, newest first. open has the owners of the rooms that are open, who have those rooms'
 // matches whatever the store says.
 func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, *protocol.Refusal) {
-	keys := []Key{idKey(by.ID), tokenKey(secrets.HashOf(secrets.ParseToken(by.Token)))}
+	keys := []Key{tokenKey(secrets.HashOf(secrets.ParseToken(by.Token)))}
+	for _, id := range by.IDs {
+		keys = append(keys, idKey(id))
+	}
 	for key, owners := range open {
-		if owners.Include(by.ID, by.Token) {
+		if owners.Include(by.Token, by.IDs...) {
 			keys = append(keys, key)
 		}
 	}
@@ -88,7 +100,7 @@ func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, 
 		if !isOpen {
 			owners = m.Owners
 		}
-		if !by.All && !owners.Include(by.ID, by.Token) {
+		if !by.All && !owners.Include(by.Token, by.IDs...) {
 			continue
 		}
 		won := map[string]int{m.Winner: 1} // one who left early may have had more
@@ -108,7 +120,7 @@ func (h *History) find(keys ...Key) (matches []*record.Match, err error) {
 	if h.Store == nil {
 		return nil, nil
 	}
-	found, err := h.findRecords(keys)
+	found, err := saving.Read(h.reads, func() (saving.Records, error) { return h.findRecords(keys) })
 	for id, encoded := range found {
 		m := new(record.Match)
 		if damage := json.Unmarshal(encoded, m); damage != nil {
@@ -121,7 +133,7 @@ func (h *History) find(keys ...Key) (matches []*record.Match, err error) {
 }
 
 func unreadable(err error) *protocol.Refusal {
-	return protocol.Refuse(protocol.ReasonUnavailable, "The history cannot be read: %v.", err)
+	return protocol.Refuse(protocol.ReasonUnavailable, "The history cannot be read: %v.", saving.Cause(err))
 }
 
 // File returns the replay of the match with an ID.
@@ -129,7 +141,7 @@ func (h *History) File(id string) ([]byte, *protocol.Refusal) {
 	if h.Store == nil || !secrets.IsReplayID(id) {
 		return nil, ErrNoReplay
 	}
-	switch file, err := h.Store.Replay(id); {
+	switch file, err := saving.Read(h.reads, func() ([]byte, error) { return h.Store.Replay(id) }); {
 	case err != nil:
 		return nil, unreadable(err)
 	case file == nil:

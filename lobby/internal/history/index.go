@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -36,14 +37,15 @@ type IndexedStore interface {
 // An Index is what an IndexedStore keeps beside its records. The zero value is empty. It is not safe for concurrent
 // use.
 type Index struct {
-	ids  map[Key]map[string]bool
-	keys map[string][]Key // by ID
+	ids    map[Key]map[string]bool
+	keys   map[string][]Key  // by ID
+	shares map[string]string // by ID; see Excess
 }
 
 // Put notes a match's record, or with nil that it is gone. One that cannot be read has no keys.
 func (x *Index) Put(id string, encoded []byte) {
 	if x.ids == nil {
-		x.ids, x.keys = map[Key]map[string]bool{}, map[string][]Key{}
+		x.ids, x.keys, x.shares = map[Key]map[string]bool{}, map[string][]Key{}, map[string]string{}
 	}
 	for _, key := range x.keys[id] {
 		delete(x.ids[key], id)
@@ -52,7 +54,12 @@ func (x *Index) Put(id string, encoded []byte) {
 		}
 	}
 	delete(x.keys, id)
-	for _, key := range keysOf(encoded) {
+	delete(x.shares, id)
+	keys, share := keysOf(encoded)
+	if share != "" {
+		x.shares[id] = share
+	}
+	for _, key := range keys {
 		if x.ids[key] == nil {
 			x.ids[key] = map[string]bool{}
 		}
@@ -72,14 +79,19 @@ func (x *Index) Find(keys ...Key) []string {
 	return slices.Collect(maps.Keys(found))
 }
 
-func keysOf(encoded []byte) (keys []Key) {
+func keysOf(encoded []byte) (keys []Key, share string) {
 	var m struct { // a record.Match, without the fields that take longest to read
-		Room       string        `json:"room"`
-		RoomMadeAt time.Time     `json:"room_made_at"`
-		Owners     record.Owners `json:"deed"`
+		Room        string        `json:"room"`
+		RoomMadeAt  time.Time     `json:"room_made_at"`
+		Owners      record.Owners `json:"deed"`
+		StartedFrom string        `json:"started_from"`
 	}
-	if json.Unmarshal(encoded, &m) != nil || m.Room == secrets.OpenCode { // the open match has no owner
-		return nil
+	if json.Unmarshal(encoded, &m) != nil {
+		return nil, ""
+	}
+	share = cmp.Or(m.StartedFrom, m.Room)
+	if m.Room == secrets.OpenCode { // it has no owner
+		return nil, share
 	}
 	for _, id := range append(m.Owners.Claimed, m.Owners.Maker) {
 		if id != "" {
@@ -89,7 +101,7 @@ func keysOf(encoded []byte) (keys []Key) {
 	for _, hash := range m.Owners.Tokens {
 		keys = append(keys, tokenKey(hash))
 	}
-	return append(keys, RoomKey(m.Room, m.RoomMadeAt))
+	return append(keys, RoomKey(m.Room, m.RoomMadeAt)), share
 }
 
 // findRecords is FindMatches for any store. One without an index is read whole.
@@ -100,7 +112,8 @@ func (h *History) findRecords(keys []Key) (saving.Records, error) {
 	all, err := h.Store.Matches()
 	found := saving.Records{}
 	for id, encoded := range all {
-		if len(keys) == 0 || slices.ContainsFunc(keysOf(encoded), func(key Key) bool { return slices.Contains(keys, key) }) {
+		has, _ := keysOf(encoded)
+		if len(keys) == 0 || slices.ContainsFunc(has, func(key Key) bool { return slices.Contains(keys, key) }) {
 			found[id] = encoded
 		}
 	}

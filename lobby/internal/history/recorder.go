@@ -16,11 +16,11 @@ const maxListed = 32
 
 // A Room is what the history needs to know of one.
 type Room struct {
-	Code     string
-	MadeAt   time.Time
-	MadeFrom netip.Prefix
-	Limited  bool                 // its matches count against the rate of the address that it was made from
-	Owners   func() record.Owners // may be called from any goroutine
+	Code      string
+	MadeAt    time.Time
+	MadeFrom  netip.Prefix
+	Unlimited bool                 // its short matches are recorded, however many there are
+	Owners    func() record.Owners // may be called from any goroutine
 }
 
 // A Recorder records one room's matches, one after another. It is called under that room's lock, and never blocks.
@@ -31,24 +31,34 @@ type Recorder struct {
 	// Of the match in play. game is nil if that is not being recorded.
 	game      *replay.Recorder
 	recording *recording
-	inHistory bool
+	unlimited bool
+	begun     bool // the history has the recording
+	judged    bool // it has been counted among the short matches
 }
 
 // Recorder returns one for a room.
 func (h *History) Recorder(room Room) *Recorder { return &Recorder{history: h, room: room} }
 
 // Start ends the last match's recording, and returns what is to stand in for the new one's game.
-func (r *Recorder) Start(settings match.Settings, game match.Game, of replay.Match, now time.Time) match.Game {
+func (r *Recorder) Start(settings match.Settings, game match.Game, of replay.Match) match.Game {
 	if r.history.Store == nil {
 		return game
 	}
-	r.Stop(now)
-	r.game, r.recording = replay.Record(game, settings, of, now), &recording{owners: r.room.Owners}
+	r.Stop()
+	r.game, r.recording = replay.Record(game, settings, of, r.history.Now()), &recording{owners: r.room.Owners}
 	r.recording.entry = record.Match{RoomMadeAt: r.room.MadeAt, Played: record.Played{
 		ID: r.history.Secrets.ReplayID(), Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name,
 		CutShort: true,
 	}}
+	r.StartedBy(r.room.MadeFrom, r.room.Unlimited)
 	return r.game
+}
+
+// StartedBy counts the match that has just started against an address, in place of the one that made the room.
+func (r *Recorder) StartedBy(from netip.Prefix, unlimited bool) {
+	if r.game != nil {
+		r.recording.entry.StartedFrom, r.unlimited = from, unlimited
+	}
 }
 
 // MatchID returns the ID that the match in play will have, if it is being recorded.
@@ -59,23 +69,17 @@ func (r *Recorder) MatchID() string {
 	return r.recording.entry.ID
 }
 
-// MarkPlayed says that somebody plays the match. Only then does it go into the history: empty ones can be started
-// without end.
-func (r *Recorder) MarkPlayed(now time.Time) {
-	switch h := r.history; {
-	case r.game == nil || r.inHistory:
-	case r.room.Limited && !h.starts.Allow(r.room.MadeFrom, now):
-		h.Log.Limited(now, "a match is not recorded, as its room's maker starts too many", "room", r.room.Code)
-		r.Drop()
-	default:
-		r.inHistory = true
-		h.begin(r.recording)
+// MarkPlayed says that somebody plays the match. Until then nothing of it leaves the room.
+func (r *Recorder) MarkPlayed() {
+	if r.game != nil && !r.begun {
+		r.begun = true
+		r.history.begin(r.recording)
 	}
 }
 
 // Flush hands on what has been recorded, for the next save.
-func (r *Recorder) Flush(now time.Time) {
-	if !r.inHistory {
+func (r *Recorder) Flush() {
+	if !r.begun {
 		return
 	}
 	r.NoteScores()
@@ -84,8 +88,17 @@ func (r *Recorder) Flush(now time.Time) {
 	defer c.mu.Unlock()
 	c.records = r.game.Take(c.records)
 	if played := r.game.Played(); played != c.played {
-		c.played, c.entry.Seconds, c.entry.Ended = played, int(played.Seconds()), now.UTC()
+		c.played, c.entry.Seconds, c.entry.Ended = played, int(played.Seconds()), r.history.Now().UTC()
 	}
+	c.listed = c.listed || r.worthListing(c.played)
+}
+
+func (r *Recorder) worthListing(played time.Duration) bool {
+	if played < minLength || r.judged {
+		return played >= fullLength
+	}
+	r.judged = true
+	return r.unlimited || played >= fullLength || r.history.starts.Allow(r.recording.entry.StartedFrom, r.history.Now())
 }
 
 // NoteScores keeps the present score of everybody who plays, since they may be gone by the end.
@@ -106,7 +119,7 @@ func (r *Recorder) NoteScores() {
 }
 
 // End is Stop for a match with a result. winner is nil for a draw.
-func (r *Recorder) End(winner *match.Member, now time.Time) {
+func (r *Recorder) End(winner *match.Member) {
 	if r.game == nil {
 		return
 	}
@@ -115,7 +128,7 @@ func (r *Recorder) End(winner *match.Member, now time.Time) {
 		seat, name = winner.Seat(), winner.Name
 	}
 	r.game.End(seat)
-	r.Flush(now)
+	r.Flush()
 	r.recording.mu.Lock()
 	r.recording.entry.Winner, r.recording.entry.CutShort = name, false
 	r.recording.mu.Unlock()
@@ -123,8 +136,8 @@ func (r *Recorder) End(winner *match.Member, now time.Time) {
 }
 
 // Stop ends the recording where the match stands.
-func (r *Recorder) Stop(now time.Time) {
-	r.Flush(now)
+func (r *Recorder) Stop() {
+	r.Flush()
 	r.Drop()
 }
 
@@ -135,5 +148,5 @@ func (r *Recorder) Drop() {
 	}
 	r.game.Close()
 	r.recording.over.Store(true)
-	r.game, r.recording, r.inHistory = nil, nil, false
+	r.game, r.recording, r.begun, r.judged = nil, nil, false, false
 }

@@ -28,14 +28,30 @@ func (b bucket) spent(now time.Time) bool { return b.TokensAt(now) >= float64(b.
 
 // Allow reports whether the address with a key may do it now, and counts it if so.
 func (r *Rate) Allow(key netip.Prefix, now time.Time) bool {
+	b, known := r.bucket(key, now)
+	return known && b.AllowN(now, 1)
+}
+
+// Ready is Allow without the counting, for something whose cost shows only afterwards.
+func (r *Rate) Ready(key netip.Prefix, now time.Time) bool {
+	b, known := r.bucket(key, now)
+	return known && b.TokensAt(now) >= 1
+}
+
+// Spend counts what has been done, as cost times. It can leave the address in debt, by at most one Burst.
+func (r *Rate) Spend(key netip.Prefix, cost int, now time.Time) {
+	if b, known := r.bucket(key, now); known {
+		b.ReserveN(now, min(cost, r.Burst))
+	}
+}
+
+func (r *Rate) bucket(key netip.Prefix, now time.Time) (b bucket, known bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.sweep(now)
-	if _, known := r.byKey[key]; !known {
-		if len(r.byKey) == maxRated {
-			return false
-		}
+	if _, known := r.byKey[key]; !known && len(r.byKey) < maxRated {
 		r.byKey[key] = bucket{rate.NewLimiter(rate.Every(r.Every), r.Burst)}
 	}
-	return r.byKey[key].AllowN(now, 1)
+	b, known = r.byKey[key]
+	return b, known
 }

@@ -108,14 +108,19 @@ func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
 
 // Say shows a message to everybody.
 func (r *Room) Say(message string, record func(room.Event)) *protocol.Refusal {
-	// Whatever could move a cursor, break a line or turn text around becomes a space.
-	text := strings.Join(strings.FieldsFunc(message, func(c rune) bool {
-		return !unicode.IsPrint(c) || c == ' ' || c == utf8.RuneError
-	}), " ")
+	text := oneLine(message)
 	if text == "" || len(text) > maxSaid {
 		return protocol.Refuse(protocol.ReasonSettings, "A message is 1 to %d bytes of text.", maxSaid)
 	}
 	r.notifyAll(protocol.NoticeSaid, text)
 	record(room.Event{Text: text})
 	return nil
+}
+
+// oneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
+// Persian and the scripts of India spell with them, and emoji are made with one.
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(c rune) bool {
+		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
+	}), " ")
 }

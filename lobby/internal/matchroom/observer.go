@@ -12,7 +12,7 @@ type observer Room
 func (o *observer) Started(settings match.Settings, game match.Game) match.Game {
 	o.Shell.Record(room.Event{Type: "start", Arena: settings.Arena.Name})
 	o.regathering = false
-	return o.Recorder.Start(settings, game, o, o.Shell.Now())
+	return o.Recorder.Start(settings, game, o)
 }
 
 func (o *observer) Killed(killer, victim *match.Member, weapon string) {
@@ -34,7 +34,7 @@ func (o *observer) Ended(winner *match.Member) {
 	if winner != nil {
 		event.Name, event.Bot = winner.Name, winner.Bot
 	}
-	o.Recorder.End(winner, o.Shell.Now())
+	o.Recorder.End(winner)
 	o.Shell.Record(event)
 }
 

@@ -3,8 +3,6 @@ package matchroom
 import (
 	"net/netip"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"sallyport/lobby/address"
@@ -76,6 +74,9 @@ func (r *Room) departureOf(token []byte) int {
 func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *protocol.Refusal {
 	p := &person{Client: peer.NewClient(c, r.now()), cameAt: r.now()}
 	p.To = c.Peer
+	if refusal := r.barsToken(hello.Token, c.Address); refusal != nil {
+		return refusal
+	}
 	old := r.holder(hello.Token)
 	if old != nil && watch != (old.Seat() == protocol.NoSeat) {
 		r.leave(old, room.ErrReplaced) // it comes back by the other way in, and is let in by that way's rules
@@ -99,6 +100,25 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	}
 	if maker {
 		r.warn(p, r.asked)
+	}
+	return nil
+}
+
+// barsToken refuses a seat token that comes to a banned address from another. A ban spares only the neighbours who were
+// there at the time, and a token from elsewhere may be one that the banned person has put by.
+func (r *Room) barsToken(token []byte, from netip.Addr) *protocol.Refusal {
+	var last netip.Prefix
+	var owner bool
+	if p := r.holder(token); p != nil {
+		last, owner = address.Key(p.Address), p.owner
+	} else if i := r.departureOf(token); i >= 0 {
+		last, owner = r.departed[i].address, r.departed[i].owner
+	} else {
+		return nil
+	}
+	if refusal := r.Shell.Bars(from); refusal != nil && refusal.Reason == protocol.ReasonBanned &&
+		last != address.Key(from) && !owner {
+		return refusal
 	}
 	return nil
 }
@@ -147,7 +167,7 @@ func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refus
 // newcomer gives somebody a seat token, and returns their past: at most the score that their name left behind.
 func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 	p.Token = r.Secrets.Token()
-	past := departure{name: strings.TrimSpace(string(hello.Name))}
+	past := departure{name: withoutBotMark(string(hello.Name))}
 	past.seat, past.owner = protocol.NoSeat, r.Shell.IsHostToken(hello.Token)
 	if len(hello.Token) > 0 && !past.owner && r.private() {
 		_ = r.Shell.WrongToken(p.Address) // counted, but the code was right, and that is enough to join
@@ -158,26 +178,6 @@ func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 		}
 	}
 	return past
-}
-
-// named returns the person with a name, in any letter case, or nil.
-func (r *Room) named(name string) *person {
-	for _, p := range r.people {
-		if strings.EqualFold(p.Name, name) {
-			return p
-		}
-	}
-	return nil
-}
-
-// uniqueName adds a suffix to a name that is taken, in any letter case.
-func (r *Room) uniqueName(wanted string) string {
-	name := wanted
-	for n := 2; r.named(name) != nil; n++ {
-		suffix := "-" + strconv.Itoa(n)
-		name = wanted[:min(len(wanted), protocol.MaxName-len(suffix))] + suffix
-	}
-	return name
 }
 
 func (r *Room) leave(p *person, cause error) {

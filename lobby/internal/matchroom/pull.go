@@ -58,20 +58,16 @@ func (r *Room) pull(p *person) error {
 // control handles the Controls that concern only their sender, and passes the rest to the shell.
 func (r *Room) control(p *person, action protocol.Action, argument string) *protocol.Refusal {
 	switch action {
-	case protocol.ActionPresentToken:
-		return r.presentToken(p, argument)
-	case protocol.ActionPlay, protocol.ActionWatch:
-		return r.changePlace(p, action == protocol.ActionWatch)
+	case protocol.ActionPresentToken, protocol.ActionPlay, protocol.ActionWatch, protocol.ActionPreview:
+		return r.request(p, action, argument)
 	case protocol.ActionDeltas:
 		p.UseDeltas()
 		return nil
 	case protocol.ActionSeek, protocol.ActionSpeed:
 		return protocol.Refuse(protocol.ReasonForbidden, "That works only in a replay.")
-	case protocol.ActionPreview:
-		return r.sendPreview(p, argument)
 	}
 	hosts := p.Seat() != protocol.NoSeat && p.Seat() == r.hostSeat()
-	refusal := r.Shell.Act(Sender{Name: p.Name, Owner: p.owner, Host: hosts}, action, argument)
+	refusal := r.Shell.Act(Sender{Name: p.Name, Address: p.Address, Owner: p.owner, Host: hosts}, action, argument)
 	if refusal == nil && action == protocol.ActionSet {
 		var given settings.Settings
 		row, value, _ := settings.Parse(argument) // it has just been accepted
@@ -79,6 +75,19 @@ func (r *Room) control(p *person, action protocol.Action, argument string) *prot
 		r.warn(p, given)
 	}
 	return refusal
+}
+
+// request handles what anybody may ask for themself.
+func (r *Room) request(p *person, action protocol.Action, argument string) *protocol.Refusal {
+	switch refusal := r.Shell.SpendRequest(p.Address); {
+	case refusal != nil:
+		return refusal
+	case action == protocol.ActionPresentToken:
+		return r.presentToken(p, argument)
+	case action == protocol.ActionPreview:
+		return r.sendPreview(p, argument)
+	}
+	return r.changePlace(p, action == protocol.ActionWatch)
 }
 
 // warn tells p of those of the settings that they have given which the mode ignores.

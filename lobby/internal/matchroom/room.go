@@ -32,6 +32,8 @@ type Shell interface {
 	WrongToken(from netip.Addr) *protocol.Refusal
 	// Secrets returns what the room's owner is told.
 	Secrets() protocol.Owner
+	// SpendRequest counts a Control that concerns only its sender against their address, or refuses it.
+	SpendRequest(from netip.Addr) *protocol.Refusal
 	// Act does what a Control asks of the room, if its sender may.
 	Act(by Sender, action protocol.Action, argument string) *protocol.Refusal
 }
@@ -39,6 +41,7 @@ type Shell interface {
 // A Sender is the person who has sent a Control.
 type Sender struct {
 	Name        string
+	Address     netip.Addr
 	Owner, Host bool
 }
 
@@ -99,6 +102,9 @@ func (r *Room) now() time.Time { return r.Shell.Now() }
 
 func (r *Room) private() bool { return r.Open == nil }
 
+// Number counts the matches that the room has started.
+func (r *Room) Number() int { return r.match.Number() }
+
 // prepare starts a new match. If its game gathers players first, the host says when they are all there.
 func (r *Room) prepare(next match.Settings) {
 	r.match.Prepare(next)
@@ -120,14 +126,14 @@ func (r *Room) Step() {
 	}
 	playing := r.match.Seated() > 0
 	if playing {
-		r.Recorder.MarkPlayed(r.now())
+		r.Recorder.MarkPlayed()
 	}
 	scoreboardSent := r.match.Step()
 	if r.announce() || scoreboardSent {
 		r.publishStatus()
 	}
 	if r.match.Tick()%protocol.TickRate == 0 && (playing || r.match.Over()) && !r.match.Paused() {
-		r.Recorder.Flush(r.now())
+		r.Recorder.Flush()
 		r.Shell.Progressed()
 	}
 	if r.match.Tick()%sketchEvery == 0 {
@@ -165,7 +171,7 @@ func (r *Room) Shut(why *protocol.Refusal) {
 	if why == room.ErrFault {
 		r.Recorder.Drop()
 	} else {
-		r.Recorder.Stop(r.now())
+		r.Recorder.Stop()
 	}
 	for _, p := range r.people {
 		r.hangUp(p, why)

@@ -22,46 +22,45 @@ func (r *Room) Visitors() (all []room.Visitor) {
 
 // Identify implements room.Kind.
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
-	typed, refusal := strings.TrimSpace(name), room.NobodyCalled(name)
+	typed, refusal := tidy(name), room.NobodyCalled(name)
 	switch p := r.named(typed); {
 	case p == nil:
 	case p.Bot:
 		refusal = protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
 	default:
 		expel := func(why *protocol.Refusal) { r.expel(p, why) }
-		return room.Target{Name: p.Name, Address: address.Key(p.Address), Present: true, Expel: expel}, nil
+		return room.Target{Name: p.Name, Address: address.Key(p.Address), Present: true, Owner: p.owner, Expel: expel}, nil
 	}
 	for _, d := range slices.Backward(r.departed) {
 		if strings.EqualFold(d.name, typed) {
-			expel := func(*protocol.Refusal) { r.forgetTokens(d.address) }
-			return room.Target{Name: d.name, Address: d.address, Expel: expel}, nil
+			expel := func(*protocol.Refusal) { r.forget(func(other departure) bool { return other.token == d.token }) }
+			return room.Target{Name: d.name, Address: d.address, Owner: d.owner, Expel: expel}, nil
 		}
 	}
 	return room.Target{}, refusal
 }
 
-// expel removes p and forgets p's tokens, which would otherwise get past a lock or a ban: the present one, and any that
+// expel removes p and forgets p's tokens, which would otherwise get past a lock: the present one, and any that
 // p may have kept from earlier visits. A neighbour who has dropped out since p came keeps theirs.
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	r.leave(p, why)
-	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool {
+	r.forget(func(d departure) bool {
 		return d.token == p.tokenHash || d.address == address.Key(p.Address) && !d.at.After(p.cameAt) && !d.owner
 	})
 }
 
 // Evict implements room.Kind.
-func (r *Room) Evict(from netip.Prefix, why *protocol.Refusal) {
+func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 	for _, p := range slices.Clone(r.people) {
-		if !p.Bot && !p.owner && address.Key(p.Address) == from {
-			r.leave(p, why)
+		meant := name == "" && !p.owner || strings.EqualFold(p.Name, name)
+		if meant && !p.Bot && address.Key(p.Address) == from {
+			r.expel(p, why)
 		}
 	}
-	r.forgetTokens(from)
+	r.forget(func(d departure) bool { return d.address == from && !d.owner })
 }
 
-func (r *Room) forgetTokens(from netip.Prefix) {
-	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.address == from && !d.owner })
-}
+func (r *Room) forget(which func(departure) bool) { r.departed = slices.DeleteFunc(r.departed, which) }
 
 // Disown implements room.Kind.
 func (r *Room) Disown(except string) {

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"net/netip"
 	"time"
 
 	"sallyport/match/replay"
@@ -25,4 +26,6 @@ type Match struct {
 	Played
 	RoomMadeAt time.Time `json:"room_made_at"` // codes are used again
 	Owners     Owners    `json:"deed"`
+	// StartedFrom is the address whose share of the history the match takes. The open match's have none.
+	StartedFrom netip.Prefix `json:"started_from,omitzero"`
 }

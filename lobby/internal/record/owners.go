@@ -42,9 +42,10 @@ func (o Owners) HasToken(token []byte) bool {
 	return len(token) > 0 && slices.Contains(o.Tokens, secrets.HashOf(token))
 }
 
-// Include reports whether an actor with an ID, who presents a token, is an owner. Either may be empty.
-func (o Owners) Include(id, token string) bool {
-	return id != "" && (id == o.Maker || slices.Contains(o.Claimed, id)) || o.HasToken(secrets.ParseToken(token))
+// Include reports whether an actor who presents a token, and is known by some IDs, is an owner. Any may be empty.
+func (o Owners) Include(token string, ids ...string) bool {
+	isOwner := func(id string) bool { return id != "" && (id == o.Maker || slices.Contains(o.Claimed, id)) }
+	return slices.ContainsFunc(ids, isOwner) || o.HasToken(secrets.ParseToken(token))
 }
 
 // Equal reports whether two are the same.

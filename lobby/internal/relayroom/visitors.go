@@ -31,7 +31,10 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 }
 
 // Evict implements room.Kind.
-func (r *Room) Evict(from netip.Prefix, why *protocol.Refusal) {
+func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
+	if name != "" { // guests have no names, and a number means somebody else in another room
+		return
+	}
 	for _, guest := range slices.Clone(r.guests) {
 		if address.Key(guest.address) == from {
 			r.drop(guest, why)

@@ -23,7 +23,7 @@ var (
 
 // A Shell is what any kind of room may ask of the room around it.
 type Shell interface {
-	// Now returns the time of the room's latest tick.
+	// Now returns the time of the room's latest tick, on a clock that stands still while the server does not run.
 	Now() time.Time
 	// NewStatus returns one that has only what the shell knows: the code, the invite and the lock.
 	NewStatus() *Status
@@ -56,8 +56,9 @@ type Kind interface {
 	Visitors() []Visitor
 	// Identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
 	Identify(name string) (Target, *protocol.Refusal)
-	// Evict sends away all who come from an address, but the owner.
-	Evict(from netip.Prefix, why *protocol.Refusal)
+	// Evict sends away those from an address who have a name or, if that is empty, all but the owner. It forgets the
+	// tokens of all from there who are absent, but the owner's.
+	Evict(from netip.Prefix, name string, why *protocol.Refusal)
 	// Disown takes what the last host token gave from everybody but the player with a name, which may be empty.
 	Disown(except string)
 }
@@ -67,6 +68,7 @@ type Target struct {
 	Name    string
 	Address netip.Prefix
 	Present bool
+	Owner   bool                        // has shown the host token
 	Expel   func(why *protocol.Refusal) // also takes away what would let them past a lock or a ban
 }
 

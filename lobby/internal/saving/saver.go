@@ -48,16 +48,18 @@ type Saver struct {
 	marksMu             sync.Mutex
 	changed, progressed map[string]bool // by code
 
+	closed atomic.Bool
+	gate   *Gate
+
 	mu          sync.Mutex // held through a save
 	rooms, bans ledger
-	closed      bool
 }
 
 // New returns a Saver that takes the store for empty until Load is called.
 func New(config Config) *Saver {
 	return &Saver{
 		Config: config, wake: make(chan struct{}, 1), changed: map[string]bool{}, progressed: map[string]bool{},
-		rooms: newLedger(nil), bans: newLedger(nil),
+		rooms: newLedger(nil), bans: newLedger(nil), gate: NewGate(1),
 	}
 }
 
@@ -151,7 +153,7 @@ func (s *Saver) Run(ctx context.Context) {
 	}
 }
 
-// Save returns once the store has every change so far, or has failed to take it. Whatever confirms an action to
+// Save returns once the store has every change so far, has failed to take it, or hangs. Whatever confirms an action to
 // somebody outside the game calls it first. It reports false if it is too late, as the Saver has been closed.
 func (s *Saver) Save() (inTime bool) { return s.save(false) }
 
@@ -159,31 +161,53 @@ func (s *Saver) Save() (inTime bool) { return s.save(false) }
 func (s *Saver) Checkpoint() { s.save(true) }
 
 func (s *Saver) save(checkpoint bool) (inTime bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.Store != nil && !s.closed {
-		codes := s.takeMarks(checkpoint)
-		records := s.Rooms(codes)
-		for code := range codes {
-			s.rooms.put(code, records[code])
-		}
-		s.write(checkpoint)
+	if s.Store != nil && !s.gate.Hangs() && !s.closed.Load() {
+		s.inTurn(func() {
+			codes := s.takeMarks(checkpoint)
+			records := s.Rooms(codes)
+			if s.closed.Load() { // rooms that stop with the server would be taken for gone
+				return
+			}
+			for code := range codes {
+				s.rooms.put(code, records[code])
+			}
+			s.write(checkpoint)
+		})
 	}
-	return !s.closed
+	return !s.closed.Load()
 }
 
-// Close makes the last save. stop captures every room and closes it. No other save can come between, which would take
-// the closed rooms for gone.
-func (s *Saver) Close(stop func() Records) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.closed = true
-	s.rooms.putAll(stop())
-	if s.Store != nil {
-		s.write(true)
+// inTurn runs a save when no other does, and waits for it unless the store hangs.
+func (s *Saver) inTurn(save func()) {
+	err := s.gate.Do(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		save()
+	})
+	if err != nil {
+		s.fail(err)
 	}
+}
+
+// Close makes the last save. stop captures every room and closes it, and does not wait for the store.
+func (s *Saver) Close(stop func() Records) {
+	s.closed.Store(true)
+	records := stop()
+	if s.Store == nil {
+		return
+	}
+	s.inTurn(func() {
+		s.rooms.putAll(records)
+		s.write(true)
+	})
 	if s.Trouble() != "" {
 		s.Log.Log(s.Now(), slog.LevelError, "stopping with changes that are not saved", "error", s.Trouble())
+	}
+}
+
+func (s *Saver) fail(err error) {
+	if cause := Cause(err).Error(); s.trouble.Swap(&cause) == nil {
+		s.Log.Log(s.Now(), slog.LevelError, "nothing is being saved", "error", err)
 	}
 }
 
@@ -200,9 +224,7 @@ func (s *Saver) write(checkpoint bool) {
 	historySaved := s.History(changes, checkpoint)
 	if len(changes.Rooms)+len(changes.Bans)+len(changes.Matches)+len(changes.Parts) > 0 {
 		if err := s.Store.Save(changes); err != nil {
-			if cause := err.Error(); s.trouble.Swap(&cause) == nil {
-				s.Log.Log(now, slog.LevelError, "nothing is being saved", "error", err)
-			}
+			s.fail(err)
 			return
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"unicode"
 
 	"sallyport/protocol"
 )
@@ -66,16 +65,6 @@ func (s *Source) ReplayID() string {
 	return replayIDs.EncodeToString(random[:])[:replayIDLength]
 }
 
-// NormalizeCode returns a code without the spaces, dashes and small letters that it was typed with.
-func NormalizeCode(typed string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Dash, r) {
-			return -1
-		}
-		return unicode.ToUpper(r)
-	}, typed)
-}
-
 // IsCode reports whether a room could have code.
 func IsCode(code string) bool {
 	return code == OpenCode || len(code) == codeLength && strings.Trim(code, codeAlphabet) == ""
@@ -89,15 +78,6 @@ func IsReplayID(id string) bool {
 
 // FormatToken returns a token as people see it.
 func FormatToken(token protocol.Token) string { return hex.EncodeToString(token[:]) }
-
-// ParseToken returns nil, which matches no token, for text that is none.
-func ParseToken(text string) []byte {
-	token, err := hex.DecodeString(strings.TrimSpace(text))
-	if err != nil {
-		return nil
-	}
-	return token
-}
 
 // IsToken reports whether presented is token, in a time that does not depend on how much of it is right.
 func IsToken(token protocol.Token, presented []byte) bool {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sallyport/lobby/address"
+	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/logqueue"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/settings"
@@ -20,6 +21,8 @@ const (
 	maxViewers, maxPerAddress = 16, 4
 	// maxIdle is how long a viewer who touches nothing keeps their place: the longest match, and an hour.
 	maxIdle = (settings.MaxMinutes + 60) * time.Minute
+	// An address may keep a core busy with opening and seeking for workBurst, and then for one part in workShare.
+	workShare, workBurst = 4, 4 * time.Second
 )
 
 // Config is what Viewers are made from.
@@ -36,7 +39,9 @@ type Viewers struct {
 	Config
 	closing chan struct{}
 	running sync.WaitGroup
-	seekMu  sync.Mutex // opening and seeking take a core for a moment, so only one viewer does either at a time
+	// Opening and seeking take a core for a moment. Viewers do either one at a time, in the order in which they asked.
+	turn chan struct{}
+	work limits.Rate // in microseconds
 
 	mu       sync.Mutex
 	watching address.Set[*viewer]
@@ -49,7 +54,11 @@ type viewer struct {
 }
 
 // New returns Viewers of whom there are none yet.
-func New(config Config) *Viewers { return &Viewers{Config: config, closing: make(chan struct{})} }
+func New(config Config) *Viewers {
+	vs := &Viewers{Config: config, closing: make(chan struct{}), turn: make(chan struct{}, 1)}
+	vs.work.Every, vs.work.Burst = workShare*time.Microsecond, int(workBurst.Microseconds())
+	return vs
+}
 
 // Add takes c over and shows it the replay with an ID, or says why not.
 func (vs *Viewers) Add(c peer.Conn, name, id string) *protocol.Refusal {
@@ -76,23 +85,34 @@ func (vs *Viewers) Close() {
 	vs.running.Wait()
 }
 
-func (vs *Viewers) open(id string, from netip.Addr) (*replay.Replay, *protocol.Refusal) {
-	vs.seekMu.Lock()
-	defer vs.seekMu.Unlock()
-	select {
-	case <-vs.closing:
-		return nil, peer.ErrStopping
-	default:
+// costly does work in v's turn, unless v's address has had its share for now.
+func (vs *Viewers) costly(v *viewer, work func()) {
+	key := address.Key(v.Address)
+	if !vs.work.Ready(key, time.Now()) {
+		return
 	}
-	file, refusal := vs.File(id, from)
+	select {
+	case vs.turn <- struct{}{}:
+		defer func() { <-vs.turn }()
+	case <-vs.closing:
+		return
+	}
+	began := time.Now()
+	work()
+	vs.work.Spend(key, int(time.Since(began).Microseconds()), time.Now())
+}
+
+func (vs *Viewers) open(v *viewer, name, id string) *protocol.Refusal {
+	file, refusal := vs.File(id, v.Address)
 	if refusal != nil {
-		return nil, refusal
+		return refusal
 	}
 	opened, err := replay.Open(file, vs.Modes)
 	if err != nil {
-		return nil, protocol.Refuse(protocol.ReasonClosed, "The replay cannot be played: %v.", err)
+		return protocol.Refuse(protocol.ReasonClosed, "The replay cannot be played: %v.", err)
 	}
-	return opened, nil
+	v.show = opened.Show(name, v.Peer.Send)
+	return nil
 }
 
 // play returns why it has ended.
@@ -103,35 +123,33 @@ func (vs *Viewers) play(v *viewer, name, id string) (err error) {
 			err = protocol.Refuse(protocol.ReasonClosed, "The replay was ended by a fault in the server.")
 		}
 	}()
-	opened, refusal := vs.open(id, v.Address)
-	if refusal != nil {
-		return refusal
-	}
-	v.show = opened.Show(name, v.Peer.Send)
 	beat := time.NewTicker(protocol.TickDuration)
 	defer beat.Stop()
-	for {
+	// The viewer's time counts ticks, so that it stands still while the server does not run.
+	for now := v.actedAt; ; now = now.Add(protocol.TickDuration) {
 		select {
 		case <-vs.closing:
 			return peer.ErrStopping
-		case now := <-beat.C:
-			if err := v.pull(now); err != nil {
-				return err
+		case <-beat.C:
+		}
+		if v.show == nil {
+			var refusal *protocol.Refusal
+			vs.costly(v, func() { refusal = vs.open(v, name, id) })
+			if refusal != nil {
+				return refusal
 			}
-			vs.step(v.show)
-			v.Peer.Flush()
+			continue
 		}
-	}
-}
-
-func (vs *Viewers) step(show *replay.Show) {
-	if show.Seeking() {
-		if !vs.seekMu.TryLock() {
-			return
+		if err := v.pull(now); err != nil {
+			return err
 		}
-		defer vs.seekMu.Unlock()
+		if v.show.Seeking() {
+			vs.costly(v, v.show.Step)
+		} else {
+			v.show.Step()
+		}
+		v.Peer.Flush()
 	}
-	show.Step()
 }
 
 func (v *viewer) pull(now time.Time) error {

@@ -73,21 +73,10 @@ func (cmd linkCmd) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	console, err := room.Attend(c.actor)
+	secrets, err := room.Secrets(c.actor)
 	if err != nil {
 		return err
 	}
-	defer console.Close()
-	secrets := &lobby.Created{Status: room.Status(), HostToken: console.HostToken()}
-	switch {
-	case secrets.Code == lobby.OpenCode:
-		return errors.New("the open match has no host link")
-	case secrets.HostToken == "":
-		return errors.New("the room's node does not answer; try again in a moment")
-	}
-	secrets.HostLink = console.HostLink()
-	console.Close() // or the status would show this as its host
-	secrets.Status = room.Status()
 	return c.printSecrets(secrets)
 }
 

@@ -64,15 +64,21 @@ func (cmd banCmd) banPerson(c *call) error {
 	if err != nil {
 		return err
 	}
-	action := lobby.Action{Verb: lobby.Ban, Arg: cmd.Name, For: time.Duration(cmd.For)}
-	list := room.Bans
+	before, _ := room.Secrets(c.actor) // the open match has none
+	verb, list := lobby.Ban, room.Bans
 	if cmd.Server {
-		action.Verb, list = lobby.BanEverywhere, c.Lobby.Bans
+		verb, list = lobby.BanEverywhere, c.Lobby.Bans
 	}
-	if err := room.Do(c.actor, action); err != nil {
+	banned, err := byName(cmd.Name, func(name string) error {
+		return room.Do(c.actor, lobby.Action{Verb: verb, Arg: name, For: time.Duration(cmd.For)})
+	})
+	if err != nil {
 		return err
 	}
-	isBanned := func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(cmd.Name)) }
+	if after, _ := room.Secrets(c.actor); before != nil && after != nil && after.HostToken != before.HostToken {
+		c.warn("they held the room's host token, so it has a new one: " + after.HostToken)
+	}
+	isBanned := func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(banned)) }
 	if i := slices.IndexFunc(visitors, func(v lobby.Visitor) bool { return isBanned(v.Name) }); i >= 0 {
 		others := visitors[i].Neighbours
 		if cmd.Server {
@@ -89,7 +95,7 @@ func (cmd banCmd) banPerson(c *call) error {
 
 func (cmd banCmd) banAddress(c *call) error {
 	people := c.peopleAt()
-	ban, err := c.Lobby.Ban(c.actor, cmd.Code, time.Duration(cmd.For))
+	ban, err := c.Lobby.Ban(c.actor, withoutQuotes(cmd.Code), time.Duration(cmd.For))
 	if err != nil {
 		return err
 	}
@@ -139,12 +145,16 @@ func (cmd unbanCmd) Run(c *call) error {
 	remaining := bansCmd{Server: cmd.Server}
 	switch {
 	case cmd.Server:
-		err = c.Lobby.Unban(c.actor, cmd.Code+" "+cmd.Name) // there is no code, so that is the name's first word
+		who := strings.TrimSpace(cmd.Code + " " + cmd.Name) // there is no code, so that is the name's first word
+		_, err = byName(who, func(name string) error { return c.Lobby.Unban(c.actor, name) })
 	case cmd.Name == "":
 		err = errNoName
 	default:
 		remaining.Code = cmd.Code
-		_, err = cmd.apply(c, lobby.Action{Verb: lobby.Unban, Arg: cmd.Name})
+		_, err = byName(cmd.Name, func(name string) error {
+			_, err := cmd.apply(c, lobby.Action{Verb: lobby.Unban, Arg: name})
+			return err
+		})
 	}
 	if err != nil {
 		return err
@@ -172,7 +182,7 @@ func (cmd bansCmd) list(c *call) ([]lobby.Banned, error) {
 	case cmd.Server:
 		return c.Lobby.Bans(c.actor)
 	case cmd.Code != "":
-		room, err := c.Lobby.Find(c.actor, cmd.Code)
+		room, err := c.find(cmd.Code)
 		if err != nil {
 			return nil, err
 		}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"github.com/alecthomas/kong"
 
 	"sallyport/lobby"
@@ -133,7 +135,7 @@ func (c *call) run() error {
 		return helpCmd{asked.command}.Run(c)
 	}
 	if failed, ok := errors.AsType[*kong.ParseError](err); ok && failed.Context.Selected() == nil && !isFlag(args[0]) {
-		return unknownCommand(args[0])
+		return c.unknownCommand(args[0])
 	}
 	if err != nil {
 		return usageError{err}
@@ -156,6 +158,14 @@ func (c *call) warn(warnings ...string) {
 
 func isFlag(arg string) bool { return strings.HasPrefix(arg, "-") }
 
-func unknownCommand(name string) error {
+// maxTypos is by how many letters a name may be off, and still get a suggestion.
+const maxTypos = 2
+
+func (c *call) unknownCommand(name string) error {
+	off := func(command *kong.Node) int { return levenshtein.ComputeDistance(strings.ToLower(name), command.Name) }
+	nearest := slices.MinFunc(c.root.Children, func(a, b *kong.Node) int { return off(a) - off(b) })
+	if off(nearest) <= maxTypos {
+		return usageError{fmt.Errorf("there is no command %q; did you mean %q?", plain.Text(name), nearest.Name)}
+	}
 	return usageError{fmt.Errorf("there is no command %q", plain.Text(name))}
 }

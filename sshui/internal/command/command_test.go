@@ -27,16 +27,16 @@ func TestSplit(t *testing.T) {
 	root := kong.Must(newGrammar(), kong.NoDefaultHelp()).Model.Node
 	for line, want := range map[string]string{
 		`status  'a b' "c\"d" --token='x'`:   `status|a b|c"d|--token=x`,
-		`say C don't go, it's "nearly" -1`:   `say|C|--|don't go, it's "nearly" -1`,
-		`say C 'tis a \ and -h`:              `say|C|--|'tis a \ and -h`,
-		`say C "use --json"`:                 `say|C|--|use --json`,
-		`say C -- use --json -- or not`:      `say|C|--|use --json -- or not`,
-		`--token T say --json C hi there`:    `--token|T|say|--json|C|--|hi there`,
-		`ban C ann lee --for 2h --server`:    `ban|C|--for|2h|--server|--|ann lee`,
-		`kick C -x- --token=T`:               `kick|C|--token=T|--|-x-`,
-		"say C \v":                           `say|C|--|`,
-		`set C frags -1`:                     `set|C|frags|--|-1`,
-		`ban --for=1h --server 2001:db8::1 `: `ban|--for=1h|--server|2001:db8::1`,
+		`say C don't go, it's "nearly" -1`:   `say|--|C|don't go, it's "nearly" -1`,
+		`say C 'tis a \ and -h`:              `say|--|C|'tis a \ and -h`,
+		`say C "use --json"`:                 `say|--|C|"use --json"`,
+		`say C -- use --json -- or not`:      `say|--|C|use --json -- or not`,
+		`--token T say --json C hi there`:    `--token|T|say|--json|--|C|hi there`,
+		`ban C ann lee --for 2h --server`:    `ban|--for|2h|--server|--|C|ann lee`,
+		`kick C -x- --token=T`:               `kick|--token=T|--|C|-x-`,
+		"say C \v":                           `say|--|C|`,
+		`set C frags -1`:                     `set|--|C|frags|-1`,
+		`ban --for=1h --server 2001:db8::1 `: `ban|--for=1h|--server|--|2001:db8::1`,
 	} {
 		if got, err := split(line, root); err != nil || strings.Join(got, "|") != want {
 			t.Errorf("%s: got %q, %v", line, got, err)
@@ -76,7 +76,9 @@ func (*peer) Flush()                  {}
 func (*peer) Close(*protocol.Refusal) {}
 
 // newRoom returns a server with a room that is owner's, and has one player.
-func newRoom(t rapid.TB) (Server, *lobby.Room) {
+func newRoom(t rapid.TB) (Server, *lobby.Room) { return newRoomWith(t, "ann lee") }
+
+func newRoomWith(t rapid.TB, names ...string) (Server, *lobby.Room) {
 	now := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 	l, err := lobby.New(lobby.Config{
 		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
@@ -85,14 +87,16 @@ func newRoom(t rapid.TB) (Server, *lobby.Room) {
 	must(t, err)
 	created, err := l.Create(owner, lobby.Settings{})
 	must(t, err)
-	l.Admit(&peer{(&protocol.Hello{Name: []byte("ann lee")}).Append(nil)},
-		lobby.Arrival{Code: created.Code, Address: netip.MustParseAddr(annsAddress)})
+	for _, name := range names {
+		l.Admit(&peer{(&protocol.Hello{Name: []byte(name)}).Append(nil)},
+			lobby.Arrival{Code: created.Code, Address: netip.MustParseAddr(annsAddress)})
+	}
 	for range 4 { // a room may start on the second, and publishes on every second of its own
 		now = now.Add(protocol.TickDuration)
 		l.Step(now)
 	}
 	room, err := l.Find(owner, created.Code)
-	if err != nil || len(room.Status().Players) != 1 {
+	if err != nil || len(room.Status().Players) != len(names) {
 		t.Fatalf("the room has no player (%v)", err)
 	}
 	enroll := func(*sshd.Session, string) error { return errors.New("no") }

@@ -13,7 +13,19 @@ type roomArg struct {
 	Code string `arg:""`
 }
 
-func (arg roomArg) find(c *call) (*lobby.Room, error) { return c.Lobby.Find(c.actor, arg.Code) }
+func (arg roomArg) find(c *call) (*lobby.Room, error) { return c.find(arg.Code) }
+
+// find returns the room with a code or a link. A host link also counts as --token.
+func (c *call) find(code string) (*lobby.Room, error) {
+	c.takeToken(code)
+	return c.Lobby.Find(c.actor, code)
+}
+
+func (c *call) takeToken(code string) {
+	if _, token, isHostLink := strings.Cut(code, "#host="); isHostLink && c.actor.Token == "" {
+		c.actor.Token = token
+	}
+}
 
 func (arg roomArg) apply(c *call, action lobby.Action) (*lobby.Room, error) {
 	room, err := arg.find(c)
@@ -64,10 +76,15 @@ func (cmd restartCmd) Run(c *call) error { return cmd.do(c, lobby.Restart, "") }
 func (cmd lockCmd) Run(c *call) error    { return cmd.do(c, lobby.Lock, "") }
 func (cmd unlockCmd) Run(c *call) error  { return cmd.do(c, lobby.Unlock, "") }
 func (cmd closeCmd) Run(c *call) error   { return cmd.do(c, lobby.Close, "") }
-func (cmd sayCmd) Run(c *call) error     { return cmd.do(c, lobby.Say, cmd.Text) }
-func (cmd kickCmd) Run(c *call) error    { return cmd.do(c, lobby.Kick, cmd.Name) }
+func (cmd sayCmd) Run(c *call) error     { return cmd.do(c, lobby.Say, withoutQuotes(cmd.Text)) }
+
+func (cmd kickCmd) Run(c *call) error {
+	_, err := byName(cmd.Name, func(name string) error { return cmd.do(c, lobby.Kick, name) })
+	return err
+}
 
 func (cmd setCmd) Run(c *call) error {
+	cmd.Key, cmd.Value = withoutQuotes(cmd.Key), withoutQuotes(cmd.Value)
 	room, err := cmd.apply(c, lobby.Action{Verb: lobby.Set, Arg: cmd.Key + " " + cmd.Value})
 	if err != nil {
 		return err

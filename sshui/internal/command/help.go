@@ -69,7 +69,7 @@ func (h helpCmd) Run(c *call) error {
 	}
 	i := slices.IndexFunc(commands, func(e entry) bool { return e.Name == h.Command })
 	if i < 0 {
-		return unknownCommand(h.Command)
+		return c.unknownCommand(h.Command)
 	}
 	command := commands[i]
 	command.Flags = append(command.Flags, common...)

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
-	"slices"
 	"strings"
 
 	"sallyport/lobby"
@@ -53,7 +51,7 @@ type replayCmd struct {
 }
 
 func (cmd replayCmd) Run(c *call) error {
-	played, err := cmd.find(c)
+	played, err := c.Lobby.Played(c.actor, cmd.ID)
 	switch {
 	case err != nil:
 		return err
@@ -75,17 +73,4 @@ func (cmd replayCmd) Run(c *call) error {
 		lobby.Played
 		File []byte `json:"file"`
 	}{played, file}, nil)
-}
-
-func (cmd replayCmd) find(c *call) (lobby.Played, error) {
-	history, err := c.Lobby.History(c.actor)
-	if err != nil {
-		return lobby.Played{}, err
-	}
-	id := path.Base(cmd.ID) // a whole link will do
-	i := slices.IndexFunc(history, func(p lobby.Played) bool { return strings.EqualFold(p.ID, id) })
-	if i < 0 {
-		return lobby.Played{}, fmt.Errorf("your history has no match %.32q", id)
-	}
-	return history[i], nil
 }

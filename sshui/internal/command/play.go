@@ -33,6 +33,7 @@ func (args gameArgs) enter(c *call, watch bool) error {
 	case c.session.Terminal == nil:
 		return fmt.Errorf("the game needs a terminal that can move its cursor; add -t, as in: %s -t play", c.SSH)
 	}
+	c.takeToken(args.Code)
 	request, err := c.Runner.Room(c.session, c.actor, cmp.Or(args.Code, lobby.OpenCode), watch)
 	if err != nil {
 		return err

@@ -8,19 +8,22 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/anmitsu/go-shlex"
+
+	"sallyport/protocol"
 )
 
 // word matches what is quoted from one space to another, or else everything up to the next space.
 var word = regexp.MustCompile(`(?s)('[^']*'|"(?:\\.|[^"\\])*")(?:\s|$)|\S+`)
 
 // split cuts a command line into arguments, with a shell's quoting. An argument tagged "rest" is different: it takes
-// all the words that are left, as they were typed, but for the command's own flags. That is because ssh joins its
-// arguments after the user's shell has removed their quotes, so that `say CODE "don't"` arrives with half a pair.
+// all the words that are left, but for the command's own flags. It and the arguments before it stay as they were typed.
+// That is because ssh joins its arguments after the user's shell has removed their quotes, so that `say CODE "don't"`
+// arrives with half a pair.
 func split(line string, root *kong.Node) (args []string, err error) {
 	var (
 		command      = root
 		before       = -1 // how many arguments are still to come before the rest; negative if there is no rest
-		rest         []string
+		first, rest  []string
 		isValue      bool // the word belongs to the flag before it
 		flagsAreOver bool
 	)
@@ -30,21 +33,23 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		switch {
 		case isValue:
 			isValue = false
-		case before == 0 && typed == "--" && !flagsAreOver:
+		case before >= 0 && typed == "--" && !flagsAreOver:
 			flagsAreOver = true
 			continue
 		case before == 0 && (flag == nil || flagsAreOver):
 			rest = append(rest, typed)
 			continue
-		case isFlag(typed):
+		case isFlag(typed) && !flagsAreOver:
 			isValue = flag != nil && !flag.IsBool() && !strings.Contains(typed, "=")
 		case command == root:
 			if i := slices.IndexFunc(root.Children, func(n *kong.Node) bool { return n.Name == typed }); i >= 0 {
 				command = root.Children[i]
 				before = slices.IndexFunc(command.Positional, func(v *kong.Value) bool { return v.Tag.Has("rest") })
 			}
-		default:
+		case before > 0:
 			before--
+			first = append(first, typed)
+			continue
 		}
 		arg, err := unquote(typed)
 		if err != nil {
@@ -52,17 +57,33 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		}
 		args = append(args, arg)
 	}
-	if len(rest) == 0 {
-		return args, nil
+	if len(rest) > 0 {
+		first = append(first, strings.Join(rest, " "))
 	}
-	text := strings.Join(rest, " ")
-	if text != "" && len(rest) == 1 && word.FindStringSubmatch(text)[1] == text { // it is quoted as a whole
-		text, err = unquote(text)
-		if err != nil {
-			return nil, err
-		}
+	if len(first) > 0 {
+		args = append(append(args, "--"), first...)
 	}
-	return append(args, "--", text), nil
+	return args, nil
+}
+
+// withoutQuotes returns an argument that stayed as typed without the quotes around it, if it is quoted as a whole.
+func withoutQuotes(typed string) string {
+	found := word.FindStringSubmatch(typed)
+	if unquoted, err := unquote(typed); found != nil && found[1] == typed && err == nil {
+		return unquoted
+	}
+	return typed
+}
+
+// byName calls do with a name as it was typed, since quotes may be part of it, and if nobody has that, without them. It
+// returns the name that was last tried.
+func byName(typed string, do func(name string) error) (name string, err error) {
+	err = do(typed)
+	refusal, refused := errors.AsType[*protocol.Refusal](err)
+	if name = withoutQuotes(typed); refused && refusal.Reason == protocol.ReasonSettings && name != typed {
+		return name, do(name)
+	}
+	return typed, err
 }
 
 // findFlag returns the flag of command that typed is the long form of, or nil.

@@ -31,7 +31,7 @@ func (cmd tailCmd) open(c *call) (*lobby.Tail, error) {
 		}
 		return tail, nil
 	}
-	room, err := c.Lobby.Find(c.actor, cmd.Code)
+	room, err := c.find(cmd.Code)
 	if err != nil {
 		return nil, err
 	}

@@ -92,7 +92,7 @@ func TestStalledTailHoldsUpNobodyAndIsToldWhatItMissed(t *testing.T) {
 		synctest.Wait() // it is stuck in writing the past
 		const said = 500
 		for i := range said {
-			must(t, room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: strconv.Itoa(i)}))
+			must(t, room.Do(operator, lobby.Action{Verb: lobby.Say, Arg: strconv.Itoa(i)}))
 		}
 		must(t, room.Do(owner, lobby.Action{Verb: lobby.Close}))
 		next, missed := 0, 0

@@ -226,11 +226,11 @@ func TestTwoHundredRoomsAreFilteredAndSorted(t *testing.T) {
 func TestTailHoldsFiltersSearchesAndForgets(t *testing.T) {
 	b := newBench(t, guest)
 	b.typed("n")
-	room, said := b.top().(*roomScreen).room, 0
+	room, said, unlimited := b.top().(*roomScreen).room, 0, lobby.Actor{ID: guest.ID, Operator: true}
 	say := func(n int) {
 		for range n {
 			said++
-			if err := room.Do(guest, lobby.Action{Verb: lobby.Say, Arg: fmt.Sprint("m", said, ".")}); err != nil {
+			if err := room.Do(unlimited, lobby.Action{Verb: lobby.Say, Arg: fmt.Sprint("m", said, ".")}); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -1,8 +1,6 @@
 package console
 
 import (
-	"strings"
-
 	"sallyport/lobby"
 	"sallyport/sshui/internal/draw"
 )
@@ -46,7 +44,7 @@ func (c *console) askToken() {
 	token := entry("Token", "", longestLink)
 	c.ask("Claim a room", "claim", func() bool {
 		text := token.value()
-		room, err := c.lobby.Claim(c.actor, text[strings.LastIndexAny(text, "= ")+1:])
+		room, err := c.lobby.Claim(c.actor, text)
 		if c.report(err, "The room is yours.") {
 			c.open(room.Status().Code)
 		}

@@ -72,9 +72,8 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 	request.Name, _ = play.ChooseName("", session.User) // a default is always found
 
 	actor.Operator = false // one who comes to play is a guest like any other
-	if attending, err := room.Attend(actor); err == nil {
-		request.HostToken = attending.HostToken()
-		attending.Close()
+	if secrets, err := room.Secrets(actor); err == nil {
+		request.HostToken = secrets.HostToken
 	} else if actor.Token != "" {
 		return Request{}, err
 	}

@@ -185,3 +185,17 @@ func (f *File) Add(key ssh.PublicKey, comment string) error {
 	_, err = file.Write(addition)
 	return errors.Join(err, file.Sync(), file.Close())
 }
+
+// Has reports whether the key with this fingerprint was in the file when that was last read.
+func (f *File) Has(fingerprint string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.keys[fingerprint]
+}
+
+// Empty reports whether the file had no key when it was last read.
+func (f *File) Empty() bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return len(f.keys) == 0
+}

@@ -7,10 +7,10 @@ import (
 )
 
 // Text returns s as one line that can only be read: escape codes, line breaks, direction marks, other invisible
-// characters and broken UTF-8 each become a question mark.
+// characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with, stay.
 func Text(s string) string {
 	return strings.Map(func(r rune) rune {
-		if r == unicode.ReplacementChar || !unicode.IsPrint(r) {
+		if r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) {
 			return '?'
 		}
 		return r

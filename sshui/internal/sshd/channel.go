@@ -2,7 +2,6 @@ package sshd
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 
@@ -35,8 +34,9 @@ type channel struct {
 var keptEnv = map[string]bool{"COLORTERM": true, "NO_COLOR": true, "TERM_PROGRAM": true}
 
 func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer gossh.NewChannel, ctx ssh.Context) {
-	c := ctx.Value(connKey{}).(*conn)
-	if err := s.addChannel(c); err != nil {
+	c := connOf(ctx)
+	key, _ := ctx.Value(ssh.ContextKeyPublicKey).(ssh.PublicKey)
+	if err := s.addChannel(c, key); err != nil {
 		_ = offer.Reject(gossh.ResourceShortage, err.Error())
 		return
 	}
@@ -51,31 +51,6 @@ func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer g
 	ch.closed = true
 	ch.mu.Unlock()
 	ch.handler.Wait()
-}
-
-func (s *Server) addChannel(c *conn) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	switch limits := s.cfg.Limits; {
-	case s.serving.Err() != nil:
-		return ErrStopping
-	case c.channels >= limits.ChannelsPerConn:
-		return fmt.Errorf("too many sessions on this connection (the limit is %d)", limits.ChannelsPerConn)
-	case s.channels >= limits.Channels:
-		return fmt.Errorf("the server has too many sessions (the limit is %d)", limits.Channels)
-	}
-	c.channels++
-	s.channels++
-	s.open.Add(1)
-	return nil
-}
-
-func (s *Server) removeChannel(c *conn) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	c.channels--
-	s.channels--
-	s.open.Done()
 }
 
 // begin reports whether the channel is still open. If so, it keeps its place within the limits until end.

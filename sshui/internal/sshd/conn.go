@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/binary"
-	"fmt"
 	"io"
 	"net"
 	"net/netip"
@@ -26,9 +25,14 @@ type conn struct {
 	alive   context.Context
 	kill    context.CancelFunc
 
-	channels int          // guarded by server.mu
-	running  atomic.Int32 // sessions
-	used     atomic.Bool  // a session ended since the last keepalive
+	overLimit error // which it met on arriving, if any
+
+	// Guarded by server.mu.
+	channels int
+	operator bool // it is counted among the operators'
+
+	running atomic.Int32 // sessions
+	used    atomic.Bool  // a session ended since the last keepalive
 }
 
 type connKey struct{}
@@ -40,48 +44,6 @@ func newConn(s *Server, raw net.Conn) *conn {
 	}
 	c.alive, c.kill = context.WithCancel(context.Background())
 	return c
-}
-
-// admit counts a new connection against the limits. It returns nil to refuse it.
-func (s *Server) admit(ctx ssh.Context, raw net.Conn) net.Conn {
-	c := newConn(s, raw)
-	if err := s.addConn(c); err != nil {
-		c.kill()
-		s.refusalLog.Do(func() { s.cfg.Log.Warn("ssh connection refused", "address", c.address, "reason", err) })
-		s.refuse(raw, err)
-		return nil
-	}
-	ctx.SetValue(connKey{}, c)
-	go c.watch(ctx)
-	return c
-}
-
-func (s *Server) addConn(c *conn) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	limits := s.cfg.Limits
-	switch {
-	case s.serving.Err() != nil:
-		return ErrStopping
-	case len(s.byAddress.From(c.address)) >= limits.ConnsPerAddress:
-		return fmt.Errorf("too many connections from your address (the limit is %d)", limits.ConnsPerAddress)
-	case len(s.conns) >= limits.Conns:
-		return fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
-	}
-	s.conns[c] = struct{}{}
-	s.byAddress.Add(c.address, c)
-	return nil
-}
-
-// Close gives the connection's place back. The SSH library calls it, more than once, however the connection ends.
-func (c *conn) Close() error {
-	s := c.server
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.conns, c)
-	s.byAddress.Remove(c.address, c)
-	c.cut()
-	return nil
 }
 
 // cut fails every read and write on the connection and its channels, those that are blocked too.

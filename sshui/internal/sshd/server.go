@@ -16,10 +16,8 @@ import (
 
 	"charm.land/ssh"
 	"charm.land/wish/v2"
-	gossh "golang.org/x/crypto/ssh"
 	"golang.org/x/time/rate"
 
-	"sallyport/lobby/address"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -39,7 +37,12 @@ type Config struct {
 	// Handle serves one session and returns its exit status. It must return when the session's context ends.
 	Handle func(*Session) int
 	Limits Limits
-	Log    *slog.Logger
+	// Operators, if not nil, get in whatever others have used up. Its methods must not block.
+	Operators interface {
+		Has(fingerprint string) bool
+		Empty() bool
+	}
+	Log *slog.Logger
 }
 
 // A Server accepts SSH connections.
@@ -53,11 +56,10 @@ type Server struct {
 	refusing   chan struct{}  // a place for each connection that is being told why it was refused
 	refusalLog rate.Sometimes // a flood of connections must not become a flood of lines
 
-	mu        sync.Mutex
-	conns     map[*conn]struct{}
-	byAddress address.Set[*conn]
-	channels  int
-	open      sync.WaitGroup // channels; added to under mu, and only while serving
+	mu       sync.Mutex
+	conns    connections
+	channels int
+	open     sync.WaitGroup // channels; added to under mu, and only while serving
 }
 
 // New returns a server, making its host key if there is none yet.
@@ -66,7 +68,7 @@ func New(cfg Config) (*Server, error) {
 		cfg:        cfg,
 		refusing:   make(chan struct{}, maxRefusing),
 		refusalLog: rate.Sometimes{Interval: time.Second},
-		conns:      make(map[*conn]struct{}),
+		conns:      connections{all: map[*conn]struct{}{}},
 	}
 	if err := os.MkdirAll(cfg.KeyDir, 0o700); err != nil {
 		return nil, fmt.Errorf("making a directory for the SSH host key: %w", err)
@@ -78,10 +80,9 @@ func New(cfg Config) (*Server, error) {
 	}
 	s.wish, err = wish.NewServer(
 		wish.WithHostKeyPEM(key),
-		// This is also asked about keys that are offered and never proved, so it must remember nothing.
-		wish.WithPublicKeyAuth(func(ssh.Context, ssh.PublicKey) bool { return true }),
-		// With no questions to answer, this lets in those who have no key.
-		wish.WithKeyboardInteractiveAuth(func(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }),
+		wish.WithPublicKeyAuth(s.takesKey),
+		wish.WithKeyboardInteractiveAuth(takesKeyless),
+		wish.WithBannerHandler(banner),
 		wish.WithMiddleware(func(ssh.Handler) ssh.Handler { return s.serveSession }),
 		ssh.WrapConn(s.admit),
 	)
@@ -123,7 +124,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	}
 
 	s.mu.Lock()
-	for c := range s.conns {
+	for c := range s.conns.all {
 		c.cut()
 	}
 	s.mu.Unlock()

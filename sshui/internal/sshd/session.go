@@ -18,6 +18,8 @@ type Session struct {
 	// Key is the one that the client proved to hold, and Fingerprint ("SHA256:...") its name. There may be none.
 	Key         gossh.PublicKey
 	Fingerprint string
+	// CertificateFingerprint is that of the certificate in which the key came, if it did.
+	CertificateFingerprint string
 	// ConnID is random, and shared by the sessions of one connection.
 	ConnID  string
 	Address netip.Addr
@@ -55,7 +57,11 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 		interrupts: make(interruptWatcher, 1),
 	}
 	if key := inner.PublicKey(); key != nil {
-		s.Key, s.Fingerprint = key, gossh.FingerprintSHA256(key)
+		s.Key = bareKey(key)
+		s.Fingerprint = gossh.FingerprintSHA256(s.Key)
+		if _, certified := key.(*gossh.Certificate); certified {
+			s.CertificateFingerprint = gossh.FingerprintSHA256(key)
+		}
 	}
 	s.log = c.server.cfg.Log.With(
 		"address", s.Address, "user", plain.Clip(inner.User(), maxLoggedUser), "key", s.Fingerprint)
@@ -73,6 +79,14 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 		go func() { _, _ = io.Copy(io.Discard, input) }()
 	}
 	return s
+}
+
+// bareKey returns the key in a certificate, which stays the same when that is renewed.
+func bareKey(key gossh.PublicKey) gossh.PublicKey {
+	if certificate, ok := key.(*gossh.Certificate); ok {
+		return certificate.Key
+	}
+	return key
 }
 
 // NewLocalSession returns a guest's session with no connection and no terminal behind it, for running a handler alone.

@@ -93,14 +93,19 @@ func (p *Pipe) Run(jack lobby.Jack) {
 func (p *Pipe) watch() error {
 	beat := time.NewTicker(PingEvery)
 	defer beat.Stop()
-	for {
+	// Silence is counted in pings, since none is sent while the server does not run.
+	for silence, heard := time.Duration(0), p.LastHeard(); ; {
 		select {
 		case cause := <-p.ended:
 			return cause
 		case <-p.stream.Finished():
 			return io.ErrClosedPipe
-		case now := <-beat.C:
-			if now.Sub(p.LastHeard()) >= maxPipeSilence {
+		case <-beat.C:
+			silence += PingEvery
+			if latest := p.LastHeard(); latest.After(heard) {
+				silence, heard = 0, latest
+			}
+			if silence >= maxPipeSilence {
 				return errPipeSilent
 			}
 			if refusal := p.send(websocket.PingMessage, nil); refusal != nil {

@@ -17,7 +17,7 @@ export const OPEN_CODE = 'OPEN';
 /** Case, spaces and dashes in a code do not matter. A pasted invite link will do too. @param {string} typed */
 export function mendCode(typed) {
   const code = /(?:\/room\/|\/watch\/|[?&]room=)([^/?&#]+)/.exec(typed)?.[1] ?? typed;
-  return code.toUpperCase().replace(/%20|[^A-Z0-9]/g, '');
+  return code.toUpperCase().replace(/%[0-9A-F]{2}|[^A-Z0-9]/g, '');
 }
 
 /**
@@ -33,11 +33,11 @@ export function readAddress(page) {
     server: named ? originOf(named, page.protocol) : page.origin,
     code: direct ? mendCode(page.searchParams.get('room') ?? '') || OPEN_CODE : mendCode(inRoom ? inPath : ''),
     /** Always one of the page's own server. */
-    replay: inRoom ? '' : inPath,
+    replay: inRoom ? '' : mendCode(inPath).toLowerCase(),
     watch: route === 'watch' || (direct && page.searchParams.has('watch')),
     /** Join without asking anything. */
     direct,
-    hostToken: /^#host=([0-9a-f]{32})$/i.exec(page.hash)?.[1],
+    hostToken: /^#host=([0-9a-f]{32})\b/i.exec(page.hash)?.[1],
   };
 }
 

@@ -1,0 +1,52 @@
+package secrets
+
+import (
+	"encoding/hex"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Wherever one of these is asked for, people paste its link, or cut it out of a sentence with the punctuation around it.
+var (
+	codeInText     = regexp.MustCompile(`(?i)(?:/room/|/watch/|[?&]room=|^\W*room\W+)([^/?&#]+)`)
+	openMatchLink  = regexp.MustCompile(`(?i)^\W*(?:http|ws)s?://[^/]+(?:/play)?[^\w]*$`)
+	tokenInText    = regexp.MustCompile(`(?i)\b[0-9a-f]{32}\b`)
+	replayIDInText = regexp.MustCompile(`(?i)/replay/([^/?&#]+)`)
+)
+
+// NormalizeCode returns the code in a link, or one without the small letters, spaces and punctuation it was typed with.
+func NormalizeCode(typed string) string {
+	if IsCode(typed) {
+		return typed
+	}
+	if openMatchLink.MatchString(typed) {
+		return OpenCode
+	}
+	return strings.ToUpper(bare(typed, codeInText))
+}
+
+// NormalizeReplayID does the same for the ID of a replay.
+func NormalizeReplayID(typed string) string { return strings.ToLower(bare(typed, replayIDInText)) }
+
+// bare returns the letters and digits of what a pattern finds in text or, if it finds nothing, of all the text.
+func bare(text string, pattern *regexp.Regexp) string {
+	if found := pattern.FindStringSubmatch(text); found != nil {
+		text = found[1]
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// ParseToken returns the token in text, which may be a host link. With none it returns nil, which matches no token.
+func ParseToken(text string) []byte {
+	token, err := hex.DecodeString(tokenInText.FindString(text))
+	if err != nil || len(token) == 0 {
+		return nil
+	}
+	return token
+}

@@ -1,0 +1,69 @@
+package command
+
+import (
+	"context"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"sallyport/lobby"
+	"sallyport/sshui/internal/sshd"
+	"sallyport/tools/spec"
+)
+
+// try returns all that a command has printed, and whether it succeeded.
+func try(server Server, by lobby.Actor, line string) (string, bool) {
+	var out strings.Builder
+	status := Run(sshd.NewLocalSession(context.Background(), line, &out, &out), by, server)
+	return out.String(), status == statusOK
+}
+
+func TestEveryNameThatCanJoinCanBeNamed(t *testing.T) {
+	names := rapid.OneOf(
+		rapid.SampledFrom([]string{`"Al"`, `'Al'`, `""`, `it's`, `"a b"`, `a  b`, `\`, `"\"`, `--json`, `--`, `-h`, `#`, `::1`}),
+		rapid.StringMatching(`[ -~]{0,7}[!-~][ -~]{0,7}`), rapid.StringMatching(`[-a"' \\]{0,5}[-a"'\\]`))
+	spec.Check(t, func(t *rapid.T) {
+		asked := names.Draw(t, "name")
+		for _, lines := range [][]string{
+			{"kick CODE"}, {"ban CODE", "unban CODE"}, {"ban --server CODE", "unban --server"},
+		} {
+			server, room := newRoomWith(t, "Al", asked)
+			shown := room.Status().Players[1].Name
+			if strings.HasPrefix(shown, "-") || strings.Contains(shown, " -") {
+				shown = "-- " + shown
+			}
+			for _, line := range lines {
+				line = strings.Replace(line, "CODE", room.Status().Code, 1) + " " + shown
+				if out, ok := try(server, operator, line); !ok {
+					t.Fatalf("%s: %s", line, out)
+				}
+			}
+			if left := room.Status().Players; len(left) != 1 || left[0].Name != "Al" {
+				t.Fatalf("after %s, there are %+v", lines[0], left)
+			}
+		}
+	})
+}
+
+func TestWhatPeopleTypeIsUnderstoodOrExplained(t *testing.T) {
+	for line, want := range map[string]string{
+		"status http://host:8080/room/CODE.":       "ann lee",
+		"lock <http://host/room/CODE#host=TOKEN>,": "locked",
+		`kick 'CODE' "ann lee" --token=TOKEN.`:     "code:",
+		`set CODE "frags" '7' --token TOKEN`:       "first to 7",
+		"status http://host/room/AAAAA#host=TOKEN": `No room has the code "AAAAA"`,
+		"stauts CODE":        `did you mean "status"?`,
+		"help Hisotry":       `did you mean "history"?`,
+		"create --minuts 3":  `did you mean "--minutes"?`,
+		"status CODE --jsno": `did you mean "--json"?`,
+	} {
+		server, room := newRoom(t)
+		secrets, err := room.Secrets(owner)
+		must(t, err)
+		typed := strings.NewReplacer("CODE", secrets.Code, "TOKEN", secrets.HostToken).Replace(line)
+		if out, _ := try(server, stranger, typed); !strings.Contains(out, want) || strings.Contains(out, secrets.HostToken) {
+			t.Errorf("%s: got %q, want %q", line, out, want)
+		}
+	}
+}
