@@ -137,7 +137,7 @@ type replayCommand struct {
 }
 
 type verifyCommand struct {
-	File string `arg:"" help:"The replay."`
+	File string `arg:"" placeholder:"FILE" help:"The replay."`
 }
 
 func (c verifyCommand) Run() error { return replay.Verify(c.File, modes(nil), os.Stdout) } // it holds its arena

@@ -23,6 +23,11 @@ var bumperOf = map[rune]Bumper{'o': {}, 'O': {Large: true}, '>': {Spin: 1}, '<':
 
 const emptyMark, acrossMark, downMark = '.', '-', '|'
 
+func isCourtMark(mark rune) bool {
+	_, isBumper := bumperOf[mark]
+	return isBumper || mark == emptyMark || mark == acrossMark || mark == downMark
+}
+
 func (a *Arena) readCourt(g grid) error {
 	if len(g) != CourtSide {
 		return g[min(len(g)-1, CourtSide)].errorf("a Pong map has %d rows, and this one has %d", CourtSide, len(g))
@@ -69,12 +74,8 @@ func (c *court) follow(p Point, track rune, dx, dy int) Point {
 func (p Point) distanceSquared(q Point) int { return (p.X-q.X)*(p.X-q.X) + (p.Y-q.Y)*(p.Y-q.Y) }
 
 func checkCourtMark(g grid, marks *court, p Point) error {
-	mark := marks.at(p)
-	_, isBumper := bumperOf[mark]
 	switch d := p.distanceSquared(Point{CourtSide / 2, CourtSide / 2}); {
-	case mark == emptyMark:
-	case !isBumper && mark != acrossMark && mark != downMark:
-		return g.at(p).errorf("unknown character %+q: a Pong map is drawn with . o O > < - and |", mark)
+	case marks.at(p) == emptyMark:
 	case d < nearest*nearest:
 		return g.at(p).errorf("too near the middle, where the ball is served: keep %d cells away", nearest)
 	case d > farthest*farthest:

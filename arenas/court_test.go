@@ -35,6 +35,8 @@ func TestABadPongMapIsRefusedWithItsPlaceAndCause(t *testing.T) {
 		"mine:2:1: a Pong map has 15 rows":       []byte("game: pong\n" + empty),
 		"mine:5:15: ragged row":                  pongMap(".............."),
 		"mine:5:4: unknown character '#'":        pongMap("...#..........."),
+		"mine:5:1: unknown character '…'":        pongMap("……………"),
+		"mine:6:5: unknown character '—'":        pongMap("..", "....—o......."),
 		"mine:5:1: too far from the middle":      pongMap("o.............."),
 		"mine:8:7: too near the middle":          pongMap(empty, empty, empty, "......o........"),
 		"mine:5:5: this track has no bumper":     pongMap("....---........"),

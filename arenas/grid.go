@@ -17,6 +17,12 @@ var (
 	}
 )
 
+func isArenaMark(mark rune) bool {
+	_, isCell := cellOf[mark]
+	_, isItem := itemOf[mark]
+	return isCell || isItem || mark == spawnMark
+}
+
 // A grid is the lines of a file that draw the cells.
 type grid []line
 
@@ -33,9 +39,6 @@ func (a *Arena) readGrid(g grid) error {
 		return g[MaxSide].errorf("the grid is too large: it has %d rows, and the limit is %d", a.Height, MaxSide)
 	}
 	for y, row := range g {
-		if row.isKey() {
-			return row.errorf("keys must come before the grid")
-		}
 		marks := []rune(row.text)
 		if len(marks) > MaxSide {
 			return g.at(Point{MaxSide, y}).errorf(
@@ -74,22 +77,16 @@ func (g grid) usualWidth() (usual int) {
 }
 
 func (a *Arena) readMark(g grid, p Point, mark rune) error {
-	cell, isCell := cellOf[mark]
 	item, isItem := itemOf[mark]
 	switch {
-	case isCell:
 	case mark == spawnMark:
 		a.Spawns = append(a.Spawns, p)
 	case isItem && len(a.Pickups) == MaxPickups:
 		return g.at(p).errorf("too many pickups: the limit is %d", MaxPickups)
 	case isItem:
 		a.Pickups = append(a.Pickups, Pickup{p, item})
-	case mark == ' ':
-		return g.at(p).errorf("unknown character ' ': draw a floor as '.'")
-	default:
-		return g.at(p).errorf("unknown character %+q", mark)
 	}
-	a.Cells = append(a.Cells, cell)
+	a.Cells = append(a.Cells, cellOf[mark])
 	return nil
 }
 

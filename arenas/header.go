@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // minPlayers is the fewest that make a match.
@@ -49,6 +50,9 @@ func (a *Arena) readHeader(filename string, lines []line) error {
 		}
 		givenOn[key] = l.line
 		if err := set(strings.ToLower(value.text)); err != nil {
+			if at := strings.IndexFunc(value.text, func(r rune) bool { return r > unicode.MaxASCII }); at >= 0 {
+				return value.refuseNonASCII(at)
+			}
 			return value.errorf("%v", err)
 		}
 	}

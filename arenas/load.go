@@ -2,24 +2,20 @@ package arenas
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"sallyport/arenas/userfile"
 )
 
 // maxArenas is the most that Load returns, built-in ones included. A room can offer no more.
 const maxArenas = 64
 
-// ReadFile reads and checks an arena's file. Of one that is too large, it reads only enough to know.
+// ReadFile reads and checks an arena's file.
 func ReadFile(path string) (*Arena, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	text, err := userfile.ReadOnce(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}

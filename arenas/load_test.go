@@ -41,7 +41,7 @@ func TestLoadKeepsTheGoodAndReportsTheBad(t *testing.T) {
 		"courtyard bazaar warehouse open bumpers clockwork mine notepad" {
 		t.Errorf("loaded %s: %v", got, err)
 	}
-	want := []string{"bazaar.arena: there is an arena called", "holed.arena:1:1: hole", "huge.arena:1:1: the file is too"}
+	want := []string{"bazaar.arena: there is an arena called", "holed.arena:1:1: hole", "huge.arena is larger than"}
 	for i := range max(len(want), len(skipped)) {
 		if len(skipped) != len(want) || !strings.Contains(skipped[i].Error(), want[i]) {
 			t.Fatalf("skipped %q, want %q", skipped, want)

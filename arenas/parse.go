@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	encodings "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -32,9 +33,9 @@ func Parse(filename string, text []byte) (*Arena, error) {
 	if len(rows) == 0 {
 		return nil, end.errorf("the file has no grid")
 	}
-	steps := []func(grid) error{a.readGrid, a.checkBorder, a.checkSpawns, a.checkReach}
+	steps := []func(grid) error{a.checkCharacters, a.readGrid, a.checkBorder, a.checkSpawns, a.checkReach}
 	if a.Game == Pong {
-		steps, a.Players = []func(grid) error{a.readCourt}, cmp.Or(a.Players, maxPlayers)
+		steps, a.Players = []func(grid) error{a.checkCharacters, a.readCourt}, cmp.Or(a.Players, maxPlayers)
 	}
 	for _, step := range steps {
 		if err := step(rows); err != nil {
@@ -71,12 +72,16 @@ type line struct {
 	text string
 }
 
+// at returns where byte n of l is.
+func (l line) at(n int) position {
+	l.column += utf8.RuneCountInString(l.text[:n])
+	return l.position
+}
+
 // after returns what follows the first n bytes of l and any spaces behind them.
 func (l line) after(n int) line {
 	rest := strings.TrimLeftFunc(l.text[n:], unicode.IsSpace)
-	l.column += len([]rune(l.text[:len(l.text)-len(rest)]))
-	l.text = rest
-	return l
+	return line{l.at(len(l.text) - len(rest)), rest}
 }
 
 // isKey tells "key: value" from a row of the grid that has a colon by mistake: no border has such a letter.

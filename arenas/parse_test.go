@@ -115,7 +115,13 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		{corridor("@:@"), "2:3: unknown character ':'"},
 		{corridor("@ @"), "2:3: unknown character ' ': draw a floor as '.'"},
 		{corridor("@\x1b@"), `2:3: unknown character '\x1b'`},
-		{"#####\n#@é@#\n#####", `2:3: unknown character '\u00e9'`},
+		{"#####\n#@é@#\n#####", `2:3: unknown character 'é' (U+00E9)`},
+		{"#######\n#@…@#\n#######", `2:3: unknown character '…' (U+2026): a word processor makes it of "..."`},
+		{"#######\n#@...@#\n#…..#\n#…..#\n#…..#\n#######", "3:2: unknown character '…'"},
+		{"#######\n#@\x85@#\n#######", "2:3: unknown character (byte 0x85, which is not UTF-8)"},
+		{"#####\n#@@#\n##\u200b###", `3:3: unknown character '\u200b' (U+200B)`},
+		{"#####\n#@@#\n##x##", "3:3: unknown character 'x'"},
+		{"name: my–pit\n" + fine, "1:9: unknown character '–' (U+2013)"},
 		{"colour: red\n" + fine, `1:1: unknown key "colour"`},
 		{"name: a\nName: b\n" + fine, "2:1: name was already given on line 1"},
 		{"name:  my pit\n" + fine, "1:8: a name is 1 to 24"},
@@ -156,9 +162,7 @@ func TestTheManualMatchesTheReader(t *testing.T) {
 		t.Error(err)
 	}
 	for mark := range rune(128) {
-		_, isCell := cellOf[mark]
-		_, isItem := itemOf[mark]
-		known := isCell || isItem || mark == spawnMark
+		known := isArenaMark(mark)
 		if listed := strings.Contains(string(manual), "| `"+string(mark)+"` |"); listed != known {
 			t.Errorf("%q: listed is %v, but known is %v", mark, listed, known)
 		}

@@ -34,6 +34,15 @@ func (s *Server) openKeyFiles() (err error) {
 	return nil
 }
 
+// noTouch is for sshd.Config. The file that gives a key its role decides.
+func (s *Server) noTouch(fingerprint string) (marked, listed bool) {
+	file := s.operators
+	if s.hosts != nil && !file.Has(fingerprint) {
+		file = s.hosts
+	}
+	return file.NoTouch(fingerprint), file.Has(fingerprint)
+}
+
 // identify says who a session is. Only a proved key gives a role, and the session ends if the key loses it.
 func (s *Server) identify(session *sshd.Session) lobby.Actor {
 	if session.Fingerprint == "" {

@@ -78,6 +78,7 @@ func New(cfg Config) (*Server, error) {
 		Log:    cfg.Log,
 
 		Operators: s.operators,
+		NoTouch:   s.noTouch,
 	})
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"net/url"
 
+	"sallyport/arenas/userfile"
 	"sallyport/lobby/server"
 	"sallyport/wsgate/dial"
 )
@@ -53,7 +54,7 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 	}
 	scheme := "http"
 	if f.TLSCert != "" {
-		certificate, err := tls.LoadX509KeyPair(f.TLSCert, f.TLSKey)
+		certificate, err := f.loadCertificate()
 		if err != nil {
 			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
@@ -63,6 +64,16 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 	s.OwnURL, s.PublicHost = scheme+"://"+server.PublicAddress("", f.listener), public.Hostname()
 	s.Config.PublicURL = cmp.Or(f.PublicURL, s.OwnURL)
 	return nil
+}
+
+func (f *Flags) loadCertificate() (tls.Certificate, error) {
+	const maxBytes = 1 << 20 // several times a bundle of every public authority
+	certificate, certificateErr := userfile.ReadOnce(f.TLSCert, maxBytes)
+	key, keyErr := userfile.ReadOnce(f.TLSKey, maxBytes)
+	if err := cmp.Or(certificateErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(certificate, key)
 }
 
 // Start implements server.Part.

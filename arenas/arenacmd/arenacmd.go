@@ -66,7 +66,7 @@ func (c show) Run() error {
 }
 
 type check struct {
-	Files []string `arg:"" name:"file" help:"The files."`
+	Files []string `arg:"" name:"file" placeholder:"FILE" help:"The files."`
 }
 
 func (c check) Run() error {

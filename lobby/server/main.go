@@ -3,6 +3,7 @@ package server
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"strings"
 
@@ -15,12 +16,10 @@ type UsageError struct{ Err error }
 func (e UsageError) Error() string { return e.Err.Error() }
 
 // Main parses the command line into a grammar for kong, and runs the command. Each flag is also an environment variable
-// that begins with the program's name. A failure is one line, and ends the process: with status 2 if it is a
-// UsageError, and otherwise with 1.
+// that begins with the program's name. A flag or an argument whose placeholder is FILE or DIR may begin with ~.
+// A failure is one line, and ends the process: with status 2 if it is a UsageError, and otherwise with 1.
 func Main(name, description string, grammar any) {
-	parser := kong.Must(grammar,
-		kong.Name(name), kong.Description(description), kong.DefaultEnvars(strings.ToUpper(name)))
-	command, err := parser.Parse(os.Args[1:])
+	command, err := parse(name, description, grammar, os.Args[1:], NewLog())
 	if err != nil {
 		err = UsageError{err}
 	} else if err = command.Run(); err == nil {
@@ -31,4 +30,15 @@ func Main(name, description string, grammar any) {
 		os.Exit(2)
 	}
 	os.Exit(1)
+}
+
+func parse(name, description string, grammar any, args []string, log *slog.Logger) (*kong.Context, error) {
+	prefix := strings.ToUpper(name)
+	parser := kong.Must(grammar, kong.Name(name), kong.Description(description), kong.DefaultEnvars(prefix))
+	checkEnvironment(parser.Model, prefix+"_", log)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return nil, withSuggestion(err)
+	}
+	return command, expandPaths(command, log)
 }

@@ -17,8 +17,10 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"sallyport/arenas/userfile"
 	"sallyport/lobby"
 	"sallyport/lobby/internal/history"
+	"sallyport/match/replay"
 )
 
 var (
@@ -221,7 +223,7 @@ func write(tx *bolt.Tx, name []byte, records lobby.Records) (err error) {
 
 // Replay implements lobby.Store.
 func (s *Store) Replay(id string) ([]byte, error) {
-	file, err := os.ReadFile(s.replays.path(id))
+	file, err := userfile.Read(s.replays.path(id), replay.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -10,6 +10,10 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"sallyport/protocol/wire"
 )
@@ -21,6 +25,8 @@ const (
 	format = 2
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20
+	// maxGrowth is how many times its size a block can unpack to: a Packer spends at least a bit on each byte.
+	maxGrowth = 8
 )
 
 // A Packer makes a file of a Recorder's output, a block at a time, so that it can be written while the match goes on.
@@ -67,10 +73,17 @@ func (p *Packer) block(dst, body []byte) []byte {
 }
 
 var (
-	errNoReplay = errors.New("it is not a Sallyport replay")
-	errCut      = errors.New("the file is cut short")
-	errTooLarge = fmt.Errorf("it is larger than any replay: the limit is %d MB", MaxBytes>>20)
+	errNoReplay   = errors.New("it is not a Sallyport replay")
+	errCut        = errors.New("the file is cut short")
+	errTooLarge   = fmt.Errorf("it is larger than any replay: the limit is %d MB", MaxBytes>>20)
+	errGrowth     = errors.New("a block unpacks to more than a server can have put in it")
+	errPowerShell = errors.New("it was rewritten as text, as the > of PowerShell before 7.4 does, and cannot be mended; " +
+		`fetch it again with: cmd /c "ssh HOST replay ID > FILE"`)
 )
+
+func damaged(from, to int) error {
+	return fmt.Errorf("the file is damaged, between bytes %d and %d", from, to)
+}
 
 // scan returns the sound blocks at the start of a file, a Packer that goes on after them, and where they end. The error
 // is nil if they are a whole file.
@@ -90,7 +103,7 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 		sum := crc32.Update(after.sum, crc32.IEEETable, file[end:next-4])
 		switch {
 		case sum != binary.LittleEndian.Uint32(file[next-4:]):
-			return blocks, after, end, fmt.Errorf("the file is damaged, between bytes %d and %d", end, next)
+			return blocks, after, end, damaged(end, next)
 		case len(body) == 0 && next < len(file):
 			return blocks, after, end, errors.New("stray bytes follow the end of the replay")
 		case len(body) == 0:
@@ -101,24 +114,15 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 	return blocks, after, end, errCut
 }
 
-// Seal ends a file whose writer died, after its last whole block. Any other file is returned as it is.
-func Seal(file []byte) []byte {
-	blocks, after, end, err := scan(file)
-	if err != nil { // after a power cut, what had not reached the disk may read as zeros
-		blocks, after, end, err = scan(file[:max(len(bytes.TrimRight(file, "\x00")), end)])
-	}
-	if errors.Is(err, errCut) && len(blocks) > 0 {
-		return after.End(file[:end:end])
-	}
-	return file
-}
-
 // unpack returns the records of a whole file.
 func unpack(file []byte) ([]byte, error) {
 	if len(file) > MaxBytes {
 		return nil, errTooLarge
 	}
 	blocks, _, _, err := scan(file)
+	if err != nil && rewrittenAsText(file) {
+		return nil, errPowerShell
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -126,12 +130,21 @@ func unpack(file []byte) ([]byte, error) {
 	reader := flate.NewReader(nil)
 	for _, block := range blocks {
 		_ = reader.(flate.Resetter).Reset(bytes.NewReader(block), nil) // it never fails
-		if _, err := records.ReadFrom(io.LimitReader(reader, int64(MaxBytes+1-records.Len()))); err != nil {
+		most := int64(maxGrowth * len(block))
+		switch n, err := records.ReadFrom(io.LimitReader(reader, min(most, int64(MaxBytes-records.Len()))+1)); {
+		case err != nil:
 			return nil, fmt.Errorf("a block does not unpack: %w", err)
-		}
-		if records.Len() > MaxBytes {
+		case n > most:
+			return nil, errGrowth
+		case records.Len() > MaxBytes:
 			return nil, errTooLarge
 		}
 	}
 	return records.Bytes(), nil
+}
+
+// rewrittenAsText reports whether a file begins as a replay, but is whole lines of Unicode. Packed blocks never are.
+func rewrittenAsText(file []byte) bool {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // what is broken becomes U+FFFD
+	return bytes.HasPrefix(text, []byte(magic)) && bytes.HasSuffix(text, []byte("\n")) && utf8.Valid(text)
 }

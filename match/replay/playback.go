@@ -18,6 +18,8 @@ type playback struct {
 	moves       [protocol.MaxSeats]match.Move
 	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
 	leavers     []any                           // the latest
+	checkedAt   int                             // ticks at the last check
+	checked     bool                            // the game has not been called since
 	secondsLeft int
 	ended       bool
 	winner      protocol.Seat
@@ -49,6 +51,9 @@ var (
 	errSeat     = errors.New("a seat is taken twice, or left twice")
 	errDiverged = errors.New("the game does not come to the recorded state")
 	errResult   = errors.New("the game does not come to the recorded result")
+	errTicks    = fmt.Errorf("it claims more than the %d hours that a replay can hold", maxTicks/protocol.TickRate/3600)
+	errChanges  = fmt.Errorf("it claims more than %d joins, leaves and changes of the goal", maxChanges)
+	errChecks   = errors.New("its checks of the state are not where a server puts them")
 )
 
 // advance plays the records up to and including the next tick.
@@ -71,11 +76,13 @@ func (p *playback) advance(out match.Outbox) (err error) {
 }
 
 func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
-	switch kind := r.U8(); {
-	case !r.Require(kind <= kindEarlier && !p.ended, errKind):
+	kind := r.U8()
+	playable := r.Require(kind <= kindEarlier && !p.ended, errKind) && p.count(r, kind)
+	switch {
+	case !playable:
 	case kind == kindStep:
 		p.readStep(r)
-		if r.Require(p.ticks < maxTicks, errTooLarge) {
+		if r.Require(p.ticks < maxTicks, errTicks) {
 			p.step(&p.moves, out)
 		}
 	case kind == kindEarlier:
@@ -101,6 +108,25 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	default:
 		p.end(r)
 	}
+}
+
+// count refuses a record that no Recorder would have written at this point, so that a forged file costs no more work
+// than a real match can.
+func (p *playback) count(r *wire.Reader, kind uint8) bool {
+	switch kind {
+	case kindEarlier, kindEnd:
+		return true
+	case kindCheck:
+		repeated := p.checked
+		p.checked, p.checkedAt = true, p.ticks
+		return r.Require(!repeated, errChecks)
+	case kindStep:
+		p.checked = false
+		return r.Require(p.ticks-p.checkedAt < protocol.TickRate, errChecks)
+	}
+	p.checked = false
+	p.changes++
+	return r.Require(p.changes <= maxChanges, errChanges)
 }
 
 func (p *playback) readStep(r *wire.Reader) {

@@ -77,9 +77,16 @@ func (r *Recorder) End(winner protocol.Seat) {
 // open reports whether a record may be added. A recording that is too long ends where it stands.
 func (r *Recorder) open() bool {
 	const margin = 1 << 20 // for the last records, and the blocks' frames
-	r.closed = r.closed || r.table.ticks >= maxTicks || r.taken+len(r.records) >= MaxBytes-margin
+	r.closed = r.closed || r.table.ticks >= maxTicks || r.table.changes > maxChanges ||
+		r.taken+len(r.records) >= MaxBytes-margin
 	r.checked = false
 	return !r.closed
+}
+
+// change counts a call other than a step, and reports whether it may be recorded.
+func (r *Recorder) change() bool {
+	r.table.changes++
+	return r.open()
 }
 
 func (r *Recorder) check() {
@@ -92,7 +99,7 @@ func (r *Recorder) check() {
 func (r *Recorder) seat(kind uint8, seat protocol.Seat, score match.Score) (recorded bool) {
 	member := r.match.Player(seat)
 	r.table.seats[seat] = Player{seat, member.Name, score.Points, score.Deaths, member.Bot}
-	recorded = r.open()
+	recorded = r.change()
 	if recorded {
 		r.records = r.table.seats[seat].append(r.records.U8(kind))
 	}
@@ -108,7 +115,8 @@ func (r *Recorder) Join(seat protocol.Seat, score match.Score) {
 // Leave implements match.Game.
 func (r *Recorder) Leave(seat protocol.Seat) any {
 	r.table.seats[seat] = Player{}
-	if r.open() {
+	recorded := r.change()
+	if recorded {
 		r.records = r.records.U8(kindLeave).U8(uint8(seat))
 	}
 	score := r.Score(seat)
@@ -131,7 +139,8 @@ func (r *Recorder) Return(seat protocol.Seat, player any) {
 
 // Begin implements match.Game.
 func (r *Recorder) Begin() {
-	if r.open() {
+	recorded := r.change()
+	if recorded {
 		r.records = r.records.U8(kindBegin)
 	}
 	r.Game.Begin()
@@ -139,7 +148,8 @@ func (r *Recorder) Begin() {
 
 // SetGoal implements match.Game.
 func (r *Recorder) SetGoal(goal int) {
-	if r.open() {
+	recorded := r.change()
+	if recorded {
 		r.records = r.records.U8(kindGoal).U16(uint16(goal))
 	}
 	r.Game.SetGoal(goal)

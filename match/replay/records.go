@@ -48,6 +48,9 @@ const (
 const (
 	// maxTicks is twice the longest match, since the gathering counts too.
 	maxTicks = 4 * 60 * 60 * protocol.TickRate
+	// maxChanges bounds the joins, leaves and other calls between ticks, which the clock does not: they go on in a
+	// pause. It is 14 a second through the longest match.
+	maxChanges = 100_000
 	// maxLeavers is how many departures back a player can be found to return.
 	maxLeavers = 1024
 )
@@ -79,6 +82,7 @@ type table struct {
 	seats   [protocol.MaxSeats]Player // without their scores; the name is empty if nobody sits there
 	last    [protocol.MaxSeats]words
 	ticks   int
+	changes int // calls to the game other than steps
 	played  int // of those, after the gathering
 	scratch wire.Writer
 }

@@ -3,21 +3,16 @@ package replay
 import (
 	"fmt"
 	"io"
-	"os"
 	"text/tabwriter"
 	"time"
 
+	"sallyport/arenas/userfile"
 	"sallyport/match"
 )
 
 // Verify plays the replay in a file again, and writes its result to out. It fails if that is not the recorded one.
 func Verify(path string, modes []match.Mode, out io.Writer) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	content, err := userfile.ReadOnce(path, MaxBytes)
 	if err != nil {
 		return err
 	}

@@ -187,10 +187,13 @@ func TestProjectilesOutliveTheirOwnerButNotTheSeat(t *testing.T) {
 }
 
 func TestTheTableFitsItsLimits(t *testing.T) {
+	if err := checkCost(weapons); err != nil {
+		t.Error(err)
+	}
+	if checkCost([]Weapon{{Cooldown: 20, Pellets: 1, Range: 48 * Cell, Speed: 1}}) == nil {
+		t.Error("projectiles may pile up in the air")
+	}
 	for _, w := range weapons {
-		if w.Speed > 0 && protocol.MaxSeats*(int(w.Range/w.Speed)/int(w.Cooldown)+2) > maxProjectiles {
-			t.Errorf("eight with the %s have too many in the air", w.Name)
-		}
 		if w.Pellets > maxPellets || w.Speed >= Cell {
 			t.Errorf("the %s does not fit the setup", w.Name)
 		}

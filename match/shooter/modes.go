@@ -1,6 +1,7 @@
 package shooter
 
 import (
+	"cmp"
 	"slices"
 
 	"sallyport/arenas"
@@ -32,7 +33,7 @@ func newMode(name string, offered []*arenas.Arena, start func(arena *arenas.Aren
 			var recorded Setup
 			err := recorded.decode(setup)
 			g.setup.Tuning, g.setup.Weapons = recorded.Tuning, recorded.Weapons
-			return g, err
+			return g, cmp.Or(err, checkCost(recorded.Weapons))
 		},
 	}
 }

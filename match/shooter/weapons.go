@@ -1,6 +1,10 @@
 package shooter
 
-import "sallyport/protocol"
+import (
+	"errors"
+
+	"sallyport/protocol"
+)
 
 // A WeaponID is a weapon's place in the table, from 1.
 type WeaponID uint8
@@ -78,6 +82,18 @@ var weapons = []Weapon{
 	},
 	// Kills in a third of a second, if it gets there.
 	{Name: "saw", Cooldown: 5, Damage: 20, Pellets: 1, Range: Cell * 5 / 4},
+}
+
+// checkCost refuses a table that would make ticks costly, as a forged replay's may: one with more than a pellet in
+// three ticks, or with more in the air than maxProjectiles.
+func checkCost(table []Weapon) error {
+	for _, w := range table {
+		if int(w.Cooldown) < 3*max(int(w.Pellets), 1) ||
+			w.Speed > 0 && protocol.MaxSeats*(int(w.Range/w.Speed)/int(w.Cooldown)+2) > maxProjectiles {
+			return errors.New("a weapon fires more than any in a real match")
+		}
+	}
+	return nil
 }
 
 // pellet returns where pellet i of a shot goes, given the command that fired it and the count of shots with it.

@@ -141,14 +141,19 @@ func (h *History) File(id string) ([]byte, *protocol.Refusal) {
 	if h.Store == nil || !secrets.IsReplayID(id) {
 		return nil, ErrNoReplay
 	}
-	switch file, err := saving.Read(h.reads, func() ([]byte, error) { return h.Store.Replay(id) }); {
-	case err != nil:
+	file, err := saving.Read(h.reads, func() ([]byte, error) { return h.Store.Replay(id) })
+	if err != nil {
 		return nil, unreadable(err)
-	case file == nil:
-		return nil, ErrNoReplay
-	default:
-		return replay.Seal(file), nil
 	}
+	if file == nil {
+		return nil, ErrNoReplay
+	}
+	file, err = replay.Whole(file)
+	if err != nil {
+		h.Log.Limited(h.Now(), "a stored replay cannot be used", "match", id, "error", err)
+		return nil, protocol.Refuse(protocol.ReasonClosed, "The server's copy of this replay cannot be used: %v.", err)
+	}
+	return file, nil
 }
 
 // Revise gives a room's past matches to other owners, with the next save.

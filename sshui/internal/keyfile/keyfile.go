@@ -6,39 +6,42 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"sallyport/arenas/userfile"
 )
 
 const (
 	// maxBytes holds 350 of the largest RSA keys, and is little enough to read for every session.
 	maxBytes = 256 << 10
-	// maxProblems keeps a file of the wrong kind from filling the log.
-	maxProblems = 20
 	// watchInterval is longer than an editor takes to save, and too short for a person to do much in.
 	watchInterval = 250 * time.Millisecond
 )
 
-// A File is safe for concurrent use. While it is missing or cannot be read, it has no keys.
+// A File is safe for concurrent use. While it is missing it has no keys. While it cannot be read, or a read hangs, it
+// has the keys last read.
 //
-// It is read whole for every question, since neither its size nor its time need change when a key is replaced.
+// Hold and Unused read it whole, since neither its size nor its time need change when a key is replaced.
 type File struct {
 	path string
 	log  *slog.Logger
+	read func() ([]byte, error)
+	keys atomic.Pointer[keySet]
 
-	mu      sync.Mutex
+	mu      sync.Mutex      // is never held while waiting for the disk
+	reading context.Context // of the read under way, if any; it ends with the read, or after readWait
 	content []byte
-	failure string          // why the last read failed
-	keys    map[string]bool // by fingerprint
-	hadKeys bool            // ever
+	failure string // why the last read failed
+	hadKeys bool   // ever
 	holds   map[*hold]struct{}
 }
 
@@ -52,69 +55,44 @@ type hold struct {
 // Open reads the file at path, and logs its bad lines now and whenever it changes. Unless it is required, it need not
 // exist yet.
 func Open(path string, required bool, log *slog.Logger) (*File, error) {
-	if _, err := read(path); err != nil && (required || !errors.Is(err, fs.ErrNotExist)) {
+	f := &File{path: path, log: log.With("file", path), holds: map[*hold]struct{}{}}
+	f.read = func() ([]byte, error) { return userfile.Read(path, maxBytes) }
+	f.keys.Store(&keySet{})
+	content, err := f.read()
+	if err != nil && (required || !errors.Is(err, fs.ErrNotExist)) {
 		return nil, err
 	}
-	f := &File{path: path, log: log.With("file", path), holds: map[*hold]struct{}{}}
-	f.refresh()
+	f.take(content)
 	return f, nil
 }
 
-func read(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // opening a pipe would wait for ever
-		return nil, fmt.Errorf("%s is not a regular file", path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(content) > maxBytes {
-		return nil, fmt.Errorf("%s is larger than %d kB", path, maxBytes>>10)
-	}
-	return content, nil
+// Has reports whether the keys last read have this fingerprint. It never waits.
+func (f *File) Has(fingerprint string) bool {
+	_, has := (*f.keys.Load())[fingerprint]
+	return has
 }
 
-func (f *File) refresh() {
-	content, err := read(f.path)
-	failure := ""
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		failure = err.Error()
-		if failure != f.failure {
-			f.log.Warn("no key counts until the file can be read", "error", err)
-		}
-	}
-	f.failure = failure
-	if bytes.Equal(content, f.content) {
-		return
-	}
-	keys, problems := parse(content)
-	f.content, f.keys, f.hadKeys = content, keys, f.hadKeys || len(keys) > 0
-	for _, problem := range problems[:min(len(problems), maxProblems)] {
-		f.log.Warn("a line was skipped", "error", problem)
-	}
-	f.log.Info("keys read", "keys", len(keys), "skipped", len(problems))
-}
+// Empty reports whether the file had no key when it was last read. It never waits.
+func (f *File) Empty() bool { return len(*f.keys.Load()) == 0 }
+
+// NoTouch reports whether the keys last read have this one marked no-touch-required. It never waits.
+func (f *File) NoTouch(fingerprint string) bool { return (*f.keys.Load())[fingerprint].noTouch }
 
 // Unused reports whether the file has not had a key that counts since it was opened.
 func (f *File) Unused() bool {
+	f.refresh()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.refresh()
 	return !f.hadKeys
 }
 
 // Hold reports whether the file has the key with this fingerprint right now. If so, Watch calls removed when the key is
 // taken out before ctx ends. removed must not block.
 func (f *File) Hold(ctx context.Context, fingerprint string, removed func()) bool {
+	f.refresh()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.refresh()
-	if !f.keys[fingerprint] {
+	if !f.Has(fingerprint) {
 		return false
 	}
 	h := &hold{fingerprint: fingerprint, removed: removed}
@@ -142,11 +120,11 @@ func (f *File) Watch(ctx context.Context) {
 // sweep ends the holds on keys that are missing for the second time running. Once is not enough: an editor that saves
 // leaves the file empty or away for a moment.
 func (f *File) sweep() {
+	f.refresh()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.refresh()
 	for h := range f.holds {
-		missing := !f.keys[h.fingerprint]
+		missing := !f.Has(h.fingerprint)
 		if missing && h.missing {
 			delete(f.holds, h)
 			h.removed()
@@ -157,13 +135,11 @@ func (f *File) sweep() {
 
 // Add appends a key, making the file if there is none. What the file has already stays as it is.
 func (f *File) Add(key ssh.PublicKey, comment string) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	line := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))) + " " + comment
-	if _, err := parseLine(line); err != nil {
+	if _, _, err := parseKey(line); err != nil {
 		return err
 	}
-	content, err := read(f.path)
+	content, err := f.read()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -172,7 +148,7 @@ func (f *File) Add(key ssh.PublicKey, comment string) error {
 	}
 	addition := []byte(line + "\n")
 	keys, _ := parse(append(content, addition...))
-	if !keys[ssh.FingerprintSHA256(key)] || len(content)+len(addition) > maxBytes {
+	if _, counts := keys[ssh.FingerprintSHA256(key)]; !counts || len(content)+len(addition) > maxBytes {
 		return fmt.Errorf("%s is full, or is not saved as UTF-8", f.path)
 	}
 	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
@@ -184,18 +160,4 @@ func (f *File) Add(key ssh.PublicKey, comment string) error {
 	}
 	_, err = file.Write(addition)
 	return errors.Join(err, file.Sync(), file.Close())
-}
-
-// Has reports whether the key with this fingerprint was in the file when that was last read.
-func (f *File) Has(fingerprint string) bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.keys[fingerprint]
-}
-
-// Empty reports whether the file had no key when it was last read.
-func (f *File) Empty() bool {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return len(f.keys) == 0
 }

@@ -2,10 +2,14 @@ package keyfile
 
 import (
 	"log/slog"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/text/encoding/unicode"
@@ -55,7 +59,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		line, "\ufeff" + line + "\r\n", "# us\r\n\r\n \t" + line + " zoë's laptop \r\n", "# us\r" + line + "\r",
 		"# caf\xe9\n" + line, "# joined\n\ufeff" + line, utf16("# us\r\n" + line + "\r\n"),
 	} {
-		if keys, problems := parse([]byte(content)); len(keys) != 1 || !keys[fingerprint] || problems != nil {
+		if keys, problems := parse([]byte(content)); !maps.Equal(keys, keySet{fingerprint: {}}) || problems != nil {
 			t.Errorf("%q gave %v and %v", content, keys, problems)
 		}
 	}
@@ -67,12 +71,12 @@ func TestBadLinesAreReportedOnceAndTheRestCount(t *testing.T) {
 	f, log := open(t, strings.Join([]string{
 		bad[:40], `from="192.0.2.1" ` + bad, "restrict " + bad, "cert-authority " + bad, lineOf(newCertificate(t)), good,
 	}, "\r\n"))
-	if !f.Hold(t.Context(), fingerprint, nil) || len(f.keys) != 1 {
-		t.Errorf("the keys are %v", f.keys)
+	if !f.Hold(t.Context(), fingerprint, nil) || len(*f.keys.Load()) != 1 {
+		t.Errorf("the keys are %v", f.keys.Load())
 	}
 	for _, want := range []string{
-		"line 1: it is not", "line 2: the key has options", "line 3: the key has options", "line 4: the key has options",
-		"line 5: certificates",
+		"line 1: it is not", `line 2: the key has the option \"from\"`, `line 3: the key has the option \"restrict\"`,
+		`line 4: the key has the option \"cert-authority\"`, "line 5: certificates",
 	} {
 		if strings.Count(log.String(), want) != 1 {
 			t.Errorf("want %q once in:\n%s", want, log)
@@ -110,14 +114,63 @@ func TestAHoldOutlastsASaveButNotARemoval(t *testing.T) {
 	}
 }
 
-func TestAFileTooLargeHasNoKeys(t *testing.T) {
+func TestAFailureToReadKeepsTheKeysAndWarnsOnce(t *testing.T) {
 	line, fingerprint := newKey(t)
-	f, log := open(t, line)
-	must(t, os.WriteFile(f.path, []byte(line+strings.Repeat("\n", maxBytes)), 0o600))
-	if _, err := Open(f.path, false, f.log); err == nil || f.Hold(t.Context(), fingerprint, func() {}) ||
-		!strings.Contains(log.String(), "larger than") {
-		t.Errorf("opening gave %v, and the log says %s", err, log)
+	for want, spoil := range map[string]func(*File){
+		"larger than": func(f *File) { must(t, os.WriteFile(f.path, make([]byte, maxBytes+1), 0o600)) },
+		"open files":  func(f *File) { f.read = func() ([]byte, error) { return nil, syscall.EMFILE } },
+	} {
+		f, log := open(t, line)
+		f.Hold(t.Context(), fingerprint, func() { t.Errorf("%s: the key was taken out", want) })
+		spoil(f)
+		f.sweep()
+		f.sweep()
+		if !f.Hold(t.Context(), fingerprint, nil) || strings.Count(log.String(), want) != 1 {
+			t.Errorf("the log says %s", log)
+		}
 	}
+}
+
+func TestAMissingFileHasNoKeys(t *testing.T) {
+	line, fingerprint := newKey(t)
+	f, _ := open(t, line)
+	must(t, os.Remove(f.path))
+	if f.Hold(t.Context(), fingerprint, nil) {
+		t.Error("the key still counts")
+	}
+}
+
+func TestAReadThatHangsIsWaitedForOnce(t *testing.T) {
+	line, fingerprint := newKey(t)
+	synctest.Test(t, func(t *testing.T) {
+		f, log := open(t, line)
+		recovered, reads := make(chan struct{}), 0
+		f.read = func() ([]byte, error) {
+			reads++
+			<-recovered
+			return nil, nil
+		}
+		start := time.Now()
+		go f.sweep()
+		synctest.Wait()
+		if !f.Has(fingerprint) || time.Since(start) != 0 {
+			t.Error("Has does not answer at once")
+		}
+		for range 3 {
+			if !f.Hold(t.Context(), fingerprint, func() {}) || time.Since(start) != readWait {
+				t.Errorf("after %v the keys are %v", time.Since(start), f.keys.Load())
+			}
+		}
+		synctest.Wait()
+		if reads != 1 || strings.Count(log.String(), errSlow.Error()) != 1 {
+			t.Errorf("after %d reads the log says %s", reads, log)
+		}
+		close(recovered)
+		synctest.Wait()
+		if f.Has(fingerprint) || !strings.Contains(log.String(), "can be read again") {
+			t.Errorf("the disk is back, and the log says %s", log)
+		}
+	})
 }
 
 func TestAddDamagesNothing(t *testing.T) {

@@ -1,8 +1,10 @@
 package keyfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
@@ -12,41 +14,80 @@ import (
 
 var (
 	errNoKey       = errors.New(`it is not a public key, such as the "ssh-ed25519 AAAA..." of a .pub file`)
-	errOptions     = errors.New("the key has options, which this server does not enforce")
 	errCertificate = errors.New("certificates are not accepted, only plain keys")
+	errPrivate     = errors.New("it is a private key, which must stay secret: take it out, and list its .pub file")
+	errJoined      = errors.New("a further key follows what may be options or a #: put each key on its own line")
 )
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var (
+	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// keyStart spells the types out, since the end of a comment may run into one.
+	keyStart = regexp.MustCompile(`(?:(?:ssh-(?:ed25519|rsa|dss)|ecdsa-sha2-nistp\d+)(?:-cert-v01@openssh\.com)?|` +
+		`sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)(?:-cert-v01)?@openssh\.com)[ \t]+AAAA`)
+	// mayLimit matches what could be a comment sign, or an option that matters here.
+	mayLimit   = regexp.MustCompile(`(?i)#|="|restrict|no-pty|-required|cert-authority`)
+	privateKey = regexp.MustCompile(`BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-`)
+)
 
-// parse returns the fingerprints of the keys in a file, and what is wrong with each line that gave none.
-func parse(content []byte) (keys map[string]bool, problems []error) {
+// A keySet has keys by their fingerprints.
+type keySet map[string]options
+
+// parse returns the keys in a file, and what is wrong with its lines. No problem quotes a key.
+func parse(content []byte) (keys keySet, problems []error) {
 	// Windows PowerShell redirects into UTF-16. These decoders replace what they cannot read, and so never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
-	keys = map[string]bool{}
-	for i, line := range strings.Split(lineEnds.Replace(string(text)), "\n") {
+	keys = keySet{}
+	inPrivateKey := false // whose many lines are one problem
+	for i, line := range strings.Split(fromPuTTY(lineEnds.Replace(string(text))), "\n") {
 		// Files that were joined together have byte-order marks further down too.
-		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		line = strings.TrimSpace(strings.ReplaceAll(line, "\ufeff", ""))
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		if key, err := parseLine(line); err != nil {
+		inPrivateKey = inPrivateKey && !keyStart.MatchString(line)
+		err := keys.addLine(line)
+		if privateKey.MatchString(line) {
+			inPrivateKey, err = true, errPrivate
+		} else if inPrivateKey {
+			continue
+		}
+		if err != nil {
 			problems = append(problems, fmt.Errorf("line %d: %w", i+1, err))
-		} else {
-			keys[ssh.FingerprintSHA256(key)] = true
 		}
 	}
 	return keys, problems
 }
 
-func parseLine(line string) (ssh.PublicKey, error) {
-	key, _, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
-	switch _, certificate := key.(*ssh.Certificate); {
-	case err != nil:
-		return nil, errNoKey
-	case len(options) > 0:
-		return nil, errOptions
-	case certificate:
-		return nil, errCertificate
+// addLine adds the keys of a line, and returns its first problem. A line has several keys when one was appended to a
+// file without a last line end. The options of such a key cannot be told from the comment before it.
+func (keys keySet) addLine(line string) (problem error) {
+	starts := keyStart.FindAllStringIndex(line, -1)
+	limit := mayLimit.FindStringIndex(line)
+	for i, from := 0, 0; from < len(line); i++ {
+		if limit != nil && limit[0] < from {
+			return cmp.Or(problem, errJoined)
+		}
+		to := len(line)
+		if i+1 < len(starts) {
+			to = starts[i+1][0]
+		}
+		fingerprint, o, err := parseKey(line[from:to])
+		if _, listed := keys[fingerprint]; err == nil && !listed {
+			keys[fingerprint] = o
+		}
+		from, problem = to, cmp.Or(problem, err)
 	}
-	return key, nil
+	return problem
+}
+
+func parseKey(text string) (fingerprint string, o options, err error) {
+	key, _, given, _, err := ssh.ParseAuthorizedKey([]byte(text))
+	if err != nil {
+		return "", o, errNoKey
+	}
+	if _, isCertificate := key.(*ssh.Certificate); isCertificate {
+		return "", o, errCertificate
+	}
+	o, err = parseOptions(given)
+	return ssh.FingerprintSHA256(key), o, err
 }

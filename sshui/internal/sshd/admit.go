@@ -109,7 +109,26 @@ func banner(ctx ssh.Context) string {
 
 // takesKey is also asked about keys that are offered and never proved, so it must remember nothing.
 func (s *Server) takesKey(ctx ssh.Context, key ssh.PublicKey) bool {
-	return connOf(ctx).overLimit == nil || s.isOperator(key)
+	return (connOf(ctx).overLimit == nil || s.isOperator(key)) && s.settleTouch(ctx, key)
+}
+
+const noTouchRequired = "no-touch-required"
+
+// settleTouch tells the check of this key's signature whether a FIDO key must have been touched. It refuses a
+// certificate that would waive the touch of a listed key, since anybody can sign a certificate.
+func (s *Server) settleTouch(ctx ssh.Context, key gossh.PublicKey) bool {
+	if s.cfg.NoTouch == nil {
+		return true
+	}
+	marked, listed := s.cfg.NoTouch(gossh.FingerprintSHA256(bareKey(key)))
+	if marked {
+		ctx.Permissions().Extensions = map[string]string{noTouchRequired: ""}
+	}
+	waived := false
+	if certificate, ok := key.(*gossh.Certificate); ok {
+		_, waived = certificate.Extensions[noTouchRequired]
+	}
+	return marked || !listed || !waived
 }
 
 // takesKeyless asks no questions, which lets in those who have no key.

@@ -11,18 +11,23 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 	gossh "golang.org/x/crypto/ssh"
+
+	"sallyport/arenas/userfile"
 )
+
+// maxHostKeyBytes is five times the largest RSA key.
+const maxHostKeyBytes = 64 << 10
 
 // hostKey returns the key in file, as PEM, and makes one first if there is none.
 func hostKey(file string) ([]byte, error) {
-	key, err := os.ReadFile(file)
+	key, err := userfile.Read(file, maxHostKeyBytes)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return key, err
 	}
 	if err := makeHostKey(file); err != nil {
 		return nil, err
 	}
-	return os.ReadFile(file)
+	return userfile.Read(file, maxHostKeyBytes)
 }
 
 // makeHostKey puts a new key in file, whole or not at all. Nodes that share a data directory may start together, and

@@ -42,7 +42,10 @@ type Config struct {
 		Has(fingerprint string) bool
 		Empty() bool
 	}
-	Log *slog.Logger
+	// NoTouch, if not nil, reports whether a key is listed in a file, and whether it is marked no-touch-required there.
+	// It must not block.
+	NoTouch func(fingerprint string) (marked, listed bool)
+	Log     *slog.Logger
 }
 
 // A Server accepts SSH connections.

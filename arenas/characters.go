@@ -1,0 +1,49 @@
+package arenas
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// typedAs has what word processors put in by themselves, and what was typed for it.
+var typedAs = map[rune]string{'…': "...", '–': "--", '—': "---"}
+
+// checkCharacters refuses the first character of the grid that is not in the game's legend. It comes before any check
+// of the grid's shape, since a character that stands for several makes its row too short.
+func (a *Arena) checkCharacters(g grid) error {
+	known, advice := isArenaMark, "draw a floor as '.'"
+	if a.Game == Pong {
+		known, advice = isCourtMark, "a Pong map is drawn with . o O > < - and |"
+	}
+	for _, row := range g {
+		if row.isKey() {
+			return row.errorf("keys must come before the grid")
+		}
+		at := strings.IndexFunc(row.text, func(mark rune) bool { return !known(mark) })
+		switch {
+		case at < 0:
+		case row.text[at] >= utf8.RuneSelf:
+			return row.refuseNonASCII(at)
+		case a.Game == Pong || row.text[at] == ' ':
+			return row.at(at).errorf("unknown character %q: %s", row.text[at], advice)
+		default:
+			return row.at(at).errorf("unknown character %q", row.text[at])
+		}
+	}
+	return nil
+}
+
+// refuseNonASCII names the character that starts at a byte of l. It gives the code too, since many such characters
+// look like one of the legend, or like nothing.
+func (l line) refuseNonASCII(at int) error {
+	mark, size := utf8.DecodeRuneInString(l.text[at:])
+	name := fmt.Sprintf("%q (%U)", mark, mark)
+	if size == 1 {
+		name = fmt.Sprintf("(byte %#x, which is not UTF-8)", l.text[at])
+	}
+	if typed, ok := typedAs[mark]; ok {
+		return l.at(at).errorf("unknown character %s: a word processor makes it of %q; use a plain text editor", name, typed)
+	}
+	return l.at(at).errorf("unknown character %s: only comments may have more than ASCII; use a plain text editor", name)
+}

@@ -1,0 +1,32 @@
+// Package userfile reads a file at a path that a user gave, which may name anything. It is under arenas because every
+// package that reads such a file may import that.
+package userfile
+
+import (
+	"fmt"
+	"io"
+	"os"
+)
+
+// Read is os.ReadFile for a file that a server keeps or follows. It refuses at once one of more than maxBytes, a folder,
+// a pipe and a device. Every error names the path.
+func Read(path string, maxBytes int) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // opening a pipe would wait for a writer
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	}
+	return ReadOnce(path, maxBytes)
+}
+
+// ReadOnce is Read for a command's argument, which may also be a pipe, such as /dev/stdin.
+func ReadOnce(path string, maxBytes int) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, int64(maxBytes)+1))
+	if len(content) > maxBytes {
+		return nil, fmt.Errorf("%s is larger than such a file can be: the limit is %d kB", path, maxBytes>>10)
+	}
+	return content, err
+}

@@ -1,0 +1,45 @@
+package server
+
+import (
+	"log/slog"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+// injected matches the NAME=value that Kubernetes and Docker's links set for a service with the program's name.
+var injected = regexp.MustCompile(
+	`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(TCP|UDP|SCTP)\w*=|_PORT=\w+://|_ENV_|_NAME=/)`)
+
+// checkEnvironment unsets the program's variables that are empty, as a compose file leaves them: kong would take that
+// for a value. It warns of those that have the prefix, and that no command reads.
+func checkEnvironment(app *kong.Application, prefix string, log *slog.Logger) {
+	var known []string
+	_ = kong.Visit(app, func(node kong.Visitable, next kong.Next) error { // it is given no error
+		if value, ok := node.(*kong.Value); ok {
+			known = append(known, value.Tag.Envs...)
+		}
+		return next(nil)
+	})
+	for _, name := range known {
+		if os.Getenv(name) == "" {
+			_ = os.Unsetenv(name) // the name is valid
+		}
+	}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		upper := strings.ToUpper(name)
+		isRead := slices.Contains(known, upper) && os.Getenv(upper) == value // Windows ignores the case
+		if !strings.HasPrefix(upper, prefix) || isRead || value == "" || injected.MatchString(entry) {
+			continue
+		}
+		message := "an environment variable is unknown, and is ignored"
+		if meant := nearest(upper, known, len(upper)-len(prefix)); meant != "" {
+			message += "; did you mean " + meant + "?"
+		}
+		log.Warn(message, "variable", name)
+	}
+}
