@@ -95,6 +95,15 @@ func (l *Lobby) makeRoom(by Actor, hold func(*Room)) (*Room, *protocol.Refusal) 
 	if refusal != nil {
 		return nil, refusal
 	}
+	r, refusal := l.listRoom(code, by, hold)
+	if d, ok := l.config.Directory.(interface{ Release(code string) }); ok && refusal != nil {
+		d.Release(code)
+	}
+	return r, refusal
+}
+
+// listRoom is makeRoom once the Directory, if there is one, has given a code.
+func (l *Lobby) listRoom(code string, by Actor, hold func(*Room)) (*Room, *protocol.Refusal) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.stopped {

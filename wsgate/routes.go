@@ -42,7 +42,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /replay/{id}/{$}", replay)
 	mux.HandleFunc("GET /relay", s.serveRelay)
 	mux.HandleFunc("GET /play/{$}", web.ServePage)
-	mux.HandleFunc("GET /static/", web.ServeStatic)
+	mux.HandleFunc("GET /static/", s.serveStatic)
 	mux.HandleFunc("GET /admission", s.serveAdmission)
 	mux.HandleFunc("GET /nodes", s.serveNodes)
 	mux.HandleFunc("GET /health", serveOK)

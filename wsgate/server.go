@@ -54,6 +54,7 @@ type Server struct {
 	origins   origins
 	publicURL string
 	roster    *roster
+	builds    *otherBuilds
 	transport socket.Transport
 	traffic   socket.Traffic
 	http      *http.Server
@@ -72,6 +73,7 @@ func New(cfg Config) *Server {
 		origins:    newOrigins(cfg.Origins, cfg.PublicURL),
 		publicURL:  cfg.PublicURL,
 		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats)),
+		builds:     newOtherBuilds(),
 		transport:  polled.Drive,
 		log:        cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
 		refusalLog: rate.NewLimiter(refusalLogPerSecond, refusalLogBurst),

@@ -9,11 +9,17 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 // format is the version of what is kept in NATS. The records are those of the store on disk.
 const format = 1
+
+var errFormat = errors.New("the cluster's records have format")
+
+// openWait bounds one try to open the buckets. Those that it has made are there for the next.
+const openWait = 2 * answerWait
 
 const replaySubject = "sallyport.replay."
 
@@ -29,7 +35,10 @@ const originPrefix = "origin."
 
 // openBuckets makes what is missing. What is there stays as its operator has set it, but for the history's limit.
 func (n *Node) openBuckets(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 5*answerWait) // a replicated bucket has to elect a leader
+	if !n.connected.Load() {
+		return errNoNATS
+	}
+	ctx, cancel := context.WithTimeout(ctx, openWait)
 	defer cancel()
 	b := new(buckets)
 	for _, bucket := range []struct {
@@ -43,7 +52,7 @@ func (n *Node) openBuckets(ctx context.Context) error {
 		config := jetstream.KeyValueConfig{Bucket: "sallyport_" + bucket.name, TTL: bucket.ttl, Replicas: n.replicas}
 		var err error
 		*bucket.is, err = n.js.KeyValue(ctx, config.Bucket)
-		if errors.Is(err, jetstream.ErrBucketNotFound) {
+		if errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, nats.ErrNoResponders) { // this one says why
 			*bucket.is, err = n.js.CreateKeyValue(ctx, config)
 		}
 		if err != nil {
@@ -52,7 +61,7 @@ func (n *Node) openBuckets(ctx context.Context) error {
 	}
 	version, err := agree(ctx, b.shared, "format", strconv.Itoa(format))
 	if err == nil && version != strconv.Itoa(format) {
-		err = fmt.Errorf("the cluster's records have format %.8s, and this Sallyport reads %d", version, format)
+		err = fmt.Errorf("%w %.8s, and this Sallyport reads %d", errFormat, version, format)
 	}
 	if err == nil {
 		b.secret, err = agree(ctx, b.shared, "secret", rand.Text())
@@ -67,6 +76,18 @@ func (n *Node) openBuckets(ctx context.Context) error {
 		n.buckets.Store(b)
 	}
 	return err
+}
+
+// keepBucketsOpen opens them anew whenever NATS may have lost them.
+func (n *Node) keepBucketsOpen(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-n.reopen:
+			n.persist(ctx, func() error { return n.openBuckets(ctx) })
+		}
+	}
 }
 
 // agree returns the first value that any node proposed for a key.
@@ -86,10 +107,14 @@ func (n *Node) openReplays(ctx context.Context) (jetstream.Stream, error) {
 	config := jetstream.StreamConfig{
 		Name: "sallyport_replays", Subjects: []string{replaySubject + ">"}, Replicas: n.replicas,
 	}
+	limit := max(n.replayLimit, 1) // none would be no limit
 	if stream, err := n.js.Stream(ctx, config.Name); err == nil {
 		config = stream.CachedInfo().Config
+		if config.MaxBytes == limit {
+			return stream, nil
+		}
 	}
-	config.MaxBytes = max(n.replayLimit, 1) // none would be no limit
+	config.MaxBytes = limit
 	return n.js.CreateOrUpdateStream(ctx, config)
 }
 

@@ -9,11 +9,9 @@ import (
 	"cmp"
 	"context"
 	secure "crypto/rand"
-	"errors"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
-	"net/url"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -30,8 +28,10 @@ const (
 	answerWait = 2 * time.Second
 	// redialEvery is well within a lease, so that after NATS restarts every node is back before any is given up.
 	redialEvery = 250 * time.Millisecond
-	// startWait is ample for NATS to start, and short enough to wait for the news of a wrong address.
-	startWait = 5 * time.Second
+	// retryEvery is between two tries of a request to JetStream.
+	retryEvery = 100 * time.Millisecond
+	// jetStreamWait bounds a node's start. NATS servers that have just started take up to 9 s for each election.
+	jetStreamWait = 30 * time.Second
 )
 
 // Options are the flags of a node, for kong. NATS is required, and NATSReplicas of 0 means 1.
@@ -54,15 +54,17 @@ type Node struct {
 	conn        *nats.Conn
 	js          jetstream.JetStream
 	buckets     atomic.Pointer[buckets]
-	connected   atomic.Bool // asking conn would wait for as long as it dials a NATS that has frozen
-	reconnected chan struct{}
+	connected   atomic.Bool            // asking conn would wait for as long as it dials a NATS that has frozen
+	reopen      chan struct{}          // asks for the buckets to be opened anew
+	denied      atomic.Pointer[denial] // the latest
 	started     time.Time
 
 	member  *lobby.Member // from Join on
 	nodes   nodeList
 	leases  leases
-	bans    bans
 	matches matchIndex
+
+	roomWatch, banWatch *watch
 
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -73,13 +75,16 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	n := &Node{
 		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"),
 		replicas: cmp.Or(o.NATSReplicas, 1), replayLimit: replayLimit, log: log,
-		reconnected: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
+		reopen: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
 	}
 	n.nodes.init()
 	n.leases.init()
-	n.bans.byKey = map[string]ban{}
+	n.makeWatches()
 	n.connected.Store(true)
 	hosts, err := hostsOf(o.NATS)
+	if err == nil {
+		err = checkFiles(o)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -89,59 +94,50 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	}
 	n.js, err = jetstream.New(n.conn)
 	if err == nil {
-		err = n.openBuckets(context.Background())
+		err = n.whileStarting(func() error { return n.openBuckets(context.Background()) })
 	}
 	if err != nil {
 		n.conn.Close()
-		return nil, fmt.Errorf("cannot use JetStream at %s (does nats-server run with -js?): %w", hosts, err)
+		return nil, fmt.Errorf("cannot use JetStream at %s: %w", hosts, err)
 	}
 	return n, nil
 }
 
-// dial waits a little for a NATS that was started together with the node.
-func (n *Node) dial(o Options) (*nats.Conn, error) {
+// whileStarting tries a step of the start again for as long as NATS may still be electing leaders, or be busy with the
+// same request from another node.
+func (n *Node) whileStarting(step func() error) error {
 	for first := true; ; first = false {
-		conn, err := nats.Connect(o.NATS, n.connectOptions(o)...)
-		if !errors.Is(err, nats.ErrNoServers) || time.Since(n.started) > startWait {
-			return conn, err
+		asked := time.Now()
+		err := step()
+		if err == nil {
+			return nil
+		}
+		passing, err := n.explain(err, asked)
+		if !passing || time.Since(n.started) > jetStreamWait {
+			return err
 		}
 		if first {
-			n.log.Info("waiting for NATS")
+			n.log.Info("waiting for JetStream", "error", err)
 		}
-		time.Sleep(redialEvery)
+		time.Sleep(retryEvery)
 	}
 }
 
-func (n *Node) connectOptions(o Options) []nats.Option {
-	options := []nats.Option{
-		nats.Name("sallyport " + n.url), nats.NoEcho(), nats.Timeout(answerWait),
-		nats.MaxReconnects(-1), nats.ReconnectWait(redialEvery), nats.IgnoreAuthErrorAbort(),
-		nats.PingInterval(renewEvery), nats.MaxPingsOutstanding(2),
-		// What could not be sent must fail now, and not take effect when nobody expects it any more.
-		nats.ReconnectBufSize(-1),
-		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
-			n.connected.Store(false)
-			if !conn.IsClosed() {
-				n.log.Warn("NATS is lost; running matches go on", "error", err)
-			}
-		}),
-		nats.ReconnectHandler(func(*nats.Conn) {
-			n.connected.Store(true)
-			n.log.Info("NATS is back")
-			signal(n.reconnected)
-		}),
-		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { n.log.Warn("NATS", "error", err) }),
+// persist tries a step until it succeeds, and reports false if ctx ends first. It warns once of a cause that will not
+// pass by itself.
+func (n *Node) persist(ctx context.Context, step func() error) bool {
+	for warned := false; ctx.Err() == nil; time.Sleep(retryEvery) {
+		asked := time.Now()
+		err := step()
+		if err == nil {
+			return true
+		}
+		if passing, err := n.explain(err, asked); !passing && !warned {
+			warned = true
+			n.log.Warn("cannot use JetStream", "error", err)
+		}
 	}
-	if o.NATSCreds != "" {
-		options = append(options, nats.UserCredentials(o.NATSCreds))
-	}
-	if o.NATSCA != "" {
-		options = append(options, nats.RootCAs(o.NATSCA))
-	}
-	if o.NATSCert != "" {
-		options = append(options, nats.ClientCert(o.NATSCert, o.NATSKey))
-	}
-	return options
+	return false
 }
 
 func signal(c chan<- struct{}) {
@@ -151,44 +147,24 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-var errURL = errors.New("--nats must look like nats://user:password@host:4222, with any , / ? # or % in the " +
-	"password percent-encoded")
-
-// hostsOf returns what can be shown of URLs, which may have passwords or tokens in them. It refuses those that the
-// library would quote in an error, or in which it would take a part of a secret for a host.
-func hostsOf(urls string) (string, error) {
-	var hosts []string
-	for address := range strings.SplitSeq(urls, ",") {
-		address = strings.TrimSpace(address)
-		bare := !strings.Contains(address, "://")
-		if bare {
-			address = "nats://" + address
-		}
-		u, err := url.Parse(address)
-		if err != nil || strings.Contains(address, "@") && (u.User == nil || bare && hosts != nil) {
-			return "", errURL
-		}
-		hosts = append(hosts, u.Host)
-	}
-	return strings.Join(hosts, ","), nil
-}
-
 // Join makes l, whose Directory and Store n is, a member of the cluster. It returns once l knows every room.
 func (n *Node) Join(l *lobby.Lobby) error {
 	n.member = l.Member()
 	ctx, stop := context.WithCancel(context.Background())
 	n.stop = stop
-	err := errors.Join(n.listen(ctx), n.renew(ctx))
-	var watching *watch
+	err := n.listen(ctx)
 	if err == nil {
-		watching, err = n.watch(ctx)
+		err = n.whileStarting(func() error { return n.renew(ctx) })
+	}
+	if err == nil {
+		n.every(ctx, renewEvery, func() { _ = n.renew(ctx) }) // the node list notices that it fails
+		err = n.watchAll(ctx)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot join the cluster: %w", err)
 	}
 	n.adopt(ctx)
-	n.running.Go(func() { n.follow(ctx, watching) })
-	n.every(ctx, renewEvery, func() { _ = n.renew(ctx) }) // the node list notices that it fails
+	n.running.Go(func() { n.keepBucketsOpen(ctx) })
 	n.every(ctx, tendEvery, func() { n.tend(ctx) })
 	n.every(ctx, tidyEvery, func() { n.tidy(ctx) })
 	return nil
@@ -220,8 +196,6 @@ func (n *Node) Close() {
 	n.conn.Close()
 }
 
-var errNoNATS = errors.New("NATS cannot be reached")
-
 // exchange bounds a dealing with NATS, and puts its failure into words for a host.
 func (n *Node) exchange(ctx context.Context, do func(context.Context, *buckets) error) error {
 	if !n.connected.Load() {
@@ -229,9 +203,7 @@ func (n *Node) exchange(ctx context.Context, do func(context.Context, *buckets) 
 	}
 	ctx, cancel := context.WithTimeout(ctx, answerWait)
 	defer cancel()
-	err := do(ctx, n.buckets.Load())
-	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrReconnectBufExceeded) {
-		return errNoNATS
-	}
+	asked := time.Now()
+	_, err := n.explain(do(ctx, n.buckets.Load()), asked)
 	return err
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,7 +39,10 @@ type known struct {
 	holding
 	revision uint64
 	closed   bool
-	running  bool // in this node's lobby
+	doubted  bool            // NATS may have gone back, so the watch's next word counts whatever its revision
+	running  bool            // in this node's lobby
+	latest   json.RawMessage // of one that is running: the record that NATS should have
+	faulty   bool            // its mode has panicked here on this record
 	at       time.Time
 }
 
@@ -46,7 +50,6 @@ type known struct {
 type leases struct {
 	mu       sync.Mutex
 	byCode   map[string]known
-	secret   string        // of the buckets that the revisions are from
 	watched  uint64        // the revision that the watch has come to
 	advanced chan struct{} // closed when that changes
 }
@@ -66,15 +69,35 @@ func (l *leases) all() map[string]known {
 	return maps.Clone(l.byCode)
 }
 
+func (l *leases) doubt() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.watched = 0
+	for code, k := range l.byCode {
+		k.doubted = true
+		l.byCode[code] = k
+	}
+}
+
+func (l *leases) noteLatest(code string, record []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if k := l.byCode[code]; k.running {
+		k.latest = record
+		l.byCode[code] = k
+	}
+}
+
 // learn is the one way in which a room comes to run here, or ceases to. h is nil if the room has closed.
-func (n *Node) learn(code string, h *holding, revision uint64) {
+func (n *Node) learn(code string, h *holding, revision uint64, watched bool) {
 	n.leases.mu.Lock()
 	defer n.leases.mu.Unlock()
 	before := n.leases.byCode[code]
-	if revision <= before.revision {
+	if revision <= before.revision && (!watched || !before.doubted) {
 		return
 	}
 	now := known{revision: revision, closed: h == nil, at: time.Now()}
+	now.faulty = before.faulty && h != nil && bytes.Equal(h.Record, before.Record)
 	switch {
 	case h == nil:
 		n.member.Forget(code)
@@ -84,25 +107,35 @@ func (n *Node) learn(code string, h *holding, revision uint64) {
 			n.member.Mirror(code, h.Node, h.Record)
 		}
 	case before.running, h.Record == nil && code != lobby.OpenCode: // the lobby is making it
-		now.holding, now.running = *h, true
+		now.holding, now.running, now.latest = *h, true, before.latest
 	default:
-		now.holding, now.running = *h, n.member.CanRun(code, h.Record)
-		if now.running {
+		now.holding = *h
+		if n.canRun(code, now) {
 			n.member.Run(code, h.Record)
+			now.running, now.latest = n.member.Has(code), h.Record
+			now.faulty = !now.running
 		}
 	}
 	n.leases.byCode[code] = now
 }
 
-func (n *Node) learnEntry(entry jetstream.KeyValueEntry) {
-	h := new(holding)
-	if entry.Operation() != jetstream.KeyValuePut {
-		h = nil
-	} else if err := json.Unmarshal(entry.Value(), h); err != nil {
-		n.log.Warn("a room's record in NATS is damaged", "room", entry.Key(), "error", err)
-		return
+func (n *Node) canRun(code string, k known) bool { return !k.faulty && n.member.CanRun(code, k.Record) }
+
+func (n *Node) learnEntry(e entry, watched bool) {
+	var h *holding
+	if e.value != nil {
+		h = new(holding)
+		if err := json.Unmarshal(e.value, h); err != nil {
+			n.log.Warn("a room's record in NATS is damaged", "room", e.key, "error", err)
+			return
+		}
 	}
-	n.learn(entry.Key(), h, entry.Revision())
+	n.learn(e.key, h, e.revision, watched)
+}
+
+func (n *Node) takeRoom(e entry) {
+	n.learnEntry(e, true)
+	n.leases.advance(e.revision)
 }
 
 // Look implements lobby.Directory. Who makes a room in the game is told its code just ahead of its first checkpoint, so
@@ -119,12 +152,12 @@ func (n *Node) Look(code string) error {
 
 func (n *Node) look(ctx context.Context, code string) error {
 	return n.exchange(ctx, func(ctx context.Context, b *buckets) error {
-		entry, err := b.rooms.Get(ctx, code)
+		got, err := b.rooms.Get(ctx, code)
 		if errors.Is(err, jetstream.ErrKeyNotFound) {
 			return nil // if it was there, the watch tells
 		}
 		if err == nil {
-			n.learnEntry(entry)
+			n.learnEntry(entry{key: code, value: got.Value(), revision: got.Revision()}, false)
 		}
 		return err
 	})
@@ -132,19 +165,25 @@ func (n *Node) look(ctx context.Context, code string) error {
 
 // swap writes a room's key, if it is still at a revision. With 0 it must not exist, and with a nil h it is deleted.
 func (n *Node) swap(ctx context.Context, code string, revision uint64, h *holding) (next uint64, err error) {
-	err = n.exchange(ctx, func(ctx context.Context, b *buckets) (err error) {
-		switch {
-		case h == nil:
-			next, err = revision+1, b.rooms.Delete(ctx, code, jetstream.LastRevision(revision))
-		case revision == 0:
-			next, err = b.rooms.Create(ctx, code, h.encode())
-		default:
-			next, err = b.rooms.Update(ctx, code, h.encode(), revision)
-		}
-		return err
+	var value []byte
+	if h != nil {
+		value = h.encode()
+	}
+	err = n.exchange(ctx, func(ctx context.Context, b *buckets) error {
+		return n.roomWatch.write(code, value, func() (err error) {
+			switch {
+			case h == nil:
+				next, err = revision+1, b.rooms.Delete(ctx, code, jetstream.LastRevision(revision))
+			case revision == 0:
+				next, err = b.rooms.Create(ctx, code, value)
+			default:
+				next, err = b.rooms.Update(ctx, code, value, revision)
+			}
+			return err
+		})
 	})
 	if err == nil {
-		n.learn(code, h, next)
+		n.learn(code, h, next, false)
 	}
 	return next, err
 }
@@ -195,6 +234,11 @@ func (n *Node) Reserve(code string, from netip.Prefix, allow func(rooms, fromAdd
 		_, _ = n.swap(ctx, code, revision, nil) // or else tend does
 	}
 	return err
+}
+
+// Release lets the lobby give up a code that it has reserved and made no room for.
+func (n *Node) Release(code string) {
+	_ = n.rewrite(context.Background(), code, func(holding) *holding { return nil }) // or else tend does
 }
 
 // count returns how many private rooms there are besides code's, with those that were reserved up to a revision.

@@ -73,7 +73,7 @@ func (n *Node) findIDs(keys []history.Key) ([]string, error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	// A deletion's mark may have expired unseen. That match stays in the index, which is harmless until they pile up.
-	if b := n.buckets.Load(); b != x.of || x.Len() > 2*maxMatches {
+	if b := n.buckets.Load(); b != x.of || x.Len() > 2*history.MaxMatches {
 		x.Index, x.of, x.revision = history.Index{}, b, 0
 	}
 	entries, err := n.matchEntries(context.Background(), jetstream.ResumeFromRevision(x.revision+1))
@@ -92,7 +92,8 @@ func (n *Node) matchEntries(
 	ctx context.Context, which jetstream.WatchOpt,
 ) (entries []jetstream.KeyValueEntry, err error) {
 	err = n.exchange(ctx, func(ctx context.Context, b *buckets) error {
-		watcher, err := b.matches.WatchAll(ctx, which)
+		watcher, err := hedge(ctx, func() (jetstream.KeyWatcher, error) { return b.matches.WatchAll(ctx, which) },
+			func(jetstream.KeyWatcher) {}) // the end of ctx stops it
 		if err != nil {
 			return err
 		}

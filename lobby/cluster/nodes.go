@@ -80,13 +80,13 @@ func (r *nodeList) canJudge() bool {
 	return time.Since(r.renewedAt) <= 2*renewEvery && time.Since(r.steady) >= lease
 }
 
-func (r *nodeList) note(entry jetstream.KeyValueEntry) {
+func (r *nodeList) note(e entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var node renewal
-	delete(r.others, entry.Key())
-	if json.Unmarshal(entry.Value(), &node) == nil {
-		r.others[entry.Key()] = heard{node, time.Now()}
+	delete(r.others, e.key)
+	if json.Unmarshal(e.value, &node) == nil {
+		r.others[e.key] = heard{node, time.Now()}
 	}
 }
 
@@ -98,11 +98,11 @@ func (r *nodeList) uptimeOf(id string) (uptime time.Duration, known bool) {
 	return h.Uptime + time.Since(h.at), known
 }
 
-func (r *nodeList) noteShared(entry jetstream.KeyValueEntry) {
+func (r *nodeList) noteShared(e entry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if key, ok := strings.CutPrefix(entry.Key(), originPrefix); ok {
-		r.origins[textOf(key)] = entry.Operation() == jetstream.KeyValuePut
+	if key, ok := strings.CutPrefix(e.key, originPrefix); ok {
+		r.origins[textOf(key)] = e.value != nil
 	}
 }
 

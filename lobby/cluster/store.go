@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -20,11 +19,6 @@ const (
 	// maxBlock is half of the most that NATS takes by default.
 	maxBlock     = 512 << 10
 	offsetHeader = "Sallyport-Offset"
-
-	tidyEvery  = 10 * time.Minute
-	maxMatches = 5000
-	// keepMarkers is far more than a watch can be behind. A node that was away for longer finds the keys missing.
-	keepMarkers = time.Hour
 )
 
 // Load implements lobby.Store. It has nothing: Join tells the lobby what there is.
@@ -41,6 +35,7 @@ func (n *Node) Save(changes *lobby.Changes) error {
 		if record == nil && n.member.Has(code) { // it has not closed but moved, and may even have moved back by now
 			continue
 		}
+		n.leases.noteLatest(code, record)
 		writes.Go(func() error {
 			return n.rewrite(ctx, code, func(h holding) *holding {
 				h.Record = record
@@ -56,11 +51,7 @@ func (n *Node) Save(changes *lobby.Changes) error {
 	}
 	for key, record := range changes.Bans {
 		write(func(ctx context.Context, b *buckets) error {
-			err := put(ctx, b.bans, keyOf(key), record)
-			if err == nil { // NATS may be gone before the watch tells of it
-				n.bans.note(keyOf(key), record)
-			}
-			return err
+			return n.banWatch.write(keyOf(key), record, func() error { return put(ctx, b.bans, keyOf(key), record) })
 		})
 	}
 	for id, record := range changes.Matches {
@@ -96,10 +87,12 @@ func (n *Node) publish(ctx context.Context, part lobby.Part) error {
 // Replay implements lobby.Store.
 func (n *Node) Replay(id string) (file []byte, err error) {
 	err = n.exchange(context.Background(), func(ctx context.Context, b *buckets) error {
-		consumer, err := b.replays.CreateConsumer(ctx, jetstream.ConsumerConfig{
+		config := jetstream.ConsumerConfig{
 			FilterSubject: replaySubject + id, AckPolicy: jetstream.AckNonePolicy,
 			InactiveThreshold: 5 * answerWait, MemoryStorage: true, Replicas: 1,
-		})
+		}
+		consumer, err := hedge(ctx, func() (jetstream.Consumer, error) { return b.replays.CreateConsumer(ctx, config) },
+			func(jetstream.Consumer) {}) // NATS drops one that is not used
 		if err != nil || consumer.CachedInfo().NumPending == 0 {
 			return err
 		}
@@ -116,24 +109,4 @@ func (n *Node) Replay(id string) (file []byte, err error) {
 		return errors.Join(blocks.Error(), ctx.Err())
 	})
 	return file, err
-}
-
-// tidy drops the matches whose replays the stream has dropped, and old marks of deletion. Any node may, at any time.
-func (n *Node) tidy(ctx context.Context) {
-	entries, err := n.matchEntries(ctx, jetstream.IgnoreDeletes())
-	if err != nil {
-		return
-	}
-	_ = n.exchange(ctx, func(ctx context.Context, b *buckets) error { // what is left is done the next time
-		info, err := b.replays.Info(ctx)
-		for i := 0; err == nil && i < len(entries); i++ {
-			if len(entries)-i > maxMatches || info.State.FirstSeq > 1 && entries[i].Created().Before(info.State.FirstTime) {
-				err = b.matches.Delete(ctx, entries[i].Key())
-			}
-		}
-		for _, kv := range []jetstream.KeyValue{b.rooms, b.bans, b.matches} {
-			err = errors.Join(err, kv.PurgeDeletes(ctx, jetstream.DeleteMarkersOlderThan(keepMarkers)))
-		}
-		return err
-	})
 }

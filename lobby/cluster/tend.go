@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"time"
 
@@ -39,14 +40,17 @@ func (n *Node) adopt(ctx context.Context) {
 		reserved := k.Record == nil && code != lobby.OpenCode
 		switch {
 		case k.closed:
-		case k.Node == n.id && !k.running: // it was handed one that its flags do not allow
+		case k.Node == n.id && !k.running: // its flags do not allow the room, or the mode has panicked
 			next.Node = ""
+			_, _ = n.swap(ctx, code, k.revision, &next)
+		case k.running && k.latest != nil && !bytes.Equal(k.Record, k.latest): // NATS was given back an older one
+			next.Record = k.latest
 			_, _ = n.swap(ctx, code, k.revision, &next)
 		case reserved && k.Node != n.id && time.Since(k.at) > forgetAfter && n.expired(ctx, k.Node),
 			reserved && k.Node == n.id && time.Since(k.at) > forgetAfter && !n.member.Has(code):
 			_, _ = n.swap(ctx, code, k.revision, nil)
 		case k.Node == n.id || reserved || share == 0:
-		case n.expired(ctx, k.Node) && n.member.CanRun(code, k.Record):
+		case n.expired(ctx, k.Node) && n.canRun(code, k):
 			next.Node = n.id
 			if _, err := n.swap(ctx, code, k.revision, &next); err == nil {
 				n.log.Info("a room was taken over", "room", code)

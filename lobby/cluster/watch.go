@@ -2,165 +2,141 @@ package cluster
 
 import (
 	"context"
-	"errors"
+	"maps"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// catchUpWait bounds reading all the buckets, since a request is lost without a word when the connection breaks.
+// catchUpWait bounds reading a bucket and putting back what it has lost.
 const catchUpWait = 30 * time.Second
 
-// A watch follows the buckets, for as long as one connection lasts.
+// A watch follows one bucket, with a new feed whenever the last has failed.
 type watch struct {
-	stop  context.CancelFunc
-	ended chan struct{} // of any of them
+	bucket  func(*buckets) jetstream.KeyValue
+	take    func(entry)
+	begin   func() // if set, is called before each feed, whose revisions may be lower than the last one's
+	putBack bool   // what NATS has lost
+
+	// The following goroutine's own.
+	created time.Time // of the bucket that was last read
+	latest  entry     // that a feed has given
+
+	mu   sync.Mutex
+	keys map[string]entry // those that have a value, as this node last saw or wrote them
 }
 
-// follow keeps a watch going. The library would mend one by itself after a reconnect, but only when it has missed two
-// heartbeats, and it would not notice that NATS had come back empty.
-func (n *Node) follow(ctx context.Context, w *watch) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-n.reconnected:
-		case <-w.ended:
-		}
-		for w.stop(); ; {
-			var err error
-			if err = n.openBuckets(ctx); err == nil {
-				w, err = n.watch(ctx)
-				if err == nil {
-					break
-				}
-			}
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(redialEvery):
-			}
-		}
+func (n *Node) makeWatches() {
+	n.roomWatch = &watch{
+		bucket: func(b *buckets) jetstream.KeyValue { return b.rooms }, take: n.takeRoom, begin: n.leases.doubt,
+		putBack: true, keys: map[string]entry{},
+	}
+	n.banWatch = &watch{
+		bucket: func(b *buckets) jetstream.KeyValue { return b.bans }, putBack: true, keys: map[string]entry{},
+		take: func(e entry) { n.member.Ban(textOf(e.key), e.value) },
 	}
 }
 
-// watch returns once it has told the lobby all that there is.
-func (n *Node) watch(ctx context.Context) (*watch, error) {
-	ctx, stop := context.WithCancel(ctx)
-	w, b := &watch{stop, make(chan struct{}, 1)}, n.buckets.Load()
-	defer time.AfterFunc(catchUpWait, stop).Stop()
-	takeRoom := func(entry jetstream.KeyValueEntry) {
-		n.learnEntry(entry)
-		n.leases.advance(entry.Revision())
-	}
-	err := n.rewindIfEmptied(ctx, b)
-	if err == nil {
-		rooms, bans := n.leases.all(), n.bans.all()
-		err = errors.Join(
-			n.watchBucket(ctx, w, b.nodes, n.nodes.note, nil),
-			n.watchBucket(ctx, w, b.shared, n.nodes.noteShared, nil),
-			n.watchBucket(ctx, w, b.bans, n.takeBan, func(key string) { delete(bans, key) }),
-			n.watchBucket(ctx, w, b.rooms, takeRoom, func(code string) { delete(rooms, code) }))
-		if err == nil {
-			err = errors.Join(n.settleRooms(ctx, b, rooms), n.settleBans(ctx, b, bans))
-		}
-	}
-	if err != nil {
-		stop()
-		return nil, err
-	}
-	return w, nil
-}
-
-// settleRooms deals with those that this node knew and a new watch has not shown.
-func (n *Node) settleRooms(ctx context.Context, b *buckets, missing map[string]known) error {
-	for code, k := range missing {
-		if k.closed {
-			continue
-		}
-		gone, err := settle(ctx, b.rooms, code, k.encode(), k.revision == 0)
+// watchAll returns once it has told the lobby all that there is, and goes on until ctx ends.
+func (n *Node) watchAll(ctx context.Context) error {
+	for _, w := range []*watch{
+		{bucket: func(b *buckets) jetstream.KeyValue { return b.nodes }, take: n.nodes.note},
+		{bucket: func(b *buckets) jetstream.KeyValue { return b.shared }, take: n.nodes.noteShared},
+		n.banWatch, n.roomWatch,
+	} {
+		var f *feed
+		err := n.whileStarting(func() (err error) {
+			f, err = n.catchUp(ctx, w)
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		if gone {
-			n.learn(code, nil, k.revision+1)
-		}
+		n.running.Go(func() { n.follow(ctx, w, f) })
 	}
 	return nil
 }
 
-// settle puts back a key that NATS has lost, unless another node has written or deleted it since. Of any other it
-// reports whether it is gone, for a watch can also pass over a key that changes while it catches up.
-func settle(ctx context.Context, kv jetstream.KeyValue, key string, value []byte, lost bool) (gone bool, err error) {
-	if lost {
-		_, err = kv.Update(ctx, key, value, 0)
-		if outdated(err) { // Create would write over a mark of deletion
-			err = nil
+func (n *Node) follow(ctx context.Context, w *watch, f *feed) {
+	for {
+		f.run(ctx, w.see)
+		resumed := n.persist(ctx, func() (err error) {
+			signal(n.reopen) // NATS may have come back without the bucket
+			f, err = n.catchUp(ctx, w)
+			return err
+		})
+		if !resumed {
+			return
 		}
-		return false, err
 	}
-	_, err = kv.Get(ctx, key)
-	if errors.Is(err, jetstream.ErrKeyNotFound) {
-		return true, nil
-	}
-	return false, err
 }
 
-// rewindIfEmptied forgets the revisions of buckets that have been made anew, or have lost their latest writes.
-func (n *Node) rewindIfEmptied(ctx context.Context, b *buckets) error {
-	l := &n.leases
-	l.mu.Lock()
-	watched := l.watched // before asking, as the last watch may still be handing over what it had
-	l.mu.Unlock()
-	status, err := b.rooms.Status(ctx)
-	bucket, ok := status.(*jetstream.KeyValueBucketStatus)
-	if err != nil || !ok {
-		return err
+// catchUp opens a feed, and returns it once the node and the bucket agree.
+func (n *Node) catchUp(ctx context.Context, w *watch) (*feed, error) {
+	if !n.connected.Load() {
+		return nil, errNoNATS
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if bucket.StreamInfo().State.LastSeq < watched || b.secret != l.secret {
-		l.secret, l.watched = b.secret, 0
-		for code, k := range l.byCode {
-			k.revision = 0
-			l.byCode[code] = k
-		}
-		n.bans.lose()
+	kv := w.bucket(n.buckets.Load())
+	if w.begin != nil {
+		w.begin()
 	}
-	return nil
-}
+	w.mu.Lock()
+	remembered := maps.Clone(w.keys)
+	w.mu.Unlock()
 
-// watchBucket gives take what a bucket has, whose keys it tells present, and from then on what changes.
-func (n *Node) watchBucket(
-	ctx context.Context, w *watch, kv jetstream.KeyValue, take func(jetstream.KeyValueEntry), present func(string),
-) error {
-	watcher, err := kv.WatchAll(ctx)
+	opening, cancel := context.WithTimeout(ctx, answerWait)
+	defer cancel()
+	f, err := hedge(opening, func() (*feed, error) { return n.openFeed(opening, kv.Bucket()) }, (*feed).close)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for caughtUp := false; !caughtUp; {
-		select {
-		case entry, open := <-watcher.Updates():
-			if !open {
-				return errNoNATS
-			}
-			caughtUp = entry == nil
-			if caughtUp {
-				break
-			}
-			take(entry)
-			if present != nil {
-				present(entry.Key())
-			}
-		case <-time.After(answerWait):
-			return errNoNATS
-		}
+	ctx, cancel = context.WithTimeout(ctx, catchUpWait)
+	defer cancel()
+	entries, err := f.present(ctx)
+	if err == nil && w.putBack {
+		entries, err = w.repair(ctx, kv, f.bucket, remembered, entries)
 	}
-	n.running.Go(func() {
-		defer signal(w.ended)
-		for entry := range watcher.Updates() {
-			take(entry)
+	if err != nil {
+		f.close()
+		return nil, err
+	}
+	for _, e := range entries {
+		w.see(e)
+	}
+	return f, nil
+}
+
+func (w *watch) see(e entry) {
+	if w.putBack {
+		if !e.written.IsZero() {
+			w.latest = e
 		}
-	})
-	return nil
+		w.mu.Lock()
+		w.remember(e)
+		w.mu.Unlock()
+	}
+	w.take(e)
+}
+
+func (w *watch) remember(e entry) {
+	w.keys[e.key] = e
+	if e.value == nil {
+		delete(w.keys, e.key)
+	}
+}
+
+// write remembers the value that do gives a key, since NATS may be gone before the feed tells of it. If the feed has
+// told of the key meanwhile, that may be a later write, and stands.
+func (w *watch) write(key string, value []byte, do func() error) error {
+	w.mu.Lock()
+	before := w.keys[key].revision
+	w.mu.Unlock()
+	err := do()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if err == nil && w.keys[key].revision == before {
+		w.remember(entry{key: key, value: value, revision: before})
+	}
+	return err
 }

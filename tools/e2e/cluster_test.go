@@ -348,7 +348,7 @@ func keepsNATSSecrets(t *testing.T) {
 
 	for want, cases := range map[string][][]string{
 		"Authorization Violation": {{"--nats", url("sesame2"), "--nats-ca", certFile}},
-		"certificate":             {{"--nats", url("sesame")}},
+		"--nats-ca":               {{"--nats", url("sesame")}},
 		"percent-encoded": {
 			{"--nats", url("sesame%")}, {"--nats", url("1/sesame")}, {"--nats", url("sesame,1")}, {"--nats", url("1#sesame")},
 		},

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/lobby"
@@ -52,6 +54,43 @@ func (b *broker) stop() {
 	_ = b.Wait() // its status differs between releases
 }
 
+func (b *broker) url() string { return "nats://127.0.0.1:" + b.port }
+
+func (b *broker) jetStream() jetstream.JetStream {
+	b.t.Helper()
+	conn, err := nats.Connect(b.url())
+	check(b.t, err)
+	b.t.Cleanup(conn.Close)
+	js, err := jetstream.New(conn)
+	check(b.t, err)
+	return js
+}
+
+func (b *broker) bucket(name string) jetstream.KeyValue {
+	b.t.Helper()
+	kv, err := b.jetStream().KeyValue(b.t.Context(), "sallyport_"+name)
+	check(b.t, err)
+	return kv
+}
+
+// awaitRoom waits until what NATS has of a room holds a text.
+func (b *broker) awaitRoom(code, text string) {
+	b.t.Helper()
+	rooms := b.bucket("rooms")
+	eventually(b.t, "NATS to have "+text+" in room "+code, func() bool {
+		entry, err := rooms.Get(b.t.Context(), code)
+		return err == nil && strings.Contains(string(entry.Value()), text)
+	})
+}
+
+// configured returns the arguments that give a NATS server a configuration.
+func configured(t *testing.T, config string) []string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "nats.conf")
+	check(t, os.WriteFile(path, []byte(config), 0o600))
+	return []string{"-c", path}
+}
+
 // A fleet is the nodes of one cluster. They share a data directory, an operator and an owner.
 type fleet struct {
 	nats    *broker
@@ -66,7 +105,7 @@ func newFleet(t *testing.T, args ...string) *fleet {
 	operator := ssh.MarshalAuthorizedKey(like.operatorKey.PublicKey())
 	check(t, errors.Join(err, os.WriteFile(filepath.Join(like.data, "operators"), operator, 0o600)))
 	like.args = slices.Concat([]string{
-		"--nats", "nats://127.0.0.1:" + f.nats.port, "--data", like.data, "--arena-dir", arenas, "--relay",
+		"--nats", f.nats.url(), "--data", like.data, "--arena-dir", arenas, "--relay",
 		"--rooms-per-address", "9", "--conns-per-address", "32",
 	}, args)
 	f.a, f.b, f.c = like.another(), like.another(), like.another()

@@ -25,6 +25,9 @@ func ServePage(w http.ResponseWriter, r *http.Request) {
 	serve(w, r, prepared().files[pageName], askEachTime)
 }
 
+// Root returns the /static/VERSION/ below which this build's page names its files.
+func Root() string { return prepared().root }
+
 // ServeStatic answers a request for /static/PATH, or for /static/VERSION/PATH as the page has it.
 func ServeStatic(w http.ResponseWriter, r *http.Request) {
 	site, caching := prepared(), keepForGood
@@ -34,6 +37,7 @@ func ServeStatic(w http.ResponseWriter, r *http.Request) {
 	}
 	f, ok := site.files[name]
 	if !ok {
+		w.Header().Set("Cache-Control", "no-store") // during an upgrade, the next node may have it
 		http.NotFound(w, r)
 		return
 	}

@@ -102,7 +102,7 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 	}
 	savedPlayed := c.savedPlayed
 	if over || paused || h.indexed == nil || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
-		entry.Owners, savedPlayed = c.owners(), played
+		entry.Owners, entry.ReplayBytes, savedPlayed = c.owners(), c.offset+len(c.unsaved), played
 		changes.Matches[entry.ID] = record.Encode(entry)
 	}
 	return func() { c.offset, c.unsaved, c.savedPlayed = c.offset+len(c.unsaved), nil, savedPlayed }

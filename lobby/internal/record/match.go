@@ -28,4 +28,5 @@ type Match struct {
 	Owners     Owners    `json:"deed"`
 	// StartedFrom is the address whose share of the history the match takes. The open match's have none.
 	StartedFrom netip.Prefix `json:"started_from,omitzero"`
+	ReplayBytes int          `json:"replay_bytes,omitempty"`
 }

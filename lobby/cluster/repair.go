@@ -1,0 +1,66 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// repair puts back what a bucket has lost, from the keys that this node remembered before it read the bucket's entries.
+// It returns the entries to believe. Of a key that it has tried to write, the feed tells next.
+//
+// Revisions alone cannot show a loss, as other nodes may have written past it by now. An entry from before the latest
+// that this node has seen, and with another value than it remembers, does. Each write is a compare-and-set, so one
+// that is based on a replica that is behind, or that another node has made first, comes to nothing.
+func (w *watch) repair(
+	ctx context.Context, kv jetstream.KeyValue, info *jetstream.StreamInfo, remembered map[string]entry, entries []entry,
+) (believed []entry, err error) {
+	same := info.Created.Equal(w.created)
+	for _, e := range entries {
+		value := remembered[e.key].value
+		delete(remembered, e.key)
+		passed := same && e.revision <= w.latest.revision && !e.written.After(w.latest.written)
+		if !passed || bytes.Equal(e.value, value) {
+			believed = append(believed, e)
+		} else if err := putBack(ctx, kv, e.key, value, e.revision); err != nil {
+			return nil, err
+		}
+	}
+
+	// A key that is missing was lost, unless it was deleted so long ago that the mark has been tidied away.
+	lost := !same || time.Since(w.latest.written) < keepMarkers/2 || info.State.LastSeq < w.latest.revision ||
+		slices.ContainsFunc(entries, func(e entry) bool {
+			return e.revision <= w.latest.revision && e.written.After(w.latest.written) // the revision was given twice
+		})
+	for key, missing := range remembered {
+		if lost {
+			err = putBack(ctx, kv, key, missing.value, 0)
+		} else if _, err = kv.Get(ctx, key); errors.Is(err, jetstream.ErrKeyNotFound) {
+			believed, err = slices.Insert(believed, 0, entry{key: key}), nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	w.created, w.latest = info.Created, entry{}
+	return believed, nil
+}
+
+// putBack writes or deletes a key that is still at a revision. With 0 there must not even be a mark of deletion.
+func putBack(ctx context.Context, kv jetstream.KeyValue, key string, value []byte, revision uint64) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, answerWait)
+	defer cancel()
+	if value == nil {
+		err = kv.Delete(ctx, key, jetstream.LastRevision(revision))
+	} else {
+		_, err = kv.Update(ctx, key, value, revision)
+	}
+	if outdated(err) {
+		return nil
+	}
+	return err
+}
