@@ -59,7 +59,8 @@ func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*R
 			"This server has no open match. Create a room, or join one by its code.")
 	}
 	return nil, l.wrongGuess(from,
-		protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.", secrets.NormalizeCode(code)))
+		protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.",
+			secrets.NormalizeCode(code)))
 }
 
 func nobodyBelongs(*Room) bool { return false }

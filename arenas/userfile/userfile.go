@@ -8,8 +8,8 @@ import (
 	"os"
 )
 
-// Read is os.ReadFile for a file that a server keeps or follows. It refuses at once one of more than maxBytes, a folder,
-// a pipe and a device. Every error names the path.
+// Read is os.ReadFile for a file that a server keeps or follows. It refuses at once one of more than maxBytes, a
+// folder, a pipe and a device. Every error names the path.
 func Read(path string, maxBytes int) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // opening a pipe would wait for a writer
 		return nil, fmt.Errorf("%s is not a regular file", path)

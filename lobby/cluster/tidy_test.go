@@ -41,8 +41,10 @@ func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
 	for i := range 40 {
 		id := fmt.Sprint("m", i)
 		err := n.Save(&lobby.Changes{
-			Matches: lobby.Records{id: fmt.Appendf(nil, `{"started_from": "192.0.2.%d/32", "replay_bytes": %d}`, min(i, 3), size)},
-			Parts:   []lobby.Part{{ID: id, Data: make([]byte, size)}},
+			Matches: lobby.Records{
+				id: fmt.Appendf(nil, `{"started_from": "192.0.2.%d/32", "replay_bytes": %d}`, min(i, 3), size),
+			},
+			Parts: []lobby.Part{{ID: id, Data: make([]byte, size)}},
 		})
 		if n.tidy(t.Context()); err != nil {
 			t.Fatal(err)
@@ -51,6 +53,7 @@ func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
 	matches, err := n.Matches()
 	first, _ := n.Replay("m0")
 	if gone, _ := n.Replay("m3"); len(matches) != 18 || matches["m39"] == nil || len(first) != size || gone != nil {
-		t.Errorf("%d matches are left (%v); the first has %d bytes, and the fourth %d", len(matches), err, len(first), len(gone))
+		t.Errorf("%d matches are left (%v); the first has %d bytes, and the fourth %d",
+			len(matches), err, len(first), len(gone))
 	}
 }

@@ -92,11 +92,15 @@ func (n *night) wantRecentScores() {
 }
 
 // killAmidCommands raises the room's frags, one by one, until the server dies. It returns the last that was confirmed.
-func (n *night) killAmidCommands(after time.Duration) (confirmed int) {
+func (n *night) killAmidCommands(random *rand.Rand) (confirmed int) {
+	const commands = 30 // fewer than the room's budget takes at once
 	confirmed, process := n.owner.status(n.room.Code).Frags, n.Process
 	killed := make(chan error)
-	time.AfterFunc(after, func() { killed <- process.Kill() })
-	for confirmed < 999 {
+	fatal, delay := random.IntN(commands/2), time.Duration(random.Int64N(int64(5*time.Millisecond)))
+	for i := range commands {
+		if i == fatal {
+			time.AfterFunc(delay, func() { killed <- process.Kill() })
+		}
 		session, err := n.owner.NewSession()
 		if err == nil {
 			err = session.Run(fmt.Sprint("set ", n.room.Code, " frags ", confirmed+1))
@@ -142,6 +146,9 @@ func TestARestartEndsNobodysGame(t *testing.T) {
 	}
 	n.page.WaitVisible("#paused")
 	n.owner.must("resume", code)
+	eventually(t, "enough is played to be recorded", func() bool {
+		return n.owner.status(code).SecondsLeft < before.SecondsLeft-3
+	})
 
 	t.Log("crashes in the middle of commands")
 	random := rand.New(rand.NewPCG(9, 9))
@@ -149,7 +156,7 @@ func TestARestartEndsNobodysGame(t *testing.T) {
 		closed := ask[lobby.Created](n.owner, "create").Code
 		n.owner.must("close", closed)
 		made := ask[lobby.Created](n.owner, "create").Code
-		confirmed := n.killAmidCommands(time.Duration(random.Int64N(int64(300 * time.Millisecond))))
+		confirmed := n.killAmidCommands(random)
 		n.resume()
 		n.wantRecentScores()
 		if frags := n.owner.status(code).Frags; frags != confirmed && frags != confirmed+1 {

@@ -130,7 +130,7 @@ func (s *stage) commands() map[string]func(*testscript.TestScript, bool, []strin
 	for name, run := range map[string]func(ts *testscript.TestScript, args []string){
 		"ssh":       func(ts *testscript.TestScript, args []string) { s.run(ts, "0", args[0], args[1:]) },
 		"exits":     func(ts *testscript.TestScript, args []string) { s.run(ts, args[0], args[2], args[3:]) },
-		"strangers": s.strangers, "keep": keep, "join": s.join, "told": s.told,
+		"strangers": s.strangers, "until": s.until, "keep": keep, "join": s.join, "told": s.told,
 		"follow": s.follow, "shows": s.shows, "ends": s.ends,
 		"logged": func(ts *testscript.TestScript, args []string) { awaitMatch(ts, s.server.output, args[0]) },
 		"sigint": func(ts *testscript.TestScript, _ []string) { ts.Check(s.server.Process.Signal(os.Interrupt)) },
@@ -159,6 +159,16 @@ func checkStatus(ts *testscript.TestScript, err error, want string) {
 	if err != nil || strconv.Itoa(status) != want {
 		ts.Fatalf("exit status %d, want %s (%v)", status, want, err)
 	}
+}
+
+// `until PATTERN ssh USER ARGS...` repeats a command until its output matches.
+func (s *stage) until(ts *testscript.TestScript, args []string) {
+	for end := time.Now().Add(patience); time.Now().Before(end); {
+		if s.run(ts, "0", args[2], args[3:]); regexp.MustCompile(args[0]).MatchString(ts.ReadFile("stdout")) {
+			return
+		}
+	}
+	ts.Fatalf("waited in vain for %q", args[0])
 }
 
 // `strangers TEXT ARGS...` checks that other, guest and impostor are each refused with TEXT, and get no output.

@@ -36,7 +36,8 @@ func (s *server) makeLoudRoom() (closeRoom func()) {
 }
 
 func control(ws *websocket.Conn, action protocol.Action, argument string) error {
-	return ws.WriteMessage(websocket.BinaryMessage, (&protocol.Control{Action: action, Argument: []byte(argument)}).Append(nil))
+	control := protocol.Control{Action: action, Argument: []byte(argument)}
+	return ws.WriteMessage(websocket.BinaryMessage, control.Append(nil))
 }
 
 func (s *server) restartAndReconnect(ctx context.Context, _ *rand.Rand) error {
@@ -116,7 +117,8 @@ func (s *server) comeBackBanned(ctx context.Context, _ *rand.Rand) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(refused(again, protocol.ReasonBanned), room.Do(operator, lobby.Action{Verb: lobby.Unban, Arg: "mal"}))
+	return errors.Join(refused(again, protocol.ReasonBanned),
+		room.Do(operator, lobby.Action{Verb: lobby.Unban, Arg: "mal"}))
 }
 
 // takeEverySession opens sessions from a few addresses until one is refused, and then the operator comes.

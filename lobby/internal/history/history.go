@@ -19,7 +19,8 @@ import (
 )
 
 // A match is recorded once it has lasted fullLength. Of shorter ones, which can be started by the hundred, an address
-// has shortBurst recorded for each room that it may have, and then one for each fullLength. One under minLength never is.
+// has shortBurst recorded for each room that it may have, and then one for each fullLength. One under minLength
+// never is.
 const (
 	minLength, fullLength = time.Second, 30 * time.Second
 	shortBurst            = 20

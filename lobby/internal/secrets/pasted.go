@@ -7,7 +7,7 @@ import (
 	"unicode"
 )
 
-// Wherever one of these is asked for, people paste its link, or cut it out of a sentence with the punctuation around it.
+// Wherever one of these is asked for, people paste its link, or cut it out of a sentence with its punctuation.
 var (
 	codeInText     = regexp.MustCompile(`(?i)(?:/room/|/watch/|[?&]room=|^\W*room\W+)([^/?&#]+)`)
 	openMatchLink  = regexp.MustCompile(`(?i)^\W*(?:http|ws)s?://[^/]+(?:/play)?[^\w]*$`)

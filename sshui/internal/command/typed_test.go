@@ -21,7 +21,9 @@ func try(server Server, by lobby.Actor, line string) (string, bool) {
 
 func TestEveryNameThatCanJoinCanBeNamed(t *testing.T) {
 	names := rapid.OneOf(
-		rapid.SampledFrom([]string{`"Al"`, `'Al'`, `""`, `it's`, `"a b"`, `a  b`, `\`, `"\"`, `--json`, `--`, `-h`, `#`, `::1`}),
+		rapid.SampledFrom([]string{
+			`"Al"`, `'Al'`, `""`, `it's`, `"a b"`, `a  b`, `\`, `"\"`, `--json`, `--`, `-h`, `#`, `::1`,
+		}),
 		rapid.StringMatching(`[ -~]{0,7}[!-~][ -~]{0,7}`), rapid.StringMatching(`[-a"' \\]{0,5}[-a"'\\]`))
 	spec.Check(t, func(t *rapid.T) {
 		asked := names.Draw(t, "name")

@@ -53,7 +53,9 @@ func TestARenewedCertificateIsKnownAsTheSameKey(t *testing.T) {
 	s := serve(t, printFingerprint)
 	key, authority := terminal.NewKey(t), terminal.NewKey(t)
 	for serial := range uint64(2) {
-		certificate := &gossh.Certificate{Key: key.PublicKey(), Serial: serial, CertType: gossh.UserCert, ValidPrincipals: []string{"ann"}}
+		certificate := &gossh.Certificate{
+			Key: key.PublicKey(), Serial: serial, CertType: gossh.UserCert, ValidPrincipals: []string{"ann"},
+		}
 		must(t, certificate.SignCert(rand.Reader, authority))
 		certified, err := gossh.NewCertSigner(certificate, key)
 		must(t, err)
