@@ -22,6 +22,7 @@ type link struct {
 
 	maxFramingBytes int
 	framingBytes    int // read since the last whole message; the reader's alone
+	recordBytes     int // the same before decryption, if they are counted
 
 	mu     sync.Mutex
 	unsent []byte
@@ -46,6 +47,20 @@ func (l *link) Read(p []byte) (int, error) {
 	n, err := l.source.Read(p)
 	l.framingBytes += n
 	l.traffic.Received.Add(int64(n))
+	return n, err
+}
+
+type recordCounter struct {
+	source io.Reader
+	link   *link
+}
+
+func (c *recordCounter) Read(p []byte) (int, error) {
+	if c.link.recordBytes > maxRecordBytes {
+		return 0, ErrFragments
+	}
+	n, err := c.source.Read(p)
+	c.link.recordBytes += n
 	return n, err
 }
 

@@ -5,12 +5,18 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"sallyport/wsgate/internal/socket/secure"
 )
 
 // packetsSent asks the kernel, which sees every write however it was made. No write is held back to join the next.
 func (p *pair) packetsSent() (n uint32) {
 	p.Helper()
-	raw, err := p.socket.(syscall.Conn).SyscallConn()
+	tcp := p.socket
+	if carrier := secure.CarrierOf(tcp); carrier != nil {
+		tcp = carrier.Conn
+	}
+	raw, err := tcp.(syscall.Conn).SyscallConn()
 	p.must(err)
 	p.must(raw.Control(func(fd uintptr) {
 		info, err := unix.GetsockoptTCPInfo(int(fd), unix.IPPROTO_TCP, unix.TCP_INFO)
@@ -21,7 +27,7 @@ func (p *pair) packetsSent() (n uint32) {
 }
 
 func TestATicksMessagesLeaveInOnePacket(t *testing.T) {
-	eachPlainTransport(t, func(p *pair) {
+	eachTransport(t, func(p *pair) {
 		before := p.packetsSent()
 		p.server.Flush()
 		scratch := make([]byte, 100)

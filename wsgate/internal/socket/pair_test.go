@@ -2,12 +2,14 @@ package socket_test
 
 import (
 	"bytes"
+	"crypto/tls"
 	"encoding/binary"
 	"errors"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"sallyport/wsgate/internal/socket"
 	"sallyport/wsgate/internal/socket/polled"
 	"sallyport/wsgate/internal/socket/portable"
+	"sallyport/wsgate/internal/socket/secure"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -35,22 +38,54 @@ type pair struct {
 	client *websocket.Conn
 	ended  chan struct{} // closed when Run has returned
 	socket net.Conn      // the server's
+
+	wire    wire // the client's
+	secrets bytes.Buffer
+}
+
+// A wire is a socket whose writes the test can hold back.
+type wire struct {
+	net.Conn
+	held *bytes.Buffer // if it is not nil, it gets them
+}
+
+func (w *wire) dial(network, address string) (_ net.Conn, err error) {
+	w.Conn, err = net.Dial(network, address)
+	return w, err
+}
+
+func (w *wire) Write(p []byte) (int, error) {
+	if w.held != nil {
+		return w.held.Write(p)
+	}
+	return w.Conn.Write(p)
 }
 
 func eachTransport(t *testing.T, test func(p *pair)) {
 	t.Helper()
-	eachPlainTransport(t, test)
-	t.Run("TLS", func(t *testing.T) { test(newPair(t, polled.Drive, (*httptest.Server).StartTLS)) })
+	for name, drive := range transports {
+		t.Run(name, func(t *testing.T) { test(newPair(t, drive, 0)) })
+	}
+	eachOverTLS(t, test)
 }
 
-func eachPlainTransport(t *testing.T, test func(p *pair)) {
+func eachOverTLS(t *testing.T, test func(p *pair)) {
 	t.Helper()
-	for name, drive := range transports {
-		t.Run(name, func(t *testing.T) { test(newPair(t, drive, (*httptest.Server).Start)) })
+	t.Run("portable over TLS", func(t *testing.T) { test(newPair(t, portable.Drive, tls.VersionTLS13)) })
+	for _, version := range []uint16{tls.VersionTLS12, tls.VersionTLS13} {
+		t.Run("polled over "+tls.VersionName(version), func(t *testing.T) { test(newPair(t, polled.Drive, version)) })
 	}
 }
 
-func newPair(t *testing.T, drive socket.Transport, start func(*httptest.Server)) *pair {
+// tlsConfigs returns a server's, with a certificate for loopback, and that of a client which trusts it.
+var tlsConfigs = sync.OnceValues(func() (server, client *tls.Config) {
+	lender := httptest.NewTLSServer(nil)
+	defer lender.Close()
+	return &tls.Config{Certificates: lender.TLS.Certificates}, lender.Client().Transport.(*http.Transport).TLSClientConfig
+})
+
+// newPair uses a version of TLS, or with 0 none.
+func newPair(t *testing.T, drive socket.Transport, version uint16) *pair {
 	p := &pair{T: t, ended: make(chan struct{})}
 	accepted := make(chan socket.Conn, 1)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -62,11 +97,16 @@ func newPair(t *testing.T, drive socket.Transport, start func(*httptest.Server))
 			close(p.ended)
 		}
 	}))
-	start(server)
+	serverConfig, clientConfig := tlsConfigs()
+	scheme, dialer := "ws", websocket.Dialer{TLSClientConfig: clientConfig.Clone(), NetDial: p.wire.dial}
+	if version != 0 {
+		scheme, server.Listener = "wss", secure.NewListener(server.Listener, serverConfig)
+		dialer.TLSClientConfig.MaxVersion, dialer.TLSClientConfig.KeyLogWriter = version, &p.secrets
+	}
+	server.Start()
 	t.Cleanup(server.Close)
 
-	dialer := websocket.Dialer{TLSClientConfig: server.Client().Transport.(*http.Transport).TLSClientConfig}
-	client, response, err := dialer.Dial(strings.Replace(server.URL, "http", "ws", 1), nil)
+	client, response, err := dialer.Dial(strings.Replace(server.URL, "http", scheme, 1), nil)
 	p.must(err)
 	response.Body.Close()
 	p.must(client.NetConn().SetDeadline(time.Now().Add(patience)))

@@ -84,8 +84,9 @@ func (r *reader) next() ([]byte, error) {
 
 // spend charges the budget for a whole message or control frame, and again for each kilobyte that it took to frame.
 func (r *reader) spend(now time.Time) error {
-	cost := 1 + r.stream.link.framingBytes>>10
-	r.stream.link.framingBytes = 0
+	link := &r.stream.link
+	cost := 1 + max(link.framingBytes, link.recordBytes/2)>>10
+	link.framingBytes, link.recordBytes = 0, 0
 	if !r.budget.AllowN(now, cost) {
 		return ErrFlood
 	}

@@ -151,7 +151,8 @@ func TestAFloodIsRefusedOnceTheBudgetIsSpent(t *testing.T) {
 		start := time.Now()
 		p.sayRaw(bytes.Repeat(frame(final|websocket.BinaryMessage, []byte{4}), 10_000))
 		n := p.isRefused(socket.ErrFlood)
-		if refill := int(120 * time.Since(start).Seconds()); n < 2000 || n > 2000+refill {
+		const forRecords = 16 // two of TLS's largest count as framing
+		if refill := int(120 * time.Since(start).Seconds()); n < 2000-forRecords || n > 2000+refill {
 			p.Errorf("%d messages arrived, want 2000 and up to %d more", n, refill)
 		}
 	})

@@ -40,9 +40,9 @@ func TestPongsNeverTearAMessage(t *testing.T) {
 }
 
 func TestATickAllocatesNothing(t *testing.T) {
-	eachPlainTransport(t, func(p *pair) {
+	eachTransport(t, func(p *pair) {
 		snapshot := filled(140, int(protocol.TypeSnapshot))
-		packet, raw := make([]byte, 1500), p.client.NetConn()
+		packet, raw := make([]byte, 1500), p.wire.Conn
 		allocations := testing.AllocsPerRun(200, func() {
 			_, err := p.server.Receive()
 			p.must(err)

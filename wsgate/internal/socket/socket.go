@@ -49,6 +49,8 @@ const (
 	// MaxFramingBytes bounds what may be read without a message coming of it, since empty fragments cost no budget.
 	// The longest message, sent a byte to a frame, takes less than half.
 	MaxFramingBytes = 8 << 10
+	// maxRecordBytes is the same for TLS, which must have all of a record, up to 18 kB, before it gives any of it.
+	maxRecordBytes = 64 << 10
 
 	// Linger is how long a closed connection is still read from. Closing a socket with unread bytes resets it, and a
 	// reset can destroy the Reject on its way. This is enough for a bad link to send it twice.

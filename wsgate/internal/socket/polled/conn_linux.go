@@ -1,7 +1,10 @@
 package polled
 
 import (
+	"crypto/tls"
+	"io"
 	"math"
+	"net"
 	"sync"
 	"syscall"
 
@@ -10,6 +13,7 @@ import (
 	"sallyport/protocol"
 	"sallyport/wsgate/internal/socket"
 	"sallyport/wsgate/internal/socket/portable"
+	"sallyport/wsgate/internal/socket/secure"
 )
 
 // pollsPerTick bounds what one client can make the tick do. A longer burst has woken Run, which reads the rest.
@@ -20,6 +24,8 @@ type conn struct {
 	*socket.Stream
 	raw              syscall.RawConn
 	read, peek, send call
+	out              io.Writer // send, or with TLS encrypted
+	encrypted        encrypter
 
 	polled bool // in this tick; the room's alone
 
@@ -33,7 +39,11 @@ type conn struct {
 
 // Drive is a socket.Transport.
 func Drive(stream *socket.Stream) socket.Conn {
-	raw, fd, ok := wakeForPings(stream)
+	tcp, carrier := stream.Socket(), secure.CarrierOf(stream.Socket())
+	if carrier != nil {
+		tcp = carrier.Conn
+	}
+	raw, fd, ok := wakeForPings(tcp)
 	if !ok {
 		return portable.Drive(stream)
 	}
@@ -43,13 +53,22 @@ func Drive(stream *socket.Stream) socket.Conn {
 		peek: call{fd, unix.SYS_RECVFROM, unix.MSG_PEEK},
 		send: call{fd, unix.SYS_SENDTO, unix.MSG_NOSIGNAL},
 	}
-	c.reader.start(stream, receiver{read: &c.read, peek: &c.peek}, c.flush)
+	var plain io.Reader = &c.reader
+	c.out = &c.send
+	if carrier != nil {
+		c.encrypted.tls = stream.Socket().(*tls.Conn)
+		c.encrypted.records.source, c.encrypted.records.to = stream.ChargeRecords(&c.reader), &c.send
+		carrier.Divert(&c.encrypted.records)
+		plain, c.out = c.encrypted.tls, &c.encrypted
+		stream.SetSocket(lastWords{tcp, &c.encrypted})
+	}
+	c.reader.start(receiver{read: &c.read, peek: &c.peek}, func() { stream.ReadMessages(plain, c.flush) })
 	c.flush()
 	return c
 }
 
-func wakeForPings(stream *socket.Stream) (raw syscall.RawConn, descriptor uintptr, ok bool) {
-	plain, ok := stream.Socket().(syscall.Conn)
+func wakeForPings(tcp net.Conn) (raw syscall.RawConn, descriptor uintptr, ok bool) {
+	plain, ok := tcp.(syscall.Conn)
 	if !ok {
 		return nil, 0, false
 	}
@@ -92,7 +111,7 @@ func (c *conn) flush() {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	if !c.closed {
-		c.Drain(&c.send)
+		c.Drain(c.out)
 	}
 }
 

@@ -3,11 +3,9 @@ package polled
 import (
 	"iter"
 	"net"
-
-	"sallyport/wsgate/internal/socket"
 )
 
-// A stepper runs a Stream's blocking reader a step at a time, over a source that does not block.
+// A stepper runs a blocking reader a step at a time, over a source that does not block.
 type stepper struct {
 	source receiver
 	polls  int // left to this step
@@ -16,11 +14,12 @@ type stepper struct {
 	stop   func()
 }
 
-func (s *stepper) start(stream *socket.Stream, source receiver, flush func()) {
+// start takes the function that reads, from s or from something on top of it.
+func (s *stepper) start(source receiver, read func()) {
 	s.source = source
 	s.resume, s.stop = iter.Pull(func(yield func(struct{}) bool) {
 		s.yield = yield
-		stream.ReadMessages(s, flush)
+		read()
 	})
 }
 

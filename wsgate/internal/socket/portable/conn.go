@@ -1,5 +1,5 @@
-// Package portable drives a WebSocket with one goroutine that reads and one that writes, which works on every system
-// and over TLS. The room touches only the two buffers between them, so it never waits for the network.
+// Package portable drives a WebSocket with one goroutine that reads and one that writes, which works on every system.
+// The room touches only the two buffers between them, so it never waits for the network.
 package portable
 
 import (
