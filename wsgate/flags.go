@@ -3,37 +3,47 @@ package wsgate
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
 
-	"sallyport/arenas/userfile"
+	"golang.org/x/sync/errgroup"
+
 	"sallyport/lobby/server"
 	"sallyport/wsgate/dial"
+	"sallyport/wsgate/internal/certs"
 )
 
 // Flags are this door's, for kong. They implement server.Part, and come before the SSH door's.
 type Flags struct {
-	HTTP      string `default:":8080" help:"Where players connect."`
-	PublicURL string `placeholder:"URL" help:"What invite links name. Default: this machine's LAN address."`
-	TLSCert   string `placeholder:"FILE" and:"tls" help:"Serve https with this certificate."`
-	TLSKey    string `placeholder:"FILE" and:"tls" help:"The certificate's private key."`
+	HTTP      string `placeholder:"ADDR" help:"Where players connect. Default: :8080, or :443 with --domain."`
+	PublicURL string `placeholder:"URL" help:"What invite links name. Default: the domain, or this machine's LAN address."`
 
 	PortableSockets bool `help:"Use the transport that works everywhere, even on Linux. For comparing the two."`
+
+	Domain   string `group:"https" placeholder:"NAME" help:"Serve https for this name, and get and renew its certificate."`
+	Redirect string `group:"https" placeholder:"ADDR" help:"Where http is sent on to https, or none. Default: :80 with --domain."`
+
+	ACMEEmail     string `group:"https" placeholder:"ADDRESS" help:"Where the certificate authority may write to you."`
+	ACMEDirectory string `group:"https" placeholder:"URL" help:"The certificate authority. Default: Let's Encrypt."`
+
+	TLSCert string `group:"https" placeholder:"FILE" and:"tls" help:"Serve https with a certificate of your own."`
+	TLSKey  string `group:"https" placeholder:"FILE" and:"tls" help:"The certificate's private key."`
 
 	//nolint:lll // a tag cannot be broken
 	TrustedProxies []string `group:"Limits" placeholder:"CIDR" help:"Whose X-Forwarded-For is believed, or none. Default: loopback and private networks."`
 	Origins        []string `group:"Limits" placeholder:"URL" help:"Other sites whose pages may connect, or *."`
 
-	proxies  []netip.Prefix
-	listener net.Listener
+	proxies     []netip.Prefix
+	listener    net.Listener
+	redirecting net.Listener     // may be nil
+	automatic   *certs.Automatic // with --domain
 }
 
 // Check implements server.Part.
 func (f *Flags) Check() (err error) {
-	if err := server.CheckURL("public-url", f.PublicURL); err != nil {
+	if err := cmp.Or(checkPublicURL(f.PublicURL), f.checkHTTPS()); err != nil {
 		return err
 	}
 	if err := CheckOrigins(f.Origins); err != nil {
@@ -48,32 +58,19 @@ func (f *Flags) Check() (err error) {
 
 // Listen implements server.Part.
 func (f *Flags) Listen(s *server.Server) (err error) {
-	f.listener, err = s.Listen("http", f.HTTP)
+	f.listener, err = s.Listen("http", cmp.Or(f.HTTP, ":8080"))
 	if err != nil {
 		return err
 	}
-	scheme := "http"
-	if f.TLSCert != "" {
-		certificate, err := f.loadCertificate()
-		if err != nil {
-			return fmt.Errorf("--tls-cert and --tls-key: %w", err)
+	s.OwnURL = "http://" + server.PublicAddress("", f.listener)
+	if f.Domain+f.TLSCert != "" {
+		if err := f.listenHTTPS(s); err != nil {
+			return err
 		}
-		scheme, f.listener = "https", tls.NewListener(f.listener, &tls.Config{Certificates: []tls.Certificate{certificate}})
 	}
 	public, _ := url.Parse(f.PublicURL) // checked already
-	s.OwnURL, s.PublicHost = scheme+"://"+server.PublicAddress("", f.listener), public.Hostname()
-	s.Config.PublicURL = cmp.Or(f.PublicURL, s.OwnURL)
+	s.PublicHost, s.Config.PublicURL = cmp.Or(public.Hostname(), f.Domain), cmp.Or(f.PublicURL, s.OwnURL)
 	return nil
-}
-
-func (f *Flags) loadCertificate() (tls.Certificate, error) {
-	const maxBytes = 1 << 20 // several times a bundle of every public authority
-	certificate, certificateErr := userfile.ReadOnce(f.TLSCert, maxBytes)
-	key, keyErr := userfile.ReadOnce(f.TLSKey, maxBytes)
-	if err := cmp.Or(certificateErr, keyErr); err != nil {
-		return tls.Certificate{}, err
-	}
-	return tls.X509KeyPair(certificate, key)
 }
 
 // Start implements server.Part.
@@ -83,7 +80,26 @@ func (f *Flags) Start(s *server.Server) (server.Service, error) {
 		PublicURL: s.Config.PublicURL, Portable: f.PortableSockets, Log: s.Config.Log,
 	})
 	s.Traffic, s.DialNode = gate.Traffic, gate.dialNode
-	return server.Service{Serve: func() error { return gate.Serve(f.listener) }, Shutdown: gate.Shutdown}, nil
+	if f.redirecting != nil {
+		gate.redirectToHTTPS(f.automatic)
+	}
+	return server.Service{Serve: func() error { return f.serve(gate) }, Shutdown: gate.Shutdown}, nil
+}
+
+func (f *Flags) serve(gate *Server) error {
+	var running errgroup.Group
+	for _, listener := range []net.Listener{f.listener, f.redirecting} {
+		if listener != nil {
+			running.Go(func() error {
+				defer gate.http.Close() // if one fails, the server must end
+				return gate.Serve(listener)
+			})
+		}
+	}
+	if f.automatic != nil {
+		go f.automatic.Run(gate.serving) // not waited for, since its disk may hang
+	}
+	return running.Wait()
 }
 
 // dialNode is for server.Server. It vouches for the visitor's address with the nodes' secret, so it connects to nothing

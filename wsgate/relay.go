@@ -12,15 +12,9 @@ import (
 
 // serveRelay is a host's way in. What the lobby refuses is told by a close code, which a browser can read.
 func (s *Server) serveRelay(w http.ResponseWriter, r *http.Request) {
-	if !websocket.IsWebSocketUpgrade(r) {
-		w.Header().Set("Upgrade", "websocket")
-		http.Error(w, "This path takes a WebSocket, such as that of `sallyport host`, if the server runs with --relay.",
-			http.StatusUpgradeRequired)
-		return
-	}
 	header, token := http.Header{}, r.URL.Query().Get("token")
-	if s.publicURL != "" {
-		header.Set(relay.PublicURLHeader, s.publicURL)
+	if s.public.Host != "" {
+		header.Set(relay.PublicURLHeader, s.public.String())
 	}
 	if offered := websocket.Subprotocols(r); len(offered) > 0 && offered[0] == relay.Resume {
 		header.Set("Sec-WebSocket-Protocol", relay.Resume)

@@ -14,22 +14,24 @@ import (
 )
 
 func (s *Server) routes() http.Handler {
-	open := s.door(web.ServePage, func(*http.Request) lobby.Arrival {
+	page := web.PageUnder(baseOf(&s.public))
+	open := s.door(page, func(*http.Request) lobby.Arrival {
 		return lobby.Arrival{Code: lobby.OpenCode}
 	})
-	room := s.door(web.ServePage, func(r *http.Request) lobby.Arrival {
+	room := s.door(page, func(r *http.Request) lobby.Arrival {
 		return lobby.Arrival{Code: r.PathValue("code")}
 	})
-	watch := s.door(web.ServePage, func(r *http.Request) lobby.Arrival {
+	watch := s.door(page, func(r *http.Request) lobby.Arrival {
 		return lobby.Arrival{Code: r.PathValue("code"), Watch: true}
 	})
-	replay := s.door(web.ServePage, func(r *http.Request) lobby.Arrival {
+	replay := s.door(page, func(r *http.Request) lobby.Arrival {
 		return lobby.Arrival{Replay: r.PathValue("id"), Watch: true}
 	})
-	create := s.door(demandUpgrade, func(r *http.Request) lobby.Arrival {
+	create := s.door(demandUpgrade(". To make a room in a browser, open /."), func(r *http.Request) lobby.Arrival {
 		settings := lobby.SettingsFromQuery(r.URL.Query())
 		return lobby.Arrival{Create: &settings, Placed: r.URL.Query().Has("placed")}
 	})
+	relay := s.socketOr(demandUpgrade(", such as that of `sallyport host`, if the server runs with --relay."), s.serveRelay)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", open)
@@ -40,8 +42,9 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /watch/{code}/{$}", watch)
 	mux.Handle("GET /replay/{id}", replay)
 	mux.Handle("GET /replay/{id}/{$}", replay)
-	mux.HandleFunc("GET /relay", s.serveRelay)
-	mux.HandleFunc("GET /play/{$}", web.ServePage)
+	mux.Handle("GET /relay", relay)
+	mux.Handle("GET /play", page) // the mux's own redirect would lose the public URL's path
+	mux.Handle("GET /play/{$}", page)
 	mux.HandleFunc("GET /static/", s.serveStatic)
 	mux.HandleFunc("GET /admission", s.serveAdmission)
 	mux.HandleFunc("GET /nodes", s.serveNodes)
@@ -49,12 +52,22 @@ func (s *Server) routes() http.Handler {
 	return mux
 }
 
-// door returns the handler of a path that is both a WebSocket and something plain.
+// door returns the handler of a path that leads into a room.
 func (s *Server) door(plain http.HandlerFunc, arrival func(*http.Request) lobby.Arrival) http.HandlerFunc {
+	return s.socketOr(plain, func(w http.ResponseWriter, r *http.Request) { s.connect(w, r, arrival(r)) })
+}
+
+// socketOr returns the handler of a path that is both a WebSocket and something plain.
+func (s *Server) socketOr(plain, upgrade http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if websocket.IsWebSocketUpgrade(r) {
-			s.connect(w, r, arrival(r))
-		} else {
+		switch {
+		case websocket.IsWebSocketUpgrade(r):
+			s.adviseOnProxy(r)
+			upgrade(w, r)
+		case r.Header.Get("Sec-WebSocket-Key") != "": // a proxy passes this on, even if it drops the Upgrade
+			client, _ := s.client(r)
+			s.refuse(w, client, errUpgradeDropped)
+		default:
 			plain(w, r)
 		}
 	}
@@ -129,9 +142,11 @@ func serveOK(w http.ResponseWriter, _ *http.Request) {
 	fmt.Fprint(w, "ok")
 }
 
-func demandUpgrade(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Upgrade", "websocket")
-	http.Error(w, "This path takes a WebSocket. To make a room in a browser, open /.", http.StatusUpgradeRequired)
+func demandUpgrade(more string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Upgrade", "websocket")
+		http.Error(w, "This path takes a WebSocket"+more, http.StatusUpgradeRequired)
+	}
 }
 
 // A denial is a refusal before the upgrade.

@@ -11,6 +11,8 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"net/url"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -28,6 +30,8 @@ const (
 	responseTimeout = 30 * time.Second
 	idleTimeout     = 2 * time.Minute // longer than proxies keep theirs, so that they hang up first
 	maxHeaderBytes  = 32 << 10        // cookies of other programs on the same host come along
+	maxStreams      = 32              // requests at a time on one HTTP/2 connection
+	maxFrameBytes   = 16 << 10        // the least that HTTP/2 allows
 )
 
 // A refused request costs its sender nothing, so it must not be able to fill the disk.
@@ -42,7 +46,7 @@ type Config struct {
 	ConnsPerAddress int            // for players, and as many again for watchers; 0 means one full room
 	TrustedProxies  []netip.Prefix // from ParseProxies; nil trusts none
 	Origins         []string       // foreign pages that may connect, checked by CheckOrigins
-	PublicURL       string         // its origin is never foreign; may be empty
+	PublicURL       string         // its origin is never foreign, and the routes are below its path too; may be empty
 	Portable        bool           // uses the transport that works everywhere, even where there is a faster one
 	Log             *slog.Logger   // nil for none
 }
@@ -52,7 +56,7 @@ type Server struct {
 	lobby     *lobby.Lobby
 	proxies   proxies
 	origins   origins
-	publicURL string
+	public    url.URL
 	roster    *roster
 	builds    *otherBuilds
 	transport socket.Transport
@@ -63,6 +67,7 @@ type Server struct {
 
 	log        *slog.Logger
 	refusalLog *rate.Limiter
+	advised    sync.Map // the warnings that are given only once
 }
 
 // New returns a Server that is not yet listening.
@@ -71,7 +76,6 @@ func New(cfg Config) *Server {
 		lobby:      cfg.Lobby,
 		proxies:    cfg.TrustedProxies,
 		origins:    newOrigins(cfg.Origins, cfg.PublicURL),
-		publicURL:  cfg.PublicURL,
 		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats)),
 		builds:     newOtherBuilds(),
 		transport:  polled.Drive,
@@ -79,15 +83,19 @@ func New(cfg Config) *Server {
 		refusalLog: rate.NewLimiter(refusalLogPerSecond, refusalLogBurst),
 	}
 	s.serving, s.stop = context.WithCancel(context.Background())
+	if public, err := url.Parse(cfg.PublicURL); err == nil {
+		s.public = *public
+	}
 	if cfg.Portable {
 		s.transport = portable.Drive
 	}
 	s.http = &http.Server{
-		Handler:        s.routes(),
+		Handler:        under(baseOf(&s.public), s.routes()),
 		ReadTimeout:    requestTimeout,
 		WriteTimeout:   responseTimeout,
 		IdleTimeout:    idleTimeout,
 		MaxHeaderBytes: maxHeaderBytes,
+		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: maxStreams, MaxReadFrameSize: maxFrameBytes},
 		ErrorLog:       log.New(httpErrors{s}, "", 0),
 		ConnState:      newHTTPConns(cfg.ConnsPerAddress, s.proxies, s.recordOusted).observe,
 	}

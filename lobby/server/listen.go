@@ -7,11 +7,17 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime"
 )
 
 // Listen listens on the address that a flag gives. Its errors name that flag.
 func (s *Server) Listen(flag, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(context.Background(), "tcp", address)
+	if errors.Is(err, os.ErrPermission) && runtime.GOOS == "linux" {
+		program, _ := os.Executable()
+		return nil, fmt.Errorf("cannot listen on %s: this user has no right to ports below 1024; grant it with "+
+			"`sudo setcap cap_net_bind_service=+ep %s`, or choose another address with --%s", address, program, flag)
+	}
 	if cause, ok := errors.AsType[*os.SyscallError](err); ok {
 		return nil, fmt.Errorf("cannot listen on %s: %w; choose another address with --%s", address, cause.Err, flag)
 	}

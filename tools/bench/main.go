@@ -31,14 +31,18 @@ var (
 // CPU is measured over window, once the players have joined and the fight has begun.
 const warmUp, window = 3 * time.Second, 4 * time.Second
 
-type bench struct{ dir, sallyport, eventloop string }
+type bench struct {
+	dir, sallyport, eventloop string
+	tls                       []string // flags
+}
 
 func main() {
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "sallyport-bench")
 	check(err)
 	defer os.RemoveAll(dir)
-	b := &bench{dir, filepath.Join(dir, "sallyport"), filepath.Join(dir, "eventloop")}
+	b := &bench{dir: dir, sallyport: filepath.Join(dir, "sallyport"), eventloop: filepath.Join(dir, "eventloop")}
+	b.tls = b.certify()
 	start("go", "build", "-C", spec.Root(), "-o", b.sallyport, ".").wait()
 	start("cc", "-O2", "-o", b.eventloop, filepath.Join(spec.Root(), "tools/bench/testdata/eventloop.c")).wait()
 	for _, part := range []struct {
@@ -60,20 +64,29 @@ func check(err error) {
 func median(figures []float64) float64 { return slices.Sorted(slices.Values(figures))[len(figures)/2] }
 
 func (b *bench) cpu() {
-	fmt.Println("| Players | Baseline, % of a core | Sallyport | Ratio | Portable | Ratio | Snapshots a second |")
+	fmt.Println("| Players | Baseline, % of a core | TLS | Ratio | In the clear | Ratio | Portable, TLS | Ratio " +
+		"| Fewest snapshots a second |")
+	ways := [][]string{b.tls, nil, append([]string{"--portable-sockets"}, b.tls...)}
 	for size := range strings.SplitSeq(*players, ",") {
 		n, err := strconv.Atoi(size)
 		check(err)
-		var theirs, ours, ratio, portable, portableRatio, rate []float64
-		for i := range *rounds { // in turn, so that what slows the machine slows all three
+		var theirs, rates []float64
+		ours, ratios := make([][]float64, len(ways)), make([][]float64, len(ways))
+		for round := range *rounds { // in turn, so that what slows the machine slows all
 			theirs = append(theirs, b.baselineCPU(n))
-			cpu, snapshots := b.sallyportCPU(n)
-			ours, ratio, rate = append(ours, cpu), append(ratio, cpu/theirs[i]), append(rate, snapshots)
-			cpu, _ = b.sallyportCPU(n, "--portable-sockets")
-			portable, portableRatio = append(portable, cpu), append(portableRatio, cpu/theirs[i])
+			for i, flags := range ways {
+				cpu, snapshots := b.sallyportCPU(n, flags...)
+				ours[i], ratios[i] = append(ours[i], cpu), append(ratios[i], cpu/theirs[round])
+				if i == 0 {
+					rates = append(rates, snapshots)
+				}
+			}
 		}
-		fmt.Printf("| %d | %.2f | %.2f | %.2f | %.2f | %.2f | %.1f |\n", n,
-			median(theirs), median(ours), median(ratio), median(portable), median(portableRatio), median(rate))
+		fmt.Printf("| %d | %.1f ", n, median(theirs))
+		for i := range ways {
+			fmt.Printf("| %.1f | %.2f ", median(ours[i]), median(ratios[i]))
+		}
+		fmt.Printf("| %.1f |\n", slices.Min(rates))
 	}
 }
 
@@ -101,14 +114,16 @@ func (b *bench) sallyportCPU(n int, flags ...string) (cpu, snapshotsPerSecond fl
 func (b *bench) memory() {
 	fmt.Println("\n| Players | Resident, MB | Anonymous, MB | Mbit/s for eight | Snapshots a second | Skipped ticks |")
 	for _, n := range []int{8, 128, 1024} {
-		s := b.serve()
-		clients := b.load(s, n, *soak+2*time.Second)
-		time.Sleep(*soak)
-		resident, anonymous := s.megabytes("VmRSS"), s.megabytes("RssAnon")
-		r := report(clients)
-		s.kill()
-		fmt.Printf("| %d | %.1f | %.1f | %.3f | %.1f | %d |\n",
-			n, resident, anonymous, r.MbitPerSecond*8/float64(n), r.SnapshotsPerSecond, s.skippedTicks())
+		for _, flags := range [][]string{b.tls, nil} {
+			s := b.serve(flags...)
+			clients := b.load(s, n, *soak+2*time.Second)
+			time.Sleep(*soak)
+			resident, anonymous := s.megabytes("VmRSS"), s.megabytes("RssAnon")
+			r := report(clients)
+			s.kill()
+			fmt.Printf("| %d, %s | %.1f | %.1f | %.3f | %.1f | %d |\n",
+				n, s.scheme, resident, anonymous, r.MbitPerSecond*8/float64(n), r.SnapshotsPerSecond, s.skippedTicks())
+		}
 	}
 }
 

@@ -3,14 +3,20 @@
 package main
 
 import (
+	"crypto/ecdsa"
 	"crypto/ed25519"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
 	"encoding/json"
+	"encoding/pem"
 	"errors"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,6 +31,7 @@ import (
 type server struct {
 	*process
 	http, ssh string
+	scheme    string // of its WebSockets
 	operator  ssh.Signer
 }
 
@@ -33,7 +40,10 @@ func (b *bench) serve(flags ...string) *server {
 	check(err)
 	_, key, err := ed25519.GenerateKey(nil)
 	check(err)
-	s := &server{http: "127.0.0.1:" + freePort(), ssh: "127.0.0.1:" + freePort()}
+	s := &server{scheme: "ws", http: "127.0.0.1:" + freePort(), ssh: "127.0.0.1:" + freePort()}
+	if slices.Contains(flags, "--tls-cert") {
+		s.scheme = "wss"
+	}
 	s.operator, err = ssh.NewSignerFromKey(key)
 	check(err)
 	check(os.WriteFile(filepath.Join(b.dir, "operators"), ssh.MarshalAuthorizedKey(s.operator.PublicKey()), 0o600))
@@ -47,6 +57,22 @@ func (b *bench) serve(flags ...string) *server {
 	return s
 }
 
+// certify returns the flags for TLS, with a certificate that the programs started from now on trust.
+func (b *bench) certify() []string {
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	check(err)
+	template := &x509.Certificate{IPAddresses: []net.IP{{127, 0, 0, 1}}, NotAfter: time.Now().Add(24 * time.Hour)}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	check(err)
+	private, err := x509.MarshalPKCS8PrivateKey(key)
+	check(err)
+	file := filepath.Join(b.dir, "tls.pem")
+	check(os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private})...), 0o600))
+	check(os.Setenv("SSL_CERT_FILE", file))
+	return []string{"--tls-cert", file, "--tls-key", file}
+}
+
 func until(what string, done func() bool) {
 	for end := time.Now().Add(10 * time.Second); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(end) {
@@ -56,7 +82,7 @@ func until(what string, done func() bool) {
 }
 
 func (b *bench) load(s *server, players int, length time.Duration) *process {
-	return start(b.sallyport, "load", "ws://"+s.http, "--json", "--players", strconv.Itoa(players),
+	return start(b.sallyport, "load", s.scheme+"://"+s.http, "--json", "--players", strconv.Itoa(players),
 		"--duration", length.String())
 }
 

@@ -38,39 +38,40 @@ const caddyOnLoopback = `{
 func TestBehindCaddy(t *testing.T) {
 	t.Parallel()
 	need(t, "caddy")
-	chromium := browser.Start(t)
-	spare, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	check(t, spare.Close())
-	address := spare.Addr().String()
+	address := onLoopback(freePort(t))
 	domain := strings.Replace(address, "127.0.0.1", browser.LANHost, 1)
-
-	server := program(t, "--conns-per-address", "2")
-	for line := range strings.Lines(strings.ReplaceAll(deployFile(t, "sallyport.env"), "play.example.com", domain)) {
-		if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "SALLYPORT_SSH=") {
-			server.Env = append(server.Env, strings.TrimSpace(line))
-		}
-	}
-	upstream := launch(t, server).waitMatch(t, `http=(\S+)`)[1]
+	upstream, _ := serveBehindProxy(t, "https://"+domain)
 
 	home := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(home, "Caddyfile"), []byte(caddyOnLoopback+deployFile(t, "Caddyfile")), 0o600))
 	caddy := exec.Command("caddy", "run", "--config", filepath.Join(home, "Caddyfile"))
 	caddy.Env = []string{"HOME=" + home, "XDG_DATA_HOME=" + home, "PLAY_DOMAIN=" + domain, "PLAY_UPSTREAM=" + upstream}
 	launch(t, caddy).waitMatch(t, "certificate obtained successfully")
+
 	root, err := os.ReadFile(filepath.Join(home, "caddy", "pki", "authorities", "local", "root.crt"))
 	check(t, err)
 	trusted := x509.NewCertPool()
 	trusted.AppendCertsFromPEM(root)
+	wantTrueAddresses(t, "wss://"+domain, address, trusted)
+	createSecurely(t, browser.Start(t), domain)
+}
 
+func serveBehindProxy(t *testing.T, publicURL string) (address string, output *transcript) {
+	output = launch(t, program(t, "--public-url", publicURL, "--trusted-proxies", "127.0.0.1", "--conns-per-address", "2",
+		"--relay"))
+	return output.waitMatch(t, `http=(\S+)`)[1], output
+}
+
+// wantTrueAddresses checks that a proxy tells clients apart by where they are, and not by what they claim.
+func wantTrueAddresses(t *testing.T, url, proxy string, trusted *x509.CertPool) {
 	knock := func(from, claims string) (status int) {
 		dialer := websocket.Dialer{
 			TLSClientConfig: &tls.Config{RootCAs: trusted},
 			NetDialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-				return (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(from)}}).DialContext(ctx, network, address)
+				return (&net.Dialer{LocalAddr: &net.TCPAddr{IP: net.ParseIP(from)}}).DialContext(ctx, network, proxy)
 			},
 		}
-		conn, response, _ := dialer.Dial("wss://"+domain, http.Header{"X-Forwarded-For": {claims}})
+		conn, response, _ := dialer.Dial(url, http.Header{"X-Forwarded-For": {claims}})
 		if conn != nil {
 			t.Cleanup(func() { conn.Close() })
 		}
@@ -80,13 +81,95 @@ func TestBehindCaddy(t *testing.T) {
 		defer response.Body.Close()
 		return response.StatusCode
 	}
-	eventually(t, "Caddy has its certificate", func() bool { return knock("127.0.0.2", "") != 0 })
+	eventually(t, "the proxy answers", func() bool { return knock("127.0.0.2", "") != 0 })
 	got := []int{knock("127.0.0.2", "198.51.100.1"), knock("127.0.0.2", "198.51.100.2"), knock("127.0.0.3", "")}
 	if fmt.Sprint(got) != "[101 429 101]" {
 		t.Errorf("the second and third from one address, and the first from another, get %v", got)
 	}
+}
 
-	createSecurely(t, chromium, domain)
+// nginxOnLoopback goes around the recipe. Its arguments are the address, the certificate and the recipe.
+const nginxOnLoopback = `daemon off; master_process off; pid nginx.pid; error_log stderr;
+events {}
+http {
+	access_log off;
+	client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+	server {
+		listen %s ssl; ssl_certificate %s; ssl_certificate_key %[2]s;
+		%s
+		location / { return 404; }
+	}
+}`
+
+// behindNginx runs the recipe with some replacements, and a server under /game.
+func behindNginx(t *testing.T, certificate string, replacements ...string) (address string, output *transcript) {
+	need(t, "nginx")
+	address = onLoopback(freePort(t))
+	upstream, output := serveBehindProxy(t, "https://"+address+"/game")
+	recipe := strings.NewReplacer(replacements...).Replace(deployFile(t, "nginx.conf"))
+	dir := t.TempDir()
+	config := fmt.Sprintf(nginxOnLoopback, address, certificate, strings.ReplaceAll(recipe, "127.0.0.1:8080", upstream))
+	check(t, os.WriteFile(filepath.Join(dir, "nginx.conf"), []byte(config), 0o600))
+	launch(t, exec.Command("nginx", "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
+	eventually(t, "nginx listens", func() bool {
+		conn, err := net.Dial("tcp", address)
+		return err == nil && conn.Close() == nil
+	})
+	return address, output
+}
+
+func TestUnderAPathBehindNginx(t *testing.T) {
+	t.Parallel()
+	certificate, trusted := lendCertificate(t)
+	chromium := browser.Start(t)
+	for _, replacements := range [][]string{nil, {":8080;", ":8080/;"}} { // the second takes the path off
+		address, output := behindNginx(t, certificate, replacements...)
+		wantTrueAddresses(t, "wss://"+address+"/game/", address, trusted)
+
+		host := program(t, "host", "https://"+address+"/game")
+		host.Env = append(host.Env, "SSL_CERT_FILE="+certificate)
+		invite := launch(t, host).waitMatch(t, `invite: (https://`+address+`/game/room/\w+)`)[1]
+		page := chromium.Open(t, invite)
+		page.Resize(320, 240)
+		page.Type("#name", "ann")
+		page.Click("#play")
+		page.Wait("sallyport.self")
+		page.Press("Escape")
+		page.Wait(fmt.Sprintf("invite.value === %q && location.href === %[1]q", invite))
+		page.Wait(fmt.Sprintf("leave.href === %q", "https://"+address+"/game/"))
+		page.Go("about:blank")
+		if strings.Contains(output.String(), "a proxy ") {
+			t.Errorf("the server finds fault with the recipe:\n%s", output)
+		}
+	}
+}
+
+func TestAProxyThatIsSetUpWronglyIsNamed(t *testing.T) {
+	t.Parallel()
+	certificate, _ := lendCertificate(t)
+	load := func(address string) string {
+		cmd := program(t, "load", "https://"+address+"/game", "--players", "2", "--duration", "100ms")
+		cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+certificate)
+		said, _ := cmd.CombinedOutput()
+		return string(said)
+	}
+
+	address, output := behindNginx(t, certificate, "proxy_set_header Upgrade", "#")
+	if said := load(address); !strings.Contains(said, "must forward the Upgrade header") {
+		t.Errorf("without the upgrade: %s", said)
+	}
+	output.waitMatch(t, "reason=no-upgrade .*nginx.conf")
+	page := browser.Start(t).Open(t, "https://"+address+"/game")
+	page.ExpectError("WebSocket")
+	page.Type("#name", "ann")
+	page.Click("#play")
+	page.WaitText("#start", "must forward the Upgrade header")
+
+	address, output = behindNginx(t, certificate, "proxy_set_header X-Forwarded-For", "#")
+	load(address)
+	if output.waitMatch(t, `(?s)msg=join.*msg=join`); strings.Count(output.String(), "sends no X-Forwarded-For") != 1 {
+		t.Errorf("without the address:\n%s", output)
+	}
 }
 
 const noteSockets = `window.WebSocket = class extends WebSocket {
@@ -94,7 +177,7 @@ const noteSockets = `window.WebSocket = class extends WebSocket {
 }`
 
 // createSecurely makes a room in a page from a host, and checks its socket and its invite link.
-func createSecurely(t *testing.T, chromium *browser.Browser, host string) {
+func createSecurely(t *testing.T, chromium *browser.Browser, host string) *browser.Page {
 	t.Helper()
 	page := chromium.Open(t, "https://"+host, noteSockets)
 	page.Resize(640, 360)
@@ -106,6 +189,7 @@ func createSecurely(t *testing.T, chromium *browser.Browser, host string) {
 	if url := browser.Eval[string](page, "socketURL"); !strings.HasPrefix(url, "wss://"+host+"/create") {
 		t.Errorf("the page connected to %s", url)
 	}
+	return page
 }
 
 func TestTheSystemdUnitIsValidAndHardened(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
-	"io"
 	"net"
 	"net/http/httptest"
 	"os"
@@ -17,7 +16,6 @@ import (
 	"github.com/gorilla/websocket"
 
 	"sallyport/protocol"
-	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
 )
 
@@ -48,7 +46,15 @@ func TestAMistakeGivesOneClearLine(t *testing.T) {
 		"--data " + os.DevNull:            {1, os.DevNull},
 		"--hosts friends":                 {1, "the hosts file: open friends"},
 		"--operators .":                   {1, "the operators file: . is not a regular file"},
+		"--domain 203.0.113.7":            {2, "--domain takes a name"},
+		"--domain a.test --acme-email me": {2, "--acme-email must look like"},
+		"--acme-directory staging":        {2, "--acme-directory must look like"},
+		"--redirect 127.0.0.1:0":          {2, "needs --domain or --tls-cert"},
+		"--public-url http://a.test/play": {2, `cannot have the path "/play"`},
 		"dance":                           {2, "dance"},
+
+		"--domain a.test --tls-cert a --tls-key b":            {2, "--domain gets a certificate by itself"},
+		"--domain a.test --redirect " + taken.Addr().String(): {1, "with --redirect, or give --redirect none"},
 	} {
 		cmd := program(t, strings.Fields(args)...)
 		out, _ := cmd.CombinedOutput()
@@ -73,7 +79,12 @@ type socket struct {
 
 func dial(t *testing.T, url string) socket {
 	t.Helper()
-	conn, response, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(url, "http"), nil)
+	return dialWith(t, websocket.DefaultDialer, url)
+}
+
+func dialWith(t *testing.T, dialer *websocket.Dialer, url string) socket {
+	t.Helper()
+	conn, response, err := dialer.Dial("ws"+strings.TrimPrefix(url, "http"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,29 +131,28 @@ func TestFlagsShapeTheOpenMatchAndTheLinks(t *testing.T) {
 	}
 }
 
-func TestTLS(t *testing.T) {
-	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1, and a client that trusts it
-	defer lender.Close()
+// lendCertificate returns a file with a key and its certificate, for 127.0.0.1, and a pool that trusts it.
+func lendCertificate(t *testing.T) (file string, trusted *x509.CertPool) {
+	lender := httptest.NewTLSServer(nil)
+	lender.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	if err != nil {
-		t.Fatal(err)
+	check(t, err)
+	file, trusted = filepath.Join(t.TempDir(), "both.pem"), x509.NewCertPool()
+	check(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
+	trusted.AddCert(lender.Certificate())
+	return file, trusted
+}
+
+func TestTheNativeClientFollowsTheRedirectToHTTPS(t *testing.T) {
+	t.Parallel()
+	file, _ := lendCertificate(t)
+	s := serve(t, "--tls-cert", file, "--tls-key", file, "--redirect", "127.0.0.1:0")
+	load := program(t, "load", s.output.waitMatch(t, `redirect=(\S+)`)[1], "--players", "2", "--duration", "100ms")
+	load.Env = append(load.Env, "SSL_CERT_FILE="+file)
+	if said, err := load.CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, said)
 	}
-	file := filepath.Join(t.TempDir(), "both.pem")
-	both := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...)
-	if err := os.WriteFile(file, both, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	s := serve(t, "--tls-cert", file, "--tls-key", file)
-	response, err := lender.Client().Get(s.url + "/health")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer response.Body.Close()
-	if body, _ := io.ReadAll(response.Body); strings.TrimSpace(string(body)) != "ok" || response.TLS == nil {
-		t.Errorf("%s/health is %q", s.url, body)
-	}
-	createSecurely(t, browser.Start(t), strings.TrimPrefix(s.url, "https://"))
 }
 
 func TestSIGTERMTellsEverybodyAndExits(t *testing.T) {

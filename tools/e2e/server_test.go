@@ -60,7 +60,10 @@ func program(t *testing.T, args ...string) *exec.Cmd {
 	}
 	cmd := exec.Command(binary, args...)
 	cmd.Dir = t.TempDir()
-	cmd.Env = []string{"HOME=" + t.TempDir(), "SALLYPORT_HTTP=127.0.0.1:0", "SALLYPORT_SSH=127.0.0.1:0"}
+	cmd.Env = []string{
+		"HOME=" + t.TempDir(), "SALLYPORT_HTTP=127.0.0.1:0", "SALLYPORT_SSH=127.0.0.1:0",
+		"SALLYPORT_REDIRECT=none", "SALLYPORT_ACME_DIRECTORY=https://127.0.0.1:1", // never a public authority
+	}
 	return cmd
 }
 
@@ -119,14 +122,18 @@ type server struct {
 
 func serve(t *testing.T, args ...string) *server {
 	t.Helper()
-	s := &server{Cmd: program(t, args...), output: &transcript{grew: make(chan struct{}, 1)}}
+	return start(t, program(t, args...))
+}
+
+func start(t *testing.T, cmd *exec.Cmd) *server {
+	t.Helper()
+	s := &server{Cmd: cmd, output: &transcript{grew: make(chan struct{}, 1)}}
 	s.Stdout, s.Stderr = s.output, s.output
 	if err := s.Start(); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		_ = s.Process.Kill()
-		_ = s.Wait()
+		s.kill()
 		if t.Failed() {
 			t.Logf("the server said:\n%s", s.output)
 		}
@@ -134,4 +141,9 @@ func serve(t *testing.T, args ...string) *server {
 	printed := s.output.waitMatch(t, `Play +(\S+)\n +Host +ssh -p (\d+) (\S+)\n`)
 	s.url, s.ssh = printed[1], printed[3]+":"+printed[2]
 	return s
+}
+
+func (s *server) kill() {
+	_ = s.Process.Kill()
+	_ = s.Wait() // which says that it was killed
 }

@@ -62,11 +62,6 @@ func (s *site) exitsCleanly() {
 	check(s.t, s.Wait())
 }
 
-func (s *site) kill() {
-	_ = s.Process.Kill()
-	_ = s.Wait() // which says that it was killed
-}
-
 // files returns all that is in the data directory, by path.
 func (s *site) files() map[string]string {
 	files := map[string]string{}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -39,8 +40,9 @@ type Options struct {
 
 // A denial is a server's refusal of the upgrade.
 type denial struct {
-	status int
-	text   string // the answer's body, made printable
+	status   int
+	text     string  // printable
+	location url.URL // of a redirect
 }
 
 func (d *denial) Error() string {
@@ -92,7 +94,7 @@ func (l Link) Dial(ctx context.Context, path string, options Options) (*Conn, er
 	case !stopWatching():
 		return nil, context.Cause(ctx)
 	case err != nil && response != nil:
-		return nil, readDenial(response)
+		return nil, l.readDenial(response)
 	case err != nil:
 		return nil, fmt.Errorf("cannot reach %s: %w", l.Server(), err)
 	}
@@ -106,9 +108,18 @@ func (l Link) Dial(ctx context.Context, path string, options Options) (*Conn, er
 	return c, nil
 }
 
-func readDenial(response *http.Response) *denial {
+func (l Link) readDenial(response *http.Response) *denial {
 	d := &denial{status: response.StatusCode}
-	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/plain") { // a proxy's page is of no use here
+	kind := response.Header.Get("Content-Type")
+	switch location, err := response.Location(); {
+	case err == nil:
+		d.location, d.text = *location, printable("The server has another address: "+location.String())
+	case d.status < http.StatusMultipleChoices || d.status == http.StatusUpgradeRequired:
+		d.text = "The server did not take the WebSocket. A proxy in front of it does not pass the Upgrade header on, " +
+			"or it is no Sallyport server."
+	case d.status == http.StatusNotFound:
+		d.text = "There is no Sallyport server at " + l.Server() + "."
+	case kind == "" || strings.HasPrefix(kind, "text/plain"): // a proxy's page is of no use here
 		body, _ := io.ReadAll(response.Body) // gorilla has cut it to a kilobyte
 		d.text = printable(string(body))
 	}

@@ -22,7 +22,10 @@ func TestParseReadsWhatPeoplePaste(t *testing.T) {
 		"a.example/watch/k7-qx2":              {Host: "a.example", Code: "k7-qx2", Watch: true},
 		"a.example/replay/abc2":               {Host: "a.example", Code: "abc2", Watch: true, Replay: true},
 		"https://a.example/room/K7#host=00ff": {Host: "a.example", Secure: true, Code: "K7", HostToken: "00ff"},
+		"a.example/game/":                     {Host: "a.example", Base: "/game"},
+		"a.example/my/games/room/K7.":         {Host: "a.example", Base: "/my/games", Code: "K7"},
 
+		"a.example/x/play/?server=b.example/y&room=K7":          {Host: "b.example", Base: "/y", Code: "K7"},
 		"http://a.example/play/?server=wss://b.example&room=K7": {Host: "b.example", Secure: true, Code: "K7"},
 	} {
 		got, err := dial.Parse(" " + text + "\n")
@@ -35,7 +38,7 @@ func TestParseReadsWhatPeoplePaste(t *testing.T) {
 		}
 	}
 	for _, text := range []string{
-		"", ":8080", "ftp://a.example", "a b", "a.example/room/", "a/replay", "a.example/x#host=secret",
+		"", ":8080", "ftp://a.example", "a b", "a.example/room/", "a/replay", "a.example/x y#host=secret", "a/../room/K7",
 	} {
 		if got, err := dial.Parse(text); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: got %+v, %v", text, got, err)

@@ -5,6 +5,8 @@ package dial
 import (
 	"fmt"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,6 +14,7 @@ import (
 type Link struct {
 	Host      string // with its port, if one was given
 	Secure    bool
+	Base      string // the path that the server is under, such as /game, or empty
 	Code      string // empty if it names no room
 	Watch     bool
 	Replay    bool // Code is the ID of a past match
@@ -19,6 +22,11 @@ type Link struct {
 }
 
 var secureSchemes = map[string]bool{"http": false, "ws": false, "https": true, "wss": true}
+
+// routes are how the server's own paths begin. The page has the same list, in address.js.
+var routes = []string{"room", "watch", "replay", "play", "relay", "create", "static", "admission", "nodes", "health"}
+
+var plainSegment = regexp.MustCompile(`^[\w~-][\w.~-]*$`)
 
 // What stands around a link that was cut out of a sentence. Square brackets may belong to an address.
 const opening, closing = `<("'“‘«` + "`", `>)"'”’».,;:!?…。` + "`"
@@ -39,8 +47,9 @@ func Parse(text string) (Link, error) {
 		return Link{}, fmt.Errorf("a server looks like localhost:8080 or https://play.example.com, not %.100q", shown)
 	}
 	fragment, _ := url.ParseQuery(u.Fragment) // what is well formed in it is enough
-	link := Link{Host: u.Host, Secure: secure, HostToken: fragment.Get("host")}
-	switch route, code, _ := strings.Cut(strings.Trim(u.Path, "/"), "/"); {
+	base, rest := cutBase(u.Path)
+	link := Link{Host: u.Host, Secure: secure, Base: base, HostToken: fragment.Get("host")}
+	switch route, code, _ := strings.Cut(rest, "/"); {
 	case (route == "room" || route == "watch") && code != "" && !strings.Contains(code, "/"):
 		link.Code, link.Watch = code, route == "watch"
 	case route == "replay" && code != "" && !strings.Contains(code, "/"):
@@ -51,13 +60,24 @@ func Parse(text string) (Link, error) {
 			if err != nil {
 				return Link{}, err
 			}
-			link.Host, link.Secure = other.Host, other.Secure
+			link.Host, link.Secure, link.Base = other.Host, other.Secure, other.Base
 		}
 		link.Code = u.Query().Get("room")
 	case route != "" && route != "relay" || code != "":
 		return Link{}, fmt.Errorf("%.100q is neither a server nor a link to a room or a replay", shown)
 	}
 	return link, nil
+}
+
+// cutBase splits a path where the server's own routes begin, or at what no base can hold.
+func cutBase(path string) (base, rest string) {
+	for rest = strings.Trim(path, "/"); ; {
+		segment, after, _ := strings.Cut(rest, "/")
+		if !plainSegment.MatchString(segment) || slices.Contains(routes, segment) {
+			return base, rest
+		}
+		base, rest = base+"/"+segment, after
+	}
 }
 
 // Server returns what the server's links begin with.
@@ -80,5 +100,5 @@ func (l Link) url(scheme, path string) string {
 	if l.Secure {
 		scheme += "s"
 	}
-	return scheme + "://" + l.Host + path
+	return scheme + "://" + l.Host + l.Base + path
 }

@@ -52,7 +52,7 @@ func (r *Route) candidates() []Link {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	nodes := []Link{{Host: r.Home.Host, Secure: r.Home.Secure}}
+	nodes := []Link{cmp.Or(r.secured, Link{Host: r.Home.Host, Secure: r.Home.Secure, Base: r.Home.Base})}
 	for _, node := range r.nodes {
 		if !slices.Contains(nodes, node) {
 			nodes = append(nodes, node)

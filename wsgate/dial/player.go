@@ -29,8 +29,10 @@ func (l Link) Invite(code, told string) string {
 	return l.url("http", l.Path())
 }
 
+func (l Link) hostname() string { return (&url.URL{Host: l.Host}).Hostname() }
+
 func (l Link) local() bool {
-	host := (&url.URL{Host: l.Host}).Hostname()
+	host := l.hostname()
 	address, _ := netip.ParseAddr(host) // a name is no address of either kind
 	return address.IsLoopback() || address.IsUnspecified() || strings.HasSuffix("."+host, ".localhost")
 }

@@ -39,10 +39,11 @@ type Route struct {
 
 	pace pace // for tests
 
-	mu    sync.Mutex
-	nodes []Link             // as last told
-	next  Link               // where the last connection was sent on to, if it was
-	tried map[Link]time.Time // when each was last in use, or failed
+	mu      sync.Mutex
+	secured Link               // in place of Home, if that has redirected to https
+	nodes   []Link             // as last told
+	next    Link               // where the last connection was sent on to, if it was
+	tried   map[Link]time.Time // when each was last in use, or failed
 }
 
 // A pace replaces the constants of the same names, where it is not zero.
@@ -68,6 +69,10 @@ func (r *Route) Open(ctx context.Context, path string, options Options, hello []
 		case trying.Err() != nil:
 			return nil, cmp.Or(cause, silence(node))
 		}
+		if target, ok := r.followToHTTPS(node, err); ok {
+			node = target
+			continue
+		}
 		if text, moved := movedTo(err); moved {
 			target, ok := node.sibling(text)
 			if !ok {
@@ -92,6 +97,20 @@ func (r *Route) Open(ctx context.Context, path string, options Options, hello []
 		cause, hops = err, 0
 		node, _ = r.choose()
 	}
+}
+
+// followToHTTPS takes a redirect to the same host with TLS, since people leave the scheme off. Any other could lead
+// tokens astray.
+func (r *Route) followToHTTPS(node Link, err error) (Link, bool) {
+	denied, ok := errors.AsType[*denial](err)
+	if !ok || node.Secure || r.Among != nil || !strings.EqualFold(node.hostname(), denied.location.Hostname()) ||
+		denied.location.Scheme != "https" {
+		return Link{}, false
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.secured = Link{Host: denied.location.Host, Secure: true, Base: node.Base}
+	return r.secured, true
 }
 
 // try connects to one node, and waits for its answer.

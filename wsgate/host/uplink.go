@@ -24,7 +24,7 @@ const maxSilence = 4 * socket.PingEvery
 // What the relay says is printed and put into links, so it must look as it should.
 var (
 	plainWord = regexp.MustCompile(`^[0-9A-Za-z]{1,32}$`)
-	plainURL  = regexp.MustCompile(`^https?://[][0-9A-Za-z.:_-]{1,152}/?$`)
+	plainURL  = regexp.MustCompile(`^https?://[][0-9A-Za-z.:_-]{1,152}[/\w.~-]{0,120}$`)
 )
 
 // An uplink is one connection to the relay, and the guests that came by it.

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"html"
 	"io/fs"
 	"path"
 	"regexp"
@@ -87,6 +88,12 @@ func newBundle(tree fs.FS) (*bundle, error) {
 	page := strings.Replace(string(b.files[pageName].plain.bytes), "</head>", preloads.String()+"</head>", 1)
 	b.files[pageName] = newFile(pageName, []byte(strings.ReplaceAll(page, staticRoot, b.root)), zipper)
 	return b, err
+}
+
+func (b *bundle) pageUnder(base string) file {
+	base = html.EscapeString(base)
+	moved := strings.NewReplacer(`href="/`, `href="`+base+"/", `src="/`, `src="`+base+"/")
+	return newFile(pageName, []byte(moved.Replace(string(b.files[pageName].plain.bytes))), gzip.NewWriter(nil))
 }
 
 // leadingComment matches a comment that starts a line. Only a string of several lines could be taken for one, and a

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -23,6 +24,15 @@ const securityPolicy = "default-src 'self'; img-src 'self' data:; connect-src 's
 // ServePage answers with the game's page, whatever the path. The page reads that itself.
 func ServePage(w http.ResponseWriter, r *http.Request) {
 	serve(w, r, prepared().files[pageName], askEachTime)
+}
+
+// PageUnder returns ServePage for a game that is served below a path, such as /game.
+func PageUnder(base string) http.HandlerFunc {
+	if base == "" {
+		return ServePage
+	}
+	page := sync.OnceValue(func() file { return prepared().pageUnder(base) })
+	return func(w http.ResponseWriter, r *http.Request) { serve(w, r, page(), askEachTime) }
 }
 
 // Root returns the /static/VERSION/ below which this build's page names its files.

@@ -10,7 +10,7 @@ import (
 // Wherever one of these is asked for, people paste its link, or cut it out of a sentence with its punctuation.
 var (
 	codeInText     = regexp.MustCompile(`(?i)(?:/room/|/watch/|[?&]room=|^\W*room\W+)([^/?&#]+)`)
-	openMatchLink  = regexp.MustCompile(`(?i)^\W*(?:http|ws)s?://[^/]+(?:/play)?[^\w]*$`)
+	openMatchLink  = regexp.MustCompile(`(?i)^\W*(?:http|ws)s?://[^/]+(?:/play|(?:/[\w.~-]+)+/)?\W*$`)
 	tokenInText    = regexp.MustCompile(`(?i)\b[0-9a-f]{32}\b`)
 	replayIDInText = regexp.MustCompile(`(?i)/replay/([^/?&#]+)`)
 )
@@ -20,7 +20,7 @@ func NormalizeCode(typed string) string {
 	if IsCode(typed) {
 		return typed
 	}
-	if openMatchLink.MatchString(typed) {
+	if openMatchLink.MatchString(typed) && !codeInText.MatchString(typed) && !replayIDInText.MatchString(typed) {
 		return OpenCode
 	}
 	return strings.ToUpper(bare(typed, codeInText))

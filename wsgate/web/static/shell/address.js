@@ -2,11 +2,14 @@
 
 export const OPEN_CODE = 'OPEN';
 
+/** The plain segments of a path before the server's own routes begin. The native client has the same list. */
+const BASE = /^(\/(?!(room|watch|replay|play|relay|create|static|admission|nodes|health)(\/|$))[\w~-][\w.~-]*(?=\/|$))*/;
+
 /**
  * Where a visit leads.
  * @typedef {object} Target
- * @property {string} server The http or https origin first come by. Tokens are kept under it, whichever node is in use.
- * @property {string} [publicOrigin] One for links that outlasts that, if the server has several nodes.
+ * @property {string} server The address first come by. Tokens are kept under it, whichever node is in use.
+ * @property {string} [publicServer] One for links that outlasts that, if the server has several nodes.
  * @property {string} code Empty to make a new room.
  * @property {boolean} watch
  * @property {string} [replay] The ID of a replay to watch, in place of a room.
@@ -25,12 +28,12 @@ export function mendCode(typed) {
  * @param {URL} page
  */
 export function readAddress(page) {
-  const [, route, inPath = ''] = page.pathname.split('/');
+  const [, route = '', inPath = ''] = page.pathname.slice(baseOf(page).length).split('/');
   const direct = route === 'play';
   const inRoom = route !== 'replay';
   const named = direct && page.searchParams.get('server');
   return {
-    server: named ? originOf(named, page.protocol) : page.origin,
+    server: named ? serverOf(named, page.protocol) : ownServer(page),
     code: direct ? mendCode(page.searchParams.get('room') ?? '') || OPEN_CODE : mendCode(inRoom ? inPath : ''),
     /** Always one of the page's own server. */
     replay: inRoom ? '' : mendCode(inPath).toLowerCase(),
@@ -41,11 +44,24 @@ export function readAddress(page) {
   };
 }
 
-/** @param {string} server A URL, or a bare host and port. @param {string} scheme The page's. */
-export function originOf(server, scheme) {
+/** Returns the path that a server is under, such as /game. @param {URL} url One of the server's. */
+function baseOf(url) {
+  return BASE.exec(url.pathname)?.[0] ?? '';
+}
+
+/** @param {URL} page */
+function ownServer(page) {
+  return page.origin + baseOf(page);
+}
+
+/**
+ * Returns what a server's links begin with, over http or https, or '' if it is no such server.
+ * @param {string} server A URL, or a bare host and port. @param {string} scheme The page's.
+ */
+export function serverOf(server, scheme) {
   try {
     const url = new URL(server.includes('://') ? server.replace(/^ws/i, 'http') : `${scheme}//${server}`);
-    return /^https?:$/.test(url.protocol) ? url.origin : '';
+    return /^https?:$/.test(url.protocol) ? url.origin + baseOf(url) : '';
   } catch {
     return '';
   }
@@ -70,32 +86,32 @@ export function socketUrl(target, node = target.server, placed = false) {
 
 /** Returns the address at which this page leads to target. @param {URL} page @param {Target} target */
 export function pageUrl(page, target) {
-  if (target.server === page.origin) return page.origin + pathOf(target);
+  if (target.server === ownServer(page)) return target.server + pathOf(target);
   const query = new URLSearchParams({ server: target.server, room: target.code });
-  return `${page.origin}/play/?${query}${target.watch ? '&watch' : ''}`;
+  return `${ownServer(page)}/play/?${query}${target.watch ? '&watch' : ''}`;
 }
 
-/** @param {string} origin */
-function isLoopback(origin) {
-  return /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(origin).hostname);
+/** @param {string} server */
+function isLoopback(server) {
+  return /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(server).hostname);
 }
 
 /**
- * Returns the link to share. Short of a public origin, the page's own address is known to work, and so is the one at
+ * Returns the link to share. Short of a public one, the page's own address is known to work, and so is the one at
  * which it reached the server, unless they mean "this machine" to everybody. Only then is the server believed, and only
- * as to its origin.
+ * as to where it is.
  * @param {URL} page
  * @param {Target} target
  * @param {string} fromServer
  */
 export function inviteLink(page, target, fromServer) {
   const room = { ...target, watch: false };
-  if (target.publicOrigin) return target.publicOrigin + pathOf(room);
+  if (target.publicServer) return target.publicServer + pathOf(room);
   if (!isLoopback(page.origin)) return pageUrl(page, room);
   if (!isLoopback(target.server)) return target.server + pathOf(room);
-  const named = originOf(fromServer, page.protocol);
+  const named = serverOf(fromServer, page.protocol);
   // A URL's host may hold quotes and the like, which no real one does.
-  return /^https?:\/\/[\w.:[\]-]+$/.test(named) ? named + pathOf(room) : pageUrl(page, room);
+  return /^https?:\/\/[\w.:[\]/~-]+$/.test(named) ? named + pathOf(room) : pageUrl(page, room);
 }
 
 /**

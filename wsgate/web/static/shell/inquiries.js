@@ -7,6 +7,8 @@ const TIMEOUT_MS = 3000;
 /** A foreign page, too many from one address, and a server that is stopping. */
 const REFUSING_STATUSES = [403, 429, 503];
 const MAX_CAUSE_LENGTH = 255;
+const NO_UPGRADE = 'The server is up, but a proxy in front of it, or on your network, does not pass WebSockets on: '
+  + 'it must forward the Upgrade header.';
 
 /** @param {string} url */
 function ask(url) {
@@ -33,7 +35,7 @@ export async function askWhy(node, watch) {
   const unreachable = `The server at ${new URL(node).host} cannot be reached.`;
   try {
     const answer = await ask(`${node}/admission${watch ? '?watch=1' : ''}`);
-    if (answer.ok) return 'The server is up, but the connection was turned away. A proxy may be blocking WebSockets.';
+    if (answer.ok) return NO_UPGRADE;
     // A page of HTML comes from a proxy, and is no sentence for the player.
     const isText = answer.headers.get('Content-Type')?.startsWith('text/plain');
     return isText && REFUSING_STATUSES.includes(answer.status)

@@ -1,4 +1,4 @@
-import { originOf } from './address.js';
+import { serverOf } from './address.js';
 
 /** One hop finds a room, and a second if it moves just then. Any more, and the nodes disagree for the moment. */
 const MAX_HOPS = 3;
@@ -7,7 +7,7 @@ const MAX_NODES = 64;
 
 /** Which of a server's nodes to connect to. A single server is its own only node. */
 export class Route {
-  /** The origin that is being tried, or is in use. */
+  /** The address that is being tried, or is in use. */
   node;
   /** Some node has sent this visit on. That never happens in a relay room. */
   wasSentOn = false;
@@ -20,7 +20,7 @@ export class Route {
   #homeWasListed = false;
   #hops = 0;
 
-  /** @param {string} home The origin first come by. It may be a node's, or lead to any of them. */
+  /** @param {string} home The address first come by. It may be a node's, or lead to any of them. */
   constructor(home) {
     this.node = this.#home = home;
     this.#queue = [home];
@@ -65,14 +65,14 @@ export class Route {
   }
 
   /**
-   * Returns the origin for links to share, or '' if the one first come by is as good as any.
+   * Returns the address for links to share, or '' if the one first come by is as good as any.
    * @param {string} invite The server's own, or '' if a relay's host may have written it.
    */
-  publicOrigin(invite) {
+  publicServer(invite) {
     if (this.#nodes.length === 0) return '';
     // A node that was given no public address names itself, and that lasts no longer than any other node.
-    const named = this.#vet(originOf(invite, ''));
-    if (named && !this.#nodes.includes(named)) return named;
+    const named = serverOf(invite, '');
+    if (named && this.#vet(new URL(named).origin) && !this.#nodes.includes(named)) return named;
     return this.homeIsGone ? this.node : '';
   }
 
@@ -85,7 +85,7 @@ export class Route {
   /** Returns the origin that url is, or '' unless a token may go there from the present node. @param {unknown} url */
   #vet(url) {
     if (typeof url !== 'string' || !/^https?:\/\/[\w.:[\]-]+\/?$/i.test(url)) return '';
-    const origin = originOf(url, '');
+    const origin = serverOf(url, '');
     return this.node.startsWith('https:') && !origin.startsWith('https:') ? '' : origin;
   }
 }

@@ -208,7 +208,7 @@ export class Visit {
   #buildLinks({ room, owner }) {
     const invite = room?.invite ?? '';
     const believed = this.#cannotBeRelayed || this.#route.wasSentOn;
-    this.target.publicOrigin = this.#route.publicOrigin(believed ? invite : '');
+    this.target.publicServer = this.#route.publicServer(believed ? invite : '');
     if (owner) owner.hostLink = `${inviteLink(new URL(location.href), this.target, invite)}#host=${owner.hostToken}`;
   }
 

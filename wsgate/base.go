@@ -1,0 +1,48 @@
+package wsgate
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"sallyport/lobby/server"
+	"sallyport/wsgate/dial"
+)
+
+// checkPublicURL refuses one whose path a client could not tell from the routes that follow it.
+func checkPublicURL(text string) error {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || baseOf(u) == "" {
+		return server.CheckURL("public-url", text)
+	}
+	if len(text) > maxPublicURL {
+		return fmt.Errorf("--public-url may have at most %d characters", maxPublicURL)
+	}
+	if link, err := dial.Parse(text); err != nil || link.Base != baseOf(u) {
+		return fmt.Errorf("--public-url cannot have the path %q: take a plain one such as /game, "+
+			"and none of the server's own, such as /play or /room", u.Path)
+	}
+	u.Path = ""
+	return server.CheckURL("public-url", u.String())
+}
+
+// maxPublicURL is the limit of server.CheckURL, which also holds with a path.
+const maxPublicURL = 120
+
+func baseOf(public *url.URL) string { return strings.TrimRight(public.Path, "/") }
+
+// under serves routes both below a path and at the root, since a proxy may take the path off or leave it on.
+func under(base string, routes http.Handler) http.Handler {
+	if base == "" {
+		return routes
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if rest, ok := strings.CutPrefix(r.URL.Path, base); ok && (rest == "" || rest[0] == '/') {
+			r = r.Clone(r.Context())
+			r.URL.Path, r.URL.RawPath = cmp.Or(rest, "/"), ""
+		}
+		routes.ServeHTTP(w, r)
+	})
+}

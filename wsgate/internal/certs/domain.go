@@ -1,0 +1,36 @@
+package certs
+
+import (
+	"fmt"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/idna"
+)
+
+var hostNames = idna.New(idna.MapForLookup(), idna.BidiRule(), idna.VerifyDNSLength(true))
+
+// ParseDomain returns the name, as DNS has it, of a domain that may be typed in any case or script, or pasted as a URL.
+// Its errors follow the name of a flag.
+func ParseDomain(typed string) (string, error) {
+	text := strings.TrimSpace(typed)
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	u, err := url.Parse(text)
+	if err != nil {
+		u = &url.URL{}
+	}
+	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
+		return "", fmt.Errorf("takes a name, not the address %q: make a DNS record that points to it", typed)
+	}
+	domain, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
+	switch {
+	case err != nil || domain == "" || u.User != nil || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "":
+		return "", fmt.Errorf("must be one name, such as play.example.com, not %q", typed)
+	case u.Port() != "":
+		return "", fmt.Errorf("takes no port: give %s, and --http :%s", domain, u.Port())
+	}
+	return domain, nil
+}
