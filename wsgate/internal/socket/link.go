@@ -50,20 +50,6 @@ func (l *link) Read(p []byte) (int, error) {
 	return n, err
 }
 
-type recordCounter struct {
-	source io.Reader
-	link   *link
-}
-
-func (c *recordCounter) Read(p []byte) (int, error) {
-	if c.link.recordBytes > maxRecordBytes {
-		return 0, ErrFragments
-	}
-	n, err := c.source.Read(p)
-	c.link.recordBytes += n
-	return n, err
-}
-
 func (l *link) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -59,8 +59,13 @@ func (s *Stream) Socket() net.Conn { return s.link.Conn }
 // SetSocket replaces it, for what is done after the last tick: the goodbye, discarding and closing.
 func (s *Stream) SetSocket(conn net.Conn) { s.link.Conn = conn }
 
-// ChargeRecords returns a source of TLS records whose bytes count as framing, since a record need not hold any data.
-func (s *Stream) ChargeRecords(source io.Reader) io.Reader { return &recordCounter{source, &s.link} }
+// ChargeRecords counts bytes of TLS records as framing, since a record need not hold any data. It is the reader's.
+func (s *Stream) ChargeRecords(bytes int) error {
+	if s.link.recordBytes += bytes; s.link.recordBytes > maxRecordBytes {
+		return ErrFragments
+	}
+	return nil
+}
 
 // Receive implements lobby.Peer, from the messages that have been read so far.
 func (s *Stream) Receive() ([]byte, error) { return s.inbox.take() }

@@ -22,10 +22,11 @@ const pollsPerTick = 2
 // A conn holds its parts by value. With hundreds of them, each visited once a tick, the cost is in cache misses.
 type conn struct {
 	*socket.Stream
-	raw              syscall.RawConn
-	read, peek, send call
-	out              io.Writer // send, or with TLS encrypted
-	encrypted        encrypter
+	raw                    syscall.RawConn
+	read, peek, drop, send call
+	out                    io.Writer // send, or with TLS encrypted
+	encrypted              encrypter
+	decrypted              decrypter
 
 	polled bool // in this tick; the room's alone
 
@@ -51,18 +52,19 @@ func Drive(stream *socket.Stream) socket.Conn {
 		Stream: stream, raw: raw, farewell: make(chan struct{}),
 		read: call{fd, unix.SYS_RECVFROM, 0},
 		peek: call{fd, unix.SYS_RECVFROM, unix.MSG_PEEK},
+		drop: call{fd, unix.SYS_RECVFROM, unix.MSG_TRUNC},
 		send: call{fd, unix.SYS_SENDTO, unix.MSG_NOSIGNAL},
 	}
-	var plain io.Reader = &c.reader
 	c.out = &c.send
 	if carrier != nil {
-		c.encrypted.tls = stream.Socket().(*tls.Conn)
-		c.encrypted.records.source, c.encrypted.records.to = stream.ChargeRecords(&c.reader), &c.send
-		carrier.Divert(&c.encrypted.records)
-		plain, c.out = c.encrypted.tls, &c.encrypted
+		secured := stream.Socket().(*tls.Conn)
+		c.decrypted = decrypter{tls: secured, charge: stream.ChargeRecords}
+		c.encrypted.tls, c.encrypted.records.to = secured, &c.send
+		carrier.Divert(&c.decrypted, &c.encrypted.records)
+		c.reader.decrypter, c.out = &c.decrypted, &c.encrypted
 		stream.SetSocket(lastWords{tcp, &c.encrypted})
 	}
-	c.reader.start(receiver{read: &c.read, peek: &c.peek}, func() { stream.ReadMessages(plain, c.flush) })
+	c.reader.start(receiver{read: &c.read, peek: &c.peek, drop: &c.drop}, func(r io.Reader) { stream.ReadMessages(r, c.flush) })
 	c.flush()
 	return c
 }

@@ -9,8 +9,8 @@
 //
 //   - Gorilla still does all framing, but it expects a Read that blocks, and an error from Read is final. So it runs in
 //     a coroutine (iter.Pull), whose Read yields when the socket is empty. Switching to one does not involve the
-//     scheduler, and it leaves no need for a second frame parser to find where messages end. TLS reads in
-//     the same coroutine, under gorilla, so it keeps a record that has half arrived.
+//     scheduler, and it leaves no need for a second frame parser to find where messages end. TLS needs none: its
+//     Read can be tried again.
 //   - A Ping must be answered at once, or it would measure the tick. Clients pad it to 256 bytes, and the socket's
 //     low-water mark is set to that. So one parked goroutine for each socket wakes for a Ping, a burst or a hang-up,
 //     and sleeps through Inputs. An unpadded Ping is answered at the tick.

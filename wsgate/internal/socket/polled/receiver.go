@@ -20,23 +20,23 @@ const (
 // does not for a peek. So the tick only peeks, the snapshot carries the ACK, and the bytes are released after a
 // snapshot once enough have gathered to be worth a system call. Until then each poll sees them again, and skips them.
 type receiver struct {
-	read, peek io.Reader // both return 0 and no error if the socket is empty
-	mayPeek    bool
-	held       int // bytes that have been passed on, but are still in the socket
-	scratch    [maxHeld]byte
+	read, peek, drop io.Reader // each returns 0 and no error if the socket is empty; drop writes nothing
+	held             int       // bytes that have been passed on, but are still in the socket
 }
+
+var nowhere [maxHeld]byte
 
 // release takes out of the socket what has been peeked at, if it is enough.
 func (r *receiver) release() {
 	if r.held >= releaseAt {
-		n, _ := r.read.Read(r.scratch[:r.held]) // the next poll will meet the same error
+		n, _ := r.drop.Read(nowhere[:r.held]) // the next poll will meet the same error
 		r.held -= n
 	}
 }
 
 // poll returns new bytes, and whether more may wait.
-func (r *receiver) poll(p []byte) (n int, more bool, err error) {
-	if r.mayPeek {
+func (r *receiver) poll(p []byte, mayPeek bool) (n int, more bool, err error) {
+	if mayPeek {
 		n, err = r.peek.Read(p)
 		mayHideEnd := r.held > 0 && n <= r.held // only a read gets past the held bytes to a hang-up
 		if !mayHideEnd && n <= maxHeld && n < len(p) {

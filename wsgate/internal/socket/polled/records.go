@@ -2,32 +2,64 @@ package polled
 
 import (
 	"crypto/tls"
+	"errors"
 	"io"
 	"net"
 	"sync"
+	"syscall"
 
 	"sallyport/wsgate/internal/socket"
 )
 
-const (
-	// maxPlainBytes is the most that fits into one TLS record.
-	maxPlainBytes = 16 << 10
-	// maxPollBytes bounds what one poll gives TLS to decrypt. Its own buffer may have grown to a record's size.
-	maxPollBytes = 1 << 10
-)
+// maxPlainBytes is the most that fits into one TLS record.
+const maxPlainBytes = 16 << 10
 
-// A recordQueue is the socket as TLS sees it. TLS takes a short or failed Write for final, so this one takes all, and
-// keeps what the socket will not have yet.
+// errDrained ends a Read of TLS's without harm: it keeps a partial record, and takes no temporary error for final.
+var errDrained net.Error = syscall.EAGAIN
+
+// A decrypter gives TLS the records that have been polled, and takes from it what they hold.
+type decrypter struct {
+	tls     *tls.Conn
+	charge  func(recordBytes int) error
+	arrived []byte
+}
+
+// Read is the socket as TLS reads it.
+func (d *decrypter) Read(p []byte) (int, error) {
+	if len(d.arrived) == 0 {
+		return 0, errDrained
+	}
+	n := copy(p, d.arrived)
+	d.arrived = d.arrived[n:]
+	return n, nil
+}
+
+// decrypt passes on all that records complete, a buffer at a time, for as long as pass wants more.
+func (d *decrypter) decrypt(records, buffer []byte, pass func([]byte, error) bool) {
+	d.arrived = records
+	for err := d.charge(len(records)); ; {
+		filled := 0
+		for err == nil && filled < len(buffer) {
+			var n int
+			n, err = d.tls.Read(buffer[filled:])
+			filled += n
+		}
+		if errors.Is(err, errDrained) {
+			pass(buffer[:filled], nil)
+			return
+		}
+		if !pass(buffer[:filled], err) {
+			return
+		}
+	}
+}
+
+// A recordQueue is the socket as TLS writes to it. TLS takes a short or failed Write for final, so this one takes all,
+// and keeps what the socket will not have yet.
 type recordQueue struct {
-	source io.Reader
-
 	mu     sync.Mutex // the reader writes too, to answer a key update
 	to     io.Writer
 	unsent []byte
-}
-
-func (q *recordQueue) Read(p []byte) (int, error) {
-	return q.source.Read(p[:min(len(p), maxPollBytes)])
 }
 
 func (q *recordQueue) Write(record []byte) (n int, err error) {

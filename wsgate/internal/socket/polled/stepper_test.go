@@ -73,7 +73,7 @@ func TestAStepReadsNoMoreThanItMay(t *testing.T) {
 	source := new(trickle)
 	source.Write(bytes.Repeat([]byte("\x8a\x80\x00\x00\x00\x00"), 1000))
 	var s stepper
-	s.start(receiver{read: source}, func() { newStream(t).ReadMessages(&s, func() {}) })
+	s.start(receiver{read: source}, func(r io.Reader) { newStream(t).ReadMessages(r, func() {}) })
 	defer s.stop()
 	if s.step(2, false); source.Len() < 6000-1024 || source.Len() == 6000 {
 		t.Errorf("%d of 6000 bytes are left", source.Len())
@@ -99,7 +99,7 @@ func FuzzStepsReadAsGorillaDoes(f *testing.F) {
 		blocking.ReadMessages(bytes.NewReader(frames), func() {})
 
 		var s stepper
-		s.start(receiver{read: source, peek: peeker{source}}, func() { stepped.ReadMessages(&s, func() {}) })
+		s.start(receiver{read: source, peek: peeker{source}, drop: source}, func(r io.Reader) { stepped.ReadMessages(r, func() {}) })
 		defer s.stop()
 		rest := bytes.NewReader(frames)
 		for _, size := range slices.Repeat(sizes, 64) {

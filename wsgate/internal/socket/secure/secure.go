@@ -46,7 +46,8 @@ func (l *listener) Accept() (net.Conn, error) {
 // A Carrier is what a tls.Conn from the listener has for its socket.
 type Carrier struct {
 	net.Conn
-	records io.ReadWriter // in place of Conn, once diverted
+	in  io.Reader // in place of Conn, once diverted
+	out io.Writer // likewise
 
 	cores     chan struct{}
 	computing atomic.Bool
@@ -63,20 +64,20 @@ func CarrierOf(conn net.Conn) *Carrier {
 	return carrier
 }
 
-// Divert makes TLS read and write its records through rw from now on. Nothing else may be using the connection.
-func (c *Carrier) Divert(rw io.ReadWriter) { c.records = rw }
+// Divert makes TLS read and write its records elsewhere from now on. Nothing else may be using the connection.
+func (c *Carrier) Divert(in io.Reader, out io.Writer) { c.in, c.out = in, out }
 
 func (c *Carrier) Read(p []byte) (int, error) {
-	if c.records != nil {
-		return c.records.Read(p)
+	if c.in != nil {
+		return c.in.Read(p)
 	}
 	c.leaveCore()
 	return c.Conn.Read(p)
 }
 
 func (c *Carrier) Write(p []byte) (int, error) {
-	if c.records != nil {
-		return c.records.Write(p)
+	if c.out != nil {
+		return c.out.Write(p)
 	}
 	c.leaveCore()
 	return c.Conn.Write(p)
@@ -84,7 +85,7 @@ func (c *Carrier) Write(p []byte) (int, error) {
 
 // SetWriteDeadline does nothing once diverted: TLS sets its own for the close alert, and would undo the transport's.
 func (c *Carrier) SetWriteDeadline(deadline time.Time) error {
-	if c.records != nil {
+	if c.out != nil {
 		return nil
 	}
 	return c.Conn.SetWriteDeadline(deadline)
