@@ -7,12 +7,12 @@ COPY . .
 RUN CGO_ENABLED=0 go build -trimpath -ldflags="-s -w" -o /sallyport . && mkdir /data
 
 FROM scratch
-# For NATS, and other nodes, over TLS.
+# For the certificate authority, NATS and other nodes.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /sallyport /sallyport
 COPY --from=build --chown=65532:65532 /data /data
 USER 65532:65532
 ENV SALLYPORT_DATA=/data
 VOLUME /data
-EXPOSE 8080 2222
+EXPOSE 8080 8443 2222
 ENTRYPOINT ["/sallyport"]

@@ -1,4 +1,4 @@
-# PLAY_DOMAIN=play.example.com docker compose -f docs/deploy/compose.yaml up -d --build
+# PLAY_DOMAIN=play.example.com PLAY_SSH_PORT=2222 docker compose -f docs/deploy/compose.yaml up -d --build
 name: sallyport
 
 services:
@@ -8,9 +8,16 @@ services:
       dockerfile: docs/deploy/Dockerfile
     restart: unless-stopped
     environment:
-      SALLYPORT_PUBLIC_URL: https://${PLAY_DOMAIN:?name the domain}
+      SALLYPORT_DOMAIN: ${PLAY_DOMAIN:?name the domain}
+      # The container has no right to low ports, so it listens on high ones, and is told what the world sees.
+      SALLYPORT_HTTP: ":8443"
+      SALLYPORT_REDIRECT: ":8080"
+      SALLYPORT_PUBLIC_URL: https://${PLAY_DOMAIN}
       SALLYPORT_PUBLIC_SSH: ${PLAY_DOMAIN}:${PLAY_SSH_PORT:-22}
+      SALLYPORT_TRUSTED_PROXIES: none
     ports:
+      - "443:8443"
+      - "80:8080"
       - "${PLAY_SSH_PORT:-22}:2222"
     volumes:
       - data:/data
@@ -18,19 +25,5 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
 
-  caddy:
-    image: caddy:2
-    restart: unless-stopped
-    environment:
-      PLAY_DOMAIN: ${PLAY_DOMAIN}
-      PLAY_UPSTREAM: sallyport:8080
-    ports:
-      - "80:80"
-      - "443:443"
-    volumes:
-      - ./Caddyfile:/etc/caddy/Caddyfile:ro
-      - certificates:/data
-
 volumes:
   data:
-  certificates:

@@ -55,10 +55,15 @@ func newDomain(t *testing.T, o authority.Options) *domain {
 func (d *domain) serve(args ...string) *server {
 	d.t.Helper()
 	cmd := program(d.t, append([]string{
-		"--domain", d.name, "--data", d.data, "--acme-directory", d.Directory,
+		"--data", d.data, "--acme-directory", d.Directory,
 		"--http", onLoopback(d.https), "--redirect", onLoopback(d.http),
 	}, args...)...)
 	cmd.Env = append(cmd.Env, "SSL_CERT_FILE="+d.RootsFile)
+	for line := range strings.Lines(deployFile(d.t, "sallyport.env")) { // which names the domain
+		if !strings.HasPrefix(line, "#") {
+			cmd.Env = append(cmd.Env, strings.Replace(strings.TrimSpace(line), "play.example.com", d.name, 1))
+		}
+	}
 	return start(d.t, cmd)
 }
 

@@ -18,7 +18,9 @@ func TestWhatIsPastedComesToTheCleanForm(t *testing.T) {
 			"<https://host/game/watch/k7qx2/>", "host/room/K7QX2#host=" + token, "(http://a/play/?server=b&room=K7QX2&watch)",
 			"K7QX2\u200b",
 		}},
-		OpenCode: {NormalizeCode, []string{"open", "http://host:8080/", "https://play.example.", "http://host/play/"}},
+		OpenCode: {NormalizeCode, []string{
+			"open", "http://host:8080/", "https://play.example.", "http://host/play/", "https://host/game/",
+		}},
 		token: {hexToken, []string{
 			token + ".", " 00112233445566778899AABBCCDDEEFF", "http://host/room/K7QX2#host=" + token + ").",
 			"ssh -p 2222 host claim " + token,

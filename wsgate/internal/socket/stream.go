@@ -61,7 +61,8 @@ func (s *Stream) SetSocket(conn net.Conn) { s.link.Conn = conn }
 
 // ChargeRecords counts bytes of TLS records as framing, since a record need not hold any data. It is the reader's.
 func (s *Stream) ChargeRecords(bytes int) error {
-	if s.link.recordBytes += bytes; s.link.recordBytes > maxRecordBytes {
+	s.link.recordBytes += bytes
+	if s.link.recordBytes > maxRecordBytes {
 		return ErrFragments
 	}
 	return nil

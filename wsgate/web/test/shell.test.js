@@ -51,3 +51,14 @@ test('the result names the winner, whoever has the seat now', () => {
   assert.equal(verdict({ winner: 2, winnerName: 'bo' }, ann), 'bo wins');
   assert.equal(verdict({ winner: 255, winnerName: '' }, ann), 'A draw');
 });
+
+test('a server under a path keeps it in sockets and links', () => {
+  for (const [page, socket, invite] of [
+    ['https://a.example/game', 'wss://a.example/game/', 'https://a.example/game/'],
+    ['https://a.example/x/y/watch/K7QX2', 'wss://a.example/x/y/watch/K7QX2', 'https://a.example/x/y/room/K7QX2'],
+    ['https://a.example/rooms/room/K7QX2/', 'wss://a.example/rooms/room/K7QX2', 'https://a.example/rooms/room/K7QX2'],
+  ]) {
+    const target = readAddress(new URL(page));
+    assert.deepEqual([socketUrl(target), inviteLink(new URL(page), target, '')], [socket, invite]);
+  }
+});

@@ -64,7 +64,8 @@ func Drive(stream *socket.Stream) socket.Conn {
 		c.reader.decrypter, c.out = &c.decrypted, &c.encrypted
 		stream.SetSocket(lastWords{tcp, &c.encrypted})
 	}
-	c.reader.start(receiver{read: &c.read, peek: &c.peek, drop: &c.drop}, func(r io.Reader) { stream.ReadMessages(r, c.flush) })
+	source := receiver{read: &c.read, peek: &c.peek, drop: &c.drop}
+	c.reader.start(source, func(r io.Reader) { stream.ReadMessages(r, c.flush) })
 	c.flush()
 	return c
 }

@@ -24,6 +24,7 @@ type receiver struct {
 	held             int       // bytes that have been passed on, but are still in the socket
 }
 
+// nowhere tells drop how much to take.
 var nowhere [maxHeld]byte
 
 // release takes out of the socket what has been peeked at, if it is enough.

@@ -99,7 +99,8 @@ func FuzzStepsReadAsGorillaDoes(f *testing.F) {
 		blocking.ReadMessages(bytes.NewReader(frames), func() {})
 
 		var s stepper
-		s.start(receiver{read: source, peek: peeker{source}, drop: source}, func(r io.Reader) { stepped.ReadMessages(r, func() {}) })
+		from := receiver{read: source, peek: peeker{source}, drop: source}
+		s.start(from, func(r io.Reader) { stepped.ReadMessages(r, func() {}) })
 		defer s.stop()
 		rest := bytes.NewReader(frames)
 		for _, size := range slices.Repeat(sizes, 64) {
