@@ -23,7 +23,7 @@ type Flags struct {
 	PortableSockets bool `help:"Use the transport that works everywhere, even on Linux. For comparing the two."`
 
 	Domain   string `group:"https" placeholder:"NAME" help:"Serve https for this name, and get and renew its certificate."`
-	Redirect string `group:"https" placeholder:"ADDR" help:"Where http is sent on to https, or none. Default: :80 with --domain."`
+	Redirect string `group:"https" placeholder:"ADDR" help:"Sends http on to https, or none. With --domain: :80."`
 
 	ACMEEmail     string `group:"https" placeholder:"ADDRESS" help:"Where the certificate authority may write to you."`
 	ACMEDirectory string `group:"https" placeholder:"URL" help:"The certificate authority. Default: Let's Encrypt."`

@@ -31,7 +31,8 @@ func (s *Server) routes() http.Handler {
 		settings := lobby.SettingsFromQuery(r.URL.Query())
 		return lobby.Arrival{Create: &settings, Placed: r.URL.Query().Has("placed")}
 	})
-	relay := s.socketOr(demandUpgrade(", such as that of `sallyport host`, if the server runs with --relay."), s.serveRelay)
+	notRelaying := demandUpgrade(", such as that of `sallyport host`, if the server runs with --relay.")
+	relay := s.socketOr(notRelaying, s.serveRelay)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", open)

@@ -82,12 +82,12 @@ func (d *domain) certificate(asked string) (*x509.Certificate, error) {
 	return chain[0], err
 }
 
-func (d *domain) awaitCertificate(otherThan *x509.Certificate) (got *x509.Certificate) {
+func (d *domain) awaitCertificate() (got *x509.Certificate) {
 	d.t.Helper()
-	eventually(d.t, "a new certificate", func() bool {
+	eventually(d.t, "a certificate", func() bool {
 		var err error
 		got, err = d.certificate(d.name)
-		return err == nil && !got.Equal(otherThan)
+		return err == nil
 	})
 	return got
 }
@@ -100,7 +100,7 @@ func TestADomainGetsItsCertificateAndKeepsIt(t *testing.T) {
 	if s.url != "https://"+host || !strings.HasPrefix(s.ssh, d.name+":") {
 		t.Errorf("it printed %s and %s", s.url, s.ssh)
 	}
-	first := d.awaitCertificate(nil)
+	first := d.awaitCertificate()
 	for _, asked := range []string{"", "other.test"} {
 		if got, err := d.certificate(asked); err != nil || !got.Equal(first) || d.Orders.Load() != 1 {
 			t.Errorf("asking for %q: %v, and %d orders", asked, err, d.Orders.Load())
@@ -136,7 +136,7 @@ func TestRenewalDropsNobody(t *testing.T) {
 	t.Parallel()
 	d := newDomain(t, authority.Options{Life: 12 * time.Second})
 	s := d.serve("--redirect", "none")
-	first := d.awaitCertificate(nil)
+	first := d.awaitCertificate()
 	dialer := websocket.Dialer{
 		TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, // on a busy machine, the first may have ended
 		NetDialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
@@ -160,7 +160,7 @@ func TestPort80IsEnoughForACertificate(t *testing.T) {
 	t.Parallel()
 	d := newDomain(t, authority.Options{HTTPSPort: 1})
 	d.serve().output.waitMatch(t, "on port 80 but not on 443")
-	d.awaitCertificate(nil)
+	d.awaitCertificate()
 }
 
 func TestEachFailureToGetACertificateIsExplainedAndNotRepeated(t *testing.T) {
@@ -200,7 +200,7 @@ func TestAnAuthorityThatWasDownIsAskedAgain(t *testing.T) {
 	d.Down.Store(true)
 	d.serve().output.waitMatch(t, "the authority is down or cannot be reached")
 	d.Down.Store(false)
-	d.awaitCertificate(nil)
+	d.awaitCertificate()
 }
 
 func TestRenewedFilesAreReadAgain(t *testing.T) {

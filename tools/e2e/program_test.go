@@ -138,7 +138,8 @@ func lendCertificate(t *testing.T) (file string, trusted *x509.CertPool) {
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
 	check(t, err)
 	file, trusted = filepath.Join(t.TempDir(), "both.pem"), x509.NewCertPool()
-	check(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})
+	check(t, os.WriteFile(file, append(certificate,
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
 	trusted.AddCert(lender.Certificate())
 	return file, trusted

@@ -7,7 +7,9 @@ const firstOutageWait, maxOutageWait = 5 * time.Second, 15 * time.Minute
 
 // refusalWaits keep within Let's Encrypt's limits: five failed challenges an hour, and about 1,100 in a row. A try may
 // fail two.
-var refusalWaits = []time.Duration{2 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, time.Hour, 4 * time.Hour}
+var refusalWaits = []time.Duration{
+	2 * time.Minute, 10 * time.Minute, 30 * time.Minute, time.Hour, time.Hour, 4 * time.Hour,
+}
 
 // maxRetryAfter is the longest of Let's Encrypt's limits.
 const maxRetryAfter = 7 * 24 * time.Hour

@@ -112,7 +112,9 @@ func (a *Automatic) prove(ctx context.Context, client *acme.Client, kind string)
 	return client.WaitOrder(ctx, order.URI)
 }
 
-func (a *Automatic) meet(ctx context.Context, client *acme.Client, authorization *acme.Authorization, kind string) error {
+func (a *Automatic) meet(
+	ctx context.Context, client *acme.Client, authorization *acme.Authorization, kind string,
+) error {
 	i := slices.IndexFunc(authorization.Challenges, func(c *acme.Challenge) bool { return c.Type == kind })
 	if i < 0 {
 		return &acme.AuthorizationError{Identifier: a.Domain, Errors: []error{fmt.Errorf("%s is not offered", kind)}}

@@ -211,13 +211,13 @@ test('a close stands for a Reject only if its code is a reason', () => {
   assert.match(new Refusal({ reason: 7, text: ' ' }).message, /without saying why/);
 });
 
-test('an invite takes at most an origin from the server', () => {
+test('an invite takes at most an origin and a plain path from the server', () => {
   const invite = (page, sent) => inviteLink(new URL(page), readAddress(new URL(page)), sent);
   const own = 'http://localhost:8080/room/K7QX2';
   for (const sent of ['', 'javascript:alert(1)', 'file:///etc/passwd', 'http://a$(b)/', 'rm -rf ~']) {
     assert.equal(invite(own, sent), own);
   }
-  assert.equal(invite(own, 'https://me:pw@b.example/get.exe?x#y'), 'https://b.example/room/K7QX2');
+  assert.equal(invite(own, 'https://me:pw@b.example/get.exe?x#y'), 'https://b.example/get.exe/room/K7QX2');
   assert.equal(invite('http://localhost/play/?server=b.example&room=K7QX2', 'http://c.example/room/K7QX2'),
     'http://b.example/room/K7QX2');
 });

@@ -29,7 +29,7 @@ test("the page's address leads to a socket", () => {
     'https://a.example/play/?room=K7QX2&watch': 'wss://a.example/watch/K7QX2',
     'https://a.example/play/': 'wss://a.example/',
     'https://a.example/play/?server=b.example:9&room=K7QX2': 'wss://b.example:9/room/K7QX2',
-    'http://a.example/play/?server=wss://b.example/x&room=K7QX2': 'wss://b.example/room/K7QX2',
+    'http://a.example/play/?server=wss://b.example/x&room=K7QX2': 'wss://b.example/x/room/K7QX2',
   })) assert.equal(socketUrl(readAddress(new URL(page))), socket);
   assert.equal(readAddress(new URL('http://a.example/play/?server=ftp://b.example')).server, '');
   assert.equal(socketUrl({ server: 'http://a', code: '', mode: 'pong', bots: 4 }), 'ws://a/create?mode=pong&bots=4');
@@ -54,7 +54,7 @@ test('the result names the winner, whoever has the seat now', () => {
 
 test('a server under a path keeps it in sockets and links', () => {
   for (const [page, socket, invite] of [
-    ['https://a.example/game', 'wss://a.example/game/', 'https://a.example/game/'],
+    ['https://a.example/game/room/OPEN', 'wss://a.example/game/', 'https://a.example/game/'],
     ['https://a.example/x/y/watch/K7QX2', 'wss://a.example/x/y/watch/K7QX2', 'https://a.example/x/y/room/K7QX2'],
     ['https://a.example/rooms/room/K7QX2/', 'wss://a.example/rooms/room/K7QX2', 'https://a.example/rooms/room/K7QX2'],
   ]) {

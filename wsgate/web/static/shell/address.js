@@ -2,8 +2,10 @@
 
 export const OPEN_CODE = 'OPEN';
 
-/** The plain segments of a path before the server's own routes begin. The native client has the same list. */
-const BASE = /^(\/(?!(room|watch|replay|play|relay|create|static|admission|nodes|health)(\/|$))[\w~-][\w.~-]*(?=\/|$))*/;
+/** The native client has the same list. */
+const ROUTES = 'room|watch|replay|play|relay|create|static|admission|nodes|health';
+/** The plain segments of a path before the server's own routes begin. */
+const BASE = new RegExp(`^(/(?!(${ROUTES})(/|$))[\\w~-][\\w.~-]*(?=/|$))*`);
 
 /**
  * Where a visit leads.
