@@ -1,6 +1,9 @@
 // Patterns start at the repository's root, where .ci/lint runs ESLint.
 import js from "@eslint/js";
+import compat from "eslint-plugin-compat";
 import globals from "globals";
+
+import { browsers } from "./browsers.js";
 
 const browserCode = "wsgate/web/static/**";
 
@@ -27,8 +30,28 @@ export default [
   },
   {
     files: [browserCode],
-    languageOptions: { globals: globals.browser },
+    languageOptions: { globals: globals.browser, ecmaVersion: 2022 },
+    plugins: { compat },
+    // The page asks for these before it uses them, and plays without.
+    settings: {
+      browsers,
+      polyfills: [
+        "AbortSignal.timeout", "document.fullscreenEnabled", "document.fullscreenElement",
+        "document.pointerLockElement",
+      ],
+      lintAllEsApis: true,
+    },
     rules: {
+      "compat/compat": "error",
+      // What Safari lacks of ES2022 before 16.4. Syntax that it cannot read leaves the whole page blank.
+      "no-restricted-syntax": [
+        "error",
+        ...["Literal[regex.pattern", "Literal[value", "TemplateElement[value.raw"].map((text) => ({
+          selector: `${text}=/\\(\\?<[=!]/]`,
+          message: "Safari has no lookbehind before 16.4.",
+        })),
+        { selector: "StaticBlock", message: "Safari has no static blocks before 16.4." },
+      ],
       // Players' text must stay text, so nothing on the page is ever parsed as HTML.
       "no-restricted-properties": [
         "error",

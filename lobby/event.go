@@ -73,6 +73,7 @@ var wordings = map[string]string{
 	"watch":   "{name} is watching{(reason)}",
 	"play":    "{name} took a seat",
 	"leave":   "{name} left{(reason)}",
+	"rename":  "{name} is now {value}",
 	"kill":    "{name} killed {victim}{(weapon)}",
 	"goal":    "{name} scored against {victim}",
 	"start":   "a match started on {arena}",

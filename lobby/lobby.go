@@ -68,6 +68,7 @@ type Lobby struct {
 	viewers *viewers.Viewers
 
 	budgets      addressBudgets
+	closedRelays *ring.Ring[Event] // the last event of each
 	guesses      limits.Guesses
 	historyReads limits.Rate
 	refusals     limits.Refusals
@@ -123,6 +124,7 @@ func assemble(config Config, now time.Time) *Lobby {
 	l := &Lobby{
 		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
 		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
+		closedRelays: ring.New[Event](maxClosedRelays),
 	}
 	l.now.set(now, now)
 	l.budgets.size(config.RoomsPerAddress)
@@ -135,7 +137,9 @@ func assemble(config Config, now time.Time) *Lobby {
 	l.saver = saving.New(saving.Config{
 		Store: config.Store, Bans: &l.bans, Rooms: l.captureRooms, History: l.history.Collect, Log: l.log, Now: l.now.get,
 	})
-	l.viewers = viewers.New(viewers.Config{Modes: config.Modes, File: l.replayToWatch, HangUp: l.hangUp, Log: l.log})
+	l.viewers = viewers.New(viewers.Config{
+		Modes: config.Modes, Link: l.replayLink, File: l.replayToWatch, HangUp: l.hangUp, Log: l.log,
+	})
 	return l
 }
 

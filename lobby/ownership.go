@@ -54,6 +54,9 @@ func (l *Lobby) roomOf(token string) *Room {
 	return nil
 }
 
+// HasRoomFor reports whether an open room has a host token. It counts no wrong guess, since a token is too long to guess.
+func (l *Lobby) HasRoomFor(token string) bool { return l.roomOf(token) != nil }
+
 var errNoSuchToken = protocol.Refuse(protocol.ReasonNoRoom, "No room has that host token. It may have closed.")
 
 // Claim binds the room whose host token this is to by, who needs the token no more.

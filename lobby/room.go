@@ -185,6 +185,7 @@ func (r *Room) end(e Event, why *protocol.Refusal) {
 	last.Closed, last.Players, last.Spectators = true, []Player{}, 0
 	if last.Relay != nil {
 		last.Relay = &RelayStatus{Peers: []RelayPeer{}, Traffic: last.Relay.Traffic}
+		r.lobby.closedRelays.Add(e)
 	}
 	r.feed.Add(e)
 	r.status.Store(&last)

@@ -58,9 +58,19 @@ func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*R
 		return nil, protocol.Refuse(protocol.ReasonNoRoom,
 			"This server has no open match. Create a room, or join one by its code.")
 	}
-	return nil, l.wrongGuess(from,
-		protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.",
-			secrets.NormalizeCode(code)))
+	return nil, l.wrongGuess(from, l.noRoom(secrets.NormalizeCode(code)))
+}
+
+// maxClosedRelays is how many relay rooms' ends are remembered. Their guests are cut off while the host is away, so
+// they can only be told why the room closed when they next try it.
+const maxClosedRelays = 64
+
+func (l *Lobby) noRoom(code string) *protocol.Refusal {
+	ends, _ := l.closedRelays.Since(0)
+	if i := slices.IndexFunc(ends, func(e Event) bool { return e.Room == code }); i >= 0 {
+		return protocol.Refuse(protocol.ReasonNoRoom, "%s", ends[i].Reason)
+	}
+	return protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.", code)
 }
 
 func nobodyBelongs(*Room) bool { return false }

@@ -131,9 +131,13 @@ func (l *Lobby) History(by Actor) ([]Played, error) {
 			protocol.Refuse(protocol.ReasonForbidden, "No room or past match has that host token."))
 	}
 	for i := range list {
-		list[i].Link = l.config.PublicURL + "/replay/" + list[i].ID
+		list[i].Link = l.replayLink(list[i].ID)
 	}
 	return list, nil
+}
+
+func (l *Lobby) replayLink(id string) string {
+	return l.config.PublicURL + "/replay/" + secrets.NormalizeReplayID(id)
 }
 
 // Played returns the match in by's History that has an ID, or a link.

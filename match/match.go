@@ -41,11 +41,16 @@ type Counters struct {
 // A Match is the match in play in one room. When one ends, the next starts in its place with the same members.
 // It is not safe for concurrent use, and never blocks.
 type Match struct {
+	// Advance, if set, is called when the result has been shown, in place of starting Next. It must start a match.
+	Advance func()
+
 	settings Settings
 	observer Observer
 	game     Game
-	awaiter  Awaiter // the game, if it is one
-	number   int     // of matches started
+	rules    Game              // the game without the observer's stand-in, for the optional interfaces
+	awaiter  Awaiter           // the same, if it is one
+	number   int               // of matches started
+	features protocol.Features // the room's
 
 	members []*Member // in the order in which they joined
 	seats   [protocol.MaxSeats]*Member
@@ -97,9 +102,9 @@ func (m *Match) Begin() {
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
 	m.settings, m.modeName = settings, []byte(settings.Mode.Name)
-	game := settings.Mode.New(settings.Arena, settings.Goal)
-	m.awaiter, _ = game.(Awaiter)
-	m.game = m.observer.Started(settings, game)
+	m.rules = settings.Mode.New(settings.Arena, settings.Goal)
+	m.awaiter, _ = m.rules.(Awaiter)
+	m.game = m.observer.Started(settings, m.rules)
 	m.number++
 	m.leavers = nil
 	m.left = protocol.Tick(settings.Minutes) * minute
@@ -126,6 +131,9 @@ func (m *Match) SetLimits(goal, minutes int) {
 // SetLeft sets the clock, for a match that goes on from an earlier one.
 func (m *Match) SetLeft(seconds int) { m.left = protocol.Tick(max(seconds, 1)) * protocol.TickRate }
 
+// Offer adds features that the room around the match has to each later Welcome.
+func (m *Match) Offer(features protocol.Features) { m.features |= features }
+
 // MakeLast keeps the next match from starting when this one's result has been shown.
 func (m *Match) MakeLast() { m.last = true }
 
@@ -145,7 +153,11 @@ func (m *Match) Step() (scoreboardSent bool) {
 	case m.paused:
 	case m.over:
 		m.left = max(m.left, 1) - 1
-		if m.left == 0 && !m.last {
+		switch {
+		case m.left > 0 || m.last:
+		case m.Advance != nil:
+			m.Advance()
+		default:
 			m.Start(m.Next())
 		}
 	case m.Seated() > 0: // an empty match waits
@@ -170,7 +182,7 @@ func (m *Match) play() {
 	if winner := m.game.Winner(); winner != protocol.NoSeat || m.game.Abandoned() {
 		m.end(winner)
 	} else if m.left == 0 {
-		m.end(Leader(m.game, func(seat protocol.Seat) bool { return m.seats[seat] != nil }))
+		m.end(Leader(m.game, m.isSeated))
 	}
 }
 

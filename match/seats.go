@@ -51,6 +51,19 @@ func (m *Match) Replace(old, p *Member) {
 	m.welcome(p)
 }
 
+// Rename gives p another name.
+func (m *Match) Rename(p *Member, name string) {
+	p.Name, p.name, m.changed = name, []byte(name), true
+}
+
+// Rescore starts p, who has a seat, afresh with another score.
+func (m *Match) Rescore(p *Member, score Score) {
+	m.sendEvents()
+	m.game.Leave(p.seat)
+	m.game.Join(p.seat, score)
+	m.welcome(p)
+}
+
 // Leave removes p.
 func (m *Match) Leave(p *Member) {
 	m.unseat(p)

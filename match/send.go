@@ -8,8 +8,8 @@ func (m *Match) welcome(p *Member) {
 	p.queue, m.changed = queue{mode: m.settings.Mode}, true
 	p.pacing.allowOne() // a client says nothing between a Welcome and its first snapshot
 	welcome := protocol.Welcome{
-		Seat: p.seat, Tick: m.tick, Token: p.Token, Features: protocol.FeatureDeltas, Epoch: p.epoch, Name: p.name,
-		Game: []byte(m.settings.Mode.Game), Mode: m.modeName, Arena: []byte(m.settings.Arena.Name),
+		Seat: p.seat, Tick: m.tick, Token: p.Token, Features: protocol.FeatureDeltas | m.features, Epoch: p.epoch,
+		Name: p.name, Game: []byte(m.settings.Mode.Game), Mode: m.modeName, Arena: []byte(m.settings.Arena.Name),
 	}
 	if m.settings.Mode.CatchUp {
 		welcome.Features |= protocol.FeatureAhead

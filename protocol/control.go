@@ -23,6 +23,10 @@ const (
 	ActionDeltas
 	ActionSeek
 	ActionSpeed
+	ActionChat
+	ActionReady
+	ActionVote
+	ActionRename
 	endOfActions
 )
 

@@ -1,8 +1,10 @@
 // Package protocol turns messages into bytes and back, as docs/protocol.md specifies. It knows no game's rules and no
 // sockets.
 //
-// Every message has an Append and a Decode, and but for Settings neither allocates. Decode accepts nothing but an exact
-// message. The byte slices in a decoded message point into the bytes it was decoded from, and are valid for as long as
+// Every message has an Append and a Decode, and but for those with rows that can grow, neither allocates, and
+// Decode accepts nothing but an exact message.
+//
+// The byte slices in a decoded message point into the bytes it was decoded from, and are valid for as long as
 // those are.
 package protocol
 
@@ -45,6 +47,7 @@ const (
 	TypeDelta
 	TypeProgress
 	TypeSettings
+	TypePeople
 )
 
 // TypeOf returns the type of msg, or 0 if it is empty.

@@ -73,6 +73,10 @@ var examples = map[string]struct{ full, empty message }{
 		{Key: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
 		{Key: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},
 	}}, new(protocol.Settings)},
+	"people": {&protocol.People{You: 7, Rows: []protocol.Person{
+		{ID: 1, Seat: 2, Name: "Cog", Alias: "Cog", Bot: true, Place: 1},
+		{ID: 7, Seat: protocol.NoSeat, Name: "ann", Alias: "ann", Host: true, Line: 1},
+	}}, new(protocol.People)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
 }
 
@@ -91,8 +95,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypeSettings) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeSettings)
+	if len(covered) != int(protocol.TypePeople) {
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypePeople)
 	}
 }
 
@@ -153,7 +157,7 @@ func TestNothingAllocates(t *testing.T) {
 			msg := example.full.Append(buffer)
 			failed = example.empty.Decode(msg)
 			_ = example.empty.Decode(msg[:1])
-		}); n != 0 && name != "settings" || failed != nil { // which is rare, and keeps its own strings
+		}); n != 0 && name != "settings" && name != "people" || failed != nil { // which keep their own strings
 			t.Errorf("%s: %v allocations, error %v", name, n, failed)
 		}
 	}

@@ -20,29 +20,20 @@ type Setting struct {
 	Choices     []string
 }
 
-// A Setting's flags.
-const (
-	settingHeeded = 1 << iota
-	settingRestarts
-)
-
 // Append appends the message to dst.
 func (m *Settings) Append(dst []byte) []byte {
 	w := write(dst, TypeSettings).U8(uint8(len(m.Rows)))
-	for _, s := range m.Rows {
-		var flags uint8
-		if s.Heeded {
-			flags |= settingHeeded
-		}
-		if s.Restarts {
-			flags |= settingRestarts
-		}
-		row := wire.Writer(nil).Str([]byte(s.Key)).Str([]byte(s.Value)).U8(flags).U16(s.Least).U16(s.Most).
-			U8(uint8(len(s.Choices)))
-		for _, choice := range s.Choices {
-			row = row.Str([]byte(choice))
-		}
-		w = w.U16(uint16(len(row))).Bytes(row)
+	for i := range m.Rows {
+		w = appendRow(w, m.Rows[i].append)
+	}
+	return w
+}
+
+func (s *Setting) append(w wire.Writer) wire.Writer {
+	w = w.Str([]byte(s.Key)).Str([]byte(s.Value)).U8(packFlags(s.Heeded, s.Restarts)).U16(s.Least).U16(s.Most).
+		U8(uint8(len(s.Choices)))
+	for _, choice := range s.Choices {
+		w = w.Str([]byte(choice))
 	}
 	return w
 }
@@ -50,19 +41,14 @@ func (m *Settings) Append(dst []byte) []byte {
 // Decode reads msg into m.
 func (m *Settings) Decode(msg []byte) error {
 	r := read(msg, TypeSettings)
-	m.Rows = nil
-	for range r.Count(MaxSettings, errCount) {
-		row := wire.NewReader(r.Bytes(int(r.U16())))
-		s := Setting{Key: string(row.Str()), Value: string(row.Str())}
-		flags := row.U8()
-		s.Heeded, s.Restarts, s.Least, s.Most = flags&settingHeeded != 0, flags&settingRestarts != 0, row.U16(), row.U16()
-		for range row.Count(MaxOffers, errCount) {
-			s.Choices = append(s.Choices, string(row.Str()))
+	m.Rows = readRows(&r, MaxSettings, func(r *wire.Reader) Setting {
+		s := Setting{Key: string(r.Str()), Value: string(r.Str())}
+		unpackFlags(r.U8(), &s.Heeded, &s.Restarts)
+		s.Least, s.Most = r.U16(), r.U16()
+		for range r.Count(MaxOffers, errCount) {
+			s.Choices = append(s.Choices, string(r.Str()))
 		}
-		row.Rest()
-		err := row.Done()
-		r.Require(err == nil, err)
-		m.Rows = append(m.Rows, s)
-	}
+		return s
+	})
 	return r.Done()
 }

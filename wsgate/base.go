@@ -31,6 +31,11 @@ func checkPublicURL(text string) error {
 // maxPublicURL is the limit of server.CheckURL, which also holds with a path.
 const maxPublicURL = 120
 
+// originOf returns the rest of the URL, or nothing if there is none.
+func originOf(public *url.URL) string {
+	return (&url.URL{Scheme: public.Scheme, Host: public.Host}).String()
+}
+
 func baseOf(public *url.URL) string { return strings.TrimRight(public.Path, "/") }
 
 // under serves routes both below a path and at the root, since a proxy may take the path off or leave it on.

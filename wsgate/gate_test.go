@@ -72,7 +72,7 @@ func startGate(t *testing.T, cfg Config, adjust ...func(*lobby.Config)) *gate {
 		defer cancel()
 		must(t, g.Shutdown(ctx))
 		serving.Wait()
-		if len(g.roster.all)+g.roster.players.Len()+g.roster.watchers.Len() > 0 {
+		if len(g.roster.all)+g.roster.counted.Len() > 0 {
 			t.Errorf("the roster still holds %v", g.roster.all)
 		}
 	})

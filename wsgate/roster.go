@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,16 +32,24 @@ type place struct {
 	conn      socket.Held // nil during the upgrade
 }
 
+// watching goes by what the client does now, which may not be what it came for.
+func (p *place) watching() bool {
+	if conn, knows := p.conn.(interface{ Watching() bool }); knows {
+		return conn.Watching()
+	}
+	return p.allowance.watchers
+}
+
 // A roster knows every WebSocket, and keeps each allowance within its limit.
 type roster struct {
 	limit   int
 	emptied chan struct{} // closed when the roster is closed and empty
 
-	mu                sync.Mutex
-	players, watchers address.Set[*place]
-	all               map[*place]struct{} // also those that made way and are still closing
-	closed            bool
-	aborted           bool
+	mu      sync.Mutex
+	counted address.Set[*place]
+	all     map[*place]struct{} // also those that made way and are still closing
+	closed  bool
+	aborted bool
 }
 
 func newRoster(limit int) *roster {
@@ -64,7 +73,7 @@ func (r *roster) enter(a allowance, now time.Time) (*place, *denial) {
 		stale.conn.Refuse(errStale)
 	}
 	p := &place{allowance: a}
-	r.counted(a).Add(a.client, p)
+	r.counted.Add(a.client, p)
 	r.all[p] = struct{}{}
 	return p, nil
 }
@@ -82,11 +91,19 @@ func (r *roster) findSpace(a allowance, now time.Time) (stale *place, denied *de
 	if r.closed {
 		return nil, &denial{http.StatusServiceUnavailable, "stopping", "The server is stopping.", "none is needed"}
 	}
-	if len(r.counted(a).From(a.client)) < r.limit {
+	// Changing sides is never refused, so one side can be over its limit. Both together cannot.
+	rivals, who, limit := r.counted.From(a.client), "people", 2*r.limit
+	alike := slices.DeleteFunc(slices.Clone(rivals), func(p *place) bool { return p.watching() != a.watchers })
+	switch {
+	case len(alike) >= r.limit && a.watchers:
+		rivals, who, limit = alike, "watchers", r.limit
+	case len(alike) >= r.limit:
+		rivals, who, limit = alike, "players", r.limit
+	case len(rivals) < limit:
 		return nil, nil
 	}
 	longest := staleAfter
-	for _, p := range r.counted(a).From(a.client) {
+	for _, p := range rivals {
 		if p.conn == nil {
 			continue
 		}
@@ -97,14 +114,10 @@ func (r *roster) findSpace(a allowance, now time.Time) (stale *place, denied *de
 	if stale != nil {
 		return stale, nil
 	}
-	who := "players"
-	if a.watchers {
-		who = "watchers"
-	}
 	return nil, &denial{
 		status: http.StatusTooManyRequests,
 		reason: "address-limit",
-		text:   fmt.Sprintf("Too many %s are connected from your address: the limit is %d.", who, r.limit),
+		text:   fmt.Sprintf("Too many %s are connected from your address: the limit is %d.", who, limit),
 		advice: adviceOnAddressLimit,
 	}
 }
@@ -128,14 +141,7 @@ func (r *roster) leave(p *place) {
 	}
 }
 
-func (r *roster) counted(a allowance) *address.Set[*place] {
-	if a.watchers {
-		return &r.watchers
-	}
-	return &r.players
-}
-
-func (r *roster) uncount(p *place) { r.counted(p.allowance).Remove(p.allowance.client, p) }
+func (r *roster) uncount(p *place) { r.counted.Remove(p.allowance.client, p) }
 
 // close lets nobody else in. The channel is closed when the last place is given back.
 func (r *roster) close() <-chan struct{} {

@@ -14,7 +14,7 @@ import (
 )
 
 func (s *Server) routes() http.Handler {
-	page := web.PageUnder(baseOf(&s.public))
+	page := web.PageAt(originOf(&s.public), baseOf(&s.public))
 	open := s.door(page, func(*http.Request) lobby.Arrival {
 		return lobby.Arrival{Code: lobby.OpenCode}
 	})
@@ -48,6 +48,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /play/{$}", page)
 	mux.HandleFunc("GET /static/", s.serveStatic)
 	mux.HandleFunc("GET /admission", s.serveAdmission)
+	mux.HandleFunc("GET /admission/owner", s.serveOwned)
 	mux.HandleFunc("GET /nodes", s.serveNodes)
 	mux.HandleFunc("GET /health", serveOK)
 	return mux
@@ -85,6 +86,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.A
 		return
 	}
 	if stream, err := socket.Upgrade(w, r, &s.traffic); s.upgraded(place, arrival.Address, err) {
+		stream.SetWatching(arrival.Watch)
 		conn := s.transport(stream)
 		s.hold(place, conn, conn.Run)
 		s.lobby.Admit(conn, arrival)
@@ -136,6 +138,13 @@ func (s *Server) serveAdmission(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	serveOK(w, r)
+}
+
+// serveOwned tells a page whether the room of a host token that it has kept is still open.
+func (s *Server) serveOwned(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Type", "application/json")
+	fmt.Fprintf(w, `{"open":%t}`, s.lobby.HasRoomFor(r.Header.Get("Authorization")))
 }
 
 func serveOK(w http.ResponseWriter, _ *http.Request) {

@@ -47,6 +47,7 @@ type Client struct {
 	Preview  protocol.Preview
 	Progress protocol.Progress
 	Settings protocol.Settings
+	People   protocol.People
 
 	game Game
 	send func(msg []byte)
@@ -153,6 +154,8 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		return c.Progress.Decode(msg)
 	case protocol.TypeSettings:
 		return c.Settings.Decode(msg)
+	case protocol.TypePeople:
+		return c.People.Decode(msg)
 	default:
 		return nil // from a newer server
 	}

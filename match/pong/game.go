@@ -196,7 +196,7 @@ func (g *game) forfeit(side int) {
 		g.table().bounce(ball)
 	}
 	if post := &g.state.Posts[side]; post.Lives > 0 && g.state.Phase == Playing {
-		post.Lives--
+		g.takeLife(side)
 		if in, awaited := g.contenders(); in < minPlayers && awaited > 0 {
 			g.state.Phase = Holding
 		}
@@ -205,7 +205,7 @@ func (g *game) forfeit(side int) {
 
 func (g *game) concede(side int, out match.Outbox) {
 	post := &g.state.Posts[side]
-	post.Lives--
+	g.takeLife(side)
 	g.players[post.Seat].score = match.Score{Points: int(post.Lives), Deaths: g.players[post.Seat].score.Deaths + 1}
 	goal := Goal{g.state.Ball.Time, post.Seat, g.scorer}
 	if goal.Scorer == goal.Victim {

@@ -285,3 +285,41 @@ func TestARoundEndsWhateverTheServe(t *testing.T) {
 		}
 	}
 }
+
+func placesIn(r *rally) match.Places {
+	return match.PlacesIn(r.game, func(seat protocol.Seat) bool { return r.players[seat].seated }, r.Winner())
+}
+
+func TestPlacesGoByTheOrderOfGoingOut(t *testing.T) {
+	r := play(t, 4)
+	r.Join(4, match.Score{})
+	r.steer = func(_ protocol.Seat, c *command) { c.move = tuning.PaddleMove }
+	r.until("the end", func() bool { return r.Winner() != protocol.NoSeat })
+
+	var want match.Places
+	var missed [4]int
+	place := uint8(4)
+	for _, goal := range r.goals {
+		if missed[goal[1]]++; missed[goal[1]] == lives {
+			want[goal[1]], place = place, place-1
+		}
+	}
+	want[r.Winner()] = 1
+	if got := placesIn(r); got != want || place != 1 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestWhoeverStaysAwayTooLongComesBackToALoss(t *testing.T) {
+	r := play(t, 2)
+	r.state.Posts[1].Lives = 1
+	left := r.Leave(0)
+	if !r.state.AwaitsReturn() {
+		t.Error("nobody is told what the round waits for")
+	}
+	r.run(returnWait)
+	r.Return(0, left)
+	if places := placesIn(r); r.Winner() != 1 || r.Score(0).Points != 0 || places != (match.Places{2, 1}) {
+		t.Errorf("the one who left has %+v, and the places are %v", r.Score(0), places)
+	}
+}

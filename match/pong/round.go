@@ -16,7 +16,8 @@ const (
 // A round is who plays, from the gathering to the winner.
 type round struct {
 	begun     bool
-	vacancies [protocol.MaxSeats]vacancy // by side
+	vacancies [protocol.MaxSeats]vacancy       // by side
+	outAt     [protocol.MaxSeats]protocol.Tick // by side: when it lost its last life
 	winner    protocol.Seat
 	abandoned bool
 }
@@ -43,6 +44,23 @@ func (g *game) Gathering() bool { return g.state.Phase < Playing }
 func (g *game) Winner() protocol.Seat { return g.winner }
 
 func (g *game) Abandoned() bool { return g.abandoned }
+
+// Rank implements match.Ranker: those who are in go by their lives, ahead of those who are out, who go by when.
+func (g *game) Rank(seat protocol.Seat) (rank int, takesPart bool) {
+	side := g.state.SideOf(seat)
+	if side < 0 {
+		return 0, false
+	}
+	if left := g.state.Posts[side].Lives; left > 0 {
+		return int(g.now) + int(left), true
+	}
+	return int(g.outAt[side]), true
+}
+
+func (g *game) takeLife(side int) {
+	g.state.Posts[side].Lives--
+	g.outAt[side] = g.now
+}
 
 // Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score that one was
 // left with.
@@ -88,6 +106,9 @@ func (g *game) Return(seat protocol.Seat, who any) {
 		post := &g.state.Posts[left.side]
 		if post.Seat != protocol.NoSeat { // by somebody with no more than the same name
 			g.players[post.Seat].score.Points = 0
+		}
+		if g.winner != protocol.NoSeat && post.Lives > 0 { // they stayed away, and so went out when they left
+			post.Lives, g.outAt[left.side] = 0, g.vacancies[left.side].awaitedUntil-returnWait
 		}
 		post.Seat, left.score.Points = seat, int(post.Lives)
 		g.players[seat] = player{seated: true, score: left.score, paddle: post.Paddle}

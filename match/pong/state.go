@@ -42,6 +42,19 @@ func (l *Lineup) Guarded(side int) bool {
 	return side < l.Count && l.Posts[side].Seat != protocol.NoSeat && l.Posts[side].Lives > 0
 }
 
+// AwaitsReturn reports whether a round in play would be over, but for a player who has dropped out.
+func (l *Lineup) AwaitsReturn() bool {
+	in, gone := 0, false
+	for side, post := range l.Posts[:l.Count] {
+		if l.Guarded(side) {
+			in++
+		} else if post.Lives > 0 {
+			gone = true
+		}
+	}
+	return gone && in < minPlayers
+}
+
 // SideOf returns the side of the player in seat, or -1 if they have none.
 func (l *Lineup) SideOf(seat protocol.Seat) int {
 	for side, post := range l.Posts[:l.Count] {

@@ -21,7 +21,7 @@ import (
 const (
 	magic = "sallyport replay"
 	// format is the version of the file's layout. Every one that was ever released stays readable.
-	// Format 2 adds kindEarlier, and stand-ins.
+	// Format 2 adds stand-ins, and the kinds of record from kindEarlier on.
 	format = 2
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20

@@ -77,7 +77,7 @@ func (p *playback) advance(out match.Outbox) (err error) {
 
 func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	kind := r.U8()
-	playable := r.Require(kind <= kindEarlier && !p.ended, errKind) && p.count(r, kind)
+	playable := r.Require(kind < endOfKinds && !p.ended, errKind) && p.count(r, kind)
 	switch {
 	case !playable:
 	case kind == kindStep:
@@ -97,6 +97,10 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 		if seat := protocol.ReadSeat(r); r.Require(p.seats[seat].Name != "", errSeat) {
 			p.seats[seat] = Player{}
 			p.leavers = append(p.leavers[max(len(p.leavers)-maxLeavers+1, 0):], p.game.Leave(seat))
+		}
+	case kind == kindName:
+		if seat, name := protocol.ReadSeat(r), readName(r); r.Require(p.isSeated(seat), errSeat) {
+			p.seats[seat].Name = name
 		}
 	case kind == kindBegin:
 		p.game.Begin()
@@ -167,7 +171,7 @@ func (p *playback) end(r *wire.Reader) {
 	}
 	expected := p.game.Winner()
 	if expected == protocol.NoSeat && !p.game.Abandoned() {
-		expected = match.Leader(p.game, func(seat protocol.Seat) bool { return p.seats[seat].Name != "" })
+		expected = match.Leader(p.game, p.isSeated)
 	}
 	if r.Require(winner == expected && slices.Equal(players, p.standings()), errResult) {
 		p.ended, p.winner = true, winner

@@ -98,12 +98,22 @@ func (r *Recorder) check() {
 
 func (r *Recorder) seat(kind uint8, seat protocol.Seat, score match.Score) (recorded bool) {
 	member := r.match.Player(seat)
-	r.table.seats[seat] = Player{seat, member.Name, score.Points, score.Deaths, member.Bot}
+	r.table.seats[seat] = Player{
+		Seat: seat, Name: member.Name, Score: score.Points, Deaths: score.Deaths, Bot: member.Bot,
+	}
 	recorded = r.change()
 	if recorded {
 		r.records = r.table.seats[seat].append(r.records.U8(kind))
 	}
 	return recorded
+}
+
+// Rename records that the player in a seat has another name.
+func (r *Recorder) Rename(seat protocol.Seat, name string) {
+	r.table.seats[seat].Name = name
+	if r.change() {
+		r.records = r.records.U8(kindName).U8(uint8(seat)).Str([]byte(name))
+	}
 }
 
 // Join implements match.Game.

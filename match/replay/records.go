@@ -43,6 +43,8 @@ const (
 	kindCheck
 	kindEnd
 	kindEarlier // a move that the next step catches up
+	kindName
+	endOfKinds
 )
 
 const (
@@ -62,6 +64,8 @@ type Player struct {
 	Score  int           `json:"score"`
 	Deaths int           `json:"deaths"`
 	Bot    bool          `json:"bot"`
+	// Place is set only in the history, for one who played to the end.
+	Place int `json:"place,omitempty"`
 }
 
 func (p *Player) append(w wire.Writer) wire.Writer {
@@ -71,9 +75,15 @@ func (p *Player) append(w wire.Writer) wire.Writer {
 var errName = errors.New("a name is not 1 to 16 printable characters")
 
 func readPlayer(r *wire.Reader) Player {
-	seat, name := protocol.ReadSeat(r), r.Str()
+	return Player{
+		Seat: protocol.ReadSeat(r), Name: readName(r), Score: int(int16(r.U16())), Deaths: int(r.U16()), Bot: r.Bool(),
+	}
+}
+
+func readName(r *wire.Reader) string {
+	name := r.Str()
 	r.Require(protocol.ValidName(name), errName)
-	return Player{seat, string(name), int(int16(r.U16())), int(r.U16()), r.Bool()}
+	return string(name)
 }
 
 // A table is a game and who sits at it.
@@ -98,6 +108,8 @@ func (t *table) standings() (players []Player) {
 	}
 	return players
 }
+
+func (t *table) isSeated(seat protocol.Seat) bool { return t.seats[seat].Name != "" }
 
 func (t *table) step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	t.game.Step(moves, out)

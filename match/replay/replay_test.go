@@ -313,8 +313,8 @@ func TestAShowWaitsForAViewerWhoHasLookedAway(t *testing.T) {
 // lobby/store/testdata.
 func TestReplaysOfFormat2Verify(t *testing.T) {
 	for name, want := range map[string]string{
-		"deathmatch": "21s: [{0 load-1 2 2 false} {1 load-3 2 1 false} {2 load-2 0 1 false} {3 load-4 2 2 false}]",
-		"pong":       "17s: [{0 load-1 5 0 false} {1 load-3 5 0 false} {2 load-2 5 0 false} {3 load-4 4 1 false}]",
+		"deathmatch": "21s: 0 load-1 2 2, 1 load-3 2 1, 2 load-2 0 1, 3 load-4 2 2, ",
+		"pong":       "17s: 0 load-1 5 0, 1 load-3 5 0, 2 load-2 5 0, 3 load-4 4 1, ",
 	} {
 		file, err := os.ReadFile(filepath.Join("testdata", "format-2", name+".replay"))
 		if err != nil {
@@ -324,7 +324,11 @@ func TestReplaysOfFormat2Verify(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := fmt.Sprint(r.Length.Round(time.Second), ": ", r.Players); got != want {
+		got := fmt.Sprint(r.Length.Round(time.Second), ": ")
+		for _, p := range r.Players {
+			got += fmt.Sprintf("%d %s %d %d, ", p.Seat, p.Name, p.Score, p.Deaths)
+		}
+		if got != want {
 			t.Errorf("%s: %s", name, got)
 		}
 	}

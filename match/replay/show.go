@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"sallyport/match"
 	"sallyport/protocol"
 )
 
@@ -24,6 +25,9 @@ var speeds = []int{50, normalSpeed, 200, 400, 800}
 // A Show plays a replay to one viewer, in the messages that a spectator of the match would have got. Like a Match, it
 // is stepped 60 times a second, and never blocks.
 type Show struct {
+	// Link, if it is set before the first Step, is where others can watch the replay.
+	Link string
+
 	replay   *Replay
 	playback *playback
 	viewer   []byte
@@ -35,10 +39,10 @@ type Show struct {
 	paused      bool
 	seekTo      int // in ticks played; 0 unless it is seeking
 
-	events protocol.Events
-	told   protocol.Progress
-	board  []byte // the last Scores
-	buffer []byte
+	events        protocol.Events
+	told          protocol.Progress
+	board, people []byte // the last of each message
+	buffer        []byte
 }
 
 // Show begins to show the replay to a viewer. Its first message is a Welcome.
@@ -121,7 +125,7 @@ func (s *Show) skip() {
 			_ = s.playback.advance(silence{})
 			continue
 		}
-		s.seekTo, s.acked, s.board, s.told = 0, s.tick, s.board[:0], protocol.Progress{}
+		s.seekTo, s.acked, s.board, s.people, s.told = 0, s.tick, nil, nil, protocol.Progress{}
 		s.epoch++
 		r := s.replay
 		welcome := protocol.Welcome{
@@ -132,7 +136,9 @@ func (s *Show) skip() {
 			welcome.Features |= protocol.FeatureAhead
 		}
 		s.send(s.playback.game.AppendSetup(welcome.Append(nil)))
-		room := protocol.Room{Code: []byte(roomCode), Host: protocol.NoSeat, Arena: welcome.Arena, Mode: welcome.Mode}
+		room := protocol.Room{
+			Code: []byte(roomCode), Host: protocol.NoSeat, Invite: []byte(s.Link), Arena: welcome.Arena, Mode: welcome.Mode,
+		}
 		s.send(room.Append(nil))
 		s.events.Reset()
 		s.playback.game.Recap((*audience)(s))
@@ -152,16 +158,26 @@ func (s *Show) sendScores() {
 	if p.winner != protocol.NoSeat {
 		scores.WinnerName = []byte(s.replay.Winner)
 	}
+	var people protocol.People
+	places := match.PlacesIn(p.game, p.isSeated, p.winner)
 	for i, who := range p.standings() {
+		people.Rows = append(people.Rows, protocol.Person{
+			ID: uint16(who.Seat) + 1, Seat: who.Seat, Name: who.Name, Alias: who.Name, Bot: who.Bot, Place: places[who.Seat],
+		})
 		scores.Rows[i] = protocol.ScoreRow{
 			Seat: who.Seat, Bot: who.Bot, Score: int16(who.Score), Deaths: uint16(who.Deaths), Name: []byte(who.Name),
 		}
 		scores.Count++
 	}
-	s.buffer = scores.Append(s.buffer[:0])
-	if !slices.Equal(s.buffer, s.board) {
-		s.board = append(s.board[:0], s.buffer...)
-		s.send(s.board)
+	s.sendIfNew(&s.people, people.Append)
+	s.sendIfNew(&s.board, scores.Append)
+}
+
+func (s *Show) sendIfNew(last *[]byte, encode func([]byte) []byte) {
+	s.buffer = encode(s.buffer[:0])
+	if !slices.Equal(s.buffer, *last) {
+		*last = append((*last)[:0], s.buffer...)
+		s.send(*last)
 	}
 }
 

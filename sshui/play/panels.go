@@ -33,7 +33,7 @@ func (s *session) hostName() string {
 	if host := s.visit.client.Room.Host; host != protocol.NoSeat {
 		return cmp.Or(s.scene.Names[host], "the host")
 	}
-	return "the host"
+	return cmp.Or(plain.Clip(s.visit.client.People.Host().Name, protocol.MaxName), "the host")
 }
 
 func (s *session) pausePanel() panel {
@@ -108,8 +108,11 @@ func (s *session) scoreboard() panel {
 	}
 	score, deaths := s.stage.Columns()
 	p := panel{"Scores", []line{{quiet("  " + fmt.Sprintf(columns, "", score, deaths, "PING", ""))}}}
-	byScore := func(a, b protocol.ScoreRow) int { return cmp.Compare(b.Score, a.Score) }
-	for _, row := range slices.SortedStableFunc(slices.Values(scores.Rows[:scores.Count]), byScore) {
+	byPlace := func(a, b protocol.ScoreRow) int {
+		place := func(row protocol.ScoreRow) uint8 { return client.People.InSeat(row.Seat).Place - 1 } // none is last
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(b.Score, a.Score))
+	}
+	for _, row := range slices.SortedStableFunc(slices.Values(scores.Rows[:scores.Count]), byPlace) {
 		mark, ping, note := span{"█ ", canvas.Seats[row.Seat]}, pings[row.Seat], ""
 		switch {
 		case row.Bot:

@@ -66,6 +66,18 @@ func find(t testing.TB) string {
 func (b *Browser) Open(t testing.TB, url string, scripts ...string) *Page {
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(b.ctx, chromedp.WithNewBrowserContext())
+	return open(t, ctx, cancel, url, scripts)
+}
+
+// OpenTab loads url in another tab of p's window, which shares its localStorage.
+func (p *Page) OpenTab(url string, scripts ...string) *Page {
+	p.t.Helper()
+	ctx, cancel := chromedp.NewContext(p.ctx)
+	return open(p.t, ctx, cancel, url, scripts)
+}
+
+func open(t testing.TB, ctx context.Context, cancel func(), url string, scripts []string) *Page { //nolint:revive // t
+	t.Helper()
 	p := &Page{t: t, ctx: ctx}
 	t.Cleanup(func() {
 		cancel()

@@ -51,6 +51,7 @@ func cloneTagged(t *testing.T, tag string) string {
 }
 
 func TestInstalling(t *testing.T) {
+	t.Parallel()
 	need(t, "git", "tar")
 	_, err := buildOnce() // so that the result is not cached past a change to any file
 	check(t, err)

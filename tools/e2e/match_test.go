@@ -41,10 +41,11 @@ func TestTheFirstMatch(t *testing.T) {
 	console.WaitMatch(`ann +.*\b0 +0 +\d+ ms`)
 	console.WaitMatch(`bo +.*\b0 +0 +\d+ ms`)
 
-	// A feed's line fades, and a busy machine might look too late, so each page notes what it has shown.
+	// A feed's line fades, and a busy machine might look too late, so each page notes what it has shown. The weapon
+	// is whichever ann has run over on the way.
 	everyPage(func(page *browser.Page) {
 		browser.Eval[any](page, `void new MutationObserver(() => {
-			if (/ann.*pistol.*bo/is.test(feed.innerHTML)) window.sawKill = true;
+			if (/ann.*bo/s.test(feed.textContent)) window.sawKill = true;
 		}).observe(feed, {childList: true})`)
 	})
 	browser.Eval[any](ann, "(() => "+hunter+")()")

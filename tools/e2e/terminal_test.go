@@ -82,7 +82,7 @@ func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
 		turn = "xqu"
 	}
 	bo.Send(turn)
-	kill := regexp.MustCompile(`bo pistol (Ann|cy)`)
+	kill := regexp.MustCompile(`bo [a-z -]+ (Ann|cy)`)
 	watcher.WaitUntil("bo's kill", func(screen string) bool {
 		bo.Send(" ")
 		return kill.MatchString(screen)

@@ -34,10 +34,10 @@ func (p *pipe) put(now time.Duration, msg []byte) {
 		return
 	}
 	arrives := now + p.delay
-	if p.jitter != nil {
-		arrives += p.jitter()
-	}
 	if now > p.sentAt { // what is written at one time is one packet
+		if p.jitter != nil {
+			arrives += p.jitter()
+		}
 		repair := p.repair(now - p.sentAt)
 		arrives, p.sentAt = arrives+repair, now
 		if repair > longLoss {

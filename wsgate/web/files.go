@@ -27,6 +27,7 @@ const (
 var contentTypes = map[string]string{
 	".css":         "text/css; charset=utf-8",
 	".html":        "text/html; charset=utf-8",
+	".jpg":         "image/jpeg",
 	".js":          "text/javascript; charset=utf-8",
 	".json":        "application/json",
 	".png":         "image/png",
@@ -90,9 +91,10 @@ func newBundle(tree fs.FS) (*bundle, error) {
 	return b, err
 }
 
-func (b *bundle) pageUnder(base string) file {
-	base = html.EscapeString(base)
-	moved := strings.NewReplacer(`href="/`, `href="`+base+"/", `src="/`, `src="`+base+"/")
+// pageAt gives the preview's picture a whole URL, since chat programs take no other.
+func (b *bundle) pageAt(origin, base string) file {
+	origin, base = html.EscapeString(origin), html.EscapeString(base)+"/"
+	moved := strings.NewReplacer(`href="/`, `href="`+base, `src="/`, `src="`+base, `content="/`, `content="`+origin+base)
 	return newFile(pageName, []byte(moved.Replace(string(b.files[pageName].plain.bytes))), gzip.NewWriter(nil))
 }
 

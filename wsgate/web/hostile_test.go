@@ -117,6 +117,7 @@ func (s *stranger) closeFor(reason protocol.Reason, text string) {
 }
 
 func TestHostileHost(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	t.Run("nothing that it says is passed on", func(t *testing.T) {
 		s := newStranger(t, chromium)
@@ -230,7 +231,7 @@ func (s *stranger) closes() {
 			continue
 		}
 		s.WaitText("#ended", text)
-		s.Click("#retry")
+		browser.Eval[any](s.Page, "retry.click()") // which is hidden if the room has closed
 	}
 
 	// Here the page's waits are cut out, as only their number matters.

@@ -9,6 +9,7 @@ import (
 )
 
 func TestInput(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	for name, run := range map[string]func(*testing.T, *rig){
 		"two thumbs move, aim and fire at once":             twoThumbs,

@@ -18,6 +18,7 @@ const (
 )
 
 func TestNetcode(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	for _, hertz := range []int{30, 144, 240} {
 		t.Run(fmt.Sprintf("a lone walker is never corrected at %d Hz", hertz), func(t *testing.T) {

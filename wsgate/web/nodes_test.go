@@ -55,6 +55,7 @@ func (s *stranger) admitAt(node string, token []byte) {
 }
 
 func TestSeveralNodes(t *testing.T) {
+	t.Parallel()
 	s := newStranger(t, browser.Start(t))
 	spare, thief := s.addNode(), s.addNode()
 	second := s.addNode(spare)

@@ -25,6 +25,7 @@ const publicURL = "http://games.example"
 var operator = lobby.Actor{ID: "operator", Operator: true}
 
 func TestModules(t *testing.T) {
+	t.Parallel()
 	node, err := exec.LookPath("node")
 	if err != nil {
 		t.Skip("needs Node, which is not on PATH")
@@ -60,7 +61,7 @@ func newSite(t *testing.T, chromium *browser.Browser) *site {
 	t.Helper()
 	l, err := lobby.New(lobby.Config{
 		Modes: siteModes(), Open: &lobby.Settings{}, Relay: true,
-		MaxRooms: 2, RoomsPerAddress: 2, PublicURL: publicURL, SSHCommand: "ssh games.example",
+		MaxRooms: 4, RoomsPerAddress: 2, PublicURL: publicURL, SSHCommand: "ssh games.example",
 	}, time.Now())
 	if err != nil {
 		t.Fatal(err)
@@ -115,6 +116,7 @@ func (s *site) room(code string) *lobby.Room {
 func waitAt(page *browser.Page, url string) { page.Wait(fmt.Sprintf("location.href === %q", url)) }
 
 func TestPage(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	for _, test := range []struct {
 		name string
@@ -135,6 +137,14 @@ func TestPage(t *testing.T) {
 		{"a ninth player watches, and the address follows each change of seat", ninthPlayer},
 		{"another version is explained and not tried again", otherVersion},
 		{"a replaced page stops, and one whose server stops tries again", replacedThenStopped},
+		{"an owner who closes the tab is the owner still, until the room is forgotten", ownedRooms},
+		{"a host link works in the code box, and says so when it is dead", pastedHostLink},
+		{"two tabs keep each other's settings, and their own names", twoTabs},
+		{"the big button plays the chosen game, whose controls are shown", chosenGame},
+		{"a limit that would end the match is asked about", loweredLimit},
+		{"a room that has closed is not offered again", closedRoom},
+		{"one too many from an address may watch, and who watches is no player", crowdedAddress},
+		{"an old browser is told so", oldBrowser},
 		{"a refused upgrade is explained and not tried again", refusedUpgrade},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newSite(t, chromium)) })
@@ -162,6 +172,9 @@ func openMatch(t *testing.T, s *site) {
 		t.Error("the open match has a host's menu")
 	}
 	page.Reload()
+	page.Wait("sallyport.self")
+	page.Press("Escape")
+	page.Click("#leave")
 	page.WaitVisible("#name")
 	if name := page.Text("#name"); name != "Jose" {
 		t.Errorf("the remembered name is %q", name)

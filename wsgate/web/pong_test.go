@@ -40,6 +40,7 @@ func hastyPong() match.Mode {
 }
 
 func TestPong(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	t.Run("a round on the server", func(t *testing.T) {
 		s := newSite(t, chromium)

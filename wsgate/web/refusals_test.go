@@ -45,13 +45,11 @@ func ninthPlayer(t *testing.T, s *site) {
 	page.Reload()
 	page.Wait("sallyport.seat === 255")
 	page.Press("Enter")
-	page.WaitText("#notices", "seats are taken")
-
-	browser.Eval[any](crowd, "sockets[0].close()")
+	page.WaitText("#take-seat", "Number 1 in line")
 	page.KeyDown("Tab")
-	page.Wait("document.getElementById('score-rows').children.length === 7")
-	page.WaitText("#match-aim", "1 watching")
-	page.Press("Enter")
+	page.WaitText("#watchers", "ninth")
+
+	browser.Eval[any](crowd, "sockets[0].send(Uint8Array.of(12, 6, 0))") // gives up the seat
 	waitAt(page, s.url+"/room/"+code)
 	page.Reload()
 	page.Wait("sallyport.seat === 0")

@@ -37,6 +37,7 @@ type stay struct {
 }
 
 func TestRejoining(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	t.Run("a host by seniority", func(t *testing.T) {
 		t.Parallel()
@@ -291,7 +292,9 @@ func (s *stay) everyReject() {
 		}))`, protocol.TypeReject, reason, len(text), text))
 		s.WaitText(panel, text)
 		release()
-		if !reason.Transient() {
+		if reason == protocol.ReasonNoRoom || reason == protocol.ReasonClosed {
+			s.Reload()
+		} else if !reason.Transient() {
 			s.Click("#retry")
 		}
 		s.Wait("sallyport.phase === 'playing'")

@@ -36,6 +36,7 @@ func newDurable(t *testing.T, chromium *browser.Browser) *durable {
 	}
 	t.Cleanup(func() { _ = disk.Close() })
 	d := &durable{config: lobby.Config{Modes: siteModes(), MaxRooms: 4, RoomsPerAddress: 4, Store: disk}}
+	d.config.PublicURL = publicURL
 	d.config.Modes[len(d.config.Modes)-1] = pong.Mode(arenas.Builtin())
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		d.gate.Load().ServeHTTP(w, r)
@@ -99,6 +100,7 @@ func (d *durable) record() (shooterPath, pongPath string) {
 }
 
 func TestReplaysAndRestarts(t *testing.T) {
+	t.Parallel()
 	d := newDurable(t, browser.Start(t))
 	shooterPath, pongPath := d.record()
 	d.start()
@@ -154,7 +156,7 @@ func (d *durable) scrub(page *browser.Page) (followed int) {
 
 	browser.Eval[any](page, "void (navigator.clipboard.writeText = async (text) => window.copied = text)")
 	page.Click("#copy-replay")
-	page.Wait("window.copied === location.href && location.pathname.startsWith('/replay/')")
+	page.Wait(fmt.Sprintf("window.copied === %q + location.pathname && copied.includes('/replay/')", publicURL))
 	page.Press("Escape")
 	page.WaitText("#menu-title", "Replay")
 	d.offersNothingLive(page)

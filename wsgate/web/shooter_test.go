@@ -31,6 +31,7 @@ func armoury(items ...arenas.Item) *arenas.Arena {
 }
 
 func TestShooter(t *testing.T) {
+	t.Parallel()
 	chromium := browser.Start(t)
 	t.Run("a weapon is picked up, fired and put away", func(t *testing.T) {
 		arena := hall()
@@ -84,7 +85,7 @@ func spectate(t *testing.T, r *rig) {
 	follows := func(seat string) { r.until(2*protocol.TickDuration, "sallyport.following === "+seat) }
 	follows("0")
 	r.WaitText("#watching", "Watching runner")
-	r.WaitText("#health", "100")
+	r.until(0, "health.textContent === '100'")
 	for _, turn := range [][2]string{{"KeyQ", "2"}, {"KeyE", "0"}, {"KeyM", "null"}} {
 		r.Press(turn[0])
 		follows(turn[1])
@@ -170,6 +171,7 @@ func (w *witness) Start(welcome *protocol.Welcome) error {
 }
 
 func TestThePagesPelletsEndWhereGosDo(t *testing.T) {
+	t.Parallel()
 	node, err := exec.LookPath("node")
 	if err != nil {
 		t.Skip("needs Node, which is not on PATH")

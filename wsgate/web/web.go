@@ -26,12 +26,9 @@ func ServePage(w http.ResponseWriter, r *http.Request) {
 	serve(w, r, prepared().files[pageName], askEachTime)
 }
 
-// PageUnder returns ServePage for a game that is served below a path, such as /game.
-func PageUnder(base string) http.HandlerFunc {
-	if base == "" {
-		return ServePage
-	}
-	page := sync.OnceValue(func() file { return prepared().pageUnder(base) })
+// PageAt returns ServePage for a game whose public address is an origin and a path, such as /game. Either may be empty.
+func PageAt(origin, base string) http.HandlerFunc {
+	page := sync.OnceValue(func() file { return prepared().pageAt(origin, base) })
 	return func(w http.ResponseWriter, r *http.Request) { serve(w, r, page(), askEachTime) }
 }
 

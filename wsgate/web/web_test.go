@@ -135,7 +135,9 @@ func TestTheWholeDownloadIsSmall(t *testing.T) {
 	const limit = 150_000
 	size := 0
 	for name := range prepared().files {
-		size += get(ServeStatic, prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
+		if name != "preview.jpg" { // which only chat programs fetch
+			size += get(ServeStatic, prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
+		}
 	}
 	t.Logf("%d bytes in %d files", size, len(prepared().files))
 	if size > limit {
@@ -170,5 +172,14 @@ func TestAChangeToAnyFileChangesThePage(t *testing.T) {
 	}
 	if first, again, changed := etagWith("a"), etagWith("a"), etagWith("b"); first != again || first == changed {
 		t.Errorf("the page is %s, then %s, and after a change %s", first, again, changed)
+	}
+}
+
+func TestALinksPreviewHasAWholeURLAndSaysNothingOfTheRoom(t *testing.T) {
+	page := get(PageAt("https://a.example", "/game"), "/game/room/K7QX2", nil).Body.String()
+	picture := prepared().root + "preview.jpg"
+	if !strings.Contains(page, `"og:image" content="https://a.example/game`+picture) || strings.Contains(page, "K7QX2") ||
+		get(ServeStatic, picture, nil).Header().Get("Content-Type") != "image/jpeg" {
+		t.Errorf("the page begins %.900s", page)
 	}
 }

@@ -106,7 +106,8 @@ func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, 
 		}
 		won := map[string]int{m.Winner: 1} // one who left early may have had more
 		slices.SortStableFunc(m.Players, func(a, b replay.Player) int {
-			return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, a.Deaths-b.Deaths)
+			byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
+			return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
 		})
 		list = append(list, m.Played)
 	}

@@ -110,16 +110,40 @@ func (r *Recorder) NoteScores() {
 	defer r.recording.mu.Unlock()
 	players := &r.recording.entry.Players
 	for _, now := range r.game.Standings() {
-		if i := slices.IndexFunc(*players, func(p replay.Player) bool { return p.Name == now.Name }); i >= 0 {
-			(*players)[i] = now
+		if listed := r.listed(now.Name); listed != nil {
+			*listed = now
 		} else if len(*players) < maxListed {
 			*players = append(*players, now)
 		}
 	}
 }
 
+// listed returns the line of the match's entry that has a name, or nil. The recording's lock must be held.
+func (r *Recorder) listed(name string) *replay.Player {
+	players := r.recording.entry.Players
+	if i := slices.IndexFunc(players, func(p replay.Player) bool { return p.Name == name }); i >= 0 {
+		return &players[i]
+	}
+	return nil
+}
+
+// Rename is for a member who is about to get another name.
+func (r *Recorder) Rename(p *match.Member, name string) {
+	if r.game == nil {
+		return
+	}
+	if p.Seat() != protocol.NoSeat {
+		r.game.Rename(p.Seat(), name)
+	}
+	r.recording.mu.Lock()
+	defer r.recording.mu.Unlock()
+	if listed := r.listed(p.Name); listed != nil && r.listed(name) == nil {
+		listed.Name = name
+	}
+}
+
 // End is Stop for a match with a result. winner is nil for a draw.
-func (r *Recorder) End(winner *match.Member) {
+func (r *Recorder) End(winner *match.Member, places match.Places) {
 	if r.game == nil {
 		return
 	}
@@ -131,6 +155,11 @@ func (r *Recorder) End(winner *match.Member) {
 	r.Flush()
 	r.recording.mu.Lock()
 	r.recording.entry.Winner, r.recording.entry.CutShort = name, false
+	for _, last := range r.game.Standings() {
+		if listed := r.listed(last.Name); listed != nil {
+			listed.Place = int(places[last.Seat])
+		}
+	}
 	r.recording.mu.Unlock()
 	r.Drop()
 }

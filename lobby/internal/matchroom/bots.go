@@ -52,6 +52,7 @@ func (r *Room) addBot() {
 		return r.match.Settings().Mode.Bot(r.resolved.Skill, binary.LittleEndian.Uint64(seed[:]), scores)
 	})
 	p := &person{Client: peer.NewClient(peer.Conn{Peer: connection}, r.now())}
+	p.id = r.newID()
 	p.Member = match.Member{Name: r.uniqueName(botNames[seat]), Token: r.botTokens[seat], Bot: true, To: connection}
 	r.match.Join(&p.Member, seat, r.scoreFrom(r.botPlaces[seat]))
 	r.people = append(r.people, p)

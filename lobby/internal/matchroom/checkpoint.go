@@ -42,6 +42,7 @@ func (r *Room) Capture(into *record.Room) {
 		p := r.recordOf(d.lastPlace)
 		p.Name, p.Token, p.Address = d.name, d.token, d.address
 		p.Owner, p.Watching, p.SeatedAt = d.owner, d.watched, d.seatedAt
+		p.Ticket = d.ticket
 		if !d.awaited {
 			p.LeftAt = d.at
 		}
@@ -86,9 +87,11 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	}
 	for _, p := range c.People[max(len(c.People)-maxDeparted, 0):] {
 		r.departed = append(r.departed, departure{
-			standing: standing{p.Owner, p.SeatedAt}, lastPlace: placeOf(p), token: p.Token, name: p.Name, address: p.Address,
+			standing:  standing{id: r.newID(), owner: p.Owner, seatedAt: p.SeatedAt, ticket: p.Ticket},
+			lastPlace: placeOf(p), token: p.Token, name: p.Name, address: p.Address,
 			at: cmp.Or(p.LeftAt, r.now()), watched: p.Watching, awaited: p.LeftAt.IsZero(),
 		})
+		r.tickets = max(r.tickets, p.Ticket)
 	}
 	for _, p := range c.Bots {
 		r.botPlaces[p.Seat] = placeOf(p)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
 )
 
@@ -41,4 +42,25 @@ func (r *Room) uniqueName(wanted string) string {
 		name = wanted[:min(len(wanted), protocol.MaxName-len(suffix))] + suffix
 	}
 	return name
+}
+
+// askForName changes p's name to one that nobody else has.
+func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
+	if !protocol.ValidName([]byte(asked)) {
+		return protocol.Refuse(protocol.ReasonName, "A name is 1 to %d printable ASCII characters.", protocol.MaxName)
+	}
+	name := withoutBotMark(asked)
+	if other := r.named(name); other != nil && other != p {
+		return protocol.Refuse(protocol.ReasonName, "Somebody in the room is called %s already.", other.Name)
+	}
+	if name != p.Name {
+		r.rename(p, name)
+	}
+	return nil
+}
+
+func (r *Room) rename(p *person, name string) {
+	r.Shell.Record(room.Event{Type: "rename", Name: p.Name, Value: name, Bot: p.Bot})
+	r.Recorder.Rename(&p.Member, name)
+	r.match.Rename(&p.Member, name)
 }

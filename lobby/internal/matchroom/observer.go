@@ -34,7 +34,7 @@ func (o *observer) Ended(winner *match.Member) {
 	if winner != nil {
 		event.Name, event.Bot = winner.Name, winner.Bot
 	}
-	o.Recorder.End(winner)
+	o.Recorder.End(winner, o.match.Places())
 	o.Shell.Record(event)
 }
 

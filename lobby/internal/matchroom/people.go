@@ -26,15 +26,24 @@ type person struct {
 	peer.Client
 	standing
 	tokenHash secrets.Hash // of its seat token
-	cameAt    time.Time
 	lastPlace lastPlace
+	loan      loan
+	hasPeople bool // this connection has been sent that message
 	gone      bool
 }
 
 // standing is what a token brings back, besides the seat and the score.
 type standing struct {
+	id       uint16
 	owner    bool
 	seatedAt time.Time
+	ticket   int // the lowest is first in line for a seat; 0 for somebody who is not in line
+}
+
+// A loan is a score that somebody has had back by their name alone. It stays the token's.
+type loan struct {
+	from secrets.Hash
+	lastPlace
 }
 
 // A departure is what is kept of somebody who has left.
@@ -72,7 +81,7 @@ func (r *Room) departureOf(token []byte) int {
 // Admit lets in a client that has said Hello, or says why not. Once it is in, the room ends the connection. The room's
 // maker is warned of the settings that its mode ignores.
 func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *protocol.Refusal {
-	p := &person{Client: peer.NewClient(c, r.now()), cameAt: r.now()}
+	p := &person{Client: peer.NewClient(c, r.now())}
 	p.To = c.Peer
 	if refusal := r.barsToken(hello.Token, c.Address); refusal != nil {
 		return refusal
@@ -88,6 +97,8 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 		return refusal
 	}
 	p.tokenHash = secrets.HashOf(p.Token[:])
+	p.SetWatching(p.Seat() == protocol.NoSeat)
+	r.roll.stale = true
 	told := r.announced
 	if !r.announce() {
 		p.Peer.Send(r.roomMessage())
@@ -97,6 +108,10 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	}
 	if p.owner {
 		r.sendOwner(p)
+	}
+	if !watch && p.Seat() == protocol.NoSeat {
+		r.joinLine(p)
+		r.tellPlaceInLine(p)
 	}
 	if maker {
 		r.warn(p, r.asked)
@@ -125,7 +140,7 @@ func (r *Room) barsToken(token []byte, from netip.Addr) *protocol.Refusal {
 
 // replace gives p the place of old, whose connection has most likely died without a word.
 func (r *Room) replace(old, p *person) {
-	p.Name, p.Token, p.standing, p.lastPlace = old.Name, old.Token, old.standing, old.lastPlace
+	p.Name, p.Token, p.standing, p.lastPlace, p.loan = old.Name, old.Token, old.standing, old.lastPlace, old.loan
 	r.match.Replace(&old.Member, &p.Member)
 	r.people[slices.Index(r.people, old)] = p
 	r.hangUp(old, room.ErrReplaced)
@@ -140,23 +155,27 @@ func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refus
 	} else if refusal := r.Shell.Bars(p.Address); refusal != nil && !r.Shell.IsHostToken(hello.Token) {
 		return refusal
 	}
-	seat, refusal := r.placeFor(watch, past.seat)
+	seat, refusal := r.placeFor(watch, &past)
 	if refusal != nil {
 		return refusal
 	}
 	event := room.Event{Type: "join"}
 	if known >= 0 {
 		event.Type, p.Token, r.departed = "rejoin", protocol.Token(hello.Token), slices.Delete(r.departed, known, known+1)
+		r.reclaim(&past)
 	} else {
 		past = r.newcomer(p, hello)
 	}
-	if known < 0 && watch {
+	if known < 0 && seat == protocol.NoSeat {
 		event.Type = "watch"
 	}
 	if known < 0 || past.watched {
 		past.seatedAt = r.now()
 	}
-	p.Name, p.standing, p.lastPlace = r.uniqueName(past.name), past.standing, past.lastPlace
+	if seat != protocol.NoSeat {
+		past.ticket = 0
+	}
+	p.Name, p.standing, p.lastPlace = past.name, past.standing, past.lastPlace
 	r.match.Join(&p.Member, seat, r.scoreFrom(past.lastPlace))
 	r.people = append(r.people, p)
 	event.Name, event.From = p.Name, p.Address
@@ -168,16 +187,49 @@ func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refus
 func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 	p.Token = r.Secrets.Token()
 	past := departure{name: withoutBotMark(string(hello.Name))}
-	past.seat, past.owner = protocol.NoSeat, r.Shell.IsHostToken(hello.Token)
+	past.id, past.seat, past.owner = r.newID(), protocol.NoSeat, r.Shell.IsHostToken(hello.Token)
 	if len(hello.Token) > 0 && !past.owner && r.private() {
 		_ = r.Shell.WrongToken(p.Address) // counted, but the code was right, and that is enough to join
 	}
 	for i := range r.departed {
-		if d := &r.departed[i]; d.name == past.name && !d.scoreClaimed && r.now().Sub(d.at) < nameMemory {
+		d := &r.departed[i]
+		if d.name == past.name && d.address == address.Key(p.Address) && !d.scoreClaimed && r.now().Sub(d.at) < nameMemory {
 			past.score, past.match, d.scoreClaimed, d.awaited = d.score, d.match, true, false
+			p.loan = loan{d.token, d.lastPlace}
 		}
 	}
+	past.name = r.uniqueName(past.name)
 	return past
+}
+
+// newID returns one that nobody has who is in the room, or may come back.
+func (r *Room) newID() uint16 {
+	for {
+		r.lastID++
+		if r.lastID != 0 && !slices.ContainsFunc(r.people, func(p *person) bool { return p.id == r.lastID }) &&
+			!slices.ContainsFunc(r.departed, func(d departure) bool { return d.id == r.lastID }) {
+			return r.lastID
+		}
+	}
+}
+
+// reclaim takes back the name and the score of somebody who returns with their token, from whoever has them meanwhile.
+func (r *Room) reclaim(past *departure) {
+	for _, p := range r.people {
+		if p.loan.from != past.token {
+			continue
+		}
+		lent, has := r.scoreFrom(p.loan.lastPlace), r.scoreFrom(r.placeOf(p))
+		p.lastPlace.score, p.loan = match.Score{Points: has.Points - lent.Points, Deaths: has.Deaths - lent.Deaths}, loan{}
+		// In a game of rounds the score is a place in the round, which the game itself hands back.
+		if p.Seat() != protocol.NoSeat && lent != (match.Score{}) && !r.match.Settings().Mode.Rounds {
+			r.match.Rescore(&p.Member, p.lastPlace.score)
+		}
+	}
+	if namesake := r.named(past.name); namesake != nil {
+		r.rename(namesake, r.uniqueName(namesake.Name))
+		namesake.Notify(protocol.NoticeServer, "The player who had your name first is back, so yours has changed.")
+	}
 }
 
 func (r *Room) leave(p *person, cause error) {
@@ -188,6 +240,9 @@ func (r *Room) leave(p *person, cause error) {
 	r.match.Leave(&p.Member)
 	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })
 	r.Shell.Record(room.Event{Type: "leave", Name: p.Name, Bot: p.Bot, Reason: r.hangUp(p, cause)})
+	if !p.Bot && p.Seat() != protocol.NoSeat {
+		r.gatherAgainIfAlone()
+	}
 }
 
 // hangUp ends p's connection, and returns a word for the cause.

@@ -13,6 +13,7 @@ const sketchEvery = 6
 // Publish implements room.Kind.
 func (r *Room) Publish() {
 	r.announce()
+	r.sendPeople()
 	r.publishStatus()
 	r.publishSketch()
 }
@@ -34,6 +35,7 @@ func (r *Room) publishStatus() {
 	if winner := m.Winner(); winner != nil {
 		s.Winner = winner.Name
 	}
+	places := m.Places()
 	s.Players = make([]room.Player, 0, m.Seated())
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if p := m.Player(seat); p != nil {
@@ -41,7 +43,7 @@ func (r *Room) publishStatus() {
 			s.Players = append(s.Players, room.Player{
 				Seat: int(seat), Name: p.Name, Score: score.Points, Deaths: score.Deaths, PingMs: p.PingMs(),
 				Bot: p.Bot, Host: seat == host, Away: p.Away(), Pings: p.Pings(),
-				JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(p),
+				JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(p), Place: int(places[seat]),
 			})
 		}
 	}

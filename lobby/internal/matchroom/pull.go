@@ -58,16 +58,20 @@ func (r *Room) pull(p *person) error {
 // control handles the Controls that concern only their sender, and passes the rest to the shell.
 func (r *Room) control(p *person, action protocol.Action, argument string) *protocol.Refusal {
 	switch action {
-	case protocol.ActionPresentToken, protocol.ActionPlay, protocol.ActionWatch, protocol.ActionPreview:
-		return r.request(p, action, argument)
 	case protocol.ActionDeltas:
 		p.UseDeltas()
 		return nil
 	case protocol.ActionSeek, protocol.ActionSpeed:
 		return protocol.Refuse(protocol.ReasonForbidden, "That works only in a replay.")
 	}
-	hosts := p.Seat() != protocol.NoSeat && p.Seat() == r.hostSeat()
-	refusal := r.Shell.Act(Sender{Name: p.Name, Address: p.Address, Owner: p.owner, Host: hosts}, action, argument)
+	if do := requests[action]; do != nil {
+		if refusal := r.Shell.SpendRequest(p.Address); refusal != nil {
+			return refusal
+		}
+		r.roll.stale = true
+		return do(r, p, argument)
+	}
+	refusal := r.Shell.Act(Sender{Name: p.Name, Address: p.Address, Owner: p.owner, Host: p == r.host()}, action, argument)
 	if refusal == nil && action == protocol.ActionSet {
 		var given settings.Settings
 		row, value, _ := settings.Parse(argument) // it has just been accepted
@@ -77,17 +81,13 @@ func (r *Room) control(p *person, action protocol.Action, argument string) *prot
 	return refusal
 }
 
-// request handles what anybody may ask for themself.
-func (r *Room) request(p *person, action protocol.Action, argument string) *protocol.Refusal {
-	switch refusal := r.Shell.SpendRequest(p.Address); {
-	case refusal != nil:
-		return refusal
-	case action == protocol.ActionPresentToken:
-		return r.presentToken(p, argument)
-	case action == protocol.ActionPreview:
-		return r.sendPreview(p, argument)
-	}
-	return r.changePlace(p, action == protocol.ActionWatch)
+// requests are what anybody may ask for themself.
+var requests = map[protocol.Action]func(r *Room, p *person, argument string) *protocol.Refusal{
+	protocol.ActionPresentToken: (*Room).presentToken,
+	protocol.ActionPreview:      (*Room).sendPreview,
+	protocol.ActionPlay:         (*Room).askForSeat,
+	protocol.ActionWatch:        (*Room).watch,
+	protocol.ActionRename:       (*Room).askForName,
 }
 
 // warn tells p of those of the settings that they have given which the mode ignores.

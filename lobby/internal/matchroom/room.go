@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sallyport/lobby/internal/history"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
@@ -16,6 +18,9 @@ import (
 
 // EmptyWait is how long a room lasts after its last person has left: time to reload, or to find the network again.
 const EmptyWait = time.Minute
+
+// minRoundPlayers is the fewest with whom a round begins.
+const minRoundPlayers = 2
 
 // A Shell is what a match room may ask of the room around it.
 type Shell interface {
@@ -71,11 +76,14 @@ type Room struct {
 	people    []*person
 	due       []*person   // in this tick
 	departed  []departure // newest last
+	lastID    uint16
+	tickets   int // given out to the line
 	botTokens [protocol.MaxSeats]protocol.Token
 	botPlaces [protocol.MaxSeats]lastPlace
 
 	counted      match.Counters // as far as Totals has them
 	announced    announcement
+	roll         roll
 	neededAt     time.Time     // when a person or the owner's console was last there
 	emptyTimeout time.Duration // how long the room lasts after that; 0 for ever
 
@@ -94,7 +102,10 @@ func New(config Config, asked settings.Settings, resolved settings.Resolved, emp
 func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
 	r := &Room{Config: config, asked: asked, resolved: resolved, emptyTimeout: emptyTimeout}
 	r.neededAt, r.desertedAt = r.now(), r.now()
+	r.roll.budget = rate.NewLimiter(rollBytesPerSecond, rollBurstBytes)
 	r.match = match.New(resolved.Match, (*observer)(r))
+	r.match.Advance = r.advance
+	r.match.Offer(protocol.FeaturePeople)
 	return r
 }
 
@@ -111,6 +122,25 @@ func (r *Room) prepare(next match.Settings) {
 	r.beginIfHostless()
 }
 
+// advance starts the match that follows one that has ended. If too few are left to play it, it waits for the host again.
+func (r *Room) advance() {
+	r.prepare(r.match.Next())
+	r.seatLine()
+	r.fillWithBots()
+	if r.match.Seated() >= minRoundPlayers {
+		r.match.Begin()
+	}
+}
+
+// gatherAgainIfAlone takes back the host's word to start, when the opponent whom it was given for has left.
+func (r *Room) gatherAgainIfAlone() {
+	if r.private() && r.match.Gathering() && !r.match.Waiting() && r.match.Seated() < minRoundPlayers {
+		paused := r.match.Paused()
+		r.prepare(r.match.Settings())
+		r.match.SetPaused(paused)
+	}
+}
+
 func (r *Room) beginIfHostless() {
 	if !r.private() {
 		r.match.Begin()
@@ -120,6 +150,7 @@ func (r *Room) beginIfHostless() {
 // Step pulls what each peer has received, steps the match, and hands back what to send.
 func (r *Room) Step() {
 	r.pullDue()
+	r.seatLine()
 	r.fillWithBots()
 	if r.regathering {
 		r.regather()
@@ -129,7 +160,8 @@ func (r *Room) Step() {
 		r.Recorder.MarkPlayed()
 	}
 	scoreboardSent := r.match.Step()
-	if r.announce() || scoreboardSent {
+	if r.announce() || scoreboardSent || r.roll.stale {
+		r.sendPeople()
 		r.publishStatus()
 	}
 	if r.match.Tick()%protocol.TickRate == 0 && (playing || r.match.Over()) && !r.match.Paused() {

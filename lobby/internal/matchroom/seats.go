@@ -1,6 +1,7 @@
 package matchroom
 
 import (
+	"fmt"
 	"slices"
 
 	"sallyport/lobby/internal/room"
@@ -9,36 +10,71 @@ import (
 )
 
 const (
-	maxSpectators = 32
+	maxSpectators = protocol.MaxPeople - protocol.MaxSeats
 	// maxAbsence is how long a player who is away keeps a seat that somebody else wants.
 	maxAbsence protocol.Tick = 2 * 60 * protocol.TickRate
 )
 
-// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. They get preferred if it is free.
-func (r *Room) placeFor(watch bool, preferred protocol.Seat) (protocol.Seat, *protocol.Refusal) {
-	if watch {
-		if r.match.Spectators() >= maxSpectators {
-			return protocol.NoSeat, protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
+var (
+	errSeatsTaken  = protocol.Refuse(protocol.ReasonFull, "All %d seats are taken. You can watch.", protocol.MaxSeats)
+	errNoMoreWatch = protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
+)
+
+// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. One who wanted a seat and gets none is
+// to join the line.
+func (r *Room) placeFor(watch bool, past *departure) (protocol.Seat, *protocol.Refusal) {
+	if !watch {
+		spokenFor := r.seatsSpokenFor()
+		if past.seat != protocol.NoSeat && !past.watched {
+			spokenFor = 0
 		}
-		return protocol.NoSeat, nil
+		if seat := r.seatFor(past.seat, spokenFor); seat != protocol.NoSeat {
+			return seat, nil
+		}
+		if !r.waitsForBots() {
+			return protocol.NoSeat, errSeatsTaken
+		}
 	}
-	if sitter := r.match.Player(preferred); sitter != nil && sitter.Bot {
+	if r.match.Spectators() >= maxSpectators {
+		return protocol.NoSeat, errNoMoreWatch
+	}
+	return protocol.NoSeat, nil
+}
+
+// seatFor frees a seat, preferred if that can be had, while leaving so many for others. It returns NoSeat if it cannot.
+func (r *Room) seatFor(preferred protocol.Seat, forOthers int) protocol.Seat {
+	if forOthers > 0 && r.seatedPersons()+forOthers >= protocol.MaxSeats {
+		return protocol.NoSeat
+	}
+	if sitter := r.match.Player(preferred); sitter != nil && sitter.Bot && !r.inRound(preferred) {
 		r.dismissBot(preferred)
 	}
 	if preferred != protocol.NoSeat && r.match.Player(preferred) == nil {
-		return preferred, nil
+		return preferred
 	}
-	seat := r.freeSeat()
-	if seat == protocol.NoSeat {
-		seat = r.dismissBot(protocol.NoSeat)
+	if seat := r.freeSeat(); seat != protocol.NoSeat {
+		return seat
 	}
-	if seat == protocol.NoSeat {
-		seat = r.unseatAbsentee()
+	for _, p := range slices.Backward(r.people) {
+		if p.Bot && !r.inRound(p.Seat()) {
+			return r.dismissBot(p.Seat())
+		}
 	}
-	if seat == protocol.NoSeat {
-		return seat, protocol.Refuse(protocol.ReasonFull, "All %d seats are taken. You can watch.", protocol.MaxSeats)
+	return r.unseatAbsentee()
+}
+
+// inRound reports whether a seat has a part in a round that has begun, which nobody else could take over.
+func (r *Room) inRound(seat protocol.Seat) bool {
+	return r.match.Settings().Mode.Rounds && !r.match.Gathering() && r.match.Places()[seat] > 0
+}
+
+func (r *Room) seatedPersons() (n int) {
+	for _, p := range r.people {
+		if !p.Bot && p.Seat() != protocol.NoSeat {
+			n++
+		}
 	}
-	return seat, nil
+	return n
 }
 
 // freeSeat returns an empty seat, or NoSeat. It gives out last those whose players have just gone, and may be back.
@@ -80,16 +116,40 @@ func (r *Room) unseatAbsentee() protocol.Seat {
 	return seat
 }
 
-// changePlace gives a spectator a seat, or makes a spectator of a player.
-func (r *Room) changePlace(p *person, watch bool) *protocol.Refusal {
-	if watch == (p.Seat() == protocol.NoSeat) {
+// askForSeat gives a spectator a seat, or a place in the line for one.
+func (r *Room) askForSeat(p *person, _ string) *protocol.Refusal {
+	if p.Seat() != protocol.NoSeat {
 		return nil
 	}
-	seat, refusal := r.placeFor(watch, p.lastPlace.seat)
-	if refusal == nil {
-		r.reseat(p, seat, "")
+	r.joinLine(p)
+	r.seatLine()
+	if p.Seat() == protocol.NoSeat {
+		r.tellPlaceInLine(p)
 	}
-	return refusal
+	return nil
+}
+
+func (r *Room) tellPlaceInLine(p *person) {
+	if r.waitsForBots() {
+		p.Notify(protocol.NoticeServer, "A round is under way. You play in the next.")
+	} else {
+		p.Notify(protocol.NoticeRefused,
+			fmt.Sprintf("All %d seats are taken. You are number %d in line.", protocol.MaxSeats, r.placeInLine(p)))
+	}
+}
+
+// watch makes a spectator of a player, or takes a spectator out of the line.
+func (r *Room) watch(p *person, _ string) *protocol.Refusal {
+	switch {
+	case p.Seat() == protocol.NoSeat:
+		p.ticket = 0
+	case r.match.Spectators() >= maxSpectators:
+		return errNoMoreWatch
+	default:
+		r.reseat(p, protocol.NoSeat, "")
+		r.gatherAgainIfAlone()
+	}
+	return nil
 }
 
 // A lastPlace is what a spectator had as a player, and gets back with a seat.
@@ -115,8 +175,10 @@ func (r *Room) scoreFrom(past lastPlace) match.Score {
 }
 
 func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
-	p.lastPlace, p.seatedAt = r.placeOf(p), r.now()
+	p.lastPlace, p.seatedAt, p.ticket = r.placeOf(p), r.now(), 0
+	r.Recorder.NoteScores()
 	r.match.Reseat(&p.Member, seat, r.scoreFrom(p.lastPlace))
+	p.SetWatching(seat == protocol.NoSeat)
 	event := room.Event{Type: "play", Name: p.Name, Reason: reason}
 	if seat == protocol.NoSeat {
 		event.Type = "watch"
@@ -124,20 +186,28 @@ func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
 	r.Shell.Record(event)
 }
 
-// hostSeat returns where the host sits. The owner hosts while it is there, with a seat or without; otherwise the person
-// seated longest does. The open match has no host.
-func (r *Room) hostSeat() protocol.Seat {
+// host returns who hosts, or nil. The owner does while it is there, with a seat or without; otherwise the person seated
+// longest does. The open match has no host.
+func (r *Room) host() (host *person) {
+	if !r.private() {
+		return nil
+	}
 	_, ownerConsoles := r.Shell.Consoles()
 	ownerIsThere := ownerConsoles > 0 || slices.ContainsFunc(r.people, func(p *person) bool { return p.owner })
-	var host *person
 	for _, p := range r.people {
-		eligible := p.Seat() != protocol.NoSeat && !p.Bot && p.owner == ownerIsThere
-		if eligible && (host == nil || p.seatedAt.Before(host.seatedAt)) {
+		seated := p.Seat() != protocol.NoSeat
+		switch {
+		case p.Bot || p.owner != ownerIsThere || !seated && !p.owner:
+		case host == nil, seated && (host.Seat() == protocol.NoSeat || p.seatedAt.Before(host.seatedAt)):
 			host = p
 		}
 	}
-	if host == nil || !r.private() {
-		return protocol.NoSeat
+	return host
+}
+
+func (r *Room) hostSeat() protocol.Seat {
+	if host := r.host(); host != nil {
+		return host.Seat()
 	}
-	return host.Seat()
+	return protocol.NoSeat
 }

@@ -40,12 +40,12 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	return room.Target{}, refusal
 }
 
-// expel removes p and forgets p's tokens, which would otherwise get past a lock: the present one, and any that
-// p may have kept from earlier visits. A neighbour who has dropped out since p came keeps theirs.
+// expel removes p and forgets p's tokens, which would otherwise get past a lock: the present one, and any that p had
+// under the same name. Those of others at the address stay, since a household or an office shares one.
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	r.leave(p, why)
 	r.forget(func(d departure) bool {
-		return d.token == p.tokenHash || d.address == address.Key(p.Address) && !d.at.After(p.cameAt) && !d.owner
+		return d.token == p.tokenHash || d.address == address.Key(p.Address) && strings.EqualFold(d.name, p.Name) && !d.owner
 	})
 }
 

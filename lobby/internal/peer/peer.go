@@ -39,6 +39,13 @@ func (c Conn) Notify(kind protocol.NoticeKind, text string) {
 	c.Peer.Send((&protocol.Notice{Kind: kind, Text: []byte(text)}).Append(nil))
 }
 
+// SetWatching tells a Peer that asks to be told, such as a door that limits players and watchers apart, which it is now.
+func (c Conn) SetWatching(watching bool) {
+	if p, asks := c.Peer.(interface{ SetWatching(bool) }); asks {
+		p.SetWatching(watching)
+	}
+}
+
 // HangUp ends the connection. If cause is a refusal, the client is told, and it is returned.
 func (c Conn) HangUp(cause error) *protocol.Refusal {
 	refusal, refused := errors.AsType[*protocol.Refusal](cause)

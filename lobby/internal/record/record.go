@@ -59,6 +59,7 @@ type Person struct {
 	Address  netip.Prefix `json:"address,omitzero"`
 	Owner    bool         `json:"owner,omitempty"`
 	Watching bool         `json:"watching,omitempty"`
+	Ticket   int          `json:"ticket,omitempty"` // in the line for a seat
 	SeatedAt time.Time    `json:"seated_at,omitzero"`
 	LeftAt   time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
 }

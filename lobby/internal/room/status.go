@@ -58,6 +58,7 @@ type Player struct {
 	Bot    bool   `json:"bot"`
 	Host   bool   `json:"host"`
 	Away   bool   `json:"away"`
+	Place  int    `json:"place,omitempty"` // from 1, unless they take no part in this match
 
 	JitterMs    int     `json:"jitter_ms"`    // by how much the ping changes from one second to the next
 	LatePercent float64 `json:"late_percent"` // of the commands in the last 10 s, those that missed their tick

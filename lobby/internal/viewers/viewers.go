@@ -28,6 +28,7 @@ const (
 // Config is what Viewers are made from.
 type Config struct {
 	Modes []match.Mode
+	Link  func(id string) string
 	// File returns the replay with an ID, to somebody at an address.
 	File   func(id string, from netip.Addr) ([]byte, *protocol.Refusal)
 	HangUp func(c peer.Conn, cause error)
@@ -112,6 +113,7 @@ func (vs *Viewers) open(v *viewer, name, id string) *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonClosed, "The replay cannot be played: %v.", err)
 	}
 	v.show = opened.Show(name, v.Peer.Send)
+	v.show.Link = vs.Link(id)
 	return nil
 }
 

@@ -94,7 +94,8 @@ func Seats(room *lobby.Status) string {
 // Ranking returns a room's players, the leader first.
 func Ranking(room *lobby.Status) []lobby.Player {
 	return slices.SortedFunc(slices.Values(room.Players), func(a, b lobby.Player) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Deaths, b.Deaths), cmp.Compare(a.Seat, b.Seat))
+		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
+		return cmp.Or(byPlace, b.Score-a.Score, a.Deaths-b.Deaths, a.Seat-b.Seat)
 	})
 }
 

@@ -94,7 +94,7 @@ func (f *frame) writeCaption() {
 // caption says what has just happened, what everybody is waiting for, or why the player has no paddle.
 func (f *frame) caption() string {
 	switch p, goal := f.picture, f.goalTold(); {
-	case p.Phase == pong.Holding:
+	case p.Phase >= pong.Playing && p.AwaitsReturn() && !f.scene.Frozen:
 		return "Waiting for a player who has dropped out"
 	case f.count() > 0:
 		return "Starting in " + strconv.Itoa(f.count())

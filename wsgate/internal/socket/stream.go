@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gorilla/websocket"
@@ -27,6 +28,8 @@ type Stream struct {
 	link  link
 	ws    *websocket.Conn
 	inbox inbox
+
+	watching atomic.Bool
 
 	sending    sync.Mutex // gorilla takes one writer at a time, and both the room and the reader send
 	overflowed bool
@@ -52,6 +55,12 @@ func upgrade(w http.ResponseWriter, r *http.Request, header http.Header, traffic
 	}
 	return s, nil
 }
+
+// SetWatching is how the lobby says whether the client has a seat.
+func (s *Stream) SetWatching(watching bool) { s.watching.Store(watching) }
+
+// Watching returns what was last set.
+func (s *Stream) Watching() bool { return s.watching.Load() }
 
 // Socket returns the connection underneath.
 func (s *Stream) Socket() net.Conn { return s.link.Conn }

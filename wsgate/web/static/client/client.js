@@ -54,6 +54,8 @@ export class Client {
   /** @type {protocol.Welcome | undefined} */ welcome;
   /** @type {protocol.Room | undefined} */ room;
   /** @type {protocol.Scores | undefined} */ scores;
+  /** An older server sends none. @type {protocol.People | undefined} */
+  people;
   /** @type {protocol.Setting[]} */ settings = [];
   /** @type {ReturnType<typeof protocol.decodePings>} */ pings = [];
   /** @type {ReturnType<typeof protocol.decodeOwner> | undefined} */ owner;
@@ -100,6 +102,28 @@ export class Client {
 
   get seat() { return this.welcome?.seat ?? NO_SEAT; }
 
+  /** The player's own row of People. */
+  get self() { return this.people?.rows.find(({ id }) => id === this.people?.you); }
+
+  get hosts() { return this.owner !== undefined || (this.seat !== NO_SEAT && this.seat === this.room?.host); }
+
+  /** It is undefined while nobody in the room hosts. */
+  get hostName() {
+    const seated = this.scores?.rows.find(({ seat }) => seat === this.room?.host);
+    return (seated ?? this.people?.rows.find(({ host }) => host))?.name;
+  }
+
+  /** Returns a player's place in the match, from 1, or 0 if they take no part in it. @param {number} seat */
+  placeOf(seat) {
+    const rows = this.scores?.rows ?? [];
+    const score = rows.find((row) => row.seat === seat)?.score ?? 0;
+    const told = this.people?.rows.find((row) => row.seat === seat);
+    return told?.place ?? 1 + rows.filter((row) => row.score > score).length;
+  }
+
+  /** @param {number} feature */
+  has(feature) { return ((this.welcome?.features ?? 0) & feature) !== 0; }
+
   /** It is a replay that runs too fast for sounds and flashes. */
   get hurried() { return (this.progress?.speed ?? 0) > FASTEST_CALM_SPEED; }
 
@@ -116,12 +140,15 @@ export class Client {
   get tickPart() { return this.#commands.owed; }
 
   /** The server lets the view go past the newest snapshot. */
-  get #goesAhead() { return ((this.welcome?.features ?? 0) & protocol.Feature.AHEAD) !== 0; }
+  get #goesAhead() { return this.has(protocol.Feature.AHEAD); }
 
   /** Asks the room to do something. @param {number} action */
   control(action, argument = '') {
     this.#send(protocol.encodeControl({ action, argument }));
   }
+
+  /** @param {ReturnType<typeof protocol.decodeNotice>} notice */
+  notify(notice) { this.notices = [...this.notices, notice].slice(-MAX_NOTICES); }
 
   /**
    * Takes a message that arrived at now. If it throws, Refusal or Malformed, the connection is of no more use.
@@ -142,9 +169,10 @@ export class Client {
       case Type.ROOM: this.#takeRoom(protocol.decodeRoom(msg)); break;
       case Type.SCORES: this.scores = protocol.decodeScores(msg); break;
       case Type.SETTINGS: this.settings = protocol.decodeSettings(msg); break;
+      case Type.PEOPLE: this.people = protocol.decodePeople(msg); break;
       case Type.PINGS: this.pings = protocol.decodePings(msg); break;
       case Type.OWNER: this.#own(protocol.decodeOwner(msg)); break;
-      case Type.NOTICE: this.notices = [...this.notices, protocol.decodeNotice(msg)].slice(-MAX_NOTICES); break;
+      case Type.NOTICE: this.notify(protocol.decodeNotice(msg)); break;
       case Type.PREVIEW: this.#keep(protocol.decodePreview(msg)); break;
       case Type.PROGRESS: if (this.replay) this.progress = protocol.decodeProgress(msg); break;
       default: // from a newer server

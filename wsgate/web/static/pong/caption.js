@@ -1,5 +1,5 @@
 import { NO_SEAT } from '../protocol/messages.js';
-import { Phase } from './codec.js';
+import { MIN_PLAYERS, Phase } from './codec.js';
 
 /** A goal is told for as long as it takes to serve again, and a little more. */
 const GOAL_SECONDS = 2.2;
@@ -9,9 +9,13 @@ const GOAL_SECONDS = 2.2;
  * @param {import('./painter.js').Scene} scene
  * @param {import('../client/client.js').Client} client
  */
-export function captionOf({ now, phase, table, side, effects: { goal } }, { seat, scores, replay }) {
+export function captionOf({ now, phase, table, side, effects: { goal } }, { seat, scores, replay, self }) {
   const nameOf = (/** @type {number} */ who) => scores?.rows.find((row) => row.seat === who)?.name;
-  if (phase === Phase.HOLDING) return 'Waiting for a player who has dropped out';
+  const left = table.posts.filter(({ lives }) => lives > 0);
+  const playing = left.filter((post) => post.seat !== NO_SEAT).length;
+  if (phase >= Phase.PLAYING && playing < MIN_PLAYERS && left.length > playing) {
+    return 'Waiting for a player who has dropped out';
+  }
   if (goal && now - goal.since < GOAL_SECONDS && nameOf(goal.victim)) {
     const [victim, scorer] = [nameOf(goal.victim), nameOf(goal.scorer)];
     if (table.guarded(table.sideOf(goal.victim))) {
@@ -19,7 +23,7 @@ export function captionOf({ now, phase, table, side, effects: { goal } }, { seat
     }
     if (goal.victim !== seat) return `${victim} is out`;
   }
-  if (seat === NO_SEAT) return replay ? '' : 'You are watching';
+  if (seat === NO_SEAT) return replay || self?.line ? '' : 'You are watching';
   if (side < 0) return 'You play the next round';
   return table.guarded(side) ? '' : 'You are out until the next round';
 }

@@ -15,6 +15,7 @@ export const MAX_SERVER_MESSAGE = 16 << 10;
 const MAX_ARENAS = 64;
 const MAX_MODES = 16;
 const MAX_SETTINGS = 32;
+const MAX_PEOPLE = 40;
 const MAX_ARENA_SIDE = 64;
 const COMMAND_SIZE = 8;
 const TOKEN_SIZE = 16;
@@ -24,18 +25,18 @@ const CLOSE_CODE_BASE = 4000;
 export const Type = Object.freeze({
   HELLO: 1, WELCOME: 2, REJECT: 3, INPUT: 4, SNAPSHOT: 5, EVENTS: 6, SCORES: 7,
   PING: 8, PONG: 9, PINGS: 10, ROOM: 11, CONTROL: 12, OWNER: 13, NOTICE: 14, PREVIEW: 15, DELTA: 16,
-  PROGRESS: 17, SETTINGS: 18,
+  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19,
 });
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
-  UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16,
+  UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16, CHAT: 17, READY: 18, VOTE: 19, RENAME: 20,
 });
 /** The bits of a Welcome's features. */
-export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2, AHEAD: 4 });
+export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2, AHEAD: 4, PEOPLE: 8 });
 /** The reasons that a client acts on. For any other it only shows the text. */
 export const Reason = Object.freeze({
-  FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, SILENT: 12, BACKLOG: 13, REPLACED: 14, STOPPING: 16, UNAVAILABLE: 20,
-  MOVED: 21,
+  NAME: 4, NO_ROOM: 5, FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, ROOM_LIMIT: 10, SILENT: 12, BACKLOG: 13, REPLACED: 14,
+  CLOSED: 15, STOPPING: 16, UNAVAILABLE: 20, MOVED: 21,
 });
 export const NoticeKind = Object.freeze({ REFUSED: 1, SAID: 2, SERVER: 3 });
 export const SKILLS = ['easy', 'normal', 'hard'];
@@ -48,6 +49,8 @@ export const SKILLS = ['easy', 'normal', 'hard'];
 /** @typedef {ReturnType<typeof decodeRoom>} Room */
 /** @typedef {ReturnType<typeof decodePreview>} Preview */
 /** @typedef {ReturnType<typeof decodeSettings>[number]} Setting */
+/** @typedef {ReturnType<typeof decodePeople>} People */
+/** @typedef {People['rows'][number]} Person */
 
 /** @param {Hello} hello */
 export function encodeHello({ name, token }) {
@@ -110,6 +113,21 @@ function readBySeat(r, readRow) {
   return rows;
 }
 
+/**
+ * Reads rows that each begin with their length, since a newer server may put more at their ends.
+ * @template Row
+ * @param {Reader} r @param {number} most @param {(row: Reader) => Row} readRow
+ */
+function readRows(r, most, readRow) {
+  return r.list(most, () => readRow(new Reader(r.bytes(r.u16()))));
+}
+
+/** Reads a byte, and returns its bits from the lowest. @param {Reader} r */
+function readFlags(r) {
+  const bits = r.u8();
+  return Array.from({ length: 8 }, (_, i) => (bits & (1 << i)) !== 0);
+}
+
 /** @param {Uint8Array} msg */
 export function decodeWelcome(msg) {
   const r = fields(msg);
@@ -154,8 +172,8 @@ export function decodeEvents(msg) {
 export function decodeScores(msg) {
   const r = fields(msg);
   const readRow = () => {
-    const [seat, flags] = [readSeat(r), r.u8()];
-    return { seat, bot: (flags & 1) !== 0, away: (flags & 2) !== 0, score: r.i16(), deaths: r.u16(), name: r.label() };
+    const [seat, [bot, away]] = [readSeat(r), readFlags(r)];
+    return { seat, bot, away, score: r.i16(), deaths: r.u16(), name: r.label() };
   };
   return r.done({
     mode: r.label(), over: r.bool(), winner: readSeatOrNone(r), winnerName: r.label(), seconds: r.u16(), goal: r.u16(),
@@ -189,14 +207,23 @@ export function decodeRoom(msg) {
 /** @param {Uint8Array} msg */
 export function decodeSettings(msg) {
   const r = fields(msg);
-  return r.done(r.list(MAX_SETTINGS, () => {
-    const row = new Reader(r.bytes(r.u16())); // a newer server may put more at its end
-    const [key, value, flags] = [row.label(), row.label(), row.u8()];
-    return {
-      key, value, heeded: (flags & 1) !== 0, restarts: (flags & 2) !== 0, least: row.u16(), most: row.u16(),
-      choices: row.list(MAX_ARENAS, () => row.label()),
-    };
+  return r.done(readRows(r, MAX_SETTINGS, (row) => {
+    const [key, value, [heeded, restarts]] = [row.label(), row.label(), readFlags(row)];
+    const [least, most] = [row.u16(), row.u16()];
+    return { key, value, heeded, restarts, least, most, choices: row.list(MAX_ARENAS, () => row.label()) };
   }));
+}
+
+/** @param {Uint8Array} msg */
+export function decodePeople(msg) {
+  const r = fields(msg);
+  const you = r.u16();
+  const rows = readRows(r, MAX_PEOPLE, (row) => {
+    const [id, seat, name, alias] = [row.u16(), readSeatOrNone(row), row.label(), row.label()];
+    const [host, bot] = readFlags(row);
+    return { id, seat, name, alias, host, bot, place: row.u8(), line: row.u8() };
+  });
+  return r.done({ you, rows });
 }
 
 /** @param {Uint8Array} msg */

@@ -19,10 +19,18 @@ const BASE = new RegExp(`^(/(?!(${ROUTES})(/|$))[\\w~-][\\w.~-]*(?=/|$))*`);
  * @property {number} [bots] For a new room: the number of players that bots fill it up to.
  */
 
-/** Case, spaces and dashes in a code do not matter. A pasted invite link will do too. @param {string} typed */
+/**
+ * Case, spaces and dashes in a code do not matter. A pasted invite link will do too, and so will "Room K7QX2".
+ * @param {string} typed
+ */
 export function mendCode(typed) {
-  const code = /(?:\/room\/|\/watch\/|[?&]room=)([^/?&#]+)/.exec(typed)?.[1] ?? typed;
+  const code = /(?:\/room\/|\/watch\/|[?&]room=|^\W*room\W+)([^/?&#]+)/i.exec(typed)?.[1] ?? typed;
   return code.toUpperCase().replace(/%[0-9A-F]{2}|[^A-Z0-9]/g, '');
+}
+
+/** Returns the token in a host link, which may be damaged, or '' for any other link. @param {string} link */
+export function hostTokenIn(link) {
+  return /#host=([0-9a-f]{32}\b|.*)/i.exec(link)?.[1] ?? '';
 }
 
 /**
@@ -42,7 +50,7 @@ export function readAddress(page) {
     watch: route === 'watch' || (direct && page.searchParams.has('watch')),
     /** Join without asking anything. */
     direct,
-    hostToken: /^#host=([0-9a-f]{32})\b/i.exec(page.hash)?.[1],
+    hostToken: hostTokenIn(page.hash),
   };
 }
 
@@ -93,6 +101,16 @@ export function pageUrl(page, target) {
   return `${ownServer(page)}/play/?${query}${target.watch ? '&watch' : ''}`;
 }
 
+/**
+ * Returns what the address bar shows in a room. The open match's invite is the start screen's address, and so would not
+ * lead back in.
+ * @param {URL} page @param {Target} target
+ */
+export function addressInRoom(page, target) {
+  const url = pageUrl(page, target);
+  return url.endsWith('/') ? `${url}room/${OPEN_CODE}` : url;
+}
+
 /** @param {string} server */
 function isLoopback(server) {
   return /^(localhost|.+\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(server).hostname);
@@ -111,7 +129,7 @@ export function inviteLink(page, target, fromServer) {
   if (target.publicServer) return target.publicServer + pathOf(room);
   if (!isLoopback(page.origin)) return pageUrl(page, room);
   if (!isLoopback(target.server)) return target.server + pathOf(room);
-  const named = serverOf(fromServer, page.protocol);
+  const named = serverOf(fromServer, '');
   // A URL's host may hold quotes and the like, which no real one does.
   return /^https?:\/\/[\w.:[\]/~-]+$/.test(named) ? named + pathOf(room) : pageUrl(page, room);
 }

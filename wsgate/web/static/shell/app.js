@@ -1,5 +1,5 @@
-import { NO_SEAT } from '../protocol/messages.js';
-import { pageUrl, readAddress } from './address.js';
+import { NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
+import { addressInRoom, readAddress } from './address.js';
 import { Banners } from './banners.js';
 import { byId, setText, show } from './dom.js';
 import { setFullScreen } from './fullscreen.js';
@@ -25,8 +25,8 @@ export class App {
   #address = readAddress(new URL(location.href));
   #input = new Input(byId('stage'));
   #touch = new TouchControls(this.#input);
-  #preferences = new Preferences();
-  #banners = new Banners(this.#input);
+  #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#complain(problem));
+  #banners;
   #gathering = new Gathering(this.#input);
   #start;
   #menu;
@@ -49,6 +49,7 @@ export class App {
     this.#stage = new Stage(byId('stage'), this.#input, games);
     this.#menu = new Menu(this.#input, this.#preferences, modes);
     this.#scoreboard = new Scoreboard(modes);
+    this.#banners = new Banners(this.#input, modes);
   }
 
   run() {
@@ -66,9 +67,15 @@ export class App {
     const { code, watch, direct, replay } = this.#address;
     const seatedAs = notesOn(this.#address).name.read();
     if (replay) this.#watchReplay(replay);
-    else if (code && (seatedAs || direct)) this.#join(seatedAs || lastName.read() || DEFAULT_NAME, { code, watch });
+    else if (code && (seatedAs || direct)) this.#join(lastName.read() || seatedAs || DEFAULT_NAME, { code, watch });
     else this.#start.open();
     requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** @param {string} text */
+  #complain(text) {
+    if (this.#visit?.client) this.#visit.client.notify({ kind: NoticeKind.REFUSED, text });
+    else this.#start.open(text);
   }
 
   /** Outside a room, the keys on show are those of the game that is chosen. */
@@ -86,9 +93,10 @@ export class App {
       return;
     }
     this.#start.wait();
+    lastName.write(name);
     const visit = new Visit({ server, ...way }, name, this.#stage, {
       onPhase: () => this.#showPhase(visit),
-      onRole: () => history.replaceState(null, '', pageUrl(new URL(location.href), visit.target)),
+      onRole: () => history.replaceState(null, '', addressInRoom(new URL(location.href), visit.target)),
     });
     this.#visit = visit;
   }
@@ -103,12 +111,13 @@ export class App {
   }
 
   /** @param {Visit} visit */
-  #showPhase({ phase, why, client, target, foundFull, awaitsRestart }) {
+  #showPhase({ phase, why, reason, client, target, foundFull, isGone, awaitsRestart }) {
     if (phase === 'moving') return; // the last frame stays up, and the mouse stays captured
     if (!client && !target.replay) {
       this.#visit = undefined;
       this.#start.open(why);
       if (foundFull) this.#start.offerToWatch(target.code);
+      if (reason === Reason.ROOM_LIMIT) this.#start.offerOwnRooms();
       return;
     }
     this.#start.close();
@@ -119,7 +128,9 @@ export class App {
     setText(byId('reconnecting-title'), client ? awaited : 'Loading the replay');
     setText(byId('reconnecting-text'), client ? why || 'The connection was lost.' : '');
     show(byId('ended'), phase === 'ended');
-    setText(byId('ended-title'), client ? 'Disconnected' : 'The replay did not open');
+    const lost = isGone ? 'The room has closed' : 'Disconnected';
+    setText(byId('ended-title'), client ? lost : 'The replay did not open');
+    show(byId('retry'), !isGone);
     setText(byId('ended-text'), why);
     setText(byId('retry'), foundFull ? 'Watch instead' : 'Try again');
   }

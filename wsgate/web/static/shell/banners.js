@@ -1,6 +1,7 @@
 import { Action, MAX_SEATS, NO_SEAT, NoticeKind } from '../protocol/messages.js';
 import { byId, clockText, make, setText, show } from './dom.js';
-import { keyName } from './keynames.js';
+import { helpLines } from './help.js';
+import { modeOf } from './modes.js';
 import { settings } from './settings.js';
 import { onClick } from './widgets.js';
 
@@ -11,6 +12,8 @@ const NOTICE_MS = 5000;
 const NOTICE_MS_PER_LETTER = 60;
 /** More would cover the view. */
 const MAX_NOTICES = 3;
+/** The controls show for this long when a player first gets a seat in a game. */
+const HELP_MS = 10_000;
 /** The clock turns red for the last of these. */
 const CLOSING_SECONDS = 30;
 /** Figures that change every frame cannot be read. */
@@ -29,17 +32,22 @@ export class Banners {
   #takeSeat = byId('take-seat');
   #seatKey = byId('seat-key');
   #network = byId('network');
+  #help = byId('first-help');
   #input;
+  #modes;
+  /** The keys that were last shown, and until when. @type {{keymap?: unknown, until: number}} */
+  #helped = { until: 0 };
   /** @type {{element: HTMLElement, until: number}[]} */
   #notices = [];
   #networkAt = -Infinity;
   /** @type {Client | undefined} */
   #client;
 
-  /** @param {import('./input.js').Input} input */
-  constructor(input) {
+  /** @param {import('./input.js').Input} input @param {import('./modes.js').Modes} modes */
+  constructor(input, modes) {
     this.#input = input;
-    onClick('take-seat', () => this.#client?.control(Action.PLAY));
+    this.#modes = modes;
+    onClick('take-seat', () => this.#client?.control(this.#client.self?.line ? Action.WATCH : Action.PLAY));
   }
 
   /** @param {number} now @param {Client} client @param {import('./stage.js').Presentation} game */
@@ -52,19 +60,38 @@ export class Banners {
     show(this.#clock, scores?.over === false);
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
-    show(this.#alone, !frozen && seat !== NO_SEAT && scores?.rows.length === 1);
+    const playing = !frozen && seat !== NO_SEAT;
+    if (playing) this.#prepareHelp(now);
+    show(this.#help, playing && now < this.#helped.until);
+    const alone = scores?.rows.length === 1 && !modeOf(this.#modes, scores.mode).hasRounds;
+    show(this.#alone, playing && alone && this.#help.hidden);
     show(this.#lockPrompt, !frozen && this.#input.awaitsLock);
     if (!client.replay) this.#offerSeat(client);
     this.#showNotices(now, client);
     this.#showNetwork(now, client, game);
   }
 
-  /** A bot always makes way, and a player who is away may. @param {Client} client */
+  /** @param {number} now */
+  #prepareHelp(now) {
+    const { keymap } = this.#input;
+    if (keymap === this.#helped.keymap) return;
+    this.#helped = { keymap, until: now + HELP_MS };
+    this.#help.replaceChildren(make('ul', { className: 'by-keys' }, ...helpLines(this.#input)),
+      make('p', { className: 'by-touch' }, keymap?.scheme.touch.help ?? ''));
+  }
+
+  /** @param {Client} client */
   #offerSeat(client) {
     const watching = client.seat === NO_SEAT;
-    if (this.#input.takeTap('seat') && watching) client.control(Action.PLAY);
-    show(this.#takeSeat, watching && client.scores?.rows.filter(({ bot, away }) => !bot && !away).length !== MAX_SEATS);
-    if (watching) setText(this.#seatKey, keyName(this.#input.keymap?.keysOf('seat').find(Boolean) ?? ''));
+    show(this.#takeSeat, watching);
+    if (!watching) return;
+    if (this.#input.takeTap('seat')) this.#takeSeat.click();
+    // A bot makes way, and a player who is away may.
+    const full = client.scores?.rows.filter(({ bot, away }) => !bot && !away).length === MAX_SEATS;
+    const line = client.self?.line;
+    setText(byId('seat-text'), line ? `Number ${line} in line · Leave it` : full ? 'Get in line' : 'Take a seat');
+    this.#takeSeat.classList.toggle('primary', !line);
+    setText(this.#seatKey, this.#input.keyOf('seat'));
   }
 
   /** @param {number} now @param {Client} client */

@@ -44,16 +44,35 @@ export function show(element, shown) {
   if (element.hidden === shown) element.hidden = !shown;
 }
 
+/** @type {WeakMap<HTMLElement, string>} */
+const filledFor = new WeakMap();
+
+/**
+ * Gives an element new children, unless it was last filled for the same facts. It can be called every frame.
+ * @param {HTMLElement} element @param {unknown[]} facts @param {() => (Node | string)[]} children
+ */
+export function fill(element, facts, children) {
+  const key = facts.join('\n');
+  if (filledFor.get(element) === key) return;
+  filledFor.set(element, key);
+  element.replaceChildren(...children());
+}
+
 /** Returns whole seconds as minutes and seconds. @param {number} seconds */
 export function clockText(seconds) {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`;
 }
 
-/** Makes a player's name, marked with their colour. @param {string} name @param {string} color */
-export function nameTag(name, color) {
-  const tag = make('span', { className: 'name' }, name);
+/** Makes a person's name, marked with their colour if they have one. @param {string} name @param {string} [color] */
+export function nameTag(name, color = 'var(--line)') {
+  const tag = make('span', { className: 'name' }, make('bdi', {}, name));
   tag.style.setProperty('--seat', color);
   return tag;
+}
+
+/** Makes a small word to go after a name. @param {string} word */
+export function mark(word) {
+  return make('span', { className: 'mark' }, word);
 }
 
 /**

@@ -1,7 +1,6 @@
 import { Action, NO_SEAT } from '../protocol/messages.js';
 import { OPEN_CODE, inviteLink } from './address.js';
-import { byId, make, nameTag, setText, show } from './dom.js';
-import { keyName } from './keynames.js';
+import { byId, make, mark, nameTag, setText, show } from './dom.js';
 import { copyOnClick, onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -30,13 +29,11 @@ export class Gathering {
    * @param {import('./stage.js').Presentation} game
    */
   update(client, target, { gathering, colors }) {
-    const { room, scores, seat, owner } = client;
+    const { room, scores, seat, hosts: hosting, hostName: host = 'the host' } = client;
     this.#client = client;
     show(this.#panel, gathering === true);
     if (!gathering || !room || !scores) return;
-    const hosting = owner !== undefined || (seat !== NO_SEAT && seat === room.host);
     const alone = scores.rows.length < 2;
-    const host = scores.rows.find((row) => row.seat === room.host)?.name ?? 'the host';
     const awaited = alone ? 'A round needs a second player.' : hosting ? '' : `Waiting for ${host} to start.`;
     setText(byId('gathering-title'), room.code === OPEN_CODE ? 'Open match' : `Room ${room.code}`);
     setText(byId('awaited'), awaited);
@@ -47,7 +44,7 @@ export class Gathering {
     show(this.#begin, hosting);
     this.#begin.disabled = alone;
     // For a spectator the same key takes a seat.
-    setText(byId('begin-key'), seat === NO_SEAT ? '' : keyName(this.#input.keymap?.keysOf('seat').find(Boolean) ?? ''));
+    setText(byId('begin-key'), seat === NO_SEAT ? '' : this.#input.keyOf('seat'));
     if (hosting && seat !== NO_SEAT && this.#input.takeTap('seat')) this.#begin.click();
   }
 
@@ -56,6 +53,6 @@ export class Gathering {
     if (scores === this.#listed) return;
     this.#listed = scores;
     byId('gathered').replaceChildren(...scores.rows.map(({ seat, name, bot }) =>
-      make('li', {}, nameTag(name, colors[seat]), bot ? make('span', { className: 'mark' }, 'bot') : '')));
+      make('li', {}, nameTag(name, colors[seat]), bot ? mark('bot') : '')));
   }
 }

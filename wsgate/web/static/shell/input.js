@@ -1,3 +1,5 @@
+import { keyName } from './keynames.js';
+
 /**
  * Browsers now and then report one enormous move of a locked mouse. A real flick builds up over several events, so a
  * move that is both this long and this many times the last is dropped.
@@ -80,6 +82,9 @@ export class Input {
       // Chrome refuses just after Escape. The prompt stays up for another click.
     }
   }
+
+  /** Returns the name of an action's first key, or ''. @param {string} action */
+  keyOf(action) { return keyName(this.keymap?.keysOf(action).find(Boolean) ?? ''); }
 
   /** @param {string} action */
   held(action) { return [...this.#held.values()].includes(action); }

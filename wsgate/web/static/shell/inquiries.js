@@ -4,15 +4,23 @@ import { plain } from '../protocol/wire.js';
 
 /** How long a player is kept waiting for the cause of a failure. */
 const TIMEOUT_MS = 3000;
-/** A foreign page, too many from one address, and a server that is stopping. */
-const REFUSING_STATUSES = [403, 429, 503];
+const [FOREIGN, TOO_MANY, STOPPING] = [403, 429, 503];
 const MAX_CAUSE_LENGTH = 255;
 const NO_UPGRADE = 'The server is up, but a proxy in front of it, or on your network, does not pass WebSockets on: '
   + 'it must forward the Upgrade header.';
 
-/** @param {string} url */
-function ask(url) {
-  return fetch(url, { cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) });
+/** @param {string} url @param {HeadersInit} [headers] */
+function ask(url, headers) {
+  return fetch(url, { cache: 'no-store', headers, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+}
+
+/** Reports whether a server says that no room has a host token. @param {string} node @param {string} token */
+export async function isClosed(node, token) {
+  try {
+    return (await (await ask(`${node}/admission/owner`, { Authorization: token })).json()).open === false;
+  } catch {
+    return false;
+  }
 }
 
 /**
@@ -28,18 +36,21 @@ export async function askForNodes(node) {
 }
 
 /**
- * A browser hides why an upgrade failed, so the cause is asked for apart.
+ * A browser hides why an upgrade failed, so the cause is asked for apart. An address that has too many players may
+ * still have room for a watcher.
  * @param {string} node @param {boolean} watch
+ * @returns {Promise<{why: string, canWatch?: boolean}>}
  */
 export async function askWhy(node, watch) {
-  const unreachable = `The server at ${new URL(node).host} cannot be reached.`;
+  const unreachable = { why: `The server at ${new URL(node).host} cannot be reached.` };
   try {
     const answer = await ask(`${node}/admission${watch ? '?watch=1' : ''}`);
-    if (answer.ok) return NO_UPGRADE;
+    if (answer.ok) return { why: NO_UPGRADE };
     // A page of HTML comes from a proxy, and is no sentence for the player.
     const isText = answer.headers.get('Content-Type')?.startsWith('text/plain');
-    return isText && REFUSING_STATUSES.includes(answer.status)
-      ? plain((await answer.text()).slice(0, MAX_CAUSE_LENGTH)).trim() : unreachable;
+    if (!isText || ![FOREIGN, TOO_MANY, STOPPING].includes(answer.status)) return unreachable;
+    const why = plain((await answer.text()).slice(0, MAX_CAUSE_LENGTH)).trim();
+    return { why, canWatch: answer.status === TOO_MANY && !watch && (await ask(`${node}/admission?watch=1`)).ok };
   } catch {
     return unreachable;
   }

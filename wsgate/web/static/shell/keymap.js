@@ -40,12 +40,17 @@ export class Keymap {
   /** By action. An empty slot is ''. @type {Map<string, string[]>} */
   #keys = new Map();
 
-  /** @param {Scheme} scheme @param {{read: () => string, write: (text: string) => void}} note Where it is kept. */
+  /**
+   * @param {Scheme} scheme
+   * @param {{read: () => string, write: (text: string) => void, follow?: (changed: () => void) => void}} note
+   *   Where it is kept, and other tabs change it.
+   */
   constructor(scheme, note) {
     this.scheme = scheme;
     this.actions = [...scheme.actions, ...SHELL_ACTIONS];
     this.#note = note;
     this.#load();
+    note.follow?.(() => this.#load());
   }
 
   /** @param {string} action */
@@ -59,6 +64,7 @@ export class Keymap {
    * @param {string} action @param {number} slot @param {string} code
    */
   bind(action, slot, code) {
+    this.#load();
     const loser = this.actionOf(code);
     this.#put(action, slot, code);
     this.#note.write(JSON.stringify(Object.fromEntries(this.#keys)));

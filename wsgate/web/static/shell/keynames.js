@@ -25,5 +25,5 @@ export function keyName(code) {
   // The top row has its digits printed on it even where they need Shift.
   const typed = /^(Digit|Numpad)/.test(code) ? undefined : layout.get(code);
   if (typed) return typed.toUpperCase().length === 1 ? typed.toUpperCase() : typed;
-  return NAMES.get(code) ?? code.replace(/^(Key|Digit)/, '').replace(/(?<=[a-z])[A-Z\d]/g, ' $&');
+  return NAMES.get(code) ?? code.replace(/^(Key|Digit)/, '').replace(/([a-z])([A-Z\d])/g, '$1 $2');
 }

@@ -30,9 +30,26 @@ class Note {
       fallback.set(this.#key, text);
     }
   }
+
+  /** Calls back when another tab has written it. @param {() => void} changed */
+  follow(changed) {
+    globalThis.addEventListener?.('storage', ({ key }) => key === this.#key && changed());
+  }
 }
 
-export const lastName = new Note('localStorage', 'name');
+const [browsersName, tabsName] = [new Note('localStorage', 'name'), new Note('sessionStorage', 'name')];
+
+/** The name that was last given in this tab or, in a new one, in any. Two people may play in two tabs. */
+export const lastName = {
+  read: () => tabsName.read() || browsersName.read(),
+  /** @param {string} name */
+  write(name) {
+    tabsName.write(name);
+    browsersName.write(name);
+  },
+};
+
+export const storedRooms = new Note('localStorage', 'rooms');
 export const storedSettings = new Note('localStorage', 'settings');
 
 /** @param {string} game */

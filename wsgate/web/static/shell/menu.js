@@ -1,9 +1,9 @@
 import { Action, NO_SEAT } from '../protocol/messages.js';
 import { OPEN_CODE, inviteLink } from './address.js';
 import { ArenaPicker } from './arenas.js';
-import { byId, make, setText, show } from './dom.js';
+import { byId, setText, show } from './dom.js';
 import { hasFullScreen, setFullScreen } from './fullscreen.js';
-import { keyName } from './keynames.js';
+import { helpLines } from './help.js';
 import { OwnerMenu } from './owner.js';
 import { copyOnClick, onClick } from './widgets.js';
 
@@ -76,18 +76,18 @@ export class Menu {
    * @param {readonly string[]} colors
    */
   update(now, client, target, colors) {
-    const { room, seat, owner, scores } = client;
+    const { room, seat, owner, hosts: hosting, hostName } = client;
     this.#client = client;
     if (!room || !this.isOpen) return;
     const owning = owner !== undefined;
-    const hosting = owning || (seat !== NO_SEAT && seat === room.host);
     for (const id of ['tab-match', 'pause']) show(byId(id), hosting);
     for (const id of ['tab-players', 'tab-owner', 'rules']) show(byId(id), owning);
     if (byId(`tab-${this.#tab}`).hidden) this.#turnTo('room');
     if (this.#keymap !== this.#input.keymap) this.#turnTo(this.#tab);
 
-    const host = scores?.rows.find((row) => row.seat === room.host)?.name;
-    const role = owning ? 'You own this room' : hosting ? 'You are the host' : host ? `Hosted by ${host}` : '';
+    const hostless = room.code === OPEN_CODE || client.replay || seat === NO_SEAT;
+    const other = hostName ? `Hosted by ${hostName}` : hostless ? '' : 'Hosted from the console';
+    const role = owning ? 'You own this room' : hosting ? 'You are the host' : other;
     const title = room.code === OPEN_CODE ? 'Open match' : `Room ${room.code}`;
     setText(byId('menu-title'), client.replay ? 'Replay' : title);
     setText(byId('menu-role'), [role, room.locked && 'Locked'].filter(Boolean).join(' · '));
@@ -111,7 +111,7 @@ export class Menu {
     this.#owner.hideSecrets();
     const keymap = this.#keymap = this.#input.keymap;
     if (keymap && chosen === 'settings') this.#preferences.showIn(byId('page-settings'), keymap);
-    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(keymap));
+    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input));
     setText(byId('touch-help'), keymap?.scheme.touch.help ?? '');
   }
 
@@ -137,12 +137,4 @@ export class Menu {
     this.#set(false);
     this.#input.lock();
   }
-}
-
-/** @param {import('./keymap.js').Keymap} keymap */
-function helpLines(keymap) {
-  return [...keymap.scheme.help, /** @type {const} */ ([['scores'], 'Scores'])].map(([actions, does]) => {
-    const keys = actions.flatMap((action) => keymap.keysOf(action).find(Boolean) ?? []);
-    return make('li', {}, ...keys.map((code) => make('kbd', {}, keyName(code))), does);
-  });
 }

@@ -6,6 +6,7 @@
  * @property {string} [deathsName] What the second column counts, if not deaths.
  * @property {(goal: number) => string} aim What wins.
  * @property {boolean} hasOwnGoal The room's frag limit does not apply.
+ * @property {boolean} [hasRounds] It takes two, and whoever comes late waits for the next.
  * @property {(preview: import('../protocol/messages.js').Preview) => HTMLCanvasElement} [plan] Draws one of its arenas
  *   in white, if a pixel for each cell will not do.
  */

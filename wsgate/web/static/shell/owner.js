@@ -1,11 +1,11 @@
-import { Action, MAX_SEATS, SKILLS } from '../protocol/messages.js';
-import { byId, make, nameTag, setText, show } from './dom.js';
+import { Action, MAX_SEATS, NO_SEAT, SKILLS } from '../protocol/messages.js';
+import { byId, fill, make, mark, nameTag, setText, show } from './dom.js';
 import { modeOf } from './modes.js';
 import { showSettings } from './rules.js';
-import { Choice, confirmThen, copyOnClick, onClick, onSubmit } from './widgets.js';
+import { Choice, confirmThen, copyOnClick, onClick, onNumber, onSubmit } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
-/** @import { Room, Scores } from '../protocol/messages.js' */
+/** @import { Room } from '../protocol/messages.js' */
 
 const MAX_SAID_BYTES = 200;
 const LIMITS = /** @type {const} */ (['frags', 'minutes']);
@@ -24,14 +24,13 @@ export class OwnerMenu {
   #room;
   /** @type {Client['settings'] | undefined} */
   #settings;
-  #roster = '';
 
   /** @param {import('./modes.js').Modes} modes */
   constructor(modes) {
     this.#modes = modes;
     for (const key of LIMITS) {
       const field = byId(`limit-${key}`, HTMLInputElement);
-      field.addEventListener('change', () => field.reportValidity() && this.#set(key, String(field.valueAsNumber)));
+      onNumber(field, (limit) => this.#setLimit(key, limit));
       field.addEventListener('blur', () => { this.#room = undefined; });
     }
     onClick('lock', () => this.#client?.control(this.#client.room?.locked ? Action.UNLOCK : Action.LOCK));
@@ -43,7 +42,6 @@ export class OwnerMenu {
       this.#client?.control(Action.SAY, this.#said.value);
       this.#said.value = '';
     });
-    onSubmit('kick-form', () => this.#kick(byId('kicked', HTMLInputElement).value));
     copyOnClick('copy-host-link', () => this.#client?.owner?.hostLink ?? '');
     copyOnClick('copy-claim', () => this.#client?.owner?.claim ?? '');
     onClick('reveal', () => { this.#secretsShown = !this.#secretsShown; });
@@ -55,12 +53,12 @@ export class OwnerMenu {
 
   /** @param {Client} client @param {readonly string[]} colors */
   update(client, colors) {
-    const { room, scores, owner } = client;
+    const { room, owner } = client;
     this.#client = client;
     if (room && room !== this.#room) this.#showRules(room);
     if (client.settings !== this.#settings) showSettings(client.settings, (key, value) => this.#set(key, value));
     this.#settings = client.settings;
-    if (scores) this.#showRoster(scores, client.seat, colors);
+    this.#showRoster(client, colors);
     show(byId('claim-row'), Boolean(owner?.claim));
     setText(byId('reveal'), this.#secretsShown ? 'Hide the token' : 'Show the token');
     // Only the token at the end is hidden: where each leads must be seen before it is copied.
@@ -71,6 +69,16 @@ export class OwnerMenu {
 
   /** @param {string} key @param {string} value */
   #set(key, value) { this.#client?.control(Action.SET, `${key} ${value}`); }
+
+  /** @param {typeof LIMITS[number]} key @param {number} limit */
+  #setLimit(key, limit) {
+    const { scores, room } = this.#client ?? {};
+    const set = () => this.#set(key, String(limit));
+    const ends = scores && room && !scores.over &&
+      (key === 'frags' ? scores.rows.some((row) => row.score >= limit) : scores.seconds <= (room.minutes - limit) * 60);
+    if (ends) confirmThen('The match is past that limit, and will end at once.', 'End the match', set);
+    else set();
+  }
 
   /** @param {string} name */
   #kick(name) {
@@ -88,7 +96,8 @@ export class OwnerMenu {
     this.#skill.set(SKILLS.map((skill) => [skill, skill]), room.skill);
     for (const key of LIMITS) {
       const field = byId(`limit-${key}`, HTMLInputElement);
-      if (field !== document.activeElement) field.value = String(room[key]);
+      field.defaultValue = String(room[key]);
+      if (field !== document.activeElement) field.value = field.defaultValue;
     }
     // An older server, or a host behind a relay, may send no Settings.
     if (!this.#client?.settings.length) show(byId('frags-rule'), !modeOf(this.#modes, room.mode).hasOwnGoal);
@@ -96,18 +105,16 @@ export class OwnerMenu {
     setText(byId('lock-state'), room.locked ? 'Nobody new can come in.' : 'Anybody with the code can come in.');
   }
 
-  /** @param {Scores} scores @param {number} ownSeat @param {readonly string[]} colors */
-  #showRoster({ rows, spectators }, ownSeat, colors) {
-    show(byId('kick-form'), spectators > 0);
-    setText(byId('watchers'), `${spectators} watching`);
+  /** @param {Client} client @param {readonly string[]} colors */
+  #showRoster({ people, scores, self, seat: ownSeat }, colors) {
+    const rows = [...people?.rows ?? scores?.rows ?? []].sort((a, b) => a.seat - b.seat).map((row) =>
+      ({ seat: row.seat, name: row.name, bot: row.bot, own: self ? row === self : row.seat === ownSeat }));
     // Scores come every second, and a button that is replaced under the pointer loses its click.
-    const roster = JSON.stringify([ownSeat, rows.map(({ seat, name, bot }) => [seat, name, bot])]);
-    if (roster === this.#roster) return;
-    this.#roster = roster;
-    byId('roster').replaceChildren(...rows.map(({ seat, name, bot }) => make('li', {},
+    fill(byId('roster'), [JSON.stringify(rows)], () => rows.map(({ seat, name, bot, own }) => make('li', {},
       nameTag(name, colors[seat]),
-      bot || seat === ownSeat
-        ? make('span', { className: 'mark' }, bot ? 'bot' : 'you')
+      seat === NO_SEAT ? mark('watching') : '',
+      bot || own
+        ? mark(bot ? 'bot' : 'you')
         : make('button', { ariaLabel: `Remove ${name}`, onclick: () => this.#kick(name) }, 'Remove'))));
   }
 }

@@ -14,35 +14,43 @@ const SLIDERS = /** @type {const} */ ([
   ['volume', 100, (/** @type {number} */ percent) => `${percent}%`],
 ]);
 
+const BOXES = /** @type {const} */ ([['invert', 'invert'], ['show-network', 'showNetwork']]);
+
 const KEYS_HINT = 'Choose a slot to change its key.';
 
 /** The screen for the settings. There is one, which the start screen and the menu each borrow. */
 export class Preferences {
   #form = byId('preferences');
   #name = byId('own-name', HTMLInputElement);
+  #nameProblem = byId('own-name-problem');
   #hint = byId('keys-hint');
   /** @type {import('./keymap.js').Keymap | undefined} */
   #keymap;
   /** Ends the wait for a key. @type {AbortController | undefined} */
   #waiting;
 
-  constructor() {
-    for (const [name, scale, format] of SLIDERS) {
+  /** @param {(name: string) => void} onName @param {(problem: string) => void} onBadName */
+  constructor(onName, onBadName) {
+    for (const [name, scale] of SLIDERS) {
       const slider = byId(name, HTMLInputElement);
-      const [min, max, value] = [...RANGES[name], settings[name]].map((n) => String(Math.round(n * scale)));
-      const showValue = () => setText(byId(`${name}-value`), format(slider.valueAsNumber));
-      Object.assign(slider, { min, max, value }).addEventListener('input', () => {
-        changeSettings({ [name]: slider.valueAsNumber / scale });
-        showValue();
-      });
-      showValue();
+      [slider.min, slider.max] = RANGES[name].map((n) => String(Math.round(n * scale)));
+      slider.addEventListener('input', () => this.#change({ [name]: slider.valueAsNumber / scale }));
     }
-    for (const [id, name] of /** @type {const} */ ([['invert', 'invert'], ['show-network', 'showNetwork']])) {
+    for (const [id, name] of BOXES) {
       const box = byId(id, HTMLInputElement);
-      box.checked = settings[name];
-      box.addEventListener('change', () => changeSettings({ [name]: box.checked }));
+      box.addEventListener('change', () => this.#change({ [name]: box.checked }));
     }
-    this.#name.addEventListener('change', () => this.#rename());
+    this.#name.addEventListener('input', () => setText(this.#nameProblem, mendName(this.#name.value).problem ?? ''));
+    // This may be the click that closes the settings, so a refusal is also told where it will still be seen.
+    this.#name.addEventListener('change', () => {
+      const mended = mendName(this.#name.value);
+      if (mended.problem !== undefined) {
+        onBadName(`Your name stays as it was. ${mended.problem}`);
+        return;
+      }
+      lastName.write(this.#name.value = mended.name);
+      onName(mended.name);
+    });
     onClick('reset-keys', () => {
       this.#keymap?.reset();
       this.#showKeys('The keys are as they first were.');
@@ -54,6 +62,8 @@ export class Preferences {
     parent.append(this.#form);
     this.#keymap = keymap;
     this.#name.value = lastName.read();
+    setText(this.#nameProblem, '');
+    this.#showValues();
     for (const element of this.#form.querySelectorAll('[data-setting]')) {
       element.toggleAttribute('hidden', !keymap.scheme.settings.includes(element.getAttribute('data-setting') ?? ''));
     }
@@ -67,11 +77,18 @@ export class Preferences {
     this.#showKeys(KEYS_HINT);
   }
 
-  #rename() {
-    const mended = mendName(this.#name.value);
-    this.#name.setCustomValidity(mended.problem ?? '');
-    this.#name.reportValidity();
-    if (mended.problem === undefined) lastName.write(this.#name.value = mended.name);
+  /** @param {Partial<typeof settings>} changes */
+  #change(changes) {
+    changeSettings(changes);
+    this.#showValues();
+  }
+
+  #showValues() {
+    for (const [name, scale, format] of SLIDERS) {
+      const steps = byId(name, HTMLInputElement).valueAsNumber = Math.round(settings[name] * scale);
+      setText(byId(`${name}-value`), format(steps));
+    }
+    for (const [id, name] of BOXES) byId(id, HTMLInputElement).checked = settings[name];
   }
 
   /** @param {string} hint */
@@ -100,7 +117,8 @@ export class Preferences {
       }
       event.preventDefault();
       event.stopPropagation();
-      this.#bind(action.name, Number(button.value), code);
+      const doubleClick = event.type === 'click' && /** @type {MouseEvent} */ (event).detail > 1;
+      if (!doubleClick) this.#bind(action.name, Number(button.value), code);
     };
     // The main button is taken by its click, which would otherwise start the wait again.
     window.addEventListener('click', (event) => take(event, 'Mouse0'), options);

@@ -1,4 +1,5 @@
 import { byId, make, show } from './dom.js';
+import { onNumber } from './widgets.js';
 
 /** @import { Setting } from '../protocol/messages.js' */
 
@@ -32,7 +33,8 @@ function fieldFor({ key, value, least, most, choices }, set) {
       make('button', { ariaPressed: String(choice === value), onclick: () => set(choice) }, choice));
     return make('div', { className: 'wide' }, make('h3', {}, key), make('div', { className: 'choice' }, ...buttons));
   }
-  const input = make('input', { type: 'number', min: String(least), max: String(most), value, required: true });
-  input.addEventListener('change', () => input.reportValidity() && set(String(input.valueAsNumber)));
+  const input = make('input', { type: 'number', min: String(least), max: String(most), required: true });
+  input.defaultValue = value;
+  onNumber(input, (number) => set(String(number)));
   return make('div', {}, make('label', {}, key, input));
 }

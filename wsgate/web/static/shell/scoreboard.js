@@ -1,5 +1,5 @@
 import { NO_SEAT } from '../protocol/messages.js';
-import { byId, make, nameTag, setText, show } from './dom.js';
+import { byId, make, mark, nameTag, setText, show } from './dom.js';
 import { modeOf } from './modes.js';
 import { onClick } from './widgets.js';
 
@@ -20,7 +20,8 @@ export class Scoreboard {
     this.#modes = modes;
     onClick('open-scores', () => { this.#pinned = !this.#pinned; });
     document.addEventListener('pointerdown', ({ target }) => {
-      if (target !== byId('open-scores')) this.#pinned = false;
+      // A finger on the table may be scrolling it.
+      if (!(target instanceof Element && target.closest('#open-scores, #scoreboard .panel'))) this.#pinned = false;
     });
   }
 
@@ -29,12 +30,12 @@ export class Scoreboard {
    * @param {boolean} playedOut It is a replay at its end, which may come before the match's.
    */
   update(client, colors, asked, playedOut) {
-    const { scores, pings, room } = client;
+    const { scores, pings, room, people } = client;
     // Until a seek to the end has landed, the scores are those of some other time.
     const ended = client.replay ? playedOut && hasLanded(client) : scores?.over === true;
     const shown = asked || this.#pinned || ended;
     show(this.#panel, shown && scores !== undefined);
-    const sources = [scores, pings, room, ended];
+    const sources = [scores, pings, room, people, ended];
     if (!shown || !scores || sources.every((source, i) => source === this.#sources[i])) return;
     this.#sources = sources;
 
@@ -47,8 +48,10 @@ export class Scoreboard {
     setText(byId('match-aim'), mode.aim(scores.goal) + watching);
     setText(byId('score-name'), mode.scoreName);
     setText(byId('deaths-name'), mode.deathsName ?? 'Deaths');
-    const ranked = [...scores.rows].sort((a, b) => b.score - a.score || a.deaths - b.deaths);
+    const place = (/** @type {number} */ seat) => client.placeOf(seat) || Number.MAX_SAFE_INTEGER;
+    const ranked = [...scores.rows].sort((a, b) => place(a.seat) - place(b.seat) || a.deaths - b.deaths);
     byId('score-rows').replaceChildren(...ranked.map((row) => tableRow(row, client, colors[row.seat])));
+    byId('watchers').replaceChildren(...(people?.rows ?? []).filter(({ seat }) => seat === NO_SEAT).map(watcherTag));
   }
 }
 
@@ -57,16 +60,16 @@ function hasLanded({ progress }) {
   return progress?.paused === true && progress.atMs >= progress.lengthMs;
 }
 
-/** Returns a score's place, from 1. Equal scores share one. @param {Scores} scores @param {number} score */
-export function rankOf({ rows }, score) {
-  return 1 + rows.filter((row) => row.score > score).length;
+/** @param {import('../protocol/messages.js').Person} person */
+function watcherTag({ name, host, line }) {
+  return make('li', { className: 'who' }, nameTag(name), host ? mark('host') : '', line ? mark(`${line} in line`) : '');
 }
 
 /** @param {Scores} scores @param {Client} client */
-export function verdict({ winner, winnerName }, { seat, welcome }) {
+export function verdict({ winner, winnerName }, { seat, welcome, self }) {
   if (winner === NO_SEAT) return 'A draw';
   // By now the winner's seat may be somebody else's.
-  if (winner === seat && winnerName === welcome?.name) return 'You win';
+  if (winner === seat && winnerName === (self ?? welcome)?.name) return 'You win';
   return `${winnerName} wins`;
 }
 
@@ -75,8 +78,8 @@ function tableRow({ seat, name, score, deaths, bot, away }, client, color) {
   const marks = Object.entries({ host: seat === client.room?.host, bot, away }).filter(([, is]) => is);
   const ping = client.pings.find((each) => each.seat === seat)?.roundTripMs;
   const row = make('tr', { className: seat === client.seat ? 'own' : '' },
-    make('td', { className: 'rank' }, client.scores ? String(rankOf(client.scores, score)) : ''),
-    make('td', {}, nameTag(name, color), ...marks.map(([mark]) => make('span', { className: 'mark' }, mark))),
+    make('td', { className: 'rank' }, String(client.placeOf(seat) || '–')),
+    make('td', {}, make('div', { className: 'who' }, nameTag(name, color), ...marks.map(([word]) => mark(word)))),
     make('td', { className: 'score' }, String(score)),
     make('td', { className: 'deaths' }, String(deaths)),
     make('td', { className: 'ping' }, ping ? `${ping} ms` : '–'));

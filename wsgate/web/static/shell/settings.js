@@ -38,7 +38,9 @@ export function parseJson(text) {
 /** The player's settings. They may change between any two frames. */
 export const settings = parseSettings(storedSettings.read());
 
-/** @param {Partial<typeof settings>} changes */
+storedSettings.follow(() => Object.assign(settings, parseSettings(storedSettings.read())));
+
+/** Keeps whatever else another tab has changed meanwhile. @param {Partial<typeof settings>} changes */
 export function changeSettings(changes) {
-  storedSettings.write(JSON.stringify(Object.assign(settings, changes)));
+  storedSettings.write(JSON.stringify(Object.assign(settings, parseSettings(storedSettings.read()), changes)));
 }

@@ -1,8 +1,9 @@
-import { OPEN_CODE, mendCode } from './address.js';
+import { OPEN_CODE, hostTokenIn, mendCode } from './address.js';
 import { byId, setText, show } from './dom.js';
-import { lastName } from './memory.js';
+import { lastName, notesOn } from './memory.js';
 import { mendName } from './names.js';
 import { Choice, onClick, onSubmit } from './widgets.js';
+import { YourRooms } from './yourrooms.js';
 
 /** @typedef {Omit<import('./address.js').Target, 'server'>} Way */
 
@@ -21,16 +22,20 @@ export class StartScreen {
   #error = byId('start-error');
   #modeChoice = new Choice('new-mode', (mode) => this.#pick(mode));
   #modes;
+  #invited;
+  #yourRooms;
   #onChoice;
   /** The room that was found full. */
   #fullRoom = '';
 
   /**
-   * @param {{code: string, watch: boolean}} invited The room that the page's address names, if any.
+   * @param {{server: string, code: string, watch: boolean}} invited The room that the page's address names, if any.
    * @param {import('./modes.js').Modes} modes
    * @param {(name: string, way: Way) => void} onChoice
    */
-  constructor({ code, watch }, modes, onChoice) {
+  constructor(invited, modes, onChoice) {
+    const { server, code, watch } = this.#invited = invited;
+    this.#yourRooms = new YourRooms(server, (own) => this.#choose({ code: own, watch: false }));
     this.#modes = modes;
     this.#onChoice = onChoice;
     this.#pick([...modes.keys()][0]);
@@ -40,27 +45,29 @@ export class StartScreen {
       const mended = mendName(this.#name.value);
       if (mended.problem === undefined) lastName.write(mended.name);
     });
-    show(byId('ways'), !code);
+    for (const id of ['ways', 'new-mode']) show(byId(id), !code);
     show(byId('elsewhere'), Boolean(code));
-    if (code) {
-      const room = code === OPEN_CODE ? 'the open match' : `room ${code}`;
-      setText(byId('play'), `${watch ? 'Watch' : 'Join'} ${room}`);
-      setText(byId('other-role'), watch ? 'Play' : 'Watch');
-    }
-    onSubmit('play-form', () => this.#choose({ code: code || OPEN_CODE, watch }));
+    setText(byId('other-role'), watch ? 'Play' : 'Watch');
+    onSubmit('play-form', () => this.#choose(this.#isUsualMode ? { code: code || OPEN_CODE, watch } : this.#withBots));
     onClick('other-role', () => this.#choose({ code: code || OPEN_CODE, watch: !watch }));
     onSubmit('join-form', () => this.#join(false));
     onClick('watch-code', () => this.#join(true));
     onClick('watch-instead', () => this.#choose({ code: this.#fullRoom, watch: true }));
     onClick('create', () => this.#choose({ code: '', watch: false, mode: this.mode }));
-    onClick('create-bots', () => this.#choose({ code: '', watch: false, mode: this.mode, bots: WITH_BOTS }));
+    onClick('create-bots', () => this.#choose(this.#withBots));
   }
+
+  /** The open match is not sure to play any other. */
+  get #isUsualMode() { return this.mode === [...this.#modes.keys()][0]; }
+
+  get #withBots() { return { code: '', watch: false, mode: this.mode, bots: WITH_BOTS }; }
 
   recallName() { this.#name.value = lastName.read() || this.#name.value; }
 
   /** @param {string} problem */
   open(problem = '') {
     this.#set(false, problem);
+    this.#yourRooms.refresh();
     // On a phone the keyboard would come up over the buttons.
     if (!this.#name.value || !document.body.hasAttribute('data-touch')) this.#name.focus();
   }
@@ -72,6 +79,8 @@ export class StartScreen {
     byId('watch-instead').focus();
   }
 
+  offerOwnRooms() { this.#yourRooms.focus(); }
+
   /** Shows that a choice is under way. */
   wait() { this.#set(true, ''); }
 
@@ -81,6 +90,11 @@ export class StartScreen {
   #pick(mode) {
     this.mode = mode;
     this.#modeChoice.set([...this.#modes].map(([name, { title }]) => [name, title]), mode);
+    const { code, watch } = this.#invited;
+    const room = !code || code === OPEN_CODE ? 'the open match' : `room ${code}`;
+    const usual = `${watch ? 'Watch' : code ? 'Join' : 'Play'} ${room}`;
+    setText(byId('play'), this.#isUsualMode ? usual : `Play ${this.#modes.get(mode)?.title} with bots`);
+    show(byId('other-role'), this.#isUsualMode);
   }
 
   /** @param {boolean} busy @param {string} problem */
@@ -95,8 +109,9 @@ export class StartScreen {
 
   /** @param {boolean} watch */
   #join(watch) {
-    const code = mendCode(this.#code.value);
+    const [code, token] = [mendCode(this.#code.value), hostTokenIn(this.#code.value)];
     if (code) {
+      if (token) notesOn({ ...this.#invited, code }).hostToken.write(token);
       this.#choose({ code, watch });
     } else {
       this.#set(false, 'Type the room’s code. Whoever made the room has it.');
@@ -112,7 +127,6 @@ export class StartScreen {
       return;
     }
     this.#name.value = mended.name;
-    lastName.write(mended.name);
     this.#onChoice(mended.name, way);
   }
 }

@@ -1,5 +1,5 @@
 import { NORMAL_SPEED, Remote, SPEEDS } from '../client/remote.js';
-import { pageUrl } from './address.js';
+import { inviteLink } from './address.js';
 import { hush } from './audio.js';
 import { byId, clockText, setText, show } from './dom.js';
 import { Choice, copyOnClick, onClick } from './widgets.js';
@@ -20,6 +20,8 @@ export class Transport {
   #slider = byId('seek', HTMLInputElement);
   #speeds = new Choice('speeds', (speed) => { this.remote.speed = Number(speed); });
   #dragging = false;
+  /** As the server has it. */
+  #link = '';
   /** @type {Client['welcome']} */
   #welcome;
   #landedAt = 0;
@@ -34,7 +36,7 @@ export class Transport {
     onClick('play-pause', () => remote.toggle());
     onClick('watch-again', () => remote.toggle());
     onClick('next-speed', () => { remote.speed = SPEEDS[(SPEEDS.indexOf(remote.speed) + 1) % SPEEDS.length]; });
-    copyOnClick('copy-replay', () => pageUrl(new URL(location.href), target));
+    copyOnClick('copy-replay', () => inviteLink(new URL(location.href), target, this.#link));
     this.#slider.addEventListener('input', () => remote.seek(this.#slider.valueAsNumber));
     this.#slider.addEventListener('pointerdown', () => { this.#dragging = true; });
     for (const end of ['pointerup', 'pointercancel']) window.addEventListener(end, () => { this.#dragging = false; });
@@ -49,6 +51,7 @@ export class Transport {
   /** @param {number} now @param {Client} client */
   update(now, client) {
     this.remote.update(now, client);
+    this.#link = client.room?.invite ?? '';
     if (client.welcome !== this.#welcome) [this.#welcome, this.#landedAt] = [client.welcome, now];
     hush(client.hurried || now - this.#landedAt < LANDING_MS);
 

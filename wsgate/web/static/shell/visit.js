@@ -1,11 +1,12 @@
 import { Allowance } from '../client/allowance.js';
 import { Refusal } from '../client/client.js';
-import { Action, NO_SEAT, Reason } from '../protocol/messages.js';
-import { Malformed, check, fromHex, toHex } from '../protocol/wire.js';
+import { NO_SEAT, Reason } from '../protocol/messages.js';
+import { Malformed, check } from '../protocol/wire.js';
 import { OPEN_CODE, claimCommand, inviteLink, socketUrl } from './address.js';
+import { Credentials } from './credentials.js';
 import { askForNodes, askWhy } from './inquiries.js';
 import { ASTRAY, Link } from './link.js';
-import { notesOn } from './memory.js';
+import { isToken } from './owned.js';
 import { Route } from './route.js';
 
 /** The wait before a try doubles from the first to the longest: a blip goes unnoticed, and a restart is not mobbed. */
@@ -33,12 +34,9 @@ const DROPS = { burst: 20, perSecond: 0.2 };
 const TWIN_LINGERS_MS = 6000;
 /** The wait between tries meanwhile. A browser slows down a page whose sockets fail much more often. */
 const TWIN_POLL_MS = 1000;
-const NOTICE_REFUSED = 1;
 
 /** @type {number[]} */
 const PASSING_REASONS = [Reason.SILENT, Reason.BACKLOG, Reason.STOPPING, Reason.UNAVAILABLE];
-/** @type {number[]} */
-const BARS = [Reason.LOCKED, Reason.BANNED];
 
 /** A player's stay in one room, over as many connections as it takes. */
 export class Visit {
@@ -49,6 +47,8 @@ export class Visit {
   phase = 'joining';
   /** Why it is reconnecting or has ended, as a sentence for the player. */
   why = '';
+  /** The server's reason for that, or 0. */
+  reason = 0;
   /** It has ended for want of a seat, and watching may still be possible. */
   foundFull = false;
   /** It is reconnecting to a server that said it was stopping. */
@@ -59,7 +59,7 @@ export class Visit {
    */
   client;
 
-  #name;
+  #credentials;
   #game;
   #onPhase;
   #onRole;
@@ -70,11 +70,10 @@ export class Visit {
   #cannotBeRelayed;
   /** @type {Link | undefined} */
   #link;
-  #claiming = false;
   #tries = 0;
   #drops = new Allowance(DROPS);
   #lostAt = performance.now();
-  /** The Welcome and the Owner whose tokens have been written down. @type {unknown[]} */
+  /** The Welcome and the Owner that have been dealt with. @type {unknown[]} */
   #noted = [];
 
   /**
@@ -87,7 +86,7 @@ export class Visit {
    */
   constructor(target, name, game, { onPhase, onRole }) {
     this.target = { ...target };
-    this.#name = name;
+    this.#credentials = new Credentials(this.target, name);
     this.#game = game;
     this.#onPhase = onPhase;
     this.#onRole = onRole;
@@ -110,34 +109,33 @@ export class Visit {
   fail(error) { this.#link?.end(error); }
 
   /** Presents the host token, if this tab has one. */
-  claim() {
-    const token = notesOn(this.target).hostToken.read();
-    if (token) this.client?.control(Action.CLAIM, token);
-    this.#claiming = token !== '';
-  }
+  claim() { if (this.client) this.#credentials.claim(this.client); }
+
+  /** @param {string} name */
+  rename(name) { if (this.client) this.#credentials.rename(name, this.client); }
+
+  /** Trying again would be of no use. */
+  get isGone() { return this.reason === Reason.NO_ROOM || (this.reason === Reason.CLOSED && !this.target.replay); }
 
   /** @param {Visit['phase']} phase @param {string} why */
-  #enter(phase, why) {
+  #enter(phase, why, reason = 0) {
     if (phase !== this.phase) [this.#tries, this.#lostAt] = [0, performance.now()];
     this.awaitsRestart &&= phase === 'reconnecting';
     this.phase = phase;
     this.why = why;
+    this.reason = reason;
     this.#onPhase();
   }
 
   get #lostForMs() { return performance.now() - this.#lostAt; }
 
   #connect() {
-    const notes = notesOn(this.target);
-    // A seat token brings back the seat's name, which is not what someone who typed another wants.
-    const seatToken = notes.name.read() === this.#name ? notes.seatToken.read() : '';
-    const hello = { name: this.#name, token: fromHex(seatToken || notes.hostToken.read()) };
     const { node, hopped, hasOthers } = this.#route;
     const url = socketUrl(this.target, node, hopped);
     const dial = { url, replay: Boolean(this.target.replay), hurried: hasOthers && this.#lostForMs < EAGER.forMs };
     try {
-      this.#link = new Link(dial, hello, this.#game, {
-        onMessage: (client) => this.#heard(client, seatToken !== ''),
+      this.#link = new Link(dial, this.#credentials.hello(), this.#game, {
+        onMessage: (client) => this.#heard(client),
         onEnd: (error) => this.#lost(error),
       });
     } catch {
@@ -146,8 +144,8 @@ export class Visit {
     }
   }
 
-  /** @param {import('../client/client.js').Client} client @param {boolean} bySeatToken */
-  #heard(client, bySeatToken) {
+  /** @param {import('../client/client.js').Client} client */
+  #heard(client) {
     const { welcome, room, owner } = client;
     if (!welcome || !room) return;
     this.#vouch(room, owner);
@@ -155,27 +153,16 @@ export class Visit {
       this.client = client;
       this.#route.arrive();
       this.#nodesDueAt = 0;
-      if (bySeatToken) this.claim();
       this.#enter('playing', '');
     }
     if (performance.now() >= this.#nodesDueAt) this.#learnNodes();
     if (client.replay) return; // it has no tokens to keep
-    // A host token that has been replaced would count as a wrong guess at every rejoin. The server answers one that it
-    // is shown before anything else, so if the first answer is a refusal, it is dead.
-    const refused = this.#claiming && !owner && client.notices.some(({ kind }) => kind === NOTICE_REFUSED);
-    this.#claiming &&= !owner && !refused;
-    if (refused) notesOn(this.target).hostToken.write('');
-    if (this.#noted[0] === welcome && this.#noted[1] === owner) return;
-    const notes = notesOn(this.target);
-    if (!owner && this.#noted[0] === welcome) notes.hostToken.write('');
+    this.#credentials.note(client);
     if (this.#noted[0] !== welcome) {
       this.target.watch = welcome.seat === NO_SEAT;
       this.#onRole();
     }
     this.#noted = [welcome, owner];
-    notes.name.write(this.#name);
-    notes.seatToken.write(toHex(welcome.token));
-    if (owner) notes.hostToken.write(owner.hostToken);
   }
 
   async #learnNodes() {
@@ -199,7 +186,7 @@ export class Visit {
     if (!this.target.code) check(/^[A-Z0-9]+$/.test(room.code), 'it has no room code');
     room.code = this.target.code ||= room.code;
     if (!owner || owner === this.#noted[1]) return;
-    check(/^[0-9a-f]{32}$/i.test(owner.hostToken), 'it has no host token');
+    check(isToken(owner.hostToken), 'it has no host token');
     owner.claim &&= claimCommand(owner.claim, owner.hostToken);
     this.#buildLinks({ room, owner });
   }
@@ -214,16 +201,9 @@ export class Visit {
 
   /** @param {unknown} error */
   #lost(error) {
-    const notes = notesOn(this.target);
     const wasIn = this.client !== undefined && this.client === this.#link?.client;
     if (wasIn && !this.#drops.spend(performance.now())) {
       this.#enter('ended', 'The server keeps dropping the connection.');
-    } else if (
-      error instanceof Refusal && BARS.includes(error.reason) && notes.seatToken.read() && notes.hostToken.read()
-    ) {
-      notes.seatToken.write(''); // the server has forgotten it, but the host token gets past both
-      if (this.phase === 'playing') this.#enter('reconnecting', '');
-      this.#connect();
     } else if (error instanceof Refusal) {
       if (error.reason === Reason.MOVED) this.#follow(error.message);
       else this.#refused(error);
@@ -237,7 +217,7 @@ export class Visit {
       this.#rejoin(this.why);
     } else if (this.#route.wasSentOn && this.#lostForMs < JOINING_MS) {
       this.#tryNext();
-    } else if (notes.seatToken.read() && !this.#link?.client && this.#lostForMs < TWIN_LINGERS_MS) {
+    } else if (this.#credentials.hasSeat && !this.#link?.client && this.#lostForMs < TWIN_LINGERS_MS) {
       this.#connectSoon(TWIN_POLL_MS);
     } else {
       this.#giveUp();
@@ -256,16 +236,18 @@ export class Visit {
 
   /** @param {Refusal} refusal */
   #refused({ reason, message }) {
-    const notes = notesOn(this.target);
-    // The seat is another tab's now, and trying again should not take it back.
-    if (reason === Reason.REPLACED) notes.seatToken.write('');
-    if (reason === Reason.KICKED) notes.name.write(''); // nor should a reload walk back in
+    const { again, more } = this.#credentials.refused(reason);
+    if (again) {
+      if (this.phase === 'playing') this.#enter('reconnecting', '');
+      this.#connect();
+      return;
+    }
     this.foundFull = reason === Reason.FULL && !this.target.watch;
     this.awaitsRestart = reason === Reason.STOPPING && !this.#route.hasOthers;
     const betweenNodes = reason === Reason.UNAVAILABLE || (reason === Reason.STOPPING && this.#route.hopped);
     if (this.client && PASSING_REASONS.includes(reason)) this.#rejoin(message);
     else if (betweenNodes && this.#lostForMs < JOINING_MS) this.#tryNext();
-    else this.#enter('ended', message);
+    else this.#enter('ended', `${message} ${more}`.trim(), reason);
   }
 
   /** @param {string} why */
@@ -293,8 +275,10 @@ export class Visit {
   }
 
   async #giveUp() {
-    const opened = this.#link?.client !== undefined;
-    if (opened) this.#enter('ended', 'The server closed the connection without saying why.');
-    else this.#enter('ended', await askWhy(this.#route.node, this.target.watch));
+    const { why, canWatch } = this.#link?.client
+      ? { why: 'The server closed the connection without saying why.', canWatch: false }
+      : await askWhy(this.#route.node, this.target.watch);
+    this.foundFull = canWatch === true && this.target.code !== '';
+    this.#enter('ended', why);
   }
 }

@@ -53,6 +53,19 @@ export function confirmThen(question, yes, act) {
   dialog.showModal();
 }
 
+/**
+ * Calls back with a number that has been typed into a field, if it is a new one. Escape puts the old one back.
+ * @param {HTMLInputElement} field Its defaultValue is the one in force. @param {(value: number) => void} take
+ */
+export function onNumber(field, take) {
+  field.addEventListener('keydown', ({ code }) => {
+    if (code === 'Escape') field.value = field.defaultValue;
+  });
+  field.addEventListener('change', () => {
+    if (field.value !== field.defaultValue && field.reportValidity()) take(field.valueAsNumber);
+  });
+}
+
 /** A row of buttons, of which one is chosen. */
 export class Choice {
   #row;
@@ -71,7 +84,7 @@ export class Choice {
     // Buttons that stay keep the focus.
     if (JSON.stringify(options) !== this.#values) {
       this.#values = JSON.stringify(options);
-      this.#row.replaceChildren(...options.map(([value, label]) => make('button', { value }, label)));
+      this.#row.replaceChildren(...options.map(([value, label]) => make('button', { value, type: 'button' }, label)));
     }
     for (const button of this.#row.querySelectorAll('button')) button.ariaPressed = String(button.value === chosen);
   }

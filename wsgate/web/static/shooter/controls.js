@@ -39,8 +39,7 @@ export const SCHEME = {
   help: [[['forward', 'left', 'back', 'right'], 'Move'], [['fire'], 'Fire'], [['previous', 'next'], 'Change weapon']],
   settings: ['sensitivity', 'fov', 'invert'],
   touch: {
-    help: 'Your left thumb moves, wherever it lands. Drag on the right to look. The big button fires, and aims while ' +
-      'you hold it; the arrows change weapon.',
+    help: 'Your left thumb moves. Drag on the right to look. The big button fires, and the arrows change weapon.',
     dragGain: LOOK_GAIN,
     stick: { left: 'left', right: 'right', up: 'forward', down: 'back' },
     playing: [

@@ -24,7 +24,6 @@ const LONGEST_FRAME_SECONDS = 0.25;
  */
 export class Shooter {
   colors = SEAT_COLORS;
-  scoreName = 'Frags';
 
   #input;
   #controls;
@@ -66,7 +65,6 @@ export class Shooter {
     this.#pastCorrections += this.#current?.predictor.corrections ?? 0;
     this.#current = { predictor, playback: new Playback(predictor, this.#hud), setupHex };
     this.#frame = undefined;
-    this.scoreName = welcome.mode === 'gunrace' ? 'Steps' : 'Frags';
     this.#input.discard();
     this.#input.wantsLock = welcome.seat !== NO_SEAT;
     this.#controls.maxPitch = toRadians(predictor.setup.tuning.maxPitch);

@@ -1,7 +1,6 @@
-import { make, setText, show } from '../../shell/dom.js';
+import { fill, make, setText, show } from '../../shell/dom.js';
 import { ready } from '../move.js';
 import { weaponIcon } from '../view/icons.js';
-import { fill, keyOf } from './parts.js';
 
 /** @import { Predictor } from '../predictor.js' */
 
@@ -58,10 +57,10 @@ export class Gauges {
   #updateRack(held, { setup, predicted }, race) {
     const slots = setup.weapons.map((_, i) => {
       const id = i + 1;
-      if (race) return [id === held ? 'held' : id < held ? 'climbed' : 'absent', String(id)];
+      if (race) return [id === held ? 'held' : id < held ? 'climbed' : 'absent', ''];
       const carried = predicted.owned & (1 << id) ? 'empty' : 'absent';
       const state = ready(setup, predicted, id) ? 'ready' : carried;
-      return [id === held ? 'held' : state, keyOf(this.#input, `weapon${id}`)];
+      return [id === held ? 'held' : state, this.#input.keyOf(`weapon${id}`)];
     });
     this.#rack.classList.toggle('ladder', race);
     fill(this.#rack, slots, () => slots.map(([className, label], i) =>

@@ -1,12 +1,11 @@
 import { NO_SEAT, TICK_RATE } from '../../protocol/messages.js';
 import { make, setText, show } from '../../shell/dom.js';
-import { rankOf } from '../../shell/scoreboard.js';
 import { Radar } from '../radar.js';
 import { itemIcon, weaponIcon } from '../view/icons.js';
 import { Feed } from './feed.js';
 import { Gauges } from './gauges.js';
 import { Names } from './names.js';
-import { flash, keyOf, rowOf, tagOf } from './parts.js';
+import { flash, rowOf, tagOf } from './parts.js';
 import { Plan } from './plan.js';
 import { Watching } from './watching.js';
 import { Wounds } from './wounds.js';
@@ -76,7 +75,8 @@ export class Hud {
   }
 
   /** @param {Frame} frame @param {Predictor} predictor @param {Client} client */
-  update(frame, predictor, { scores, frozen }) {
+  update(frame, predictor, client) {
+    const { scores, frozen } = client;
     const { now, eyes, players } = frame;
     const own = predictor.latest?.own;
     show(this.#corner, eyes !== undefined);
@@ -93,22 +93,21 @@ export class Hud {
     show(this.#crosshair, Boolean(eyes?.health) && !frozen);
     show(this.#respawn, Boolean(own) && eyes?.health === 0 && !frozen);
     if (own && eyes?.health === 0) this.#updateRespawn(own.respawnIn);
-    if (eyes && scores) this.#updateTally(scores, eyes.seat);
+    if (eyes && scores) this.#updateTally(scores, eyes.seat, client.placeOf(eyes.seat));
   }
 
   /** @param {number} ticks Until the respawn. */
   #updateRespawn(ticks) {
     const wait = `Back in ${Math.ceil(ticks / TICK_RATE)}`;
-    const press = this.#input.byTouch ? 'fire' : keyOf(this.#input, 'fire');
+    const press = this.#input.byTouch ? 'fire' : this.#input.keyOf('fire');
     setText(this.#respawnHint, press && ticks <= EARLY_RESPAWN_TICKS ? `${wait} · ${press} to respawn now` : wait);
   }
 
-  /** @param {Scores} scores @param {number} seat */
-  #updateTally(scores, seat) {
-    const score = rowOf(scores, seat)?.score ?? 0;
-    const place = scores.rows.length > 1 ? ` · ${PLACES[rankOf(scores, score) - 1] ?? 'last'}` : '';
-    setText(this.#frags, this.#race ? `Step ${Math.min(score + 1, scores.goal)}` : String(score));
-    setText(this.#standing, `of ${scores.goal}${place}`);
+  /** @param {Scores} scores @param {number} seat @param {number} place */
+  #updateTally(scores, seat, place) {
+    const among = scores.rows.length > 1 ? ` · ${PLACES[place - 1] ?? 'last'}` : '';
+    setText(this.#frags, String(rowOf(scores, seat)?.score ?? 0));
+    setText(this.#standing, `of ${scores.goal}${among}`);
   }
 
   /** @param {boolean} head */

@@ -1,6 +1,6 @@
 import { MAX_SEATS } from '../../protocol/messages.js';
-import { make, show } from '../../shell/dom.js';
-import { fill, tagFacts, tagOf } from './parts.js';
+import { fill, make, show, watchSize } from '../../shell/dom.js';
+import { tagFacts, tagOf } from './parts.js';
 
 /** In cells: a little over the head. */
 const NAME_HEIGHT = 0.9;
@@ -10,6 +10,7 @@ export class Names {
   #renderer;
   #labels = Array.from({ length: MAX_SEATS }, () => make('li', { hidden: true }));
   element = make('ul', { id: 'names' }, ...this.#labels);
+  #size = watchSize(this.element);
 
   /** @param {import('../view/renderer.js').Renderer} renderer */
   constructor(renderer) { this.#renderer = renderer; }
@@ -26,7 +27,8 @@ export class Names {
       show(label, Boolean(seen));
       if (!seen) return;
       fill(label, tagFacts(scores, seat), () => [tagOf(scores, seat)]);
-      label.style.translate = `${(spot.x * 100).toFixed(2)}cqw ${(spot.y * 100).toFixed(2)}cqh`;
+      const { width, height } = this.#size();
+      label.style.translate = `${(spot.x * width).toFixed(1)}px ${(spot.y * height).toFixed(1)}px`;
     });
   }
 }

@@ -2,7 +2,6 @@
 
 import { SEAT_COLORS } from '../../shell/colors.js';
 import { make, nameTag } from '../../shell/dom.js';
-import { keyName } from '../../shell/keynames.js';
 
 /** @import { Scores } from '../../protocol/messages.js' */
 
@@ -20,29 +19,6 @@ export function tagOf(scores, seat) {
   const tag = nameTag(row?.name ?? 'someone', SEAT_COLORS[seat]);
   if (row?.bot) tag.append(make('small', { className: 'bot' }, 'bot'));
   return tag;
-}
-
-/**
- * Returns the name of an action's first key, or nothing.
- * @param {import('../../shell/input.js').Input} input @param {string} action
- */
-export function keyOf({ keymap }, action) {
-  const code = keymap?.keysOf(action).find(Boolean);
-  return code ? keyName(code) : '';
-}
-
-/** @type {WeakMap<HTMLElement, string>} */
-const filledFor = new WeakMap();
-
-/**
- * Gives an element new children, unless it was last filled for the same facts. It can be called every frame.
- * @param {HTMLElement} element @param {unknown[]} facts @param {() => (Node | string)[]} children
- */
-export function fill(element, facts, children) {
-  const key = facts.join('\n');
-  if (filledFor.get(element) === key) return;
-  filledFor.set(element, key);
-  element.replaceChildren(...children());
 }
 
 /** The facts that a tag is made of. @param {Scores | undefined} scores @param {number} seat */

@@ -1,5 +1,5 @@
-import { make, show } from '../../shell/dom.js';
-import { fill, keyOf, tagFacts, tagOf } from './parts.js';
+import { fill, make, show } from '../../shell/dom.js';
+import { tagFacts, tagOf } from './parts.js';
 
 /** A spectator's bar: whom they follow, and the ways to choose. */
 export class Watching {
@@ -52,7 +52,7 @@ export class Watching {
 
   /** @param {HTMLElement} button @param {string} action @param {string} text */
   #label(button, action, text) {
-    const key = keyOf(this.#input, action);
+    const key = this.#input.keyOf(action);
     fill(button, [key, text], () => [key && make('kbd', {}, key), text]);
   }
 }

@@ -1,0 +1,49 @@
+package matchroom
+
+import (
+	"bytes"
+
+	"golang.org/x/time/rate"
+
+	"sallyport/protocol"
+)
+
+// What People may cost each client, in bytes. One message can be kilobytes, and anybody in the room can change it.
+const rollBytesPerSecond, rollBurstBytes = 16 << 10, 64 << 10
+
+// A roll keeps the clients' People up to date.
+type roll struct {
+	stale        bool // it may have changed
+	budget       *rate.Limiter
+	message      protocol.People
+	sent, buffer []byte
+}
+
+// sendPeople sends People to all if it has changed, and otherwise to those who have yet to get it.
+func (r *Room) sendPeople() {
+	roll, host, places := &r.roll, r.host(), r.match.Places()
+	roll.message.Rows = roll.message.Rows[:0]
+	for _, p := range r.people {
+		row := protocol.Person{
+			ID: p.id, Seat: p.Seat(), Name: p.Name, Alias: p.Name, Host: p == host, Bot: p.Bot, Line: uint8(r.placeInLine(p)),
+		}
+		if row.Seat != protocol.NoSeat {
+			row.Place = places[row.Seat]
+		}
+		roll.message.Rows = append(roll.message.Rows, row)
+	}
+	roll.buffer = roll.message.Append(roll.buffer[:0])
+	changed := !bytes.Equal(roll.buffer, roll.sent)
+	roll.stale = changed && !roll.budget.AllowN(r.now(), len(roll.buffer))
+	if roll.stale {
+		return
+	}
+	roll.sent = append(roll.sent[:0], roll.buffer...)
+	for _, p := range r.people {
+		if !p.Bot && (changed || !p.hasPeople) {
+			protocol.AddressPeople(roll.buffer, p.id)
+			p.Peer.Send(roll.buffer)
+			p.hasPeople = true
+		}
+	}
+}

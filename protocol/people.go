@@ -1,0 +1,83 @@
+package protocol
+
+import "sallyport/protocol/wire"
+
+// MaxPeople is the most rows in a People message: every seat, and 32 spectators.
+const MaxPeople = MaxSeats + 32
+
+// People is everybody in the room, with what Scores has no place for. Like Settings it can grow: a reader skips flags
+// that it does not know, and bytes at the end of a row. It keeps nothing of what it was decoded from.
+type People struct {
+	You  uint16 // the receiver's ID; 0 in a replay
+	Rows []Person
+}
+
+// A Person is a row of People.
+type Person struct {
+	ID    uint16 // stays the same through a rejoin and a change of name
+	Seat  Seat
+	Name  string
+	Alias string // the ASCII name by which Welcome and Scores know them
+	Host  bool
+	Bot   bool
+	Place uint8 // in the match, from 1; 0 if they take no part in it
+	Line  uint8 // in the line for a seat, from 1; 0 if they are not in it
+}
+
+// Append appends the message to dst.
+func (m *People) Append(dst []byte) []byte {
+	w := write(dst, TypePeople).U16(m.You).U8(uint8(len(m.Rows)))
+	for i := range m.Rows {
+		w = appendRow(w, m.Rows[i].append)
+	}
+	return w
+}
+
+// AddressPeople changes the You of a People message that has been encoded already.
+func AddressPeople(msg []byte, you uint16) { wire.Writer(msg[:1]).U16(you) }
+
+func (p *Person) append(w wire.Writer) wire.Writer {
+	return w.U16(p.ID).U8(uint8(p.Seat)).Str([]byte(p.Name)).Str([]byte(p.Alias)).
+		U8(packFlags(p.Host, p.Bot)).U8(p.Place).U8(p.Line)
+}
+
+// Decode reads msg into m.
+func (m *People) Decode(msg []byte) error {
+	r := read(msg, TypePeople)
+	*m = People{You: r.U16()}
+	m.Rows = readRows(&r, MaxPeople, func(r *wire.Reader) Person {
+		p := Person{ID: r.U16(), Seat: readSeatOrNone(r), Name: string(r.Str()), Alias: string(r.Str())}
+		unpackFlags(r.U8(), &p.Host, &p.Bot)
+		p.Place, p.Line = r.U8(), r.U8()
+		return p
+	})
+	return r.Done()
+}
+
+// Self returns the receiver's row, or an empty one.
+func (m *People) Self() Person { return m.find(func(p *Person) bool { return p.ID == m.You }) }
+
+// InSeat returns the row of whoever has a seat, or an empty one.
+func (m *People) InSeat(seat Seat) Person {
+	return m.find(func(p *Person) bool { return p.Seat == seat })
+}
+
+// Host returns the host's row, or an empty one.
+func (m *People) Host() Person { return m.find(func(p *Person) bool { return p.Host }) }
+
+// NameOf returns the name that an alias stands for or, if nobody has that alias, the alias.
+func (m *People) NameOf(alias []byte) string {
+	if p := m.find(func(p *Person) bool { return p.Alias == string(alias) }); p.Name != "" {
+		return p.Name
+	}
+	return string(alias)
+}
+
+func (m *People) find(matches func(*Person) bool) Person {
+	for i := range m.Rows {
+		if matches(&m.Rows[i]) {
+			return m.Rows[i]
+		}
+	}
+	return Person{Seat: NoSeat}
+}
