@@ -37,9 +37,13 @@ import (
 
 // modes lists what can be played, the default first.
 func modes(offered []*arenas.Arena) []match.Mode {
-	deathmatch, gunRace, rally := shooter.Deathmatch(offered), shooter.GunRace(offered), pong.Mode(offered)
-	deathmatch.Bot, gunRace.Bot, rally.Bot = shooterbot.New, shooterbot.New, pongbot.New
-	return []match.Mode{deathmatch, gunRace, rally}
+	all := []match.Mode{shooter.Deathmatch(offered), shooter.GunRace(offered), shooter.Teams(offered)}
+	for i := range all {
+		all[i].Bot = shooterbot.New
+	}
+	rally := pong.Mode(offered)
+	rally.Bot = pongbot.New
+	return append(all, rally)
 }
 
 // screens lists what can be played in a terminal.

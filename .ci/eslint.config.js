@@ -37,7 +37,7 @@ export default [
       browsers,
       polyfills: [
         "AbortSignal.timeout", "document.fullscreenEnabled", "document.fullscreenElement",
-        "document.pointerLockElement",
+        "document.pointerLockElement", "Intl.Segmenter",
       ],
       lintAllEsApis: true,
     },

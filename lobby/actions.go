@@ -27,6 +27,11 @@ const (
 	Rekey   Verb = "rekey" // makes a new host token
 	Close   Verb = "close"
 
+	Mute           Verb = "mute" // whoever is named by Arg, in the chat
+	Unmute         Verb = "unmute"
+	Team           Verb = "team" // Arg is a player's name, a space and the team to move them to
+	ResetStandings Verb = "reset-standings"
+
 	Ban           Verb = "ban"            // the address of whoever is named by Arg, from this room
 	BanEverywhere Verb = "ban-everywhere" // the same, from the server; recorded as Ban
 	Unban         Verb = "unban"          // whoever was named by Arg, from this room
@@ -69,6 +74,13 @@ var actions = map[Verb]struct {
 	Ban:     {rankOwner, 0, (*call).ban, "{name} banned{where}"},
 	Unban:   {rankOwner, 0, (*call).unban, "{name} unbanned{where}"},
 
+	Mute:   {rankOwner, protocol.ActionMute, inMatch((*matchroom.Room).Mute), "{name} muted"},
+	Unmute: {rankOwner, protocol.ActionUnmute, inMatch((*matchroom.Room).Unmute), "{name} unmuted"},
+	Team:   {rankOwner, protocol.ActionMoveToTeam, inMatch((*matchroom.Room).MoveToTeam), "{name} moved to {value}"},
+
+	ResetStandings: {
+		rankOwner, protocol.ActionResetStandings, inMatch((*matchroom.Room).ResetStandings), "the standings reset",
+	},
 	BanEverywhere: {needs: rankOperator, do: (*call).ban},
 }
 

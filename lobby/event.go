@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/room"
+	"sallyport/protocol/names"
 )
 
 // How many events are kept. A reader that falls further behind is told how many it missed.
@@ -74,6 +75,12 @@ var wordings = map[string]string{
 	"play":    "{name} took a seat",
 	"leave":   "{name} left{(reason)}",
 	"rename":  "{name} is now {value}",
+	"chat":    "{name}: {text}",
+	"ready":   "{name} is ready",
+	"unready": "{name} is not ready",
+	"vote":    "{name} voted for {arena}",
+	"side":    "{name} went to {value}{(reason)}",
+	"warmup":  "a warm-up began on {arena}",
 	"kill":    "{name} killed {victim}{(weapon)}",
 	"goal":    "{name} scored against {victim}",
 	"start":   "a match started on {arena}",
@@ -94,8 +101,9 @@ func (e Event) String() string {
 	// A replacer makes one pass, so braces in what people have typed stay as they are.
 	return strings.NewReplacer(
 		"{type}", e.Type, "{by}", cmp.Or(e.By, "a player"), "{where}", where,
-		"{name}", cmp.Or(markBot(e.Name, e.Bot), e.Address.String()), "{victim}", markBot(e.Victim, e.VictimBot),
-		"{key}", e.Key, "{value}", e.Value, "{text}", e.Text, "{arena}", e.Arena, "{reason}", e.Reason,
+		"{name}", cmp.Or(markBot(names.Isolate(e.Name), e.Bot), e.Address.String()),
+		"{victim}", markBot(names.Isolate(e.Victim), e.VictimBot), "{key}", e.Key, "{value}", names.Isolate(e.Value),
+		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{reason}", e.Reason,
 		"{(reason)}", aside(e.Reason), "{(weapon)}", aside(e.Weapon),
 	).Replace(e.wording())
 }
@@ -126,6 +134,9 @@ func (l *Lobby) record(e Event) {
 	l.feed.Add(e)
 	if e.Type == "kill" || e.Type == "goal" || e.Bot && e.Type != "end" {
 		return // too many for a log, and a fight should allocate nothing
+	}
+	if e.Type == "chat" || e.Type == "ready" || e.Type == "unready" || e.Type == "vote" {
+		return // nothing of these is kept, least of all what people say
 	}
 	l.saver.Changed(e.Room)
 	var args []any

@@ -154,7 +154,7 @@ type Actor struct {
 	FormerID string `json:",omitempty"`
 }
 
-// name is what the feed calls an actor. It never passes for a player's: those are shorter.
+// name is what the feed calls an actor. It never passes for a player's: those have fewer characters.
 func (a Actor) name() string { return cmp.Or(a.ID, "the holder of the host token") }
 
 // Modes returns what can be played here. The caller must not change it.

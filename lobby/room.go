@@ -109,6 +109,7 @@ func (r *Room) matchConfig() matchroom.Config {
 	l := r.lobby
 	config := matchroom.Config{
 		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.config.Modes, Secrets: l.secrets, Totals: &l.commands,
+		ReplayLink: l.replayLink,
 		Recorder: l.history.Recorder(history.Room{
 			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
 		}),
@@ -128,6 +129,19 @@ func (r *Room) private() bool { return r.code != OpenCode }
 
 // Status returns the room's latest status. There is a new one for every change, and at least once a second.
 func (r *Room) Status() *Status { return r.status.Load() }
+
+// Standings returns the totals of the room's matches, the best first.
+func (r *Room) Standings() []protocol.Standing {
+	standings := []protocol.Standing{}
+	r.locked(func() {
+		if r.match != nil {
+			standings = append(standings, r.match.Standings()...)
+		} else if r.mirror != nil {
+			standings = append(standings, r.mirror.Standings()...)
+		}
+	})
+	return standings
+}
 
 // locked runs f under the room's lock, unless the room has closed. A panic in f closes this room and no other.
 func (r *Room) locked(f func()) {

@@ -164,6 +164,21 @@ func (l *Lobby) Replay(by Actor, id string) ([]byte, error) {
 	return file, asError(refusal)
 }
 
+// SharedReplay returns the file of a past match to whoever has its ID. A large one counts as many reads of the history.
+func (l *Lobby) SharedReplay(id string, from netip.Addr) ([]byte, error) {
+	const bytesPerRead = 256 << 10
+	switch {
+	case l.overGuessLimit(from):
+		return nil, limits.ErrGuessing
+	case !l.historyReads.Allow(address.Key(from), l.now.get()):
+		return nil, limits.ErrTooFast
+	}
+	l.saver.Save() // the match may have only just ended
+	file, refusal := l.replayToWatch(id, from)
+	l.historyReads.Spend(address.Key(from), min(len(file)/bytesPerRead, historyReadBurst), l.now.get())
+	return file, asError(refusal)
+}
+
 // replayToWatch is for viewers.Config. Whoever has a match's ID may watch it, so a wrong one is a wrong guess.
 func (l *Lobby) replayToWatch(id string, from netip.Addr) ([]byte, *protocol.Refusal) {
 	file, refusal := l.history.File(secrets.NormalizeReplayID(id))

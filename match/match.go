@@ -19,6 +19,7 @@ type Settings struct {
 	Arena   *arenas.Arena
 	Goal    int
 	Minutes int
+	Warmup  bool // any game gathers its players first, and not only one that always does
 }
 
 // An Observer is told what happens in the matches, from within the call that made it happen.
@@ -59,6 +60,8 @@ type Match struct {
 	tick       protocol.Tick
 	left       protocol.Tick // of the match or, once it is over, of the result
 	begun      bool
+	warming    bool
+	countdown  int // ticks
 	paused     bool
 	over       bool
 	last       bool    // no match follows this one by itself
@@ -88,23 +91,21 @@ func New(settings Settings, observer Observer) *Match {
 
 // Start begins a new match at once. Everybody keeps their seat.
 func (m *Match) Start(settings Settings) {
+	settings.Warmup = false
 	m.Prepare(settings)
 	m.Begin()
 }
 
-// Begin ends the wait of a match that was prepared.
-func (m *Match) Begin() {
-	m.begun = true
-	m.game.Begin()
-}
-
-// Prepare is Start, except that a game which gathers its players first goes on doing so until Begin.
+// Prepare is Start, except that a match which gathers its players first goes on doing so until Begin.
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
 	m.settings, m.modeName = settings, []byte(settings.Mode.Name)
 	m.rules = settings.Mode.New(settings.Arena, settings.Goal)
 	m.awaiter, _ = m.rules.(Awaiter)
-	m.game = m.observer.Started(settings, m.rules)
+	m.game, m.warming, m.countdown = m.rules, settings.Warmup && !m.rules.Gathering(), 0
+	if !m.warming {
+		m.game = m.observer.Started(settings, m.rules)
+	}
 	m.number++
 	m.leavers = nil
 	m.left = protocol.Tick(settings.Minutes) * minute
@@ -175,19 +176,24 @@ func (m *Match) play() {
 		}
 	}
 	m.game.Step(&m.moves, (*outbox)(m))
-	if m.game.Gathering() {
+	if m.Gathering() {
+		m.countDown()
 		return
 	}
 	m.left--
 	if winner := m.game.Winner(); winner != protocol.NoSeat || m.game.Abandoned() {
 		m.end(winner)
 	} else if m.left == 0 {
-		m.end(Leader(m.game, m.isSeated))
+		m.end(Leader(m.rules, m.isSeated))
 	}
 }
 
-// Leader returns who has the most points of those who are seated, or NoSeat if several do.
+// Leader returns who has the most points of those who are seated, or NoSeat if several do. In a TeamGame it is
+// somebody of the team that has.
 func Leader(game Game, seated func(protocol.Seat) bool) protocol.Seat {
+	if g, ok := game.(TeamGame); ok {
+		return teamLeader(g.TeamScores(), seated)
+	}
 	leader, tied := protocol.NoSeat, false
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		switch {
@@ -231,9 +237,13 @@ type outbox Match
 func (o *outbox) Event(event []byte) { o.events.Add(o.tick, event) }
 
 func (o *outbox) Concede(scorer, victim protocol.Seat) {
-	o.observer.Conceded((*Match)(o).Player(scorer), o.seats[victim])
+	if !o.warming {
+		o.observer.Conceded((*Match)(o).Player(scorer), o.seats[victim])
+	}
 }
 
 func (o *outbox) Kill(killer, victim protocol.Seat, weapon string) {
-	o.observer.Killed(o.seats[killer], o.seats[victim], weapon)
+	if !o.warming {
+		o.observer.Killed(o.seats[killer], o.seats[victim], weapon)
+	}
 }

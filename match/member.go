@@ -1,6 +1,10 @@
 package match
 
-import "sallyport/protocol"
+import (
+	"cmp"
+
+	"sallyport/protocol"
+)
 
 // awayAfter is how long a player may send no Input before showing as away. It is longer than a stall worth riding out.
 const awayAfter protocol.Tick = 3 * protocol.TickRate
@@ -11,12 +15,13 @@ type Sender interface{ Send(msg []byte) }
 // A Member is a player or a spectator. The caller fills in the exported fields before Join.
 type Member struct {
 	Name  string
+	Alias string // what Welcome and Scores have in place of a Name that is not ASCII; may be empty
 	Token protocol.Token
 	Bot   bool
 	To    Sender
 
 	seat      protocol.Seat
-	name      []byte // Name, ready to be sent
+	name      []byte // Alias or Name, ready to be sent
 	epoch     uint8
 	queue     queue
 	pacing    pacing
@@ -26,6 +31,8 @@ type Member struct {
 	lastInput protocol.Tick
 	away      bool
 }
+
+func (p *Member) wireName() []byte { return []byte(cmp.Or(p.Alias, p.Name)) }
 
 // Seat returns the member's seat, or NoSeat for a spectator.
 func (p *Member) Seat() protocol.Seat { return p.seat }

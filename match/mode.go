@@ -21,6 +21,9 @@ type Mode struct {
 	// Rounds says that whoever comes after the start only watches. So a bot does not make way for them until the next.
 	Rounds bool
 
+	// Teams names the sides, if there are any: at most protocol.MaxTeams. Its game must then be a TeamGame.
+	Teams []string
+
 	// CatchUp says that its game heeds Move.StandIn and Move.Earlier, so that a stall costs a player no command.
 	// Otherwise a repeat counts as the player's own, and what piles up meanwhile is cut.
 	CatchUp bool

@@ -16,16 +16,17 @@ type Ranker interface {
 // Places are by seat, from 1. Equals share a place, and whoever takes no part has 0.
 type Places [protocol.MaxSeats]uint8
 
-// PlacesIn ranks those who are seated in a game. The winner, if there is one, is first even if somebody with more points
-// has come back since.
+// PlacesIn ranks those who are seated in a game. A lone winner is first even if somebody with more points has come back
+// since.
 func PlacesIn(game Game, seated func(protocol.Seat) bool, winner protocol.Seat) (places Places) {
 	var ranks [protocol.MaxSeats]int
 	ranker, hasRanks := game.(Ranker)
+	_, hasTeams := game.(TeamGame)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		takesPart := seated(seat)
 		switch {
 		case !takesPart:
-		case seat == winner:
+		case seat == winner && !hasTeams:
 			ranks[seat] = math.MaxInt
 		case hasRanks:
 			ranks[seat], takesPart = ranker.Rank(seat)
@@ -48,6 +49,9 @@ func PlacesIn(game Game, seated func(protocol.Seat) bool, winner protocol.Seat) 
 
 // Places ranks the players.
 func (m *Match) Places() Places {
+	if m.warming {
+		return Places{1, 1, 1, 1, 1, 1, 1, 1}
+	}
 	winner := protocol.NoSeat
 	for seat, p := range m.seats {
 		if p != nil && m.winner != nil && p.Token == m.winner.Token {

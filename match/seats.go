@@ -19,7 +19,7 @@ const maxLeavers = 64
 func (m *Match) Join(p *Member, seat protocol.Seat, score Score) {
 	m.sendEvents() // those gathered so far are from before p's time
 	m.members = append(m.members, p)
-	p.name, p.seat, p.lastInput = []byte(p.Name), protocol.NoSeat, m.tick
+	p.name, p.seat, p.lastInput = p.wireName(), protocol.NoSeat, m.tick
 	m.Reseat(p, seat, score)
 }
 
@@ -44,7 +44,7 @@ func (m *Match) Reseat(p *Member, seat protocol.Seat, score Score) {
 func (m *Match) Replace(old, p *Member) {
 	m.sendEvents()
 	m.members[slices.Index(m.members, old)] = p
-	p.name, p.seat, p.lastInput = []byte(p.Name), old.seat, m.tick
+	p.name, p.seat, p.lastInput = p.wireName(), old.seat, m.tick
 	if p.seat != protocol.NoSeat {
 		m.seats[p.seat] = p
 	}
@@ -52,8 +52,18 @@ func (m *Match) Replace(old, p *Member) {
 }
 
 // Rename gives p another name.
-func (m *Match) Rename(p *Member, name string) {
-	p.Name, p.name, m.changed = name, []byte(name), true
+func (m *Match) Rename(p *Member, name, alias string) {
+	p.Name, p.Alias = name, alias
+	p.name, m.changed = p.wireName(), true
+}
+
+// Swap gives each of two players the other's seat.
+func (m *Match) Swap(a, b *Member) {
+	seatOfA, seatOfB, score := a.seat, b.seat, m.Score(a)
+	m.unseat(a)
+	a.seat = protocol.NoSeat
+	m.Reseat(b, seatOfA, m.Score(b))
+	m.Reseat(a, seatOfB, score)
 }
 
 // Rescore starts p, who has a seat, afresh with another score.

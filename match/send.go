@@ -87,6 +87,9 @@ func (m *Match) sendScoreboard() {
 	}
 	if m.winner != nil {
 		scores.Winner, scores.WinnerName = m.winnerSeat, m.winner.name
+		if team := m.settings.Mode.TeamOf(m.winnerSeat); team != "" {
+			scores.WinnerName = []byte(team)
+		}
 	}
 	var pings protocol.Pings
 	for seat, p := range m.seats {

@@ -36,9 +36,9 @@ func (m *Match) Seated() int {
 // Spectators returns the number of members without a seat.
 func (m *Match) Spectators() int { return len(m.members) - m.Seated() }
 
-// Score returns p's standing. A spectator has none.
+// Score returns p's standing. A spectator has none, and nobody has in a warm-up.
 func (m *Match) Score(p *Member) Score {
-	if p.seat == protocol.NoSeat {
+	if p.seat == protocol.NoSeat || m.warming {
 		return Score{}
 	}
 	return m.game.Score(p.seat)
@@ -57,12 +57,6 @@ func (m *Match) Sketch() (ground *arenas.Arena, marks []Mark) {
 	return m.game.Ground(), m.game.AppendMarks(nil)
 }
 
-// Gathering reports whether play has yet to begin.
-func (m *Match) Gathering() bool { return m.game.Gathering() }
-
-// Waiting reports whether the game gathers its players until Begin.
-func (m *Match) Waiting() bool { return !m.begun && m.game.Gathering() }
-
 // Tick returns the room's time.
 func (m *Match) Tick() protocol.Tick { return m.tick }
 
@@ -74,6 +68,14 @@ func (m *Match) Over() bool { return m.over }
 
 // Winner returns who won the match that is over, or nil.
 func (m *Match) Winner() *Member { return m.winner }
+
+// WinnerName returns the name of the team or the player who won the match that is over, or nothing.
+func (m *Match) WinnerName() string {
+	if m.winner == nil {
+		return ""
+	}
+	return cmp.Or(m.settings.Mode.TeamOf(m.winnerSeat), m.winner.Name)
+}
 
 // SecondsLeft returns the time left in the match or, once it is over, until the next.
 func (m *Match) SecondsLeft() int { return int(m.left+protocol.TickRate-1) / protocol.TickRate }

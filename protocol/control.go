@@ -27,6 +27,11 @@ const (
 	ActionReady
 	ActionVote
 	ActionRename
+	ActionChooseTeam
+	ActionMoveToTeam
+	ActionMute
+	ActionUnmute
+	ActionResetStandings
 	endOfActions
 )
 
@@ -77,6 +82,8 @@ const (
 	NoticeRefused NoticeKind = 1 + iota // the receiver's Control was refused
 	NoticeSaid                          // the room's owner speaks
 	NoticeServer                        // the server does
+	// NoticeFallback repeats a Chat or a People for clients that skip those. One that reads them drops it.
+	NoticeFallback
 )
 
 // Notice is a sentence for the player.

@@ -3,15 +3,17 @@ package protocol
 import (
 	"bytes"
 	"errors"
+
+	"sallyport/protocol/names"
 )
 
-// MaxName is the longest name, in bytes.
+// MaxName is the longest name in Welcome and Scores, which have only ASCII ones. Package names has the limits of others.
 const MaxName = 16
 
 // The two faults of a Hello that have a Reason of their own.
 var (
 	ErrVersion = errors.New("this version of the protocol is not spoken here")
-	ErrName    = errors.New("a name is 1 to 16 printable ASCII characters")
+	ErrName    = errors.New("a name is 1 to 16 characters that can be seen")
 )
 
 var errToken = errors.New("a token is 16 bytes, or empty")
@@ -36,13 +38,16 @@ func (m *Hello) Decode(msg []byte) error {
 	if err := r.Done(); err != nil {
 		return err
 	}
-	if !ValidName(m.Name) {
+	if ValidName(m.Name) {
+		return nil
+	}
+	if _, err := names.Clean(string(m.Name)); err != nil {
 		return ErrName
 	}
 	return nil
 }
 
-// ValidName reports whether a player may have a name.
+// ValidName reports whether a name is one that every client and server takes: printable ASCII.
 func ValidName(name []byte) bool {
 	for _, c := range name {
 		if c < ' ' || c > '~' {

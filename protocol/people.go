@@ -8,27 +8,52 @@ const MaxPeople = MaxSeats + 32
 // People is everybody in the room, with what Scores has no place for. Like Settings it can grow: a reader skips flags
 // that it does not know, and bytes at the end of a row. It keeps nothing of what it was decoded from.
 type People struct {
-	You  uint16 // the receiver's ID; 0 in a replay
-	Rows []Person
+	You       uint16 // the receiver's ID; 0 in a replay
+	Waiting   bool   // it is a warm-up, until all are ready or the host says so
+	Countdown uint8  // seconds until the match starts, unless the game counts them itself
+	Teams     []Team // in a mode that has any; TeamOf says who is in which
+	Rows      []Person
 }
+
+// MaxTeams is the most teams in a mode.
+const MaxTeams = 4
+
+// A Team is one side of a match.
+type Team struct {
+	Name  string `json:"name"`
+	Score int    `json:"score"`
+}
+
+// TeamOf returns the index of a seat's team, among so many: the seats are dealt out in turn.
+func TeamOf(seat Seat, teams int) int { return int(seat) % teams }
 
 // A Person is a row of People.
 type Person struct {
-	ID    uint16 // stays the same through a rejoin and a change of name
-	Seat  Seat
-	Name  string
-	Alias string // the ASCII name by which Welcome and Scores know them
-	Host  bool
-	Bot   bool
-	Place uint8 // in the match, from 1; 0 if they take no part in it
-	Line  uint8 // in the line for a seat, from 1; 0 if they are not in it
+	ID           uint16 // stays the same through a rejoin and a change of name
+	Seat         Seat
+	Name         string
+	Alias        string // the ASCII name by which Welcome and Scores know them
+	Host         bool
+	Bot          bool
+	Ready, Muted bool
+	Place        uint8  // in the match, from 1; 0 if they take no part in it
+	Line         uint8  // in the line for a seat, from 1; 0 if they are not in it
+	Vote         string // for the next arena
 }
 
 // Append appends the message to dst.
 func (m *People) Append(dst []byte) []byte {
-	w := write(dst, TypePeople).U16(m.You).U8(uint8(len(m.Rows)))
+	w := appendRow(write(dst, TypePeople).U16(m.You), m.appendRoom).U8(uint8(len(m.Rows)))
 	for i := range m.Rows {
 		w = appendRow(w, m.Rows[i].append)
+	}
+	return w
+}
+
+func (m *People) appendRoom(w wire.Writer) wire.Writer {
+	w = w.U8(packFlags(m.Waiting)).U8(m.Countdown).U8(uint8(len(m.Teams)))
+	for _, team := range m.Teams {
+		w = w.Str([]byte(team.Name)).U16(uint16(team.Score))
 	}
 	return w
 }
@@ -38,17 +63,24 @@ func AddressPeople(msg []byte, you uint16) { wire.Writer(msg[:1]).U16(you) }
 
 func (p *Person) append(w wire.Writer) wire.Writer {
 	return w.U16(p.ID).U8(uint8(p.Seat)).Str([]byte(p.Name)).Str([]byte(p.Alias)).
-		U8(packFlags(p.Host, p.Bot)).U8(p.Place).U8(p.Line)
+		U8(packFlags(p.Host, p.Bot, p.Ready, p.Muted)).U8(p.Place).U8(p.Line).Str([]byte(p.Vote))
 }
 
 // Decode reads msg into m.
 func (m *People) Decode(msg []byte) error {
 	r := read(msg, TypePeople)
 	*m = People{You: r.U16()}
+	readRow(&r, func(r *wire.Reader) {
+		unpackFlags(r.U8(), &m.Waiting)
+		m.Countdown = r.U8()
+		for range r.Count(MaxTeams, errCount) {
+			m.Teams = append(m.Teams, Team{string(r.Str()), int(int16(r.U16()))})
+		}
+	})
 	m.Rows = readRows(&r, MaxPeople, func(r *wire.Reader) Person {
 		p := Person{ID: r.U16(), Seat: readSeatOrNone(r), Name: string(r.Str()), Alias: string(r.Str())}
-		unpackFlags(r.U8(), &p.Host, &p.Bot)
-		p.Place, p.Line = r.U8(), r.U8()
+		unpackFlags(r.U8(), &p.Host, &p.Bot, &p.Ready, &p.Muted)
+		p.Place, p.Line, p.Vote = r.U8(), r.U8(), string(r.Str())
 		return p
 	})
 	return r.Done()

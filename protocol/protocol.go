@@ -48,6 +48,8 @@ const (
 	TypeProgress
 	TypeSettings
 	TypePeople
+	TypeChat
+	TypeStandings
 )
 
 // TypeOf returns the type of msg, or 0 if it is empty.

@@ -11,14 +11,18 @@ func appendRow(w wire.Writer, fields func(wire.Writer) wire.Writer) wire.Writer 
 	return w
 }
 
+func readRow(r *wire.Reader, fields func(*wire.Reader)) {
+	row := wire.NewReader(r.Bytes(int(r.U16())))
+	fields(&row)
+	row.Rest()
+	err := row.Done()
+	r.Require(err == nil, err)
+}
+
 // readRows reads a count, and that many rows.
 func readRows[Row any](r *wire.Reader, most int, fields func(*wire.Reader) Row) (rows []Row) {
 	for range r.Count(most, errCount) {
-		row := wire.NewReader(r.Bytes(int(r.U16())))
-		rows = append(rows, fields(&row))
-		row.Rest()
-		err := row.Done()
-		r.Require(err == nil, err)
+		readRow(r, func(row *wire.Reader) { rows = append(rows, fields(row)) })
 	}
 	return rows
 }

@@ -43,6 +43,8 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /watch/{code}/{$}", watch)
 	mux.Handle("GET /replay/{id}", replay)
 	mux.Handle("GET /replay/{id}/{$}", replay)
+	mux.HandleFunc("GET /replay/{id}/file", s.serveReplayFile)
+	mux.HandleFunc("GET /play/qr", s.serveQR)
 	mux.Handle("GET /relay", relay)
 	mux.Handle("GET /play", page) // the mux's own redirect would lose the public URL's path
 	mux.Handle("GET /play/{$}", page)

@@ -38,20 +38,22 @@ type Client struct {
 	Whole bool
 
 	// The latest of each message. Their text is valid until the next of the same type.
-	Welcome  protocol.Welcome
-	Room     protocol.Room
-	Scores   protocol.Scores
-	Pings    protocol.Pings
-	Owner    protocol.Owner
-	Notice   protocol.Notice
-	Preview  protocol.Preview
-	Progress protocol.Progress
-	Settings protocol.Settings
-	People   protocol.People
+	Welcome   protocol.Welcome
+	Room      protocol.Room
+	Scores    protocol.Scores
+	Pings     protocol.Pings
+	Owner     protocol.Owner
+	Notice    protocol.Notice
+	Preview   protocol.Preview
+	Progress  protocol.Progress
+	Settings  protocol.Settings
+	Chat      protocol.Chat
+	Standings protocol.Standings
+	People    protocol.People
 
 	game Game
 	send func(msg []byte)
-	kept [protocol.TypePreview + 1][]byte // the bytes behind the messages above
+	kept [protocol.TypeChat + 1][]byte // the bytes behind the messages above
 
 	input      protocol.Input    // the last one sent
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated
@@ -156,6 +158,10 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		return c.Settings.Decode(msg)
 	case protocol.TypePeople:
 		return c.People.Decode(msg)
+	case protocol.TypeChat:
+		return c.Chat.Decode(c.keep(msg))
+	case protocol.TypeStandings:
+		return c.Standings.Decode(msg)
 	default:
 		return nil // from a newer server
 	}

@@ -8,6 +8,7 @@ import (
 
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 	"sallyport/protocol/wire"
 )
 
@@ -64,8 +65,9 @@ type Player struct {
 	Score  int           `json:"score"`
 	Deaths int           `json:"deaths"`
 	Bot    bool          `json:"bot"`
-	// Place is set only in the history, for one who played to the end.
-	Place int `json:"place,omitempty"`
+	// These are set only in the history, for one who played to the end.
+	Place int    `json:"place,omitempty"`
+	Team  string `json:"team,omitempty"`
 }
 
 func (p *Player) append(w wire.Writer) wire.Writer {
@@ -82,7 +84,10 @@ func readPlayer(r *wire.Reader) Player {
 
 func readName(r *wire.Reader) string {
 	name := r.Str()
-	r.Require(protocol.ValidName(name), errName)
+	if !protocol.ValidName(name) {
+		clean, _ := names.Clean(string(name))
+		r.Require(clean != "" && clean == string(name), errName)
+	}
 	return string(name)
 }
 

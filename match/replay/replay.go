@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ type Replay struct {
 	Header
 	Length   time.Duration // without the gathering
 	Finished bool          // otherwise the match was cut short
-	Winner   string        // empty for a draw
+	Winner   string        // a player or a team; empty for a draw
 	Players  []Player      // at the end
 
 	mode    *match.Mode
@@ -56,7 +57,7 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	r.played, r.Length = p.played, p.position()
 	r.Finished, r.Players = p.ended, p.standings()
 	if p.winner != protocol.NoSeat {
-		r.Winner = p.seats[p.winner].Name
+		r.Winner = cmp.Or(r.mode.TeamOf(p.winner), p.seats[p.winner].Name)
 	}
 	return r, nil
 }

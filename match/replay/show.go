@@ -7,6 +7,7 @@ import (
 
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 const (
@@ -47,7 +48,7 @@ type Show struct {
 
 // Show begins to show the replay to a viewer. Its first message is a Welcome.
 func (r *Replay) Show(viewer string, send func(msg []byte)) *Show {
-	s := &Show{replay: r, viewer: []byte(viewer), send: send, speed: normalSpeed}
+	s := &Show{replay: r, viewer: []byte(names.Alias(viewer, 1)), send: send, speed: normalSpeed}
 	s.seek(0)
 	return s
 }
@@ -156,16 +157,17 @@ func (s *Show) sendScores() {
 		Seconds: uint16(p.secondsLeft), Goal: uint16(p.game.Goal()),
 	}
 	if p.winner != protocol.NoSeat {
-		scores.WinnerName = []byte(s.replay.Winner)
+		scores.WinnerName = []byte(names.Alias(s.replay.Winner, int(p.winner)+1))
 	}
-	var people protocol.People
+	people := protocol.People{Teams: s.replay.mode.TeamsIn(p.game)}
 	places := match.PlacesIn(p.game, p.isSeated, p.winner)
 	for i, who := range p.standings() {
+		alias := names.Alias(who.Name, int(who.Seat)+1)
 		people.Rows = append(people.Rows, protocol.Person{
-			ID: uint16(who.Seat) + 1, Seat: who.Seat, Name: who.Name, Alias: who.Name, Bot: who.Bot, Place: places[who.Seat],
+			ID: uint16(who.Seat) + 1, Seat: who.Seat, Name: who.Name, Alias: alias, Bot: who.Bot, Place: places[who.Seat],
 		})
 		scores.Rows[i] = protocol.ScoreRow{
-			Seat: who.Seat, Bot: who.Bot, Score: int16(who.Score), Deaths: uint16(who.Deaths), Name: []byte(who.Name),
+			Seat: who.Seat, Bot: who.Bot, Score: int16(who.Score), Deaths: uint16(who.Deaths), Name: []byte(alias),
 		}
 		scores.Count++
 	}

@@ -3,11 +3,11 @@ package replay
 import (
 	"fmt"
 	"io"
-	"text/tabwriter"
 	"time"
 
 	"sallyport/arenas/userfile"
 	"sallyport/match"
+	"sallyport/protocol/names"
 )
 
 // Verify plays the replay in a file again, and writes its result to out. It fails if that is not the recorded one.
@@ -20,15 +20,15 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s: ok: %s\n\nNAME\tSCORE\tDEATHS\n", path, r.summary())
+	rows := "NAME\tSCORE\tDEATHS\n"
 	for _, p := range r.Players {
 		if p.Bot {
 			p.Name += " [bot]"
 		}
-		fmt.Fprintf(table, "%s\t%d\t%d\n", p.Name, p.Score, p.Deaths)
+		rows += fmt.Sprintf("%s\t%d\t%d\n", names.Isolate(p.Name), p.Score, p.Deaths)
 	}
-	return table.Flush()
+	_, err = fmt.Fprintf(out, "%s: ok: %s\n\n%s", path, r.summary(), names.Table(rows))
+	return err
 }
 
 func (r *Replay) summary() string {

@@ -21,6 +21,7 @@ func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago 
 			targets[other].Present = false
 		}
 	}
+	g.spareTeammates(seat, &targets)
 	shot := Event{Kind: EventShot, Seat: seat, Weapon: p.Weapon, Pellets: int(weapon.Pellets)}
 	var blows [protocol.MaxSeats]blow // a victim's pellets add up to one
 	for i := range shot.Pellets {
@@ -56,7 +57,7 @@ func (b *blow) add(weapon *Weapon, head bool) {
 
 func (g *game) hurt(b blow) {
 	victim := &g.players[b.victim]
-	if b.damage == 0 || !victim.alive() || victim.shieldTicks > 0 {
+	if b.damage == 0 || !victim.alive() || victim.shieldTicks > 0 || g.teammates(b.attacker, b.victim) {
 		return
 	}
 	damage := min(b.damage, victim.health)

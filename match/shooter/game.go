@@ -15,12 +15,13 @@ const Name = arenas.Shooter
 // game implements match.Game.
 type game struct {
 	commands
-	setup   Setup
-	goal    int
-	race    bool // it is a gun race, not a deathmatch
-	time    protocol.Tick
-	players [protocol.MaxSeats]player
-	history history
+	setup      Setup
+	goal       int
+	race       bool  // it is a gun race, not a deathmatch
+	teamScores []int // nil unless teams play
+	time       protocol.Tick
+	players    [protocol.MaxSeats]player
+	history    history
 
 	projectiles []projectile // oldest first
 	launched    uint16

@@ -27,13 +27,13 @@ const rules = 1
 func newMode(name string, offered []*arenas.Arena, start func(arena *arenas.Arena, goal int) *game) match.Mode {
 	return match.Mode{
 		Name: name, Game: Name, Arenas: arenas.For(Name, offered), Rules: rules, CatchUp: true,
-		New: func(arena *arenas.Arena, goal int) match.Game { return start(arena, goal) },
+		New: func(arena *arenas.Arena, goal int) match.Game { return start(arena, goal).played() },
 		Replay: func(arena *arenas.Arena, goal, _ int, setup []byte) (match.Game, error) {
 			g := start(arena, goal)
 			var recorded Setup
 			err := recorded.decode(setup)
 			g.setup.Tuning, g.setup.Weapons = recorded.Tuning, recorded.Weapons
-			return g, cmp.Or(err, checkCost(recorded.Weapons))
+			return g.played(), cmp.Or(err, checkCost(recorded.Weapons))
 		},
 	}
 }
@@ -73,6 +73,7 @@ func (g *game) arm(p *player) {
 // score credits a kill.
 func (g *game) score(b blow) {
 	killer := &g.players[b.attacker]
+	before := killer.score.Points
 	switch suicide := b.attacker == b.victim; {
 	case !g.race && suicide:
 		killer.score.Points--
@@ -83,6 +84,9 @@ func (g *game) score(b blow) {
 		// The last step is the last weapon's: a rocket still in the air does not take it.
 		killer.score.Points++
 		g.arm(killer)
+	}
+	if g.teamScores != nil {
+		g.teamScores[protocol.TeamOf(b.attacker, sides)] += killer.score.Points - before
 	}
 }
 

@@ -8,7 +8,10 @@ import (
 )
 
 func (g *game) spawn(seat protocol.Seat) {
-	place := g.safestSpawn(seat)
+	place, nearTeammate := g.teamSpawn(seat)
+	if !nearTeammate {
+		place = g.safestSpawn(seat)
+	}
 	p := &g.players[seat]
 	p.Own = Own{Facing: g.setup.longestView(place)}
 	p.Place, p.figureState = place, figureState{}

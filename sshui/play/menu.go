@@ -50,7 +50,7 @@ func (s *session) items() []item {
 		} else if s.stage.gathering() {
 			pause.label = "Start the round"
 		}
-		arenas := names(room.Offers[:room.Count], func(offer protocol.Offer) string { return string(offer.Name) })
+		arenas := labels(room.Offers[:room.Count], func(offer protocol.Offer) string { return string(offer.Name) })
 		items = append(items, pause, asks("Start again", protocol.ActionRestart),
 			item{"Arena", string(room.Arena), arenas, func(arena string) { v.control(protocol.ActionRestart, arena) }})
 	}
@@ -59,17 +59,17 @@ func (s *session) items() []item {
 		for n := 2; n <= protocol.MaxSeats; n++ {
 			counts = append(counts, strconv.Itoa(n))
 		}
-		modes := names(room.Modes[:room.ModeCount], func(mode []byte) string { return string(mode) })
+		modes := labels(room.Modes[:room.ModeCount], func(mode []byte) string { return string(mode) })
 		items = append(items,
 			item{label: "Copy the host link", do: func(string) { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }},
 			sets("Mode", "mode", string(room.Mode), modes),
 			sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
-			sets("Their skill", "skill", string(room.Skill), names(match.Skills(), match.Skill.String)))
+			sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)))
 	}
 	return append(items, item{label: "Leave", do: func(string) { s.leaving = true }})
 }
 
-func names[T any](things []T, nameOf func(T) string) (all []string) {
+func labels[T any](things []T, nameOf func(T) string) (all []string) {
 	for _, thing := range things {
 		all = append(all, nameOf(thing))
 	}

@@ -81,6 +81,9 @@ func newBundle(tree fs.FS) (*bundle, error) {
 			fmt.Fprintf(&preloads, "  <link rel=\"modulepreload\" href=%q>\n", staticRoot+name)
 			plain = withoutComments(plain)
 		}
+		if path.Ext(name) == ".css" {
+			plain = withoutComments(plain)
+		}
 		b.files[name] = newFile(name, plain, zipper)
 		version.Write([]byte(name + b.files[name].plain.etag))
 		return err
@@ -98,9 +101,9 @@ func (b *bundle) pageAt(origin, base string) file {
 	return newFile(pageName, []byte(moved.Replace(string(b.files[pageName].plain.bytes))), gzip.NewWriter(nil))
 }
 
-// leadingComment matches a comment that starts a line. Only a string of several lines could be taken for one, and a
+// leadingComment matches a line's indent, and a comment that follows it. Only a string of several lines could be taken for one, and a
 // test sees to it that no module has such a string.
-var leadingComment = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)`)
+var leadingComment = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?`)
 
 // withoutComments spares players the types and explanations, which are a third of the download. Lines keep their
 // numbers, so that a browser's errors point into the source.

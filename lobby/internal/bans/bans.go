@@ -11,6 +11,7 @@ import (
 
 	"sallyport/lobby/address"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 const (
@@ -90,7 +91,7 @@ func (l *List) Lift(who string, byAddress bool, now time.Time) (Ban, *protocol.R
 	defer l.mu.Unlock()
 	key, _ := ParseAddress(who) // a name matches no address
 	matches := func(ban Ban) bool {
-		named := ban.Name != "" && slices.EqualFunc(strings.Fields(ban.Name), strings.Fields(who), strings.EqualFold)
+		named := ban.Name != "" && names.Same(ban.Name, who)
 		return now.Before(ban.Until) && (named || byAddress && ban.Address == key)
 	}
 	i := slices.IndexFunc(l.list, matches)

@@ -142,26 +142,30 @@ func (r *Recorder) Rename(p *match.Member, name string) {
 	}
 }
 
-// End is Stop for a match with a result. winner is nil for a draw.
-func (r *Recorder) End(winner *match.Member, places match.Places) {
+// End is Stop for a match with a result. It returns the match's ID, if the history lists it.
+func (r *Recorder) End(m *match.Match) (id string) {
 	if r.game == nil {
-		return
+		return ""
 	}
-	seat, name := protocol.NoSeat, ""
-	if winner != nil {
-		seat, name = winner.Seat(), winner.Name
+	seat, places := protocol.NoSeat, m.Places()
+	if m.Winner() != nil {
+		seat = m.Winner().Seat()
 	}
 	r.game.End(seat)
 	r.Flush()
 	r.recording.mu.Lock()
-	r.recording.entry.Winner, r.recording.entry.CutShort = name, false
+	r.recording.entry.Winner, r.recording.entry.CutShort = m.WinnerName(), false
+	if r.recording.listed {
+		id = r.recording.entry.ID
+	}
 	for _, last := range r.game.Standings() {
 		if listed := r.listed(last.Name); listed != nil {
-			listed.Place = int(places[last.Seat])
+			listed.Place, listed.Team = int(places[last.Seat]), m.Settings().Mode.TeamOf(last.Seat)
 		}
 	}
 	r.recording.mu.Unlock()
 	r.Drop()
+	return id
 }
 
 // Stop ends the recording where the match stands.

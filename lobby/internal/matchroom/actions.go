@@ -2,9 +2,6 @@ package matchroom
 
 import (
 	"cmp"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
@@ -14,9 +11,6 @@ import (
 
 // The actions that only a match can do. The lobby has checked that they are permitted. Each calls record with the
 // details of its event, if it has one, before the events that follow from it.
-
-// maxSaid is the longest message to the players, in bytes.
-const maxSaid = 200
 
 // Pause stops the match.
 func (r *Room) Pause(_ string, record func(room.Event)) *protocol.Refusal {
@@ -37,7 +31,7 @@ func (r *Room) Resume(_ string, record func(room.Event)) *protocol.Refusal {
 	case r.Shell.Draining() != nil:
 		return r.Shell.Draining()
 	default:
-		r.match.Begin()
+		r.begin()
 	}
 	return nil
 }
@@ -58,9 +52,12 @@ func (r *Room) Restart(name string, record func(room.Event)) *protocol.Refusal {
 // startOn starts a match of the same mode. In a room that waits for its host to begin, a change of the settings is only
 // a choice of what to play, and it goes on waiting.
 func (r *Room) startOn(next match.Settings, changed bool) {
-	if changed && r.match.Waiting() {
+	switch {
+	case r.match.Over():
+		r.advanceTo(next)
+	case changed && r.match.Waiting():
 		r.prepare(next)
-	} else {
+	default:
 		r.match.Start(next)
 	}
 }
@@ -101,26 +98,10 @@ func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
 		r.startOn(next.Match, true)
 	default:
 		r.match.SetLimits(next.Match.Goal, next.Match.Minutes)
+		if row.Name == settings.Warmup.Name {
+			r.followWarmup()
+		}
 	}
 	r.fillWithBots()
 	return nil
-}
-
-// Say shows a message to everybody.
-func (r *Room) Say(message string, record func(room.Event)) *protocol.Refusal {
-	text := oneLine(message)
-	if text == "" || len(text) > maxSaid {
-		return protocol.Refuse(protocol.ReasonSettings, "A message is 1 to %d bytes of text.", maxSaid)
-	}
-	r.notifyAll(protocol.NoticeSaid, text)
-	record(room.Event{Text: text})
-	return nil
-}
-
-// oneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
-// Persian and the scripts of India spell with them, and emoji are made with one.
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(c rune) bool {
-		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
-	}), " ")
 }

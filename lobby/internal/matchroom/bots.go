@@ -53,7 +53,8 @@ func (r *Room) addBot() {
 	})
 	p := &person{Client: peer.NewClient(peer.Conn{Peer: connection}, r.now())}
 	p.id = r.newID()
-	p.Member = match.Member{Name: r.uniqueName(botNames[seat]), Token: r.botTokens[seat], Bot: true, To: connection}
+	p.Member = match.Member{Token: r.botTokens[seat], Bot: true, To: connection}
+	r.name(p, r.uniqueName(botNames[seat]))
 	r.match.Join(&p.Member, seat, r.scoreFrom(r.botPlaces[seat]))
 	r.people = append(r.people, p)
 	r.Shell.Record(room.Event{Type: "join", Name: p.Name, Bot: true})
@@ -61,12 +62,14 @@ func (r *Room) addBot() {
 
 // botSeat prefers a seat where a bot has left a score.
 func (r *Room) botSeat() protocol.Seat {
+	team := r.neediestTeam(true)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if r.scoreFrom(r.botPlaces[seat]) != (match.Score{}) && r.match.Player(seat) == nil && !r.justLeft(seat) {
+		if r.scoreFrom(r.botPlaces[seat]) != (match.Score{}) && r.match.Player(seat) == nil && !r.justLeft(seat) &&
+			r.teamOf(seat) == team {
 			return seat
 		}
 	}
-	return r.freeSeat()
+	return r.freeSeatIn(team)
 }
 
 // dismissBot removes the bot in seat preferred or, if there is none, the one that came last. It returns the seat that

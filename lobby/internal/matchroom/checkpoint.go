@@ -19,10 +19,11 @@ func (r *Room) Capture(into *record.Room) {
 	m, playing := r.match, r.match.Settings()
 	c := &record.Checkpoint{
 		Settings: r.asked, Flags: r.Open, SecondsLeft: m.SecondsLeft(), Paused: m.Paused(),
-		Begun: !m.Waiting() || r.regathering, Patience: r.emptyTimeout,
+		Begun: !m.Waiting() || r.regathering, Patience: r.emptyTimeout, Standings: slices.Clone(r.standings.Rows),
 	}
 	if m.Over() { // what is to go on is the next
-		playing, c.SecondsLeft = m.Next(), playing.Minutes*60
+		playing, c.SecondsLeft = r.next(), playing.Minutes*60
+		c.Begun = !settings.Warmup.IsOn(r.resolved.Values)
 	}
 	c.Settings.Mode, c.Settings.Arena = playing.Mode.Name, playing.Arena.Name
 
@@ -42,7 +43,7 @@ func (r *Room) Capture(into *record.Room) {
 		p := r.recordOf(d.lastPlace)
 		p.Name, p.Token, p.Address = d.name, d.token, d.address
 		p.Owner, p.Watching, p.SeatedAt = d.owner, d.watched, d.seatedAt
-		p.Ticket = d.ticket
+		p.Ticket, p.Muted = d.ticket, d.muted
 		if !d.awaited {
 			p.LeftAt = d.at
 		}
@@ -79,7 +80,9 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 		}
 		resolved, _ = settings.Resolve(asked, config.Modes) // the defaults always do
 	}
+	resolved.Match.Warmup = resolved.Match.Warmup && !c.Begun
 	r := newRoom(config, asked, resolved, c.Patience)
+	r.standings.Rows = c.Standings[:min(len(c.Standings), protocol.MaxStandings)]
 	r.match.SetPaused(c.Paused)
 	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
 	placeOf := func(p record.Person) lastPlace {
@@ -87,7 +90,7 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	}
 	for _, p := range c.People[max(len(c.People)-maxDeparted, 0):] {
 		r.departed = append(r.departed, departure{
-			standing:  standing{id: r.newID(), owner: p.Owner, seatedAt: p.SeatedAt, ticket: p.Ticket},
+			standing:  standing{id: r.newID(), owner: p.Owner, seatedAt: p.SeatedAt, ticket: p.Ticket, muted: p.Muted},
 			lastPlace: placeOf(p), token: p.Token, name: p.Name, address: p.Address,
 			at: cmp.Or(p.LeftAt, r.now()), watched: p.Watching, awaited: p.LeftAt.IsZero(),
 		})
@@ -96,7 +99,7 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	for _, p := range c.Bots {
 		r.botPlaces[p.Seat] = placeOf(p)
 	}
-	r.regathering = c.Begun || !r.private()
+	r.regathering = c.Begun || !r.private() && !resolved.Match.Warmup
 	r.publishStatus()
 	return r, unusable
 }

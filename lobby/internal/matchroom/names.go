@@ -4,63 +4,87 @@ import (
 	"cmp"
 	"regexp"
 	"strconv"
-	"strings"
 
+	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
-// tidy leaves single spaces between the words of a name and none around it, as a page shows it and as ssh passes it on.
-func tidy(name string) string { return strings.Join(strings.Fields(name), " ") }
-
 // botMark matches what logs and scoreboards put after a bot's name, and what would be taken for that.
-var botMark = regexp.MustCompile(`(?i)[[({<] *b[o0]t *[])}>]`)
+var botMark = regexp.MustCompile(`(?i)[[({<]` + gap + `b` + gap + `[o0]` + gap + `t` + gap + `[])}>]`)
 
-// withoutBotMark returns the name that a person gets for the one they asked for.
-func withoutBotMark(name string) string {
+const gap = `[ \p{Cf}\p{Mn}]*`
+
+// allowedName returns the name that a person gets for the one they asked for, which names.Clean must take.
+func allowedName(asked string) string {
+	name, _ := names.Clean(asked)
 	for botMark.MatchString(name) { // taking one out can leave another
-		name = botMark.ReplaceAllString(name, " ")
+		name, _ = names.Clean(botMark.ReplaceAllString(name, " "))
 	}
-	return cmp.Or(tidy(name), "Player")
+	return cmp.Or(name, "Player")
 }
 
-// named returns the person with a name, in any letter case, or nil.
+// named returns the person with a name or an alias, however it is spelt, or nil.
 func (r *Room) named(name string) *person {
+	key := names.Key(name)
 	for _, p := range r.people {
-		if strings.EqualFold(p.Name, name) {
+		if p.key == key || p.Alias != "" && names.Key(p.Alias) == key {
 			return p
 		}
 	}
 	return nil
 }
 
-// uniqueName adds a suffix to a name that is taken, in any letter case.
+// uniqueName adds a suffix to a name that is taken.
 func (r *Room) uniqueName(wanted string) string {
 	name := wanted
 	for n := 2; r.named(name) != nil; n++ {
-		suffix := "-" + strconv.Itoa(n)
-		name = wanted[:min(len(wanted), protocol.MaxName-len(suffix))] + suffix
+		name = names.WithSuffix(wanted, "-"+strconv.Itoa(n))
 	}
 	return name
 }
 
+// aliasFor returns the alias that goes with a name of p's, which is empty if it needs none.
+func (r *Room) aliasFor(p *person, name string) string {
+	alias := names.Alias(name, int(p.id))
+	switch {
+	case alias == name:
+		return ""
+	case alias == p.Alias:
+		return alias
+	}
+	return r.uniqueName(alias)
+}
+
+// name gives somebody who is about to join their name.
+func (r *Room) name(p *person, name string) {
+	p.Name, p.Alias, p.key = name, r.aliasFor(p, name), names.Key(name)
+}
+
 // askForName changes p's name to one that nobody else has.
 func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
-	if !protocol.ValidName([]byte(asked)) {
-		return protocol.Refuse(protocol.ReasonName, "A name is 1 to %d printable ASCII characters.", protocol.MaxName)
+	if _, err := names.Clean(asked); err != nil {
+		return peer.BadName(asked)
 	}
-	name := withoutBotMark(asked)
-	if other := r.named(name); other != nil && other != p {
-		return protocol.Refuse(protocol.ReasonName, "Somebody in the room is called %s already.", other.Name)
+	name := allowedName(asked)
+	switch other := r.named(name); {
+	case other != nil && other != p:
+		return protocol.Refuse(protocol.ReasonName, "Somebody in the room is called %s already.", name)
+	case name == p.Name:
+		return nil
 	}
-	if name != p.Name {
-		r.rename(p, name)
+	if refusal := r.maySpeak(p); refusal != nil { // since a name can say anything
+		return refusal
 	}
+	r.standings.rename(p.Name, name)
+	r.rename(p, name)
 	return nil
 }
 
 func (r *Room) rename(p *person, name string) {
 	r.Shell.Record(room.Event{Type: "rename", Name: p.Name, Value: name, Bot: p.Bot})
 	r.Recorder.Rename(&p.Member, name)
-	r.match.Rename(&p.Member, name)
+	r.match.Rename(&p.Member, name, r.aliasFor(p, name))
+	p.key = names.Key(name)
 }

@@ -32,9 +32,19 @@ func (o *observer) Conceded(scorer, victim *match.Member) {
 func (o *observer) Ended(winner *match.Member) {
 	event := room.Event{Type: "end"}
 	if winner != nil {
-		event.Name, event.Bot = winner.Name, winner.Bot
+		event.Name = o.match.WinnerName()
+		event.Bot = winner.Bot && o.match.Teams() == nil
 	}
-	o.Recorder.End(winner, o.match.Places())
+	r := (*Room)(o)
+	r.countMatch()
+	r.standings.Replay = ""
+	if id := o.Recorder.End(o.match); id != "" {
+		r.standings.Replay = o.ReplayLink(id)
+	}
+	for _, p := range r.people {
+		p.vote = ""
+	}
+	r.broadcast(r.standings.Append(nil))
 	o.Shell.Record(event)
 }
 

@@ -5,12 +5,15 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 const (
@@ -28,16 +31,22 @@ type person struct {
 	tokenHash secrets.Hash // of its seat token
 	lastPlace lastPlace
 	loan      loan
+	key       string // of its name
+	vote      string
+	toldTeam  string
 	hasPeople bool // this connection has been sent that message
 	gone      bool
 }
 
 // standing is what a token brings back, besides the seat and the score.
 type standing struct {
-	id       uint16
-	owner    bool
-	seatedAt time.Time
-	ticket   int // the lowest is first in line for a seat; 0 for somebody who is not in line
+	id           uint16
+	owner        bool
+	seatedAt     time.Time
+	ticket       int // the lowest is first in line for a seat; 0 for somebody who is not in line
+	ready, muted bool
+	tie          tie
+	lines        *rate.Limiter // of chat; nil until the first
 }
 
 // A loan is a score that somebody has had back by their name alone. It stays the token's.
@@ -113,6 +122,12 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 		r.joinLine(p)
 		r.tellPlaceInLine(p)
 	}
+	if len(r.standings.Rows) > 0 || r.standings.Replay != "" {
+		p.Peer.Send(r.standings.Append(nil))
+	}
+	if r.match.Waiting() && r.match.Settings().Warmup {
+		p.Notify(protocol.NoticeFallback, warmupNotice)
+	}
 	if maker {
 		r.warn(p, r.asked)
 	}
@@ -140,7 +155,8 @@ func (r *Room) barsToken(token []byte, from netip.Addr) *protocol.Refusal {
 
 // replace gives p the place of old, whose connection has most likely died without a word.
 func (r *Room) replace(old, p *person) {
-	p.Name, p.Token, p.standing, p.lastPlace, p.loan = old.Name, old.Token, old.standing, old.lastPlace, old.loan
+	p.Name, p.Alias, p.key, p.Token = old.Name, old.Alias, old.key, old.Token
+	p.standing, p.lastPlace, p.loan, p.vote = old.standing, old.lastPlace, old.loan, old.vote
 	r.match.Replace(&old.Member, &p.Member)
 	r.people[slices.Index(r.people, old)] = p
 	r.hangUp(old, room.ErrReplaced)
@@ -175,7 +191,8 @@ func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refus
 	if seat != protocol.NoSeat {
 		past.ticket = 0
 	}
-	p.Name, p.standing, p.lastPlace = past.name, past.standing, past.lastPlace
+	p.standing, p.lastPlace = past.standing, past.lastPlace
+	r.name(p, past.name)
 	r.match.Join(&p.Member, seat, r.scoreFrom(past.lastPlace))
 	r.people = append(r.people, p)
 	event.Name, event.From = p.Name, p.Address
@@ -186,14 +203,18 @@ func (r *Room) join(p *person, hello protocol.Hello, watch bool) *protocol.Refus
 // newcomer gives somebody a seat token, and returns their past: at most the score that their name left behind.
 func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 	p.Token = r.Secrets.Token()
-	past := departure{name: withoutBotMark(string(hello.Name))}
+	past := departure{name: allowedName(string(hello.Name))}
 	past.id, past.seat, past.owner = r.newID(), protocol.NoSeat, r.Shell.IsHostToken(hello.Token)
 	if len(hello.Token) > 0 && !past.owner && r.private() {
 		_ = r.Shell.WrongToken(p.Address) // counted, but the code was right, and that is enough to join
 	}
 	for i := range r.departed {
 		d := &r.departed[i]
-		if d.name == past.name && d.address == address.Key(p.Address) && !d.scoreClaimed && r.now().Sub(d.at) < nameMemory {
+		if d.address != address.Key(p.Address) || !names.Same(d.name, past.name) {
+			continue
+		}
+		past.muted, past.lines = d.muted, d.lines // or dropping the token would be a way out of both
+		if !d.scoreClaimed && r.now().Sub(d.at) < nameMemory {
 			past.score, past.match, d.scoreClaimed, d.awaited = d.score, d.match, true, false
 			p.loan = loan{d.token, d.lastPlace}
 		}
@@ -227,6 +248,10 @@ func (r *Room) reclaim(past *departure) {
 		}
 	}
 	if namesake := r.named(past.name); namesake != nil {
+		if !names.Same(namesake.Name, past.name) { // it is only their alias
+			past.name = r.uniqueName(past.name)
+			return
+		}
 		r.rename(namesake, r.uniqueName(namesake.Name))
 		namesake.Notify(protocol.NoticeServer, "The player who had your name first is back, so yours has changed.")
 	}

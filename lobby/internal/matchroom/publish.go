@@ -1,6 +1,8 @@
 package matchroom
 
 import (
+	"slices"
+
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match"
@@ -32,21 +34,19 @@ func (r *Room) publishStatus() {
 	s.Bots, s.Skill, s.Keep, s.Settings = values.Bots, values.Skill, values.Keep, values.Other
 	s.Paused, s.Gathering, s.Over, s.SecondsLeft = m.Paused(), m.Gathering(), m.Over(), m.SecondsLeft()
 	s.Goal, s.Objective, s.Spectators, s.MatchID = m.Goal(), m.Objective(), m.Spectators(), r.Recorder.MatchID()
-	if winner := m.Winner(); winner != nil {
-		s.Winner = winner.Name
-	}
+	s.Winner, s.Teams = m.WinnerName(), m.Teams()
 	places := m.Places()
 	s.Players = make([]room.Player, 0, m.Seated())
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if p := m.Player(seat); p != nil {
-			score := m.Score(p)
+	for _, p := range r.people {
+		if seat, score := p.Seat(), m.Score(&p.Member); seat != protocol.NoSeat {
 			s.Players = append(s.Players, room.Player{
-				Seat: int(seat), Name: p.Name, Score: score.Points, Deaths: score.Deaths, PingMs: p.PingMs(),
-				Bot: p.Bot, Host: seat == host, Away: p.Away(), Pings: p.Pings(),
-				JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(p), Place: int(places[seat]),
+				Seat: int(seat), Name: p.Name, Alias: p.Alias, Score: score.Points, Deaths: score.Deaths, PingMs: p.PingMs(),
+				Bot: p.Bot, Host: seat == host, Away: p.Away(), Ready: r.isReady(p), Muted: p.muted, Team: r.teamName(p),
+				Place: int(places[seat]), Pings: p.Pings(), JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(&p.Member),
 			})
 		}
 	}
+	slices.SortFunc(s.Players, func(a, b room.Player) int { return a.Seat - b.Seat })
 	r.Shell.SetStatus(s)
 
 	counters := m.Counters()

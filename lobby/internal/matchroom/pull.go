@@ -87,6 +87,10 @@ var requests = map[protocol.Action]func(r *Room, p *person, argument string) *pr
 	protocol.ActionPreview:      (*Room).sendPreview,
 	protocol.ActionPlay:         (*Room).askForSeat,
 	protocol.ActionWatch:        (*Room).watch,
+	protocol.ActionChat:         (*Room).chat,
+	protocol.ActionReady:        (*Room).setReady,
+	protocol.ActionVote:         (*Room).vote,
+	protocol.ActionChooseTeam:   (*Room).chooseTeam,
 	protocol.ActionRename:       (*Room).askForName,
 }
 

@@ -2,6 +2,7 @@ package matchroom
 
 import (
 	"bytes"
+	"cmp"
 
 	"golang.org/x/time/rate"
 
@@ -22,10 +23,17 @@ type roll struct {
 // sendPeople sends People to all if it has changed, and otherwise to those who have yet to get it.
 func (r *Room) sendPeople() {
 	roll, host, places := &r.roll, r.host(), r.match.Places()
-	roll.message.Rows = roll.message.Rows[:0]
+	roll.message = protocol.People{
+		Waiting: r.match.Waiting() && !r.regathering, Countdown: uint8(r.match.Countdown()), Teams: r.match.Teams(),
+		Rows: roll.message.Rows[:0],
+	}
 	for _, p := range r.people {
 		row := protocol.Person{
-			ID: p.id, Seat: p.Seat(), Name: p.Name, Alias: p.Name, Host: p == host, Bot: p.Bot, Line: uint8(r.placeInLine(p)),
+			ID: p.id, Seat: p.Seat(), Name: p.Name, Alias: cmp.Or(p.Alias, p.Name), Host: p == host, Bot: p.Bot,
+			Ready: r.isReady(p), Muted: p.muted, Line: uint8(r.placeInLine(p)),
+		}
+		if r.match.Over() {
+			row.Vote = p.vote
 		}
 		if row.Seat != protocol.NoSeat {
 			row.Place = places[row.Seat]
@@ -46,4 +54,5 @@ func (r *Room) sendPeople() {
 			p.hasPeople = true
 		}
 	}
+	r.tellTeams()
 }

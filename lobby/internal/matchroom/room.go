@@ -19,9 +19,6 @@ import (
 // EmptyWait is how long a room lasts after its last person has left: time to reload, or to find the network again.
 const EmptyWait = time.Minute
 
-// minRoundPlayers is the fewest with whom a round begins.
-const minRoundPlayers = 2
-
 // A Shell is what a match room may ask of the room around it.
 type Shell interface {
 	room.Shell
@@ -55,11 +52,12 @@ type Config struct {
 	Shell        Shell
 	Code, Invite string
 	// Open, for the open match, is what the server was started with. It is nil for a private room.
-	Open     *settings.Settings
-	Modes    []match.Mode
-	Secrets  *secrets.Source
-	Recorder *history.Recorder
-	Totals   *Totals
+	Open       *settings.Settings
+	Modes      []match.Mode
+	Secrets    *secrets.Source
+	Recorder   *history.Recorder
+	Totals     *Totals
+	ReplayLink func(id string) string
 }
 
 // Totals add up the match.Counters of all rooms.
@@ -78,6 +76,7 @@ type Room struct {
 	departed  []departure // newest last
 	lastID    uint16
 	tickets   int // given out to the line
+	standings standings
 	botTokens [protocol.MaxSeats]protocol.Token
 	botPlaces [protocol.MaxSeats]lastPlace
 
@@ -100,11 +99,15 @@ func New(config Config, asked settings.Settings, resolved settings.Resolved, emp
 }
 
 func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
+	if config.Open != nil && settings.Chat.Get(asked) == "" { // strangers have nobody to keep order
+		settings.Chat.Set(&asked, settings.Off)
+		settings.Chat.Set(&resolved.Values, settings.Off)
+	}
 	r := &Room{Config: config, asked: asked, resolved: resolved, emptyTimeout: emptyTimeout}
 	r.neededAt, r.desertedAt = r.now(), r.now()
 	r.roll.budget = rate.NewLimiter(rollBytesPerSecond, rollBurstBytes)
 	r.match = match.New(resolved.Match, (*observer)(r))
-	r.match.Advance = r.advance
+	r.match.Advance = func() { r.advanceTo(r.next()) }
 	r.match.Offer(protocol.FeaturePeople)
 	return r
 }
@@ -116,42 +119,13 @@ func (r *Room) private() bool { return r.Open == nil }
 // Number counts the matches that the room has started.
 func (r *Room) Number() int { return r.match.Number() }
 
-// prepare starts a new match. If its game gathers players first, the host says when they are all there.
-func (r *Room) prepare(next match.Settings) {
-	r.match.Prepare(next)
-	r.beginIfHostless()
-}
-
-// advance starts the match that follows one that has ended. If too few are left to play it, it waits for the host again.
-func (r *Room) advance() {
-	r.prepare(r.match.Next())
-	r.seatLine()
-	r.fillWithBots()
-	if r.match.Seated() >= minRoundPlayers {
-		r.match.Begin()
-	}
-}
-
-// gatherAgainIfAlone takes back the host's word to start, when the opponent whom it was given for has left.
-func (r *Room) gatherAgainIfAlone() {
-	if r.private() && r.match.Gathering() && !r.match.Waiting() && r.match.Seated() < minRoundPlayers {
-		paused := r.match.Paused()
-		r.prepare(r.match.Settings())
-		r.match.SetPaused(paused)
-	}
-}
-
-func (r *Room) beginIfHostless() {
-	if !r.private() {
-		r.match.Begin()
-	}
-}
-
 // Step pulls what each peer has received, steps the match, and hands back what to send.
 func (r *Room) Step() {
 	r.pullDue()
 	r.seatLine()
+	r.evenOut()
 	r.fillWithBots()
+	r.beginIfReady()
 	if r.regathering {
 		r.regather()
 	}
@@ -190,6 +164,9 @@ func (r *Room) age() {
 	case deserted && stays:
 		// Its next visitor should not get the last seconds of somebody else's match.
 		r.emptyTimeout = 0
+		if !r.private() {
+			r.standings = standings{}
+		}
 		r.prepare(r.match.Settings())
 	case deserted:
 		r.Shell.Close(protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody was in it."))

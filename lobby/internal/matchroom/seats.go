@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
 	"sallyport/match"
 	"sallyport/protocol"
 )
@@ -52,11 +53,12 @@ func (r *Room) seatFor(preferred protocol.Seat, forOthers int) protocol.Seat {
 	if preferred != protocol.NoSeat && r.match.Player(preferred) == nil {
 		return preferred
 	}
-	if seat := r.freeSeat(); seat != protocol.NoSeat {
+	team := r.neediestTeam(false)
+	if seat := r.freeSeatIn(team); seat != protocol.NoSeat {
 		return seat
 	}
 	for _, p := range slices.Backward(r.people) {
-		if p.Bot && !r.inRound(p.Seat()) {
+		if p.Bot && !r.inRound(p.Seat()) && r.teamOf(p.Seat()) == team {
 			return r.dismissBot(p.Seat())
 		}
 	}
@@ -77,11 +79,12 @@ func (r *Room) seatedPersons() (n int) {
 	return n
 }
 
-// freeSeat returns an empty seat, or NoSeat. It gives out last those whose players have just gone, and may be back.
-func (r *Room) freeSeat() protocol.Seat {
+// freeSeatIn returns an empty seat of a team, or NoSeat. Without teams, all are in the first. It gives out last those
+// whose players have just gone, and may be back.
+func (r *Room) freeSeatIn(team int) protocol.Seat {
 	fallback := protocol.NoSeat
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if r.match.Player(seat) != nil {
+		if r.match.Player(seat) != nil || r.teamOf(seat) != team {
 			continue
 		}
 		if !r.justLeft(seat) {
@@ -175,7 +178,7 @@ func (r *Room) scoreFrom(past lastPlace) match.Score {
 }
 
 func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
-	p.lastPlace, p.seatedAt, p.ticket = r.placeOf(p), r.now(), 0
+	p.lastPlace, p.seatedAt, p.ticket, p.ready, p.tie = r.placeOf(p), r.now(), 0, false, dealtTie
 	r.Recorder.NoteScores()
 	r.match.Reseat(&p.Member, seat, r.scoreFrom(p.lastPlace))
 	p.SetWatching(seat == protocol.NoSeat)
@@ -187,17 +190,18 @@ func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
 }
 
 // host returns who hosts, or nil. The owner does while it is there, with a seat or without; otherwise the person seated
-// longest does. The open match has no host.
+// longest does, if the room hands over. The open match has no host.
 func (r *Room) host() (host *person) {
 	if !r.private() {
 		return nil
 	}
 	_, ownerConsoles := r.Shell.Consoles()
-	ownerIsThere := ownerConsoles > 0 || slices.ContainsFunc(r.people, func(p *person) bool { return p.owner })
+	ownersOnly := ownerConsoles > 0 || slices.ContainsFunc(r.people, func(p *person) bool { return p.owner }) ||
+		!settings.Handover.IsOn(r.resolved.Values)
 	for _, p := range r.people {
 		seated := p.Seat() != protocol.NoSeat
 		switch {
-		case p.Bot || p.owner != ownerIsThere || !seated && !p.owner:
+		case p.Bot || p.owner != ownersOnly || !seated && !p.owner:
 		case host == nil, seated && (host.Seat() == protocol.NoSeat || p.seatedAt.Before(host.seatedAt)):
 			host = p
 		}

@@ -8,13 +8,17 @@ import (
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 // Visitors implements room.Kind.
 func (r *Room) Visitors() (all []room.Visitor) {
 	for _, p := range r.people {
 		if !p.Bot {
-			all = append(all, room.Visitor{Name: p.Name, Watching: p.Seat() == protocol.NoSeat, Address: p.Address})
+			all = append(all, room.Visitor{
+				Name: p.Name, Alias: p.Alias, Watching: p.Seat() == protocol.NoSeat, Muted: p.muted, Line: r.placeInLine(p),
+				Address: p.Address,
+			})
 		}
 	}
 	return all
@@ -22,8 +26,8 @@ func (r *Room) Visitors() (all []room.Visitor) {
 
 // Identify implements room.Kind.
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
-	typed, refusal := tidy(name), room.NobodyCalled(name)
-	switch p := r.named(typed); {
+	refusal := room.NobodyCalled(name)
+	switch p := r.named(name); {
 	case p == nil:
 	case p.Bot:
 		refusal = protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
@@ -32,7 +36,7 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 		return room.Target{Name: p.Name, Address: address.Key(p.Address), Present: true, Owner: p.owner, Expel: expel}, nil
 	}
 	for _, d := range slices.Backward(r.departed) {
-		if strings.EqualFold(d.name, typed) {
+		if names.Same(d.name, name) || strings.EqualFold(names.Alias(d.name, int(d.id)), strings.TrimSpace(name)) {
 			expel := func(*protocol.Refusal) { r.forget(func(other departure) bool { return other.token == d.token }) }
 			return room.Target{Name: d.name, Address: d.address, Owner: d.owner, Expel: expel}, nil
 		}
@@ -45,14 +49,14 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	r.leave(p, why)
 	r.forget(func(d departure) bool {
-		return d.token == p.tokenHash || d.address == address.Key(p.Address) && strings.EqualFold(d.name, p.Name) && !d.owner
+		return d.token == p.tokenHash || d.address == address.Key(p.Address) && names.Same(d.name, p.Name) && !d.owner
 	})
 }
 
 // Evict implements room.Kind.
 func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 	for _, p := range slices.Clone(r.people) {
-		meant := name == "" && !p.owner || strings.EqualFold(p.Name, name)
+		meant := name == "" && !p.owner || name != "" && names.Same(p.Name, name)
 		if meant && !p.Bot && address.Key(p.Address) == from {
 			r.expel(p, why)
 		}

@@ -111,6 +111,11 @@ func (r *Room) HasSeatToken(token []byte) bool {
 		slices.ContainsFunc(r.stored.Match.People, func(p record.Person) bool { return p.Token == hash })
 }
 
+// Standings returns those that the room has stored.
+func (r *Room) Standings() []protocol.Standing {
+	return cmp.Or(r.stored.Match, &record.Checkpoint{}).Standings
+}
+
 // Forget says that the room has closed. The mirror stays a moment longer, for its last events.
 func (r *Room) Forget() { r.goneAt = r.shell.Now() }
 

@@ -7,6 +7,7 @@ import (
 
 	"sallyport/lobby/internal/limits"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 const (
@@ -92,4 +93,10 @@ func Unexpected(msg []byte) *protocol.Refusal {
 	default:
 		return protocol.Refuse(protocol.ReasonMalformed, "A client sends no message of type %d.", protocol.TypeOf(msg))
 	}
+}
+
+// BadName returns the refusal of a name that names.Clean does not take.
+func BadName(typed string) *protocol.Refusal {
+	_, err := names.Clean(typed)
+	return protocol.Refuse(protocol.ReasonName, "That will not do: %v.", err)
 }

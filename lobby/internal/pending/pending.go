@@ -118,7 +118,7 @@ func readHello(msg []byte) (hello protocol.Hello, refusal *protocol.Refusal) {
 		refusal = protocol.Refuse(protocol.ReasonVersion,
 			"This server speaks version %d of the protocol, and your game another. Reload or update it.", protocol.Version)
 	case errors.Is(err, protocol.ErrName):
-		refusal = protocol.Refuse(protocol.ReasonName, "A name is 1 to %d printable ASCII characters.", protocol.MaxName)
+		refusal = peer.BadName(string(hello.Name))
 	case err != nil:
 		refusal = protocol.Malformed("Hello", err)
 	}

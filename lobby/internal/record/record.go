@@ -38,14 +38,15 @@ type Relay struct {
 
 // A Checkpoint is enough of a match to go on with it. Where everybody stood is not part of that.
 type Checkpoint struct {
-	Settings    settings.Settings  `json:"settings"`
-	Flags       *settings.Settings `json:"flags,omitempty"` // that the open match was started with
-	SecondsLeft int                `json:"seconds_left"`
-	Paused      bool               `json:"paused,omitempty"`
-	Begun       bool               `json:"begun,omitempty"`
-	Patience    time.Duration      `json:"patience"`
-	People      []Person           `json:"people,omitempty"`
-	Bots        []Person           `json:"bots,omitempty"`
+	Settings    settings.Settings   `json:"settings"`
+	Flags       *settings.Settings  `json:"flags,omitempty"` // that the open match was started with
+	SecondsLeft int                 `json:"seconds_left"`
+	Paused      bool                `json:"paused,omitempty"`
+	Begun       bool                `json:"begun,omitempty"`
+	Patience    time.Duration       `json:"patience"`
+	Standings   []protocol.Standing `json:"standings,omitempty"`
+	People      []Person            `json:"people,omitempty"`
+	Bots        []Person            `json:"bots,omitempty"`
 }
 
 // A Person is what a person or a bot has in a Checkpoint.
@@ -59,6 +60,7 @@ type Person struct {
 	Address  netip.Prefix `json:"address,omitzero"`
 	Owner    bool         `json:"owner,omitempty"`
 	Watching bool         `json:"watching,omitempty"`
+	Muted    bool         `json:"muted,omitempty"`
 	Ticket   int          `json:"ticket,omitempty"` // in the line for a seat
 	SeatedAt time.Time    `json:"seated_at,omitzero"`
 	LeftAt   time.Time    `json:"left_at,omitzero"` // zero for somebody who was there

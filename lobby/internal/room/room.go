@@ -81,6 +81,9 @@ func NobodyCalled(name string) *protocol.Refusal {
 type Visitor struct {
 	Name     string
 	Watching bool
+	Alias    string     `json:",omitempty"` // in ASCII, if the name is not
+	Muted    bool       `json:",omitempty"`
+	Line     int        `json:",omitempty"` // their place in the line for a seat
 	Address  netip.Addr // for operators only
 	// Neighbours are the others in the room who come from the same address, and whom a ban would touch.
 	Neighbours []string

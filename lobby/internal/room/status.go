@@ -6,6 +6,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match"
+	"sallyport/protocol"
 	"sallyport/protocol/relay"
 )
 
@@ -17,26 +18,27 @@ const resultRead = 6
 
 // A Status is a room as it was at one tick. It is never changed, so any goroutine may read it.
 type Status struct {
-	Code        string   `json:"code"`
-	Mode        string   `json:"mode"`
-	Arena       string   `json:"arena"`
-	Paused      bool     `json:"paused"`
-	Locked      bool     `json:"locked"`
-	Invite      string   `json:"invite"`
-	SecondsLeft int      `json:"seconds_left"` // in the match or, once it is over, until the next
-	Spectators  int      `json:"spectators"`
-	Players     []Player `json:"players"`   // by seat
-	Goal        int      `json:"goal"`      // the score that wins
-	Objective   string   `json:"objective"` // how to win, in a few words
-	Frags       int      `json:"frags"`     // as set, though a mode may have a goal of its own
-	Minutes     int      `json:"minutes"`
-	Bots        int      `json:"bots"` // the number of players that they fill the room up to
-	Skill       string   `json:"skill"`
-	Gathering   bool     `json:"gathering,omitempty"` // play has yet to begin
-	Over        bool     `json:"over"`
-	Winner      string   `json:"winner,omitempty"` // once it is over; empty for a draw
-	Keep        bool     `json:"keep,omitempty"`   // it never closes by itself
-	Closed      bool     `json:"closed,omitempty"`
+	Code        string          `json:"code"`
+	Mode        string          `json:"mode"`
+	Arena       string          `json:"arena"`
+	Paused      bool            `json:"paused"`
+	Locked      bool            `json:"locked"`
+	Invite      string          `json:"invite"`
+	SecondsLeft int             `json:"seconds_left"` // in the match or, once it is over, until the next
+	Spectators  int             `json:"spectators"`
+	Players     []Player        `json:"players"`   // by seat
+	Goal        int             `json:"goal"`      // the score that wins
+	Objective   string          `json:"objective"` // how to win, in a few words
+	Frags       int             `json:"frags"`     // as set, though a mode may have a goal of its own
+	Minutes     int             `json:"minutes"`
+	Bots        int             `json:"bots"` // the number of players that they fill the room up to
+	Skill       string          `json:"skill"`
+	Gathering   bool            `json:"gathering,omitempty"` // play has yet to begin
+	Over        bool            `json:"over"`
+	Winner      string          `json:"winner,omitempty"` // a player or a team, once it is over; empty for a draw
+	Keep        bool            `json:"keep,omitempty"`   // it never closes by itself
+	Closed      bool            `json:"closed,omitempty"`
+	Teams       []protocol.Team `json:"teams,omitempty"`
 	// Settings has those that have no field above, by name.
 	Settings map[string]string `json:"settings,omitempty"`
 	// BehindMs is by how much the server was late with a tick in the last 10 s, if that was enough to be felt.
@@ -58,6 +60,10 @@ type Player struct {
 	Bot    bool   `json:"bot"`
 	Host   bool   `json:"host"`
 	Away   bool   `json:"away"`
+	Ready  bool   `json:"ready"`
+	Muted  bool   `json:"muted,omitempty"`
+	Team   string `json:"team,omitempty"`
+	Alias  string `json:"alias,omitempty"` // in ASCII, if the name is not; commands take it too
 	Place  int    `json:"place,omitempty"` // from 1, unless they take no part in this match
 
 	JitterMs    int     `json:"jitter_ms"`    // by how much the ping changes from one second to the next

@@ -23,6 +23,8 @@ func NewFlags(defaults Settings, noEnvironment ...string) Flags {
 		kind, placeholder, help := reflect.TypeFor[*string](), strings.ToUpper(row.Name), row.Help
 		if row.Most > 0 {
 			kind, placeholder = reflect.TypeFor[*int](), "N"
+		} else if row.IsToggle {
+			placeholder = On + "|" + Off
 		}
 		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {
 			help += " Default: " + usual + "."

@@ -39,7 +39,10 @@ func Resolve(s Settings, modes []match.Mode) (Resolved, *protocol.Refusal) {
 	}
 	skill, _ := choose("skill", values.Skill, match.Skills(), match.Skill.String) // it has just been checked
 	return Resolved{
-		Match: match.Settings{Mode: &mode, Arena: mode.Arena(values.Arena), Goal: values.Frags, Minutes: values.Minutes},
+		Match: match.Settings{
+			Mode: &mode, Arena: mode.Arena(values.Arena), Goal: values.Frags, Minutes: values.Minutes,
+			Warmup: Warmup.IsOn(values),
+		},
 		Skill: skill, Values: values,
 	}, nil
 }

@@ -33,6 +33,7 @@ type Row struct {
 	Least, Most int
 	Default     string // if it is empty, the first choice
 	Restarts    bool   // a change starts a new match
+	IsToggle    bool   // it is on or off
 	OfBots      bool   // forms show it with the bots, and not with the rules
 
 	choices func(modes []match.Mode, mode *match.Mode) []string
@@ -93,6 +94,9 @@ func (r *Row) Get(s Settings) string {
 	}
 	return strconv.Itoa(*r.number(&s))
 }
+
+// IsOn reports whether a toggle is on in s, whose Values are resolved.
+func (r *Row) IsOn(s Settings) bool { return r.Get(s) == On }
 
 // Set sets the setting in s. A bad value is kept as one that is refused later, with what is allowed.
 func (r *Row) Set(s *Settings, value string) {

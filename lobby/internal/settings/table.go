@@ -50,6 +50,23 @@ var Table = []Row{
 		choices: func([]match.Mode, *match.Mode) []string { return names(match.Skills(), match.Skill.String) },
 		text:    func(s *Settings) *string { return &s.Skill },
 	},
+	Warmup, Chat, Rotate, Handover,
+}
+
+// The settings that are on or off.
+var (
+	Warmup   = toggle("warmup", "Each match waits until all are ready, or the host starts it.", Off)
+	Chat     = toggle("chat", "People can write to each other. In the open match it is off unless it is set.", On)
+	Rotate   = toggle("rotate", "After each match, the lowest scorers make way for those in line.", Off)
+	Handover = toggle("handover", "While the owner is away, the player seated longest hosts.", On)
+)
+
+// What such a setting can be.
+const On, Off = "on", "off"
+
+func toggle(name, help, usual string) Row {
+	choices := func([]match.Mode, *match.Mode) []string { return []string{On, Off} }
+	return Row{Name: name, Help: help, Default: usual, IsToggle: true, choices: choices}
 }
 
 func hasBots(mode *match.Mode) bool { return mode.Bot != nil }

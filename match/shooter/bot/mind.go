@@ -20,7 +20,11 @@ func New(skill match.Skill, seed uint64, scores *protocol.Scores) client.Game {
 		c.mind.perceive(&c.Predictor, view)
 		return c.mind.think()
 	}
-	c.OnEvent = func(e *shooter.Event) { c.mind.notice(&c.Predictor, e) }
+	c.OnEvent = func(e *shooter.Event) {
+		if e.Kind == shooter.EventKill || e.Kind == shooter.EventPickup || !c.mind.teammate(e.Seat) {
+			c.mind.notice(&c.Predictor, e)
+		}
+	}
 	return c
 }
 
@@ -43,6 +47,7 @@ func (c *connection) Start(welcome *protocol.Welcome) error {
 		senses: newSenses(c.Setup(), c.Seat(), c.talent.glance), talent: c.talent, random: c.random, scores: c.scores,
 		ground: newGround(c.Setup()), target: protocol.NoSeat,
 	}
+	c.mind.teams = string(welcome.Mode) == shooter.TeamsName
 	c.mind.fromHere, c.mind.toGoal = c.mind.ground.newField(), c.mind.ground.newField()
 	return nil
 }

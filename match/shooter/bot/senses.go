@@ -28,6 +28,7 @@ type senses struct {
 	setup  *shooter.Setup
 	seat   protocol.Seat
 	glance ticks
+	teams  bool
 	now    ticks
 
 	self         shooter.Figure
@@ -79,7 +80,9 @@ func (s *senses) perceive(p *shooter.Predictor, view protocol.Moment) {
 	own, figures := p.Predicted(), p.Figures(view)
 	s.self, s.arms, s.facing = p.Self(), own.Arms, p.Latest().Own.Facing
 	s.at, s.velocity = vecOf(own.Place), vec{cells(own.VX), cells(own.VY)}
-	figures[s.seat].Present = false
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		figures[seat].Present = figures[seat].Present && seat != s.seat && !s.teammate(seat)
+	}
 
 	glancing := s.now%s.glance == 0
 	scanning := glancing || s.now%scanEvery == 0
@@ -97,6 +100,9 @@ func (s *senses) perceive(p *shooter.Predictor, view protocol.Moment) {
 	}
 	s.checkPickup(p.Latest().Gone)
 }
+
+// A teammate is no concern of a bot's, since neither can hurt the other or stand in their way.
+func (s *senses) teammate(seat protocol.Seat) bool { return s.teams && shooter.Teammates(s.seat, seat) }
 
 func (s *senses) inView(at vec) bool { return at.minus(s.at).direction().dot(s.looking) >= viewCosine }
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/protocol/names"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -78,7 +79,12 @@ func (cmd banCmd) banPerson(c *call) error {
 	if after, _ := room.Secrets(c.actor); before != nil && after != nil && after.HostToken != before.HostToken {
 		c.warn("they held the room's host token, so it has a new one: " + after.HostToken)
 	}
-	isBanned := func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(banned)) }
+	for _, v := range visitors {
+		if v.Alias != "" && names.Same(v.Alias, banned) {
+			banned = v.Name
+		}
+	}
+	isBanned := func(name string) bool { return names.Same(name, banned) }
 	if i := slices.IndexFunc(visitors, func(v lobby.Visitor) bool { return isBanned(v.Name) }); i >= 0 {
 		others := visitors[i].Neighbours
 		if cmd.Server {

@@ -35,19 +35,23 @@ type grammar struct {
 	Play  playCmd  `cmd:"" group:"The game" help:"Play in this terminal. Needs ssh -t."`
 	Watch watchCmd `cmd:"" group:"The game" help:"Watch in this terminal. Needs ssh -t."`
 
-	Create createCmd `cmd:"" saves:"" group:"Rooms" help:"Make a private room and print its invite link."`
-	Rooms  roomsCmd  `cmd:"" group:"Rooms" help:"List the open match and your rooms."`
-	Status statusCmd `cmd:"" group:"Rooms" help:"Show a room and its scores."`
-	Tail   tailCmd   `cmd:"" group:"Rooms" help:"Follow a room's events, or as an operator all."`
-	Close  closeCmd  `cmd:"" saves:"" group:"Rooms" help:"Close a room, and send everybody away."`
+	Create    createCmd    `cmd:"" saves:"" group:"Rooms" help:"Make a private room and print its invite link."`
+	Rooms     roomsCmd     `cmd:"" group:"Rooms" help:"List the open match and your rooms."`
+	Status    statusCmd    `cmd:"" group:"Rooms" help:"Show a room and its scores."`
+	Standings standingsCmd `cmd:"" group:"Rooms" help:"Add up a room's matches."`
+	Tail      tailCmd      `cmd:"" group:"Rooms" help:"Follow a room's events, or as an operator all."`
+	Close     closeCmd     `cmd:"" saves:"" group:"Rooms" help:"Close a room, and send everybody away."`
 
 	Pause   pauseCmd   `cmd:"" saves:"" group:"The match" help:"Stop the match and its clock."`
-	Resume  resumeCmd  `cmd:"" saves:"" group:"The match" help:"Go on with a paused match."`
+	Resume  resumeCmd  `cmd:"" saves:"" group:"The match" help:"Go on with a paused match, or end a warm-up."`
 	Restart restartCmd `cmd:"" saves:"" group:"The match" help:"Start the match again."`
 	Arena   arenaCmd   `cmd:"" saves:"" group:"The match" help:"Start again on another arena."`
 	Set     setCmd     `cmd:"" saves:"" group:"The match" help:"Change one of the settings that create takes."`
 
 	Say    sayCmd    `cmd:"" group:"Players" help:"Show a message to everybody in the room."`
+	Team   teamCmd   `cmd:"" saves:"" group:"Players" help:"Move a player to a team: CODE NAME red."`
+	Mute   muteCmd   `cmd:"" saves:"" group:"Players" help:"Keep somebody from chatting."`
+	Unmute unmuteCmd `cmd:"" saves:"" group:"Players" help:"Let them chat again."`
 	Kick   kickCmd   `cmd:"" saves:"" group:"Players" help:"Remove somebody, who may come back."`
 	Ban    banCmd    `cmd:"" saves:"" group:"Players" help:"Remove somebody, and keep their address out."`
 	Unban  unbanCmd  `cmd:"" saves:"" group:"Players" help:"Lift a ban."`

@@ -64,11 +64,26 @@ type (
 		roomArg
 		Text string `arg:"" rest:""`
 	}
-	kickCmd struct {
+	kickCmd   struct{ personArgs }
+	muteCmd   struct{ personArgs }
+	unmuteCmd struct{ personArgs }
+	teamCmd   struct {
 		roomArg
-		Name string `arg:"" rest:""`
+		Words string `arg:"" rest:"" name:"name team"`
 	}
 )
+
+// personArgs name somebody in a room.
+type personArgs struct {
+	roomArg
+	Name string `arg:"" rest:""`
+}
+
+// doTo does something to them. more goes after their name.
+func (args personArgs) doTo(c *call, verb lobby.Verb, more string) error {
+	_, err := byName(args.Name, func(name string) error { return args.do(c, verb, name+more) })
+	return err
+}
 
 func (cmd pauseCmd) Run(c *call) error   { return cmd.do(c, lobby.Pause, "") }
 func (cmd resumeCmd) Run(c *call) error  { return cmd.do(c, lobby.Resume, "") }
@@ -78,9 +93,16 @@ func (cmd unlockCmd) Run(c *call) error  { return cmd.do(c, lobby.Unlock, "") }
 func (cmd closeCmd) Run(c *call) error   { return cmd.do(c, lobby.Close, "") }
 func (cmd sayCmd) Run(c *call) error     { return cmd.do(c, lobby.Say, withoutQuotes(cmd.Text)) }
 
-func (cmd kickCmd) Run(c *call) error {
-	_, err := byName(cmd.Name, func(name string) error { return cmd.do(c, lobby.Kick, name) })
-	return err
+func (cmd kickCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Kick, "") }
+func (cmd muteCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Mute, "") }
+func (cmd unmuteCmd) Run(c *call) error { return cmd.doTo(c, lobby.Unmute, "") }
+
+func (cmd teamCmd) Run(c *call) error {
+	cut := strings.LastIndexByte(cmd.Words, ' ')
+	if cut < 0 {
+		return usageError{errors.New("expected a room's code, a name and a team")}
+	}
+	return personArgs{cmd.roomArg, cmd.Words[:cut]}.doTo(c, lobby.Team, " "+withoutQuotes(cmd.Words[cut+1:]))
 }
 
 func (cmd setCmd) Run(c *call) error {

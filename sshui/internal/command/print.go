@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"text/tabwriter"
+	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"sallyport/protocol/names"
 )
 
 // print writes value as one line of JSON if that was asked for. Otherwise it writes text, with tabs made into columns.
@@ -19,12 +21,9 @@ func (c *call) print(value any, text func(io.Writer)) error {
 			return err
 		}
 	} else {
-		const gap = 2
-		columns := tabwriter.NewWriter(&out, 0, 0, gap, ' ', 0)
-		text(columns)
-		if err := columns.Flush(); err != nil {
-			return err
-		}
+		var tabbed strings.Builder
+		text(&tabbed)
+		out.WriteString(names.Table(tabbed.String()))
 	}
 	return c.send(out.Bytes())
 }
@@ -48,7 +47,7 @@ func writeJSON(out *bytes.Buffer, value any) error {
 		return err
 	}
 	for _, r := range string(line) {
-		if unicode.IsPrint(r) {
+		if unicode.IsPrint(r) || unicode.Is(unicode.Join_Control, r) {
 			out.WriteRune(r)
 			continue
 		}

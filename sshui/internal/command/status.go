@@ -35,6 +35,9 @@ type playerView struct {
 
 type watcherView struct {
 	Name    string     `json:"name"`
+	Alias   string     `json:"alias,omitempty"`
+	Muted   bool       `json:"muted,omitempty"`
+	Line    int        `json:"line,omitempty"`
 	Address netip.Addr `json:"address,omitzero"`
 }
 
@@ -45,7 +48,7 @@ func (c *call) printStatus(room *lobby.Room) error {
 	for _, v := range visitors {
 		addresses[v.Name] = v.Address
 		if v.Watching {
-			view.Watching = append(view.Watching, watcherView{v.Name, v.Address})
+			view.Watching = append(view.Watching, watcherView{v.Name, v.Alias, v.Muted, v.Line, v.Address})
 		}
 	}
 	for _, p := range view.Status.Players {
@@ -74,13 +77,22 @@ func (c *call) printStatus(room *lobby.Room) error {
 		fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
 		for _, p := range describe.Ranking(view.Status) {
 			ping, jitter, late := describe.Link(p)
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s%s\n", plain.Text(p.Name), p.Score, p.Deaths, ping, jitter, late,
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s%s\n", withAlias(p.Name, p.Alias), p.Score, p.Deaths, ping, jitter, late,
 				c.operatorsColumn(addressText(addresses[p.Name])), describe.Marks(p))
 		}
 		for _, v := range view.Watching {
-			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t%swatching\n", plain.Text(v.Name), c.operatorsColumn(addressText(v.Address)))
+			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t%s%s\n", withAlias(v.Name, v.Alias),
+				c.operatorsColumn(addressText(v.Address)), describe.Watcher(v.Line, v.Muted))
 		}
 	})
+}
+
+// withAlias adds what can be typed in place of a name.
+func withAlias(name, alias string) string {
+	if alias == "" {
+		return plain.Text(name)
+	}
+	return plain.Text(name) + " (" + plain.Text(alias) + ")"
 }
 
 // operatorsColumn returns a cell of a column that only operators have.
@@ -101,6 +113,9 @@ func addressText(address netip.Addr) string {
 func printRoom(w io.Writer, room *lobby.Status) {
 	fmt.Fprintf(w, "code:\t%s\ninvite:\t%s\n", room.Code, room.Invite)
 	fmt.Fprintf(w, "match:\t%s\n", describe.Rules(room))
+	if len(room.Teams) > 0 {
+		fmt.Fprintf(w, "teams:\t%s\n", describe.Teams(room))
+	}
 	if room.Bots > 0 {
 		fmt.Fprintf(w, "bots:\t%s, up to %d players\n", room.Skill, room.Bots)
 	}

@@ -115,21 +115,33 @@ func Behind(room *lobby.Status) string {
 	return fmt.Sprintf("The server fell %d ms behind, so everybody lags. Its machine is too busy.", room.BehindMs)
 }
 
-// Marks returns whichever of "host", "bot", "away" and "bad link" apply to a player.
+// Marks returns the words that apply to a player, such as their team, "host" and "away".
 func Marks(p lobby.Player) string {
-	var marks []string
-	if p.Host {
-		marks = append(marks, "host")
+	return words(plain.Text(p.Team), when(p.Host, "host"), when(p.Bot, "bot"), when(p.Ready && !p.Bot, "ready"),
+		when(p.Muted, "muted"), when(p.Away, "away"), when(!p.Away && p.BadLink(), "bad link"))
+}
+
+// Watcher returns the same for a spectator, who may have a place in line.
+func Watcher(line int, muted bool) string {
+	return words(cmp.Or(when(line > 0, fmt.Sprint(line, " in line")), "watching"), when(muted, "muted"))
+}
+
+func when(applies bool, word string) string {
+	if applies {
+		return word
 	}
-	if p.Bot {
-		marks = append(marks, "bot")
+	return ""
+}
+
+func words(some ...string) string { return strings.Join(strings.Fields(strings.Join(some, " ")), " ") }
+
+// Teams returns the scores of a room's teams.
+func Teams(room *lobby.Status) string {
+	var scores []string
+	for _, team := range room.Teams {
+		scores = append(scores, fmt.Sprint(plain.Text(team.Name), " ", team.Score))
 	}
-	if p.Away {
-		marks = append(marks, "away")
-	} else if p.BadLink() {
-		marks = append(marks, "bad link")
-	}
-	return strings.Join(marks, " ")
+	return strings.Join(scores, ", ")
 }
 
 // Role returns what a relay room's guest came for.

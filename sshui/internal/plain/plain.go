@@ -4,26 +4,27 @@ package plain
 import (
 	"strings"
 	"unicode"
+
+	"sallyport/protocol/names"
 )
 
 // Text returns s as one line that can only be read: escape codes, line breaks, direction marks, other invisible
-// characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with, stay.
+// characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with, stay. So
+// does the left-to-right mark, and text in a right-to-left script gets one at its end.
 func Text(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) {
+	return names.Isolate(strings.Map(func(r rune) rune {
+		if r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) && r != '\u200e' {
 			return '?'
 		}
 		return r
-	}, s)
+	}, s))
 }
 
 // Clip is Text, cut to at most limit characters and an ellipsis.
 func Clip(s string, limit int) string {
-	for i := range s {
-		if limit == 0 {
-			return Text(s[:i]) + "..."
-		}
-		limit--
+	const bytesEach = names.MaxBytes / names.MaxLength
+	if cut := names.Cut(s, limit, limit*bytesEach); cut != s {
+		return Text(cut) + "..."
 	}
 	return Text(s)
 }

@@ -32,7 +32,13 @@ type Flags struct {
 
 // NewFlags returns flags that are ready to be parsed into.
 func NewFlags() Flags {
-	return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, "frags", "minutes")}
+	servers := []string{"frags", "minutes"} // whose variables are a server's, and must not ask for a room here
+	for _, setting := range lobby.SettingsTable() {
+		if setting.IsToggle {
+			servers = append(servers, setting.Name)
+		}
+	}
+	return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, servers...)}
 }
 
 // A Link is where the command's URL leads.

@@ -53,7 +53,9 @@ export class Client {
   // The latest of each message.
   /** @type {protocol.Welcome | undefined} */ welcome;
   /** @type {protocol.Room | undefined} */ room;
-  /** @type {protocol.Scores | undefined} */ scores;
+  /** With the names that People has for its aliases. @type {protocol.Scores | undefined} */
+  scores;
+  /** @type {ReturnType<typeof protocol.decodeStandings> | undefined} */ standings;
   /** An older server sends none. @type {protocol.People | undefined} */
   people;
   /** @type {protocol.Setting[]} */ settings = [];
@@ -64,6 +66,8 @@ export class Client {
 
   /** Those that nobody has taken yet, oldest first. @type {ReturnType<typeof protocol.decodeNotice>[]} */
   notices = [];
+  /** The same. @type {ReturnType<typeof protocol.decodeChat>[]} */
+  chat = [];
   /** By arena. @type {Map<string, protocol.Preview>} */
   previews = new Map();
 
@@ -72,6 +76,8 @@ export class Client {
   frozen = false;
   roundTripMs = 0;
 
+  /** As it came. @type {protocol.Scores | undefined} */
+  #scores;
   #game;
   #send;
   /** @type {protocol.Input} */
@@ -121,6 +127,12 @@ export class Client {
     return told?.place ?? 1 + rows.filter((row) => row.score > score).length;
   }
 
+  /** Returns a seat's team, if there are teams. @param {number} seat */
+  teamOf(seat) { return seat === NO_SEAT ? undefined : this.people?.teams[seat % this.people.teams.length]; }
+
+  /** @param {string} key */
+  isOn(key) { return this.settings.some((setting) => setting.key === key && setting.value === 'on'); }
+
   /** @param {number} feature */
   has(feature) { return ((this.welcome?.features ?? 0) & feature) !== 0; }
 
@@ -148,7 +160,9 @@ export class Client {
   }
 
   /** @param {ReturnType<typeof protocol.decodeNotice>} notice */
-  notify(notice) { this.notices = [...this.notices, notice].slice(-MAX_NOTICES); }
+  notify(notice) {
+    if (notice.kind !== protocol.NoticeKind.FALLBACK) this.notices = [...this.notices, notice].slice(-MAX_NOTICES);
+  }
 
   /**
    * Takes a message that arrived at now. If it throws, Refusal or Malformed, the connection is of no more use.
@@ -167,9 +181,11 @@ export class Client {
       case Type.PONG: this.roundTripMs = ((pingClock(now) - protocol.decodePong(msg).clock) >>> 0) / 1000; break;
       case Type.REJECT: throw new Refusal(protocol.decodeReject(msg));
       case Type.ROOM: this.#takeRoom(protocol.decodeRoom(msg)); break;
-      case Type.SCORES: this.scores = protocol.decodeScores(msg); break;
+      case Type.SCORES: this.#scores = protocol.decodeScores(msg); this.#nameScores(); break;
       case Type.SETTINGS: this.settings = protocol.decodeSettings(msg); break;
-      case Type.PEOPLE: this.people = protocol.decodePeople(msg); break;
+      case Type.PEOPLE: this.people = protocol.decodePeople(msg); this.#nameScores(); break;
+      case Type.CHAT: this.chat = [...this.chat, protocol.decodeChat(msg)].slice(-MAX_NOTICES); break;
+      case Type.STANDINGS: this.standings = protocol.decodeStandings(msg); break;
       case Type.PINGS: this.pings = protocol.decodePings(msg); break;
       case Type.OWNER: this.#own(protocol.decodeOwner(msg)); break;
       case Type.NOTICE: this.notify(protocol.decodeNotice(msg)); break;
@@ -182,6 +198,14 @@ export class Client {
   /** @param {ReturnType<typeof protocol.decodeOwner>} owner With no token, it takes ownership away. */
   #own(owner) {
     this.owner = owner.hostToken ? owner : undefined;
+  }
+
+  #nameScores() {
+    const scores = this.#scores;
+    const nameOf = (/** @type {string} */ name) => this.people?.rows.find(({ alias }) => alias === name)?.name ?? name;
+    this.scores = scores && {
+      ...scores, winnerName: nameOf(scores.winnerName), rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })),
+    };
   }
 
   /** @param {protocol.Room} room */

@@ -1,6 +1,5 @@
 import { NO_SEAT } from '../protocol/messages.js';
 import { play, unlockAudio } from '../shell/audio.js';
-import { SEAT_COLORS } from '../shell/colors.js';
 import { make, setText, watchSize } from '../shell/dom.js';
 import { captionOf } from './caption.js';
 import { Phase, decodeGoal } from './codec.js';
@@ -20,7 +19,6 @@ import { SOUNDS } from './sounds.js';
  * @implements {Game}
  */
 export class Pong {
-  colors = SEAT_COLORS;
   gathering = false;
 
   #input;

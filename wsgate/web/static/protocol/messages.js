@@ -10,12 +10,16 @@ export const MAX_SEATS = 8;
 export const NO_SEAT = 255;
 export const MAX_COMMANDS = 4;
 export const MAX_NAME = 16;
+export const MAX_NAME_BYTES = 128;
+export const MAX_CHAT_BYTES = 200;
 export const MAX_SERVER_MESSAGE = 16 << 10;
 
 const MAX_ARENAS = 64;
 const MAX_MODES = 16;
 const MAX_SETTINGS = 32;
 const MAX_PEOPLE = 40;
+const MAX_TEAMS = 4;
+const MAX_STANDINGS = 64;
 const MAX_ARENA_SIDE = 64;
 const COMMAND_SIZE = 8;
 const TOKEN_SIZE = 16;
@@ -25,11 +29,12 @@ const CLOSE_CODE_BASE = 4000;
 export const Type = Object.freeze({
   HELLO: 1, WELCOME: 2, REJECT: 3, INPUT: 4, SNAPSHOT: 5, EVENTS: 6, SCORES: 7,
   PING: 8, PONG: 9, PINGS: 10, ROOM: 11, CONTROL: 12, OWNER: 13, NOTICE: 14, PREVIEW: 15, DELTA: 16,
-  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19,
+  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19, CHAT: 20, STANDINGS: 21,
 });
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
   UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16, CHAT: 17, READY: 18, VOTE: 19, RENAME: 20,
+  CHOOSE_TEAM: 21, MOVE_TO_TEAM: 22, MUTE: 23, UNMUTE: 24, RESET_STANDINGS: 25,
 });
 /** The bits of a Welcome's features. */
 export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2, AHEAD: 4, PEOPLE: 8 });
@@ -38,7 +43,7 @@ export const Reason = Object.freeze({
   NAME: 4, NO_ROOM: 5, FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, ROOM_LIMIT: 10, SILENT: 12, BACKLOG: 13, REPLACED: 14,
   CLOSED: 15, STOPPING: 16, UNAVAILABLE: 20, MOVED: 21,
 });
-export const NoticeKind = Object.freeze({ REFUSED: 1, SAID: 2, SERVER: 3 });
+export const NoticeKind = Object.freeze({ REFUSED: 1, SAID: 2, SERVER: 3, FALLBACK: 4 });
 export const SKILLS = ['easy', 'normal', 'hard'];
 
 /** @typedef {{name: string, token: Uint8Array}} Hello */
@@ -217,13 +222,29 @@ export function decodeSettings(msg) {
 /** @param {Uint8Array} msg */
 export function decodePeople(msg) {
   const r = fields(msg);
-  const you = r.u16();
+  const [you, room] = [r.u16(), new Reader(r.bytes(r.u16()))];
+  const [[waiting], countdown] = [readFlags(room), room.u8()];
+  const teams = room.list(MAX_TEAMS, () => ({ name: room.label(), score: room.i16() }));
   const rows = readRows(r, MAX_PEOPLE, (row) => {
-    const [id, seat, name, alias] = [row.u16(), readSeatOrNone(row), row.label(), row.label()];
-    const [host, bot] = readFlags(row);
-    return { id, seat, name, alias, host, bot, place: row.u8(), line: row.u8() };
+    const [id, seat, name, alias] = [row.u16(), readSeatOrNone(row), row.name(), row.label()];
+    const [host, bot, ready, muted] = readFlags(row);
+    return { id, seat, name, alias, host, bot, ready, muted, place: row.u8(), line: row.u8(), vote: row.label() };
   });
-  return r.done({ you, rows });
+  return r.done({ you, waiting, countdown, teams, rows });
+}
+
+/** @param {Uint8Array} msg */
+export function decodeChat(msg) {
+  const r = fields(msg);
+  return r.done({ from: r.u16(), name: r.name(), text: r.text() });
+}
+
+/** @param {Uint8Array} msg */
+export function decodeStandings(msg) {
+  const r = fields(msg);
+  const readRow = (/** @type {Reader} */ row) =>
+    ({ name: row.name(), matches: row.u32(), wins: row.u32(), score: row.i32(), deaths: row.u32() });
+  return r.done({ replay: r.text(), rows: readRows(r, MAX_STANDINGS, readRow) });
 }
 
 /** @param {Uint8Array} msg */

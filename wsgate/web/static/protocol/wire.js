@@ -6,8 +6,11 @@ export class Malformed extends Error {}
 const utf8Decoder = new TextDecoder();
 const utf8Encoder = new TextEncoder();
 
-/** Control characters and direction marks, with which one text could disguise its neighbours. */
-const INVISIBLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+/** Control characters and direction marks, with which one text could disguise its neighbours. The joiners spell. */
+const INVISIBLE = /(?!\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+/** No name of 16 characters has more code points. */
+const MAX_NAME_POINTS = 64;
 /** No script piles more accents on a letter. A taller pile would reach over other lines. */
 const PILED_MARKS = /(\p{M}{3})\p{M}+/gu;
 /** As long as an arena's name can be, which is the longest kind. */
@@ -59,6 +62,12 @@ export class Reader {
   text() { return plain(utf8Decoder.decode(this.str())); }
   /** Reads the name of something. It is set among the page's own words, so it is short and runs left to right. */
   label() { return this.text().replace(/[^ -~]/gu, '?').slice(0, MAX_LABEL); }
+
+  /** Reads a person's name, in any script. One that runs right to left is fenced off from the words around it. */
+  name() {
+    const name = [...this.text()].slice(0, MAX_NAME_POINTS).join('');
+    return RIGHT_TO_LEFT.test(name) ? `\u2068${name}\u2069` : name;
+  }
 
   /**
    * Reads a count, then that many items.
@@ -123,4 +132,9 @@ export function toHex(bytes) {
 /** @param {string} hex */
 export function fromHex(hex) {
   return Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+}
+
+/** @param {string} text */
+export function byteLength(text) {
+  return utf8Encoder.encode(text).length;
 }

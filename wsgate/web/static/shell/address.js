@@ -16,6 +16,7 @@ const BASE = new RegExp(`^(/(?!(${ROUTES})(/|$))[\\w~-][\\w.~-]*(?=/|$))*`);
  * @property {boolean} watch
  * @property {string} [replay] The ID of a replay to watch, in place of a room.
  * @property {string} [mode] For a new room.
+ * @property {boolean} [warmup] For a new room.
  * @property {number} [bots] For a new room: the number of players that bots fill it up to.
  */
 
@@ -60,7 +61,7 @@ function baseOf(url) {
 }
 
 /** @param {URL} page */
-function ownServer(page) {
+export function ownServer(page) {
   return page.origin + baseOf(page);
 }
 
@@ -78,13 +79,14 @@ export function serverOf(server, scheme) {
 }
 
 /** @param {Target} target */
-function pathOf({ code, watch, replay, mode, bots }, placed = false) {
+function pathOf({ code, watch, replay, mode, bots, warmup }, placed = false) {
   if (replay) return `/replay/${replay}`;
   if (watch) return `/watch/${code}`;
   if (code === OPEN_CODE) return '/';
   if (code) return `/room/${code}`;
   const query = String(new URLSearchParams({
-    ...(mode && { mode }), ...(bots && { bots: String(bots) }), ...(placed && { placed: '1' }),
+    ...(mode && { mode }), ...(bots && { bots: String(bots) }), ...(warmup && { warmup: 'on' }),
+    ...(placed && { placed: '1' }),
   }));
   return query ? `/create?${query}` : '/create';
 }

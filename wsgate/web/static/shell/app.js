@@ -1,6 +1,8 @@
-import { NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
-import { addressInRoom, readAddress } from './address.js';
+import { Feature, NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
+import { addressInRoom, ownServer, readAddress } from './address.js';
 import { Banners } from './banners.js';
+import { Chat } from './chat.js';
+import { colorSeats } from './colors.js';
 import { byId, setText, show } from './dom.js';
 import { setFullScreen } from './fullscreen.js';
 import { Gathering } from './gathering.js';
@@ -10,6 +12,7 @@ import { lastName, notesOn } from './memory.js';
 import { Menu } from './menu.js';
 import { Preferences } from './preferences.js';
 import { Scoreboard } from './scoreboard.js';
+import { settings } from './settings.js';
 import { Stage } from './stage.js';
 import { StartScreen } from './start.js';
 import { TouchControls } from './touch.js';
@@ -22,12 +25,13 @@ const DEFAULT_NAME = 'Guest';
 
 /** The page around any game: it leads from the start screen into a room, and shows how the visit goes. */
 export class App {
-  #address = readAddress(new URL(location.href));
+  #address = readAddress(new URL(history.state?.hidden ?? location.href));
   #input = new Input(byId('stage'));
   #touch = new TouchControls(this.#input);
   #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#complain(problem));
   #banners;
-  #gathering = new Gathering(this.#input);
+  #chat = new Chat(this.#input);
+  #gathering;
   #start;
   #menu;
   #scoreboard;
@@ -47,7 +51,8 @@ export class App {
       this.#join(name, way);
     });
     this.#stage = new Stage(byId('stage'), this.#input, games);
-    this.#menu = new Menu(this.#input, this.#preferences, modes);
+    this.#menu = new Menu(this.#input, this.#preferences, modes, this.#chat.hidden);
+    this.#gathering = new Gathering(this.#input, modes);
     this.#scoreboard = new Scoreboard(modes);
     this.#banners = new Banners(this.#input, modes);
   }
@@ -96,7 +101,7 @@ export class App {
     lastName.write(name);
     const visit = new Visit({ server, ...way }, name, this.#stage, {
       onPhase: () => this.#showPhase(visit),
-      onRole: () => history.replaceState(null, '', addressInRoom(new URL(location.href), visit.target)),
+      onRole: () => showAddress(visit.target),
     });
     this.#visit = visit;
   }
@@ -160,12 +165,18 @@ export class App {
     const remote = this.#transport?.remote;
     if (remote?.catchingUp) return;
     // Before the game, which may discard the taps that wait.
-    if (!client.replay) this.#gathering.update(client, target, game);
+    colorSeats(client.people?.teams.length ?? 0);
+    if (!client.replay) {
+      if (settings.hideCode !== Boolean(history.state)) showAddress(target);
+      this.#input.lendMouse(client.scores?.over === true && client.has(Feature.PEOPLE));
+      this.#gathering.update(client, target, game);
+      this.#chat.update(now, client);
+    }
     this.#banners.update(now, client, game);
     if (client.started) game.draw(now, client);
     if (this.#input.keymap) this.#touch.update(this.#input.keymap.scheme.touch, client.seat !== NO_SEAT);
-    this.#scoreboard.update(client, game.colors, this.#input.held('scores'), remote?.atEnd === true);
-    this.#menu.update(now, client, target, game.colors);
+    this.#scoreboard.update(client, target, this.#input.held('scores'), remote?.atEnd === true);
+    this.#menu.update(now, client, target);
   }
 
   /** Returns a copy of what the page knows, for whoever is curious and for tests. */
@@ -176,6 +187,14 @@ export class App {
     const { game } = this.#stage;
     return { phase, code: target?.code, seat, frozen, pingMs, viewDelayMs, progress, ...game.readout(client) };
   }
+}
+
+/** An address that is hidden is kept where a reload finds it. @param {import('./address.js').Target} target */
+function showAddress(target) {
+  const page = new URL(location.href);
+  const address = addressInRoom(page, target);
+  if (settings.hideCode) history.replaceState({ hidden: address }, '', `${ownServer(page)}/`);
+  else history.replaceState(null, '', address);
 }
 
 /** Moves a host token from the address bar, where it could be shared by mistake, into this tab's notes. */

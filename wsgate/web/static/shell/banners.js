@@ -1,5 +1,6 @@
 import { Action, MAX_SEATS, NO_SEAT, NoticeKind } from '../protocol/messages.js';
-import { byId, clockText, make, setText, show } from './dom.js';
+import { TEAM_COLORS } from './colors.js';
+import { byId, clockText, fill, make, nameTag, setText, show } from './dom.js';
 import { helpLines } from './help.js';
 import { modeOf } from './modes.js';
 import { settings } from './settings.js';
@@ -58,10 +59,14 @@ export class Banners {
     setText(this.#clock, clockText(seconds));
     this.#clock.classList.toggle('closing', seconds <= CLOSING_SECONDS);
     show(this.#clock, scores?.over === false);
+    const teams = client.people?.waiting ? [] : client.people?.teams ?? [];
+    const own = client.teamOf(seat);
+    fill(byId('team-scores'), [JSON.stringify([teams, own])], () => teams.map((team, i) =>
+      make('li', { className: team === own ? 'own' : '', ariaLabel: team.name }, nameTag(String(team.score), TEAM_COLORS[i]))));
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
     const playing = !frozen && seat !== NO_SEAT;
-    if (playing) this.#prepareHelp(now);
+    if (playing) this.#prepareHelp(now, client.isOn('chat'));
     show(this.#help, playing && now < this.#helped.until);
     const alone = scores?.rows.length === 1 && !modeOf(this.#modes, scores.mode).hasRounds;
     show(this.#alone, playing && alone && this.#help.hidden);
@@ -71,12 +76,12 @@ export class Banners {
     this.#showNetwork(now, client, game);
   }
 
-  /** @param {number} now */
-  #prepareHelp(now) {
+  /** @param {number} now @param {boolean} canChat */
+  #prepareHelp(now, canChat) {
     const { keymap } = this.#input;
     if (keymap === this.#helped.keymap) return;
     this.#helped = { keymap, until: now + HELP_MS };
-    this.#help.replaceChildren(make('ul', { className: 'by-keys' }, ...helpLines(this.#input)),
+    this.#help.replaceChildren(make('ul', { className: 'by-keys' }, ...helpLines(this.#input, canChat)),
       make('p', { className: 'by-touch' }, keymap?.scheme.touch.help ?? ''));
   }
 

@@ -1,6 +1,7 @@
 import { Action, Feature, NoticeKind, Reason } from '../protocol/messages.js';
 import { fromHex, toHex } from '../protocol/wire.js';
 import { notesOn } from './memory.js';
+import { asciiName } from './names.js';
 import { forgetRoom, isToken, keepRoom, ownedRoom } from './owned.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -100,10 +101,14 @@ export class Credentials {
   }
 
   /**
-   * Learns from a refusal. It returns whether another token is worth a try, and what else there is to tell the player.
-   * @param {number} reason
+   * Learns from a refusal. It returns whether to try again at once, and what else there is to tell the player.
+   * @param {number} reason @param {string} message
    */
-  refused(reason) {
+  refused(reason, message) {
+    if (reason === Reason.NAME && message.includes('ASCII') && asciiName(this.#name) !== this.#name) {
+      this.#name = asciiName(this.#name); // the room's host runs the first release
+      return { again: true, more: '' };
+    }
     const [notes, { token, inHello }] = [this.#notes, this.#shown];
     // The seat is another tab's now, or nobody's, and neither trying again nor a reload should take it back.
     if (reason === Reason.REPLACED || reason === Reason.KICKED) notes.seatToken.write('');

@@ -1,5 +1,7 @@
 // Text reaches the page through these functions alone, and always as text.
 
+import { shapeOf } from './colors.js';
+
 /**
  * @template {HTMLElement} [T=HTMLElement]
  * @param {string} id
@@ -15,7 +17,7 @@ export function byId(id, type) {
  * What an element can be made with. None of it is read as markup.
  * @typedef {Pick<HTMLInputElement, 'id' | 'className' | 'hidden' | 'ariaLabel' | 'tabIndex' | 'title' | 'onclick'
  *   | 'role' | 'name' | 'value' | 'readOnly' | 'width' | 'height' | 'ariaPressed' | 'type' | 'min' | 'max'
- *   | 'required'>} Properties
+ *   | 'required' | 'disabled'>} Properties
  */
 
 /**
@@ -67,6 +69,7 @@ export function clockText(seconds) {
 export function nameTag(name, color = 'var(--line)') {
   const tag = make('span', { className: 'name' }, make('bdi', {}, name));
   tag.style.setProperty('--seat', color);
+  if (shapeOf(color)) tag.dataset.shape = shapeOf(color);
   return tag;
 }
 

@@ -1,26 +1,37 @@
-import { Action, NO_SEAT } from '../protocol/messages.js';
-import { OPEN_CODE, inviteLink } from './address.js';
-import { byId, make, mark, nameTag, setText, show } from './dom.js';
-import { copyOnClick, onClick } from './widgets.js';
+import { Action, Feature, NO_SEAT } from '../protocol/messages.js';
+import { ownServer } from './address.js';
+import { SEAT_COLORS, TEAM_COLORS } from './colors.js';
+import { byId, fill, make, mark, nameTag, setText, show } from './dom.js';
+import { InviteField, roomTitle } from './invite.js';
+import { modeOf } from './modes.js';
+import { changeSettings, settings } from './settings.js';
+import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
-/** The panel beside a game that has yet to begin: who is here, how to invite more, and the host's word to start. */
+/** The room's screen before a match: how to invite more, who is here and ready, and the host's word to start. */
 export class Gathering {
   #panel = byId('gathering');
-  #invite = byId('gathering-invite', HTMLInputElement);
+  #invite = new InviteField('gathering-invite', 'gathering-copy');
   #begin = byId('begin', HTMLButtonElement);
+  #ready = byId('ready');
   #input;
+  #modes;
   /** @type {Client | undefined} */
   #client;
-  /** @type {Client['scores']} */
-  #listed;
+  /** The link that the QR code is of. */
+  #drawn = '';
 
-  /** @param {import('./input.js').Input} input */
-  constructor(input) {
+  /** @param {import('./input.js').Input} input @param {import('./modes.js').Modes} modes */
+  constructor(input, modes) {
     this.#input = input;
+    this.#modes = modes;
     onClick('begin', () => this.#client?.control(Action.RESUME));
-    copyOnClick('gathering-copy', () => this.#invite.value);
+    onClick('ready', () => this.#client?.control(Action.READY, this.#client.self?.ready ? 'off' : 'on'));
+    onClick('conceal', () => changeSettings({ hideCode: !settings.hideCode }));
+    onClick('fold', () => this.#panel.classList.toggle('folded'));
+    // A button that kept the focus would be pressed again by Space, which fires.
+    this.#panel.addEventListener('click', ({ target }) => target instanceof HTMLButtonElement && target.blur());
   }
 
   /**
@@ -28,31 +39,66 @@ export class Gathering {
    * @param {import('./address.js').Target} target
    * @param {import('./stage.js').Presentation} game
    */
-  update(client, target, { gathering, colors }) {
-    const { room, scores, seat, hosts: hosting, hostName: host = 'the host' } = client;
+  update(client, target, game) {
+    const { room, scores, people } = client;
+    const gathering = game.gathering === true || people?.waiting === true;
+    const readyTapped = this.#input.takeTap('ready');
     this.#client = client;
-    show(this.#panel, gathering === true);
+    show(this.#panel, gathering);
+    setText(byId('countdown'), people?.countdown ? `Starting in ${people.countdown}` : '');
     if (!gathering || !room || !scores) return;
-    const alone = scores.rows.length < 2;
-    const awaited = alone ? 'A round needs a second player.' : hosting ? '' : `Waiting for ${host} to start.`;
-    setText(byId('gathering-title'), room.code === OPEN_CODE ? 'Open match' : `Room ${room.code}`);
-    setText(byId('awaited'), awaited);
-    const invite = inviteLink(new URL(location.href), target, room.invite);
-    if (this.#invite.value !== invite) this.#invite.value = invite;
-    this.#list(scores, colors);
-
-    show(this.#begin, hosting);
-    this.#begin.disabled = alone;
-    // For a spectator the same key takes a seat.
-    setText(byId('begin-key'), seat === NO_SEAT ? '' : this.#input.keyOf('seat'));
-    if (hosting && seat !== NO_SEAT && this.#input.takeTap('seat')) this.#begin.click();
+    setText(byId('gathering-title'), roomTitle(room.code));
+    setText(byId('fold'), this.#panel.classList.contains('folded') ? 'Show' : 'Run about');
+    this.#showInvite(target, room.invite);
+    this.#list(client);
+    this.#showButtons(client, scores.rows.length < 2 && modeOf(this.#modes, scores.mode).hasRounds === true);
+    if (readyTapped && !this.#ready.hidden) this.#ready.click();
   }
 
-  /** @param {import('../protocol/messages.js').Scores} scores @param {readonly string[]} colors */
-  #list(scores, colors) {
-    if (scores === this.#listed) return;
-    this.#listed = scores;
-    byId('gathered').replaceChildren(...scores.rows.map(({ seat, name, bot }) =>
-      make('li', {}, nameTag(name, colors[seat]), bot ? mark('bot') : '')));
+  /** @param {import('./address.js').Target} target @param {string} fromServer */
+  #showInvite(target, fromServer) {
+    this.#invite.update(target, fromServer);
+    setText(byId('conceal'), settings.hideCode ? 'Show the code and link' : 'Hide from a stream');
+    show(byId('qr'), !settings.hideCode);
+    if (this.#drawn === this.#invite.link) return;
+    this.#drawn = this.#invite.link;
+    const picture = `${ownServer(new URL(location.href))}/play/qr?${new URLSearchParams({ link: this.#drawn })}`;
+    byId('qr').style.backgroundImage = `url("${picture}")`;
+  }
+
+  /** @param {Client} client @param {boolean} lacksPlayers */
+  #showButtons(client, lacksPlayers) {
+    const { hosts, hostName, self, seat } = client;
+    const seated = seat !== NO_SEAT;
+    const awaited = hosts ? 'It starts when all are ready.' : `Waiting for ${hostName ?? 'the host'}, or for all to be ready.`;
+    setText(byId('awaited'), lacksPlayers ? 'A round needs a second player.' : awaited);
+    show(this.#ready, seated && client.has(Feature.PEOPLE));
+    this.#ready.classList.toggle('primary', !self?.ready);
+    setText(byId('ready-text'), self?.ready ? 'Not ready' : 'Ready');
+    setText(byId('ready-key'), this.#input.keyOf('ready'));
+    show(this.#begin, hosts);
+    this.#begin.disabled = lacksPlayers;
+    // For a spectator the same key takes a seat.
+    setText(byId('begin-key'), seated ? this.#input.keyOf('seat') : '');
+    if (seated && this.#input.takeTap('seat')) (hosts ? this.#begin : this.#ready).click();
+  }
+
+  /** @param {Client} client */
+  #list(client) {
+    const rows = (client.scores?.rows ?? []).map(({ seat, name, bot, away }) => {
+      const ready = client.people?.rows.find((person) => person.seat === seat)?.ready;
+      return { seat, name, word: bot ? 'bot' : away ? 'away' : ready ? 'ready' : '', team: client.teamOf(seat)?.name };
+    });
+    const teams = client.people?.teams.map(({ name }) => name) ?? [];
+    /** @param {string} [team] */
+    const players = (team) => rows.filter((row) => row.team === team).map(({ seat, name, word }) =>
+      make('li', { className: `who ${word}` }, nameTag(name, SEAT_COLORS[seat]), word && mark(word)));
+    /** @param {string} team @param {number} i */
+    const column = (team, i) => make('ul', {}, make('li', {}, make('button', {
+      value: team, disabled: client.seat === NO_SEAT, ariaPressed: String(team === client.teamOf(client.seat)?.name),
+      onclick: () => this.#client?.control(Action.CHOOSE_TEAM, team),
+    }, nameTag(team, TEAM_COLORS[i]))), ...players(team));
+    fill(byId('gathered'), [JSON.stringify(rows), teams, client.seat],
+      () => (teams.length > 0 ? teams.map(column) : [make('ul', {}, ...players())]));
   }
 }

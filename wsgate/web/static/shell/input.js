@@ -25,6 +25,9 @@ export class Input {
   keymap;
 
   #stage;
+  #typing = false;
+  /** The mouse was taken from the player for a moment, and is to be locked again. */
+  #lent = false;
   #enabled = false;
   /** The action that each key or finger holds. @type {Map<string, string>} */
   #held = new Map();
@@ -74,6 +77,25 @@ export class Input {
     if (this.locked) document.exitPointerLock();
   }
 
+  /** While the player types, no key, button or finger is the game's. @param {boolean} typing */
+  setTyping(typing) {
+    this.#typing = typing;
+    this.#releaseAll();
+  }
+
+  get typing() { return this.#typing; }
+
+  /** Frees the mouse until it is called with false, for a screen that has buttons. @param {boolean} needed */
+  lendMouse(needed) {
+    if (needed && this.wantsLock) {
+      [this.#lent, this.wantsLock] = [this.locked, false];
+      if (this.#lent) document.exitPointerLock();
+    } else if (!needed && this.#lent) {
+      this.#lent = false;
+      this.lock(); // which needs no click, since the page itself let go
+    }
+  }
+
   /** Call it from a click. */
   async lock() {
     try {
@@ -120,7 +142,7 @@ export class Input {
 
   /** @param {string} holder A key's code, or any name for a finger. @param {string} action */
   press(holder, action) {
-    if (!this.#enabled || this.#held.get(holder) === action) return;
+    if (!this.#enabled || this.#typing || this.#held.get(holder) === action) return;
     this.#taps.add(action);
     this.#held.set(holder, action);
   }
@@ -130,7 +152,7 @@ export class Input {
 
   /** Moves as a mouse would, by pixels. @param {number} x @param {number} y */
   move(x, y) {
-    if (!this.#enabled) return;
+    if (!this.#enabled || this.#typing) return;
     this.#motion.x += x;
     this.#motion.y += y;
   }
@@ -142,7 +164,7 @@ export class Input {
 
   /** Reports whether the game has a use for the key. @param {string} code */
   #pressKey(code) {
-    const action = this.#enabled && this.keymap?.actionOf(code);
+    const action = this.#enabled && !this.#typing && this.keymap?.actionOf(code);
     if (action) this.press(code, action.name);
     return Boolean(action);
   }
@@ -177,7 +199,7 @@ export class Input {
   #mouseMove({ clientX, clientY, movementX, movementY, buttons }) {
     // Browsers also report a mouse that lies still while the page changes under it, and make one up after a tap.
     const moved = (movementX !== 0 || movementY !== 0) && !this.byTouch;
-    if (moved && this.#enabled && !this.locked) this.#pointer = { x: clientX, y: clientY };
+    if (moved && this.#enabled && !this.#typing && !this.locked) this.#pointer = { x: clientX, y: clientY };
     if (!(this.locked || buttons & RIGHT_BUTTON)) return;
     const movePx = Math.hypot(movementX, movementY);
     const spike = movePx > Math.max(SPIKE_PX, this.#lastMovePx * SPIKE_FACTOR);

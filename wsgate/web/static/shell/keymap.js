@@ -24,6 +24,8 @@ export const SLOTS = 2;
 const SHELL_ACTIONS = [
   { name: 'scores', label: 'Scores', keys: ['Tab'] },
   { name: 'seat', label: 'Take a seat, or start', keys: ['Enter', 'NumpadEnter'] },
+  { name: 'chat', label: 'Chat', keys: ['KeyT'] },
+  { name: 'ready', label: 'Ready, in a warm-up', keys: ['KeyR'] },
 ];
 
 /** The menu's key, the button that drags the view, and the keys of the browser's own shortcuts. */

@@ -1,11 +1,13 @@
 import { Action, NO_SEAT } from '../protocol/messages.js';
-import { OPEN_CODE, inviteLink } from './address.js';
+import { OPEN_CODE } from './address.js';
 import { ArenaPicker } from './arenas.js';
 import { byId, setText, show } from './dom.js';
 import { hasFullScreen, setFullScreen } from './fullscreen.js';
 import { helpLines } from './help.js';
+import { InviteField, roomTitle } from './invite.js';
 import { OwnerMenu } from './owner.js';
-import { copyOnClick, onClick } from './widgets.js';
+import { Roster } from './roster.js';
+import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
@@ -14,10 +16,11 @@ const SAME_ESCAPE_MS = 200;
 
 const TABS = ['room', 'match', 'players', 'owner', 'settings'];
 
-/** The Escape menu. A guest has its first and last tabs, a host the match's too, and the owner all. */
+/** The Escape menu. A host has the match's tab too, and the owner all. */
 export class Menu {
   #panel = byId('menu');
-  #invite = byId('invite', HTMLInputElement);
+  #invite = new InviteField('invite', 'copy');
+  #roster;
   #arenas;
   #input;
   #preferences;
@@ -35,8 +38,10 @@ export class Menu {
    * @param {import('./input.js').Input} input
    * @param {import('./preferences.js').Preferences} preferences
    * @param {import('./modes.js').Modes} modes
+   * @param {Set<number>} hidden The IDs of those whose chat is hidden.
    */
-  constructor(input, preferences, modes) {
+  constructor(input, preferences, modes, hidden) {
+    this.#roster = new Roster(hidden);
     this.#input = input;
     this.#preferences = preferences;
     this.#arenas = new ArenaPicker(modes, (arena) => this.#controlAndClose(Action.RESTART, arena));
@@ -53,7 +58,6 @@ export class Menu {
     for (const tab of TABS) onClick(`tab-${tab}`, () => this.#turnTo(tab));
     onClick('open-menu', () => this.#set(true));
     onClick('back', () => this.#backToGame());
-    copyOnClick('copy', () => this.#invite.value);
     onClick('pause', () => this.#client?.control(this.#client.room?.paused ? Action.RESUME : Action.PAUSE));
     onClick('change-role', () => this.#controlAndClose(this.#client?.seat === NO_SEAT ? Action.PLAY : Action.WATCH));
     onClick('full-screen', () => setFullScreen(!document.fullscreenElement));
@@ -73,31 +77,30 @@ export class Menu {
    * @param {number} now
    * @param {Client} client
    * @param {import('./address.js').Target} target
-   * @param {readonly string[]} colors
    */
-  update(now, client, target, colors) {
+  update(now, client, target) {
     const { room, seat, owner, hosts: hosting, hostName } = client;
     this.#client = client;
     if (!room || !this.isOpen) return;
     const owning = owner !== undefined;
     for (const id of ['tab-match', 'pause']) show(byId(id), hosting);
-    for (const id of ['tab-players', 'tab-owner', 'rules']) show(byId(id), owning);
+    for (const id of ['door', 'tab-owner', 'rules']) show(byId(id), owning);
+    show(byId('tab-players'), !client.replay);
     if (byId(`tab-${this.#tab}`).hidden) this.#turnTo('room');
     if (this.#keymap !== this.#input.keymap) this.#turnTo(this.#tab);
 
-    const hostless = room.code === OPEN_CODE || client.replay || seat === NO_SEAT;
+    const hostless = room.code === OPEN_CODE || client.replay || seat === NO_SEAT || !client.isOn('handover');
     const other = hostName ? `Hosted by ${hostName}` : hostless ? '' : 'Hosted from the console';
     const role = owning ? 'You own this room' : hosting ? 'You are the host' : other;
-    const title = room.code === OPEN_CODE ? 'Open match' : `Room ${room.code}`;
-    setText(byId('menu-title'), client.replay ? 'Replay' : title);
+    setText(byId('menu-title'), client.replay ? 'Replay' : roomTitle(room.code));
     setText(byId('menu-role'), [role, room.locked && 'Locked'].filter(Boolean).join(' · '));
     setText(byId('pause'), room.paused ? 'Resume the match' : 'Pause the match');
     setText(byId('change-role'), seat === NO_SEAT ? 'Take a seat' : 'Watch instead');
     setText(byId('full-screen'), document.fullscreenElement ? 'Leave full screen' : 'Full screen');
-    const invite = inviteLink(new URL(location.href), target, room.invite);
-    if (this.#invite.value !== invite) this.#invite.value = invite;
+    this.#invite.update(target, room.invite);
     this.#arenas.update(now, client);
-    this.#owner.update(client, colors);
+    this.#owner.update(client);
+    this.#roster.update(client);
   }
 
   /** @param {string} chosen */
@@ -111,7 +114,7 @@ export class Menu {
     this.#owner.hideSecrets();
     const keymap = this.#keymap = this.#input.keymap;
     if (keymap && chosen === 'settings') this.#preferences.showIn(byId('page-settings'), keymap);
-    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input));
+    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input, this.#client?.isOn('chat') === true));
     setText(byId('touch-help'), keymap?.scheme.touch.help ?? '');
   }
 

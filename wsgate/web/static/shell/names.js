@@ -1,21 +1,41 @@
-import { MAX_NAME } from '../protocol/messages.js';
+import { MAX_NAME, MAX_NAME_BYTES } from '../protocol/messages.js';
+import { byteLength } from '../protocol/wire.js';
 
-/** Letters and marks that Unicode does not take apart into a plain one and an accent. */
-const PLAIN = new Map(Object.entries({
-  ß: 'ss', æ: 'ae', Æ: 'Ae', œ: 'oe', Œ: 'Oe', ø: 'o', Ø: 'O', ł: 'l', Ł: 'L', đ: 'd', Đ: 'D', ð: 'd', Ð: 'D',
-  þ: 'th', Þ: 'Th', ı: 'i', '‘': "'", '’': "'", '“': '"', '”': '"', '–': '-', '—': '-',
-}));
+/** Returns text as a reader counts it. Firefox before 125 can only count its code points. @param {string} text */
+function characters(text) {
+  return Intl.Segmenter ? Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment) : [...text];
+}
+
+/** Returns as many whole characters as a name can have. @param {string} text */
+export function cutName(text) {
+  const kept = characters(text).slice(0, MAX_NAME);
+  while (byteLength(kept.join('')) > MAX_NAME_BYTES) kept.pop();
+  return kept.join('');
+}
+
+/** Makes a field stop at the longest name. @param {HTMLInputElement} field */
+export function limitToName(field) {
+  /** @param {Event} event */
+  const cut = (event) => {
+    const fitting = cutName(field.value.trimStart());
+    // Chinese and Japanese are spelt out first, in more letters than they end up as.
+    if (!(event instanceof InputEvent && event.isComposing) && fitting !== field.value) field.value = fitting;
+  };
+  field.addEventListener('input', cut);
+  field.addEventListener('compositionend', cut);
+}
 
 /**
- * Turns what was typed into a name that the server takes, or says why it cannot.
+ * Tidies a name that was typed, or says why it is none. The server has the last word.
  * @param {string} typed
  * @returns {{name: string, problem?: undefined} | {problem: string}}
  */
 export function mendName(typed) {
-  const letters = [...typed.normalize('NFKD').replace(/[\p{M}\p{Cf}]/gu, '')];
-  const name = letters.map((letter) => PLAIN.get(letter) ?? letter).join('').replace(/\s+/g, ' ').trim();
-  if (name === '') return { problem: 'Type a name first.' };
-  if (/[^ -~]/.test(name)) return { problem: 'A name can have only the letters A to Z, digits and punctuation.' };
-  if (name.length > MAX_NAME) return { problem: `A name can have at most ${MAX_NAME} characters.` };
-  return { name };
+  const name = cutName(typed.replace(/\s+/g, ' ').trim()).trim();
+  return /[^\s\p{Default_Ignorable_Code_Point}]/u.test(name) ? { name } : { problem: 'Type a name first.' };
+}
+
+/** Returns what is left of a name for a server that takes only ASCII. @param {string} name */
+export function asciiName(name) {
+  return cutName(name.normalize('NFKD').replace(/[^ -~]/g, '').trim()) || 'Player';
 }

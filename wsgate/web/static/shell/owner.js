@@ -1,13 +1,13 @@
-import { Action, MAX_SEATS, NO_SEAT, SKILLS } from '../protocol/messages.js';
-import { byId, fill, make, mark, nameTag, setText, show } from './dom.js';
+import { Action, MAX_CHAT_BYTES, MAX_SEATS, SKILLS } from '../protocol/messages.js';
+import { byId, setText, show } from './dom.js';
 import { modeOf } from './modes.js';
 import { showSettings } from './rules.js';
-import { Choice, confirmThen, copyOnClick, onClick, onNumber, onSubmit } from './widgets.js';
+import { settings } from './settings.js';
+import { Choice, confirmThen, copyOnClick, limitBytes, onClick, onNumber, onSubmit } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 /** @import { Room } from '../protocol/messages.js' */
 
-const MAX_SAID_BYTES = 200;
 const LIMITS = /** @type {const} */ (['frags', 'minutes']);
 
 /** The parts of the menu that are the owner's alone. They show what the server says, never what was clicked. */
@@ -34,10 +34,7 @@ export class OwnerMenu {
       field.addEventListener('blur', () => { this.#room = undefined; });
     }
     onClick('lock', () => this.#client?.control(this.#client.room?.locked ? Action.UNLOCK : Action.LOCK));
-    this.#said.addEventListener('input', () => {
-      const tooLong = new TextEncoder().encode(this.#said.value).length > MAX_SAID_BYTES;
-      this.#said.setCustomValidity(tooLong ? `A message can have at most ${MAX_SAID_BYTES} bytes.` : '');
-    });
+    limitBytes(this.#said, MAX_CHAT_BYTES);
     onSubmit('say-form', () => {
       this.#client?.control(Action.SAY, this.#said.value);
       this.#said.value = '';
@@ -51,19 +48,19 @@ export class OwnerMenu {
 
   hideSecrets() { this.#secretsShown = false; }
 
-  /** @param {Client} client @param {readonly string[]} colors */
-  update(client, colors) {
+  /** @param {Client} client */
+  update(client) {
     const { room, owner } = client;
     this.#client = client;
     if (room && room !== this.#room) this.#showRules(room);
     if (client.settings !== this.#settings) showSettings(client.settings, (key, value) => this.#set(key, value));
     this.#settings = client.settings;
-    this.#showRoster(client, colors);
     show(byId('claim-row'), Boolean(owner?.claim));
     setText(byId('reveal'), this.#secretsShown ? 'Hide the token' : 'Show the token');
     // Only the token at the end is hidden: where each leads must be seen before it is copied.
     for (const [id, secret = ''] of Object.entries({ 'host-link': owner?.hostLink, claim: owner?.claim })) {
-      setText(byId(id), this.#secretsShown ? secret : secret.replace(/[0-9a-f]{32}$/i, '•'.repeat(8)));
+      const veiled = settings.hideCode ? 'Hidden' : secret.replace(/[0-9a-f]{32}$/i, '•'.repeat(8));
+      setText(byId(id), this.#secretsShown ? secret : veiled);
     }
   }
 
@@ -72,18 +69,13 @@ export class OwnerMenu {
 
   /** @param {typeof LIMITS[number]} key @param {number} limit */
   #setLimit(key, limit) {
-    const { scores, room } = this.#client ?? {};
+    const { scores, room, people } = this.#client ?? {};
+    const sides = people?.teams.length ? people.teams : scores?.rows ?? [];
     const set = () => this.#set(key, String(limit));
     const ends = scores && room && !scores.over &&
-      (key === 'frags' ? scores.rows.some((row) => row.score >= limit) : scores.seconds <= (room.minutes - limit) * 60);
+      (key === 'frags' ? sides.some(({ score }) => score >= limit) : scores.seconds <= (room.minutes - limit) * 60);
     if (ends) confirmThen('The match is past that limit, and will end at once.', 'End the match', set);
     else set();
-  }
-
-  /** @param {string} name */
-  #kick(name) {
-    confirmThen(`Remove ${name} from the room? They can come back unless you lock it.`, 'Remove',
-      () => this.#client?.control(Action.KICK, name));
   }
 
   /** @param {Room} room */
@@ -103,18 +95,5 @@ export class OwnerMenu {
     if (!this.#client?.settings.length) show(byId('frags-rule'), !modeOf(this.#modes, room.mode).hasOwnGoal);
     setText(byId('lock'), room.locked ? 'Unlock the room' : 'Lock the room');
     setText(byId('lock-state'), room.locked ? 'Nobody new can come in.' : 'Anybody with the code can come in.');
-  }
-
-  /** @param {Client} client @param {readonly string[]} colors */
-  #showRoster({ people, scores, self, seat: ownSeat }, colors) {
-    const rows = [...people?.rows ?? scores?.rows ?? []].sort((a, b) => a.seat - b.seat).map((row) =>
-      ({ seat: row.seat, name: row.name, bot: row.bot, own: self ? row === self : row.seat === ownSeat }));
-    // Scores come every second, and a button that is replaced under the pointer loses its click.
-    fill(byId('roster'), [JSON.stringify(rows)], () => rows.map(({ seat, name, bot, own }) => make('li', {},
-      nameTag(name, colors[seat]),
-      seat === NO_SEAT ? mark('watching') : '',
-      bot || own
-        ? mark(bot ? 'bot' : 'you')
-        : make('button', { ariaLabel: `Remove ${name}`, onclick: () => this.#kick(name) }, 'Remove'))));
   }
 }

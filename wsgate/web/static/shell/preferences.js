@@ -3,7 +3,7 @@ import { wheelCode } from './input.js';
 import { SLOTS, isBindable } from './keymap.js';
 import { keyName } from './keynames.js';
 import { lastName } from './memory.js';
-import { mendName } from './names.js';
+import { limitToName, mendName } from './names.js';
 import { RANGES, changeSettings, settings } from './settings.js';
 import { onClick } from './widgets.js';
 
@@ -14,7 +14,9 @@ const SLIDERS = /** @type {const} */ ([
   ['volume', 100, (/** @type {number} */ percent) => `${percent}%`],
 ]);
 
-const BOXES = /** @type {const} */ ([['invert', 'invert'], ['show-network', 'showNetwork']]);
+const BOXES = /** @type {const} */ ([
+  ['invert', 'invert'], ['show-network', 'showNetwork'], ['hide-chat', 'hideChat'], ['hide-code', 'hideCode'],
+]);
 
 const KEYS_HINT = 'Choose a slot to change its key.';
 
@@ -40,6 +42,7 @@ export class Preferences {
       const box = byId(id, HTMLInputElement);
       box.addEventListener('change', () => this.#change({ [name]: box.checked }));
     }
+    limitToName(this.#name);
     this.#name.addEventListener('input', () => setText(this.#nameProblem, mendName(this.#name.value).problem ?? ''));
     // This may be the click that closes the settings, so a refusal is also told where it will still be seen.
     this.#name.addEventListener('change', () => {

@@ -6,6 +6,10 @@ import { onNumber } from './widgets.js';
 /** Those that the menu shows in a way of its own. It takes their values from Room, which every server sends. */
 const BUILT_IN = new Set(['mode', 'arena', 'frags', 'minutes', 'bots', 'skill']);
 
+const TITLES = new Map([
+  ['warmup', 'Warm-up'], ['rotate', 'Take turns'], ['handover', 'Guests host in my absence'],
+]);
+
 /**
  * Brings the owner's form into line with the server's table of settings: it gives each field the table's range, hides
  * those that the mode ignores, and adds a field for each setting that the page has none for.
@@ -31,7 +35,8 @@ function fieldFor({ key, value, least, most, choices }, set) {
   if (choices.length > 0) {
     const buttons = choices.map((choice) =>
       make('button', { ariaPressed: String(choice === value), onclick: () => set(choice) }, choice));
-    return make('div', { className: 'wide' }, make('h3', {}, key), make('div', { className: 'choice' }, ...buttons));
+    return make('div', { className: choices.length > 2 ? 'wide' : 'pair' }, make('h3', {}, TITLES.get(key) ?? key),
+      make('div', { className: 'choice' }, ...buttons));
   }
   const input = make('input', { type: 'number', min: String(least), max: String(most), required: true });
   input.defaultValue = value;

@@ -1,5 +1,7 @@
 import { NO_SEAT } from '../protocol/messages.js';
+import { SEAT_COLORS } from './colors.js';
 import { byId, make, mark, nameTag, setText, show } from './dom.js';
+import { Evening } from './evening.js';
 import { modeOf } from './modes.js';
 import { onClick } from './widgets.js';
 
@@ -14,6 +16,7 @@ export class Scoreboard {
   /** A finger cannot be spared to hold it open. */
   #pinned = false;
   #modes;
+  #evening = new Evening();
 
   /** @param {import('./modes.js').Modes} modes */
   constructor(modes) {
@@ -21,36 +24,40 @@ export class Scoreboard {
     onClick('open-scores', () => { this.#pinned = !this.#pinned; });
     document.addEventListener('pointerdown', ({ target }) => {
       // A finger on the table may be scrolling it.
-      if (!(target instanceof Element && target.closest('#open-scores, #scoreboard .panel'))) this.#pinned = false;
+      if (!(target instanceof Element && target.closest('#open-scores, #scoreboard .panel, dialog'))) this.#pinned = false;
     });
   }
 
   /**
-   * @param {Client} client @param {readonly string[]} colors @param {boolean} asked
+   * @param {Client} client @param {import('./address.js').Target} target @param {boolean} asked
    * @param {boolean} playedOut It is a replay at its end, which may come before the match's.
    */
-  update(client, colors, asked, playedOut) {
+  update(client, target, asked, playedOut) {
     const { scores, pings, room, people } = client;
     // Until a seek to the end has landed, the scores are those of some other time.
     const ended = client.replay ? playedOut && hasLanded(client) : scores?.over === true;
     const shown = asked || this.#pinned || ended;
     show(this.#panel, shown && scores !== undefined);
-    const sources = [scores, pings, room, people, ended];
+    const sources = [scores, pings, room, people, client.standings, client.owner, ended];
     if (!shown || !scores || sources.every((source, i) => source === this.#sources[i])) return;
     this.#sources = sources;
 
     show(byId('result'), ended);
+    this.#evening.update(client, target);
     setText(byId('winner'), scores.over ? verdict(scores, client) : 'The match was cut short');
     setText(byId('next-match'), scores.seconds > 0 ? `Next match in ${scores.seconds}` : 'No next match for now');
     const mode = modeOf(this.#modes, scores.mode);
     setText(byId('match-title'), `${mode.title} · ${room?.arena}`);
+    const teams = people?.teams.map(({ name, score }) => `${name} ${score} · `).join('') ?? '';
     const watching = scores.spectators > 0 ? ` · ${scores.spectators} watching` : '';
-    setText(byId('match-aim'), mode.aim(scores.goal) + watching);
+    setText(byId('match-aim'), teams + mode.aim(scores.goal) + watching);
     setText(byId('score-name'), mode.scoreName);
     setText(byId('deaths-name'), mode.deathsName ?? 'Deaths');
     const place = (/** @type {number} */ seat) => client.placeOf(seat) || Number.MAX_SAFE_INTEGER;
-    const ranked = [...scores.rows].sort((a, b) => place(a.seat) - place(b.seat) || a.deaths - b.deaths);
-    byId('score-rows').replaceChildren(...ranked.map((row) => tableRow(row, client, colors[row.seat])));
+    const side = (/** @type {number} */ seat) => seat % (people?.teams.length || 1) - 8 * (client.teamOf(seat)?.score ?? 0);
+    const ranked = [...scores.rows].sort((a, b) =>
+      side(a.seat) - side(b.seat) || place(a.seat) - place(b.seat) || a.deaths - b.deaths);
+    byId('score-rows').replaceChildren(...ranked.map((row) => tableRow(row, client, SEAT_COLORS[row.seat])));
     byId('watchers').replaceChildren(...(people?.rows ?? []).filter(({ seat }) => seat === NO_SEAT).map(watcherTag));
   }
 }
@@ -66,8 +73,10 @@ function watcherTag({ name, host, line }) {
 }
 
 /** @param {Scores} scores @param {Client} client */
-export function verdict({ winner, winnerName }, { seat, welcome, self }) {
+export function verdict({ winner, winnerName }, client) {
+  const { seat, welcome, self, people } = client;
   if (winner === NO_SEAT) return 'A draw';
+  if (people?.teams.length) return client.teamOf(seat)?.name === winnerName ? 'Your team wins' : `Team ${winnerName} wins`;
   // By now the winner's seat may be somebody else's.
   if (winner === seat && winnerName === (self ?? welcome)?.name) return 'You win';
   return `${winnerName} wins`;

@@ -23,6 +23,9 @@ export function parseSettings(text) {
     fov: number('fov', 90 * DEGREE),
     volume: number('volume', 0.8),
     showNetwork: stored.showNetwork === true,
+    hideChat: stored.hideChat === true,
+    /** For somebody who streams: no room's code or link is on the screen, or in the address bar. */
+    hideCode: stored.hideCode === true,
   };
 }
 

@@ -6,7 +6,6 @@ import { check } from '../protocol/wire.js';
 /**
  * What a game has besides what the client needs of it. It draws only into the element that it was made with.
  * @typedef {object} Presentation
- * @property {readonly string[]} colors By seat.
  * @property {boolean} [gathering] Play has yet to begin. A game that players drop into never says so.
  * @property {(now: number, client: Client) => void} draw Called once a frame, from a match's first snapshot on.
  * @property {(client: Client) => {corrections: number}} readout Its part of window.sallyport.

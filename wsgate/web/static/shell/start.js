@@ -1,7 +1,7 @@
 import { OPEN_CODE, hostTokenIn, mendCode } from './address.js';
 import { byId, setText, show } from './dom.js';
 import { lastName, notesOn } from './memory.js';
-import { mendName } from './names.js';
+import { limitToName, mendName } from './names.js';
 import { Choice, onClick, onSubmit } from './widgets.js';
 import { YourRooms } from './yourrooms.js';
 
@@ -40,6 +40,7 @@ export class StartScreen {
     this.#onChoice = onChoice;
     this.#pick([...modes.keys()][0]);
     this.recallName();
+    limitToName(this.#name);
     // The settings show the same name.
     this.#name.addEventListener('change', () => {
       const mended = mendName(this.#name.value);
@@ -53,8 +54,9 @@ export class StartScreen {
     onSubmit('join-form', () => this.#join(false));
     onClick('watch-code', () => this.#join(true));
     onClick('watch-instead', () => this.#choose({ code: this.#fullRoom, watch: true }));
-    onClick('create', () => this.#choose({ code: '', watch: false, mode: this.mode }));
-    onClick('create-bots', () => this.#choose(this.#withBots));
+    const warmup = byId('warmup', HTMLInputElement);
+    onClick('create', () => this.#choose({ code: '', watch: false, mode: this.mode, warmup: warmup.checked }));
+    onClick('create-bots', () => this.#choose({ ...this.#withBots, warmup: warmup.checked }));
   }
 
   /** The open match is not sure to play any other. */

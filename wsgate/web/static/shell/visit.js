@@ -236,7 +236,7 @@ export class Visit {
 
   /** @param {Refusal} refusal */
   #refused({ reason, message }) {
-    const { again, more } = this.#credentials.refused(reason);
+    const { again, more } = this.#credentials.refused(reason, message);
     if (again) {
       if (this.phase === 'playing') this.#enter('reconnecting', '');
       this.#connect();

@@ -1,5 +1,6 @@
 // Small behaviours that several screens share.
 
+import { byteLength } from '../protocol/wire.js';
 import { byId, make, setText } from './dom.js';
 
 const COPIED_MS = 1500;
@@ -64,6 +65,12 @@ export function onNumber(field, take) {
   field.addEventListener('change', () => {
     if (field.value !== field.defaultValue && field.reportValidity()) take(field.valueAsNumber);
   });
+}
+
+/** Makes a form refuse a field's text if it is too long. @param {HTMLInputElement} field @param {number} most */
+export function limitBytes(field, most) {
+  field.addEventListener('input', () => field.setCustomValidity(
+    byteLength(field.value) > most ? `A message can have at most ${most} bytes.` : ''));
 }
 
 /** A row of buttons, of which one is chosen. */

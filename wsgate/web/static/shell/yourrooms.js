@@ -1,5 +1,6 @@
 import { byId, make, show } from './dom.js';
 import { isClosed } from './inquiries.js';
+import { roomTitle } from './invite.js';
 import { storedRooms } from './memory.js';
 import { forgetRoom, ownedRooms } from './owned.js';
 import { confirmThen } from './widgets.js';
@@ -33,13 +34,13 @@ export class YourRooms {
     const rooms = this.#rooms;
     show(this.#section, rooms.length > 0);
     byId('owned').replaceChildren(...rooms.map((room) => make('li', { className: 'joined' },
-      make('button', { value: room.code, onclick: () => this.#onChoice(room.code) }, `Room ${room.code}`),
+      make('button', { value: room.code, onclick: () => this.#onChoice(room.code) }, roomTitle(room.code)),
       make('button', { ariaLabel: `Forget room ${room.code}`, onclick: () => this.#askToForget(room) }, 'Forget'))));
   }
 
   /** @param {import('./owned.js').OwnedRoom} room */
   #askToForget(room) {
-    confirmThen(`This browser will own room ${room.code} no longer. The room stays open for those who are in it.`,
+    confirmThen(`This browser will own the room no longer. It stays open for those who are in it.`,
       'Forget it', () => this.#forget(room));
   }
 

@@ -4,4 +4,5 @@ export const MODES = new Map([
   ['gunrace', {
     title: 'Gun race', scoreName: 'Steps', aim: (goal) => `a kill with each of ${goal} weapons`, hasOwnGoal: true,
   }],
+  ['teams', { title: 'Teams', scoreName: 'Frags', aim: (goal) => `first team to ${goal}`, hasOwnGoal: false }],
 ]);

@@ -1,7 +1,6 @@
 import { NO_SEAT } from '../protocol/messages.js';
 import { toHex } from '../protocol/wire.js';
 import { unlockAudio } from '../shell/audio.js';
-import { SEAT_COLORS } from '../shell/colors.js';
 import { make, show } from '../shell/dom.js';
 import { cameraOf } from './camera.js';
 import { Controls } from './controls.js';
@@ -23,8 +22,6 @@ const LONGEST_FRAME_SECONDS = 0.25;
  * @implements {Game}
  */
 export class Shooter {
-  colors = SEAT_COLORS;
-
   #input;
   #controls;
   #canvas = make('canvas', { id: 'view' });

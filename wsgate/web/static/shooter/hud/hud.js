@@ -93,7 +93,7 @@ export class Hud {
     show(this.#crosshair, Boolean(eyes?.health) && !frozen);
     show(this.#respawn, Boolean(own) && eyes?.health === 0 && !frozen);
     if (own && eyes?.health === 0) this.#updateRespawn(own.respawnIn);
-    if (eyes && scores) this.#updateTally(scores, eyes.seat, client.placeOf(eyes.seat));
+    if (eyes && scores) this.#updateTally(scores, eyes.seat, client);
   }
 
   /** @param {number} ticks Until the respawn. */
@@ -103,11 +103,13 @@ export class Hud {
     setText(this.#respawnHint, press && ticks <= EARLY_RESPAWN_TICKS ? `${wait} · ${press} to respawn now` : wait);
   }
 
-  /** @param {Scores} scores @param {number} seat @param {number} place */
-  #updateTally(scores, seat, place) {
+  /** @param {Scores} scores @param {number} seat @param {Client} client */
+  #updateTally(scores, seat, client) {
+    const [place, team] = [client.placeOf(seat), client.teamOf(seat)];
     const among = scores.rows.length > 1 ? ` · ${PLACES[place - 1] ?? 'last'}` : '';
     setText(this.#frags, String(rowOf(scores, seat)?.score ?? 0));
-    setText(this.#standing, `of ${scores.goal}${among}`);
+    const standing = team ? `for ${team.name}` : `of ${scores.goal}${among}`;
+    setText(this.#standing, client.people?.waiting ? 'warm-up' : standing);
   }
 
   /** @param {boolean} head */

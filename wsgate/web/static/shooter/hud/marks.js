@@ -1,6 +1,6 @@
 // What moves on a plan of the arena. The pen's unit is the cell.
 
-import { SEAT_COLORS } from '../../shell/colors.js';
+import { SEAT_COLORS, shapeOf } from '../../shell/colors.js';
 import { itemIcon } from '../view/icons.js';
 
 /** @import { Player } from '../actors.js' */
@@ -70,6 +70,8 @@ export function drawPlayer(pen, player, radius, ringed) {
   disc(pen, player, radius * 1.25, ringed ? TEXT : INK);
   line(pen, player, muzzle, radius * 0.45, TEXT);
   disc(pen, player, radius, color);
+  // One side's marks are rings, for whoever cannot tell the colours apart.
+  if (shapeOf(color) === '▲') disc(pen, player, radius * 0.45, INK);
   if (player.firedAgo < MUZZLE_FLASH_SECONDS) disc(pen, muzzle, radius * 0.7, FIRE);
 }
 
@@ -79,6 +81,7 @@ export function drawPlayer(pen, player, radius, ringed) {
  * @param {number} size The letters' height.
  */
 export function drawLabel(pen, { x, y, health, seat }, name, radius, size) {
+  name = `${shapeOf(SEAT_COLORS[seat])} ${name}`.trim();
   // Browsers round a font to whole pixels before they scale it, so the label is drawn in units of its own.
   const unit = size / 12;
   pen.save();

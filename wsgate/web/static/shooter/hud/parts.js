@@ -24,7 +24,7 @@ export function tagOf(scores, seat) {
 /** The facts that a tag is made of. @param {Scores | undefined} scores @param {number} seat */
 export function tagFacts(scores, seat) {
   const row = rowOf(scores, seat);
-  return [seat, row?.name, row?.bot];
+  return [SEAT_COLORS[seat], row?.name, row?.bot];
 }
 
 /** @type {WeakMap<HTMLElement, Animation>} */

@@ -1,7 +1,7 @@
 import { SHIELD, tintWithShield } from './effects.js';
 import * as model from './models.js';
 import { Pose } from './pose.js';
-import { SEAT_PIXELS } from './solids.js';
+import { seatPixel } from './solids.js';
 import { BUBBLE, SHADOW, drawDecal, drawSprite } from './sprites.js';
 import { ease, recoil, weaponModel } from './weapons.js';
 import { drawMuzzleFlash, drawWeapon, wield } from './wield.js';
@@ -40,7 +40,7 @@ export function drawFigures(solids, light, { figures, now }) {
     if (!shows(solids, figure)) continue;
     solids.dress(figure.seat, light, figure);
     // Far away, the dark parts would swallow the seat's colour, and the figure would sink into a hedge or the night.
-    solids.tint = SEAT_PIXELS[figure.seat % SEAT_PIXELS.length];
+    solids.tint = seatPixel(figure.seat);
     solids.tintShare = (110 * ease(Math.hypot(figure.x - lens.x, figure.y - lens.y), 2, 10)) | 0;
     if (figure.shield) tintWithShield(solids, now);
     if (figure.hurtAgo >= 0 && figure.hurtAgo < HURT_SECONDS) {

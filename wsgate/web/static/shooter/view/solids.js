@@ -15,7 +15,10 @@ const MAX_ROWS = 4096;
 /** A face of at least this many rows gets a bright edge. On a smaller one it would be all edge. */
 const BEVEL_ROWS = 9;
 
-export const SEAT_PIXELS = SEAT_COLORS.map((color) => toPixel(parseInt(color.slice(1), 16)));
+/** @param {number} seat */
+export function seatPixel(seat) {
+  return toPixel(parseInt(SEAT_COLORS[seat % SEAT_COLORS.length].slice(1), 16));
+}
 
 /** Draws lit boxes. Until `dress` is called, the light is white. */
 export class Solids {
@@ -54,7 +57,7 @@ export class Solids {
     const x = (place.x * UNITS) | 0;
     const y = (place.y * UNITS) | 0;
     const sunlit = Math.max(64, 384 - 3 * light.shadow.at(x, y));
-    this.#seat = seat >= 0 ? SEAT_PIXELS[seat % SEAT_PIXELS.length] : 0xffffff;
+    this.#seat = seat >= 0 ? seatPixel(seat) : 0xffffff;
     // Mostly white, so that a seat's colour stays itself at sunset and at night.
     this.#light = blend(light.mix(sunlit, light.lamps.at(x, y)), 0xffffff, 168);
     this.#sun[0] = SUN_X * forwardX + SUN_Y * forwardY;

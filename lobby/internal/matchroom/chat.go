@@ -1,0 +1,104 @@
+package matchroom
+
+import (
+	"cmp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/time/rate"
+
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
+	"sallyport/protocol"
+)
+
+// How often a person may speak: as fast as anybody types, and no faster than the others can read.
+const linesPerSecond, lineBurst = 1, 5
+
+var (
+	errText  = protocol.Refuse(protocol.ReasonSettings, "A message is 1 to %d bytes of text.", protocol.MaxChat)
+	errMuted = protocol.Refuse(protocol.ReasonForbidden, "The room's owner has muted you.")
+)
+
+// Say shows a message of the owner's to everybody.
+func (r *Room) Say(message string, record func(room.Event)) *protocol.Refusal {
+	text, refusal := oneLine(message)
+	if refusal == nil {
+		r.notifyAll(protocol.NoticeSaid, text)
+		record(room.Event{Text: text})
+	}
+	return refusal
+}
+
+// oneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
+// Persian and the scripts of India spell with them, and emoji are made with one.
+func oneLine(message string) (string, *protocol.Refusal) {
+	text := strings.Join(strings.FieldsFunc(message, func(c rune) bool {
+		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
+	}), " ")
+	if text == "" || len(text) > protocol.MaxChat {
+		return "", errText
+	}
+	return text, nil
+}
+
+func (r *Room) chat(p *person, message string) *protocol.Refusal {
+	if !settings.Chat.IsOn(r.resolved.Values) {
+		return protocol.Refuse(protocol.ReasonForbidden, "Chat is off in this room.")
+	}
+	text, refusal := oneLine(message)
+	if refusal == nil {
+		refusal = r.maySpeak(p)
+	}
+	if refusal != nil {
+		return refusal
+	}
+	r.broadcast((&protocol.Chat{From: p.id, Name: []byte(p.Name), Text: []byte(text)}).Append(nil))
+	// The brackets keep a player called Host or Server from passing for either.
+	r.notifyAll(protocol.NoticeFallback, "<"+cmp.Or(p.Alias, p.Name)+"> "+text)
+	r.Shell.Record(room.Event{Type: "chat", Name: p.Name, Text: text})
+	return nil
+}
+
+// maySpeak counts something that p says to everybody, or refuses it.
+func (r *Room) maySpeak(p *person) *protocol.Refusal {
+	if p.lines == nil {
+		p.lines = rate.NewLimiter(linesPerSecond, lineBurst)
+	}
+	switch {
+	case p.muted:
+		return errMuted
+	case !p.lines.AllowN(r.now(), 1):
+		return protocol.Refuse(protocol.ReasonFlood, "That is too fast for the others to read. Wait a moment.")
+	}
+	return nil
+}
+
+// Mute keeps somebody from chatting, and from changing their name.
+func (r *Room) Mute(name string, record func(room.Event)) *protocol.Refusal {
+	return r.setMuted(name, true, record)
+}
+
+// Unmute ends that.
+func (r *Room) Unmute(name string, record func(room.Event)) *protocol.Refusal {
+	return r.setMuted(name, false, record)
+}
+
+func (r *Room) setMuted(name string, muted bool, record func(room.Event)) *protocol.Refusal {
+	who, refusal := r.Identify(name)
+	if refusal != nil {
+		return refusal
+	}
+	for i := range r.departed {
+		if d := &r.departed[i]; d.name == who.Name {
+			d.muted = muted
+		}
+	}
+	if p := r.named(who.Name); p != nil && p.muted != muted {
+		p.muted = muted
+		p.Notify(protocol.NoticeServer, map[bool]string{true: errMuted.Text, false: "You can chat again."}[muted])
+	}
+	record(room.Event{Name: who.Name})
+	return nil
+}

@@ -1,0 +1,89 @@
+package matchroom
+
+import (
+	"cmp"
+	"slices"
+
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// vote takes p's choice of the next arena. An empty one takes it back.
+func (r *Room) vote(p *person, name string) *protocol.Refusal {
+	arena, refusal := settings.ChooseArena(name, r.match.Settings().Mode.Arenas)
+	switch {
+	case !r.match.Over():
+		return protocol.Refuse(protocol.ReasonForbidden, "The vote is held when the match is over.")
+	case p.Seat() == protocol.NoSeat && p.ticket == 0:
+		return protocol.Refuse(protocol.ReasonForbidden, "Only those who play, or are in line to, have a vote.")
+	case name == "":
+		p.vote = ""
+	case refusal == nil && p.vote != arena.Name:
+		p.vote = arena.Name
+		r.Shell.Record(room.Event{Type: "vote", Name: p.Name, Arena: arena.Name})
+	}
+	return refusal
+}
+
+// next returns the settings of the match after this one: on the arena with the most votes. Of several with as many, or
+// with none at all, it is the first from where the rotation would go on.
+func (r *Room) next() match.Settings {
+	next := r.match.Next()
+	offered, most := next.Mode.Arenas, 0
+	first := slices.Index(offered, next.Arena)
+	for i := range offered {
+		arena, votes := offered[(first+i)%len(offered)], 0
+		for _, p := range r.people {
+			if p.vote == arena.Name {
+				votes++
+			}
+		}
+		if votes > most {
+			next.Arena, most = arena, votes
+		}
+	}
+	return next
+}
+
+// advanceTo starts the match that follows one that has ended. If too few are left to play it, it waits for the host.
+func (r *Room) advanceTo(next match.Settings) {
+	lowest := r.lowestFirst()
+	r.prepare(next)
+	r.seatLine()
+	if settings.Rotate.IsOn(r.resolved.Values) {
+		r.rotate(lowest)
+	}
+	r.fillWithBots()
+	if !r.match.Settings().Warmup && r.enoughToBegin() {
+		r.match.Begin()
+	}
+}
+
+// lowestFirst returns the persons who have played the match. Of two who did as well, the one seated longer is first.
+func (r *Room) lowestFirst() []*person {
+	places := r.match.Places()
+	played := slices.DeleteFunc(slices.Clone(r.people), func(p *person) bool {
+		return p.Bot || p.Seat() == protocol.NoSeat || places[p.Seat()] == 0
+	})
+	slices.SortStableFunc(played, func(a, b *person) int {
+		return cmp.Or(cmp.Compare(places[b.Seat()], places[a.Seat()]), a.seatedAt.Compare(b.seatedAt))
+	})
+	return played
+}
+
+// rotate gives the seats of the lowest scorers to those in line, and puts them at its end. The best keeps theirs.
+func (r *Room) rotate(lowest []*person) {
+	last := r.tickets
+	for _, p := range lowest[:max(len(lowest)-1, 0)] {
+		first, seat := r.firstInLine(), p.Seat()
+		if first == nil || first.ticket > last {
+			return
+		}
+		r.reseat(p, protocol.NoSeat, "taking turns")
+		r.reseat(first, seat, "")
+		r.joinLine(p)
+		p.Notify(protocol.NoticeServer, "It is somebody else's turn. You are in line for the next match.")
+	}
+}

@@ -1,0 +1,116 @@
+package matchroom
+
+import (
+	"strings"
+
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// minRoundPlayers is the fewest with whom a round begins.
+const minRoundPlayers = 2
+
+const warmupNotice = "This is a warm-up, in which nothing counts. The host starts the match."
+
+// prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
+func (r *Room) prepare(next match.Settings) {
+	next.Warmup = settings.Warmup.IsOn(r.resolved.Values)
+	r.Recorder.Stop()
+	r.match.Prepare(next)
+	r.regathering = false
+	r.forgetReadiness()
+	if next.Warmup {
+		r.Shell.Record(room.Event{Type: "warmup", Arena: next.Arena.Name})
+		r.notifyAll(protocol.NoticeFallback, warmupNotice)
+	}
+	r.beginIfHostless()
+}
+
+func (r *Room) forgetReadiness() {
+	for _, p := range r.people {
+		p.ready = false
+	}
+	for i := range r.departed {
+		r.departed[i].ready = false
+	}
+}
+
+func (r *Room) beginIfHostless() {
+	if !r.private() && !r.match.Settings().Warmup {
+		r.match.Begin()
+	}
+}
+
+// begin ends the wait.
+func (r *Room) begin() {
+	r.match.Begin()
+	if r.match.Countdown() > 0 {
+		r.notifyAll(protocol.NoticeFallback, "The match is about to start.")
+	}
+	r.Shell.Progressed()
+}
+
+func (r *Room) enoughToBegin() bool {
+	return !r.match.Settings().Mode.Rounds || r.match.Seated() >= minRoundPlayers
+}
+
+// gatherAgainIfAlone takes back the host's word to start, when the opponent whom it was given for has left.
+func (r *Room) gatherAgainIfAlone() {
+	if r.private() && r.match.Gathering() && !r.match.Waiting() && !r.enoughToBegin() {
+		paused := r.match.Paused()
+		r.prepare(r.match.Settings())
+		r.match.SetPaused(paused)
+	}
+}
+
+func (r *Room) setReady(p *person, answer string) *protocol.Refusal {
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	switch ready := answer == settings.On; {
+	case !ready && answer != settings.Off:
+		return protocol.Refuse(protocol.ReasonSettings, "Ready is either on or off.")
+	case !r.match.Gathering():
+		return protocol.Refuse(protocol.ReasonForbidden, "The match has begun already.")
+	case p.Seat() == protocol.NoSeat:
+		return protocol.Refuse(protocol.ReasonForbidden, "Take a seat first.")
+	case ready != p.ready:
+		p.ready = ready
+		r.Shell.Record(room.Event{Type: map[bool]string{true: "ready", false: "unready"}[ready], Name: p.Name})
+	}
+	return nil
+}
+
+// isReady is false once the match has begun. A bot always is before that.
+func (r *Room) isReady(p *person) bool {
+	return r.match.Gathering() && p.Seat() != protocol.NoSeat && (p.ready || p.Bot)
+}
+
+// beginIfReady goes by the persons who have a seat and are not away. There must be one.
+func (r *Room) beginIfReady() {
+	if !r.match.Waiting() || r.regathering || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
+		return
+	}
+	ready := false
+	for _, p := range r.people {
+		if p.Bot || p.Seat() == protocol.NoSeat || p.Away() {
+			continue
+		}
+		if ready = p.ready; !ready {
+			return
+		}
+	}
+	if ready {
+		r.begin()
+	}
+}
+
+// followWarmup makes a change of that setting count at once, where no match in play would be lost by it.
+func (r *Room) followWarmup() {
+	switch on := settings.Warmup.IsOn(r.resolved.Values); {
+	case on && r.persons() == 0 && len(r.departed) == 0 && !r.match.Gathering():
+		r.prepare(r.match.Settings())
+	case !on && r.match.Settings().Warmup && r.match.Waiting() && !r.match.Settings().Mode.Rounds:
+		r.begin()
+	}
+}

@@ -1,0 +1,94 @@
+package shooter
+
+import (
+	"math"
+
+	"sallyport/arenas"
+	"sallyport/match"
+	"sallyport/protocol"
+)
+
+// TeamsName is the name of the mode that Teams returns.
+const TeamsName = "teams"
+
+const sides = 2
+
+// Teams returns the mode in which the first of two sides to a number of frags wins.
+func Teams(offered []*arenas.Arena) match.Mode {
+	mode := newMode(TeamsName, offered, func(arena *arenas.Arena, goal int) *game {
+		g := newGame(arena, goal)
+		g.teamScores = make([]int, sides)
+		return g
+	})
+	mode.Teams = []string{"red", "blue"}
+	return mode
+}
+
+// Teammates reports whether two different seats are on one side, in the mode that has sides.
+func Teammates(a, b protocol.Seat) bool {
+	return a != b && protocol.TeamOf(a, sides) == protocol.TeamOf(b, sides)
+}
+
+// A teamGame is a game as a match.TeamGame.
+type teamGame struct{ *game }
+
+func (g teamGame) TeamScores() []int { return g.teamScores }
+
+// Winner returns a seat of the side that has reached the goal and leads. If both reach it in one tick, they play on.
+func (g teamGame) Winner() protocol.Seat {
+	if max(g.teamScores[0], g.teamScores[1]) < g.goal {
+		return protocol.NoSeat
+	}
+	return match.Leader(g, func(seat protocol.Seat) bool { return g.players[seat].seated })
+}
+
+// played returns g as what its mode needs it to be.
+func (g *game) played() match.Game {
+	if g.teamScores != nil {
+		return teamGame{g}
+	}
+	return g
+}
+
+func (g *game) teammates(a, b protocol.Seat) bool { return g.teamScores != nil && Teammates(a, b) }
+
+// spareTeammates lets shots pass through them, so that nobody can stand in their own side's way.
+func (g *game) spareTeammates(shooter protocol.Seat, targets *[protocol.MaxSeats]Figure) {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		targets[seat].Present = targets[seat].Present && !g.teammates(shooter, seat)
+	}
+}
+
+// teamSpawn returns the free spawn point that is nearest to a living teammate, unless enemies are near that one. It
+// reports false if no teammate is alive.
+func (g *game) teamSpawn(seat protocol.Seat) (best Place, found bool) {
+	const (
+		safe   = 8 * Cell // an enemy who is further off does not count
+		danger = 4        // how much more a cell nearer to an enemy weighs than one further from a teammate
+		taken  = 1 << 40
+	)
+	if g.teamScores == nil {
+		return best, false
+	}
+	least := int64(math.MaxInt64)
+	for _, point := range g.setup.Arena.Spawns {
+		place, mate, enemy := Center(point), Length(math.MaxInt32), safe
+		for other := range protocol.Seat(protocol.MaxSeats) {
+			switch p := &g.players[other]; {
+			case other == seat || !p.alive():
+			case g.teammates(seat, other):
+				mate, found = min(mate, place.Distance(p.Place)), true
+			default:
+				enemy = min(enemy, place.Distance(p.Place))
+			}
+		}
+		cost := int64(mate) + danger*int64(safe-enemy)
+		if min(mate, enemy) < Cell {
+			cost += taken
+		}
+		if cost < least {
+			best, least = place, cost
+		}
+	}
+	return best, found
+}

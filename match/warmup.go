@@ -1,0 +1,38 @@
+package match
+
+import "sallyport/protocol"
+
+// countdownTicks is the time from the end of a warm-up to its match.
+const countdownTicks = 3 * protocol.TickRate
+
+// A match gathers its players from Prepare until a countdown after Begin. A game that knows how does that itself. Any
+// other is played as usual, except that nothing counts and no Observer hears of it, and is then replaced by a new one.
+
+// Begin ends the wait of a match that was prepared.
+func (m *Match) Begin() {
+	if m.warming && !m.begun {
+		m.countdown = countdownTicks
+	}
+	m.begun, m.changed = true, true
+	m.game.Begin()
+}
+
+// Gathering reports whether play has yet to begin.
+func (m *Match) Gathering() bool { return m.warming || m.game.Gathering() }
+
+// Waiting reports whether the match gathers its players until Begin.
+func (m *Match) Waiting() bool { return !m.begun && m.Gathering() }
+
+// Countdown returns the seconds left of a warm-up that has been told to end. It is 0 if the game counts them itself.
+func (m *Match) Countdown() int { return (m.countdown + protocol.TickRate - 1) / protocol.TickRate }
+
+func (m *Match) countDown() {
+	if m.countdown == 0 {
+		return
+	}
+	m.countdown--
+	m.changed = m.changed || m.countdown%protocol.TickRate == 0
+	if m.countdown == 0 {
+		m.Start(m.settings)
+	}
+}

@@ -1,0 +1,22 @@
+package protocol
+
+// MaxChat is the longest text of a Chat, in bytes.
+const MaxChat = 200
+
+// Chat is what somebody in the room has said.
+type Chat struct {
+	From       uint16 // their ID in People
+	Name, Text []byte
+}
+
+// Append appends the message to dst.
+func (m *Chat) Append(dst []byte) []byte {
+	return write(dst, TypeChat).U16(m.From).Str(m.Name).Str(m.Text)
+}
+
+// Decode reads msg into m.
+func (m *Chat) Decode(msg []byte) error {
+	r := read(msg, TypeChat)
+	m.From, m.Name, m.Text = r.U16(), r.Str(), r.Str()
+	return r.Done()
+}

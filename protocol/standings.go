@@ -1,0 +1,44 @@
+package protocol
+
+import "sallyport/protocol/wire"
+
+// MaxStandings is the most rows in a Standings message.
+const MaxStandings = 64
+
+// Standings add up a room's matches. Its rows can grow, and it keeps nothing of what it was decoded from.
+type Standings struct {
+	Replay string // the link to the last match's; empty if that has none
+	Rows   []Standing
+}
+
+// A Standing is one person's totals.
+type Standing struct {
+	Name    string `json:"name"`
+	Matches int    `json:"matches"`
+	Wins    int    `json:"wins"`
+	Score   int    `json:"score"`
+	Deaths  int    `json:"deaths"`
+}
+
+// Append appends the message to dst.
+func (m *Standings) Append(dst []byte) []byte {
+	w := write(dst, TypeStandings).Str([]byte(m.Replay)).U8(uint8(len(m.Rows)))
+	for i := range m.Rows {
+		w = appendRow(w, m.Rows[i].append)
+	}
+	return w
+}
+
+func (s *Standing) append(w wire.Writer) wire.Writer {
+	return w.Str([]byte(s.Name)).U32(uint32(s.Matches)).U32(uint32(s.Wins)).U32(uint32(s.Score)).U32(uint32(s.Deaths))
+}
+
+// Decode reads msg into m.
+func (m *Standings) Decode(msg []byte) error {
+	r := read(msg, TypeStandings)
+	m.Replay = string(r.Str())
+	m.Rows = readRows(&r, MaxStandings, func(r *wire.Reader) Standing {
+		return Standing{string(r.Str()), int(r.U32()), int(r.U32()), int(int32(r.U32())), int(r.U32())}
+	})
+	return r.Done()
+}

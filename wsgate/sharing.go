@@ -1,0 +1,57 @@
+package wsgate
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/skip2/go-qrcode"
+
+	"sallyport/protocol"
+)
+
+// maxLinkBytes bounds the work of drawing a QR code.
+const maxLinkBytes = 256
+
+// serveQR draws a link for the page, a pixel to a module. It draws only this server's, so that the server's name lends
+// no trust to anybody else's.
+func (s *Server) serveQR(w http.ResponseWriter, r *http.Request) {
+	text := r.URL.Query().Get("link")
+	link, err := url.Parse(text)
+	if err != nil || len(text) > maxLinkBytes || link.Host != r.Host && !strings.EqualFold(link.Host, s.public.Host) {
+		http.Error(w, "That is no link to this server.", http.StatusBadRequest)
+		return
+	}
+	picture, err := qrcode.Encode(text, qrcode.Low, -1)
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "image/png")
+	w.Header().Set("Cache-Control", "private, max-age=3600")
+	_, _ = w.Write(picture) // the client may have gone
+}
+
+func (s *Server) serveReplayFile(w http.ResponseWriter, r *http.Request) {
+	client, _ := s.client(r)
+	file, err := s.lobby.SharedReplay(r.PathValue("id"), client)
+	if refusal, refused := errors.AsType[*protocol.Refusal](err); refused {
+		http.Error(w, refusal.Text, statusOf(refusal.Reason))
+		return
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Content-Disposition", `attachment; filename="`+url.PathEscape(r.PathValue("id"))+`.replay"`)
+	_, _ = w.Write(file) // the client may have gone
+}
+
+func statusOf(reason protocol.Reason) int {
+	switch reason {
+	case protocol.ReasonNoRoom:
+		return http.StatusNotFound
+	case protocol.ReasonClosed, protocol.ReasonUnavailable:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusTooManyRequests
+}
