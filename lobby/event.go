@@ -100,7 +100,7 @@ func (e Event) String() string {
 	}
 	// A replacer makes one pass, so braces in what people have typed stay as they are.
 	return strings.NewReplacer(
-		"{type}", e.Type, "{by}", cmp.Or(e.By, "a player"), "{where}", where,
+		"{type}", e.Type, "{by}", cmp.Or(names.Isolate(e.By), "a player"), "{where}", where,
 		"{name}", cmp.Or(markBot(names.Isolate(e.Name), e.Bot), e.Address.String()),
 		"{victim}", markBot(names.Isolate(e.Victim), e.VictimBot), "{key}", e.Key, "{value}", names.Isolate(e.Value),
 		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{reason}", e.Reason,

@@ -71,7 +71,7 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 		t.Helper()
 		encoded, err := json.Marshal(m.find(code).Status())
 		m.must(err)
-		if !strings.Contains(string(encoded), `"settings":{"gravity":"`+value+`"}`) {
+		if !strings.Contains(string(encoded), `"gravity":"`+value+`"`) {
 			t.Errorf("%s: want %s in %s", when, value, encoded)
 		}
 	}
@@ -107,7 +107,7 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 
 	settings.Table = table
 	m.crash()
-	if status := m.find(code).Status(); status.Frags != 5 || status.Settings != nil {
+	if status := m.find(code).Status(); status.Frags != 5 || status.Settings["gravity"] != "" {
 		t.Errorf("in a release without the row: %+v", status)
 	}
 }

@@ -7,6 +7,20 @@ import "sallyport/protocol"
 type TeamGame interface {
 	// TeamScores returns each team's points, valid until the game changes.
 	TeamScores() []int
+	TeamScoreSetter
+}
+
+// A TeamScoreSetter is a TeamGame, or an Observer's stand-in for one.
+type TeamScoreSetter interface {
+	// SetTeamScores takes each team's points.
+	SetTeamScores(scores []int)
+}
+
+// SetTeamScores is for a match that goes on from an earlier one. It ignores scores that do not fit the mode.
+func (m *Match) SetTeamScores(scores []int) {
+	if g, ok := m.game.(TeamScoreSetter); ok && len(scores) > 0 && len(scores) == len(m.settings.Mode.Teams) {
+		g.SetTeamScores(scores)
+	}
 }
 
 // TeamOf returns the name of a seat's team, which is empty for a spectator and in a mode without teams.

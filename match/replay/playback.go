@@ -49,6 +49,7 @@ func (silence) Concede(_, _ protocol.Seat)        {}
 var (
 	errKind     = errors.New("a record is of an unknown kind, or comes after the end")
 	errSeat     = errors.New("a seat is taken twice, or left twice")
+	errTeams    = errors.New("it has scores of teams that its mode has not")
 	errDiverged = errors.New("the game does not come to the recorded state")
 	errResult   = errors.New("the game does not come to the recorded result")
 	errTicks    = fmt.Errorf("it claims more than the %d hours that a replay can hold", maxTicks/protocol.TickRate/3600)
@@ -106,6 +107,8 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 		p.game.Begin()
 	case kind == kindGoal:
 		p.game.SetGoal(int(r.U16()))
+	case kind == kindTeams:
+		p.setTeamScores(r)
 	case kind == kindCheck:
 		r.Require(r.U32() == p.hash(), errDiverged)
 		p.secondsLeft = int(r.U16())
@@ -161,6 +164,16 @@ func (p *playback) seat(r *wire.Reader, returning bool) {
 		p.game.Return(who.Seat, p.leavers[len(p.leavers)-1-ago])
 	} else {
 		p.game.Join(who.Seat, match.Score{Points: who.Score, Deaths: who.Deaths})
+	}
+}
+
+func (p *playback) setTeamScores(r *wire.Reader) {
+	var scores []int
+	for range r.Count(protocol.MaxTeams, errTeams) {
+		scores = append(scores, int(int16(r.U16())))
+	}
+	if game, ok := p.game.(match.TeamGame); r.Require(ok && len(scores) == len(game.TeamScores()), errTeams) {
+		game.SetTeamScores(scores)
 	}
 }
 

@@ -165,6 +165,22 @@ func (r *Recorder) SetGoal(goal int) {
 	r.Game.SetGoal(goal)
 }
 
+// SetTeamScores implements match.TeamScoreSetter.
+func (r *Recorder) SetTeamScores(scores []int) {
+	game, hasTeams := r.Game.(match.TeamScoreSetter)
+	if !hasTeams {
+		return
+	}
+	recorded := r.change()
+	if recorded {
+		r.records = r.records.U8(kindTeams).U8(uint8(len(scores)))
+		for _, score := range scores {
+			r.records = r.records.U16(uint16(score))
+		}
+	}
+	game.SetTeamScores(scores)
+}
+
 // Step implements match.Game.
 func (r *Recorder) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	if r.table.ticks%protocol.TickRate == 0 {

@@ -45,6 +45,7 @@ const (
 	kindEnd
 	kindEarlier // a move that the next step catches up
 	kindName
+	kindTeams // their scores, in a match that goes on from an earlier one
 	endOfKinds
 )
 

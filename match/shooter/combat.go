@@ -21,7 +21,7 @@ func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago 
 			targets[other].Present = false
 		}
 	}
-	g.spareTeammates(seat, &targets)
+	spareTeammates(g.teamScores != nil, seat, &targets)
 	shot := Event{Kind: EventShot, Seat: seat, Weapon: p.Weapon, Pellets: int(weapon.Pellets)}
 	var blows [protocol.MaxSeats]blow // a victim's pellets add up to one
 	for i := range shot.Pellets {

@@ -29,6 +29,7 @@ type Predictor struct {
 
 	setup  Setup
 	seat   protocol.Seat
+	teams  bool
 	states client.Timeline[State]
 	others others
 	event  Event
@@ -83,6 +84,7 @@ func (p *Predictor) Start(welcome *protocol.Welcome) error {
 		return fmt.Errorf("the room plays %q, not the shooter", welcome.Game)
 	}
 	*p = Predictor{Steer: p.Steer, OnShot: p.OnShot, OnEvent: p.OnEvent, corrections: p.corrections, seat: welcome.Seat}
+	p.teams = string(welcome.Mode) == TeamsName
 	return p.setup.decode(welcome.Setup)
 }
 
@@ -114,6 +116,7 @@ func (p *Predictor) showShot(c Command, view protocol.Moment) {
 	if weapon.Speed > 0 {
 		return // where a projectile ends is not known yet
 	}
+	spareTeammates(p.teams, p.seat, &figures)
 	for i := range int(weapon.Pellets) {
 		line := p.setup.aim(&p.now, c, i)
 		p.OnShot(p.setup.trace(&line, 0, weapon.Range, &figures, p.seat))

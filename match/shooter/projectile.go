@@ -52,7 +52,7 @@ func (g *game) fly() {
 	g.projectiles = slices.DeleteFunc(g.projectiles, func(p projectile) (ended bool) {
 		weapon, figures := g.setup.Weapon(p.weapon), g.figures()
 		flown := min(Length(g.time-p.launched)*weapon.Speed, weapon.Range)
-		g.spareTeammates(p.owner, &figures)
+		spareTeammates(g.teamScores != nil, p.owner, &figures)
 		// It is swept from a body's width behind, so that it passes through nobody who runs at it.
 		hit := g.setup.trace(&p.line, flown-weapon.Speed-g.setup.Tuning.Radius, flown, &figures, p.owner)
 		if hit.Struck == StruckNothing && flown < weapon.Range && !p.dud {

@@ -34,6 +34,8 @@ type teamGame struct{ *game }
 
 func (g teamGame) TeamScores() []int { return g.teamScores }
 
+func (g teamGame) SetTeamScores(scores []int) { copy(g.teamScores, scores) }
+
 // Winner returns a seat of the side that has reached the goal and leads. If both reach it in one tick, they play on.
 func (g teamGame) Winner() protocol.Seat {
 	if max(g.teamScores[0], g.teamScores[1]) < g.goal {
@@ -52,10 +54,12 @@ func (g *game) played() match.Game {
 
 func (g *game) teammates(a, b protocol.Seat) bool { return g.teamScores != nil && Teammates(a, b) }
 
-// spareTeammates lets shots pass through them, so that nobody can stand in their own side's way.
-func (g *game) spareTeammates(shooter protocol.Seat, targets *[protocol.MaxSeats]Figure) {
+// spareTeammates lets shots pass through them, if teams play, so that nobody can stand in their own side's way.
+func spareTeammates(teams bool, shooter protocol.Seat, targets *[protocol.MaxSeats]Figure) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		targets[seat].Present = targets[seat].Present && !g.teammates(shooter, seat)
+		if teams && Teammates(shooter, seat) {
+			targets[seat].Present = false
+		}
 	}
 }
 

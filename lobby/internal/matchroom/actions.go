@@ -54,7 +54,10 @@ func (r *Room) Restart(name string, record func(room.Event)) *protocol.Refusal {
 func (r *Room) startOn(next match.Settings, changed bool) {
 	switch {
 	case r.match.Over():
-		r.advanceTo(next)
+		r.prepare(next)
+		if !r.match.Settings().Warmup {
+			r.match.Begin()
+		}
 	case changed && r.match.Waiting():
 		r.prepare(next)
 	default:
@@ -94,7 +97,8 @@ func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
 	switch {
 	case next.Values.Mode != before.Mode:
 		r.prepare(next.Match)
-	case row.Restarts && row.Get(next.Values) != row.Get(before):
+	case row.Restarts && row.Get(next.Values) != row.Get(before),
+		asked.Arena != "" && r.match.Over(): // even the same arena is a choice then, and overrides the vote
 		r.startOn(next.Match, true)
 	default:
 		r.match.SetLimits(next.Match.Goal, next.Match.Minutes)

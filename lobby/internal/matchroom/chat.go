@@ -11,6 +11,7 @@ import (
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 // How often a person may speak: as fast as anybody types, and no faster than the others can read.
@@ -91,11 +92,11 @@ func (r *Room) setMuted(name string, muted bool, record func(room.Event)) *proto
 		return refusal
 	}
 	for i := range r.departed {
-		if d := &r.departed[i]; d.name == who.Name {
+		if d := &r.departed[i]; names.Same(d.name, who.Name) {
 			d.muted = muted
 		}
 	}
-	if p := r.named(who.Name); p != nil && p.muted != muted {
+	if p := r.named(who.Name); who.Present && p.muted != muted {
 		p.muted = muted
 		p.Notify(protocol.NoticeServer, map[bool]string{true: errMuted.Text, false: "You can chat again."}[muted])
 	}

@@ -24,6 +24,10 @@ func (r *Room) Capture(into *record.Room) {
 	if m.Over() { // what is to go on is the next
 		playing, c.SecondsLeft = r.next(), playing.Minutes*60
 		c.Begun = !settings.Warmup.IsOn(r.resolved.Values)
+	} else {
+		for _, team := range m.Teams() {
+			c.TeamScores = append(c.TeamScores, team.Score)
+		}
 	}
 	c.Settings.Mode, c.Settings.Arena = playing.Mode.Name, playing.Arena.Name
 
@@ -69,7 +73,8 @@ func (r *Room) recordOf(place lastPlace) record.Person {
 // file has gone, it takes others, and also returns why.
 func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	asked := c.Settings
-	if config.Open != nil && (c.Flags == nil || !settings.Same(*c.Flags, *config.Open, config.Modes)) {
+	if config.Open != nil &&
+		(c.Flags == nil || !settings.Same(forOpenMatch(*c.Flags), forOpenMatch(*config.Open), config.Modes)) {
 		asked, c = *config.Open, &record.Checkpoint{} // new flags win over what an operator set under the old ones
 	}
 	resolved, unusable := settings.Resolve(asked, config.Modes)
@@ -82,11 +87,12 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	}
 	resolved.Match.Warmup = resolved.Match.Warmup && !c.Begun
 	r := newRoom(config, asked, resolved, c.Patience)
-	r.standings.Rows = c.Standings[:min(len(c.Standings), protocol.MaxStandings)]
+	r.standings.Rows = slices.Clone(c.Standings[:min(len(c.Standings), protocol.MaxStandings)])
 	r.match.SetPaused(c.Paused)
 	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
+	r.match.SetTeamScores(c.TeamScores)
 	placeOf := func(p record.Person) lastPlace {
-		return lastPlace{p.Seat, match.Score{Points: p.Points, Deaths: p.Deaths}, r.match.Number()}
+		return lastPlace{p.Seat, match.Score{Points: p.Points, Deaths: p.Deaths}, r.match.Number(), c.Begun}
 	}
 	for _, p := range c.People[max(len(c.People)-maxDeparted, 0):] {
 		r.departed = append(r.departed, departure{

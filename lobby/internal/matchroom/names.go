@@ -54,7 +54,7 @@ func (r *Room) aliasFor(p *person, name string) string {
 	case alias == p.Alias:
 		return alias
 	}
-	return r.uniqueName(alias)
+	return r.uniqueName(allowedName(alias)) // what is left without the accents may be a bot's mark
 }
 
 // name gives somebody who is about to join their name.

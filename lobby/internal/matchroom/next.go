@@ -16,7 +16,7 @@ func (r *Room) vote(p *person, name string) *protocol.Refusal {
 	switch {
 	case !r.match.Over():
 		return protocol.Refuse(protocol.ReasonForbidden, "The vote is held when the match is over.")
-	case p.Seat() == protocol.NoSeat && p.ticket == 0:
+	case !p.mayVote():
 		return protocol.Refuse(protocol.ReasonForbidden, "Only those who play, or are in line to, have a vote.")
 	case name == "":
 		p.vote = ""
@@ -27,6 +27,8 @@ func (r *Room) vote(p *person, name string) *protocol.Refusal {
 	return refusal
 }
 
+func (p *person) mayVote() bool { return p.Seat() != protocol.NoSeat || p.ticket > 0 }
+
 // next returns the settings of the match after this one: on the arena with the most votes. Of several with as many, or
 // with none at all, it is the first from where the rotation would go on.
 func (r *Room) next() match.Settings {
@@ -36,7 +38,7 @@ func (r *Room) next() match.Settings {
 	for i := range offered {
 		arena, votes := offered[(first+i)%len(offered)], 0
 		for _, p := range r.people {
-			if p.vote == arena.Name {
+			if p.vote == arena.Name && p.mayVote() {
 				votes++
 			}
 		}
@@ -49,20 +51,20 @@ func (r *Room) next() match.Settings {
 
 // advanceTo starts the match that follows one that has ended. If too few are left to play it, it waits for the host.
 func (r *Room) advanceTo(next match.Settings) {
-	lowest := r.lowestFirst()
 	r.prepare(next)
 	r.seatLine()
-	if settings.Rotate.IsOn(r.resolved.Values) {
-		r.rotate(lowest)
-	}
 	r.fillWithBots()
 	if !r.match.Settings().Warmup && r.enoughToBegin() {
 		r.match.Begin()
 	}
 }
 
-// lowestFirst returns the persons who have played the match. Of two who did as well, the one seated longer is first.
-func (r *Room) lowestFirst() []*person {
+// mayMakeWay returns the persons who have played the match that is over, the lowest first, if the room takes turns. Of
+// two who did as well, the one seated longer is first. The best is left out.
+func (r *Room) mayMakeWay() []*person {
+	if !r.match.Over() || !settings.Rotate.IsOn(r.resolved.Values) {
+		return nil
+	}
 	places := r.match.Places()
 	played := slices.DeleteFunc(slices.Clone(r.people), func(p *person) bool {
 		return p.Bot || p.Seat() == protocol.NoSeat || places[p.Seat()] == 0
@@ -70,16 +72,20 @@ func (r *Room) lowestFirst() []*person {
 	slices.SortStableFunc(played, func(a, b *person) int {
 		return cmp.Or(cmp.Compare(places[b.Seat()], places[a.Seat()]), a.seatedAt.Compare(b.seatedAt))
 	})
-	return played
+	return played[:max(len(played)-1, 0)]
 }
 
-// rotate gives the seats of the lowest scorers to those in line, and puts them at its end. The best keeps theirs.
+// rotate gives the seats of the lowest scorers to those in line, and puts them at its end.
 func (r *Room) rotate(lowest []*person) {
 	last := r.tickets
-	for _, p := range lowest[:max(len(lowest)-1, 0)] {
+	for _, p := range lowest {
+		r.seatLine() // nobody makes way for one who can have a seat anyway
 		first, seat := r.firstInLine(), p.Seat()
 		if first == nil || first.ticket > last {
 			return
+		}
+		if seat == protocol.NoSeat { // they were away, and have just lost it
+			continue
 		}
 		r.reseat(p, protocol.NoSeat, "taking turns")
 		r.reseat(first, seat, "")

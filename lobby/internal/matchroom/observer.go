@@ -44,7 +44,10 @@ func (o *observer) Ended(winner *match.Member) {
 	for _, p := range r.people {
 		p.vote = ""
 	}
-	r.broadcast(r.standings.Append(nil))
+	for i := range r.departed {
+		r.departed[i].vote = ""
+	}
+	r.sendStandings()
 	o.Shell.Record(event)
 }
 

@@ -32,7 +32,6 @@ type person struct {
 	lastPlace lastPlace
 	loan      loan
 	key       string // of its name
-	vote      string
 	toldTeam  string
 	hasPeople bool // this connection has been sent that message
 	gone      bool
@@ -46,6 +45,7 @@ type standing struct {
 	ticket       int // the lowest is first in line for a seat; 0 for somebody who is not in line
 	ready, muted bool
 	tie          tie
+	vote         string        // for the next arena
 	lines        *rate.Limiter // of chat; nil until the first
 }
 
@@ -156,7 +156,7 @@ func (r *Room) barsToken(token []byte, from netip.Addr) *protocol.Refusal {
 // replace gives p the place of old, whose connection has most likely died without a word.
 func (r *Room) replace(old, p *person) {
 	p.Name, p.Alias, p.key, p.Token = old.Name, old.Alias, old.key, old.Token
-	p.standing, p.lastPlace, p.loan, p.vote = old.standing, old.lastPlace, old.loan, old.vote
+	p.standing, p.lastPlace, p.loan = old.standing, old.lastPlace, old.loan
 	r.match.Replace(&old.Member, &p.Member)
 	r.people[slices.Index(r.people, old)] = p
 	r.hangUp(old, room.ErrReplaced)
@@ -218,6 +218,9 @@ func (r *Room) newcomer(p *person, hello protocol.Hello) departure {
 			past.score, past.match, d.scoreClaimed, d.awaited = d.score, d.match, true, false
 			p.loan = loan{d.token, d.lastPlace}
 		}
+	}
+	if twin := r.named(past.name); twin != nil && twin.muted && address.Key(twin.Address) == address.Key(p.Address) {
+		past.muted = true // a second tab, or a connection that has died without a word
 	}
 	past.name = r.uniqueName(past.name)
 	return past

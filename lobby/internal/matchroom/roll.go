@@ -32,7 +32,7 @@ func (r *Room) sendPeople() {
 			ID: p.id, Seat: p.Seat(), Name: p.Name, Alias: cmp.Or(p.Alias, p.Name), Host: p == host, Bot: p.Bot,
 			Ready: r.isReady(p), Muted: p.muted, Line: uint8(r.placeInLine(p)),
 		}
-		if r.match.Over() {
+		if r.match.Over() && p.mayVote() {
 			row.Vote = p.vote
 		}
 		if row.Seat != protocol.NoSeat {
@@ -55,4 +55,8 @@ func (r *Room) sendPeople() {
 		}
 	}
 	r.tellTeams()
+	// A change of name changes the standings too. They are as large, and so take from the same budget.
+	if r.standings.stale && roll.budget.AllowN(r.now(), len(r.standings.Append(nil))) {
+		r.sendStandings()
+	}
 }

@@ -2,6 +2,7 @@
 package matchroom
 
 import (
+	"cmp"
 	"net/netip"
 	"sync/atomic"
 	"time"
@@ -99,8 +100,8 @@ func New(config Config, asked settings.Settings, resolved settings.Resolved, emp
 }
 
 func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
-	if config.Open != nil && settings.Chat.Get(asked) == "" { // strangers have nobody to keep order
-		settings.Chat.Set(&asked, settings.Off)
+	if config.Open != nil && settings.Chat.Get(asked) == "" {
+		asked = forOpenMatch(asked)
 		settings.Chat.Set(&resolved.Values, settings.Off)
 	}
 	r := &Room{Config: config, asked: asked, resolved: resolved, emptyTimeout: emptyTimeout}
@@ -110,6 +111,12 @@ func newRoom(config Config, asked settings.Settings, resolved settings.Resolved,
 	r.match.Advance = func() { r.advanceTo(r.next()) }
 	r.match.Offer(protocol.FeaturePeople)
 	return r
+}
+
+// forOpenMatch turns chat off unless it is asked for, since strangers have nobody to keep order.
+func forOpenMatch(s settings.Settings) settings.Settings {
+	settings.Chat.Set(&s, cmp.Or(settings.Chat.Get(s), settings.Off))
+	return s
 }
 
 func (r *Room) now() time.Time { return r.Shell.Now() }

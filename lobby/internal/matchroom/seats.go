@@ -160,13 +160,14 @@ type lastPlace struct {
 	seat  protocol.Seat
 	score match.Score
 	match int
+	begun bool // the match had, so that the score is more than what Pong hands out at the start
 }
 
 func (r *Room) placeOf(p *person) lastPlace {
 	if p.Seat() == protocol.NoSeat {
 		return p.lastPlace
 	}
-	return lastPlace{p.Seat(), r.match.Score(&p.Member), r.match.Number()}
+	return lastPlace{p.Seat(), r.match.Score(&p.Member), r.match.Number(), !r.match.Gathering()}
 }
 
 // scoreFrom returns the score that past brings into the match in play.

@@ -11,7 +11,10 @@ import (
 )
 
 // standings go by name, since nothing else lasts through an evening: tabs get closed, and tokens with them.
-type standings struct{ protocol.Standings }
+type standings struct {
+	protocol.Standings
+	stale bool // the clients have older ones
+}
 
 func (s *standings) find(name string) int {
 	return slices.IndexFunc(s.Rows, func(row protocol.Standing) bool { return names.Same(row.Name, name) })
@@ -37,7 +40,7 @@ func (s *standings) add(name string, score match.Score, won bool) {
 // rename takes a row along to a new name, unless that has one of its own.
 func (s *standings) rename(from, to string) {
 	if i, taken := s.find(from), s.find(to); i >= 0 && (taken < 0 || taken == i) {
-		s.Rows[i].Name = to
+		s.Rows[i].Name, s.stale = to, true
 	}
 }
 
@@ -50,7 +53,7 @@ func (r *Room) countMatch() {
 			r.standings.add(name, score, won)
 		}
 	}
-	playedPart := func(place lastPlace) bool { return r.scoreFrom(place) != match.Score{} }
+	playedPart := func(place lastPlace) bool { return place.begun && r.scoreFrom(place) != match.Score{} }
 	for _, p := range r.people {
 		switch seated := p.Seat() != protocol.NoSeat; {
 		case p.Bot:
@@ -68,13 +71,18 @@ func (r *Room) countMatch() {
 	}
 }
 
+func (r *Room) sendStandings() {
+	r.standings.stale = false
+	r.broadcast(r.standings.Append(nil))
+}
+
 // Standings returns the totals of the room's matches, the best first, until the room next changes.
 func (r *Room) Standings() []protocol.Standing { return r.standings.Rows }
 
 // ResetStandings starts the evening afresh.
 func (r *Room) ResetStandings(_ string, record func(room.Event)) *protocol.Refusal {
 	r.standings.Rows = nil
-	r.broadcast(r.standings.Append(nil))
+	r.sendStandings()
 	record(room.Event{})
 	return nil
 }

@@ -186,6 +186,7 @@ func (r *Room) MoveToTeam(argument string, record func(room.Event)) *protocol.Re
 func (r *Room) tellTeams() {
 	for _, p := range r.people {
 		if p.Bot || r.teamName(p) == "" {
+			p.toldTeam = ""
 			continue
 		}
 		var team []string

@@ -64,7 +64,18 @@ func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 	r.forget(func(d departure) bool { return d.address == from && !d.owner })
 }
 
-func (r *Room) forget(which func(departure) bool) { r.departed = slices.DeleteFunc(r.departed, which) }
+// forget keeps nothing of some departures but a mute, which a kick must not lift.
+func (r *Room) forget(which func(departure) bool) {
+	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return which(d) && !d.muted })
+	for i, d := range r.departed {
+		if which(d) {
+			r.departed[i] = departure{
+				standing: standing{id: d.id, muted: true}, lastPlace: lastPlace{seat: protocol.NoSeat},
+				name: d.name, at: d.at, address: d.address, watched: true, scoreClaimed: true,
+			}
+		}
+	}
+}
 
 // Disown implements room.Kind.
 func (r *Room) Disown(except string) {

@@ -17,6 +17,7 @@ const warmupNotice = "This is a warm-up, in which nothing counts. The host start
 // prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
 func (r *Room) prepare(next match.Settings) {
 	next.Warmup = settings.Warmup.IsOn(r.resolved.Values)
+	lowest := r.mayMakeWay()
 	r.Recorder.Stop()
 	r.match.Prepare(next)
 	r.regathering = false
@@ -25,7 +26,15 @@ func (r *Room) prepare(next match.Settings) {
 		r.Shell.Record(room.Event{Type: "warmup", Arena: next.Arena.Name})
 		r.notifyAll(protocol.NoticeFallback, warmupNotice)
 	}
+	r.rotate(lowest)
 	r.beginIfHostless()
+}
+
+// gatherAgain prepares the match that is in play afresh, and leaves a pause as it is.
+func (r *Room) gatherAgain() {
+	paused := r.match.Paused()
+	r.prepare(r.match.Settings())
+	r.match.SetPaused(paused)
 }
 
 func (r *Room) forgetReadiness() {
@@ -59,9 +68,7 @@ func (r *Room) enoughToBegin() bool {
 // gatherAgainIfAlone takes back the host's word to start, when the opponent whom it was given for has left.
 func (r *Room) gatherAgainIfAlone() {
 	if r.private() && r.match.Gathering() && !r.match.Waiting() && !r.enoughToBegin() {
-		paused := r.match.Paused()
-		r.prepare(r.match.Settings())
-		r.match.SetPaused(paused)
+		r.gatherAgain()
 	}
 }
 
@@ -107,10 +114,12 @@ func (r *Room) beginIfReady() {
 
 // followWarmup makes a change of that setting count at once, where no match in play would be lost by it.
 func (r *Room) followWarmup() {
+	playing := r.match.Settings()
 	switch on := settings.Warmup.IsOn(r.resolved.Values); {
+	case r.Shell.Draining() != nil:
 	case on && r.persons() == 0 && len(r.departed) == 0 && !r.match.Gathering():
-		r.prepare(r.match.Settings())
-	case !on && r.match.Settings().Warmup && r.match.Waiting() && !r.match.Settings().Mode.Rounds:
+		r.gatherAgain()
+	case !on && playing.Warmup && r.match.Waiting() && (!playing.Mode.Rounds || !r.private()):
 		r.begin()
 	}
 }

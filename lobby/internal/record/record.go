@@ -45,6 +45,7 @@ type Checkpoint struct {
 	Begun       bool                `json:"begun,omitempty"`
 	Patience    time.Duration       `json:"patience"`
 	Standings   []protocol.Standing `json:"standings,omitempty"`
+	TeamScores  []int               `json:"team_scores,omitempty"`
 	People      []Person            `json:"people,omitempty"`
 	Bots        []Person            `json:"bots,omitempty"`
 }
