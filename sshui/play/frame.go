@@ -16,6 +16,8 @@ const (
 	noticeTime, noticeTimePerByte = 5 * time.Second, 60 * time.Millisecond
 	// maxNotices leaves the view open.
 	maxNotices = 3
+	// From roomyFrom columns on, the first and the last row have room for more than is needed.
+	roomyFrom = 72
 	// closingSeconds are those for which the clock is red.
 	closingSeconds = 30
 )
@@ -64,22 +66,43 @@ func (s *session) drawPanels() {
 		s.outsidePanel().draw(c)
 		return
 	}
-	y := 1
-	if s.visit.client.Room.Paused {
+	client, y := s.visit.client, 1
+	roomScreen := s.overlay == scoreboardOverlay && s.gathering()
+	var banner line
+	switch {
+	case client.Room.Paused:
 		y = s.pausePanel().drawAt(c, y)
-	} else if s.stage.gathering() && !s.replaying() {
-		awaited := s.gatheringLine()
-		awaited.draw(c, (c.Width-awaited.width())/2, y)
+	case client.People.Countdown > 0:
+		banner = line{bright(fmt.Sprintf(" Starting in %d ", client.People.Countdown))}
+	case s.gathering() && !roomScreen:
+		banner = s.gatheringLine()
+	}
+	if banner != nil {
+		banner.draw(c, (c.Width-banner.width())/2, y)
 		y++
+	}
+	// Chat stays clear of the two rows that a game has for its gauges, unless a panel is up.
+	const gaugeRows, fewestChatRows = 2, 2
+	bottom, rows := c.Height-2-gaugeRows, chatRows
+	above := func(p panel) {
+		bottom = c.Height - 2
+		rows = max(bottom+1-p.drawAbove(c, chatRows), fewestChatRows)
 	}
 	switch {
 	case s.overlay == menuOverlay:
 		s.menuPanel().draw(c)
+		rows = 0
 	case s.overlay == helpOverlay:
 		s.helpPanel().draw(c)
-	case s.overlay == scoreboardOverlay || s.visit.client.Scores.Over || s.replayEnded():
-		s.scoreboard().draw(c)
+		rows = 0
+	case roomScreen:
+		above(s.gatheringPanel())
+	case s.overlay == scoreboardOverlay || client.Scores.Over || s.replayEnded():
+		above(s.scoreboard())
+	case s.field != nil:
+		rows = c.Height / 2
 	}
+	s.drawChat(bottom, rows)
 	s.drawNotices(y)
 }
 
@@ -99,7 +122,8 @@ func (s *session) whereabouts() line {
 		return line{bright("Sallyport")}
 	}
 	return line{
-		bright(safe([]byte(s.visit.code))), quiet("  " + safe(client.Welcome.Mode) + " · " + safe(client.Welcome.Arena)),
+		bright(pick(s.codeHidden, "•••••", safe([]byte(s.visit.code)))),
+		quiet("  " + safe(client.Welcome.Mode) + " · " + safe(client.Welcome.Arena)),
 	}
 }
 
@@ -113,9 +137,11 @@ func (s *session) readings() line {
 		state = "paused"
 	case client.Scores.Over:
 		state = "over"
+	case client.People.Self().Line > 0:
+		state = fmt.Sprintf("%d in line", client.People.Self().Line)
 	case !s.visit.seated():
 		state = "watching"
-	case s.stage.gathering():
+	case s.gathering():
 		state = "gathering"
 	case s.visit.hosts():
 		state = "host"
@@ -126,6 +152,9 @@ func (s *session) readings() line {
 	}
 	ping := (client.RoundTrip() + time.Millisecond - 1) / time.Millisecond // rounded up, as the scoreboard's is
 	readings := line{bright(state), clock, quiet(fmt.Sprintf(" %3d ms", ping))}
+	if !s.gathering() && s.canvas.Width >= roomyFrom {
+		readings = append(s.teamScores(), readings...)
+	}
 	if client.BadLink() {
 		sign := normal("! bad link  ")
 		sign.ink = canvas.Bad
@@ -139,6 +168,8 @@ func (s *session) controls() (left, right []Control) {
 	switch {
 	case s.visit.phase != inRoom:
 		return nil, []Control{{"esc", "leave"}}
+	case s.field != nil:
+		return nil, []Control{{"enter", "send"}, {"esc", "cancel"}}
 	case s.overlay == menuOverlay:
 		return []Control{{"↑↓", "choose"}, {"←→", "change"}, {"enter", "do it"}}, []Control{{"esc", "back"}}
 	case s.overlay == helpOverlay:
@@ -146,14 +177,24 @@ func (s *session) controls() (left, right []Control) {
 	case s.replaying():
 		return s.gameControls(), []Control{{"?", "help"}, {"esc", "leave"}}
 	}
-	return s.gameControls(), []Control{{"?", "help"}, {"esc", "menu"}}
+	right = []Control{{"?", "help"}, {"esc", "menu"}}
+	if s.canChat() && s.canvas.Width >= roomyFrom {
+		right = slices.Insert(right, 0, Control{"t", "chat"})
+	}
+	return s.gameControls(), right
 }
 
 func (s *session) gameControls() (controls []Control) {
-	if s.replaying() {
+	switch {
+	case s.replaying():
 		controls = s.playback.controls()
-	} else if !s.visit.seated() {
+	case s.visit.client.People.Self().Line > 0:
+		controls = []Control{{"enter", "leave the line"}}
+	case !s.visit.seated():
 		controls = []Control{{"enter", "take a seat"}}
+	}
+	if s.gathering() {
+		controls = append(controls, s.gatheringControls()...)
 	}
 	if s.stage.ready {
 		controls = append(controls, s.stage.Controls(&s.scene)...)
@@ -162,21 +203,33 @@ func (s *session) gameControls() (controls []Control) {
 }
 
 func (s *session) drawControls() {
+	c := &s.canvas
 	left, right := s.controls()
-	always := listControls(right, s.canvas.Width)
-	drawRow(&s.canvas, s.canvas.Height-1, listControls(left, s.canvas.Width-always.width()-4), always)
+	always := listControls(right, c.Width)
+	room := c.Width - always.width() - 4
+	switch {
+	case s.field == nil || s.visit.phase != inRoom:
+		drawRow(c, c.Height-1, listControls(left, room), always)
+	case c.Width >= roomyFrom:
+		drawRow(c, c.Height-1, s.field.line(room), always)
+	default:
+		drawRow(c, c.Height-1, s.field.line(c.Width-4), nil)
+	}
 }
 
-func listControls(controls []Control, width int) (l line) {
-	gap := ""
-	for _, control := range controls {
-		longer := append(l, bright(gap+control.Keys), quiet(" "+control.Does)) //nolint:gocritic // l stays if too long
-		if longer.width() > width {
-			break
-		}
-		l, gap = longer, "  "
+// listControls returns as many as fit into one row.
+func listControls(controls []Control, width int) line {
+	if rows := flow(controlPieces(controls), width); len(rows) > 0 && rows[0].width() <= width {
+		return rows[0]
 	}
-	return l
+	return nil
+}
+
+func controlPieces(controls []Control) (pieces []line) {
+	for _, control := range controls {
+		pieces = append(pieces, line{bright(control.Keys), quiet(" " + control.Does)})
+	}
+	return pieces
 }
 
 type notice struct {

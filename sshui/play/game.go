@@ -17,7 +17,8 @@ type Games map[string]func() Game
 type Game interface {
 	client.Game
 
-	// Key takes a key that the session has no use for. It keeps Tab, Escape, Enter, ?, p and Ctrl-C.
+	// Key takes a key that the session has no use for. It keeps Tab, Escape, Enter, ?, p and Ctrl-C, and while they
+	// have a use t for chat, y, g and h before a match, and the digits after one.
 	Key(key Key)
 	Mouse(mouse Mouse)
 	// Release lets go of all that is held or latched, as when the window loses focus or a menu opens.
@@ -45,12 +46,27 @@ type Scene struct {
 	Frozen bool
 	Replay bool // the match is a past one, in which time may jump
 	Scores *protocol.Scores
-	// Names are by seat, safe to show, and mark the bots.
+	// Names are by seat, safe to show, and mark the bots and the teams.
 	Names [protocol.MaxSeats]string
+	Teams int // how many play, or 0
 	// Releases says that the terminal tells when a key goes up. Otherwise a key that is held looks like one that is
 	// tapped again and again, after a pause, until another is pressed.
 	Releases bool
 }
+
+// Color returns a seat's: its own, or its team's.
+func (s *Scene) Color(seat protocol.Seat) canvas.Color {
+	if s.Teams > 0 {
+		return teamLooks[protocol.TeamOf(seat, s.Teams)].color
+	}
+	return canvas.Seats[seat]
+}
+
+// Each team has a shape too, for whoever cannot tell the colours apart. They are those of the browser.
+var teamLooks = [protocol.MaxTeams]struct {
+	shape string
+	color canvas.Color
+}{{"▲", canvas.Seats[0]}, {"●", canvas.Seats[1]}, {"■", canvas.Seats[2]}, {"◆", canvas.Seats[6]}}
 
 // A Key is a key going down, repeating or going up.
 type Key struct {

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"slices"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -22,6 +23,10 @@ func (s *session) handle(event uv.Event) {
 	case uv.BlurEvent:
 		s.stage.release()
 		s.closeHeldScoreboard()
+	case uv.PasteEvent:
+		if s.field != nil {
+			s.field.add(event.Content)
+		}
 	case uv.KeyPressEvent:
 		s.press(uv.Key(event))
 	case uv.KeyReleaseEvent:
@@ -53,6 +58,8 @@ func (s *session) press(key uv.Key) {
 		s.leaving = true
 	case control && name == "l":
 		s.screen.painter.Forget()
+	case s.field != nil && s.visit.phase == inRoom && !tooSmall(&s.canvas):
+		s.pressInField(key)
 	case control || key.Mod.Contains(uv.ModAlt):
 	case tooSmall(&s.canvas): // nobody should restart a match that they cannot see
 		s.leaving = name == "q" || name == "esc"
@@ -66,7 +73,14 @@ func (s *session) press(key uv.Key) {
 		s.pressKept(name)
 	case key.IsRepeat:
 		s.pass(key, Repeat)
+	case name == "t" && s.canChat():
+		s.startChatting()
+	case s.gathering() && s.pressInGathering(name):
+	case s.mayVote() && s.pressToVote(name):
 	default:
+		if key.Text != "" || slices.Contains([]string{"left", "right", "up", "down"}, name) { // not a bare Shift
+			s.leaveRoomScreen()
+		}
 		s.pass(key, Down)
 	}
 }
@@ -88,16 +102,27 @@ func (s *session) pressKept(name string) {
 		s.toggle(scoreboardOverlay)
 	case name == "?":
 		s.toggle(helpOverlay)
-	case name == "esc" && s.overlay == noOverlay:
+	case name == "esc" && (s.overlay == noOverlay || s.overlay == scoreboardOverlay && s.gathered):
 		s.open(menuOverlay)
 	case name == "esc" || name == "enter" && s.overlay == helpOverlay:
 		s.open(noOverlay)
 	case name == "p":
 		s.togglePause()
+	case v.client.People.Self().Line > 0:
+		v.control(protocol.ActionWatch, "")
 	case !v.seated():
 		v.control(protocol.ActionPlay, "")
 	case v.hosts():
 		v.control(protocol.ActionResume, "")
+	case s.canBeReady():
+		s.toggleReady()
+	}
+}
+
+// leaveRoomScreen is for a player who has begun to run about.
+func (s *session) leaveRoomScreen() {
+	if s.gathering() && s.overlay == scoreboardOverlay {
+		s.open(noOverlay)
 	}
 }
 
@@ -109,14 +134,14 @@ func (s *session) toggle(o overlay) {
 }
 
 func (s *session) closeHeldScoreboard() {
-	if s.scene.Releases && s.overlay == scoreboardOverlay {
+	if s.scene.Releases && s.overlay == scoreboardOverlay && !s.gathered {
 		s.open(noOverlay)
 	}
 }
 
 // togglePause also starts a game that gathers. The room tells one who may not.
 func (s *session) togglePause() {
-	if s.visit.client.Room.Paused || s.stage.gathering() {
+	if s.visit.client.Room.Paused || s.gathering() {
 		s.visit.control(protocol.ActionResume, "")
 	} else {
 		s.visit.control(protocol.ActionPause, "")
@@ -125,7 +150,7 @@ func (s *session) togglePause() {
 
 // inGame reports whether keys and mouse are the game's.
 func (s *session) inGame() bool {
-	return s.visit.phase == inRoom && s.overlay <= scoreboardOverlay && !tooSmall(&s.canvas)
+	return s.visit.phase == inRoom && s.overlay <= scoreboardOverlay && s.field == nil && !tooSmall(&s.canvas)
 }
 
 func (s *session) pass(key uv.Key, motion Motion) {

@@ -26,7 +26,7 @@ var (
 )
 
 func (s *session) replaying() bool {
-	return s.visit.client != nil && s.visit.client.Welcome.Features&protocol.FeatureReplay != 0
+	return s.visit.client != nil && s.visit.has(protocol.FeatureReplay)
 }
 
 // pressInReplay reports whether the key has been dealt with.
@@ -67,10 +67,7 @@ type track struct{ x, width int }
 
 // drawProgress takes the top row. Nothing in it changes width, so that the track stays under the pointer.
 func (s *session) drawProgress() {
-	const (
-		margins   = 4  // of the row, and between its parts
-		roomyFrom = 72 // columns, from which the mode and the arena leave enough of a track
-	)
+	const margins = 4 // of the row, and between its parts
 	p, c := &s.playback, &s.canvas
 	title := line{bright("Replay")}
 	if c.Width >= roomyFrom {

@@ -30,11 +30,13 @@ import (
 // while time passes, so it may read and set any field.
 type rig struct {
 	sync.Mutex
-	t     *testing.T
-	lobby *lobby.Lobby
-	ended bool
-	err   error // of Run
+	t       *testing.T
+	lobby   *lobby.Lobby
+	running context.Context
+	ended   bool
+	err     error // of Run
 
+	settings    lobby.Settings // of a room that the session creates
 	unreachable error
 	wire        *wire // the latest
 	dials       int
@@ -56,8 +58,8 @@ func simulate(t *testing.T, test func(*rig), adjust ...func(*rig, *Config)) {
 		r := &rig{t: t, emulator: vt.NewEmulator(80, 24), events: make(chan uv.Event, 256), width: 80, height: 24}
 		var err error
 		if r.lobby, err = lobby.New(lobby.Config{
-			Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
-			MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
+			Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.Teams(arenas.Builtin())},
+			Open:  &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
 		}, time.Now()); err != nil {
 			t.Fatal(err)
 		}
@@ -72,6 +74,7 @@ func simulate(t *testing.T, test func(*rig), adjust ...func(*rig, *Config)) {
 		}
 		var running sync.WaitGroup
 		ctx, cancel := context.WithCancel(t.Context())
+		r.running = ctx
 		running.Go(func() { _, _ = io.Copy(io.Discard, r.emulator) })
 		running.Go(func() {
 			for ticks := time.Tick(protocol.TickDuration); ctx.Err() == nil; {
@@ -118,6 +121,19 @@ func (r *rig) typed(keys ...string) {
 		r.events <- event
 	}
 	r.pass(200 * time.Millisecond)
+}
+
+// choose opens the menu unless it is open, goes to an item, presses keys there, and then Enter.
+func (r *rig) choose(label string, keys ...string) {
+	r.t.Helper()
+	if !strings.Contains(r.emulator.String(), "do it") {
+		r.typed(escape)
+	}
+	for tries := 0; tries < 20 && !strings.Contains(r.emulator.String(), "> "+label); tries++ {
+		r.typed("j")
+	}
+	r.expect("> " + label)
+	r.typed(append(keys, enter)...)
 }
 
 func (r *rig) expect(texts ...string) {
@@ -184,7 +200,7 @@ func (r *rig) dial(_ context.Context, code string, watch bool) (Connection, erro
 	}
 	arrival := lobby.Arrival{Code: code, Watch: watch}
 	if code == "" {
-		arrival.Create = &lobby.Settings{}
+		arrival.Create = &r.settings
 	}
 	r.wire = r.connect(arrival)
 	return r.wire, nil

@@ -47,9 +47,15 @@ type session struct {
 
 	overlay overlay
 	menu    menu
+	field   *field // nil unless the player is typing
+	chat    chat
 	notices []notice
-	invite  string
 	leaving bool
+
+	invite     string
+	qr         qrCode
+	codeHidden bool // for a player who streams
+	gathered   bool // as of the last beat
 }
 
 // An overlay is what the player has opened over the game.
@@ -67,7 +73,7 @@ const (
 func Run(ctx context.Context, terminal Terminal, config Config) error {
 	s := &session{config: config, stage: stage{games: config.Games}, screen: openScreen(terminal), playback: newPlayback()}
 	defer s.screen.close()
-	s.canvas.Depth = config.Depth
+	s.canvas.Depth, s.chat.hidden = config.Depth, map[uint16]bool{}
 	origin := time.Now()
 	origin = origin.Add(-origin.Sub(firstBeat) % beat)
 	s.visit = visit{
@@ -114,6 +120,7 @@ func (s *session) step(ctx context.Context) {
 	}
 	if s.visit.phase == inRoom {
 		now := s.now()
+		s.followGathering()
 		s.playback.tell(now, s.visit.control)
 		s.visit.client.Ping(now)
 		if s.screen.pacer.stalled(now) { // like a hidden tab, it keeps its seat and shows as away
@@ -135,10 +142,14 @@ func (s *session) hear(heard protocol.Type) {
 		s.playback.seeking = false
 	case protocol.TypeProgress:
 		s.playback.hear(c.Progress)
-	case protocol.TypeScores:
-		s.scene.Names = namesOf(&c.Scores)
+	case protocol.TypeScores, protocol.TypePeople:
+		s.learnNames()
+	case protocol.TypeChat:
+		s.hearChat()
 	case protocol.TypeNotice:
-		s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
+		if c.Notice.Kind != protocol.NoticeFallback {
+			s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
+		}
 	case protocol.TypeRoom:
 		s.invite = string(c.Room.Invite)
 		if s.config.Invite != nil {

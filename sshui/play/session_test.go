@@ -98,13 +98,16 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		code := r.lobby.Rooms(lobby.Actor{Operator: true})[1].Code
 		r.typed("p")
 		r.expect("Paused", "p resumes")
-		r.typed(enter, escape, "j", enter)
+		r.typed(enter)
+		r.choose("Copy the invite link")
 		r.expect("Copied", "http://play.example/room/"+code)
-		r.typed(escape, "j", "j", "j", "j", "j", "l", enter)
-		r.typed(escape, "k", "k", "l", enter)
-		r.typed(escape, "k", "k", "k", "k", "k", enter)
+		r.choose("Arena", "l")
+		r.choose("The room…")
+		r.choose("Their skill", "l")
+		r.choose("The room…")
+		r.choose("Copy the host link")
 		r.expect(code + "#host=")
-		r.typed(escape, "j", "j", enter)
+		r.choose("Watch")
 		r.expect("bazaar", "enter take a seat")
 		if s := r.status(code); s.Paused || s.Skill != "easy" || s.Spectators != 1 {
 			t.Errorf("the room is %+v", s)
@@ -241,32 +244,16 @@ func TestEveryWindowCanBeDrawn(t *testing.T) {
 
 func TestChooseName(t *testing.T) {
 	for _, c := range []struct{ asked, account, want string }{
-		{" José\t Søren\u202e", "x", "Jose Soren"},
+		{" José\t Søren\u202e", "x", "José Søren"},
 		{"", "a-user-with-a-long-name", "a-user-with-a-lo"},
 		{"", "\x1b[2J", "player"},
 		{"", "", "player"},
-		{"李", "x", ""},
+		{"李", "x", "李"},
 		{" ", "x", ""},
 		{"a-user-with-a-long-name", "x", ""},
 	} {
 		if got, err := ChooseName(c.asked, c.account); got != c.want || (err == nil) != (got != "") {
 			t.Errorf("%q: got %q, %v", c, got, err)
 		}
-	}
-}
-
-func TestGatheringTakesOneRowOfTheGame(t *testing.T) {
-	for width, invite := range map[int]string{80: "http://play.example", 44: "esc invite", minWidth: ""} {
-		simulate(t, func(r *rig) {
-			r.pass(time.Second)
-			rows := strings.Split(r.emulator.String(), "\n")
-			if !strings.Contains(rows[1], strings.TrimSpace("A round needs a second player.  "+invite)) ||
-				strings.TrimSpace(rows[2]) != "" {
-				t.Errorf("at %d columns:\n%s", width, r.emulator.String())
-			}
-		}, func(r *rig, config *Config) {
-			r.width, r.game.gathering = width, true
-			config.Invite = func(code, _ string) string { return "http://play.example/room/" + code }
-		})
 	}
 }

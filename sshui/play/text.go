@@ -3,7 +3,6 @@ package play
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -24,20 +23,32 @@ type (
 func normal(text string) span { return span{text, canvas.Text} }
 func quiet(text string) span  { return span{text, canvas.Quiet} }
 func bright(text string) span { return span{text, canvas.Warn} }
+func good(text string) span   { return span{text, canvas.Good} }
+
+// pick keeps a choice between two words within its sentence.
+func pick[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
 
 // safe returns a server's text as something that can only be read.
 func safe(text []byte) string { return plain.Text(string(text)) }
 
 // sentence returns an error as one.
 func sentence(err error) string {
-	text := strings.TrimSuffix(plain.Text(err.Error()), ".") + "."
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
+	return capitalized(strings.TrimSuffix(plain.Text(err.Error()), ".") + ".")
+}
+
+func capitalized(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 func (l line) width() (cells int) {
 	for _, s := range l {
-		cells += utf8.RuneCountInString(s.text)
+		cells += canvas.Width(s.text)
 	}
 	return cells
 }
@@ -46,6 +57,44 @@ func (l line) draw(c *canvas.Canvas, x, y int) {
 	for _, s := range l {
 		x = c.Text(x, y, s.text, s.ink, canvas.Panel)
 	}
+}
+
+// padded returns text in exactly so many cells.
+func padded(text string, cells int) string {
+	text = canvas.Shorten(text, cells)
+	return text + strings.Repeat(" ", max(cells-canvas.Width(text), 0))
+}
+
+func widest(lines []line) (cells int) {
+	for _, l := range lines {
+		cells = max(cells, l.width())
+	}
+	return cells
+}
+
+// gutter is the cells between two columns.
+const gutter = 3
+
+// beside returns two columns as one.
+func beside(left, right []line) []line {
+	both, start := make([]line, max(len(left), len(right))), widest(left)+gutter
+	copy(both, left)
+	for i, l := range right {
+		both[i] = slices.Concat(both[i], line{quiet(strings.Repeat(" ", start-both[i].width()))}, l)
+	}
+	return both
+}
+
+// flow puts as many pieces in each line as fit.
+func flow(pieces []line, width int) (lines []line) {
+	for _, piece := range pieces {
+		if last := len(lines) - 1; last >= 0 && lines[last].width()+2+piece.width() <= width {
+			lines[last] = slices.Concat(lines[last], line{quiet("  ")}, piece)
+		} else {
+			lines = append(lines, piece)
+		}
+	}
+	return lines
 }
 
 // paragraph breaks text into lines that fit in a panel, and are short enough to read.
@@ -67,8 +116,11 @@ type panel struct {
 }
 
 // draw puts it in the middle of the window, without the lines that do not fit.
-func (p panel) draw(c *canvas.Canvas) {
-	p.drawAt(c, (c.Height-min(len(p.lines), c.Height-panelRows))/2-1)
+func (p panel) draw(c *canvas.Canvas) { p.drawAbove(c, 0) }
+
+// drawAbove is draw, but leaves so many rows below it if it can. It returns the first of them.
+func (p panel) drawAbove(c *canvas.Canvas, rows int) int {
+	return p.drawAt(c, max((c.Height-rows-len(p.lines))/2-1, 1))
 }
 
 // drawAt returns the row below it.
@@ -77,11 +129,7 @@ func (p panel) drawAt(c *canvas.Canvas, y int) int {
 	if p.title != "" {
 		title = append(title, bright(" "+p.title+" "))
 	}
-	inner := title.width() - 2
-	for _, l := range p.lines {
-		inner = max(inner, l.width())
-	}
-	inner = min(inner, c.Width-panelMargins)
+	inner := min(max(title.width()-2, widest(p.lines)), c.Width-panelMargins)
 	x, rule := (c.Width-inner-panelMargins)/2, strings.Repeat("─", inner+2)
 	line{quiet("╭" + rule + "╮")}.draw(c, x, y)
 	title.draw(c, x, y)

@@ -13,6 +13,7 @@ import (
 
 	"sallyport/match/client"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 const (
@@ -164,6 +165,8 @@ func (v *visit) note(heard protocol.Type) {
 		v.seatToken, v.watch = slices.Clone(c.Welcome.Token[:]), c.Welcome.Seat == protocol.NoSeat
 	case protocol.TypeRoom:
 		v.code = cmp.Or(v.code, string(c.Room.Code))
+	case protocol.TypePeople:
+		v.name = cmp.Or(c.People.Self().Name, v.name)
 	case protocol.TypeOwner:
 		v.hostToken = ParseToken(string(c.Owner.HostToken))
 	}
@@ -197,6 +200,8 @@ func (v *visit) lose(why error, now time.Duration) {
 	case refusedFor(why, protocol.ReasonLocked, protocol.ReasonBanned) && !wasIn &&
 		v.seatToken != nil && v.hostToken != nil:
 		v.seatToken, v.dueAt = nil, now // the server has forgotten it, but the host token gets past both
+	case refusedFor(why, protocol.ReasonName) && names.Alias(v.name, 1) != v.name:
+		v.name, v.dueAt = names.Alias(v.name, 1), now // an older server takes only ASCII
 	case v.client == nil && !moved || v.code == "" || !transient(why):
 		v.phase = ended
 	case wasIn && !v.drops.AllowN(v.origin.Add(now), 1):
@@ -255,6 +260,21 @@ func (v *visit) control(action protocol.Action, argument string) {
 	if v.phase == inRoom {
 		v.client.Control(action, argument)
 	}
+}
+
+func (v *visit) has(feature protocol.Features) bool { return v.client.Welcome.Features&feature != 0 }
+
+func (v *visit) isOn(setting string) bool {
+	return slices.ContainsFunc(v.client.Settings.Rows, func(row protocol.Setting) bool {
+		return row.Key == setting && row.Value == onOrOff(true)
+	})
+}
+
+func onOrOff(on bool) string { return pick(on, "on", "off") }
+
+func (v *visit) arenas() []string {
+	room := &v.client.Room
+	return labels(room.Offers[:room.Count], func(offer protocol.Offer) string { return string(offer.Name) })
 }
 
 func (v *visit) seated() bool { return v.client.Welcome.Seat != protocol.NoSeat }

@@ -1,10 +1,7 @@
 // Package canvas is a terminal's window as a picture: cells that hold either two pixels or a character.
 package canvas
 
-import (
-	"slices"
-	"unicode/utf8"
-)
+import "slices"
 
 // Depth is how many colours a terminal shows.
 type Depth uint8
@@ -39,6 +36,8 @@ type Canvas struct {
 	Width, Height int
 	Depth         Depth
 	Cells         []Cell // row by row
+
+	clusters map[rune]string
 }
 
 // Pixel sets one, and removes any character from its cell.
@@ -53,22 +52,6 @@ func (c *Canvas) Pixel(x, y int, color Color) {
 	} else {
 		cell.Bottom = color
 	}
-}
-
-// Text writes from a cell on, a cell for each rune, and returns the column after it.
-func (c *Canvas) Text(x, y int, text string, ink, paper Color) int {
-	for _, r := range text {
-		if x >= 0 && y >= 0 && x < c.Width && y < c.Height {
-			c.Cells[y*c.Width+x] = Cell{r, ink, paper}
-		}
-		x++
-	}
-	return x
-}
-
-// Centered writes text about column x.
-func (c *Canvas) Centered(x, y int, text string, ink, paper Color) {
-	c.Text(x-utf8.RuneCountInString(text)/2, y, text, ink, paper)
 }
 
 // Resize sets the size in cells. What they hold is then undefined.

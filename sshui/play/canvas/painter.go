@@ -1,8 +1,10 @@
 package canvas
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 )
 
 // A Painter turns a terminal's picture into the next with few bytes. The zero Painter is ready.
@@ -31,13 +33,49 @@ func (p *Painter) Append(dst []byte, c *Canvas) []byte {
 	for y := range c.Height {
 		cells, shown := c.Cells[y*c.Width:][:c.Width], p.shown[y*c.Width:][:c.Width]
 		for x := range cells {
-			if g := c.Depth.glyph(&cells[x]); g != shown[x] {
-				shown[x] = g
+			g := c.Depth.glyph(&cells[x])
+			if g.r >= rightHalf && halfCovered(cells, x) {
+				g = glyph{' ', anyCode, g.bg}
+			}
+			if g == shown[x] {
+				continue
+			}
+			switch shown[x] = g; {
+			case g.r < rightHalf:
 				dst = p.put(p.move(dst, x, y), g)
+			case g.r > rightHalf:
+				dst = p.putCluster(p.move(dst, x, y), g, cmp.Or(c.clusters[g.r], "?"), shown[x+1:])
 			}
 		}
 	}
+	if len(c.clusters) > maxClusters {
+		clear(c.clusters)
+	}
 	return dst
+}
+
+// halfCovered reports whether a cell is half of a wide character whose other half has been drawn over, or is outside.
+func halfCovered(row []Cell, x int) bool {
+	wide := func(r rune) bool { return r > rightHalf && r&wideBit != 0 }
+	if row[x].Rune == rightHalf {
+		return x == 0 || !wide(row[x-1].Rune)
+	}
+	return wide(row[x].Rune) && (x+1 == len(row) || row[x+1].Rune != rightHalf)
+}
+
+// putCluster allows for terminals that make a cluster narrower than it should be, or draw each of its runes: it blanks
+// the second cell first, and forgets where the cursor is and what the cells after it show.
+func (p *Painter) putCluster(dst []byte, g glyph, text string, after []glyph) []byte {
+	if p.changes(g) > 0 {
+		dst = p.setColors(dst, g)
+	}
+	if g.r&wideBit != 0 {
+		const eraseTwoCells = "\x1b[2X"
+		dst = append(dst, eraseTwoCells...)
+	}
+	clear(after[:min(2*utf8.RuneCountInString(text)-1, len(after))])
+	p.y = -1
+	return append(dst, text...)
 }
 
 // move takes the cursor to a cell. A new row is always reached by its number, since terminals disagree about where

@@ -96,6 +96,51 @@ func TestATerminalShowsEveryFrame(t *testing.T) {
 	}
 }
 
+func TestWideAndJoinedCharactersKeepTheirCells(t *testing.T) {
+	words := []string{"王伟", "a", "José", "e\u0301", "👍🏽", "❤️", "👩\u200d👩\u200d👧", "🇺🇦", "  "}
+	for seed := range uint64(40) {
+		random, terminal := rand.New(rand.NewPCG(seed, 0)), vt.NewEmulator(12, 2)
+		c, painter, fresh := Canvas{Depth: Depth(seed % 4)}, Painter{}, vt.NewEmulator(12, 2)
+		c.Resize(12, 2)
+		c.Fill(Black)
+		for frame := range 60 {
+			c.Text(random.IntN(14)-2, random.IntN(2), words[random.IntN(len(words))], Text, Panel)
+			_, _ = terminal.Write(painter.Append(nil, &c))
+			_, _ = fresh.Write(new(Painter).Append([]byte(ansi.EraseEntireScreen), &c))
+			if terminal.String() != fresh.String() {
+				t.Fatalf("seed %d, frame %d: shows\n%s\nfor\n%s", seed, frame, terminal, fresh)
+			}
+		}
+	}
+}
+
+func TestTextIsShownAsTypedOrAsQuestionMarks(t *testing.T) {
+	for typed, want := range map[string]string{
+		"王伟|": "王伟|", "a👩\u200d👩\u200d👧|": "a👩\u200d👩\u200d👧|", "❤️|": "❤️|",
+		"\u0301a\x1b\u202e\xff|": "?a???|", "1234567王": "1234567",
+		"\u0600a|": "?|", "é" + strings.Repeat("\u0301", 40) + "|": "?|",
+	} {
+		c, terminal := Canvas{}, vt.NewEmulator(8, 1)
+		c.Resize(8, 1)
+		c.Fill(Black)
+		end := c.Text(0, 0, typed, Text, Black)
+		_, _ = terminal.Write(new(Painter).Append(nil, &c))
+		if got := strings.TrimSpace(terminal.String()); got != want || end != Width(typed) {
+			t.Errorf("%q is shown as %q, and ends at %d", typed, got, end)
+		}
+	}
+}
+
+func TestShorten(t *testing.T) {
+	for text, want := range map[string]string{
+		"abcde": "abcde", "abcdef": "abcd…", "a王伟王": "a王…", "محمد علي\u200e": "محمد…\u200e",
+	} {
+		if got := Shorten(text, 5); got != want {
+			t.Errorf("%q is shortened to %q", text, got)
+		}
+	}
+}
+
 func TestAFrameCostsOnlyWhatChanged(t *testing.T) {
 	c, painter := Canvas{Depth: Colors256}, Painter{}
 	c.Resize(20, 3)

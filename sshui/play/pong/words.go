@@ -4,7 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"sallyport/match/pong"
 	"sallyport/protocol"
@@ -41,23 +40,23 @@ func (f *frame) writeLabel(side int, post pong.Post) {
 	x, y := int(math.Round(real(at))), int(math.Floor(imag(at)/2))
 	if across == 0 {
 		lives := f.lives(post, f.Width/4)
-		f.Centered(x, y, shorten(name, f.Width/4)+" "+lives, ink, night)
+		f.Centered(x, y, canvas.Shorten(name, f.Width/4)+" "+lives, ink, night)
 		return
 	}
 	if down != 0 {
 		x += across // a slanted side comes nearer within the row
 	}
 	room := min(x, f.Width-x)
-	lines := []string{shorten(name, room), f.lives(post, room)}
+	lines := []string{canvas.Shorten(name, room), f.lives(post, room)}
 	if !l.roomy() && l.players > classic {
 		lives := f.lives(post, 0)
-		lines = []string{shorten(name, room-1-utf8.RuneCountInString(lives)) + " " + lives}
+		lines = []string{canvas.Shorten(name, room-1-canvas.Width(lives)) + " " + lives}
 	} else if down <= 0 {
 		y-- // the second line is the nearer
 	}
 	for i, line := range lines {
 		if across < 0 {
-			f.Text(x-utf8.RuneCountInString(line), y+i, line, ink, night)
+			f.Text(x-canvas.Width(line), y+i, line, ink, night)
 		} else {
 			f.Text(x, y+i, line, ink, night)
 		}
@@ -80,15 +79,8 @@ func (f *frame) lives(post pong.Post, room int) string {
 	}
 }
 
-func shorten(text string, room int) string {
-	if utf8.RuneCountInString(text) <= room {
-		return text
-	}
-	return string([]rune(text)[:max(room-1, 0)]) + "…"
-}
-
 func (f *frame) writeCaption() {
-	f.Centered(f.Width/2, captionRow, shorten(f.caption(), f.Width), canvas.Text, night)
+	f.Centered(f.Width/2, captionRow, canvas.Shorten(f.caption(), f.Width), canvas.Text, night)
 }
 
 // caption says what has just happened, what everybody is waiting for, or why the player has no paddle.

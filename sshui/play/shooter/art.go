@@ -3,15 +3,12 @@ package shooter
 import (
 	"sallyport/arenas"
 	"sallyport/match/shooter"
-	"sallyport/protocol"
 	"sallyport/sshui/play/canvas"
 )
 
 func color(rgb uint32, xterm, ansi, ink uint8) canvas.Color {
 	return canvas.Color{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), Xterm: xterm, ANSI: ansi, Ink: ink}
 }
-
-func seatColor(seat protocol.Seat) canvas.Color { return canvas.Seats[seat] }
 
 var (
 	black  = canvas.Panel

@@ -21,6 +21,7 @@ type game struct {
 	lens      lens
 	theme     *theme
 	mapHidden bool
+	inTeams   bool
 
 	playing bool // a snapshot has come, so there is something to draw
 	living  bool
@@ -45,7 +46,7 @@ func (g *game) Start(welcome *protocol.Welcome) error {
 	}
 	g.theme = themeNamed(g.Setup().Arena.Theme)
 	g.events = eventLog{now: g.events.now, own: welcome.Seat}
-	g.radar = radar{}
+	g.radar, g.inTeams = radar{}, string(welcome.Mode) == shooter.TeamsName
 	return nil
 }
 
@@ -80,10 +81,17 @@ func (g *game) steer(view protocol.Moment) shooter.Command {
 	var target mark
 	if g.living {
 		figures := g.Figures(view)
+		for seat := range protocol.Seat(protocol.MaxSeats) {
+			if g.teammates(seat, g.Seat()) {
+				figures[seat] = shooter.Figure{}
+			}
+		}
 		target = nearestMark(g.Setup(), &figures, g.Seat(), g.Predicted().Place, g.hands.aim.yaw)
 	}
 	return g.hands.command(g.Setup(), g.Predicted().Arms, target)
 }
+
+func (g *game) teammates(a, b protocol.Seat) bool { return g.inTeams && shooter.Teammates(a, b) }
 
 func (g *game) watching() bool { return g.Seat() == protocol.NoSeat }
 
@@ -160,13 +168,13 @@ func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.S
 	}
 	g.lens.set(c, at, height, yaw, pitch)
 	drawWorld(c, &g.lens, g.Setup().Arena, g.theme)
-	g.drawSprites(c, eyes)
+	g.drawSprites(c, scene, eyes)
 	if f.Alive() {
-		drawWeapon(c, f.Weapon, g.events.during(g.events.fired[eyes]), seatColor(eyes))
+		drawWeapon(c, f.Weapon, g.events.during(g.events.fired[eyes]), scene.Color(eyes))
 	}
 	g.drawNames(c, scene, eyes)
 	shown := g.radar.sweep(g, eyes)
-	g.drawCornerMap(c, eyes, shown)
+	g.drawCornerMap(c, scene, eyes, shown)
 	g.drawPointer(c, scene, eyes, shown)
 	g.drawHUD(c, scene, eyes)
 }

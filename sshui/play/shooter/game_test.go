@@ -3,12 +3,14 @@ package shooter
 import (
 	"bytes"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/shooter"
 	"sallyport/protocol"
 	"sallyport/sshui/play"
 	"sallyport/sshui/play/canvas"
@@ -26,7 +28,7 @@ func (r *rig) await(t *testing.T, text string) {
 
 func TestADeathShowsWhoDidItAndFireBringsThePlayerBack(t *testing.T) {
 	r := join(newWorld(t, lobby.Settings{Mode: "gunrace", Bots: 2, Skill: "hard"}, 0), newGame(), simnet.Visit{})
-	r.await(t, "step 1 of 7")
+	r.await(t, "0 of 7 steps")
 	r.press("w")
 	r.await(t, "killed by "+r.scene.Names[1-r.Seat()])
 	r.await(t, " pistol ann ")
@@ -163,5 +165,27 @@ func TestAReplayGoesBackToTheChosenPlayer(t *testing.T) {
 		if r.frame(); (r.events.eyes == 1) != r.scene.Replay {
 			t.Errorf("in a replay: %v; following seat %d", r.scene.Replay, r.events.eyes)
 		}
+	}
+}
+
+func TestATeammateIsOnTheMapButIsNeverPointedAt(t *testing.T) {
+	world := newWorld(t, lobby.Settings{Mode: shooter.TeamsName}, 0)
+	r := join(world, newGame(), simnet.Visit{})
+	foe, friend := join(world, newGame(), simnet.Visit{Name: "foe"}), join(world, newGame(), simnet.Visit{Name: "friend"})
+	if !shooter.Teammates(r.Seat(), friend.Seat()) || shooter.Teammates(r.Seat(), foe.Seat()) {
+		t.Fatalf("the seats are %d, %d and %d", r.Seat(), foe.Seat(), friend.Seat())
+	}
+	var pointers []string
+	for range 8 {
+		r.press("e")
+		r.run(time.Second)
+		pointers = append(pointers, regexp.MustCompile(`<+ \w+|\w+ >+`).FindString(r.text()))
+		if !r.radar.sweep(r.game, r.Seat())[friend.Seat()] {
+			t.Fatal("the teammate is not on the map")
+		}
+	}
+	pointed := strings.Join(pointers, ",")
+	if !strings.Contains(pointed, "foe") || strings.Contains(pointed, "friend") {
+		t.Errorf("the pointers were %q", pointed)
 	}
 }

@@ -2,8 +2,6 @@ package shooter
 
 import (
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -38,7 +36,7 @@ type word struct {
 
 func lineWidth(words []word) (width int) {
 	for _, w := range words {
-		width += utf8.RuneCountInString(w.text)
+		width += canvas.Width(w.text)
 	}
 	return width
 }
@@ -56,18 +54,11 @@ func writeCentered(c *canvas.Canvas, y int, words ...word) {
 
 // nameOf returns as much of a name as leaves room for the game.
 func nameOf(c *canvas.Canvas, scene *play.Scene, seat protocol.Seat) string {
-	name, room := scene.Names[seat], c.Width/5
-	for i := range name {
-		room--
-		if room < 0 {
-			return strings.TrimRight(name[:i], " [")
-		}
-	}
-	return name
+	return canvas.Shorten(scene.Names[seat], c.Width/5)
 }
 
 func named(c *canvas.Canvas, scene *play.Scene, seat protocol.Seat) word {
-	return word{nameOf(c, scene, seat), seatColor(seat)}
+	return word{nameOf(c, scene, seat), scene.Color(seat)}
 }
 
 func (g *game) drawHUD(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
@@ -185,8 +176,8 @@ func (g *game) drawArms(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat)
 	write(c, c.Width-lineWidth(line), y, line...)
 
 	if scene.Scores != nil && string(scene.Scores.Mode) == "gunrace" {
-		steps := numerals[len(setup.Weapons)]
-		step := [...]word{{" step ", silver}, {numerals[id], gold}, {" of ", silver}, {steps, silver}, {" ", silver}}
+		done, steps := numerals[max(id, 1)-1], numerals[len(setup.Weapons)]
+		step := [...]word{{" ", silver}, {done, gold}, {" of ", silver}, {steps, silver}, {" steps ", silver}}
 		write(c, c.Width-lineWidth(step[:]), y-1, step[:]...)
 	} else if !g.watching() && c.Width >= wide {
 		x := c.Width - 2*len(setup.Weapons) - 1

@@ -33,7 +33,9 @@ type radar struct{ lonelyAt time.Duration }
 func (r *radar) sweep(g *game, eyes protocol.Seat) (shown [protocol.MaxSeats]bool) {
 	now := g.events.now
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if f := &g.figures[seat]; seat != eyes && f.Alive() && g.Setup().Sees(g.figures[eyes].Place, f.Place) {
+		if f := &g.figures[seat]; g.teammates(seat, eyes) {
+			shown[seat] = true
+		} else if seat != eyes && f.Alive() && g.Setup().Sees(g.figures[eyes].Place, f.Place) {
 			shown[seat], r.lonelyAt = true, now+lonelyTime
 		}
 	}
@@ -53,7 +55,7 @@ func cornerMapSide(c *canvas.Canvas) int {
 }
 
 // drawCornerMap draws a pixel for each cell around the player, with north up.
-func (g *game) drawCornerMap(c *canvas.Canvas, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
+func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
 	const top = 2 // below the session's row
 	arena, side := g.Setup().Arena, cornerMapSide(c)
 	if side == 0 || g.mapHidden {
@@ -75,20 +77,20 @@ func (g *game) drawCornerMap(c *canvas.Canvas, eyes protocol.Seat, shown [protoc
 		other := spot(g.figures[seat].Place)
 		x, y := int(other.x)-west, int(other.y)-north
 		if shown[seat] && seat != eyes { // one beyond the edge shows at the edge
-			c.Pixel(min(max(x, 0), width-1), top+min(max(y, 0), height-1), seatColor(seat))
+			c.Pixel(min(max(x, 0), width-1), top+min(max(y, 0), height-1), scene.Color(seat))
 		}
 	}
 	c.Text(int(at.x)-west, (top+int(at.y)-north)/2, arrow(g.lens.ahead.bearing()), black, white)
 }
 
-// drawPointer names, at the side of the picture, the nearest of those on the map if they are out of view. It has a
+// drawPointer names, at the side of the picture, the nearest opponent on the map if they are out of view. It has a
 // chevron for each coarse turn that it takes to face them. A terminal has no sound, and a narrow view, and nobody reads
 // a bearing off so small a map in a fight.
 func (g *game) drawPointer(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
 	l, who, way := &g.lens, protocol.NoSeat, vec{}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		to := spot(g.figures[seat].Place).minus(l.at)
-		if shown[seat] && seat != eyes && (who == protocol.NoSeat || to.dot(to) < way.dot(way)) {
+		if shown[seat] && seat != eyes && !g.teammates(seat, eyes) && (who == protocol.NoSeat || to.dot(to) < way.dot(way)) {
 			who, way = seat, to
 		}
 	}
@@ -159,11 +161,11 @@ func (g *game) drawFromAbove(c *canvas.Canvas, scene *play.Scene) {
 		if f := &g.figures[seat]; f.Present {
 			x, y := p.pixel(spot(f.Place))
 			if !f.Alive() {
-				c.Text(x, y/2, "x", seatColor(seat), black)
+				c.Text(x, y/2, "x", scene.Color(seat), black)
 				continue
 			}
-			c.Centered(x, y/2-1, nameOf(c, scene, seat), seatColor(seat), black)
-			c.Text(x, y/2, arrow(radians(f.Yaw)), black, seatColor(seat))
+			c.Centered(x, y/2-1, nameOf(c, scene, seat), scene.Color(seat), black)
+			c.Text(x, y/2, arrow(radians(f.Yaw)), black, scene.Color(seat))
 		}
 	}
 }

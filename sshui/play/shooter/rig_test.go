@@ -31,6 +31,7 @@ type rig struct {
 // newWorld opens a room whose bots' seeds are shifted by seed.
 func newWorld(t testing.TB, settings lobby.Settings, seed uint64) *simnet.World {
 	modes := []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.GunRace(arenas.Builtin())}
+	modes = append(modes, shooter.Teams(arenas.Builtin()))
 	for i := range modes {
 		modes[i].Bot = func(skill match.Skill, own uint64, scores *protocol.Scores) client.Game {
 			return bot.New(skill, own+seed, scores)
@@ -59,6 +60,7 @@ func (r *rig) frame() {
 	r.world.Run(frameTime)
 	p, s := r.player, &r.scene
 	s.Now, s.View, s.Seat, s.Frozen, s.Scores = r.world.Now(), p.View(), r.Seat(), p.Frozen(), &p.Scores
+	s.Teams = len(p.People.Teams)
 	for _, row := range rows(s.Scores) {
 		s.Names[row.Seat] = string(row.Name)
 	}

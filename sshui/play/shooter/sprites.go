@@ -59,11 +59,11 @@ type sprite struct {
 func (p picture) tallness() float64 { return float64(len(p)) / float64(len(p[0])) }
 
 // drawSprites draws all that stands or flies in the arena, from far to near.
-func (g *game) drawSprites(c *canvas.Canvas, eyes protocol.Seat) {
+func (g *game) drawSprites(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
 	g.stamps = g.stamps[:0]
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if seat != eyes && g.figures[seat].Present {
-			g.placeFigure(seat)
+			g.placeFigure(seat, scene.Color(seat))
 		}
 	}
 	for i, pickup := range g.Setup().Arena.Pickups {
@@ -115,9 +115,9 @@ func (g *game) place(s sprite) {
 	})
 }
 
-func (g *game) placeFigure(seat protocol.Seat) {
+func (g *game) placeFigure(seat protocol.Seat, own canvas.Color) {
 	f, crown := &g.figures[seat], cells(g.Setup().Tuning.Crown)
-	s := sprite{picture: figureSide, own: seatColor(seat), at: spot(f.Place)}
+	s := sprite{picture: figureSide, own: own, at: spot(f.Place)}
 	// At 0 it faces the player; turned further than that to its right, it faces the player's left.
 	turned := shorter(radians(f.Yaw) - g.lens.at.minus(s.at).bearing())
 	switch {
@@ -156,7 +156,7 @@ func (g *game) drawNames(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat
 			continue
 		}
 		if x := int(math.Floor(l.across(at, depth))); l.shows(x, depth) {
-			c.Centered(x, l.row(cells(g.Setup().Tuning.Crown), depth)/2-2, nameOf(c, scene, seat), seatColor(seat), black)
+			c.Centered(x, l.row(cells(g.Setup().Tuning.Crown), depth)/2-2, nameOf(c, scene, seat), scene.Color(seat), black)
 		}
 	}
 }

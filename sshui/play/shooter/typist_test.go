@@ -57,7 +57,7 @@ func (p *typist) look() (s sight) {
 			case cell.Rune != 0 || x < cornerMapSide(c) && 2*y < cornerMapSide(c)+2:
 			case cell.Top == woundRed:
 				s.wound, wound = true, wound.plus(at.minus(vec{float64(c.Width / 2), float64(c.Height)}))
-			case cell.Top != seatColor(p.Seat()) && slices.Contains(canvas.Seats[:], cell.Top) && y <= c.Height/2:
+			case cell.Top != canvas.Seats[p.Seat()] && slices.Contains(canvas.Seats[:], cell.Top) && y <= c.Height/2:
 				enemy, pixels = enemy.plus(at), pixels+1
 			case y < floor && y > c.Height/2 && slices.Contains(p.theme.floors[:], cell.Top):
 				floor = y

@@ -1,0 +1,244 @@
+package play
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	uv "github.com/charmbracelet/ultraviolet"
+
+	"sallyport/lobby"
+	"sallyport/match/client"
+	"sallyport/match/shooter"
+	"sallyport/protocol"
+)
+
+func creatingWith(settings lobby.Settings) func(*rig, *Config) {
+	return func(r *rig, config *Config) { r.settings, config.Code, config.Name = settings, "", "Олена" }
+}
+
+func (r *rig) code() string { return r.lobby.Rooms(lobby.Actor{Operator: true})[1].Code }
+
+// A friend is somebody else in the session's room.
+type friend struct{ *wire }
+
+func (r *rig) invite(name string, watch bool) friend {
+	w := r.connect(lobby.Arrival{Code: r.code(), Watch: watch})
+	idle := &shooter.Predictor{Steer: func(protocol.Moment) shooter.Command { return shooter.Command{} }}
+	c, began := client.New(protocol.Hello{Name: []byte(name)}, idle, w.Send), time.Now()
+	go func() {
+		for ; r.running.Err() == nil; time.Sleep(4 * beat) {
+			for msg, _, _ := w.Receive(); msg != nil; msg, _, _ = w.Receive() {
+				_ = c.Receive(time.Since(began), msg) // a refusal ends the connection too
+			}
+			c.Advance(time.Since(began))
+		}
+	}()
+	r.typed()
+	return friend{w}
+}
+
+func (f friend) asks(action protocol.Action, argument string) {
+	f.Send((&protocol.Control{Action: action, Argument: []byte(argument)}).Append(nil))
+}
+
+func (r *rig) write(text string) { r.typed(strings.Split(text, "")...) }
+
+// column returns where on the screen a text begins, in the row that has another.
+func (r *rig) column(row, text string) int {
+	r.t.Helper()
+	for y, shown := range strings.Split(r.emulator.String(), "\n") {
+		for x := 0; x < r.width && strings.Contains(shown, row); x++ {
+			var rest strings.Builder
+			for i := x; i < r.width; i++ {
+				rest.WriteString(r.emulator.CellAt(i, y).Content)
+			}
+			if strings.HasPrefix(rest.String(), text) {
+				return x
+			}
+		}
+	}
+	r.t.Fatalf("no row has %q and %q in\n%s", row, text, r.emulator.String())
+	return 0
+}
+
+func TestAWarmupShowsWhoIsReadyAndStartsWhenAllAre(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		wei, omar := r.invite("王伟", false), r.invite("محمد", false)
+		wei.asks(protocol.ActionReady, "on")
+		r.typed("y")
+		r.expect("Warm-up", "http://play.example/room/"+r.code(), "▄▄▄▄▄", "▲ Олена", "● 王伟", "y not ready")
+		if a, b := r.column("Олена", "ready"), r.column("王伟", "ready"); a != b {
+			t.Errorf("the column is at %d and at %d", a, b)
+		}
+		r.typed("h")
+		r.expectNo(r.code(), "▄▄▄▄▄")
+		r.choose("Copy the invite link")
+		r.expectNo(r.code())
+		r.pass(10 * time.Second)
+
+		r.typed("\t", "g")
+		r.expect("● Олена")
+		r.typed("w")
+		r.expectNo("Warm-up")
+		r.expect("2 of 3 ready", "tab invite")
+		omar.asks(protocol.ActionReady, "on")
+		r.typed()
+		r.expect("Starting in")
+		r.pass(5 * time.Second)
+		r.expect("▲ red 0", "● blue 0")
+		r.expectNo("Starting in", "ready")
+	}, creatingWith(lobby.Settings{Mode: "teams", Other: map[string]string{"warmup": "on"}}))
+}
+
+func TestTypingIsChatAndNotPlay(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		wei := r.invite("王伟", false)
+		r.game.inputs = nil
+		r.typed("t")
+		r.write("wasd p?x")
+		r.events <- uv.PasteEvent{Content: "\n你好\x1b👍🏽"}
+		r.typed("\x7f")
+		r.expect("Say: wasd p?x 你好█")
+		r.typed(enter)
+		r.expect("Олена: wasd p?x 你好")
+		r.expectNo("<")
+		if !slices.Equal(r.game.inputs, []string{"release"}) || r.status(r.code()).Paused {
+			t.Errorf("the game got %q", r.game.inputs)
+		}
+
+		wei.asks(protocol.ActionChat, "psst")
+		r.typed()
+		r.expect("王伟: psst")
+		r.pass(freshTime)
+		r.expectNo("psst")
+		r.typed("t")
+		r.events <- uv.PasteEvent{Content: strings.Repeat("é", protocol.MaxChat)}
+		r.typed()
+		r.expect("psst", "éé█")
+		r.typed(enter)
+		r.expectNo("bytes of text")
+
+		wei.asks(protocol.ActionChat, "again")
+		r.choose("People…")
+		r.choose("王伟")
+		r.expect("Олена: é")
+		r.expectNo("again")
+		r.choose("People…")
+		r.choose("Hide all chat")
+		r.expectNo("Олена: é", "t chat")
+	}, creatingWith(lobby.Settings{}))
+}
+
+func TestANewNameStopsAtItsLengthAndOutlastsARejoin(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.choose("People…")
+		r.choose("Change your name")
+		r.typed("\x15")
+		r.write(strings.Repeat("é", 20))
+		r.typed(enter)
+		r.wire.Close()
+		r.pass(2 * time.Second)
+		if players := r.status(r.code()).Players; len(players) != 1 || players[0].Name != strings.Repeat("é", 16) {
+			t.Errorf("the players are %+v", players)
+		}
+	}, creatingWith(lobby.Settings{}))
+}
+
+func TestTheOwnerActsOnPeopleFromTheMenu(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.invite("王伟", false)
+		r.choose("People…")
+		r.choose("王伟", "l")
+		if !r.status(r.code()).Players[1].Muted {
+			t.Error("nobody was muted")
+		}
+		r.choose("People…")
+		r.choose("王伟", "h")
+		if players := r.status(r.code()).Players; len(players) != 1 {
+			t.Errorf("the players are %+v", players)
+		}
+	}, creatingWith(lobby.Settings{}))
+}
+
+func TestTheResultHasTheStandingsAndTheVote(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		wei := r.invite("王伟", false)
+		r.pass(time.Minute)
+		wei.asks(protocol.ActionVote, "courtyard")
+		r.typed("1")
+		r.expect("A draw", "MATCHES WINS SCORE", "1 [courtyard again (2)]", "2 bazaar")
+		if a, b := r.column("Олена", "1    0"), r.column("王伟", "1    0"); a != b {
+			t.Errorf("the column is at %d and at %d", a, b)
+		}
+		r.pass(30 * time.Second)
+		r.expectNo("A draw")
+		r.expect("deathmatch · courtyard")
+	}, creatingWith(lobby.Settings{Minutes: 1}))
+}
+
+func TestASpectatorSeesTheirPlaceInLine(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.choose("Watch")
+		for _, name := range "abcdefgh" {
+			r.invite(string(name), false)
+		}
+		r.invite("José", true).asks(protocol.ActionPlay, "")
+		r.typed()
+		r.typed(enter, "\t")
+		r.pass(10 * time.Second)
+		r.expect("2 in line", "In line: 1 José  2 Олена", "enter leave the line")
+		r.typed(enter)
+		r.expect("enter take a seat")
+	}, creatingWith(lobby.Settings{}))
+}
+
+func TestAServerThatRefusesANameIsOfferedItInASCII(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(2 * time.Second)
+		if players := r.status(lobby.OpenCode).Players; len(players) != 1 || players[0].Name != "Jose-1" {
+			t.Errorf("the players are %+v", players)
+		}
+	}, func(r *rig, config *Config) {
+		config.Name = "José"
+		config.Dial = func(ctx context.Context, code string, watch bool) (Connection, error) {
+			if r.wire != nil {
+				return r.dial(ctx, code, watch)
+			}
+			r.wire = &wire{}
+			farEnd{r.wire}.Send((&protocol.Reject{Reason: protocol.ReasonName}).Append(nil))
+			return r.wire, nil
+		}
+	})
+}
+
+func TestTheRoomsScreensFitEveryWindow(t *testing.T) {
+	for _, size := range [][2]int{{minWidth, minHeight}, {60, 18}, {80, 24}, {200, 50}} {
+		simulate(t, func(r *rig) {
+			r.pass(time.Second)
+			for _, last := range "一二三四五六七" {
+				r.invite(strings.Repeat("王", 15)+string(last), false)
+			}
+			everybody := func() {
+				t.Helper()
+				r.expect("▲ Олена", "╰─")
+				if shown := r.emulator.String(); strings.Count(shown, "● 王") != 4 {
+					t.Errorf("somebody is missing in\n%s", shown)
+				}
+			}
+			everybody()
+			r.typed(enter)
+			r.pass(66 * time.Second)
+			everybody()
+		}, creatingWith(lobby.Settings{Mode: "teams", Minutes: 1, Other: map[string]string{"warmup": "on"}}),
+			func(r *rig, _ *Config) { r.width, r.height = size[0], size[1]; r.emulator.Resize(size[0], size[1]) })
+	}
+}
