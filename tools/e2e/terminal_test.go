@@ -73,7 +73,7 @@ func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
 	cy.KeyDown("KeyW")
 	allAt(east)
 
-	watcher.WaitFor("watching Ann")
+	watcher.WaitFor("watching Änn")
 	watcher.Send("2")
 	watcher.WaitFor("watching bo")
 	// Two eighths of a turn, toward the middle. One key twice would be taken for a repeat.
@@ -82,7 +82,7 @@ func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
 		turn = "xqu"
 	}
 	bo.Send(turn)
-	kill := regexp.MustCompile(`bo [a-z -]+ (Ann|cy)`)
+	kill := regexp.MustCompile(`bo [a-z -]+ (Änn|cy)`)
 	watcher.WaitUntil("bo's kill", func(screen string) bool {
 		bo.Send(" ")
 		return kill.MatchString(screen)
@@ -137,13 +137,13 @@ func TestAHostLinkMakesTheNativePlayerTheOwner(t *testing.T) {
 	screen, _ := playNatively(t, room.HostLink, "--name", "ann")
 	screen.WaitFor(room.Code, "host")
 	screen.Send(terminal.Escape)
-	screen.WaitFor(room.Invite, "Mode")
-	screen.Send("kkkkh" + terminal.Enter) // up from the top to Mode, and back to the last of them
+	screen.WaitFor(room.Invite, "The room…")
+	screen.Send("kk" + terminal.Enter + "jh" + terminal.Enter) // up from the top to it, and to the last of the modes
 	screen.WaitFor("pong", "A round needs a second player")
 	host.Run("set " + room.Code + " bots 2")
-	screen.WaitFor("enter starts the round")
+	screen.WaitFor("enter start")
 	screen.Send(terminal.Enter)
-	screen.WaitGone("enter starts the round")
+	screen.WaitGone("enter start")
 }
 
 func TestAMistakeOfPlayGivesOneClearLine(t *testing.T) {
@@ -151,7 +151,7 @@ func TestAMistakeOfPlayGivesOneClearLine(t *testing.T) {
 	for args, want := range map[string]string{
 		server:                          "1 needs a terminal",
 		"ftp://" + server:               "2 a server looks like",
-		server + " --name 李":            "2 only the letters A to Z",
+		server + " --name \u200b":       "2 can be seen",
 		server + " --colors 9":          "2 --colors",
 		server + " --bots 2":            "2 add --create",
 		server + "/room/K7QX2 --create": "2 leads to a room",
