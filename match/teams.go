@@ -2,8 +2,8 @@ package match
 
 import "sallyport/protocol"
 
-// A TeamGame is a Game that teams win. A seat's team is the one that protocol.TeamOf gives, and the game's Winner is any
-// seat of the team that has won.
+// A TeamGame is a Game that teams win. A seat's team is the one that protocol.TeamOf gives, and the game's Winner is
+// any seat of the team that has won.
 type TeamGame interface {
 	// TeamScores returns each team's points, valid until the game changes.
 	TeamScores() []int

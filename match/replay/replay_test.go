@@ -324,11 +324,11 @@ func TestReplaysOfFormat2Verify(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := fmt.Sprint(r.Length.Round(time.Second), ": ")
+		got := fmt.Append(nil, r.Length.Round(time.Second), ": ")
 		for _, p := range r.Players {
-			got += fmt.Sprintf("%d %s %d %d, ", p.Seat, p.Name, p.Score, p.Deaths)
+			got = fmt.Appendf(got, "%d %s %d %d, ", p.Seat, p.Name, p.Score, p.Deaths)
 		}
-		if got != want {
+		if string(got) != want {
 			t.Errorf("%s: %s", name, got)
 		}
 	}

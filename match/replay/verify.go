@@ -20,14 +20,14 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	rows := "NAME\tSCORE\tDEATHS\n"
+	rows := []byte("NAME\tSCORE\tDEATHS\n")
 	for _, p := range r.Players {
 		if p.Bot {
 			p.Name += " [bot]"
 		}
-		rows += fmt.Sprintf("%s\t%d\t%d\n", names.Isolate(p.Name), p.Score, p.Deaths)
+		rows = fmt.Appendf(rows, "%s\t%d\t%d\n", names.Isolate(p.Name), p.Score, p.Deaths)
 	}
-	_, err = fmt.Fprintf(out, "%s: ok: %s\n\n%s", path, r.summary(), names.Table(rows))
+	_, err = fmt.Fprintf(out, "%s: ok: %s\n\n%s", path, r.summary(), names.Table(string(rows)))
 	return err
 }
 

@@ -63,36 +63,59 @@ func spareTeammates(teams bool, shooter protocol.Seat, targets *[protocol.MaxSea
 	}
 }
 
-// teamSpawn returns the free spawn point that is nearest to a living teammate, unless enemies are near that one. It
-// reports false if no teammate is alive.
-func (g *game) teamSpawn(seat protocol.Seat) (best Place, found bool) {
+// teamSpawn returns a place at the spawn point that is nearest to a living teammate, unless enemies are near that one.
+// It reports false if no teammate is alive.
+func (g *game) teamSpawn(seat protocol.Seat) (place Place, found bool) {
 	const (
 		safe   = 8 * Cell // an enemy who is further off does not count
 		danger = 4        // how much more a cell nearer to an enemy weighs than one further from a teammate
-		taken  = 1 << 40
 	)
 	if g.teamScores == nil {
-		return best, false
+		return place, false
 	}
-	least := int64(math.MaxInt64)
+	best, least := arenas.Point{}, int64(math.MaxInt64)
 	for _, point := range g.setup.Arena.Spawns {
-		place, mate, enemy := Center(point), Length(math.MaxInt32), safe
+		mate, enemy := Length(math.MaxInt32), safe
 		for other := range protocol.Seat(protocol.MaxSeats) {
 			switch p := &g.players[other]; {
 			case other == seat || !p.alive():
 			case g.teammates(seat, other):
-				mate, found = min(mate, place.Distance(p.Place)), true
+				mate, found = min(mate, Center(point).Distance(p.Place)), true
 			default:
-				enemy = min(enemy, place.Distance(p.Place))
+				enemy = min(enemy, Center(point).Distance(p.Place))
 			}
 		}
-		cost := int64(mate) + danger*int64(safe-enemy)
-		if min(mate, enemy) < Cell {
-			cost += taken
-		}
-		if cost < least {
-			best, least = place, cost
+		if cost := int64(mate) + danger*int64(safe-enemy); cost < least {
+			best, least = point, cost
 		}
 	}
-	return best, found
+	return g.freePlaceBy(best, seat), found
+}
+
+// freePlaceBy returns the nearest cell in a straight line from a point in which nobody else stands, or else the point.
+// Spawn points are far apart, so a side has to share one to start together.
+func (g *game) freePlaceBy(point arenas.Point, seat protocol.Seat) Place {
+	const reach = 3 // cells: enough for a whole side in a corridor
+	best, nearest := Center(point), reach+1
+	for _, step := range [...]arenas.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}} {
+		for cells := 0; cells < nearest; cells++ {
+			at := arenas.Point{X: point.X + cells*step.X, Y: point.Y + cells*step.Y}
+			if g.setup.Arena.At(at.X, at.Y).Solid() {
+				break
+			}
+			if !g.occupied(Center(at), seat) {
+				best, nearest = Center(at), cells
+			}
+		}
+	}
+	return best
+}
+
+func (g *game) occupied(place Place, except protocol.Seat) bool {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		if p := &g.players[seat]; seat != except && p.alive() && place.Distance(p.Place) < 2*g.setup.Tuning.Radius {
+			return true
+		}
+	}
+	return false
 }
