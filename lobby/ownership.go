@@ -54,7 +54,7 @@ func (l *Lobby) roomOf(token string) *Room {
 	return nil
 }
 
-// HasRoomFor reports whether an open room has a host token. It counts no wrong guess, since a token is too long to guess.
+// HasRoomFor reports whether an open room has a host token. It counts no wrong guess: a token is too long to guess.
 func (l *Lobby) HasRoomFor(token string) bool { return l.roomOf(token) != nil }
 
 var errNoSuchToken = protocol.Refuse(protocol.ReasonNoRoom, "No room has that host token. It may have closed.")

@@ -96,7 +96,8 @@ func TestAnOwnerWhoWatchesIsNamedAsTheHost(t *testing.T) {
 	eye := w.try("eye", lobby.Arrival{Code: created.Code, Watch: true}, nil)
 	eye.Control(protocol.ActionPresentToken, created.HostToken)
 	w.settle()
-	if host := guest.People.Host(); host.Name != "eye" || host.Seat != protocol.NoSeat || guest.People.Self().Name != "guest" {
+	host := guest.People.Host()
+	if host.Name != "eye" || host.Seat != protocol.NoSeat || guest.People.Self().Name != "guest" {
 		t.Errorf("the guest is told %+v", guest.People)
 	}
 }

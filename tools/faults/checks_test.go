@@ -25,6 +25,26 @@ type referee struct {
 	match.Outbox
 	inspect func() // the game's own checks, after each tick
 	events  uint32
+
+	teamKill   func() // nil without teams
+	sidePoints [2]int
+}
+
+type teamReferee struct {
+	*referee
+	match.TeamGame
+}
+
+func (g *referee) Kill(killer, victim protocol.Seat, weapon string) {
+	switch {
+	case killer == victim:
+		g.sidePoints[killer%2]--
+	case killer%2 == victim%2 && g.teamKill != nil:
+		g.teamKill()
+	default:
+		g.sidePoints[killer%2]++
+	}
+	g.Outbox.Kill(killer, victim, weapon)
 }
 
 func (g *referee) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
@@ -126,26 +146,29 @@ func (r *run) checkAgreement() {
 		}
 		persons++
 		want := r.tally[p.Name]
-		r.check(p.Deaths == want.Deaths && (p.Score == want.Points || status.Mode != "deathmatch"),
+		r.check(p.Deaths == want.Deaths && (p.Score == want.Points || !countsFrags(status.Mode)),
 			"%+v does not add up to %+v", p, want)
 		r.check(!p.Away, "%s is away", p.Name)
 	}
 	r.check(persons == len(r.users), "the room has %d persons, not %d: %+v", persons, len(r.users), status)
 	for _, u := range r.users {
 		u.checkAgreement(status)
+		u.checkPeople(status)
 	}
+	r.checkSides(status)
 }
+
+func countsFrags(mode string) bool { return mode == "deathmatch" || mode == "teams" }
 
 func (u *user) checkAgreement(status *lobby.Status) {
 	r := u.run
-	r.check(string(u.Welcome.Name) == u.name, "%s came back as %s", u.name, u.Welcome.Name)
 	r.check(u.Room.Paused && u.Frozen() && string(u.Room.Arena) == status.Arena && string(u.Welcome.Arena) == status.Arena,
 		"%s is not paused on %s", u.name, status.Arena)
 	r.check(u.game.events == r.referee.events, "%s got %d of %d events", u.name, u.game.events, r.referee.events)
 	r.check(u.Scores.Count == len(status.Players), "%s counts %d players", u.name, u.Scores.Count)
 	for i, p := range status.Players {
 		row := u.Scores.Rows[i]
-		r.check(string(row.Name) == p.Name && int(row.Score) == p.Score && int(row.Deaths) == p.Deaths,
+		r.check(int(row.Score) == p.Score && int(row.Deaths) == p.Deaths,
 			"%s has %+v for %+v", u.name, row, p)
 	}
 	u.game.checkAgreement()

@@ -48,12 +48,16 @@ type run struct {
 	frozen  []bool                 // by tick
 	story   []string
 	totals  *totals
+	evening
 
 	roundTrip time.Duration // of every link; 0 for any
 }
 
 // totals say what happened over all seeds, so that the test can tell that it tested something.
-type totals struct{ kills, goals, saves, rejoins, events, matchesWon, replays int }
+type totals struct {
+	kills, goals, saves, rejoins, events, matchesWon, replays int
+	lines, allReady, ballots, turns, teamMatches              int
+}
 
 func TestFaults(t *testing.T) {
 	if *onlySeed != 0 {
@@ -65,7 +69,7 @@ func TestFaults(t *testing.T) {
 		t.Run(fmt.Sprint(seed+1), func(t *testing.T) { play(t, seed+1, &sum) })
 	}
 	if t.Logf("%d seeds: %+v", *seeds, sum); sum.kills < *seeds || sum.rejoins < *seeds || sum.matchesWon == 0 ||
-		sum.replays < *seeds/2 {
+		sum.replays < *seeds/2 || min(sum.lines, sum.allReady, sum.ballots, sum.turns, sum.teamMatches) == 0 {
 		t.Error("too little happened")
 	}
 }
@@ -81,15 +85,18 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 	t.Helper()
 	r := &run{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), totals: sum}
 	r.open(lobby.Settings{
-		Mode: pick(r, "deathmatch", "deathmatch", "gunrace", "pong"), Frags: pick(r, 2, 5, 50), Minutes: pick(r, 1, 10),
-		Bots: pick(r, 0, 0, 4, 8),
+		Mode: pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"), Frags: pick(r, 2, 5, 50), Minutes: pick(r, 1, 10),
+		Bots: pick(r, 0, 0, 4, 8), Other: map[string]string{"warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off")},
 	})
-	for range 2 + r.random.IntN(7) {
+	for range 2 + r.random.IntN(maxUsers-1) {
 		r.arrive()
 	}
 	for r.Now() < faultTime {
 		if r.random.IntN(20) == 0 {
 			r.misfortune()
+		}
+		if r.random.IntN(20) == 0 {
+			r.mingle()
 		}
 		r.tick()
 	}
@@ -116,6 +123,10 @@ func (r *run) refereed(mode match.Mode, inspect func(match.Game) func()) match.M
 	mode.New = func(arena *arenas.Arena, goal int) match.Game {
 		game := start(arena, goal)
 		r.referee = &referee{Game: game, inspect: inspect(game)}
+		if teams, ok := game.(match.TeamGame); ok {
+			r.referee.teamKill = func() { r.fail("somebody has killed a teammate") }
+			return teamReferee{r.referee, teams}
+		}
 		return r.referee
 	}
 	return mode
@@ -126,8 +137,10 @@ func (r *run) open(settings lobby.Settings) {
 		r.refereed(shooter.Deathmatch(arenas.Builtin()), r.inspectShooter),
 		r.refereed(shooter.GunRace(arenas.Builtin()), r.inspectShooter),
 		r.refereed(pong.Mode(arenas.Builtin()), r.inspectPong),
+		r.refereed(shooter.Teams(arenas.Builtin()), r.inspectShooter),
 	}
-	modes[0].Bot, modes[1].Bot, modes[2].Bot = shooterbot.New, shooterbot.New, pongbot.New
+	modes[0].Bot, modes[1].Bot, modes[2].Bot, modes[3].Bot = shooterbot.New, shooterbot.New, pongbot.New, shooterbot.New
+	r.people, r.tally = map[string]*attendee{}, map[string]match.Score{}
 	r.World = simnet.New(r.t, lobby.Config{Modes: modes, MaxRooms: 1, Store: new(simnet.Store)})
 	created, err := r.Lobby.Create(owner, settings)
 	r.check(err == nil, "making the room: %v", err)
@@ -164,9 +177,13 @@ func (r *run) do(verb lobby.Verb, arg string) {
 
 func (r *run) tick() {
 	r.frozen = append(r.frozen, r.room.Status().Paused || r.room.Status().Over)
+	r.countVotes()
 	r.Tick()
 	r.readFeed()
+	r.favorites = nil // the owner's choice overrides them
+	r.checkWarmup()
 	for _, u := range r.users {
+		u.checkChat()
 		u.watchOver()
 	}
 }
@@ -175,8 +192,10 @@ func (r *run) readFeed() {
 	events, missed := r.console.Events()
 	r.check(missed == 0, "the feed lost %d events", missed)
 	for _, e := range events {
-		switch r.tell("%v", e); e.Type {
-		case "start":
+		r.tell("%v", e)
+		r.follow(e)
+		switch e.Type {
+		case "start", "warmup":
 			r.tally = map[string]match.Score{}
 		case "kill":
 			r.countKill(e.Name, e.Victim)
@@ -234,21 +253,22 @@ func (r *run) befall(u *user, misfortune int) {
 	case 15:
 		r.do(lobby.Pause, "")
 	case 16, 17, 18, 19:
-		r.do(lobby.Resume, "")
+		if r.room.Status().Paused || misfortune == 16 { // or no warm-up would last
+			r.do(lobby.Resume, "")
+		}
 	case 20:
 		if r.random.IntN(3) == 0 {
-			offered := arenas.For(r.game(), arenas.Builtin())
-			r.do(lobby.Restart, pick(r, "", pick(r, offered...).Name))
+			r.do(lobby.Restart, pick(r, "", pick(r, r.offered()...).Name))
 		}
 	case 21:
-		r.do(lobby.Set, pick(r,
-			"bots 0", "bots 5", "skill hard", "frags 3", "minutes 1", "mode gunrace", "mode deathmatch", "mode pong"))
+		r.do(lobby.Set, pick(r, "bots 0", "bots 5", "skill hard", "frags 3", "frags 1", "minutes 1",
+			"mode gunrace", "mode deathmatch", "mode teams", "mode pong"))
 	}
 }
 
-func (r *run) game() string {
+func (r *run) offered() []*arenas.Arena {
 	if r.room.Status().Mode == pong.Name {
-		return pong.Name
+		return arenas.For(pong.Name, arenas.Builtin())
 	}
-	return shooter.Name
+	return arenas.For(shooter.Name, arenas.Builtin())
 }

@@ -2,7 +2,6 @@ package faults
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -23,6 +22,9 @@ type user struct {
 	watch bool
 	game  *witness
 
+	unchecked []string // lines of chat
+	lastLine  int      // that this connection got, from 1
+
 	roundTrip, jitter time.Duration
 	lossPercent       int
 	dialedAt          time.Duration
@@ -34,8 +36,7 @@ func (r *run) arrive() {
 	if len(r.users) == maxUsers {
 		return
 	}
-	r.named++
-	u := &user{run: r, name: fmt.Sprint("u", r.named), watch: r.random.IntN(10) == 0 && r.roundTrip == 0}
+	u := &user{run: r, name: r.newName(), watch: r.random.IntN(10) == 0 && r.roundTrip == 0}
 	r.users = append(r.users, u)
 	u.dial()
 	u.changeLink()
@@ -48,6 +49,7 @@ func (u *user) dial() {
 		Arrival: lobby.Arrival{Code: r.room.Status().Code, Watch: u.watch},
 		Name:    u.name, Token: u.token, RoundTrip: u.roundTrip, Game: u.game,
 	})
+	u.Heard, u.unchecked, u.lastLine = u.hear, nil, 0
 	u.setLink()
 	u.Phase, u.Drift = r.upTo(protocol.TickDuration), 0.02*r.random.Float64()-0.01
 	u.dialedAt, u.redialAt = r.Now(), 0
@@ -97,8 +99,7 @@ func (u *user) redial(after time.Duration) {
 		u.token, u.watch = slices.Clone(u.Welcome.Token[:]), u.Welcome.Seat == protocol.NoSeat
 	} else if u.token == nil {
 		// The server may have seated a Hello whose Welcome never came. That player is nobody's now.
-		u.run.named++
-		u.name = fmt.Sprint("u", u.run.named)
+		u.name = u.run.newName()
 	}
 	u.Link.Hangup()
 	u.run.Forget(u.Player)

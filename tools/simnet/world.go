@@ -97,6 +97,8 @@ type Player struct {
 	Phase time.Duration
 	// Drift is how much faster than the server's its clock runs: 0.01 for 1%.
 	Drift float64
+	// Heard, if set, is called after the client has taken each message.
+	Heard func(protocol.Type)
 	// Err is what ended it: a *protocol.Refusal from the server, or a message that it could not read.
 	Err error
 }
@@ -134,6 +136,9 @@ func (p *Player) step(now time.Duration) {
 			break
 		}
 		p.Err = p.Receive(p.Clock(arrived), msg)
+		if p.Err == nil && p.Heard != nil {
+			p.Heard(protocol.TypeOf(msg))
+		}
 	}
 	switch {
 	case p.Err != nil:

@@ -48,10 +48,10 @@ func (r *Room) uniqueName(wanted string) string {
 // aliasFor returns the alias that goes with a name of p's, which is empty if it needs none.
 func (r *Room) aliasFor(p *person, name string) string {
 	alias := names.Alias(name, int(p.id))
-	switch {
-	case alias == name:
+	switch alias {
+	case name:
 		return ""
-	case alias == p.Alias:
+	case p.Alias:
 		return alias
 	}
 	return r.uniqueName(allowedName(alias)) // what is left without the accents may be a bot's mark

@@ -21,8 +21,8 @@ var (
 	errNoMoreWatch = protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
 )
 
-// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. One who wanted a seat and gets none is
-// to join the line.
+// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. One who wanted a seat and gets none
+// is to join the line.
 func (r *Room) placeFor(watch bool, past *departure) (protocol.Seat, *protocol.Refusal) {
 	if !watch {
 		spokenFor := r.seatsSpokenFor()

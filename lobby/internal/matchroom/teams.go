@@ -46,7 +46,7 @@ func (r *Room) teamSizes() (players, persons [protocol.MaxTeams]int) {
 	return players, persons
 }
 
-// neediestTeam returns the one that the next player should join. Persons are shared out first, and bots make up the rest.
+// neediestTeam returns the one that the next player should join. Persons are shared out first, and then bots.
 func (r *Room) neediestTeam(bot bool) (team int) {
 	players, persons := r.teamSizes()
 	if bot {

@@ -39,7 +39,7 @@ func (c Conn) Notify(kind protocol.NoticeKind, text string) {
 	c.Peer.Send((&protocol.Notice{Kind: kind, Text: []byte(text)}).Append(nil))
 }
 
-// SetWatching tells a Peer that asks to be told, such as a door that limits players and watchers apart, which it is now.
+// SetWatching tells a Peer which it is now, if that asks to be told: a door limits players and watchers apart.
 func (c Conn) SetWatching(watching bool) {
 	if p, asks := c.Peer.(interface{ SetWatching(bool) }); asks {
 		p.SetWatching(watching)

@@ -95,7 +95,7 @@ func (r *Row) Get(s Settings) string {
 	return strconv.Itoa(*r.number(&s))
 }
 
-// IsOn reports whether a toggle is on in s, whose Values are resolved. Unlike Get it allocates nothing, so a tick may ask.
+// IsOn reports whether a toggle is on in s, whose Values are resolved. Unlike Get it allocates nothing.
 func (r *Row) IsOn(s Settings) bool { return s.Other[r.Name] == On }
 
 // Set sets the setting in s. A bad value is kept as one that is refused later, with what is allowed.

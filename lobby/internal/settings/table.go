@@ -62,7 +62,10 @@ var (
 )
 
 // What such a setting can be.
-const On, Off = "on", "off"
+const (
+	On  = "on"
+	Off = "off"
+)
 
 func toggle(name, help, usual string) Row {
 	choices := func([]match.Mode, *match.Mode) []string { return []string{On, Off} }

@@ -1,0 +1,137 @@
+package lobby_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"sallyport/lobby"
+	"sallyport/protocol"
+)
+
+func TestTheVoteChoosesTheNextArena(t *testing.T) {
+	y := newParty(t, "frags=1")
+	guests, eye := y.seatAll("ann", "bo", "cy"), y.spectator("eye")
+	guests[0].mayNot(protocol.ActionVote, "two", "when the match is over")
+	for _, c := range []struct {
+		name  string
+		votes []string
+		want  string
+	}{
+		{"without votes", nil, "two"},
+		{"the same again", []string{"one", "TWO", "two"}, "two"},
+		{"the last votes are forgotten", []string{"one"}, "one"},
+		{"a tie goes by the rotation", []string{"one", "three"}, "three"},
+	} {
+		guests[0].beats(guests[1])
+		for i, vote := range c.votes {
+			guests[i].may(protocol.ActionVote, "three")
+			guests[i].may(protocol.ActionVote, vote)
+			expect(t, "a vote as others see it", eye.People.Rows[i].Vote, strings.ToLower(vote))
+		}
+		y.awaitNext()
+		expect(t, c.name, y.status().Arena, c.want)
+	}
+
+	guests[0].beats(guests[1])
+	eye.mayNot(protocol.ActionVote, "two", "Only those who play")
+	guests[0].mayNot(protocol.ActionVote, "four", "There is no arena")
+	guests[0].may(protocol.ActionVote, "three")
+	guests[0].may(protocol.ActionVote, "")
+	guests[1].may(protocol.ActionVote, "three")
+	guests[1].may(protocol.ActionWatch, "")
+	guests[2].may(protocol.ActionVote, "two")
+	y.drop(guests[2].Player)
+	expect(t, "a vote after a rejoin", y.back(guests[2]).People.Self().Vote, "two")
+	expect(t, "the vote of one who only watches now", eye.People.Rows[1].Vote, "")
+	y.restart()
+	expect(t, "after a restart", y.status().Arena, "two")
+}
+
+func TestTheHostsChoiceOverridesTheVote(t *testing.T) {
+	y := newParty(t, "frags=1")
+	ann, bo := y.seat("ann"), y.seat("bo")
+	for _, action := range []lobby.Action{
+		{Verb: lobby.Restart, Arg: "three"}, {Verb: lobby.Set, Arg: "arena one"}, {Verb: lobby.Set, Arg: "arena one"},
+	} {
+		ann.beats(bo)
+		ann.may(protocol.ActionVote, "two")
+		bo.may(protocol.ActionVote, "two")
+		y.do(action.Verb, action.Arg)
+		y.Run(11 * time.Second)
+		expect(t, action.Arg, y.status().Arena, strings.TrimPrefix(action.Arg, "arena "))
+	}
+}
+
+func TestStandingsAddUpTheEvening(t *testing.T) {
+	y := newParty(t, "frags=2")
+	ann, bo, cy := y.seat("ann"), y.seat("王伟"), y.seat("cy")
+	y.spectator("eye")
+	bo.shoots(cy, "bo scores", func() bool { return y.status().Players[1].Score == 1 })
+	y.drop(cy.Player)
+	ann.beats(bo)
+	encoded, err := json.Marshal(y.room().Standings())
+	y.must(err)
+	expect(t, "after one match", string(encoded), `[{"name":"ann","matches":1,"wins":1,"score":2,"deaths":0},`+
+		`{"name":"王伟","matches":1,"wins":0,"score":1,"deaths":2},{"name":"cy","matches":1,"wins":0,"score":0,"deaths":1}]`)
+	played, _ := y.lastReplay()
+	expect(t, "the link", bo.Standings.Replay, played.Link)
+
+	y.awaitNext()
+	bo.may(protocol.ActionRename, "Wei")
+	expect(t, "after a change of name", ann.Standings.Rows[1].Name, "Wei")
+	y.do(lobby.Restart, "") // a match that is cut short does not count
+	bo.beats(ann)
+	const two = "[{Wei 2 1 3 2} {ann 2 1 2 2} {cy 1 0 0 1}]"
+	expect(t, "after two", ann.Standings.Rows, two)
+
+	y.restart()
+	expect(t, "after a restart", y.room().Standings(), two)
+	ann = y.back(ann)
+	expect(t, "for somebody who comes in", ann.Standings.Rows, two)
+	ann.mayNot(protocol.ActionResetStandings, "", "Only the owner")
+	y.do(lobby.ResetStandings, "")
+	expect(t, "after a reset", ann.Standings.Rows, "[]")
+	y.crash()
+	expect(t, "and a restart", y.room().Standings(), "[]")
+}
+
+func TestLeavingPongsWarmupIsNoMatch(t *testing.T) {
+	y := newParty(t, "mode=pong&minutes=1")
+	y.seatAll("ann", "bo")
+	y.drop(y.seat("gone").Player)
+	y.seat("eye").may(protocol.ActionWatch, "")
+	y.do(lobby.Resume, "")
+	y.Until("the round ends", 2*time.Minute, func() bool { return y.status().Over })
+	if rows := y.room().Standings(); len(rows) != 2 || rows[0].Name != y.status().Winner || rows[0].Wins != 1 {
+		t.Errorf("%s won, and the standings are %v", y.status().Winner, rows)
+	}
+}
+
+func TestAnEveningThroughAnotherNode(t *testing.T) {
+	p := newPair(t)
+	made, err := p.near.Lobby.Create(owner, lobby.Settings{Minutes: 1})
+	p.near.must(err)
+	mirror := p.near.find(made.Code)
+	console := p.near.attend(mirror, owner)
+	wang := p.far.join("王伟", p.far.find(made.Code))
+	wang.Control(protocol.ActionChat, "你好")
+	p.exchange()
+	events, _ := console.Events()
+	expect(t, "the tail", events[len(events)-1], "王伟: 你好")
+
+	p.near.must(mirror.Do(owner, lobby.Action{Verb: lobby.Mute, Arg: mirror.Status().Players[0].Alias}))
+	p.exchange()
+	expect(t, "muted", []bool{wang.People.Self().Muted, mirror.Status().Players[0].Muted}, "[true true]")
+
+	standings := func() []protocol.Standing {
+		rooms, _, _ := p.disk.Load()
+		p.near.Lobby.Member().Mirror(made.Code, "far", rooms[made.Code]) // as the watch on the store does
+		return mirror.Standings()
+	}
+	p.far.Run(time.Minute)
+	expect(t, "the standings", standings(), "[{王伟 1 1 0 0}]")
+	p.near.must(mirror.Do(owner, lobby.Action{Verb: lobby.ResetStandings}))
+	expect(t, "after a reset", standings(), "[]")
+}
