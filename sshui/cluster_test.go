@@ -97,9 +97,9 @@ func TestScreensGoOnWhileANodeIsSilent(t *testing.T) {
 	screen.WaitMatch(`#2 +http://b.example +1 +2 +this node`)
 	screen.WaitMatch(`OPEN .* #2 `)
 	screen.WaitMatch(`FARAW .* #1 `)
-	press(screen, "/a.example\r", "1 of 1")
+	press(screen, "fa.example\r", "1 of 1")
 	press(screen, "\r", "Invite")
-	for _, key := range []string{"w", "h", "w", "h"} {
+	for _, key := range []string{"w", "o", "w", "o"} {
 		press(screen, key, "Asking the room's node")
 		press(screen, terminal.Escape, "Invite")
 	}
@@ -112,7 +112,7 @@ func TestScreensGoOnWhileANodeIsSilent(t *testing.T) {
 	screen.WaitFor("moving")
 	w.lobby.Member().Run("FARAW", []byte(farRecord))
 	screen.WaitFor("the room was restored")
-	press(screen, "h", "#host=")
+	press(screen, "o", "#host=")
 }
 
 func TestTheGameGoesToTheRoomsNode(t *testing.T) {

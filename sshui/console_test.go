@@ -43,7 +43,7 @@ func TestHostingFromTheConsole(t *testing.T) {
 	screen.Send("y")
 	screen.WaitFor("restarted by you", "10:00 left")
 
-	next := w.lobby.Modes()[0].Arenas[1].Name
+	next := w.lobby.Modes()[0].Arenas[2].Name // a room for eight starts on the second
 	screen.Send("a")
 	screen.WaitFor("in play", "█")
 	screen.Send(terminal.Down + terminal.Enter)
@@ -85,10 +85,10 @@ func TestGuestHostsAndLearnsTheWayBack(t *testing.T) {
 	if token.MatchString(screen.Raw()) {
 		t.Error("the host token shows unasked")
 	}
-	screen.Send("h")
+	screen.Send("o")
 	ask[lobby.Status](t, w.dial(nil), "pause "+code+" --token "+screen.WaitMatch(token.String())[0])
-	screen.WaitFor("run ssh -p 2222 play.example, press c")
-	screen.Send("h")
+	screen.WaitFor("run ssh -p 2222 play.example, press C")
+	screen.Send(terminal.Escape)
 	screen.WaitFor("‖ paused")
 	screen.Send("q")
 	screen.WaitFor("Quit now?")
@@ -146,7 +146,7 @@ func framed(screen string, width, height int) bool {
 	}
 	for _, row := range rows {
 		cells := []rune(strings.TrimRight(row, " "))
-		if strings.ContainsAny(row, "╭│╰") && (len(cells) != width || !strings.ContainsRune("╮│╯", cells[width-1])) {
+		if strings.ContainsAny(row, "╭│├╰") && (len(cells) != width || !strings.ContainsRune("╮│┤╯", cells[width-1])) {
 			return false
 		}
 	}

@@ -89,11 +89,12 @@ func TestEverybodyIsToldThatNothingIsSaved(t *testing.T) {
 func TestAnOperatorDrainsFromTheConsole(t *testing.T) {
 	w := newWorld(t)
 	w.join(lobby.OpenCode, "ann", 20)
-	operator, other := w.operator().Open(terminal.Options{}), w.host().Open(terminal.Options{})
+	inUTC := terminal.Options{Env: map[string]string{"TZ": "UTC"}}
+	operator, other := w.operator().Open(inUTC), w.host().Open(terminal.Options{})
 	operator.WaitFor("Server")
 	if press(operator, "D", "Stop the server?", "in OPEN."); !w.lobby.Draining().IsZero() {
 		t.Error("it did not wait for an answer")
 	}
 	press(operator, "y", "Draining: the server stops by 15:19:06 UTC.")
-	other.WaitFor("Draining")
+	other.WaitFor("Draining: the server stops within")
 }

@@ -86,7 +86,7 @@ func TestTheConsoleLendsItsTerminalToTheGame(t *testing.T) {
 	w := newWorld(t).flow()
 	screen := w.host().Open(terminal.Options{})
 	screen.WaitFor("W watch")
-	press(screen, "w", "OPEN  deathmatch", "take a seat")
+	press(screen, "W", "OPEN  deathmatch", "take a seat")
 	press(screen, terminal.CtrlC, "n new room")
 
 	code := newRoom(screen)

@@ -26,19 +26,19 @@ func TestFormMakesTheRoomAskedFor(t *testing.T) {
 	w := newWorld(t, func(c *lobby.Config) { c.Modes = append(c.Modes, shooter.GunRace(c.Modes[0].Arenas)) })
 	screen := w.operator().Open(terminal.Options{})
 	screen.WaitFor("N with options")
-	press(screen, "Nl\tl\tlll\tl\tq\r", "! Frags must be a number", "20q")
-	press(screen, "\x7f\x7f\x7f7\t\x7f\tl\r", "gunrace on bazaar")
+	press(screen, "Nl\tl\tlll\th\t\t\t\t\tq\r", "! Frags must be a number", "20q")
+	press(screen, "\x7f\x7f\x7f7\t\x7f\tl\r", "gunrace on warehouse")
 	got := w.room(screen.WaitMatch(`Code +(\w{5})`)[1]).Status()
-	if got.Bots != 3 || got.Skill != "easy" || got.Minutes != 1 || !got.Keep {
+	if got.Bots != 3 || got.Skill != "easy" || got.Minutes != 1 || !got.Keep || !got.Gathering {
 		t.Errorf("got %+v", got)
 	}
-	press(screen, "ml\r", "deathmatch on bazaar, first to 7")
-	press(screen, "bl\tl\r", "hard bots fill to 4")
+	press(screen, "ml\r", "deathmatch on warehouse, first to 7")
+	press(screen, "bl\th\r", "hard bots fill to 4")
 }
 
 func TestEveryControlOfARoom(t *testing.T) {
 	w := newWorld(t)
-	screen := w.host().Open(terminal.Options{})
+	screen := w.host().Open(terminal.Options{Env: map[string]string{"TZ": "Asia/Tokyo"}})
 	code := newRoom(screen)
 	for _, name := range []string{"ann", "bob", "cy"} {
 		w.join(code, name, 24)
@@ -48,18 +48,20 @@ func TestEveryControlOfARoom(t *testing.T) {
 		screen.Raw(), "\x1b]52;c;"+link) {
 		t.Error("the link was not sent to the clipboard")
 	}
-	press(screen, "l", "Door   locked", "l unlock")
-	press(screen, "kl\r", "Kick bob?")
-	press(screen, "\rn", "3/8", "k kick") // neither enter nor n agrees
-	press(screen, "kl\ry", "bob kicked by you", "2/8")
-	press(screen, "x\th", "Others share their address: cy", "[1 hour]")
+	press(screen, "L", "Door   locked", "L unlock")
+	press(screen, "K", "Pick somebody first")
+	press(screen, "jjK", "Kick bob?")
+	press(screen, "\r", "3/8", "Nothing was done") // only y agrees
+	press(screen, "Ky", "bob kicked by you", "2/8")
+	press(screen, "x", "Pick somebody first") // the cursor has not passed to another
+	press(screen, "jxh", "Others share their address: cy", "[1 hour]")
 	if strings.Contains(screen.Text(), "the server") {
 		t.Error("a host is offered a ban from the server")
 	}
 	press(screen, "\r", "ann banned by you")
-	press(screen, "u", "▸ ann", "hidden", w.now.Add(time.Hour).Format("15:04"))
+	press(screen, "B", "▸ ann", "hidden", "Jan  3 01:04")
 	press(screen, "\ry", "Nobody is banned")
-	press(screen, terminal.Escape, "k kick")
+	press(screen, terminal.Escape, "X close")
 	press(screen, "w", "▸ cy")
 	press(screen, terminal.Escape, "X close")
 	press(screen, "X", "for good?")
@@ -82,13 +84,13 @@ func TestTokenClaimsARoomUntilItIsReplaced(t *testing.T) {
 	w := newWorld(t)
 	owner, guest := w.host().Open(terminal.Options{}), w.dial(nil).Open(terminal.Options{})
 	code := newRoom(owner)
-	owner.Send("h")
+	owner.Send("o")
 	link := owner.WaitMatch(`http\S+#host=\w{32}`)[0]
-	guest.WaitFor("c claim")
-	press(guest, "cwrong\r", "No room has that host token")
+	guest.WaitFor("C claim")
+	press(guest, "Cwrong\r", "No room has that host token")
 	press(guest, "\x15"+link+"\r", "The room is yours", "p pause")
 	press(guest, "t", "following")
-	press(owner, "ny", "The room has a new host token", "#host=")
+	press(owner, "Zy", "The room has a new host token", "#host=")
 	owner.WaitGone(link)
 	guest.WaitFor("Room "+code+" has a new host token", "n new room")
 }
@@ -100,12 +102,12 @@ func TestOperatorRunsAnyRoom(t *testing.T) {
 	screen := w.operator().Open(terminal.Options{})
 	screen.WaitFor("1/16 private", "1 playing", "▸ "+code, "240 ms")
 	press(screen, "\rw", "ann", "192.0.2.1")
-	press(screen, "x\t\tl\r", "Banned ann from the server for 1 day")
+	press(screen, "x\tl\r", "Banned ann from the server for 1 day")
 	press(screen, terminal.Escape, "X close")
-	press(screen, terminal.Escape, "S reverse")
+	press(screen, terminal.Escape, "- reverse")
 	press(screen, "t", "every room", code+"  ann banned from the server")
-	press(screen, terminal.Escape, "S reverse")
-	press(screen, "ux10.0.0.1\r", "▸ ann", "192.0.2.1/32", "Banned 10.0.0.1/32")
+	press(screen, terminal.Escape, "- reverse")
+	press(screen, "Bx10.0.0.1\r", "▸ ann", "192.0.2.1/32", "Banned 10.0.0.1/32")
 	press(screen, "\ry", "Unbanned ann", "▸ -")
 }
 
@@ -139,8 +141,9 @@ func TestEveryScreenSurvivesResizesInColourAndInNone(t *testing.T) {
 			screen := w.operator().Open(terminal.Options{Env: env})
 			w.join(newRoom(screen), "ann", 300)
 			for _, step := range []struct{ keys, shows string }{
-				{"l", "locked"}, {"v", "× down"}, {"ii", "█▀▀▀▀▀█"}, {terminal.Escape, "× down"}, {"t ", "‖ held"},
-				{"?", "half a page"}, {terminal.Escape, "‖ held"}, {terminal.Escape, "× down"}, {terminal.Escape, "PLAYERS▾"},
+				{"L", "locked"}, {"v", "× down"}, {"iI", "█▀▀▀▀▀█"}, {terminal.Escape, "× down"}, {"t ", "‖ held"},
+				{"?", "half a page"}, {terminal.Escape, "‖ held"}, {terminal.Escape, "× down"}, {terminal.Escape, "Invite"},
+				{terminal.Escape, "PLAYERS▾"},
 			} {
 				press(screen, step.keys, step.shows)
 				for _, size := range [][2]int{{200, 50}, {80, 24}} {

@@ -68,10 +68,10 @@ func TestTheFirstMatch(t *testing.T) {
 	})
 
 	console.Send("a")
-	console.WaitFor("bazaar")
+	console.WaitFor("warehouse")
 	console.Send(terminal.Down + terminal.Enter)
 	everyPage(func(page *browser.Page) {
-		page.Wait("sallyport.arena?.name == 'bazaar' && sallyport.others.length == 1")
+		page.Wait("sallyport.arena?.name == 'warehouse' && sallyport.others.length == 1")
 	})
 	start := browser.Eval[struct{ X, Y float64 }](bo, "sallyport.self")
 	bo.KeyDown("KeyW")
@@ -79,7 +79,7 @@ func TestTheFirstMatch(t *testing.T) {
 
 	var status lobby.Status
 	out, err := host.Command("status", code, "--json").Output()
-	if err != nil || json.Unmarshal(out, &status) != nil || status.Arena != "bazaar" || len(status.Players) != 2 {
+	if err != nil || json.Unmarshal(out, &status) != nil || status.Arena != "warehouse" || len(status.Players) != 2 {
 		t.Errorf("status printed %s: %v", out, err)
 	}
 	if console.Send("q"); console.Wait() != 0 || !console.Restored() {

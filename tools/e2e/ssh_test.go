@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -58,6 +59,7 @@ type stage struct {
 	ssh     map[string]func(args ...string) *exec.Cmd
 	vars    []string
 	players map[string]*websocket.Conn
+	writing sync.Mutex           // to any of them
 	tails   map[string]*exec.Cmd // whose Stdout is a *transcript
 }
 
@@ -131,6 +133,7 @@ func (s *stage) commands() map[string]func(*testscript.TestScript, bool, []strin
 		"ssh":       func(ts *testscript.TestScript, args []string) { s.run(ts, "0", args[0], args[1:]) },
 		"exits":     func(ts *testscript.TestScript, args []string) { s.run(ts, args[0], args[2], args[3:]) },
 		"strangers": s.strangers, "until": s.until, "keep": keep, "join": s.join, "told": s.told,
+		"asks":   s.asks,
 		"follow": s.follow, "shows": s.shows, "ends": s.ends,
 		"logged": func(ts *testscript.TestScript, args []string) { awaitMatch(ts, s.server.output, args[0]) },
 		"sigint": func(ts *testscript.TestScript, _ []string) { ts.Check(s.server.Process.Signal(os.Interrupt)) },
@@ -204,12 +207,26 @@ func (s *stage) join(ts *testscript.TestScript, args []string) {
 	// A Ping keeps the seat on a slow machine.
 	go func() {
 		for ticks := time.Tick(time.Second); ; <-ticks {
-			if conn.WriteMessage(websocket.BinaryMessage, new(protocol.Ping).Append(nil)) != nil {
+			if s.send(conn, new(protocol.Ping).Append(nil)) != nil {
 				return
 			}
 		}
 	}()
 	readUntil(ts, conn, func(msg []byte) bool { return new(protocol.Snapshot).Decode(msg) == nil })
+}
+
+func (s *stage) send(conn *websocket.Conn, msg []byte) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return conn.WriteMessage(websocket.BinaryMessage, msg)
+}
+
+// `asks NAME ACTION ARGUMENT` has a player send the Control with that number.
+func (s *stage) asks(ts *testscript.TestScript, args []string) {
+	action, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	control := protocol.Control{Action: protocol.Action(action), Argument: []byte(args[2])}
+	ts.Check(s.send(s.players[args[0]], control.Append(nil)))
 }
 
 // `told NAME TEXT` waits until a player is sent a message with TEXT in it.

@@ -137,7 +137,7 @@ func (c *call) ownRooms(yield func(string, *lobby.Room) bool) {
 func (c *call) warnOfSharing(people []string, consequence string) {
 	if len(people) > 0 {
 		fmt.Fprintf(c.session.Stderr, "warning: the same address is shared by %s. %s\n",
-			plain.Text(strings.Join(people, ", ")), consequence)
+			plain.List(people), consequence)
 	}
 }
 

@@ -114,5 +114,8 @@ func TestJSONEscapesWhatCannotBeSeen(t *testing.T) {
 }
 
 func harmless(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) })
+	const spelling = "\u200c\u200d\u200e" // the joiners, and the mark that ends right-to-left text
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return r != '\n' && !unicode.IsPrint(r) && !strings.ContainsRune(spelling, r)
+	})
 }

@@ -38,7 +38,7 @@ func (c *console) alertLines() (lines []string) {
 		if len(c.lobby.Nodes()) > 1 {
 			what = "this node"
 		}
-		add("! Draining: "+what+" stops by "+until.UTC().Format(time.TimeOnly)+" UTC.", draw.Warn)
+		add("! Draining: "+what+" stops "+c.clock.deadline(until)+".", draw.Warn)
 	}
 	return lines
 }

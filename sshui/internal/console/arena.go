@@ -1,11 +1,15 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
@@ -17,6 +21,7 @@ type arenaScreen struct {
 	offered []*arenas.Arena
 	chosen  int
 	inPlay  string
+	votes   map[string]int
 }
 
 func newArenaScreen(room *roomScreen) *arenaScreen {
@@ -29,17 +34,27 @@ func (*arenaScreen) title() string { return "arena" }
 func (s *arenaScreen) actions() []action {
 	return append(
 		s.room.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.offered)) }),
-		on("enter", "start again on it, with no scores", func() {
+		on(keyEnter, s.start(), func() {
 			name := s.offered[s.chosen].Name
 			s.room.do(lobby.Action{Verb: lobby.Restart, Arg: name}, "Started again on "+plain.Text(name)+".")
 			s.room.leave(s)
 		}))
 }
 
+func (s *arenaScreen) start() string {
+	switch status := s.room.status; {
+	case status.Over:
+		return "play it next, whatever the votes"
+	case status.Gathering:
+		return "gather on it"
+	}
+	return "start again on it, with no scores"
+}
+
 func (s *arenaScreen) refresh() bool {
-	before := s.inPlay
-	s.inPlay = s.room.status.Arena
-	return s.inPlay != before
+	before, votes := s.inPlay, s.votes
+	s.inPlay, s.votes = s.room.status.Arena, s.room.tally()
+	return s.inPlay != before || !maps.Equal(votes, s.votes)
 }
 
 func (s *arenaScreen) view(width, height int) []string {
@@ -47,22 +62,41 @@ func (s *arenaScreen) view(width, height int) []string {
 	var lines []string
 	for i, a := range s.offered {
 		note := ""
-		if a.Name == s.inPlay {
+		if votes := s.votes[a.Name]; votes > 0 {
+			note = draw.Good(counted(votes, "vote"))
+		} else if a.Name == s.inPlay {
 			note = draw.Quiet("in play")
 		}
 		lines = append(lines, draw.Spread(choice(plain.Text(a.Name), i == s.chosen), note, listWidth-draw.FrameWidth))
 	}
 	list := draw.Panel("Arenas", "", draw.Scroll(lines, s.chosen, height-draw.FrameHeight), listWidth, height)
-	return draw.Beside(list, arenaPanel(s.offered[s.chosen], width-listWidth, height))
+	return draw.Beside(list, s.room.arenaPanel(s.room.status.Mode, s.offered[s.chosen], width-listWidth, height))
+}
+
+// modeOf returns the mode with a name, which is empty if this node lacks it.
+func (c *console) modeOf(name string) match.Mode {
+	for _, mode := range c.lobby.Modes() {
+		if mode.Name == name {
+			return mode
+		}
+	}
+	return match.Mode{}
+}
+
+// arenaFor returns the first of a mode's arenas that is meant for so many players, or else its largest. With no number,
+// the room may fill all its seats.
+func arenaFor(mode *match.Mode, players int) *arenas.Arena {
+	players = cmp.Or(players, protocol.MaxSeats)
+	return slices.MaxFunc(mode.Arenas, func(a, b *arenas.Arena) int {
+		return min(a.Players, players) - min(b.Players, players)
+	})
 }
 
 // arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this one lacks, and is
 // then offered its own arena alone.
 func (c *console) arenasFor(room *lobby.Status) []*arenas.Arena {
-	for _, mode := range c.lobby.Modes() {
-		if mode.Name == room.Mode {
-			return mode.Arenas
-		}
+	if offered := c.modeOf(room.Mode).Arenas; offered != nil {
+		return offered
 	}
 	return []*arenas.Arena{unknownArena(room.Arena)}
 }
@@ -82,7 +116,27 @@ func unknownArena(name string) *arenas.Arena {
 	return &arenas.Arena{Name: name, Width: 1, Height: 1, Cells: []arenas.Cell{arenas.Floor}}
 }
 
-func arenaPanel(a *arenas.Arena, width, height int) []string {
-	note := fmt.Sprintf("%s, up to %d players", describe.Size(a), a.Players)
-	return newPlan(a, note, width, height).panel
+func (c *console) arenaPanel(mode string, a *arenas.Arena, width, height int) []string {
+	sketch := c.preview(c.modeOf(mode), a)
+	p := newPlan(sketch.Ground, fmt.Sprintf("%s, up to %d players", describe.Size(a), a.Players), width, height)
+	return p.with(p.figures(sketch.Marks, 0))
+}
+
+// preview returns an arena as a match would begin on it. Only the game knows that: Pong's file has no court in it.
+func (c *console) preview(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
+	const players = 2 // with whom that court has both walls and paddles
+	if !slices.Contains(mode.Arenas, a) {
+		return &lobby.Sketch{Ground: a}
+	}
+	if c.previews[a] == nil {
+		game := mode.New(a, lobby.DefaultFrags)
+		for seat := range protocol.Seat(players) {
+			game.Join(seat, match.Score{})
+		}
+		person := func(m match.Mark) bool {
+			return m.Kind == match.MarkPlayer || m.Kind == match.MarkToken || m.Kind == match.MarkFallen
+		}
+		c.previews[a] = &lobby.Sketch{Ground: game.Ground(), Marks: slices.DeleteFunc(game.AppendMarks(nil), person)}
+	}
+	return c.previews[a]
 }

@@ -32,7 +32,7 @@ func serverBans(c *console) *bansScreen {
 	return &bansScreen{
 		console: c, heading: "Bans from the server", list: c.lobby.Bans,
 		lift:  func(who string) error { return c.lobby.Unban(c.actor, who) },
-		extra: []action{on("x", "ban an address", c.askAddress)},
+		extra: []action{on(keyBan, "ban an address", c.askAddress)},
 	}
 }
 
@@ -59,7 +59,7 @@ func (s *bansScreen) actions() []action {
 	if len(s.bans) == 0 {
 		return s.extra
 	}
-	return slices.Concat([]action{on("enter", "unban", s.unban)}, s.extra,
+	return slices.Concat([]action{on(keyEnter, "unban", s.unban)}, s.extra,
 		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.bans)) }))
 }
 
@@ -85,11 +85,11 @@ func (s *bansScreen) view(width, height int) []string {
 		addressWidth = max(addressWidth, draw.Width(address))
 		rows = append(rows, []string{
 			choice(plain.Text(cmp.Or(ban.Name, "-")), i == s.chosen), address,
-			ban.Until.UTC().Format("Jan _2 15:04"), plain.Text(s.called(ban.By)),
+			s.clock.date(ban.Until), plain.Text(s.called(ban.By)),
 		})
 	}
 	return listPanel(s.heading, "", "Nobody is banned.", []draw.Column{
-		{Heading: "  NAME", Width: 18}, {Heading: "ADDRESS", Width: addressWidth},
-		{Heading: "UNTIL (UTC)", Width: 12}, {Heading: "BY", Width: 18},
+		{Heading: "  NAME", Width: draw.Widest(rows, 0, 18, width/2)}, {Heading: "ADDRESS", Width: addressWidth},
+		{Heading: "ENDS", Width: 12}, {Heading: "BY", Width: 18},
 	}, rows, s.chosen, width, height)
 }

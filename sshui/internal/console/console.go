@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -52,12 +53,15 @@ type console struct {
 	fingerprint string // empty for a guest
 	ssh         string // the command that reaches this server
 	painter     *draw.Painter
+	clock       clock
+	previews    map[*arenas.Arena]*lobby.Sketch
 
 	stack         []screen
 	alerts        alerts
 	notice        string        // how the last key went, until the next one
 	noticeLeft    time.Duration // after which the notice goes by itself; 0 if it stays
 	width, height int
+	hidden        bool // codes and links are, for someone who streams
 	quitting      bool
 	game          *games.Request // for which the program quits, to run again afterwards
 }
@@ -66,6 +70,7 @@ type console struct {
 // reaches this server.
 func Run(session *sshd.Session, l *lobby.Lobby, runner *games.Runner, actor lobby.Actor, ssh string) error {
 	c := &console{session: session, lobby: l, runner: runner, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
+	c.clock = clock{now: time.Now, zone: session.Terminal.Zone}
 	c.takeTerminal()
 	defer c.restore()
 	for {
@@ -108,6 +113,8 @@ func (c *console) poll() tea.Cmd {
 }
 
 func (c *console) Init() tea.Cmd {
+	c.clock.advance()
+	c.previews = map[*arenas.Arena]*lobby.Sketch{}
 	switch {
 	case len(c.stack) > 0: // back from a game
 		c.refresh()
@@ -190,6 +197,7 @@ func (c *console) page() screen {
 func (c *console) refresh() (changed bool) {
 	top, page := c.top(), c.page()
 	changed = c.refreshAlerts()
+	changed = c.clock.advance() || changed
 	for _, s := range slices.Clone(c.stack) {
 		// One that leaves takes those above it along.
 		if slices.Contains(c.stack, s) && s.refresh() && (s == top || s == page) {

@@ -47,6 +47,7 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 	b.console = &console{
 		lobby: l, runner: &games.Runner{Lobby: l}, actor: actor, width: 80, height: 24, painter: draw.NewPainter(&b.sent),
 	}
+	b.clock.now = func() time.Time { return b.now }
 	b.Init()
 	return b
 }
@@ -77,6 +78,7 @@ func (b *bench) expect(t *testing.T, pattern string) {
 
 func TestNothingIsSentWhileNothingChanges(t *testing.T) {
 	b := newBench(t, guest)
+	b.clock.zone = time.UTC // or the ages of events would change
 	for _, keys := range []string{"z", "nz", "v", "a"} { // the lobby, a room with no notice, its map, its arenas
 		b.typed(keys)
 		b.sent.Reset()
@@ -112,8 +114,10 @@ func TestNewsGoesAndWarningsStay(t *testing.T) {
 
 func TestEverySizeIsFilledExactly(t *testing.T) {
 	for actor, paths := range map[lobby.Actor][]string{
-		guest:    {"", "N", "c", "?", "n", "nv", "na", "ni", "nh", "nhn", "nm", "nvs", "nt/x", "nu", "nw", "n?", "nq"},
-		operator: {"", "/x", "N", "t", "ux", "\r", "D"},
+		guest: {
+			"", "N", "C", "?", "n", "nv", "na", "ni", "no", "noZ", "nm", "nvs", "nt/x", "nB", "nw", "n?", "nq", "nS", "*n",
+		},
+		operator: {"", "fx", "N", "t", "Bx", "\r", "D"},
 	} {
 		for _, path := range paths {
 			b := newBench(t, actor)
@@ -171,7 +175,7 @@ func TestScoreboardRanksAndNamesEveryState(t *testing.T) {
 		{Seat: 2, Name: "cy", Score: 10, Deaths: 1, PingMs: 300, Pings: match.Pings{13: 20, 14: 150, 15: 300}},
 		{Seat: 3, Name: "di", Score: -2, PingMs: 80, JitterMs: 41, LatePercent: 12.3},
 	}}
-	got := ansi.Strip(strings.Join(playersPanel("Players", room, games.Columns{}, 88, playersHeight), "\n"))
+	got := ansi.Strip(strings.Join(scoreboard{room: room}.panel("Players", 90, playersHeight), "\n"))
 	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +0 ms +0% +▁▄▇ +━{10} .*` +
 		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +·{10} .*` +
 		`4  di +-2 +0 +80 ms +41 ms +12% +bad link`
@@ -189,7 +193,7 @@ func TestMarksLandOnTheirCellsAtEveryScale(t *testing.T) {
 	}
 	for _, size := range [][2]int{{24, 9}, {40, 20}, {116, 47}} {
 		p := newPlan(arena, "", size[0], size[1])
-		figures := p.figures(marks)
+		figures := p.figures(marks, 0)
 		row := []rune(ansi.Strip(p.with(figures)[1+figures[0].y]))
 		x, y := slices.Index(row, '5'), 1+figures[0].y
 		if len(row) != size[0] || max(x-size[0]/2, size[0]/2-x, y-size[1]/2, size[1]/2-y) > 1 {
@@ -213,11 +217,11 @@ func TestTwoHundredRoomsAreFilteredAndSorted(t *testing.T) {
 	b.expect(t, `(?s)200/200 private.* of 201`)
 	b.typed("G")
 	b.expect(t, `(?s)201 of 201.*▸ `)
-	b.typed("ssS")
+	b.typed(">>-")
 	b.expect(t, `ARENA▾.*\n│ ▸ `+last+`.*warehouse.*\n.*courtyard`)
-	b.typed("/!bazaar !OPEN\r")
+	b.typed("f!bazaar !OPEN\r")
 	b.expect(t, `1 of 1 `)
-	b.typed("/ q!q")
+	b.typed("f q!q")
 	b.expect(t, `No such rooms`)
 	b.typed("\x1b")
 	b.expect(t, ` of 201`)
@@ -246,7 +250,7 @@ func TestTailHoldsFiltersSearchesAndForgets(t *testing.T) {
 	b.expect(t, `m99\..*\n╰`)
 	b.typed("/m2\r")
 	b.expect(t, `» .*m29\..*\n╰`)
-	b.typed("nnN")
+	b.typed("[[]")
 	b.expect(t, `» .*m28\..*\n╰`)
 	b.typed("/\x1bGfm10 !m10.\r")
 	b.expect(t, `following.*\n.*m100\..*\n.*m101\.`)

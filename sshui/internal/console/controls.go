@@ -1,67 +1,83 @@
 package console
 
-import "sallyport/lobby"
+import (
+	"slices"
+
+	"sallyport/lobby"
+)
+
+// matchKeys control a match.
+var matchKeys = []key{keyPause, keyRestart, keyArena, keySettings, keyBots, keySay}
 
 func (s *roomScreen) actions() []action {
-	all := []action{
-		on("c", "copy[ the invite link]", func() { s.copy("invite link", s.status.Invite) }),
-		on("i", "QR[ code of the invite]", func() { s.push(&inviteScreen{console: s.console, link: s.status.Invite}) }),
+	share := []action{
+		on(keyCopy, "copy[ the invite link]", func() { s.copy("invite link", s.status.Invite) }),
+		on(keyQR, "QR[ code of the invite]", func() { s.push(&inviteScreen{console: s.console, link: s.status.Invite}) }),
 	}
-	if s.status.Relay == nil {
-		game := s.gameActions(s.status.Code, false)
-		game[1].rare = s.attending != nil // a host's keys fill both lines of a window of 80 columns
-		all = append(all, game...)
+	game := s.gameActions(s.status.Code)
+	standings := on(keyStandings, "standings", func() { s.push(&standingsScreen{room: s}) })
+	switch {
+	case s.attending == nil:
+		if s.status.Relay == nil {
+			share = append(share, game[0], game[1], standings)
+		}
+		return append(share, s.refuse("You can look at this room, but it is not yours to control.",
+			slices.Concat(matchKeys, personKeys, []key{keyLock, keyClose})...)...)
+	case s.status.Relay != nil:
+		return slices.Concat(s.cursorActions(), share, s.relayActions())
 	}
-	if s.attending == nil {
-		return append(all, on("p space r a m b s k x l", "", func() {
-			s.warn("You can look at this room, but it is not yours to control.")
-		}))
-	}
-	if s.status.Relay != nil {
-		return append(all, s.relayActions()...)
-	}
-	layout := on("v", "map[ with the scores]", func() { s.mapFirst = !s.mapFirst })
-	if s.mapFirst {
-		layout.SetHelp("v", "room")
-	}
-	pause := s.direct("p space", "pause", lobby.Pause, "Paused for everyone.")
-	if s.status.Paused {
-		pause = s.direct("p space", "resume", lobby.Resume, "Resumed.")
-	} else if s.status.Gathering {
-		pause = s.direct("p space", "start[ the round]", lobby.Resume, "The round starts as soon as it has its players.")
-	}
-	all = append(all, layout, pause,
-		on("r", "restart[ the match]", func() {
+	all := slices.Concat(s.cursorActions(), []action{s.pauseAction()}, share, []action{
+		game[0],
+		s.viewAction("map[ with the scores]"),
+		on(keyRestart, "restart[ the match]", func() {
 			s.confirmDo("Restart", "Start the match again? The scores are lost.", lobby.Restart, "Started again.")
 		}),
-		on("a", "arena[, with a preview]", func() { s.push(newArenaScreen(s)) }),
-		on("m", "mode[, frags and minutes]", s.askRules),
-		on("b", "bots[ and their skill]", s.askBots),
-		on("s", "say[ something to all]", s.askMessage),
-		on("k", "kick[ somebody]", s.askKick),
-		on("x", "ban[ somebody]", s.askBan),
+		on(keyArena, "arena[, with a preview]", func() { s.push(newArenaScreen(s)) }),
+		on(keySettings, "mode[ and settings]", s.askRules),
+		on(keyBots, "bots[ and their skill]", s.askBots),
+		on(keySay, "say[ something to all]", s.askMessage),
+		standings,
 		s.lockAction(),
-		on("t", "tail[ the events]", func() { s.tailRoom(s.room) }),
-	)
+	})
 	if private(s.status) {
 		all = append(all,
-			on("X", "close[ the room]", s.askClose),
-			on("h", "host link[ and token]", s.showSecrets))
+			on(keyClose, "close[ the room]", s.askClose),
+			on(keyHostLink, "host link[ and token]", s.showSecrets))
 	}
 	return append(all,
-		on("u", "bans[, to lift one]", func() { s.push(roomBans(s)) }),
-		on("w", "who is here", s.showPeople))
+		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
+		on(keyWho, "who is here", s.showPeople),
+		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
+		game[1])
+}
+
+func (s *roomScreen) viewAction(other string) action {
+	if s.mapFirst {
+		other = "room[ again]"
+	}
+	return on(keyView, other, func() { s.mapFirst = !s.mapFirst })
+}
+
+func (s *roomScreen) pauseAction() action {
+	switch {
+	case s.status.Paused:
+		return s.direct(keyPause, "resume", lobby.Resume, "Resumed.")
+	case s.status.Gathering:
+		return s.direct(keyPause, "start[, ready or not]", lobby.Resume,
+			"The match starts after a countdown, once it has enough players.")
+	}
+	return s.direct(keyPause, "pause", lobby.Pause, "Paused for everyone.")
 }
 
 func (s *roomScreen) lockAction() action {
 	if s.status.Locked {
-		return s.direct("l", "unlock", lobby.Unlock, "Unlocked.")
+		return s.direct(keyLock, "unlock", lobby.Unlock, "Unlocked.")
 	}
-	return s.direct("l", "lock[ newcomers out]", lobby.Lock, "Locked. Nobody new can join.")
+	return s.direct(keyLock, "lock[ newcomers out]", lobby.Lock, "Locked. Nobody new can join.")
 }
 
-func (s *roomScreen) direct(keys, does string, verb lobby.Verb, done string) action {
-	return on(keys, does, func() { s.do(lobby.Action{Verb: verb}, done) })
+func (s *roomScreen) direct(k key, does string, verb lobby.Verb, done string) action {
+	return on(k, does, func() { s.do(lobby.Action{Verb: verb}, done) })
 }
 
 func (s *roomScreen) do(action lobby.Action, done string) bool {

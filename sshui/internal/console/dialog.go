@@ -48,7 +48,7 @@ func (r *row) value() string {
 // ask opens a dialog. It stays, with what was typed, for as long as submit returns false.
 func (c *console) ask(heading, verb string, submit func() bool, rows ...*row) *dialog {
 	d := &dialog{console: c, heading: heading, rows: rows}
-	d.accept = on("enter", verb, func() {
+	d.accept = on(keyEnter, verb, func() {
 		c.pop() // first, since submit may open a screen
 		if !submit() {
 			c.push(d)
@@ -58,9 +58,10 @@ func (c *console) ask(heading, verb string, submit func() bool, rows ...*row) *d
 	return d
 }
 
-// confirm asks before something that cannot be undone. Only y agrees, so that a doubled key does not.
+// confirm asks before something that cannot be undone. Only y agrees, so that a doubled key does not, and
+// any other key declines.
 func (c *console) confirm(heading, question string, do func()) {
-	c.push(&dialog{console: c, heading: heading, note: says(question, draw.Strong), accept: on("y", "yes", func() {
+	c.push(&dialog{console: c, heading: heading, note: says(question, draw.Strong), accept: on(keyYes, "yes", func() {
 		c.pop()
 		do()
 	})})
@@ -84,17 +85,17 @@ func (d *dialog) focused() *field {
 func (d *dialog) actions() []action {
 	all := []action{d.accept}
 	if len(d.rows) == 0 {
-		return append(all, on("n", "no", d.pop))
+		return all
 	}
 	if n := len(d.rows); n > 1 {
 		all = append(all,
-			on("down tab j", "move", func() { d.at = (d.at + 1) % n }).shownAs("↑↓"),
-			on("up shift+tab k", "", func() { d.at = (d.at + n - 1) % n }))
+			on(keyDown, "move", func() { d.at = (d.at + 1) % n }).shownAs("↑↓"),
+			on(keyUp, "", func() { d.at = (d.at + n - 1) % n }))
 	}
 	if r := d.rows[d.at]; len(r.options) > 1 {
 		all = append(all,
-			on("right l space", "change", func() { r.turn(1) }).shownAs("←→"),
-			on("left h", "", func() { r.turn(-1) }))
+			on(keyRight, "change", func() { r.turn(1) }).shownAs("←→"),
+			on(keyLeft, "", func() { r.turn(-1) }))
 	}
 	return all
 }
@@ -133,7 +134,7 @@ func (r *row) view(width int, focused bool) string {
 	case r.field != nil && focused:
 		return " " + r.field.view(width-1)
 	case r.field != nil:
-		return " " + r.value()
+		return " " + plain.Text(r.value())
 	}
 	chosen := draw.Strong("[" + plain.Text(r.value()) + "]")
 	var all strings.Builder

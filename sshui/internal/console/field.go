@@ -36,15 +36,18 @@ func newField(text string, limit int) *field {
 	return &field{input}
 }
 
+// conceal shows a dot for each character.
+func (f *field) conceal() { f.input.EchoMode, f.input.EchoCharacter = textinput.EchoPassword, '•' }
+
 func (f *field) text() string { return strings.TrimSpace(f.input.Value()) }
 
 func (f *field) press(msg tea.KeyPressMsg) {
-	msg.Text = plain.Text(msg.Text)
+	msg.Text = plain.Part(msg.Text)
 	f.input, _ = f.input.Update(msg)
 }
 
 func (f *field) paste(text string) {
-	f.input, _ = f.input.Update(tea.PasteMsg{Content: plain.Text(strings.Join(strings.Fields(text), " "))})
+	f.input, _ = f.input.Update(tea.PasteMsg{Content: plain.Part(strings.Join(strings.Fields(text), " "))})
 }
 
 func (f *field) view(width int) string {

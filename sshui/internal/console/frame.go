@@ -31,11 +31,12 @@ func (c *console) draw() []string {
 	header := append([]string{c.header()}, c.alertLines()...)
 	// Alerts may leave less than a screen is made for, and then it loses its last lines.
 	height := c.height - len(header) - len(footer)
-	body := c.page().view(c.width, max(height, minBodyHeight))
+	hide := c.hider()
+	body := hide(c.page().view(c.width, max(height, minBodyHeight)))
 	if c.top() != c.page() {
-		body = draw.Over(draw.Faded(body), c.top().view(c.width, len(body)))
+		body = draw.Over(draw.Faded(body), hide(c.top().view(c.width, len(body))))
 	}
-	return slices.Concat(header, body[:height], draw.Box(footer, c.width, len(footer)))
+	return slices.Concat(hide(header), body[:height], hide(draw.Box(footer, c.width, len(footer))))
 }
 
 func (c *console) header() string {
@@ -49,6 +50,9 @@ func (c *console) header() string {
 		who = "operator " + shortID(c.fingerprint)
 	} else if c.fingerprint != "" {
 		who = "host " + shortID(c.fingerprint)
+	}
+	if c.hidden {
+		who = "codes hidden"
 	}
 	return draw.Spread(trail.String()+draw.Strong(c.page().title()), draw.Quiet(who)+" ", c.width)
 }
@@ -74,16 +78,18 @@ func (c *console) noticeLines() (lines []string) {
 
 // hints returns the keys, on two lines at most. Those that every screen has always show, and the help has the rest.
 func (c *console) hints() []string {
-	hint := func(a action) string { return margin + draw.Accent(a.Help().Key) + " " + a.Help().Desc }
+	hint := func(a action) string {
+		if a.rare || a.brief == "" {
+			return ""
+		}
+		return margin + draw.Accent(a.label) + " " + a.brief
+	}
 	var last strings.Builder
 	for _, a := range c.everywhere() {
 		last.WriteString(hint(a))
 	}
 	lines, used, lastWidth := []string{""}, 0, draw.Width(last.String())
 	for _, a := range c.top().actions() {
-		if a.rare || a.Help().Desc == "" {
-			continue
-		}
 		text := hint(a)
 		width := draw.Width(text)
 		if len(lines) == 1 && used+width > c.width {

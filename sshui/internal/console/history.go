@@ -20,7 +20,7 @@ type historyScreen struct {
 }
 
 func (c *console) historyAction() action {
-	return on("H h", "history[ and replays]", func() {
+	return on(keyHistory, "history[ and replays]", func() {
 		if s := (&historyScreen{console: c}); s.load() {
 			c.push(s)
 		}
@@ -45,19 +45,21 @@ func (s *historyScreen) load() bool {
 }
 
 func (s *historyScreen) actions() []action {
-	reload := on("r", "reload", func() { s.load() })
+	update := on(keyUpdate, "update[ the list]", func() { s.load() })
 	if len(s.matches) == 0 {
-		return []action{reload}
+		return []action{update}
 	}
 	played := s.matches[s.chosen]
+	watch := func() {
+		request := games.Replay(s.session, played)
+		s.game = &request
+	}
 	return append([]action{
-		on("enter W w", "watch[ in this terminal]", func() {
-			request := games.Replay(s.session, played)
-			s.game = &request
-		}),
-		on("c", "copy link", func() { s.copy("replay's link", played.Link) }),
-		on("f", "copy command[ that fetches it]", func() { s.copy("command", s.fetchCommand(played)) }),
-		reload,
+		on(keyEnter, "watch[ in this terminal]", watch),
+		on(keyWatch, "", watch),
+		on(keyCopy, "copy link", func() { s.copy("replay's link", played.Link) }),
+		on(keyCopyCommand, "copy command[ that fetches it]", func() { s.copy("command", s.fetchCommand(played)) }),
+		update,
 	}, s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.matches)) })...)
 }
 
@@ -74,6 +76,9 @@ func (s *historyScreen) view(width, height int) []string {
 	played := s.matches[s.chosen]
 	ways := append(draw.Paragraph(played.Link, draw.Link, width-len(margin)),
 		draw.Paragraph(s.fetchCommand(played), draw.Quiet, width-len(margin))...)
+	if s.hidden {
+		ways = []string{draw.Quiet(hiddenLink)}
+	}
 	ways = draw.Box(names(ways, func(line string) string { return margin + line }), width, len(ways))
 	height -= len(ways)
 
@@ -88,7 +93,7 @@ func (s *historyScreen) view(width, height int) []string {
 }
 
 var historyColumns = []draw.Column{
-	{Heading: "  ENDED (UTC)", Width: 14},
+	{Heading: "  ENDED", Width: 14},
 	{Heading: "ROOM", Width: 5},
 	{Heading: "RESULT", Width: 20},
 	{Heading: "MODE", Width: 10},
@@ -100,7 +105,7 @@ func (s *historyScreen) matchesPanel(width, height int) []string {
 	var rows [][]string
 	for _, p := range draw.Scroll(s.matches, s.chosen, max(height-draw.FrameHeight-1, 1)) {
 		rows = append(rows, []string{
-			choice(p.Ended.UTC().Format("Jan _2 15:04"), p.ID == s.matches[s.chosen].ID), p.Room, describe.Result(p),
+			choice(s.clock.date(p.Ended), p.ID == s.matches[s.chosen].ID), p.Room, describe.Result(p),
 			plain.Text(p.Mode), plain.Text(p.Arena), describe.Length(p),
 		})
 	}
@@ -114,10 +119,11 @@ func (s *historyScreen) matchesPanel(width, height int) []string {
 
 func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	var rows [][]string
+	colours := palette(len(c.modeOf(played.Mode).Teams))
 	for _, p := range played.Players {
 		rows = append(rows, []string{
-			seatToken(int(p.Seat)), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),
-			draw.Quiet(describe.Marks(lobby.Player{Bot: p.Bot})),
+			colours.token(int(p.Seat)), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),
+			draw.Quiet(describe.Marks(lobby.Player{Bot: p.Bot, Team: p.Team})),
 		})
 	}
 	note := describe.Result(played)
@@ -127,9 +133,9 @@ func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	called := c.runner.Columns(played.Mode)
 	return listPanel("Scores", note, "Nobody played.", []draw.Column{
 		{Width: 1},
-		{Heading: "NAME", Width: 16},
+		{Heading: "NAME", Width: draw.Widest(rows, 1, 16, width/2)},
 		{Heading: called.Score, Width: 5, Right: true},
 		{Heading: called.Deaths, Width: 6, Right: true},
-		{Width: len("bot")},
+		{Width: draw.Widest(rows, 4, 0, width)},
 	}, rows, 0, width, height)
 }

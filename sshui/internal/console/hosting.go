@@ -8,9 +8,9 @@ import (
 // hostingActions are the ways to get a room, which hosts and operators share.
 func (c *console) hostingActions() []action {
 	return []action{
-		on("n", "new room", func() { c.create(lobby.Settings{}) }),
-		on("N", "with options[ for a new room]", c.askSettings),
-		on("c", "claim[ a room by its token]", c.askToken),
+		on(keyNew, "new room", func() { c.create(lobby.Settings{Arena: arenaFor(&c.lobby.Modes()[0], 0).Name}) }),
+		on(keyNewWithForm, "with options[ for a new room]", c.askSettings),
+		on(keyClaim, "claim[ a room by its token]", c.askToken),
 	}
 }
 
@@ -19,7 +19,7 @@ func (c *console) create(settings lobby.Settings) bool {
 	if c.failed(err) {
 		return false
 	}
-	c.tell("The room is ready. Press c to copy the invite link, or i for a QR code.")
+	c.tell("The room is ready. c copies its link, i shows a QR code, * hides both.")
 	c.open(created.Code)
 	return true
 }
@@ -42,6 +42,9 @@ func (c *console) open(code string) {
 func (c *console) askToken() {
 	const longestLink = 512
 	token := entry("Token", "", longestLink)
+	if c.hidden {
+		token.field.conceal()
+	}
 	c.ask("Claim a room", "claim", func() bool {
 		text := token.value()
 		room, err := c.lobby.Claim(c.actor, text)

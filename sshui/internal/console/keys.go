@@ -4,30 +4,67 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
-
-	"sallyport/sshui/internal/draw"
 )
+
+// A key has one meaning, on whichever screen it works. Others that do the same follow it, after spaces.
+type key string
+
+// Keys for getting about, which change nothing in a room.
+const (
+	keyDown, keyUp         key = "down j tab", "up k shift+tab"
+	keyRight, keyLeft      key = "right l", "left h"
+	keyPageDown, keyPageUp key = "pgdown", "pgup"
+	keyLast, keyFirst      key = "end G", "home g"
+	keyBack                key = "esc"
+)
+
+// The other keys.
+const (
+	keyEnter, keyYes, keyHelp, keyQuit key = "enter", "y", "?", "q"
+
+	keyNew, keyNewWithForm, keyClaim, keyClose, keyDrain key = "n", "N", "C", "X", "D"
+	keyPlay, keyWatch                                    key = "P", "W"
+
+	keyCopy, keyCopyCommand, keyQR, keyInvert, keyHide key = "c", "F", "i", "I", "*"
+	keyHostLink, keyReset                              key = "o", "Z"
+
+	keyPause, keyRestart, keyArena, keySettings, keyBots key = "p", "r", "a", "m", "b"
+	keySay, keyLock                                      key = "s", "L"
+	keyKick, keyBan, keyMute, keyTeam                    key = "K", "x", "M", "T"
+
+	keyView, keyStandings, keyWho, keyBans, keyTail, keyHistory key = "v", "S", "w", "B", "t", "H"
+
+	keyFilter, keySearch, keyOlder, keyNewer, keyHold key = "f", "/", "[", "]", "space"
+	keyNextColumn, keyLastColumn, keyReverse          key = ">", "<", "-"
+	keyUpdate                                         key = "u"
+)
+
+func (k key) all() []string { return strings.Fields(string(k)) }
 
 // An action is a key and what it does. The footer and the help are made from the same list that handles keys, so
 // neither can be out of date.
 type action struct {
-	key.Binding
+	key   key
+	label string // the key, as it is shown
+	brief string // what the footer says; empty if another action speaks for this one
 	about string // what the help says
 	do    func()
 	rare  bool // only the help lists it
 }
 
-// on makes an action. keys are separated by spaces, and the first is the one shown. The part of does that is in
-// brackets is for the help alone.
-func on(keys, does string, do func()) action {
-	all := strings.Fields(keys)
+// on makes an action. The part of does that is in brackets is for the help alone.
+func on(k key, does string, do func()) action {
 	brief, more, _ := strings.Cut(does, "[")
-	return action{
-		Binding: key.NewBinding(key.WithKeys(all...), key.WithHelp(all[0], brief)),
-		about:   brief + strings.TrimSuffix(more, "]"), do: do,
+	return action{key: k, label: k.all()[0], brief: brief, about: brief + strings.TrimSuffix(more, "]"), do: do}
+}
+
+// refuse makes keys that work elsewhere say why they do not here.
+func (c *console) refuse(why string, keys ...key) (all []action) {
+	for _, k := range keys {
+		all = append(all, on(k, "", func() { c.warn(why) }))
 	}
+	return all
 }
 
 func (a action) rarely() action {
@@ -36,7 +73,7 @@ func (a action) rarely() action {
 }
 
 func (a action) shownAs(label string) action {
-	a.SetHelp(label, a.Help().Desc)
+	a.label = label
 	return a
 }
 
@@ -45,12 +82,12 @@ func (c *console) moves(does string, move func(by int)) []action {
 	const all = 1 << 20
 	page := c.height / 2
 	return []action{
-		on("down j", does, func() { move(1) }).shownAs("↑↓"),
-		on("up k", "", func() { move(-1) }),
-		on("pgdown", "half a page", func() { move(page) }).shownAs("pgup pgdn").rarely(),
-		on("pgup", "", func() { move(-page) }),
-		on("end G", "first, last", func() { move(all) }).shownAs("g G").rarely(),
-		on("home g", "", func() { move(-all) }),
+		on(keyDown, does, func() { move(1) }).shownAs("↑↓"),
+		on(keyUp, "", func() { move(-1) }),
+		on(keyPageDown, "half a page", func() { move(page) }).shownAs("pgup pgdn").rarely(),
+		on(keyPageUp, "", func() { move(-page) }),
+		on(keyLast, "first, last", func() { move(all) }).shownAs("g G").rarely(),
+		on(keyFirst, "", func() { move(-all) }),
 	}
 }
 
@@ -63,16 +100,16 @@ func (c *console) everywhere() (all []action) {
 	_, helping := c.top().(*helpScreen)
 	switch {
 	case floats:
-		return []action{on("esc", "cancel", c.pop)}
+		return []action{on(keyBack, "cancel", c.pop)}
 	case c.field() != nil:
 		return nil
 	case !helping:
-		all = append(all, on("?", "help", func() { c.push(newHelpScreen(c)) }))
+		all = append(all, c.hideAction(), on(keyHelp, "help", func() { c.push(newHelpScreen(c)) }))
 	}
 	if len(c.stack) > 1 {
-		all = append(all, on("esc", "back", c.pop))
+		all = append(all, on(keyBack, "back", c.pop))
 	}
-	return append(all, on("q", "quit", c.quit))
+	return append(all, on(keyQuit, "quit", c.quit))
 }
 
 func (c *console) press(msg tea.KeyPressMsg) {
@@ -84,13 +121,16 @@ func (c *console) press(msg tea.KeyPressMsg) {
 	field := c.field()
 	if field == nil || msg.Text == "" {
 		for _, a := range append(c.top().actions(), c.everywhere()...) {
-			if key.Matches(msg, a.Binding) {
+			if slices.Contains(a.key.all(), msg.String()) {
 				a.do()
 				return
 			}
 		}
 	}
-	if field != nil {
+	if d, floats := c.top().(*dialog); floats && len(d.rows) == 0 {
+		c.pop()
+		c.tell("Nothing was done.")
+	} else if field != nil {
 		field.press(msg)
 	}
 }
@@ -101,40 +141,6 @@ func (c *console) quit() {
 		c.quitting = true
 		return
 	}
-	c.confirm("Quit", "You have no key, so only its host token gets you back to your room. Press h there to see it. "+
+	c.confirm("Quit", "You have no key, so only its host token gets you back to your room. Press o there to see it. "+
 		"Quit now?", func() { c.quitting = true })
-}
-
-// helpScreen lists all the keys of the screen below it.
-type helpScreen struct {
-	*console
-	listed []action
-	first  int
-}
-
-func newHelpScreen(c *console) *helpScreen {
-	listed := slices.Concat(c.top().actions(), c.everywhere(), []action{on("ctrl+c", "quit at once", nil)})
-	return &helpScreen{console: c, listed: slices.DeleteFunc(listed, func(a action) bool { return a.Help().Desc == "" })}
-}
-
-func (*helpScreen) title() string { return "help" }
-
-func (*helpScreen) refresh() bool { return false }
-
-func (s *helpScreen) actions() []action {
-	return append(s.moves("scroll", func(by int) { s.first += by }), on("?", "", s.pop))
-}
-
-func (s *helpScreen) view(width, height int) []string {
-	const keyWidth, columnWidth = 10, 38
-	var lines []string
-	for _, a := range s.listed {
-		lines = append(lines, draw.Fit(draw.Accent(a.Help().Key), keyWidth)+a.about)
-	}
-	innerWidth, innerHeight := width-draw.FrameWidth, height-draw.FrameHeight
-	if half := (len(lines) + 1) / 2; innerWidth >= 2*columnWidth {
-		lines = draw.Beside(draw.Box(lines, columnWidth, half), draw.Box(lines[half:], columnWidth, half))
-	}
-	s.first = within(s.first, len(lines)-innerHeight+1)
-	return draw.Panel("Keys", "", draw.Centre(lines[s.first:], innerWidth, innerHeight), width, height)
 }

@@ -12,24 +12,30 @@ import (
 
 // A line is an event, or a gap among events, in words.
 type line struct {
-	stamp, text string
-	kind        string // the event's type; empty for a gap
-	folded      string // all of it in lower case, to be searched
+	at         time.Time // zero for a gap
+	room, text string    // the room is empty where it goes without saying
+	kind       string    // the event's type; empty for a gap
+	folded     string    // all of it in lower case, to be searched
 }
 
-// readLines returns what is new in a tail.
-func (c *console) readLines(tail *lobby.Tail, withRoom bool) (lines []line) {
-	events, missed := tail.Events()
+// linesOf puts what is new in a tail into words.
+func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (lines []line) {
 	if missed > 0 {
 		lines = append(lines, line{text: fmt.Sprintf("… %d events missed", missed)})
 	}
 	for _, event := range events {
 		event.By = c.called(event.By)
-		l := line{stamp: event.Time.UTC().Format(time.TimeOnly) + "  ", text: plain.Text(event.String()), kind: event.Type}
-		if withRoom {
-			l.stamp += fmt.Sprintf("%-5s  ", event.Room)
+		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type}
+		if l.kind == "chat" {
+			l.text = "› " + l.text // so that what somebody says cannot pass for what has happened
 		}
-		l.folded = strings.ToLower(l.stamp + l.text + " " + l.kind)
+		if withRoom {
+			l.room = fmt.Sprintf("%-5s  ", event.Room)
+		}
+		l.folded = strings.ToLower(l.room + l.text + " " + l.kind)
+		if c.clock.zone != nil { // an age would not stay true
+			l.folded += " " + c.clock.stamp(l.at)
+		}
 		lines = append(lines, l)
 	}
 	return lines
@@ -54,22 +60,42 @@ func (l line) matches(query string) bool {
 	return true
 }
 
-func (l line) styled() string {
-	style := draw.Link // for what somebody did to the room
-	switch l.kind {
-	case "kill":
-		return draw.Quiet(l.stamp) + l.text
-	case "join", "rejoin", "play", "watch", "restore":
-		style = draw.Good
-	case "leave":
-		style = draw.Quiet
-	case "start", "end":
-		style = draw.Strong
-	case "", "kick", "ban", "close", "drain", "move":
-		style = draw.Warn
+// rows returns the line, wrapped beside its time. With no clock it has no time.
+func (l line) rows(clock *clock, width int) []string {
+	lead := l.room
+	if clock != nil && !l.at.IsZero() {
+		lead = clock.stamp(l.at) + "  " + lead
 	}
-	return draw.Quiet(l.stamp) + style(l.text)
+	rows := draw.Paragraph(l.text, l.style(), max(width-draw.Width(lead), 1))
+	for i := range rows {
+		rows[i] = draw.Quiet(lead) + rows[i]
+		lead = strings.Repeat(" ", draw.Width(lead))
+	}
+	return rows
 }
+
+func (l line) style() draw.Style {
+	switch l.kind {
+	case "kill", "goal":
+		return unstyled
+	case "chat":
+		return draw.Strong
+	case "join", "rejoin", "play", "watch", "restore", "ready":
+		return draw.Good
+	case "leave", "unready", "rename", "side", "vote":
+		return draw.Quiet
+	case "start", "end", "warmup":
+		return draw.Accent
+	case "", "kick", "ban", "mute", "close", "drain", "move":
+		return draw.Warn
+	}
+	return draw.Link // for what somebody did to the room
+}
+
+func unstyled(text string) string { return text }
+
+// newest returns the last n items.
+func newest[T any](items []T, n int) []T { return items[max(len(items)-max(n, 0), 0):] }
 
 // A query is a filter or a search, which applies as it is typed.
 type query struct {
@@ -87,8 +113,8 @@ func (q *query) edit() {
 // actions returns the keys that end the editing.
 func (q *query) actions() []action {
 	return []action{
-		on("enter", "keep", func() { q.editing = nil }),
-		on("esc", "clear", func() { q.editing, q.text = nil, "" }),
+		on(keyEnter, "keep", func() { q.editing = nil }),
+		on(keyBack, "clear", func() { q.editing, q.text = nil, "" }),
 	}
 }
 
@@ -109,7 +135,7 @@ func (q *query) view(width int) []string {
 	case q.editing != nil:
 		return []string{draw.Fit(label+q.editing.view(width-draw.Width(label)), width)}
 	case q.text != "":
-		return []string{draw.Fit(label+q.text, width)}
+		return []string{draw.Fit(label+plain.Text(q.text), width)}
 	}
 	return nil
 }

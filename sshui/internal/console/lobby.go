@@ -23,8 +23,8 @@ func (s *lobbyScreen) actions() []action {
 	}
 	return slices.Concat(
 		s.hostingActions(),
-		[]action{on("enter", "open", func() { s.open(s.rooms[s.chosen].Code) })},
-		s.gameActions(s.rooms[s.chosen].Code, true),
+		[]action{on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) })},
+		s.gameActions(s.rooms[s.chosen].Code),
 		[]action{s.historyAction()},
 		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }))
 }
@@ -62,7 +62,7 @@ func (s *lobbyScreen) view(width, height int) []string {
 
 var roomColumns = []draw.Column{
 	{Heading: "  CODE", Width: 7},
-	{Heading: "STATE", Width: 9},
+	{Heading: "STATE", Width: stateWidth},
 	{Heading: "PLAYERS", Width: 7, Right: true},
 	{Heading: "LEFT", Width: 6, Right: true},
 	{Heading: " ARENA", Width: 14},
@@ -88,7 +88,7 @@ func (s *lobbyScreen) roomsPanel(width, height int) []string {
 	if !hosting {
 		invitation := []string{"Press " + draw.Accent("n") + " to host a room of your own."}
 		if s.fingerprint == "" {
-			invitation = append(invitation, "Had one already? Press "+draw.Accent("c")+" and paste its host token.")
+			invitation = append(invitation, "Had one already? Press "+draw.Accent("C")+" and paste its host token.")
 		}
 		lines = append(lines, draw.Middle(invitation, width, height-len(lines))...)
 	}
@@ -98,14 +98,14 @@ func (s *lobbyScreen) roomsPanel(width, height int) []string {
 // whoPanel and wherePanel are a list's glance at its chosen room.
 func (c *console) whoPanel(room *lobby.Status, width, height int) []string {
 	if room.Relay != nil {
-		return peersPanel("Peers in "+room.Code, room, width, height)
+		return peersPanel("Peers in "+room.Code, room, "", width, height)
 	}
-	return playersPanel("Players in "+room.Code, room, c.runner.Columns(room.Mode), width, height)
+	return c.scoreboard(room).panel("Players in "+room.Code, width, height)
 }
 
 func (c *console) wherePanel(room *lobby.Status, width, height int) []string {
 	if room.Relay != nil {
 		return draw.Box(trafficPanel(room.Relay, width), width, height)
 	}
-	return arenaPanel(c.arenaOf(room), width, height)
+	return c.arenaPanel(room.Mode, c.arenaOf(room), width, height)
 }

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/protocol"
+	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 )
@@ -16,7 +18,7 @@ type peopleScreen struct {
 	room   *roomScreen
 	people []lobby.Visitor
 	known  bool
-	chosen int
+	picked string // a name, so that the cursor stays on a person when others come and go
 }
 
 func (s *roomScreen) showPeople() {
@@ -29,7 +31,9 @@ func (*peopleScreen) title() string { return "people" }
 func (s *peopleScreen) refresh() bool {
 	before, knew := s.people, s.known
 	s.people, s.known = s.room.people.latest()
-	s.chosen = within(s.chosen, len(s.people))
+	if len(before) == 0 && len(s.people) > 0 {
+		s.picked = s.people[0].Name
+	}
 	return s.known != knew || !reflect.DeepEqual(before, s.people)
 }
 
@@ -37,36 +41,45 @@ func (s *peopleScreen) actions() []action {
 	if len(s.people) == 0 {
 		return nil
 	}
-	name := s.people[s.chosen].Name
-	return append([]action{
-		on("k", "kick", func() { s.room.confirmKick(name) }),
-		on("x", "ban", func() { s.room.askBanOf(name) }),
-	}, s.room.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.people)) })...)
+	listed := names(s.people, func(v lobby.Visitor) string { return v.Name })
+	moves := s.room.moves("pick", func(by int) { s.picked = step(listed, s.picked, by) })
+	if i := slices.Index(listed, s.picked); i >= 0 {
+		return append(moves, s.room.personActions(s.picked, s.people[i].Muted)...)
+	}
+	return moves
 }
 
 func (s *peopleScreen) view(width, height int) []string {
 	var rows [][]string
-	addressWidth := len("ADDRESS")
+	chosen := 0
 	for i, v := range s.people {
-		place, address := "playing", draw.Quiet("hidden")
-		if v.Watching {
-			place = "watching"
+		marks, address := describe.Watcher(v.Line, v.Muted), draw.Quiet("hidden")
+		if !v.Watching {
+			p, _ := s.room.player(v.Name)
+			marks = strings.TrimSpace("playing " + describe.Marks(lobby.Player{Team: p.Team, Muted: v.Muted}))
 		}
-		if v.Address.IsValid() {
+		if v.Address.IsValid() && !s.room.hidden {
 			address = v.Address.String()
 		}
-		addressWidth = max(addressWidth, draw.Width(address))
-		rows = append(rows, []string{choice(plain.Text(v.Name), i == s.chosen), place, address, neighbours(v)})
+		if v.Name == s.picked {
+			chosen = i
+		}
+		name := choice(plain.Text(v.Name), v.Name == s.picked)
+		if v.Alias != "" {
+			name += draw.Quiet(" (" + plain.Text(v.Alias) + ")")
+		}
+		rows = append(rows, []string{name, marks, address, plain.List(v.Neighbours)})
 	}
-	const others = 36 + draw.FrameWidth
 	empty := "Nobody is here."
 	if !s.known {
 		empty = asking
 	}
-	return listPanel("People", "", empty, []draw.Column{
-		{Heading: "  NAME", Width: 18}, {Width: 8}, {Heading: "ADDRESS", Width: addressWidth},
-		{Heading: "SAME ADDRESS", Width: max(width-others-addressWidth, 1)},
-	}, rows, s.chosen, width, height)
+	columns := []draw.Column{
+		{Heading: "  NAME", Width: draw.Widest(rows, 0, 18, width/2)}, {Width: draw.Widest(rows, 1, 8, width)},
+		{Heading: "ADDRESS", Width: draw.Widest(rows, 2, len("ADDRESS"), width)}, {Heading: "SAME ADDRESS"},
+	}
+	columns[3].Width = max(width-draw.FrameWidth-draw.TableWidth(columns), 1)
+	return listPanel("People", "", empty, columns, rows, chosen, width, height)
 }
 
 func listPanel(title, note, empty string, columns []draw.Column, rows [][]string, chosen, width, height int) []string {
@@ -78,33 +91,29 @@ func listPanel(title, note, empty string, columns []draw.Column, rows [][]string
 	return draw.Panel(title, note, lines, width, height)
 }
 
-func neighbours(v lobby.Visitor) string { return plain.Text(strings.Join(v.Neighbours, ", ")) }
-
-// whoRow returns a choice of the people in the room, or nil after saying that there are none.
-func (s *roomScreen) whoRow(chosen string) *row {
-	people, err := s.room.Visitors(s.actor)
-	if s.failed(err) {
-		return nil
+// personActions are what can be done to somebody in the room.
+func (s *roomScreen) personActions(name string, muted bool) []action {
+	all := []action{
+		on(keyKick, "kick", func() { s.confirmKick(name) }),
+		on(keyBan, "ban", func() { s.askBan(name) }),
 	}
-	s.people.take(people, nil)
-	if len(people) == 0 {
-		advice := ""
-		if s.status.Relay == nil {
-			advice = " For fewer bots, press b."
-		}
-		s.warn("There are no people in the room." + advice)
-		return nil
+	if s.status.Relay != nil {
+		return all
 	}
-	return pick("Who", names(people, func(v lobby.Visitor) string { return v.Name }), chosen)
-}
-
-func (s *roomScreen) askKick() {
-	if who := s.whoRow(""); who != nil {
-		s.ask("Kick", "kick", func() bool {
-			s.confirmKick(who.value())
-			return true
-		}, who)
+	direct := func(k key, does string, verb lobby.Verb, arg, done string) {
+		all = append(all, on(k, does, func() { s.do(lobby.Action{Verb: verb, Arg: arg}, plain.Text(name)+done) }))
 	}
+	if muted {
+		direct(keyMute, "unmute", lobby.Unmute, name, " can chat again.")
+	} else {
+		direct(keyMute, "mute[ in the chat]", lobby.Mute, name, " is muted.")
+	}
+	if p, seated := s.player(name); seated && len(s.status.Teams) > 0 {
+		teams := s.status.Teams
+		to := teams[(protocol.TeamOf(protocol.Seat(p.Seat), len(teams))+1)%len(teams)].Name
+		direct(keyTeam, "move to "+plain.Text(to), lobby.Team, name+" "+to, " is now in "+plain.Text(to)+".")
+	}
+	return append(all, s.refuse("Only a player in a match of teams can change sides.", keyTeam)...)
 }
 
 func (s *roomScreen) confirmKick(name string) {
@@ -121,40 +130,39 @@ func lengthRow() (r *row, length func() time.Duration) {
 	}
 }
 
-func (s *roomScreen) askBan() { s.askBanOf("") }
-
-func (s *roomScreen) askBanOf(name string) {
-	who := s.whoRow(name)
-	if who == nil {
+func (s *roomScreen) askBan(name string) {
+	people, err := s.room.Visitors(s.actor)
+	if s.failed(err) {
 		return
 	}
+	s.people.take(people, nil)
 	lasts, length := lengthRow()
 	from := pick("From", []string{"this room", "the server"}, "")
-	rows := []*row{who, lasts}
+	rows := []*row{lasts}
 	if s.actor.Operator {
 		rows = append(rows, from)
 	}
-	s.ask("Ban", "ban", func() bool {
+	s.ask("Ban "+plain.Text(name), "ban", func() bool {
 		verb := []lobby.Verb{lobby.Ban, lobby.BanEverywhere}[from.chosen]
-		return s.do(lobby.Action{Verb: verb, Arg: who.value(), For: length()},
-			"Banned "+plain.Text(who.value())+" from "+from.value()+" for "+lasts.value()+".")
-	}, rows...).note = func(width int) []string { return s.banNote(who.value(), width) }
+		return s.do(lobby.Action{Verb: verb, Arg: name, For: length()},
+			"Banned "+plain.Text(name)+" from "+from.value()+" for "+lasts.value()+".")
+	}, rows...).note = func(width int) []string { return s.banNote(name, width) }
 }
 
 // banNote says whom else a ban of name would touch.
 func (s *roomScreen) banNote(name string, width int) []string {
-	people, _ := s.people.latest() // whoRow has had an answer
+	people, _ := s.people.latest() // askBan has had an answer
 	i := slices.IndexFunc(people, func(v lobby.Visitor) bool { return v.Name == name })
 	if i < 0 {
 		return draw.Paragraph(plain.Text(name)+" has left.", draw.Warn, width)
 	}
 	address := "their address"
-	if people[i].Address.IsValid() {
+	if people[i].Address.IsValid() && !s.hidden {
 		address = people[i].Address.String()
 	}
 	if len(people[i].Neighbours) == 0 {
 		return draw.Paragraph("This keeps out everybody who comes from "+address+".", draw.Quiet, width)
 	}
-	return draw.Paragraph("! Others share "+address+": "+neighbours(people[i])+
+	return draw.Paragraph("! Others share "+address+": "+plain.List(people[i].Neighbours)+
 		". They stay for now, but nobody new can join from there.", draw.Warn, width)
 }

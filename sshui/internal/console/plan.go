@@ -20,6 +20,7 @@ const markUnits = 256
 type plan struct {
 	arena         *arenas.Arena
 	width, height int
+	note          string
 	panel         []string // with no marks
 
 	rows         [][]rune // inside the panel's frame
@@ -30,7 +31,7 @@ type plan struct {
 func newPlan(a *arenas.Arena, note string, width, height int) *plan {
 	const maxScale = 4
 	innerWidth, innerHeight := max(width-draw.FrameWidth, 1), max(height-draw.FrameHeight, 1)
-	p := &plan{arena: a, width: width, height: height, shrink: 1}
+	p := &plan{arena: a, note: note, width: width, height: height, shrink: 1}
 	// Whole pixels keep all walls equally thick. An arena that is too large even for one each is squeezed in.
 	p.grow = min(innerWidth/a.Width, 2*innerHeight/a.Height, maxScale)
 	if p.grow == 0 {
@@ -58,6 +59,22 @@ func (p *plan) cellOf(pixel, pixels, cells int) int {
 	return pixel * p.shrink / p.grow
 }
 
+// legend explains the marks of a game. One without items or players who face a way has a ball, and no shots.
+func legend(marks []match.Mark) string {
+	has := func(kinds ...match.MarkKind) bool {
+		return slices.ContainsFunc(marks, func(m match.Mark) bool { return slices.Contains(kinds, m.Kind) })
+	}
+	switch {
+	case has(match.MarkPlayer, match.MarkFallen, match.MarkItem):
+		return "× down  • in flight"
+	case has(match.MarkObstacle):
+		return "• ball  ● bumper"
+	case has(match.MarkMissile):
+		return "• ball"
+	}
+	return ""
+}
+
 // A figure is what stands on a cell of the terminal in place of the plan.
 type figure struct {
 	x, y int
@@ -65,7 +82,7 @@ type figure struct {
 }
 
 // figures returns what shows of marks, row by row. Marks that moved within their cells give the same figures.
-func (p *plan) figures(marks []match.Mark) []figure {
+func (p *plan) figures(marks []match.Mark, colours palette) []figure {
 	cells := map[[2]int]figure{}
 	put := func(x, y int, text string) {
 		if y >= 0 && y < len(p.rows) && x >= 0 && x < len(p.rows[y]) {
@@ -84,7 +101,7 @@ func (p *plan) figures(marks []match.Mark) []figure {
 	for _, m := range marks {
 		if x, y := place(m); m.Kind == match.MarkPlayer && roomy {
 			facing := facings[(m.Facing+1<<12)>>13]
-			put(x+facing.x, y+facing.y, draw.Tint(int(m.Seat), facing.text))
+			put(x+facing.x, y+facing.y, colours.tint(int(m.Seat), facing.text))
 		}
 	}
 	byKind := func(a, b match.Mark) int { return cmp.Compare(a.Kind, b.Kind) }
@@ -93,16 +110,16 @@ func (p *plan) figures(marks []match.Mark) []figure {
 		case match.MarkObstacle:
 			put(x, y, "●")
 		case match.MarkBody:
-			put(x, y, draw.Tint(int(m.Seat), "█"))
+			put(x, y, colours.tint(int(m.Seat), "█"))
 		case match.MarkFallen:
-			put(x, y, draw.Tint(int(m.Seat), "×"))
+			put(x, y, colours.tint(int(m.Seat), "×"))
 		case match.MarkMissile:
 			put(x, y, "•")
 			if m.Seat != protocol.NoSeat {
-				put(x, y, draw.Tint(int(m.Seat), "•"))
+				put(x, y, colours.tint(int(m.Seat), "•"))
 			}
 		case match.MarkToken, match.MarkPlayer:
-			put(x, y, seatToken(int(m.Seat)))
+			put(x, y, colours.token(int(m.Seat)))
 		}
 	}
 	return slices.SortedFunc(maps.Values(cells), func(a, b figure) int { return cmp.Or(a.y-b.y, a.x-b.x) })

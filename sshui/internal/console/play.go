@@ -1,14 +1,10 @@
 package console
 
-// gameActions are the ways into a room's game. Where the small letters mean nothing else, they work too.
-func (c *console) gameActions(code string, small bool) []action {
-	play, watch := "P", "W"
-	if small {
-		play, watch = "P p", "W w"
-	}
+// gameActions are the ways into a room's game.
+func (c *console) gameActions(code string) []action {
 	return []action{
-		on(play, "play[ in this terminal]", func() { c.join(code, false) }),
-		on(watch, "watch[ in this terminal]", func() { c.join(code, true) }),
+		on(keyPlay, "play[ in this terminal]", func() { c.join(code, false) }),
+		on(keyWatch, "watch[ in this terminal]", func() { c.join(code, true) }),
 	}
 }
 

@@ -15,7 +15,7 @@ func (s *roomScreen) relayView(width, height int) []string {
 	const fewPeers, fewEvents = draw.FrameHeight + 1 + 2, draw.FrameHeight + 4
 	const tall = 24 // the large code costs lines, which the peers need more
 	if s.mapFirst {
-		return peersPanel("Peers", s.status, width, height)
+		return peersPanel("Peers", s.status, s.picked, width, height)
 	}
 	left := leftWidth(width)
 	above, traffic := s.summaryPanel(left, height >= tall), trafficPanel(s.status.Relay, left)
@@ -25,31 +25,25 @@ func (s *roomScreen) relayView(width, height int) []string {
 	rest := max(height-len(above), 0)
 	if left < width {
 		column := slices.Concat(above, s.eventsPanel(left, rest))[:height]
-		return draw.Beside(column, peersPanel("Peers", s.status, width-left, height))
+		return draw.Beside(column, peersPanel("Peers", s.status, s.picked, width-left, height))
 	}
 	peers := min(max(draw.FrameHeight+1+len(s.status.Relay.Peers), fewPeers), rest-fewEvents)
 	if peers < fewPeers { // too little for both
 		peers = rest
 	}
-	return slices.Concat(above, peersPanel("Peers", s.status, width, peers), s.eventsPanel(width, rest-peers))[:height]
+	list := peersPanel("Peers", s.status, s.picked, width, peers)
+	return slices.Concat(above, list, s.eventsPanel(width, rest-peers))[:height]
 }
 
 func (s *roomScreen) relayActions() []action {
-	layout := on("v", "peers[ in the whole window]", func() { s.mapFirst = !s.mapFirst })
-	if s.mapFirst {
-		layout.SetHelp("v", "room")
-	}
-	return []action{
-		layout,
+	return append([]action{
+		s.viewAction("peers[ in the whole window]"),
 		s.lockAction(),
-		on("X", "close[ the room]", s.askClose),
-		on("k", "kick[ a peer]", s.askKick),
-		on("x", "ban[ a peer]", s.askBan),
-		on("w", "who is here", s.showPeople),
-		on("t", "tail[ the events]", func() { s.tailRoom(s.room) }),
-		on("u", "bans[, to lift one]", func() { s.push(roomBans(s)) }),
-		on("p space r a m b s", "", func() { s.warn("The game runs on its host's machine. This server only relays it.") }),
-	}
+		on(keyClose, "close[ the room]", s.askClose),
+		on(keyWho, "who is here", s.showPeople),
+		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
+		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
+	}, s.refuse("The game runs on its host's machine. This server only relays it.", matchKeys...)...)
 }
 
 func trafficPanel(relay *lobby.RelayStatus, width int) []string {
@@ -64,22 +58,27 @@ func trafficPanel(relay *lobby.RelayStatus, width int) []string {
 }
 
 var peerColumns = []draw.Column{
-	{Heading: "PEER", Width: 5, Right: true},
+	{Heading: "  PEER", Width: 7},
 	{Width: len("watching")},
 	{Heading: "TO HOST", Width: 9, Right: true},
 	{Heading: "FROM HOST", Width: 9, Right: true},
 }
 
-func peersPanel(title string, room *lobby.Status, width, height int) []string {
+func peersPanel(title string, room *lobby.Status, picked string, width, height int) []string {
+	chosen := 0
 	peers, note := room.Relay.Peers, describe.Seats(room)
 	if fit := max(height-draw.FrameHeight-1, 0); len(peers) > fit {
 		note += fmt.Sprintf(", %d not shown", len(peers)-fit)
 	}
 	var rows [][]string
-	for _, p := range peers {
+	for i, p := range peers {
+		if p.Peer.String() == picked {
+			chosen = i
+		}
 		rows = append(rows, []string{
-			strconv.Itoa(int(p.Peer)), draw.Quiet(describe.Role(p)), describe.Bytes(p.ToHost), describe.Bytes(p.FromHost),
+			choice(strconv.Itoa(int(p.Peer)), p.Peer.String() == picked),
+			draw.Quiet(describe.Role(p)), describe.Bytes(p.ToHost), describe.Bytes(p.FromHost),
 		})
 	}
-	return listPanel(title, note, "No guests yet.", peerColumns, rows, 0, width, height)
+	return listPanel(title, note, "No guests yet.", peerColumns, rows, chosen, width, height)
 }

@@ -1,17 +1,15 @@
 package console
 
 import (
-	"fmt"
+	"cmp"
+	"reflect"
 	"slices"
-	"strings"
+	"time"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/describe"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/draw"
 )
-
-// maxFeed fills the tallest window.
-const maxFeed = 100
 
 // roomScreen shows one room live, and controls it if the lobby lets the visitor.
 type roomScreen struct {
@@ -20,8 +18,12 @@ type roomScreen struct {
 	status *lobby.Status
 
 	attending *lobby.Console // nil for someone who may only look
-	feed      []line
-	fed       int // lines ever added to feed
+	feed      feed
+	watchers  []lobby.Visitor // those in line first
+	standings []protocol.Standing
+	read      *lobby.Status // when those two were
+	changes   int           // counts those to all of the above
+	picked    string        // the name under the cursor, if there is one
 
 	people  inquiry[[]lobby.Visitor]
 	secrets inquiry[secrets]
@@ -30,8 +32,15 @@ type roomScreen struct {
 	plan     *plan // nil while no map shows
 	figures  []figure
 
-	summary, players cache[*lobby.Status]
-	events           cache[int]
+	column cache[columnState]
+}
+
+// A columnState is all that the panels beside the map are drawn from.
+type columnState struct {
+	changes          int
+	picked           string
+	now              time.Time
+	hidden, mapFirst bool
 }
 
 func newRoomScreen(c *console, room *lobby.Room) *roomScreen {
@@ -68,18 +77,47 @@ func (s *roomScreen) refresh() bool {
 	if changed {
 		s.status = status
 	}
-	if s.attending == nil {
-		return changed
+	changed = s.readEvents() || changed
+	if status != s.read || status.Node != "" { // a room here publishes each change, so its lock is not taken for nothing
+		s.read = status
+		changed = s.readEvening() || changed
 	}
-	moved := s.plan != nil && s.page() == screen(s) && s.moveFigures()
-	return s.readEvents() || changed || moved
+	if changed {
+		s.changes++
+		if !slices.Contains(s.listed(), s.picked) { // or the next key would hit somebody else
+			s.picked = ""
+		}
+	}
+	return s.attending != nil && s.plan != nil && s.page() == screen(s) && s.moveFigures() || changed
 }
 
 func (s *roomScreen) readEvents() bool {
-	lines := s.readLines(s.attending.Tail, false)
-	s.feed = append(s.feed, lines...)
-	s.feed, s.fed = s.feed[max(len(s.feed)-maxFeed, 0):], s.fed+len(lines)
-	return len(lines) > 0
+	if s.attending == nil {
+		return false
+	}
+	events, missed := s.attending.Events()
+	for _, e := range events {
+		s.feed.countVotes(e)
+		if e.Type == "rename" && e.Name == s.picked {
+			s.picked = e.Value
+		}
+	}
+	s.feed.add(s.linesOf(events, missed, false))
+	return len(events) > 0
+}
+
+// readEvening reads what a status leaves out, and reports whether it has changed.
+func (s *roomScreen) readEvening() bool {
+	watchers, standings := s.watchers, s.standings
+	s.watchers, s.standings = nil, s.room.Standings()
+	if s.attending != nil && s.status.Spectators > 0 && s.status.Relay == nil {
+		people, _ := s.people.latest()
+		s.watchers = slices.DeleteFunc(slices.Clone(people), func(v lobby.Visitor) bool { return !v.Watching })
+		slices.SortStableFunc(s.watchers, func(a, b lobby.Visitor) int {
+			return cmp.Compare(uint(a.Line-1), uint(b.Line-1)) // no place wraps round to the last
+		})
+	}
+	return !reflect.DeepEqual(watchers, s.watchers) || !slices.Equal(standings, s.standings)
 }
 
 func (s *roomScreen) moveFigures() bool {
@@ -87,7 +125,7 @@ func (s *roomScreen) moveFigures() bool {
 	if sketch.Ground != s.plan.arena {
 		return true // drawing makes a new plan
 	}
-	s.figures = s.plan.figures(sketch.Marks)
+	s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))
 	return !slices.Equal(before, s.figures)
 }
 
@@ -95,132 +133,65 @@ func (s *roomScreen) view(width, height int) []string {
 	if s.status.Relay != nil {
 		return s.relayView(width, height)
 	}
+	column := func(width int) []string {
+		state := columnState{s.changes, s.picked, s.clock.shown, s.hidden, s.mapFirst}
+		return s.column.get(state, width, height, func() []string { return s.panels(width, height) })
+	}
 	if s.mapFirst {
 		left := max(width/2, width-84)
-		return draw.Beside(s.mapPanel(left, height), s.column(width-left, height, s.statePanel(width-left)))
+		return draw.Beside(s.mapPanel(left, height), column(width-left))
 	}
 	left := leftWidth(width)
-	tall := height >= playersHeight+5 // the large code costs a line, which the players need more
-	column := s.column(left, height, s.summary.get(s.status, left, height, func() []string {
-		return s.summaryPanel(left, tall)
-	}))
 	if left == width {
 		s.plan = nil
-		return column
+		return column(width)
 	}
-	return draw.Beside(column, s.mapPanel(width-left, height))
+	return draw.Beside(column(left), s.mapPanel(width-left, height))
 }
 
-// column puts the players and the events under a panel.
-func (s *roomScreen) column(width, height int, above []string) []string {
-	const fewEvents = draw.FrameHeight + 6
-	rest := height - len(above)
-	// Empty seats give their lines to the events, where those are short of them.
-	seats := min(max(rest-fewEvents, draw.FrameHeight+1+max(len(s.status.Players), 2)), playersHeight)
-	if rest-seats <= draw.FrameHeight { // too little for even one event
-		seats = rest
+// panels shares a column out. The seats come first, then a few events, and then what there is still room for.
+func (s *roomScreen) panels(width, height int) []string {
+	const fewEvents, manyEvents = 5, 14
+	const border, heading = 1, 1 // a panel shares its other border
+	board := s.scoreboard(s.status)
+	board.watchers, board.picked = s.watchers, s.picked
+	seats := heading + max(len(s.status.Players), 2)
+
+	top := s.statePanel(width)
+	if !s.mapFirst {
+		top = s.summaryPanel(width, true)
+		if height-len(top) < seats+border+fewEvents+border {
+			top = s.summaryPanel(width, false)
+		}
 	}
-	return slices.Concat(
-		above,
-		s.players.get(s.status, width, seats, func() []string {
-			return playersPanel("Players", s.status, s.runner.Columns(s.status.Mode), width, seats)
-		}),
-		s.events.get(s.fed, width, rest-seats, func() []string { return s.eventsPanel(width, rest-seats) }),
-	)[:height]
+	rest := height - len(top) - border
+	// Empty seats keep their lines where they can, so that nothing moves when people come and go.
+	wanted := heading + max(protocol.MaxSeats, len(s.status.Players)+len(s.watchers))
+	rows := min(max(rest-border-fewEvents, seats), wanted)
+	if rest-rows <= border { // too little for even one event
+		rows = rest
+	}
+	rest -= rows + border
+
+	var standings []string
+	if spare := rest - manyEvents - border - heading; spare > 0 && len(s.standings) > 0 {
+		standings = s.standingsPanel(0, width, draw.FrameHeight+heading+min(len(s.standings), spare, protocol.MaxSeats))
+		rest -= len(standings) - border
+	}
+	return draw.Box(draw.Join(
+		top, board.panel("Players", width, rows+draw.FrameHeight), standings, s.eventsPanel(width, rest+draw.FrameHeight),
+	), width, height)
 }
 
 func (s *roomScreen) mapPanel(width, height int) []string {
-	sketch, legend := &lobby.Sketch{Ground: s.arenaOf(s.status)}, ""
-	if s.attending != nil {
-		sketch, legend = s.attending.Sketch(), "× down  • in flight"
+	if s.attending == nil {
+		return s.arenaPanel(s.status.Mode, s.arenaOf(s.status), width, height)
 	}
-	if s.plan == nil || s.plan.arena != sketch.Ground || s.plan.width != width || s.plan.height != height {
-		s.plan = newPlan(sketch.Ground, legend, width, height)
-		s.figures = s.plan.figures(sketch.Marks)
+	sketch := s.attending.Sketch()
+	note := legend(sketch.Marks)
+	if p := s.plan; p == nil || p.arena != sketch.Ground || p.note != note || p.width != width || p.height != height {
+		s.plan = newPlan(sketch.Ground, note, width, height)
+		s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))
 	}
 	return s.plan.with(s.figures)
-}
-
-func (s *roomScreen) progress() string {
-	return stateLabel(s.status) + "  " + draw.Strong(describe.Progress(s.status))
-}
-
-func (s *roomScreen) statePanel(width int) []string {
-	lines := append([]string{s.progress()}, s.behind(width-draw.FrameWidth)...)
-	return draw.Panel(s.status.Code, s.status.Mode, lines, width, len(lines)+draw.FrameHeight)
-}
-
-// behind returns the lines that say that the server is late with its ticks, if it is.
-func (s *roomScreen) behind(width int) []string {
-	if warning := describe.Behind(s.status); warning != "" {
-		return draw.Paragraph("! "+warning, draw.Bad, width)
-	}
-	return nil
-}
-
-// summaryPanel is as tall as it has to be, because a link that is cut short is of no use.
-func (s *roomScreen) summaryPanel(width int, large bool) []string {
-	const label, gap = "Invite ", 3
-	inner := width - draw.FrameWidth
-	code := draw.Large(s.status.Code)
-	codeWidth := draw.Width(code[0]) + gap
-	beside := inner - codeWidth
-
-	lines := []string{draw.Spread(draw.Quiet("Code   ")+draw.Accent(s.status.Code), s.progress(), inner)}
-	invite := draw.Paragraph(s.status.Invite, draw.Link, inner-len(label))
-	for i := range invite {
-		invite[i] = strings.Repeat(" ", len(label)) + invite[i]
-	}
-	invite[0] = draw.Quiet(label) + invite[0][len(label):]
-	if large && width >= fullScoreboard {
-		facts := []string{draw.Spread(draw.Quiet("Code   ")+draw.Accent(s.status.Code), s.progress(), beside), s.door()}
-		if len(invite) == 1 && len(label)+draw.Width(s.status.Invite) <= beside {
-			facts, invite = slices.Insert(facts, 1, invite[0]), nil
-		}
-		for i := range code {
-			code[i] = draw.Accent(code[i])
-		}
-		lines = draw.Beside(draw.Box(code, codeWidth, len(code)), draw.Box(facts, beside, len(code)))
-	} else if s.status.Locked {
-		invite = append(invite, s.door())
-	}
-	lines = slices.Concat(lines, invite, s.behind(inner))
-	if s.attending != nil && s.fingerprint == "" && s.status.Relay == nil {
-		lines = append(lines, draw.Paragraph("You have no key, so only the host token gets you back here. Press h.",
-			draw.Warn, inner)...)
-	}
-	return draw.Panel("Room", describe.Rules(s.status), lines, width, len(lines)+draw.FrameHeight)
-}
-
-// door says who can come in.
-func (s *roomScreen) door() string {
-	facts := []string{"open"}
-	if s.status.Locked {
-		facts[0] = draw.Warn("locked")
-	}
-	if s.status.Bots > 0 {
-		facts = append(facts, fmt.Sprintf("%s bots fill to %d", s.status.Skill, s.status.Bots))
-	}
-	if s.status.Keep {
-		facts = append(facts, "kept")
-	}
-	return draw.Quiet("Door   ") + strings.Join(facts, ", ")
-}
-
-func (s *roomScreen) eventsPanel(width, height int) []string {
-	inner := max(height-draw.FrameHeight, 0)
-	if s.attending == nil {
-		private := []string{draw.Quiet("The events of this room are not public.")}
-		return draw.Panel("Events", "", draw.Middle(private, width-draw.FrameWidth, inner), width, height)
-	}
-	note, stamped := "", width >= fullScoreboard
-	if stamped {
-		note = "UTC"
-	}
-	return draw.Panel("Events", note, names(s.feed[max(len(s.feed)-inner, 0):], func(l line) string {
-		if !stamped {
-			l.stamp = ""
-		}
-		return l.styled()
-	}), width, height)
 }

@@ -61,17 +61,17 @@ var serverColumns = []serverColumn{
 		}),
 	textColumn("MODE", 10, func(r health) string { return r.Mode }),
 	textColumn("ARENA", 9, func(r health) string { return describe.Arena(r.Status) }),
-	numberColumn("PING", 7, func(r health) int64 { return int64(r.WorstPingMs) }, func(r health) string {
+	numberColumn("PING", 6, func(r health) int64 { return int64(r.WorstPingMs) }, func(r health) string {
 		if people(r) == 0 || r.Relay != nil {
 			return "-"
 		}
-		return pingStyle(r.WorstPingMs)(fmt.Sprint(r.WorstPingMs, " ms"))
+		return pingStyle(r.WorstPingMs)(milliseconds(r.WorstPingMs))
 	}),
-	numberColumn("TICK", 8, func(r health) int64 { return int64(r.TickLag) },
+	numberColumn("TICK", 7, func(r health) int64 { return int64(r.TickLag) },
 		func(r health) string { return lagLabel(r.TickLag) }),
 	numberColumn("AGE", 4, func(r health) int64 { return int64(r.Age) }, func(r health) string { return age(r.Age) }),
 	{
-		draw.Column{Heading: "STATE", Width: 9}, func(r health) string { return stateLabel(r.Status) },
+		draw.Column{Heading: "STATE", Width: stateWidth}, func(r health) string { return stateLabel(r.Status) },
 		ascending(func(r health) describe.State { return describe.StateOf(r.Status) }),
 	},
 }
@@ -91,19 +91,17 @@ func people(r health) (n int) {
 // lagLabel marks a tick that ended after the next was due.
 func lagLabel(lag time.Duration) string {
 	if lag >= protocol.TickDuration {
-		return draw.Bad(fmt.Sprintf("! %d ms", lag.Milliseconds()))
+		return draw.Bad("!" + milliseconds(int(lag.Milliseconds())))
 	}
 	return fmt.Sprintf("%.1f ms", lag.Seconds()*1000)
 }
 
-func age(d time.Duration) string {
-	switch {
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", d/time.Hour)
+// milliseconds takes six cells at most.
+func milliseconds(ms int) string {
+	if ms >= 1000 {
+		return fmt.Sprintf("%.1f s", float64(ms)/1000)
 	}
-	return fmt.Sprintf("%dd", d/(24*time.Hour))
+	return fmt.Sprint(ms, " ms")
 }
 
 func newServerScreen(c *console) *serverScreen {
@@ -125,25 +123,30 @@ func (s *serverScreen) actions() []action {
 	var all []action
 	if len(s.rooms) > 0 {
 		all = append(s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }),
-			on("enter", "open", func() { s.open(s.rooms[s.chosen].Code) }))
-		all = append(all, s.gameActions(s.rooms[s.chosen].Code, true)...)
+			on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) }))
+		all = append(all, s.gameActions(s.rooms[s.chosen].Code)...)
 	}
 	drain := "drain[, and stop the server]"
 	if len(s.nodes) > 1 {
 		drain = "drain[, and stop this node]"
 	}
 	return slices.Concat(all, []action{
-		on("/ f", "filter", s.filter.edit),
-		on("s", "sort[ by the next column]", func() { s.sort((s.sortedBy+1)%len(s.columns), false) }),
-		on("S", "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }),
-		on("t", "tail[ every room]", func() {
+		on(keyFilter, "filter", s.filter.edit),
+		on(keyNextColumn, "sort[ by another column]", func() { s.sortByNext(1) }).shownAs("<>"),
+		on(keyLastColumn, "", func() { s.sortByNext(-1) }),
+		on(keyReverse, "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }),
+		on(keyTail, "tail[ every room]", func() {
 			if tail, err := s.lobby.Tail(s.actor); !s.failed(err) {
 				s.push(newTailScreen(s.console, tail, ""))
 			}
 		}),
-		on("u", "bans[ from the server]", func() { s.push(serverBans(s.console)) }),
+		on(keyBans, "bans[ from the server]", func() { s.push(serverBans(s.console)) }),
 		s.historyAction(),
-	}, s.hostingActions(), []action{on("D", drain, s.askDrain)})
+	}, s.hostingActions(), []action{on(keyDrain, drain, s.askDrain)})
+}
+
+func (s *serverScreen) sortByNext(step int) {
+	s.sort((s.sortedBy+step+len(s.columns))%len(s.columns), false)
 }
 
 // sort starts at the top again, where what was looked for now is.

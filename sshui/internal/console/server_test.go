@@ -30,3 +30,9 @@ func TestRefusalsThatDoNotFitAreSummedUp(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryStateFitsTheLists(t *testing.T) {
+	for _, actor := range []lobby.Actor{guest, operator} {
+		newEvening(t, actor, "ann").press("\x1b", `○ gathering `)
+	}
+}

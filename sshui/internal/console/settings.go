@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -10,13 +11,13 @@ import (
 	"sallyport/sshui/internal/draw"
 )
 
-const aboutBots = "Bots fill the room up to that many players, and give their seats to people."
-
 // A settingsForm has a row for each of some settings.
 type settingsForm struct {
 	modes    []match.Mode
 	settings []lobby.Setting
 	rows     []*row
+	// arenaPicked is false while the arena follows the number of players.
+	arenaPicked bool
 }
 
 // newSettingsForm returns the form for those of the table's settings that are wanted, filled in with values.
@@ -25,7 +26,10 @@ func (c *console) newSettingsForm(values lobby.Settings, wanted func(lobby.Setti
 	for _, typed := range []bool{false, true} { // those that the arrow keys change come first
 		for _, setting := range lobby.SettingsTable() {
 			if r := f.rowFor(setting, values); wanted(setting) && (r.field != nil) == typed {
-				r.changed = f.offerChoices
+				r.changed = func() {
+					f.arenaPicked = f.arenaPicked || setting.Name == "arena"
+					f.offerChoices()
+				}
 				f.settings, f.rows = append(f.settings, setting), append(f.rows, r)
 			}
 		}
@@ -41,6 +45,12 @@ func (f *settingsForm) modeOf(values lobby.Settings) *match.Mode {
 func (f *settingsForm) rowFor(setting lobby.Setting, values lobby.Settings) *row {
 	const mostToPick = 10
 	value, options := cmp.Or(setting.Get(values), setting.Default), setting.Choices(f.modes, f.modeOf(values))
+	switch {
+	case setting.Name == "arena" && !f.arenaPicked:
+		value = arenaFor(f.modeOf(values), values.Bots).Name
+	case setting.Name == "skill": // the table has the default first
+		options = names(slices.Sorted(slices.Values(match.Skills())), match.Skill.String)
+	}
 	if setting.Most-setting.Least >= mostToPick {
 		// It takes one digit too many, so that too much is refused and not cut short.
 		return entry(setting.Title(), value, len(strconv.Itoa(setting.Most))+1)
@@ -67,11 +77,17 @@ func (f *settingsForm) values() (values lobby.Settings) {
 	return values
 }
 
-// note says text, and which of the settings the mode that is chosen, or else the one in play, ignores.
-func (f *settingsForm) note(text, inPlay string) func(width int) []string {
-	return func(width int) []string {
-		lines, values := draw.Paragraph(text, draw.Quiet, width), f.values()
+// explain has d say what its chosen row is for, and which settings the mode that is chosen, or else the one in play,
+// ignores.
+func (f *settingsForm) explain(d *dialog, inPlay string) {
+	const helpLines = 2 // always, so that the form keeps its size
+	d.note = func(width int) []string {
+		help, values := "", f.values()
 		values.Mode = cmp.Or(values.Mode, inPlay)
+		if d.at < len(f.settings) {
+			help = f.help(f.settings[d.at], values, inPlay != "")
+		}
+		lines := draw.Box(draw.Paragraph(help, draw.Quiet, width), width, helpLines)
 		for _, setting := range f.settings {
 			if mode := f.modeOf(values); !setting.HeededBy(mode) {
 				lines = append(lines, draw.Paragraph(setting.IgnoredBy(mode), draw.Warn, width)...)
@@ -81,24 +97,35 @@ func (f *settingsForm) note(text, inPlay string) func(width int) []string {
 	}
 }
 
+func (f *settingsForm) help(setting lobby.Setting, values lobby.Settings, inRoom bool) string {
+	switch {
+	case setting.Name == "arena":
+		return fmt.Sprintf("%s It is meant for up to %d players.", setting.Help, f.modeOf(values).Arena(values.Arena).Players)
+	case setting.Restarts && inRoom:
+		return setting.Help + " A change starts a new match, and the scores are lost."
+	}
+	return setting.Help
+}
+
 func (c *console) askSettings() {
-	form := c.newSettingsForm(lobby.Settings{}, func(lobby.Setting) bool { return true })
+	values := lobby.Settings{Other: map[string]string{"warmup": "on"}}
+	form := c.newSettingsForm(values, func(lobby.Setting) bool { return true })
 	rows, keep := form.rows, pick("Keep", []string{"until it is empty", "until it is closed"}, "")
 	if c.actor.Operator {
 		rows = append(slices.Clone(rows), keep)
 	}
-	c.ask("New room", "create", func() bool {
+	form.explain(c.ask("New room", "create", func() bool {
 		asked := form.values()
 		asked.Keep = keep.chosen == 1
 		return c.create(asked)
-	}, rows...).note = form.note(aboutBots, "")
+	}, rows...), "")
 }
 
 // askSet opens a dialog for some of a room's settings. It sets those that were changed.
-func (s *roomScreen) askSet(heading, note string, wanted func(lobby.Setting) bool) {
+func (s *roomScreen) askSet(heading string, wanted func(lobby.Setting) bool) {
 	form := s.newSettingsForm(s.status.InForce(), wanted)
 	before := names(form.rows, (*row).value)
-	s.ask(heading, "apply", func() bool {
+	form.explain(s.ask(heading, "apply", func() bool {
 		for i, r := range slices.Backward(form.rows) { // the first may start a new match, so a refusal should come before it
 			set := lobby.Action{Verb: lobby.Set, Arg: form.settings[i].Name + " " + r.value()}
 			if r.value() != before[i] && !s.do(set, "Changed.") {
@@ -107,14 +134,14 @@ func (s *roomScreen) askSet(heading, note string, wanted func(lobby.Setting) boo
 			before[i] = r.value()
 		}
 		return true
-	}, form.rows...).note = form.note(note, s.status.Mode)
+	}, form.rows...), s.status.Mode)
 }
 
 func (s *roomScreen) askRules() {
-	s.askSet("Mode and limits", "Another mode starts a new match, and the scores are lost. Limits apply to this one.",
+	s.askSet("Mode and settings",
 		func(setting lobby.Setting) bool { return !setting.OfBots && setting.Name != "arena" }) // which has its own screen
 }
 
 func (s *roomScreen) askBots() {
-	s.askSet("Bots", aboutBots, func(setting lobby.Setting) bool { return setting.OfBots })
+	s.askSet("Bots", func(setting lobby.Setting) bool { return setting.OfBots })
 }

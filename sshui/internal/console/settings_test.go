@@ -71,3 +71,25 @@ func TestTheFormsFollowTheModeThatIsChosen(t *testing.T) {
 	b.typed("m")
 	b.expect(t, warning)
 }
+
+func TestANewRoomFitsItsSize(t *testing.T) {
+	b := newBench(t, guest)
+	b.typed("N")
+	b.expect(t, `(?s)\[bazaar\].*easy \[normal\] hard.*Warmup +\[on\]`)
+	for _, step := range []struct{ keys, arena string }{
+		{"jjllll", "courtyard"}, {"l", "bazaar"}, {"kh", "courtyard"}, {"jl", "courtyard"}, // one that was picked stays
+	} {
+		b.typed(step.keys)
+		b.expect(t, `\[`+step.arena+`\]`)
+	}
+	b.typed("\x1bn")
+	b.expect(t, `deathmatch on bazaar`)
+}
+
+func TestPongHasItsOwnLegendAndACourtInItsPreview(t *testing.T) {
+	b := newBench(t, guest, withPong)
+	b.typed("Nl\rv")
+	b.expect(t, `─ • ball ─`)
+	b.typed("a")
+	b.expect(t, `(?s)█▀ +█{6} +▀█.*█ +• +█`)
+}

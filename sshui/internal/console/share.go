@@ -26,12 +26,15 @@ func (*inviteScreen) refresh() bool { return false }
 
 func (s *inviteScreen) actions() []action {
 	return []action{
-		on("c", "copy", func() { s.copy("invite link", s.link) }),
-		on("i", "invert", func() { s.inverted = !s.inverted }),
+		on(keyCopy, "copy", func() { s.copy("invite link", s.link) }),
+		on(keyInvert, "invert[, for a light terminal]", func() { s.inverted = !s.inverted }),
 	}
 }
 
 func (s *inviteScreen) view(width, height int) []string {
+	if s.hidden {
+		return draw.Middle([]string{draw.Quiet(hiddenLink)}, width, height)
+	}
 	link := draw.Paragraph(s.link, draw.Link, width)
 	code := draw.QR(s.link, width, height-len(link), s.inverted)
 	if code == nil {
@@ -70,20 +73,18 @@ func (s *secretScreen) refresh() bool {
 }
 
 func (s *secretScreen) actions() []action {
-	back := on("h", "", s.room.pop)
 	if s.token == "" {
-		return []action{back}
+		return nil
 	}
 	return []action{
-		on("c", "copy", func() { s.room.copy("host link", s.link) }),
-		on("n", "new token", func() {
+		on(keyCopy, "copy", func() { s.room.copy("host link", s.link) }),
+		on(keyReset, "reset[ the token]", func() {
 			s.room.confirm("New host token", "Replace the host token? The old link stops working, and whoever "+
 				"claimed the room with it loses the room.", func() {
 				s.room.do(lobby.Action{Verb: lobby.Rekey}, "The room has a new host token.")
 				s.room.secrets.forget()
 			})
 		}),
-		back,
 	}
 }
 
@@ -91,12 +92,15 @@ func (s *secretScreen) view(width, height int) []string {
 	if s.token == "" {
 		return draw.Middle([]string{draw.Quiet(asking)}, width, height)
 	}
+	if s.room.hidden {
+		return draw.Middle([]string{draw.Quiet(hiddenLink)}, width, height)
+	}
 	return draw.Centre(slices.Concat(
 		draw.Paragraph("Keep these to yourself: they control the room.", draw.Warn, width),
 		[]string{"", "To host from a browser, open"},
 		draw.Paragraph(s.link, draw.Link, width),
 		[]string{""},
-		draw.Wrap("To get back without a key, run "+s.room.ssh+", press c and paste", width),
+		draw.Wrap("To get back without a key, run "+s.room.ssh+", press C and paste", width),
 		[]string{draw.Link(s.token)},
 	), width, height)
 }

@@ -24,7 +24,7 @@ type tailScreen struct {
 
 	held           bool
 	bottom         int // the number of the last line in view, while held
-	rows           int // in view
+	width, rows    int // of the view
 	filter, search query
 }
 
@@ -48,15 +48,15 @@ func (s *tailScreen) actions() []action {
 			return q.actions()
 		}
 	}
-	hold := on("space", "hold", func() { s.holdAt(s.place()) })
+	hold := on(keyHold, "hold", func() { s.holdAt(s.place()) })
 	if s.held {
-		hold = on("space", "follow", func() { s.held = false })
+		hold = on(keyHold, "follow", func() { s.held = false })
 	}
-	all := []action{hold, on("f", "filter", s.filter.edit), on("/", "search", s.search.edit)}
+	all := []action{hold, on(keyFilter, "filter", s.filter.edit), on(keySearch, "search", s.search.edit)}
 	if s.search.text != "" {
 		all = append(all,
-			on("n", "older", func() { s.find(s.place()-1, -1) }),
-			on("N", "newer", func() { s.find(s.place()+1, 1) }))
+			on(keyOlder, "older", func() { s.find(s.place()-1, -1) }),
+			on(keyNewer, "newer", func() { s.find(s.place()+1, 1) }))
 	}
 	return append(all, s.moves("scroll", s.scroll)...)
 }
@@ -84,8 +84,19 @@ func (s *tailScreen) scroll(by int) {
 	if place := s.place() + by; place >= len(s.shown) {
 		s.held = false
 	} else {
-		s.holdAt(max(place, min(s.rows, len(s.shown))-1))
+		s.holdAt(max(place, s.firstPage()))
 	}
+}
+
+// firstPage returns the place of the last line in view when the first is in view too.
+func (s *tailScreen) firstPage() int {
+	rows := 0
+	for place := range s.shown {
+		if rows += len(s.line(place).rows(&s.clock, s.width)); rows > s.rows {
+			return max(place-1, 0)
+		}
+	}
+	return len(s.shown) - 1
 }
 
 // find holds the view at the nearest line that matches the search, from a place on.
@@ -100,7 +111,8 @@ func (s *tailScreen) find(from, step int) {
 }
 
 func (s *tailScreen) refresh() bool {
-	fresh := s.readLines(s.tail, s.code == "")
+	events, missed := s.tail.Events()
+	fresh := s.linesOf(events, missed, s.code == "")
 	unfiltered := len(s.lines)
 	s.lines = append(s.lines, fresh...)
 	if s.filter.update() {
@@ -116,7 +128,7 @@ func (s *tailScreen) refresh() bool {
 		kept, _ := slices.BinarySearch(s.shown, s.dropped)
 		s.shown = s.shown[kept:]
 		if s.held && s.bottom < s.dropped { // what was held is gone
-			s.holdAt(min(s.rows, len(s.shown)) - 1)
+			s.holdAt(s.firstPage())
 		}
 	}
 	if s.search.update() && s.search.text != "" {
@@ -128,16 +140,17 @@ func (s *tailScreen) refresh() bool {
 func (s *tailScreen) view(width, height int) []string {
 	queries := append(s.filter.view(width), s.search.view(width)...)
 	height -= len(queries)
-	s.rows = height - draw.FrameHeight
+	s.width, s.rows = width-draw.FrameWidth-len(margin), height-draw.FrameHeight
 	last := s.place()
 	var lines []string
-	for place := max(last-s.rows+1, 0); place <= last; place++ {
+	for place := last; place >= 0 && len(lines) < s.rows; place-- {
 		mark := "  "
 		if s.search.text != "" && s.line(place).matches(s.search.text) {
 			mark = draw.Accent("» ")
 		}
-		lines = append(lines, mark+s.line(place).styled())
+		lines = append(names(s.line(place).rows(&s.clock, s.width), func(row string) string { return mark + row }), lines...)
 	}
+	lines = newest(lines, s.rows)
 	if len(s.shown) == 0 {
 		lines = draw.Middle([]string{draw.Quiet("No such events yet.")}, width-draw.FrameWidth, s.rows)
 	}
@@ -146,5 +159,5 @@ func (s *tailScreen) view(width, height int) []string {
 		state = fmt.Sprintf("‖ held, %d newer", len(s.shown)-1-last)
 	}
 	title := "Events in " + cmp.Or(s.code, "every room")
-	return append(draw.Panel(title, state+" ─ UTC", lines, width, height), queries...)
+	return append(draw.Panel(title, state+" ─ "+s.clock.note(), lines, width, height), queries...)
 }

@@ -59,17 +59,33 @@ func Clock(room *lobby.Status) string {
 	return minutes(room.SecondsLeft)
 }
 
-// Progress returns the result of a room's match, or else the time left.
+// Progress returns the result of a room's match, how many of its people are ready for it, or else the time left.
 func Progress(room *lobby.Status) string {
 	switch {
 	case StateOf(room) == Relayed:
 		return Seats(room) + " guests"
+	case StateOf(room) == Gathering:
+		return readiness(room)
 	case !room.Over:
 		return Clock(room) + " left"
 	case room.Winner == "":
 		return "a draw"
 	}
 	return plain.Text(room.Winner) + " wins"
+}
+
+// readiness counts those for whom the start waits, which it does for no bot and nobody who is away.
+func readiness(room *lobby.Status) string {
+	ready, all := 0, 0
+	for _, p := range room.Players {
+		if !p.Bot && !p.Away {
+			all++
+			if p.Ready {
+				ready++
+			}
+		}
+	}
+	return fmt.Sprintf("%d of %d ready", ready, all)
 }
 
 // Rules returns what is played in a room, and where.
@@ -123,7 +139,7 @@ func Marks(p lobby.Player) string {
 
 // Watcher returns the same for a spectator, who may have a place in line.
 func Watcher(line int, muted bool) string {
-	return words(cmp.Or(when(line > 0, fmt.Sprint(line, " in line")), "watching"), when(muted, "muted"))
+	return words(cmp.Or(when(line > 0, fmt.Sprint("#", line, " in line")), "watching"), when(muted, "muted"))
 }
 
 func when(applies bool, word string) string {

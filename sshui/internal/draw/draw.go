@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"sallyport/protocol/names"
 )
 
 // What a panel's border and margin take from its size.
@@ -25,8 +27,29 @@ func Fit(line string, width int) string {
 	if has := Width(line); has <= width {
 		return line + spaces(width-has)
 	}
-	line = ansi.Truncate(line, max(width, 0), "…")
-	return line + spaces(width-Width(line))
+	if width <= 0 {
+		return ""
+	}
+	return names.Isolate(between(line, 0, width-1, "…")) // the mark may have been cut off
+}
+
+// between returns the cells of a line from one column up to another, with all its styles, and then tail. What is left of
+// a wide character is a space. It measures as Width does, which ansi.Truncate does not for a keycap.
+func between(line string, from, to int, tail string) string {
+	var kept strings.Builder
+	for x := 0; line != ""; {
+		text, width := next(line)
+		switch {
+		case text[0] == ansi.ESC, x >= from && x+width <= to:
+			kept.WriteString(text)
+		case x+width > to && x <= to:
+			kept.WriteString(tail + spaces(to-max(x, from)))
+		case x < from && x+width > from:
+			kept.WriteString(spaces(x + width - from))
+		}
+		line, x = line[len(text):], x+width
+	}
+	return kept.String()
 }
 
 // Spread puts left and right at the two ends of a line. If both do not fit, right is left out.
@@ -86,8 +109,7 @@ func Over(back, front []string) []string {
 	block := slices.Clone(back)
 	for i, line := range front {
 		behind := back[top+i]
-		block[top+i] = Fit(Fit(ansi.Truncate(behind, left, ""), left)+line+ansi.TruncateLeft(behind, left+width, ""),
-			Width(behind))
+		block[top+i] = between(behind, 0, left, "") + line + between(behind, left+width, Width(behind), "")
 	}
 	return block
 }
@@ -113,6 +135,22 @@ func Panel(title, note string, block []string, width, height int) []string {
 	return append(panel, Quiet("╰"+rule(width-2)+"╯"))
 }
 
+// Join stacks panels of one width, each sharing its bottom border with the next one's top. Blank ones are left out.
+func Join(panels ...[]string) (block []string) {
+	corners := strings.NewReplacer("╭", "├", "╮", "┤")
+	for _, panel := range panels {
+		switch {
+		case len(panel) <= FrameHeight:
+		case block == nil:
+			block = slices.Clone(panel)
+		default:
+			block[len(block)-1] = corners.Replace(panel[0])
+			block = append(block, panel[1:]...)
+		}
+	}
+	return block
+}
+
 // A Column is one of a table's.
 type Column struct {
 	Heading string
@@ -130,6 +168,14 @@ func TableWidth(columns []Column) int {
 		width += column.Width
 	}
 	return width
+}
+
+// Widest returns the width that a column of rows needs, within limits.
+func Widest(rows [][]string, column, least, most int) int {
+	for _, row := range rows {
+		least = max(least, Width(row[column]))
+	}
+	return min(least, most)
 }
 
 // Table returns a line of headings and a line for each row. Columns that do not fit in width are left out, so the

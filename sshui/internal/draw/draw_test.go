@@ -18,13 +18,13 @@ import (
 
 func TestDifferencesAddUpToTheWholeFrame(t *testing.T) {
 	const width, height = 24, 4
-	pieces := []string{"a", "bc", " ", "      ", "名", "█", Good("ok"), Token(2, "3"), Quiet("前 x")}
+	pieces := []string{"a", "bc", " ", "      ", "名", "█", "❤️", "👨\u200d👩\u200d👧", "│", Good("ok"), Token(2, "3"), Quiet("前 x")}
 	random := rand.New(rand.NewPCG(1, 2))
 	live := vt.NewEmulator(width, height)
 	painter, block := NewPainter(live), Box(nil, width, height)
 	for range 500 {
 		y := random.IntN(height)
-		line := []string{ansi.Truncate(block[y], random.IntN(width), "")}
+		line := []string{between(block[y], 0, random.IntN(width), "")}
 		for range random.IntN(6) {
 			line = append(line, pieces[random.IntN(len(pieces))])
 		}
@@ -47,6 +47,37 @@ func TestPainterSendsOnlyChangedCellsAndNoForeignCodes(t *testing.T) {
 	painter.Paint([]string{"9:57\x1b]52;c;eA==\a\x1b[2J\r left"})
 	if want := "\x1b[1;4H7"; sent.String() != want {
 		t.Errorf("sent %q, want %q", sent.String(), want)
+	}
+}
+
+func TestPainterSendsNamesWholeAndPutsTheNextColumnInItsPlace(t *testing.T) {
+	for _, name := range []string{"王伟", "محمد\u200e", "अनिल", "❤️ Mia", "👨\u200d👩\u200d👧", "1️⃣", "می\u200cخواهم\u200e"} {
+		var sent bytes.Buffer
+		painter := NewPainter(&sent)
+		painter.Paint([]string{"somebody else 7"})
+		painter.Paint([]string{Fit(name, 14) + "7"})
+		if !strings.Contains(ansi.Strip(sent.String()), name) || !strings.HasSuffix(sent.String(), "\x1b[1;15H7") {
+			t.Errorf("%s was sent as %q", name, sent.String())
+		}
+		sent.Reset()
+		if painter.Paint([]string{Fit(name, 14) + "8"}); sent.String() != "\x1b[1;15H8" {
+			t.Errorf("a new score beside %s was sent as %q", name, sent.String())
+		}
+	}
+}
+
+func TestWhatIsCutKeepsItsWidthAndDirection(t *testing.T) {
+	line := "a" + Good("王伟1️⃣") + "❤️محمد\u200e 12"
+	for width := range Width(line) {
+		if got := Fit(line, width); Width(got) != width {
+			t.Errorf("%q is not %d wide", got, width)
+		}
+		if got := Over([]string{line}, []string{spaces(width)})[0]; Width(got) != Width(line) {
+			t.Errorf("a box of %d leaves %q", width, got)
+		}
+	}
+	if got, want := Fit("محمد\u200e", 3), "مح…\u200e"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -19,8 +20,13 @@ type Painter struct {
 	buf   bytes.Buffer
 }
 
-// A cell's text is empty if the one to its left is wide.
-type cell struct{ style, text string }
+// A cell's text is empty if one to its left covers it.
+type cell struct {
+	style, text string
+	// loose text is wide or joined, and terminals disagree about its width: one gives a family emoji two cells and the
+	// next six. It is sent whole, with the words that follow it and their styles, for the terminal to lay out.
+	loose bool
+}
 
 // NewPainter takes over a terminal until Close.
 func NewPainter(out io.Writer) *Painter {
@@ -64,6 +70,10 @@ func (p *Painter) paintRow(y int, before, now []cell) {
 	const shortGap = 4
 	cursor, style := -1, ""
 	for x, c := range now {
+		if x < len(before) && before[x] != c && (c.loose || before[x].loose) { // how far that reaches is not known
+			p.buf.WriteString(ansi.CursorPosition(x+1, y+1) + ansi.ResetStyle + ansi.EraseLineRight)
+			before, cursor, style = before[:x], x, ""
+		}
 		if c.text == "" || x < len(before) && before[x] == c || x >= len(before) && c == (cell{text: " "}) {
 			continue
 		}
@@ -78,10 +88,10 @@ func (p *Painter) paintRow(y int, before, now []cell) {
 			}
 			p.buf.WriteString(c.text)
 		}
-		// Terminals disagree about the width of wide and joined characters, so the cursor is placed anew after one.
 		cursor = x + 1
-		if len(c.text) > len("█") || cursor < len(now) && now[cursor].text == "" {
-			cursor = -1
+		if c.loose {
+			p.buf.WriteString(ansi.ResetStyle)
+			cursor, style = -1, ""
 		}
 	}
 	if style != "" {
@@ -100,22 +110,53 @@ func (p *Painter) flush() {
 // appendCells reads a line. Of its escape codes only styles are kept, so no text can move the cursor or do worse.
 func appendCells(cells []cell, line string) []cell {
 	style := ""
+	last, lastStyle := -1, "" // the last cell that has text, and the style in which that ends
 	for line != "" {
-		text, width, n, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
-		line = line[max(n, 1):]
+		text, width := next(line)
+		line = line[len(text):]
 		switch {
 		case width > 0:
-			cells = append(cells, cell{style, text})
+			c := cell{style, text, width > 1 || len(text) > len("█") || utf8.RuneCountInString(text) > 1}
+			if last >= 0 && cells[last].loose && !endsWords(text, line) {
+				if style != lastStyle {
+					text = ansi.ResetStyle + style + text
+				}
+				cells[last].text, c = cells[last].text+text, cell{}
+			} else {
+				last = len(cells)
+			}
+			cells, lastStyle = append(cells, c), style
 			for range width - 1 {
-				cells = append(cells, cell{style: style})
+				cells = append(cells, cell{})
 			}
 		case text == ansi.ResetStyle || text == "\x1b[0m":
 			style = ""
 		case strings.HasPrefix(text, "\x1b[") && strings.HasSuffix(text, "m"):
 			style += text
-		case len(cells) > 0 && text != "" && unicode.IsMark([]rune(text)[0]):
-			cells[len(cells)-1].text += text
+		case last >= 0 && clings(text):
+			cells[last].text, cells[last].loose = cells[last].text+text, true
 		}
 	}
 	return cells
+}
+
+// next returns the escape code or the character that line begins with, and the width that Width gives it.
+func next(line string) (text string, width int) {
+	if len(line) > 1 && line[0] >= ' ' && line[0] <= '~' && line[1] >= utf8.RuneSelf { // it may be a keycap's digit
+		return ansi.FirstGraphemeCluster(line, ansi.GraphemeWidth)
+	}
+	_, width, n, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
+	return line[:max(n, 1)], width
+}
+
+// endsWords reports whether text is the start of a gap or of a border. What comes after that must be in its column.
+func endsWords(text, rest string) bool {
+	return text == "│" || text == "─" || text == " " && (rest == "" || rest[0] == ' ')
+}
+
+// clings reports whether text that has no width belongs with the character before it. The left-to-right mark does, since
+// it keeps a right-to-left name from taking the next column along.
+func clings(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r == '\u200e' || unicode.In(r, unicode.Mark, unicode.Join_Control)
 }

@@ -40,7 +40,8 @@ var (
 	Link   = styled(ink(blue))
 
 	paper = styled(ink(white).BackgroundColor(black))
-	teams = [...]ansi.IndexedColor{orange, blue, green, purple, amber, teal, pink, olive}
+	seats = [...]ansi.IndexedColor{orange, blue, green, purple, amber, teal, pink, olive}
+	teams = [...]ansi.IndexedColor{red, blue, amber, green}
 )
 
 func ink(colour ansi.IndexedColor) ansi.Style { return ansi.Style{}.ForegroundColor(colour) }
@@ -51,11 +52,23 @@ func styled(style ansi.Style) Style {
 }
 
 // Tint returns text in the nth of eight colours that are easy to tell apart.
-func Tint(n int, text string) string { return ink(teams[n%len(teams)]).Styled(text) }
+func Tint(n int, text string) string { return ink(seats[n%len(seats)]).Styled(text) }
 
 // Token is Tint for something that has to stand out, with or without colour.
 func Token(n int, text string) string {
-	return ink(teams[n%len(teams)]).Bold().Reverse(true).Styled(text)
+	return ink(seats[n%len(seats)]).Bold().Reverse(true).Styled(text)
+}
+
+// TeamTint returns text in the colour of the nth team.
+func TeamTint(n int, text string) string { return ink(teams[n%len(teams)]).Styled(text) }
+
+// TeamToken is Token for a team. Every other team's is underlined and not filled, which shows without colour.
+func TeamToken(n int, text string) string {
+	style := ink(teams[n%len(teams)]).Bold()
+	if n%2 == 1 {
+		return style.Underline(true).Styled(text)
+	}
+	return style.Reverse(true).Styled(text)
 }
 
 // Faded returns a block in one quiet colour, to stand behind another.

@@ -11,13 +11,25 @@ import (
 // Text returns s as one line that can only be read: escape codes, line breaks, direction marks, other invisible
 // characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with, stay. So
 // does the left-to-right mark, and text in a right-to-left script gets one at its end.
-func Text(s string) string {
-	return names.Isolate(strings.Map(func(r rune) rune {
+func Text(s string) string { return names.Isolate(Part(s)) }
+
+// Part is Text without that mark, for what is not yet whole, such as a key that is typed.
+func Part(s string) string {
+	return strings.Map(func(r rune) rune {
 		if r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) && r != '\u200e' {
 			return '?'
 		}
 		return r
-	}, s))
+	}, s)
+}
+
+// List is Text for several names, which keep their order whatever their scripts.
+func List(all []string) string {
+	each := make([]string, len(all))
+	for i, name := range all {
+		each[i] = Text(name)
+	}
+	return strings.Join(each, ", ")
 }
 
 // Clip is Text, cut to at most limit characters and an ellipsis.

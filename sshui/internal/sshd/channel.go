@@ -31,7 +31,7 @@ type channel struct {
 }
 
 // keptEnv lists the variables that describe a terminal. Nothing else is stored.
-var keptEnv = map[string]bool{"COLORTERM": true, "NO_COLOR": true, "TERM_PROGRAM": true}
+var keptEnv = map[string]bool{"COLORTERM": true, "NO_COLOR": true, "TERM_PROGRAM": true, "TZ": true}
 
 func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer gossh.NewChannel, ctx ssh.Context) {
 	c := connOf(ctx)

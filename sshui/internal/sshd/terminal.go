@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	_ "time/tzdata" // a container or Windows may have no zones of its own
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
@@ -20,6 +21,8 @@ import (
 type Terminal struct {
 	// Profile is the colours that this terminal shows, whatever the server's own environment says.
 	Profile colorprofile.Profile
+	// Zone is the time zone that the client's TZ names, or nil.
+	Zone *time.Location
 
 	ch     *channel
 	term   string
@@ -46,11 +49,21 @@ func newTerminal(ch *channel, pty ssh.Pty, out io.Writer, log *slog.Logger) *Ter
 	for name, value := range ch.env {
 		t.env = append(t.env, name+"="+value)
 	}
-	t.Profile = colorprofile.Env(t.env)
+	t.Profile, t.Zone = colorprofile.Env(t.env), zoneNamed(ch.env["TZ"])
 	if ch.env["NO_COLOR"] != "" || monochrome(t.term) {
 		t.Profile = colorprofile.ASCII
 	}
 	return t
+}
+
+// zoneNamed takes a name such as Europe/Kyiv. For "" and "Local" the library would give a zone that nobody asked for.
+func zoneNamed(name string) *time.Location {
+	name = strings.TrimPrefix(name, ":")
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "" || name == "Local" {
+		return nil
+	}
+	return zone
 }
 
 // monochrome knows the names that terminfo gives to terminals without colour.

@@ -213,3 +213,13 @@ func TestColoursAreTheVisitorsOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheNameOfAZoneGivesOne(t *testing.T) {
+	for name, known := range map[string]bool{
+		"Europe/Kyiv": true, ":Asia/Tokyo": true, "UTC": true, "": false, "Local": false, "Moon/Base": false, "../x": false,
+	} {
+		if zone := zoneNamed(name); (zone != nil) != known {
+			t.Errorf("%q gives %v", name, zone)
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package console
+
+import (
+	"slices"
+	"time"
+
+	"sallyport/lobby"
+	"sallyport/sshui/internal/draw"
+)
+
+// maxFeed fills the tallest window, and holds a minute of the wildest fight.
+const maxFeed = 200
+
+// chatTime is how long a line of chat keeps its place in the feed against newer events.
+const chatTime = time.Minute
+
+// A feed is what a room's screen keeps of its events.
+type feed struct {
+	lines []line
+	votes map[string]string // the arena that each name has asked for, since the last match ended
+}
+
+func (f *feed) add(lines []line) { f.lines = newest(append(f.lines, lines...), maxFeed) }
+
+func (f *feed) countVotes(e lobby.Event) {
+	if f.votes == nil || e.Type == "end" || e.Type == "restore" {
+		f.votes = map[string]string{}
+	}
+	switch arena, voted := f.votes[e.Name]; {
+	case e.Type == "vote":
+		f.votes[e.Name] = e.Arena
+	case e.Type == "rename" && voted:
+		delete(f.votes, e.Name)
+		f.votes[e.Value] = arena
+	}
+}
+
+// tally returns the votes of those who are here, by arena.
+func (s *roomScreen) tally() map[string]int {
+	votes := map[string]int{}
+	for _, name := range s.listed() {
+		if arena := s.feed.votes[name]; arena != "" && s.status.Over {
+			votes[arena]++
+		}
+	}
+	return votes
+}
+
+// rows returns the newest lines. A fight would push chat out of a few rows before it could be read, so recent chat has
+// the first claim to two thirds of them.
+func (f *feed) rows(clock *clock, width, height int) []string {
+	shown, left := make([][]string, len(f.lines)), height
+	take := func(leave int, wanted func(line) bool) {
+		for i, l := range slices.Backward(f.lines) {
+			if left <= leave {
+				return
+			}
+			if shown[i] == nil && wanted(l) {
+				rows := l.rows(clock, width)
+				if len(rows) > left { // the beginning says who speaks
+					rows = rows[:left]
+					rows[left-1] = draw.Fit(rows[left-1]+"…", width)
+				}
+				shown[i], left = rows, left-len(rows)
+			}
+		}
+	}
+	take(height/3, func(l line) bool { return l.kind == "chat" && f.lines[len(f.lines)-1].at.Sub(l.at) < chatTime })
+	take(0, func(line) bool { return true })
+	return slices.Concat(shown...)
+}
+
+func (s *roomScreen) eventsPanel(width, height int) []string {
+	innerWidth, innerHeight := width-draw.FrameWidth, max(height-draw.FrameHeight, 0)
+	if s.attending == nil {
+		private := []string{draw.Quiet("The events of this room are not public.")}
+		return draw.Panel("Events", "", draw.Middle(private, innerWidth, innerHeight), width, height)
+	}
+	if width < fullScoreboard {
+		return draw.Panel("Events", "", s.feed.rows(nil, innerWidth, innerHeight), width, height)
+	}
+	return draw.Panel("Events", s.clock.note(), s.feed.rows(&s.clock, innerWidth, innerHeight), width, height)
+}

@@ -1,0 +1,43 @@
+package console
+
+import (
+	"regexp"
+	"strings"
+)
+
+const hiddenLink = "The link is hidden: c copies it, * shows it."
+
+func (c *console) hideAction() action {
+	if c.hidden {
+		return on(keyHide, "show[ codes and links]", func() { c.hidden = false }).rarely()
+	}
+	return on(keyHide, "hide[ codes and links]", func() {
+		c.hidden = true
+		c.tell("Codes and links are hidden on every screen, until you press * again.")
+	}).rarely()
+}
+
+// styleOrWord matches styles so that their last letter is not taken for the first of a word.
+var styleOrWord = regexp.MustCompile(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
+
+// hider returns what takes the codes of the visitor's rooms out of a block, while they are to be hidden. It works on
+// finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be broken across
+// lines, so each screen leaves those out itself.
+func (c *console) hider() func(block []string) []string {
+	if !c.hidden {
+		return func(block []string) []string { return block }
+	}
+	codes := map[string]bool{}
+	for _, room := range c.lobby.Rooms(c.actor) {
+		codes[room.Code] = private(room)
+	}
+	mask := func(word string) string {
+		if codes[strings.ToUpper(word)] {
+			return strings.Repeat("•", len(word))
+		}
+		return word
+	}
+	return func(block []string) []string {
+		return names(block, func(line string) string { return styleOrWord.ReplaceAllStringFunc(line, mask) })
+	}
+}

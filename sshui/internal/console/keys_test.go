@@ -1,0 +1,114 @@
+package console
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"sallyport/lobby"
+	"sallyport/protocol"
+)
+
+// meanings has, for each key, the words that its hints may begin with. Enter does what a screen is for.
+var meanings = map[string]string{
+	"down": "choose pick scroll move", "up": "", "right": "change", "left": "", "pgdown": "half", "pgup": "",
+	"end": "first,", "home": "", "esc": "back cancel clear", "y": "yes", "?": "help", "q": "quit",
+	"n": "new", "N": "with", "C": "claim", "X": "close", "D": "drain,", "P": "play", "W": "watch",
+	"c": "copy", "F": "copy", "i": "QR", "I": "invert,", "*": "hide show", "o": "host", "Z": "reset",
+	"p": "pause resume start,", "r": "restart", "a": "arena,", "m": "mode", "b": "bots", "s": "say", "L": "lock unlock",
+	"K": "kick", "x": "ban", "M": "mute unmute", "T": "move",
+	"v": "map room peers", "S": "standings", "w": "who", "B": "bans bans,", "t": "tail", "H": "history",
+	"f": "filter", "/": "search", "[": "older", "]": "newer", "space": "hold follow",
+	">": "sort", "<": "", "-": "reverse", "u": "update",
+}
+
+// everyScreen calls check on each screen and dialog, in a room with two players and a ban.
+func everyScreen(t *testing.T, check func(t *testing.T, e *evening)) {
+	for _, path := range []string{
+		"", "j", "jK", "jx", "G", "v", "i", "o", "oZ", "a", "m", "b", "s", "r", "X", "S", "w", "B", "B\r", "t", "t/a\r",
+		"tf", "?", "*", "L", "p", "\x1b", "\x1bN", "\x1bC", "\x1bH", "\x1bD", "\x1bB", "\x1bBx", "\x1bf",
+	} {
+		for _, actor := range []lobby.Actor{guest, operator} {
+			t.Run(fmt.Sprintf("%s %q", actor.ID, path), func(t *testing.T) {
+				e := newEvening(t, actor, "ann", "bob", "cy")
+				e.do(lobby.Ban, "cy")
+				e.typed(path)
+				if standings, ok := e.top().(*standingsScreen); ok {
+					standings.room.standings = []protocol.Standing{{Name: "ann"}}
+				}
+				if history, ok := e.top().(*historyScreen); ok {
+					history.matches = []lobby.Played{{ID: "past"}}
+				}
+				check(t, e)
+			})
+		}
+	}
+}
+
+func TestAKeyHasOneMeaningOnEveryScreen(t *testing.T) {
+	owners, used := map[string]key{}, map[string]bool{}
+	everyScreen(t, func(t *testing.T, e *evening) {
+		for _, a := range append(e.top().actions(), e.everywhere()...) {
+			for _, name := range a.key.all() {
+				if other, taken := owners[name]; taken && other != a.key {
+					t.Errorf("%s is both %q and %q", name, other, a.key)
+				}
+				owners[name] = a.key
+			}
+			name := a.key.all()[0]
+			words, known := meanings[name]
+			word, _, _ := strings.Cut(a.about, " ")
+			if used[name] = true; a.key != keyEnter && (!known || word != "" && !slices.Contains(strings.Fields(words), word)) {
+				t.Errorf("%s means %q here, and %q elsewhere", name, a.about, words)
+			}
+		}
+	})
+	for name := range meanings {
+		if !used[name] {
+			t.Errorf("no screen was seen with the key %s", name)
+		}
+	}
+}
+
+func TestNoKeyForMovingAboutChangesAnything(t *testing.T) {
+	moves := []tea.KeyPressMsg{{Code: tea.KeyTab, Mod: tea.ModShift}}
+	for _, code := range []rune{
+		tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyPgUp, tea.KeyPgDown, tea.KeyHome, tea.KeyEnd, tea.KeyTab,
+	} {
+		moves = append(moves, tea.KeyPressMsg{Code: code})
+	}
+	for _, letter := range "hjklgG " {
+		moves = append(moves, tea.KeyPressMsg{Code: letter, Text: string(letter)})
+	}
+	moves = append(moves, tea.KeyPressMsg{Code: tea.KeyEscape})
+	everyScreen(t, func(t *testing.T, e *evening) {
+		tail, err := e.lobby.Tail(operator)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tail.Events()
+		for _, msg := range moves {
+			depth := len(e.stack)
+			e.Update(msg)
+			if events, _ := tail.Events(); len(events) > 0 || len(e.stack) > depth || e.quitting || e.game != nil {
+				t.Fatalf("%s led to %v and\n%s", msg, events, e.text())
+			}
+		}
+	})
+}
+
+func TestBackUndoesOneThingAtATime(t *testing.T) {
+	e := newEvening(t, guest, "ann")
+	room := e.top().(*roomScreen)
+	e.typed("vj")
+	for _, want := range [][]any{{"ann", true, 2}, {"", true, 2}, {"", false, 2}, {"", false, 1}} {
+		if got := []any{room.picked, room.mapFirst, len(e.stack)}; !reflect.DeepEqual(got, want) {
+			t.Errorf("the cursor, the map and the depth are %v, want %v", got, want)
+		}
+		e.typed("\x1b")
+	}
+}

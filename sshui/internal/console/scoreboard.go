@@ -1,0 +1,183 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sallyport/lobby"
+	"sallyport/protocol"
+	"sallyport/sshui/internal/describe"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/games"
+	"sallyport/sshui/internal/plain"
+)
+
+// playersHeight holds a full room, so that nothing moves when people come and go.
+const playersHeight = draw.FrameHeight + 1 + protocol.MaxSeats
+
+// Round trips above these are marked: from the first a player feels the delay, and from the second so do the others.
+const slowPingMs, badPingMs = 100, 200
+
+// leftWidth returns the width of the main column. In a wide window, the rest is the arena's.
+func leftWidth(width int) int {
+	if width < wideWidth {
+		return width
+	}
+	return max(84, width*2/5)
+}
+
+func stateLabel(room *lobby.Status) string {
+	state := describe.StateOf(room)
+	switch state {
+	case describe.Playing, describe.Relayed:
+		return draw.Good("● " + string(state))
+	case describe.Paused, describe.HostAway, describe.Moving:
+		return draw.Warn("‖ " + string(state))
+	case describe.Over:
+		return draw.Link("■ " + string(state))
+	}
+	return draw.Quiet("○ " + string(state))
+}
+
+// stateWidth holds the longest stateLabel.
+const stateWidth = 2 + len(describe.Gathering)
+
+// A scoreboard lists a room's players, and under them those who watch.
+type scoreboard struct {
+	room     *lobby.Status
+	called   games.Columns
+	invite   string // for an empty room
+	watchers []lobby.Visitor
+	picked   string // the name under the cursor, if there is one
+}
+
+func (c *console) scoreboard(room *lobby.Status) scoreboard {
+	board := scoreboard{room: room, called: c.runner.Columns(room.Mode)}
+	if !c.hidden {
+		board.invite = room.Invite
+	}
+	return board
+}
+
+// lineUp returns a room's players team by team, each one's leader first.
+func lineUp(room *lobby.Status) []lobby.Player {
+	players, teams := describe.Ranking(room), paletteOf(room)
+	slices.SortStableFunc(players, func(a, b lobby.Player) int { return teams.of(a.Seat) - teams.of(b.Seat) })
+	return players
+}
+
+func (b scoreboard) panel(title string, width, height int) []string {
+	room, inner := b.room, width-draw.FrameWidth
+	note := describe.Seats(room)
+	if room.Spectators > 0 {
+		note += fmt.Sprintf(", %d watching", room.Spectators)
+	}
+	if teams := teamScores(room); draw.Width(title+teams+note)+2*draw.FrameWidth < inner {
+		title += teams
+	} else if teams != "" {
+		title = strings.TrimSpace(teams)
+	}
+	if len(room.Players)+len(b.watchers) == 0 {
+		empty := draw.Paragraph("Nobody here yet.", draw.Quiet, inner)
+		if b.invite != "" {
+			empty = append(draw.Paragraph("Nobody here yet. Players join in a browser:", draw.Quiet, inner),
+				draw.Paragraph(b.invite, draw.Link, inner)...)
+		}
+		return draw.Panel(title, note, draw.Middle(empty, inner, height-draw.FrameHeight), width, height)
+	}
+
+	rows, chosen := b.rows()
+	const name, marks = 1, 7
+	nameWidth, marksWidth := draw.Widest(rows, name, len("NAME"), inner), draw.Widest(rows, marks, len("host"), inner)
+	columns := []draw.Column{
+		{Width: len("> 1")},
+		{Heading: "NAME", Width: nameWidth},
+		{Heading: b.called.Score, Width: 5, Right: true},
+		{Heading: b.called.Deaths, Width: 6, Right: true},
+		{Heading: "PING", Width: 7, Right: true},
+		{Heading: "JITTER", Width: 6, Right: true},
+		{Heading: "LATE", Width: 4, Right: true},
+		{Width: marksWidth},
+		{Width: pingsShown},
+		{Heading: fmt.Sprintf("OF %d", room.Goal), Width: raceWidth},
+	}
+	if draw.TableWidth(columns[:marks+1]) > inner { // the marks must show, or a bot would pass for a person
+		const others, shortName, oneMark = 14, 8, 4 // the token, the score and the gaps
+		columns[marks].Width = min(max(inner-others-min(nameWidth, 2*shortName), oneMark), marksWidth)
+		columns[name].Width = min(max(inner-others-columns[marks].Width, shortName), nameWidth)
+		order := []int{0, name, 2, marks, 4, 3, 5, 6}
+		columns = reordered(columns, order)
+		for y, row := range rows {
+			rows[y] = reordered(row, order)
+		}
+	}
+	rows = draw.Scroll(rows, chosen, height-draw.FrameHeight-1)
+	return draw.Panel(title, note, draw.Table(columns, rows, inner), width, height)
+}
+
+// rows returns every cell, and which row has the cursor.
+func (b scoreboard) rows() (rows [][]string, chosen int) {
+	add := func(token, name string, cells ...string) {
+		cursor, shown := "  ", plain.Text(name)
+		if name == b.picked {
+			cursor, shown, chosen = draw.Accent("▸ "), draw.Accent(shown), len(rows)
+		}
+		rows = append(rows, append([]string{cursor + token, shown}, cells...))
+	}
+	colours := paletteOf(b.room)
+	for _, p := range lineUp(b.room) {
+		ping, jitter, late := describe.Link(p)
+		style, team, marks := pingStyle(p.PingMs), "", draw.Quiet
+		if p.Team != "" {
+			team, p.Team = teamLabel(colours.of(p.Seat), p.Team)+" ", ""
+		}
+		switch {
+		case p.BadLink() && !p.Away:
+			jitter, late, marks = draw.Bad(jitter), draw.Bad(late), draw.Bad
+		case p.Ready && !p.Bot:
+			marks = draw.Good
+		}
+		add(colours.token(p.Seat), p.Name, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping),
+			jitter, late, team+marks(describe.Marks(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
+			race(p, b.room.Goal, colours))
+	}
+	for _, v := range b.watchers {
+		add("", v.Name, "", "", "", "", "", draw.Quiet(describe.Watcher(v.Line, v.Muted)), "", "")
+	}
+	return rows, chosen
+}
+
+func reordered[T any](items []T, order []int) (picked []T) {
+	for _, i := range order {
+		picked = append(picked, items[i])
+	}
+	return picked
+}
+
+func pingStyle(ms int) draw.Style {
+	switch {
+	case ms > badPingMs:
+		return draw.Bad
+	case ms > slowPingMs:
+		return draw.Warn
+	}
+	return unstyled
+}
+
+// The scoreboard's widths. The first two are what 80 columns leave beside short names.
+const (
+	pingsShown     = 8
+	raceWidth      = 10
+	fullScoreboard = 68
+)
+
+// race draws a player's score as a part of the goal.
+func race(p lobby.Player, goal int, colours palette) string {
+	done := min(max(p.Score, 0)*raceWidth/max(goal, 1), raceWidth)
+	if p.Score > 0 {
+		done = max(done, 1)
+	}
+	return colours.tint(p.Seat, strings.Repeat("━", done)) + draw.Quiet(strings.Repeat("·", raceWidth-done))
+}

@@ -1,0 +1,121 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sallyport/sshui/internal/describe"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
+)
+
+// labelWidth is that of the label before each of a room's facts.
+const labelWidth = len("Invite ")
+
+func fact(label, text string) string { return draw.Fit(draw.Quiet(label), labelWidth) + text }
+
+func (s *roomScreen) progress() string {
+	progress := stateLabel(s.status) + "  " + draw.Strong(describe.Progress(s.status))
+	if s.status.Over {
+		progress += draw.Quiet(", next in " + describe.Clock(s.status))
+	}
+	return progress
+}
+
+// statePanel is the summary beside a large map.
+func (s *roomScreen) statePanel(width int) []string {
+	lines := append([]string{s.progress()}, s.news(width-draw.FrameWidth)...)
+	return draw.Panel(s.status.Code, s.status.Mode, lines, width, len(lines)+draw.FrameHeight)
+}
+
+// summaryPanel is as tall as it has to be, because a link that is cut short is of no use.
+func (s *roomScreen) summaryPanel(width int, large bool) []string {
+	const gap = 3
+	inner := width - draw.FrameWidth
+	heading := func(width int) []string {
+		code := fact("Code", draw.Accent(s.status.Code))
+		if draw.Width(code+s.progress())+gap > width {
+			return []string{code, s.progress()}
+		}
+		return []string{draw.Spread(code, s.progress(), width)}
+	}
+	invite := draw.Paragraph(s.status.Invite, draw.Link, inner-labelWidth)
+	if s.hidden {
+		invite = []string{draw.Quiet("hidden: c copies it, * shows it")}
+	}
+	for i, label := 0, "Invite"; i < len(invite); i, label = i+1, "" {
+		invite[i] = fact(label, invite[i])
+	}
+
+	lines := heading(inner)
+	if large && width >= fullScoreboard && !s.hidden {
+		code := names(draw.Large(s.status.Code), draw.Accent)
+		codeWidth := draw.Width(code[0]) + gap
+		facts := heading(inner - codeWidth)
+		if len(facts) == 1 && len(invite) == 1 && codeWidth+draw.Width(invite[0]) <= inner {
+			facts, invite = append(facts, invite[0]), nil
+		}
+		lines = draw.Beside(draw.Box(code, codeWidth, len(code)), draw.Box(append(facts, s.door()), inner-codeWidth, len(code)))
+	} else if s.status.Locked {
+		invite = append(invite, s.door())
+	}
+	lines = slices.Concat(lines, invite, s.news(inner))
+	if s.attending != nil && s.fingerprint == "" && s.status.Relay == nil {
+		lines = append(lines, draw.Paragraph("You have no key, so only the host token gets you back here. Press o.",
+			draw.Warn, inner)...)
+	}
+	return draw.Panel("Room", describe.Rules(s.status), lines, width, len(lines)+draw.FrameHeight)
+}
+
+// door says who can come in.
+func (s *roomScreen) door() string {
+	facts := []string{"open"}
+	if s.status.Locked {
+		facts[0] = draw.Warn("locked")
+	}
+	if s.status.Bots > 0 {
+		facts = append(facts, fmt.Sprintf("%s bots fill to %d", s.status.Skill, s.status.Bots))
+	}
+	if s.status.Keep {
+		facts = append(facts, "kept")
+	}
+	return fact("Door", strings.Join(facts, ", "))
+}
+
+// news returns the lines that show only while they apply: the line for a seat, the votes, and a server that is late.
+func (s *roomScreen) news(width int) (lines []string) {
+	var waiting []string
+	for _, v := range s.watchers {
+		if v.Line > 0 {
+			waiting = append(waiting, v.Name)
+		}
+	}
+	if len(waiting) > 0 {
+		lines = append(lines, fact("Line", plain.List(waiting)))
+	}
+	if s.status.Over && s.attending != nil {
+		votes := s.tally()
+		voted := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
+			return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b))
+		})
+		counts := names(voted, func(arena string) string {
+			return plain.Text(arena) + " " + draw.Strong(fmt.Sprint(votes[arena]))
+		})
+		lines = append(lines, fact("Votes", cmp.Or(strings.Join(counts, ", "), draw.Quiet("none yet"))))
+	}
+	if warning := describe.Behind(s.status); warning != "" {
+		lines = append(lines, draw.Paragraph("! "+warning, draw.Bad, width)...)
+	}
+	return lines
+}
+
+// counted returns a number of things, such as "1 bot" or "2 bots".
+func counted(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
+}

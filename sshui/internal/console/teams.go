@@ -1,0 +1,48 @@
+package console
+
+import (
+	"strconv"
+
+	"sallyport/lobby"
+	"sallyport/protocol"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
+)
+
+// A palette is the number of teams. With none, each seat has a colour of its own.
+type palette int
+
+func paletteOf(room *lobby.Status) palette { return palette(len(room.Teams)) }
+
+// of returns a seat's team, which is the first if there are none.
+func (p palette) of(seat int) int { return protocol.TeamOf(protocol.Seat(seat), max(int(p), 1)) }
+
+func (p palette) tint(seat int, text string) string {
+	if p > 0 {
+		return draw.TeamTint(p.of(seat), text)
+	}
+	return draw.Tint(seat, text)
+}
+
+// token stands for a player on the map and on the scoreboard.
+func (p palette) token(seat int) string {
+	if p > 0 {
+		return draw.TeamToken(p.of(seat), strconv.Itoa(seat+1))
+	}
+	return draw.Token(seat, strconv.Itoa(seat+1))
+}
+
+// teamShapes are those that the page uses.
+var teamShapes = [...]string{"▲", "●", "■", "◆"}
+
+func teamLabel(team int, name string) string {
+	return draw.TeamTint(team, teamShapes[team%len(teamShapes)]+" "+plain.Text(name))
+}
+
+// teamScores returns each team and its score, after a gap.
+func teamScores(room *lobby.Status) (scores string) {
+	for i, team := range room.Teams {
+		scores += "  " + teamLabel(i, team.Name) + " " + draw.Strong(strconv.Itoa(team.Score))
+	}
+	return scores
+}

@@ -1,0 +1,25 @@
+package sshui_test
+
+import (
+	"testing"
+	"time"
+
+	"sallyport/lobby"
+)
+
+func TestStandingsAddUpAMatchUntilTheyAreReset(t *testing.T) {
+	w := newWorld(t)
+	owner := w.host()
+	code := ask[lobby.Status](t, owner, "create --minutes 1").Code
+	players := []*player{w.join(code, "王伟", 24), w.join(code, "José", 24)}
+	for range 60 {
+		for _, p := range players {
+			p.ping(24)
+		}
+		w.play(time.Second)
+	}
+	expectOutput(t, w.host(), "standings "+code+" --json",
+		`^\[\{"name":"王伟","matches":1,"wins":0,"score":0,"deaths":0\},\{"name":"José",`)
+	expectOutput(t, owner, "standings "+code, "NAME  MATCHES  WINS  SCORE  DEATHS\n王伟  1 .*\nJosé  1 ")
+	expectOutput(t, owner, "standings "+code+" --reset --json", `^\[\]`)
+}
