@@ -1,11 +1,11 @@
 // Package protocol turns messages into bytes and back, as docs/protocol.md specifies. It knows no game's rules and no
 // sockets.
 //
-// Every message has an Append and a Decode, and but for those with rows that can grow, neither allocates, and
-// Decode accepts nothing but an exact message.
+// Every message has an Append and a Decode. Decode accepts nothing but an exact message. Neither allocates, so the byte
+// slices in a decoded message point into the bytes it was decoded from, and are valid for as long as those are.
 //
-// The byte slices in a decoded message point into the bytes it was decoded from, and are valid for as long as
-// those are.
+// Settings, People and Standings are the exceptions. Their rows can grow, so Decode skips what it does not know at the
+// end of each, and it copies their text.
 package protocol
 
 import (

@@ -73,10 +73,17 @@ var examples = map[string]struct{ full, empty message }{
 		{Key: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
 		{Key: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},
 	}}, new(protocol.Settings)},
-	"people": {&protocol.People{You: 7, Rows: []protocol.Person{
-		{ID: 1, Seat: 2, Name: "Cog", Alias: "Cog", Bot: true, Place: 1},
-		{ID: 7, Seat: protocol.NoSeat, Name: "ann", Alias: "ann", Host: true, Line: 1},
-	}}, new(protocol.People)},
+	"people": {&protocol.People{
+		You: 7, Waiting: true, Teams: []protocol.Team{{Name: "red", Score: 3}, {Name: "blue", Score: -1}},
+		Rows: []protocol.Person{
+			{ID: 1, Seat: 2, Name: "Cog", Alias: "Cog", Bot: true, Ready: true, Place: 1},
+			{ID: 7, Seat: protocol.NoSeat, Name: "José", Alias: "Jose-7", Host: true, Muted: true, Line: 1, Vote: "cell"},
+		},
+	}, new(protocol.People)},
+	"chat": {&protocol.Chat{From: 7, Name: []byte("José"), Text: []byte("Hi!")}, new(protocol.Chat)},
+	"standings": {&protocol.Standings{
+		Replay: "h/replay/a1", Rows: []protocol.Standing{{Name: "ann", Matches: 3, Wins: 1, Score: -2, Deaths: 9}},
+	}, new(protocol.Standings)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
 }
 
@@ -95,8 +102,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypePeople) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypePeople)
+	if len(covered) != int(protocol.TypeStandings) {
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeStandings)
 	}
 }
 
@@ -131,7 +138,7 @@ func TestValuesOutOfRangeAreNamed(t *testing.T) {
 		{new(protocol.Hello), hello(""), "name"},
 		{new(protocol.Hello), hello("   "), "name"},
 		{new(protocol.Hello), hello("seventeen letters"), "name"},
-		{new(protocol.Hello), hello("José"), "name"},
+		{new(protocol.Hello), hello("\u200b"), "name"},
 		{new(protocol.Hello), hello("a\x1b[2J"), "name"},
 		{new(protocol.Hello), (&protocol.Hello{Name: []byte("a"), Token: token[:15]}).Append(nil), "token"},
 		{new(protocol.Input), append((&protocol.Input{Number: 9}).Append(nil)[:8], 5, 0, 0, 0, 0, 0), "count"},
@@ -151,13 +158,14 @@ func TestValuesOutOfRangeAreNamed(t *testing.T) {
 
 func TestNothingAllocates(t *testing.T) {
 	buffer := make([]byte, 0, protocol.MaxClientMessage)
+	keepsStrings := map[string]bool{"settings": true, "people": true, "standings": true}
 	for name, example := range examples {
 		var failed error
 		if n := testing.AllocsPerRun(10, func() {
 			msg := example.full.Append(buffer)
 			failed = example.empty.Decode(msg)
 			_ = example.empty.Decode(msg[:1])
-		}); n != 0 && name != "settings" && name != "people" || failed != nil { // which keep their own strings
+		}); n != 0 && !keepsStrings[name] || failed != nil {
 			t.Errorf("%s: %v allocations, error %v", name, n, failed)
 		}
 	}

@@ -57,10 +57,20 @@ const decoded = {
     { key: 'frags', value: '20', heeded: true, restarts: false, least: 1, most: 999, choices: [] },
     { key: 'mode', value: 'dm', heeded: true, restarts: true, least: 0, most: 0, choices: ['dm'] },
   ]],
-  people: [protocol.decodePeople, { you: 7, rows: [
-    { id: 1, seat: 2, name: 'Cog', alias: 'Cog', host: false, bot: true, place: 1, line: 0 },
-    { id: 7, seat: 255, name: 'ann', alias: 'ann', host: true, bot: false, place: 0, line: 1 },
-  ] }],
+  people: [protocol.decodePeople, {
+    you: 7, waiting: true, countdown: 0, teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
+    rows: [{
+      id: 1, seat: 2, name: 'Cog', alias: 'Cog', host: false, bot: true, ready: true, muted: false, place: 1, line: 0,
+      vote: '',
+    }, {
+      id: 7, seat: 255, name: 'José', alias: 'Jose-7', host: true, bot: false, ready: false, muted: true, place: 0,
+      line: 1, vote: 'cell',
+    }],
+  }],
+  chat: [protocol.decodeChat, { from: 7, name: 'José', text: 'Hi!' }],
+  standings: [protocol.decodeStandings, {
+    replay: 'h/replay/a1', rows: [{ name: 'ann', matches: 3, wins: 1, score: -2, deaths: 9 }],
+  }],
   setup: [decodeSetup, {
     arena: {
       theme: 'garden', width: 3, height: 3, cells: fromHex('808080800180808480'), pickups: [{ x: 1, y: 1, item: 0 }],

@@ -202,7 +202,7 @@ test('a name is short and runs left to right, and accents do not pile up', () =>
   const { mode, winnerName } = decodeScores(scores);
   assert.deepEqual([mode.length, winnerName], [24, '?a?']);
   const notice = new Writer().u8(Type.NOTICE).u8(2).text(`é${'\u0301\u200d'.repeat(40)}`).done();
-  assert.equal(decodeNotice(notice).text, 'é\u0301\u0301\u0301');
+  assert.equal(decodeNotice(notice).text, `é${'\u0301\u200d'.repeat(3)}`);
 });
 
 test('a close stands for a Reject only if its code is a reason', () => {

@@ -2,18 +2,24 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 
 import { inviteLink, mendCode, readAddress, socketUrl } from '../static/shell/address.js';
-import { mendName } from '../static/shell/names.js';
+import { asciiName, cutName, mendName } from '../static/shell/names.js';
 import { verdict } from '../static/shell/scoreboard.js';
 
-test('names are mended', () => {
-  const mended = { 'José': 'Jose', ' Łukasz\t Groß ': 'Lukasz Gross', 'Ｏ’Neil': "O'Neil", 'a\u202eb': 'ab' };
-  for (const [typed, name] of Object.entries(mended)) assert.deepEqual(mendName(typed), { name });
+const family = '👨\u200d👩\u200d👧';
+
+test('a name is kept as it was typed, but for its spaces', () => {
+  for (const name of ['王伟', 'Олена', 'محمد', 'José', `Bo ${family}`]) assert.deepEqual(mendName(name), { name });
+  assert.deepEqual(mendName(' Łukasz\t Groß '), { name: 'Łukasz Groß' });
+  for (const unseen of ['', '  ', '\u200b\u3164']) assert.match(mendName(unseen).problem, /Type a name/);
 });
 
-test('a name that cannot be mended is explained', () => {
-  assert.match(mendName('  ').problem, /Type a name/);
-  assert.match(mendName('ann 🙂').problem, /A to Z/);
-  assert.match(mendName('seventeen letters').problem, /at most 16/);
+test('a name is cut between characters, at 16 of them or 128 bytes', () => {
+  assert.equal(cutName('e\u0301'.repeat(17)), 'e\u0301'.repeat(16));
+  assert.equal(cutName(family.repeat(16)), family.repeat(7));
+});
+
+test('a host of the first release gets a name in ASCII', () => {
+  assert.deepEqual(['José', '王伟'].map(asciiName), ['Jose', 'Player']);
 });
 
 test('a code is found in whatever was typed or pasted', () => {

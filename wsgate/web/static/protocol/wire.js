@@ -11,8 +11,8 @@ const INVISIBLE = /(?!\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 /** No name of 16 characters has more code points. */
 const MAX_NAME_POINTS = 64;
-/** No script piles more accents on a letter. A taller pile would reach over other lines. */
-const PILED_MARKS = /(\p{M}{3})\p{M}+/gu;
+/** No script piles more accents on a letter. A taller pile would reach over other lines, even with joiners in it. */
+const PILED_MARKS = /((?:\p{Join_Control}*\p{M}){3})(?:\p{Join_Control}*\p{M})+/gu;
 /** As long as an arena's name can be, which is the longest kind. */
 const MAX_LABEL = 24;
 
