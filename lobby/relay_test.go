@@ -271,9 +271,14 @@ func TestAHostHasAMinuteToComeBack(t *testing.T) {
 	if third.heard(); third.Room != first.Room {
 		t.Errorf("the room was %v, and is %v", first.Room, third.Room)
 	}
+	tail, err := room.Tail(operator)
+	w.must(err)
 	third.Unplug(io.EOF)
 	w.Run(61 * time.Second)
 	wantRefusal(t, "a host that is late", w.host(owner.Address, first.Token).why, protocol.ReasonNoRoom)
+	if events, _ := tail.Events(); !strings.Contains(events[len(events)-1].Reason, "did not come back") {
+		t.Errorf("the room's last event is %+v", events[len(events)-1])
+	}
 }
 
 func TestHowARelayRoomCloses(t *testing.T) {

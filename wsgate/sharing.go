@@ -19,7 +19,8 @@ const maxLinkBytes = 256
 func (s *Server) serveQR(w http.ResponseWriter, r *http.Request) {
 	text := r.URL.Query().Get("link")
 	link, err := url.Parse(text)
-	if err != nil || len(text) > maxLinkBytes || link.Host != r.Host && !strings.EqualFold(link.Host, s.public.Host) {
+	own := err == nil && link.Host != "" && (link.Host == r.Host || strings.EqualFold(link.Host, s.public.Host))
+	if !own || len(text) > maxLinkBytes {
 		http.Error(w, "That is no link to this server.", http.StatusBadRequest)
 		return
 	}

@@ -79,9 +79,8 @@ func newBundle(tree fs.FS) (*bundle, error) {
 		plain, err := fs.ReadFile(tree, name)
 		if path.Ext(name) == ".js" {
 			fmt.Fprintf(&preloads, "  <link rel=\"modulepreload\" href=%q>\n", staticRoot+name)
-			plain = withoutComments(plain)
 		}
-		if path.Ext(name) == ".css" {
+		if isSource(name) {
 			plain = withoutComments(plain)
 		}
 		b.files[name] = newFile(name, plain, zipper)
@@ -101,8 +100,10 @@ func (b *bundle) pageAt(origin, base string) file {
 	return newFile(pageName, []byte(moved.Replace(string(b.files[pageName].plain.bytes))), gzip.NewWriter(nil))
 }
 
-// leadingComment matches a line's indent, and a comment that follows it. Only a string of several lines could be taken for one, and a
-// test sees to it that no module has such a string.
+func isSource(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".css" }
+
+// leadingComment matches a line's indent, and a comment that follows it. Only a string of several lines could be taken
+// for one, and a test sees to it that no module has such a string.
 var leadingComment = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?`)
 
 // withoutComments spares players the types and explanations, which are a third of the download. Lines keep their

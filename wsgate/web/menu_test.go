@@ -25,7 +25,7 @@ func choose(page *browser.Page, row, value string) {
 
 func ownersRules(t *testing.T, s *site) {
 	t.Helper()
-	page := s.enter("/", "ann", "#create-bots")
+	page := s.skipWarmup("ann", "#create-bots")
 	page.Wait("sallyport.others?.length === 3")
 	openTab(page, "match")
 	choose(page, "bots", "2")
@@ -63,6 +63,9 @@ func ownersGuests(t *testing.T, s *site) {
 	owner.Click("#lock")
 	owner.WaitText("#menu-role", "Locked")
 
+	owner.Click("#roster [aria-label^=Mute]")
+	guest.WaitText("#notices", "has muted you")
+	owner.WaitText("#roster", "Unmute")
 	owner.Click("#roster button")
 	owner.WaitText("#confirm", name)
 	owner.Click("#confirm-no")
@@ -127,7 +130,7 @@ func rememberedSettings(t *testing.T, s *site) {
 	page.KeyDownAs("KeyW", "z")
 	page.WaitText("#keys-hint", "Z was taken from “Forward”")
 	page.Click("#close-settings")
-	page.Wait("document.getElementById('name').value === 'Zoe'")
+	page.Wait("document.getElementById('name').value === 'Zoë'")
 
 	page.Reload()
 	page.Click("#play")

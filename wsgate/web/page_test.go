@@ -66,7 +66,9 @@ func newSite(t *testing.T, chromium *browser.Browser) *site {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(wsgate.New(wsgate.Config{Lobby: l, Origins: []string{"*"}, ConnsPerAddress: 16}))
+	server := httptest.NewServer(wsgate.New(wsgate.Config{
+		Lobby: l, Origins: []string{"*"}, ConnsPerAddress: 16, PublicURL: publicURL,
+	}))
 	ctx, stop := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
 	clock.Go(func() { l.Run(ctx) })
@@ -90,6 +92,17 @@ func (s *site) enter(path, name, button string) *browser.Page {
 	s.t.Helper()
 	page := s.open(path)
 	page.Type("#name", name)
+	page.Click(button)
+	page.Wait("sallyport.self")
+	return page
+}
+
+// skipWarmup makes a room with a button of the start screen, and plays in it at once.
+func (s *site) skipWarmup(name, button string) *browser.Page {
+	s.t.Helper()
+	page := s.open("/")
+	page.Type("#name", name)
+	page.Click("#warmup")
 	page.Click(button)
 	page.Wait("sallyport.self")
 	return page
@@ -122,7 +135,7 @@ func TestPage(t *testing.T) {
 		name string
 		run  func(*testing.T, *site)
 	}{
-		{"the open match, under a mended and remembered name", openMatch},
+		{"the open match, under a name that is remembered", openMatch},
 		{"a room is made, joined by code and hosted from the menu", privateRoom},
 		{"a wrong code is explained and not tried again", wrongCode},
 		{"a host link makes the owner, through a reload", hostLink},
@@ -144,6 +157,7 @@ func TestPage(t *testing.T) {
 		{"a limit that would end the match is asked about", loweredLimit},
 		{"a room that has closed is not offered again", closedRoom},
 		{"one too many from an address may watch, and who watches is no player", crowdedAddress},
+		{"a new room warms up, and somebody who streams hides its code", hiddenCode},
 		{"an old browser is told so", oldBrowser},
 		{"a refused upgrade is explained and not tried again", refusedUpgrade},
 	} {
@@ -154,15 +168,17 @@ func TestPage(t *testing.T) {
 func openMatch(t *testing.T, s *site) {
 	t.Helper()
 	page := s.open("/")
-	page.Type("#name", "Дима")
 	page.Click("#play")
-	page.WaitText("#start-error", "only the letters A to Z")
+	page.WaitText("#start-error", "Type a name")
+	if page.Type("#name", strings.Repeat("👍🏽", 17)); page.Text("#name") != strings.Repeat("👍🏽", 16) {
+		t.Errorf("the field holds %q", page.Text("#name"))
+	}
 	page.Type("#name", "Jos")
 	page.KeyDownAs("KeyW", "é") // a key that the game has a use for
 	page.Press("Enter")
 	page.Wait("sallyport.code === 'OPEN'")
 	page.KeyDown("Tab")
-	page.WaitText("#scoreboard", "Jose")
+	page.WaitText("#scoreboard", "José")
 	page.WaitText("#scoreboard .ping", " ms")
 	page.KeyUp("Tab")
 
@@ -176,7 +192,7 @@ func openMatch(t *testing.T, s *site) {
 	page.Press("Escape")
 	page.Click("#leave")
 	page.WaitVisible("#name")
-	if name := page.Text("#name"); name != "Jose" {
+	if name := page.Text("#name"); name != "José" {
 		t.Errorf("the remembered name is %q", name)
 	}
 }

@@ -135,7 +135,7 @@ func loweredLimit(t *testing.T, s *site) {
 	mode := &s.lobby.Modes()[0]
 	plain := mode.New
 	mode.New = func(arena *arenas.Arena, goal int) match.Game { return leading{plain(arena, goal)} }
-	page := s.enter("/", "ann", "#create")
+	page := s.skipWarmup("ann", "#create")
 	room := s.room(read(page).Code)
 	openTab(page, "match")
 	page.Type("#limit-frags", "7")

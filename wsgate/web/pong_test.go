@@ -135,7 +135,7 @@ func (s *site) playRound(ann *browser.Page) {
 
 func switchGames(t *testing.T, s *site) {
 	t.Helper()
-	owner := s.enter("/", "ann", "#create")
+	owner := s.skipWarmup("ann", "#create")
 	guest := s.enter("/room/"+read(owner).Code, "bo", "#play")
 	browser.Eval[any](guest, "void (WebSocket = { OPEN: WebSocket.OPEN })") // it cannot connect again
 	guest.Click("#stage")

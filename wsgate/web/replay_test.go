@@ -60,7 +60,7 @@ func (d *durable) start() {
 		clock.Wait()
 	}
 	d.t.Cleanup(d.stop)
-	d.gate.Store(wsgate.New(wsgate.Config{Lobby: l, ConnsPerAddress: 16}))
+	d.gate.Store(wsgate.New(wsgate.Config{Lobby: l, ConnsPerAddress: 16, PublicURL: publicURL}))
 }
 
 // An idler holds a seat in any game, and does nothing.
@@ -96,7 +96,7 @@ func (d *durable) record() (shooterPath, pongPath string) {
 	if len(history) != 2 {
 		d.t.Fatalf("the history is %+v (%v)", history, err)
 	}
-	return history[1].Link, history[0].Link
+	return strings.TrimPrefix(history[1].Link, publicURL), strings.TrimPrefix(history[0].Link, publicURL)
 }
 
 func TestReplaysAndRestarts(t *testing.T) {

@@ -112,6 +112,7 @@ func openRig(t testing.TB, chromium *browser.Browser, config lobby.Config, path 
 	files := http.NewServeMux()
 	files.HandleFunc("/static/", web.ServeStatic)
 	files.HandleFunc("/play/", web.ServePage)
+	files.Handle("/play/qr", http.RedirectHandler("/static/icon.svg", http.StatusFound))
 	files.HandleFunc("/nodes", listing())
 	files.HandleFunc("/admission", func(w http.ResponseWriter, _ *http.Request) {
 		http.Error(w, "Too many from your address.", http.StatusTooManyRequests)

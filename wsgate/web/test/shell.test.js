@@ -56,6 +56,9 @@ test('the result names the winner, whoever has the seat now', () => {
   assert.equal(verdict({ winner: 2, winnerName: 'ann' }, ann), 'You win');
   assert.equal(verdict({ winner: 2, winnerName: 'bo' }, ann), 'bo wins');
   assert.equal(verdict({ winner: 255, winnerName: '' }, ann), 'A draw');
+  const teammate = { ...ann, people: { teams: [{}, {}] }, teamOf: () => ({ name: 'red' }) };
+  assert.equal(verdict({ winner: 0, winnerName: 'red' }, teammate), 'Your team wins');
+  assert.equal(verdict({ winner: 1, winnerName: 'blue' }, teammate), 'Team blue wins');
 });
 
 test('a server under a path keeps it in sockets and links', () => {

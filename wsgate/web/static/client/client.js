@@ -204,7 +204,8 @@ export class Client {
     const scores = this.#scores;
     const nameOf = (/** @type {string} */ name) => this.people?.rows.find(({ alias }) => alias === name)?.name ?? name;
     this.scores = scores && {
-      ...scores, winnerName: nameOf(scores.winnerName), rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })),
+      ...scores, winnerName: nameOf(scores.winnerName),
+      rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })),
     };
   }
 

@@ -1,8 +1,11 @@
 import { SEAT_COLORS } from '../shell/colors.js';
+import { characters } from '../shell/names.js';
 import { LABEL } from './layout.js';
 
 /** More would not fit under a name. */
 const MAX_PIPS = 9;
+/** Letters that are squeezed to less of their width cannot be read. */
+const NARROWEST = 0.6;
 const [TEXT, DIM, SPENT] = ['#f3f0e8', '#7d82a6', '#363b63'];
 
 /**
@@ -27,10 +30,11 @@ export function drawLabels(pen, { layout, table, side: own }, { rows, goal }) {
     const mark = side === own ? 'YOU' : row.bot ? 'BOT' : row.away ? 'AWAY' : '';
     const [nameFont, markFont] = [`700 ${em}px`, `600 ${0.62 * em}px`].map((font) => `${font} system-ui, sans-serif`);
     const markWidth = mark ? Object.assign(pen, { font: markFont }).measureText(mark).width + 0.4 * em : 0;
-    const nameWidth = Math.min(Object.assign(pen, { font: nameFont }).measureText(row.name).width, width - markWidth);
+    const name = shortened(Object.assign(pen, { font: nameFont }), row.name, (width - markWidth) / NARROWEST);
+    const nameWidth = Math.min(pen.measureText(name).width, width - markWidth);
     const left = start(nameWidth + markWidth);
     pen.fillStyle = lives > 0 ? TEXT : DIM;
-    pen.fillText(row.name, left, -0.15 * em, nameWidth);
+    pen.fillText(name, left, -0.15 * em, nameWidth);
     Object.assign(pen, { font: markFont, fillStyle: side === own ? SEAT_COLORS[seat] : DIM });
     pen.fillText(mark, left + nameWidth + 0.4 * em, -0.15 * em);
 
@@ -43,4 +47,12 @@ export function drawLabels(pen, { layout, table, side: own }, { rows, goal }) {
     }
     pen.restore();
   });
+}
+
+/** Cuts a name to about a width. @param {CanvasRenderingContext2D} pen @param {string} name @param {number} width */
+function shortened(pen, name, width) {
+  const share = width / pen.measureText(name).width;
+  if (share >= 1) return name;
+  const all = characters(name);
+  return `${all.slice(0, Math.max(all.length * share - 1, 1)).join('')}…`;
 }

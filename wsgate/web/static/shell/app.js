@@ -7,6 +7,7 @@ import { byId, setText, show } from './dom.js';
 import { setFullScreen } from './fullscreen.js';
 import { Gathering } from './gathering.js';
 import { Input } from './input.js';
+import { withoutCode } from './invite.js';
 import { learnLayout } from './keynames.js';
 import { lastName, notesOn } from './memory.js';
 import { Menu } from './menu.js';
@@ -62,12 +63,16 @@ export class App {
     learnLayout();
     onClick('retry', () => this.#visit?.retry());
     onClick('open-settings', () => this.#openSettings());
-    byId('settings').addEventListener('close', () => this.#start.recallName());
+    byId('settings').addEventListener('close', () => {
+      this.#start.followSettings();
+      this.#followHiding();
+    });
     // Opening a host link over the room's own page changes only the fragment.
     window.addEventListener('hashchange', () => {
       if (takeHostToken()) this.#visit?.claim();
     });
     takeHostToken();
+    this.#followHiding();
 
     const { code, watch, direct, replay } = this.#address;
     const seatedAs = notesOn(this.#address).name.read();
@@ -75,6 +80,13 @@ export class App {
     else if (code && (seatedAs || direct)) this.#join(lastName.read() || seatedAs || DEFAULT_NAME, { code, watch });
     else this.#start.open();
     requestAnimationFrame((now) => this.#frame(now));
+  }
+
+  /** Takes a room's address out of the address bar, or puts it back, when the player's setting asks for that. */
+  #followHiding() {
+    const { code, replay } = this.#visit?.target ?? this.#address;
+    const hidden = history.state?.hidden;
+    if (code && !replay && settings.hideCode !== Boolean(hidden)) showAddress(hidden ?? location.href);
   }
 
   /** @param {string} text */
@@ -101,7 +113,7 @@ export class App {
     lastName.write(name);
     const visit = new Visit({ server, ...way }, name, this.#stage, {
       onPhase: () => this.#showPhase(visit),
-      onRole: () => showAddress(visit.target),
+      onRole: () => showAddress(addressInRoom(new URL(location.href), visit.target)),
     });
     this.#visit = visit;
   }
@@ -116,7 +128,8 @@ export class App {
   }
 
   /** @param {Visit} visit */
-  #showPhase({ phase, why, reason, client, target, foundFull, isGone, awaitsRestart }) {
+  #showPhase({ phase, why: told, reason, client, target, foundFull, isGone, awaitsRestart }) {
+    const why = withoutCode(told, target.code);
     if (phase === 'moving') return; // the last frame stays up, and the mouse stays captured
     if (!client && !target.replay) {
       this.#visit = undefined;
@@ -164,10 +177,10 @@ export class App {
     this.#transport?.update(now, client);
     const remote = this.#transport?.remote;
     if (remote?.catchingUp) return;
-    // Before the game, which may discard the taps that wait.
     colorSeats(client.people?.teams.length ?? 0);
+    // Before the game, which may discard the taps that wait.
     if (!client.replay) {
-      if (settings.hideCode !== Boolean(history.state)) showAddress(target);
+      this.#followHiding();
       this.#input.lendMouse(client.scores?.over === true && client.has(Feature.PEOPLE));
       this.#gathering.update(client, target, game);
       this.#chat.update(now, client);
@@ -189,11 +202,9 @@ export class App {
   }
 }
 
-/** An address that is hidden is kept where a reload finds it. @param {import('./address.js').Target} target */
-function showAddress(target) {
-  const page = new URL(location.href);
-  const address = addressInRoom(page, target);
-  if (settings.hideCode) history.replaceState({ hidden: address }, '', `${ownServer(page)}/`);
+/** An address that is hidden is kept where a reload finds it. @param {string} address */
+function showAddress(address) {
+  if (settings.hideCode) history.replaceState({ hidden: address }, '', `${ownServer(new URL(location.href))}/`);
   else history.replaceState(null, '', address);
 }
 

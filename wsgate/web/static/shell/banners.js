@@ -1,8 +1,10 @@
-import { Action, MAX_SEATS, NO_SEAT, NoticeKind } from '../protocol/messages.js';
+import { NO_SEAT, NoticeKind } from '../protocol/messages.js';
 import { TEAM_COLORS } from './colors.js';
 import { byId, clockText, fill, make, nameTag, setText, show } from './dom.js';
 import { helpLines } from './help.js';
+import { withoutCode } from './invite.js';
 import { modeOf } from './modes.js';
+import { seatOffer, takeSeatOffer } from './line.js';
 import { settings } from './settings.js';
 import { onClick } from './widgets.js';
 
@@ -48,7 +50,7 @@ export class Banners {
   constructor(input, modes) {
     this.#input = input;
     this.#modes = modes;
-    onClick('take-seat', () => this.#client?.control(this.#client.self?.line ? Action.WATCH : Action.PLAY));
+    onClick('take-seat', () => this.#client && takeSeatOffer(this.#client));
   }
 
   /** @param {number} now @param {Client} client @param {import('./stage.js').Presentation} game */
@@ -62,7 +64,8 @@ export class Banners {
     const teams = client.people?.waiting ? [] : client.people?.teams ?? [];
     const own = client.teamOf(seat);
     fill(byId('team-scores'), [JSON.stringify([teams, own])], () => teams.map((team, i) =>
-      make('li', { className: team === own ? 'own' : '', ariaLabel: team.name }, nameTag(String(team.score), TEAM_COLORS[i]))));
+      make('li', { className: team === own ? 'own' : '', ariaLabel: team.name },
+        nameTag(String(team.score), TEAM_COLORS[i]))));
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
     const playing = !frozen && seat !== NO_SEAT;
@@ -91,11 +94,8 @@ export class Banners {
     show(this.#takeSeat, watching);
     if (!watching) return;
     if (this.#input.takeTap('seat')) this.#takeSeat.click();
-    // A bot makes way, and a player who is away may.
-    const full = client.scores?.rows.filter(({ bot, away }) => !bot && !away).length === MAX_SEATS;
-    const line = client.self?.line;
-    setText(byId('seat-text'), line ? `Number ${line} in line · Leave it` : full ? 'Get in line' : 'Take a seat');
-    this.#takeSeat.classList.toggle('primary', !line);
+    setText(byId('seat-text'), seatOffer(client));
+    this.#takeSeat.classList.toggle('primary', !client.self?.line);
     setText(this.#seatKey, this.#input.keyOf('seat'));
   }
 
@@ -103,7 +103,8 @@ export class Banners {
   #showNotices(now, client) {
     for (const { kind, text } of client.notices.splice(0)) {
       const sender = SENDERS.get(kind);
-      const element = make('p', { className: 'pill' }, ...(sender ? [make('b', {}, sender)] : []), text);
+      const element = make('p', { className: 'pill' }, sender ? make('b', {}, sender) : '',
+        withoutCode(text, client.room?.code));
       element.dataset.from = sender?.toLowerCase() ?? '';
       byId('notices').append(element);
       this.#notices.push({ element, until: now + NOTICE_MS + text.length * NOTICE_MS_PER_LETTER });

@@ -1,6 +1,7 @@
 import { Action, Feature, MAX_CHAT_BYTES } from '../protocol/messages.js';
 import { SEAT_COLORS } from './colors.js';
-import { byId, make, nameTag, show } from './dom.js';
+import { byId, make, nameTag, setText, show } from './dom.js';
+import { withoutCode } from './invite.js';
 import { settings } from './settings.js';
 import { limitBytes, onClick, onSubmit } from './widgets.js';
 
@@ -11,7 +12,7 @@ const MAX_LINES = 30;
 const FRESH_MS = 12_000;
 
 /** For a thumb, in the middle of a game. */
-const PHRASES = ['Hi!', 'Nice one', 'Wait for me', 'Again?', 'Good game'];
+const PHRASES = ['Hi!', 'Nice one', 'Wait!', 'Again?', 'Good game'];
 
 /** What people say to each other, and the field in which the player does. */
 export class Chat {
@@ -25,7 +26,7 @@ export class Chat {
   #input;
   /** @type {Client | undefined} */
   #client;
-  /** @type {{element: HTMLElement, from: number, until: number}[]} */
+  /** @type {{element: HTMLElement, words: HTMLElement, text: string, from: number, until: number}[]} */
   #lines = [];
 
   /** @param {import('./input.js').Input} input */
@@ -41,8 +42,10 @@ export class Chat {
       event.stopPropagation(); // or the menu would open
       this.#set(false);
     });
-    document.addEventListener('pointerdown', ({ target }) => {
-      if (input.typing && !(target instanceof Element && target.closest('#chat, #open-chat'))) this.#set(false);
+    document.addEventListener('pointerdown', (event) => {
+      if (!input.typing || (event.target instanceof Element && event.target.closest('#chat, #open-chat'))) return;
+      event.preventDefault(); // or the click that ends the typing would fire
+      this.#set(false);
     });
   }
 
@@ -56,13 +59,18 @@ export class Chat {
     if (this.#input.typing && !(available && this.#input.enabled)) this.#set(false);
     for (const { from, name, text } of client.chat.splice(0)) {
       const seat = client.people?.rows.find(({ id }) => id === from)?.seat ?? -1;
-      const element = make('li', { className: 'pill' }, nameTag(name, SEAT_COLORS[seat]), ' ', make('bdi', {}, text));
-      this.#lines.push({ element, from, until: now + FRESH_MS });
+      const words = make('bdi', {});
+      const element = make('li', { className: 'pill' }, make('p', {}, nameTag(name, SEAT_COLORS[seat]), ': ', words));
+      this.#lines.push({ element, words, text, from, until: now + FRESH_MS });
       this.#log.prepend(element);
     }
-    while (this.#lines.length > MAX_LINES) this.#lines.shift()?.element.remove();
-    for (const { element, from, until } of this.#lines) {
-      show(element, available && !this.hidden.has(from) && (now < until || this.#input.typing));
+    // A hidden person's lines are removed, or they would push the others out of the few that are shown.
+    const kept = this.#lines.filter(({ from }) => !this.hidden.has(from)).slice(-MAX_LINES);
+    for (const line of this.#lines) if (!kept.includes(line)) line.element.remove();
+    this.#lines = kept;
+    for (const { element, words, text, until } of kept) {
+      show(element, now < until || this.#input.typing);
+      if (!element.hidden) setText(words, withoutCode(text, client.room?.code));
     }
   }
 

@@ -3,6 +3,7 @@ import { ownServer } from './address.js';
 import { SEAT_COLORS, TEAM_COLORS } from './colors.js';
 import { byId, fill, make, mark, nameTag, setText, show } from './dom.js';
 import { InviteField, roomTitle } from './invite.js';
+import { seatOffer, takeSeatOffer } from './line.js';
 import { modeOf } from './modes.js';
 import { changeSettings, settings } from './settings.js';
 import { onClick } from './widgets.js';
@@ -21,6 +22,11 @@ export class Gathering {
   #client;
   /** The link that the QR code is of. */
   #drawn = '';
+  #hasPicture = false;
+  /** The game whose warm-up the panel has been folded away for. @type {unknown} */
+  #foldedFor;
+  /** @type {unknown} */
+  #game;
 
   /** @param {import('./input.js').Input} input @param {import('./modes.js').Modes} modes */
   constructor(input, modes) {
@@ -28,10 +34,13 @@ export class Gathering {
     this.#modes = modes;
     onClick('begin', () => this.#client?.control(Action.RESUME));
     onClick('ready', () => this.#client?.control(Action.READY, this.#client.self?.ready ? 'off' : 'on'));
+    onClick('queue', () => this.#client && takeSeatOffer(this.#client));
     onClick('conceal', () => changeSettings({ hideCode: !settings.hideCode }));
-    onClick('fold', () => this.#panel.classList.toggle('folded'));
+    onClick('fold', () => { this.#foldedFor = this.#foldedFor ? undefined : this.#game; });
     // A button that kept the focus would be pressed again by Space, which fires.
-    this.#panel.addEventListener('click', ({ target }) => target instanceof HTMLButtonElement && target.blur());
+    this.#panel.addEventListener('click', ({ target }) => {
+      if (target instanceof Element) target.closest('button')?.blur();
+    });
   }
 
   /**
@@ -44,13 +53,17 @@ export class Gathering {
     const gathering = game.gathering === true || people?.waiting === true;
     const readyTapped = this.#input.takeTap('ready');
     this.#client = client;
+    this.#game = game;
+    if (!gathering || this.#foldedFor !== game) this.#foldedFor = undefined;
     show(this.#panel, gathering);
+    this.#panel.classList.toggle('folded', Boolean(this.#foldedFor));
     setText(byId('countdown'), people?.countdown ? `Starting in ${people.countdown}` : '');
     if (!gathering || !room || !scores) return;
     setText(byId('gathering-title'), roomTitle(room.code));
-    setText(byId('fold'), this.#panel.classList.contains('folded') ? 'Show' : 'Run about');
+    setText(byId('fold'), this.#foldedFor ? 'Room' : client.seat === NO_SEAT ? 'Watch' : 'Practise');
     this.#showInvite(target, room.invite);
     this.#list(client);
+    this.#listLine(client);
     this.#showButtons(client, scores.rows.length < 2 && modeOf(this.#modes, scores.mode).hasRounds === true);
     if (readyTapped && !this.#ready.hidden) this.#ready.click();
   }
@@ -58,24 +71,32 @@ export class Gathering {
   /** @param {import('./address.js').Target} target @param {string} fromServer */
   #showInvite(target, fromServer) {
     this.#invite.update(target, fromServer);
-    setText(byId('conceal'), settings.hideCode ? 'Show the code and link' : 'Hide from a stream');
-    show(byId('qr'), !settings.hideCode);
+    setText(byId('conceal'), settings.hideCode ? 'Show code and link' : 'Hide code and link');
+    show(byId('qr'), this.#hasPicture && !settings.hideCode);
     if (this.#drawn === this.#invite.link) return;
     this.#drawn = this.#invite.link;
     const picture = `${ownServer(new URL(location.href))}/play/qr?${new URLSearchParams({ link: this.#drawn })}`;
     byId('qr').style.backgroundImage = `url("${picture}")`;
+    // The page's server draws only links to itself, and an empty square would look broken.
+    this.#hasPicture = false;
+    Object.assign(new Image(), { src: picture, onload: () => { this.#hasPicture = true; } });
   }
 
   /** @param {Client} client @param {boolean} lacksPlayers */
   #showButtons(client, lacksPlayers) {
     const { hosts, hostName, self, seat } = client;
     const seated = seat !== NO_SEAT;
-    const awaited = hosts ? 'It starts when all are ready.' : `Waiting for ${hostName ?? 'the host'}, or for all to be ready.`;
+    const awaited = hosts || !hostName ? 'It starts when all are ready.'
+      : `Waiting for ${hostName}, or for all to be ready.`;
     setText(byId('awaited'), lacksPlayers ? 'A round needs a second player.' : awaited);
     show(this.#ready, seated && client.has(Feature.PEOPLE));
     this.#ready.classList.toggle('primary', !self?.ready);
     setText(byId('ready-text'), self?.ready ? 'Not ready' : 'Ready');
     setText(byId('ready-key'), this.#input.keyOf('ready'));
+    show(byId('queue'), !seated);
+    byId('queue').classList.toggle('primary', !self?.line);
+    setText(byId('queue-text'), seatOffer(client));
+    setText(byId('queue-key'), this.#input.keyOf('seat'));
     show(this.#begin, hosts);
     this.#begin.disabled = lacksPlayers;
     // For a spectator the same key takes a seat.
@@ -92,7 +113,8 @@ export class Gathering {
     const teams = client.people?.teams.map(({ name }) => name) ?? [];
     /** @param {string} [team] */
     const players = (team) => rows.filter((row) => row.team === team).map(({ seat, name, word }) =>
-      make('li', { className: `who ${word}` }, nameTag(name, SEAT_COLORS[seat]), word && mark(word)));
+      make('li', { className: seat === client.seat ? 'who own' : 'who' }, nameTag(name, SEAT_COLORS[seat]),
+        word === 'ready' ? readyMark() : word && mark(word)));
     /** @param {string} team @param {number} i */
     const column = (team, i) => make('ul', {}, make('li', {}, make('button', {
       value: team, disabled: client.seat === NO_SEAT, ariaPressed: String(team === client.teamOf(client.seat)?.name),
@@ -101,4 +123,15 @@ export class Gathering {
     fill(byId('gathered'), [JSON.stringify(rows), teams, client.seat],
       () => (teams.length > 0 ? teams.map(column) : [make('ul', {}, ...players())]));
   }
+
+  /** @param {Client} client */
+  #listLine({ people }) {
+    const names = people?.rows.filter(({ line }) => line > 0).sort((a, b) => a.line - b.line)
+      .map(({ name }) => name) ?? [];
+    fill(byId('in-line'), names, () => names.map((name) => make('li', { className: 'who' }, nameTag(name))));
+  }
+}
+
+function readyMark() {
+  return make('span', { className: 'ready', role: 'img', ariaLabel: 'ready' }, '✓');
 }

@@ -17,8 +17,6 @@ export function wheelCode({ deltaY }) {
 
 /** Turns keys, mouse and fingers into the actions of any game. Keys go by their physical position. */
 export class Input {
-  /** Whether a click on the stage takes hold of the mouse. A game sets it. */
-  wantsLock = false;
   /** The player is using fingers and not a mouse. */
   byTouch = false;
   /** That of the game in play. @type {import('./keymap.js').Keymap | undefined} */
@@ -26,8 +24,10 @@ export class Input {
 
   #stage;
   #typing = false;
-  /** The mouse was taken from the player for a moment, and is to be locked again. */
+  #gameWantsLock = false;
+  /** A screen with buttons has the mouse. */
   #lent = false;
+  #lockedBeforeLoan = false;
   #enabled = false;
   /** The action that each key or finger holds. @type {Map<string, string>} */
   #held = new Map();
@@ -53,6 +53,11 @@ export class Input {
   }
 
   get enabled() { return this.#enabled; }
+
+  /** Whether a click on the stage takes hold of the mouse. A game sets it. */
+  get wantsLock() { return this.#gameWantsLock && !this.#lent; }
+
+  set wantsLock(wanted) { this.#gameWantsLock = wanted; }
 
   get locked() { return document.pointerLockElement === this.#stage; }
 
@@ -87,13 +92,12 @@ export class Input {
 
   /** Frees the mouse until it is called with false, for a screen that has buttons. @param {boolean} needed */
   lendMouse(needed) {
-    if (needed && this.wantsLock) {
-      [this.#lent, this.wantsLock] = [this.locked, false];
-      if (this.#lent) document.exitPointerLock();
-    } else if (!needed && this.#lent) {
-      this.#lent = false;
-      this.lock(); // which needs no click, since the page itself let go
-    }
+    if (needed === this.#lent) return;
+    this.#lent = needed;
+    if (needed) this.#lockedBeforeLoan = this.locked;
+    if (!this.#lockedBeforeLoan) return;
+    if (needed) document.exitPointerLock();
+    else this.lock(); // which needs no click, since the page itself let go
   }
 
   /** Call it from a click. */

@@ -5,7 +5,13 @@ import { copyOnClick } from './widgets.js';
 
 /** @param {string} code */
 export function roomTitle(code) {
-  return code === OPEN_CODE ? 'Open match' : settings.hideCode ? 'Your room' : `Room ${code}`;
+  return code === OPEN_CODE ? 'Open match' : settings.hideCode ? 'Private room' : `Room ${code}`;
+}
+
+/** Blanks a room's code in a refusal or a line of chat, if the player has hidden it. @param {string} text */
+export function withoutCode(text, code = '') {
+  if (!settings.hideCode || !code || code === OPEN_CODE) return text;
+  return text.replace(new RegExp(code, 'gi'), '•••••'); // a code has only letters and digits
 }
 
 /** A field that shows the invite link, unless the player has hidden it, and a button that copies it in any case. */

@@ -6,6 +6,7 @@ import { hasFullScreen, setFullScreen } from './fullscreen.js';
 import { helpLines } from './help.js';
 import { InviteField, roomTitle } from './invite.js';
 import { OwnerMenu } from './owner.js';
+import { showReplayLinks } from './replaylinks.js';
 import { Roster } from './roster.js';
 import { onClick } from './widgets.js';
 
@@ -53,7 +54,8 @@ export class Menu {
     document.addEventListener('pointerlockchange', () => {
       if (input.locked || !input.wantsLock || this.isOpen) return;
       this.#freedAt = performance.now();
-      this.#set(true);
+      // In a warm-up the mouse is freed for its buttons, which the menu would cover.
+      if (byId('gathering').hidden && !input.typing) this.#set(true);
     });
     for (const tab of TABS) onClick(`tab-${tab}`, () => this.#turnTo(tab));
     onClick('open-menu', () => this.#set(true));
@@ -98,6 +100,7 @@ export class Menu {
     setText(byId('change-role'), seat === NO_SEAT ? 'Take a seat' : 'Watch instead');
     setText(byId('full-screen'), document.fullscreenElement ? 'Leave full screen' : 'Full screen');
     this.#invite.update(target, room.invite);
+    showReplayLinks(byId('last-replay'), 'Watch the last match', client, target);
     this.#arenas.update(now, client);
     this.#owner.update(client);
     this.#roster.update(client);
@@ -114,7 +117,8 @@ export class Menu {
     this.#owner.hideSecrets();
     const keymap = this.#keymap = this.#input.keymap;
     if (keymap && chosen === 'settings') this.#preferences.showIn(byId('page-settings'), keymap);
-    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input, this.#client?.isOn('chat') === true));
+    const canChat = this.#client?.isOn('chat') === true;
+    if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input, canChat));
     setText(byId('touch-help'), keymap?.scheme.touch.help ?? '');
   }
 

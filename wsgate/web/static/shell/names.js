@@ -2,7 +2,7 @@ import { MAX_NAME, MAX_NAME_BYTES } from '../protocol/messages.js';
 import { byteLength } from '../protocol/wire.js';
 
 /** Returns text as a reader counts it. Firefox before 125 can only count its code points. @param {string} text */
-function characters(text) {
+export function characters(text) {
   return Intl.Segmenter ? Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment) : [...text];
 }
 

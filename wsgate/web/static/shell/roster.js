@@ -29,13 +29,16 @@ export class Roster {
       const other = !row.bot && !row.own;
       const buttons = [
         owner && other && this.#button('Remove', name, () => this.#kick(name)),
-        owner && other && chat && this.#asks(muted ? 'Unmute' : 'Mute', name, muted ? Action.UNMUTE : Action.MUTE, name),
-        owner && !row.bot && otherTeam && this.#asks(`To ${otherTeam}`, name, Action.MOVE_TO_TEAM, `${name} ${otherTeam}`),
+        owner && other && chat &&
+          this.#asks(muted ? 'Unmute' : 'Mute', name, muted ? Action.UNMUTE : Action.MUTE, name),
+        owner && !row.bot && otherTeam &&
+          this.#asks(`To ${otherTeam}`, name, Action.MOVE_TO_TEAM, `${name} ${otherTeam}`),
         other && chat && this.#button(hidden ? 'Show chat' : 'Hide chat', name, () => this.#toggle(id)),
       ].filter((button) => button instanceof HTMLElement);
       const words = [row.bot && 'bot', row.own && 'you', seat === NO_SEAT && (line ? `${line} in line` : 'watching')];
       return make('li', {},
-        make('div', { className: 'who' }, nameTag(name, SEAT_COLORS[seat]), ...words.map((word) => (word ? mark(word) : ''))),
+        make('div', { className: 'who' }, nameTag(name, SEAT_COLORS[seat]),
+          ...words.map((word) => (word ? mark(word) : ''))),
         make('div', {}, ...buttons));
     }));
   }

@@ -1,5 +1,5 @@
 import { NO_SEAT } from '../protocol/messages.js';
-import { SEAT_COLORS } from './colors.js';
+import { SEAT_COLORS, TEAM_COLORS } from './colors.js';
 import { byId, make, mark, nameTag, setText, show } from './dom.js';
 import { Evening } from './evening.js';
 import { modeOf } from './modes.js';
@@ -24,7 +24,8 @@ export class Scoreboard {
     onClick('open-scores', () => { this.#pinned = !this.#pinned; });
     document.addEventListener('pointerdown', ({ target }) => {
       // A finger on the table may be scrolling it.
-      if (!(target instanceof Element && target.closest('#open-scores, #scoreboard .panel, dialog'))) this.#pinned = false;
+      const keeps = target instanceof Element && target.closest('#open-scores, #scoreboard .panel, dialog');
+      if (!keeps) this.#pinned = false;
     });
   }
 
@@ -48,17 +49,20 @@ export class Scoreboard {
     setText(byId('next-match'), scores.seconds > 0 ? `Next match in ${scores.seconds}` : 'No next match for now');
     const mode = modeOf(this.#modes, scores.mode);
     setText(byId('match-title'), `${mode.title} · ${room?.arena}`);
-    const teams = people?.teams.map(({ name, score }) => `${name} ${score} · `).join('') ?? '';
+    const teams = people?.teams.map(({ name, score }, i) => nameTag(`${name} ${score}`, TEAM_COLORS[i])) ?? [];
     const watching = scores.spectators > 0 ? ` · ${scores.spectators} watching` : '';
-    setText(byId('match-aim'), teams + mode.aim(scores.goal) + watching);
+    byId('match-aim').replaceChildren(...teams, mode.aim(scores.goal) + watching);
     setText(byId('score-name'), mode.scoreName);
     setText(byId('deaths-name'), mode.deathsName ?? 'Deaths');
     const place = (/** @type {number} */ seat) => client.placeOf(seat) || Number.MAX_SAFE_INTEGER;
-    const side = (/** @type {number} */ seat) => seat % (people?.teams.length || 1) - 8 * (client.teamOf(seat)?.score ?? 0);
+    const leading = [...people?.teams ?? []].sort((a, b) => b.score - a.score);
+    const side = (/** @type {number} */ seat) => leading.findIndex((team) => team === client.teamOf(seat));
     const ranked = [...scores.rows].sort((a, b) =>
       side(a.seat) - side(b.seat) || place(a.seat) - place(b.seat) || a.deaths - b.deaths);
     byId('score-rows').replaceChildren(...ranked.map((row) => tableRow(row, client, SEAT_COLORS[row.seat])));
-    byId('watchers').replaceChildren(...(people?.rows ?? []).filter(({ seat }) => seat === NO_SEAT).map(watcherTag));
+    const watchers = people?.rows.filter(({ seat }) => seat === NO_SEAT) ?? [];
+    const inLine = watchers.filter(({ line }) => line > 0).sort((a, b) => a.line - b.line);
+    byId('watchers').replaceChildren(...[...inLine, ...watchers.filter(({ line }) => line === 0)].map(watcherTag));
   }
 }
 
@@ -76,7 +80,9 @@ function watcherTag({ name, host, line }) {
 export function verdict({ winner, winnerName }, client) {
   const { seat, welcome, self, people } = client;
   if (winner === NO_SEAT) return 'A draw';
-  if (people?.teams.length) return client.teamOf(seat)?.name === winnerName ? 'Your team wins' : `Team ${winnerName} wins`;
+  if (people?.teams.length) {
+    return client.teamOf(seat)?.name === winnerName ? 'Your team wins' : `Team ${winnerName} wins`;
+  }
   // By now the winner's seat may be somebody else's.
   if (winner === seat && winnerName === (self ?? welcome)?.name) return 'You win';
   return `${winnerName} wins`;

@@ -1,7 +1,9 @@
 import { OPEN_CODE, hostTokenIn, mendCode } from './address.js';
 import { byId, setText, show } from './dom.js';
+import { withoutCode } from './invite.js';
 import { lastName, notesOn } from './memory.js';
 import { limitToName, mendName } from './names.js';
+import { settings } from './settings.js';
 import { Choice, onClick, onSubmit } from './widgets.js';
 import { YourRooms } from './yourrooms.js';
 
@@ -38,8 +40,8 @@ export class StartScreen {
     this.#yourRooms = new YourRooms(server, (own) => this.#choose({ code: own, watch: false }));
     this.#modes = modes;
     this.#onChoice = onChoice;
-    this.#pick([...modes.keys()][0]);
-    this.recallName();
+    this.mode = [...modes.keys()][0];
+    this.followSettings();
     limitToName(this.#name);
     // The settings show the same name.
     this.#name.addEventListener('change', () => {
@@ -64,7 +66,13 @@ export class StartScreen {
 
   get #withBots() { return { code: '', watch: false, mode: this.mode, bots: WITH_BOTS }; }
 
-  recallName() { this.#name.value = lastName.read() || this.#name.value; }
+  /** Takes up the name, and whether codes are hidden. */
+  followSettings() {
+    this.#name.value = lastName.read() || this.#name.value;
+    this.#code.classList.toggle('masked', settings.hideCode);
+    this.#yourRooms.draw();
+    this.#pick(this.mode);
+  }
 
   /** @param {string} problem */
   open(problem = '') {
@@ -93,7 +101,7 @@ export class StartScreen {
     this.mode = mode;
     this.#modeChoice.set([...this.#modes].map(([name, { title }]) => [name, title]), mode);
     const { code, watch } = this.#invited;
-    const room = !code || code === OPEN_CODE ? 'the open match' : `room ${code}`;
+    const room = !code || code === OPEN_CODE ? 'the open match' : withoutCode(`room ${code}`, code);
     const usual = `${watch ? 'Watch' : code ? 'Join' : 'Play'} ${room}`;
     setText(byId('play'), this.#isUsualMode ? usual : `Play ${this.#modes.get(mode)?.title} with bots`);
     show(byId('other-role'), this.#isUsualMode);

@@ -15,14 +15,14 @@ export class YourRooms {
   constructor(server, onChoice) {
     this.#server = server;
     this.#onChoice = onChoice;
-    storedRooms.follow(() => this.#draw());
+    storedRooms.follow(() => this.draw());
   }
 
   get #rooms() { return ownedRooms().filter(({ server }) => server === this.#server); }
 
   /** Shows them at once, and drops each that turns out to have closed. */
   refresh() {
-    this.#draw();
+    this.draw();
     for (const room of this.#rooms.filter(({ relayed }) => !relayed)) {
       isClosed(room.server, room.token).then((closed) => closed && this.#forget(room));
     }
@@ -30,7 +30,7 @@ export class YourRooms {
 
   focus() { this.#section.querySelector('button')?.focus(); }
 
-  #draw() {
+  draw() {
     const rooms = this.#rooms;
     show(this.#section, rooms.length > 0);
     byId('owned').replaceChildren(...rooms.map((room) => make('li', { className: 'joined' },
@@ -47,6 +47,6 @@ export class YourRooms {
   /** @param {import('./owned.js').OwnedRoom} room */
   #forget(room) {
     forgetRoom(room);
-    this.#draw();
+    this.draw();
   }
 }

@@ -1,0 +1,229 @@
+package web_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/match/shooter"
+	"sallyport/protocol"
+	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
+)
+
+// openEvening returns a page in the warm-up of a team match to one frag. The rotation has three arenas.
+func openEvening(t *testing.T, chromium *browser.Browser) *rig {
+	t.Helper()
+	attic, yard := hall(), hall()
+	attic.Name, yard.Name = "attic", "yard"
+	r := openRig(t, chromium, lobby.Config{
+		Modes: []match.Mode{shooter.Teams([]*arenas.Arena{hall(), attic, yard})}, Store: new(simnet.Store),
+		Open: &lobby.Settings{Frags: 1, Other: map[string]string{"warmup": "on", "chat": "on"}},
+	}, "/play/", blind)
+	r.show(screens[0])
+	r.settle()
+	return r
+}
+
+func (r *rig) addGuest(name string) *simnet.Player {
+	return r.world.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: name, Game: idler{}})
+}
+
+// reads returns JavaScript for whether an element is on show, and contains text.
+func reads(selector, text string) string {
+	return fmt.Sprintf("((e) => e?.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))", text, selector)
+}
+
+func (r *rig) untilReads(selector, text string) {
+	r.t.Helper()
+	r.until(2*time.Second, reads(selector, text))
+}
+
+// win fires at the furthest enemy until the match is over.
+func (r *rig) win() {
+	r.t.Helper()
+	r.do("simulation.hertz = 30")
+	r.settle()
+	r.face(`(({ self, others }) => others.filter(({ seat }) => seat % 2 !== self.seat % 2)
+		.map(({ x, y }) => [y - self.y, x - self.x]).sort((a, b) => Math.hypot(...b) - Math.hypot(...a))
+		.map((way) => Math.atan2(...way))[0])(sallyport)`)
+	r.KeyDown("Space")
+	r.skimUntil("!result.hidden && !scoreboard.hidden")
+	r.KeyUp("Space")
+}
+
+// openTab opens the menu at a tab, with the frames that it takes to fill each.
+func (r *rig) openTab(tab string) {
+	r.Press("Escape")
+	r.step(2)
+	r.Click("#tab-" + tab)
+	r.step(2)
+}
+
+func TestAnEvening(t *testing.T) {
+	t.Parallel()
+	chromium := browser.Start(t)
+	for name, run := range map[string]func(*testing.T, *rig){
+		"typing neither moves nor fires":                      typing,
+		"one person's chat is hidden, and then all":           hiddenChat,
+		"a phrase takes one tap":                              phrases,
+		"a new name that runs right to left keeps its place":  renaming,
+		"a team is chosen, all are ready, and a vote decides": twoMatches,
+	} {
+		t.Run(name, func(t *testing.T) { run(t, openEvening(t, chromium)) })
+	}
+}
+
+func typing(t *testing.T, r *rig) {
+	t.Helper()
+	before := read(r.Page).Self
+	r.Press("KeyT")
+	r.step(2)
+	r.hold(roundTrip, "KeyW", "Space", "KeyR")
+	r.Press("Enter")
+	r.untilReads("#chat-log", "Guest: w r")
+	r.Press("KeyT")
+	r.step(2)
+	r.Press("Escape")
+	r.run(2 * roundTrip)
+	if after := read(r.Page).Self; after != before || r.Visible("#chat-form") || r.Visible("#menu") || !r.Visible("#gathering") {
+		t.Errorf("the player was %+v and is %+v, and the page reads:\n%s", before, after, r.Text("body"))
+	}
+	r.hold(roundTrip, "KeyW")
+	if after := read(r.Page).Self; math.Hypot(after.X-before.X, after.Y-before.Y) == 0 {
+		t.Error("the keys are not the game's again")
+	}
+}
+
+func hiddenChat(t *testing.T, r *rig) {
+	t.Helper()
+	const markup = "<img src=x>"
+	loud, quiet := r.addGuest("Олена"), r.addGuest("王伟")
+	loud.Control(protocol.ActionChat, markup)
+	if r.untilReads("#chat-log", "Олена: "+markup); r.Text("#notices") != "" {
+		t.Errorf("what is meant for older clients shows too: %s", r.Text("#notices"))
+	}
+	r.openTab("players")
+	r.Click("#roster [aria-label='Hide chat Олена']")
+	loud.Control(protocol.ActionRename, "Оля")
+	loud.Control(protocol.ActionChat, "still here")
+	quiet.Control(protocol.ActionChat, "你好")
+	if r.untilReads("#chat-log", "你好"); strings.Contains(r.Text("#chat-log"), "О") {
+		t.Errorf("the chat reads %q", r.Text("#chat-log"))
+	}
+	r.Click("#tab-settings")
+	r.Click("#hide-chat")
+	r.until(time.Second, "!chat.checkVisibility()")
+}
+
+func phrases(t *testing.T, r *rig) {
+	t.Helper()
+	r.show(screen{375, 548, true})
+	r.step(2)
+	r.Tap("#open-chat")
+	r.Tap("#phrases :last-child")
+	r.WaitHidden("#phrases")
+	r.untilReads("#chat-log", "Guest: Good game")
+}
+
+func renaming(t *testing.T, r *rig) {
+	t.Helper()
+	r.openTab("settings")
+	r.Type("#own-name", "محمد")
+	r.Press("Enter")
+	r.Press("Escape")
+	r.untilReads("#gathered .own", "محمد")
+	r.Press("KeyT")
+	r.step(2)
+	r.Type("#chat-text", "3 مرحبا")
+	r.Press("Enter")
+	r.untilReads("#chat-log", "مرحبا")
+	sides := browser.Eval[[]float64](r.Page, `[...document.querySelectorAll('#chat-log bdi')]
+		.flatMap((part) => [part.getBoundingClientRect().left, part.getBoundingClientRect().right])`)
+	if len(sides) != 4 || sides[1] > sides[2] {
+		t.Errorf("the name and the words span %v", sides)
+	}
+}
+
+func twoMatches(t *testing.T, r *rig) {
+	t.Helper()
+	guest := r.addGuest("José")
+	r.untilReads("#gathered ul:last-child", "José")
+	r.Click("#gathered [value=blue]")
+	r.untilReads("#gathered ul:first-child", "José")
+	r.untilReads("#gathered ul:last-child", "Guest")
+	r.Click("#ready")
+	r.untilReads("#gathered .own", "✓")
+	r.Click("#stage")
+	r.Wait("document.pointerLockElement")
+	guest.Control(protocol.ActionReady, "on")
+	r.untilReads("#countdown", "Starting in 3")
+
+	r.skimUntil("gathering.hidden && !countdown.textContent")
+	r.win()
+	r.untilReads("#winner", "Your team wins")
+	r.Wait("!document.pointerLockElement")
+	r.untilReads("#standing-rows", "Guest111")
+	links := browser.Eval[[]string](r.Page, "[...document.querySelectorAll('#replay-links a')].map((a) => a.href)")
+	if len(links) != 2 || !strings.Contains(links[0], "/replay/") || links[1] != links[0]+"/file" || r.Visible("#menu") {
+		t.Fatalf("the links are %q, and the page reads:\n%s", links, r.Text("body"))
+	}
+	r.Click("#vote [value=yard]")
+	r.skimUntil(`document.querySelector('#vote [value=yard][aria-pressed=true][data-votes="1"]')`)
+	r.skimUntil("sallyport.arena?.name === 'yard' && " + reads("#gathering", "Warm-up"))
+	r.Wait("document.pointerLockElement")
+
+	// Freeing the mouse in a warm-up opens no menu over its buttons.
+	r.do("document.addEventListener('pointerlockchange', () => window.freed = true), document.exitPointerLock()")
+	if r.Wait("window.freed"); r.Visible("#menu") {
+		t.Error("the menu has opened")
+	}
+	r.do("document.getElementById('open-menu').click()")
+	r.skimUntil(fmt.Sprintf("document.querySelector('#last-replay a')?.href === %q", links[0]))
+}
+
+func hiddenCode(t *testing.T, s *site) {
+	t.Helper()
+	page := s.enter("/", "ann", "#create")
+	code := read(page).Code
+	wantHidden := func(where string) {
+		t.Helper()
+		shown := browser.Eval[string](page, `[location, document.title, document.body.innerText,
+			...[...document.querySelectorAll('input')].filter((e) => e.checkVisibility()).map((e) => e.value)].join()`)
+		if strings.Contains(strings.ToUpper(shown), code) || page.Visible("#qr") {
+			t.Errorf("%s shows %s:\n%s", where, code, shown)
+		}
+	}
+	page.WaitVisible("#qr")
+	page.Click("#conceal")
+	waitAt(page, s.url+"/")
+	page.Reload()
+	page.WaitText("#gathering", "Private room")
+	page.Press("KeyT")
+	page.Type("#chat-text", "come to "+strings.ToLower(code))
+	page.Press("Enter")
+	page.WaitText("#chat-log", "come to")
+	wantHidden("the warm-up")
+	openTab(page, "owner")
+	page.WaitText("#host-link", "Hidden")
+	page.Click("#tab-room")
+	wantHidden("the menu")
+
+	invited := page.OpenTab(s.url+"/room/"+code, blind)
+	page.Click("#leave")
+	page.WaitVisible("#owned")
+	wantHidden("the start screen")
+	page = invited
+	page.WaitText("#play", "Join")
+	wantHidden("an invite")
+	page.Click("#play")
+	page.Click("#conceal")
+	waitAt(page, s.url+"/room/"+code)
+	page.Click("#begin")
+	page.WaitText("#countdown", "Starting in")
+}
