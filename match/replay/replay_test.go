@@ -309,18 +309,19 @@ func TestAShowWaitsForAViewerWhoHasLookedAway(t *testing.T) {
 	}
 }
 
-// The files were recorded through links that lose packets, and are never rewritten. Those of format 1 are in
-// lobby/store/testdata.
+// The files are never rewritten. Those of deathmatch and Pong were recorded through links that lose packets, and that
+// of teams goes on after a restart and has a change of name. Those of format 1 are in lobby/store/testdata.
 func TestReplaysOfFormat2Verify(t *testing.T) {
 	for name, want := range map[string]string{
 		"deathmatch": "21s: 0 load-1 2 2, 1 load-3 2 1, 2 load-2 0 1, 3 load-4 2 2, ",
 		"pong":       "17s: 0 load-1 5 0, 1 load-3 5 0, 2 load-2 5 0, 3 load-4 4 1, ",
+		"teams":      "12s: 1 Sprocket 2 1, 2 Олена 0 2, 3 Piston 1 1, 4 Widget 1 1, 5 Flange 2 1, 6 Cog 2 1, ",
 	} {
 		file, err := os.ReadFile(filepath.Join("testdata", "format-2", name+".replay"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, err := Open(file, modes)
+		r, err := Open(file, append(slices.Clone(modes), shooter.Teams(arenas.Builtin())))
 		if err != nil {
 			t.Fatal(err)
 		}
