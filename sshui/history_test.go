@@ -79,7 +79,10 @@ func TestEverybodyIsToldThatNothingIsSaved(t *testing.T) {
 	screen := owner.Open(terminal.Options{})
 	code := newRoom(screen)
 	screen.WaitFor(warning)
-	for command, warns := range map[string]bool{"create": true, "lock " + code: true, "status " + code: false} {
+	for command, warns := range map[string]bool{
+		"create": true, "lock " + code: true, "status " + code: false,
+		"standings --reset " + code: true, "standings " + code: false,
+	} {
 		if got := owner.Run(command); got.Status != 0 || strings.Contains(got.Stderr, warning) != warns {
 			t.Errorf("%s: %+v", command, got)
 		}

@@ -49,7 +49,7 @@ type grammar struct {
 	Set     setCmd     `cmd:"" saves:"" group:"The match" help:"Change one of the settings that create takes."`
 
 	Say    sayCmd    `cmd:"" group:"Players" help:"Show a message to everybody in the room."`
-	Team   teamCmd   `cmd:"" saves:"" group:"Players" help:"Move a player to a team: CODE NAME red."`
+	Team   teamCmd   `cmd:"" saves:"" group:"Players" help:"Move a player to another team, such as red."`
 	Mute   muteCmd   `cmd:"" saves:"" group:"Players" help:"Keep somebody from chatting."`
 	Unmute unmuteCmd `cmd:"" saves:"" group:"Players" help:"Let them chat again."`
 	Kick   kickCmd   `cmd:"" saves:"" group:"Players" help:"Remove somebody, who may come back."`
@@ -148,7 +148,8 @@ func (c *call) run() error {
 	if err := parsed.Run(c); err != nil {
 		return err
 	}
-	if trouble := c.Lobby.SaveTrouble(); trouble != "" && parsed.Selected().Tag.Has("saves") {
+	saves := parsed.Selected().Tag.Has("saves") || g.Standings.Reset
+	if trouble := c.Lobby.SaveTrouble(); trouble != "" && saves {
 		c.warn(describe.Unsaved(trouble))
 	}
 	return nil

@@ -78,7 +78,7 @@ func (b *bench) expect(t *testing.T, pattern string) {
 
 func TestNothingIsSentWhileNothingChanges(t *testing.T) {
 	b := newBench(t, guest)
-	b.clock.zone = time.UTC // or the ages of events would change
+	b.clock.zone = time.UTC                              // or the ages of events would change
 	for _, keys := range []string{"z", "nz", "v", "a"} { // the lobby, a room with no notice, its map, its arenas
 		b.typed(keys)
 		b.sent.Reset()

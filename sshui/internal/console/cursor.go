@@ -49,8 +49,13 @@ func (s *roomScreen) cursorActions() []action {
 	switch {
 	case s.picked == "":
 		first := func() { s.warn("Pick somebody first, with ↑ or ↓.") }
-		return append(all, on(keyKick, "kick[ whoever is picked]", first).rarely(), on(keyBan, "ban[ them]", first).rarely(),
-			on(keyMute, "mute[ them, or unmute]", first).rarely(), on(keyTeam, "move[ them to another team]", first).rarely())
+		all = append(all, on(keyKick, "kick[ whoever is picked]", first).rarely(), on(keyBan, "ban[ them]", first).rarely())
+		if s.status.Relay != nil {
+			return all
+		}
+		return append(all,
+			on(keyMute, "mute[ them, or unmute]", first).rarely(),
+			on(keyTeam, "move[ them to another team]", first).rarely())
 	case p.Bot:
 		return append(all, s.refuse(plain.Text(p.Name)+" is a bot. For fewer bots, press b.", personKeys...)...)
 	}

@@ -15,6 +15,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/sshd"
 )
 
 // An evening is a console in a room of teams that warms up, and the people in it.
@@ -116,7 +117,9 @@ func (e *evening) expectNo(pattern string) {
 	}
 }
 
-var everyScript = []string{"王伟", "Олена", "محمد", "José", "❤️ Mia", "👨\u200d👩\u200d👧", "1️⃣ one", strings.Repeat("伟", 16)}
+var everyScript = []string{
+	"王伟", "Олена", "محمد", "José", "❤️ Mia", "👨\u200d👩\u200d👧", "1️⃣ one", strings.Repeat("伟", 16),
+}
 
 func TestAnEveningFromTheWarmUpToTheNextMatch(t *testing.T) {
 	e := newEvening(t, guest, "ann", "bob", "cy")
@@ -220,6 +223,18 @@ func TestSomeoneWhoStreamsShowsNoWayIn(t *testing.T) {
 			}
 		}
 		e.press("\x1b*", code)
+	}
+}
+
+func TestSomeoneWhoStreamsIsWarnedBeforeTheGame(t *testing.T) {
+	e := newEvening(t, guest)
+	e.session = &sshd.Session{}
+	e.press("*P", `The game shows the code`)
+	if e.game != nil {
+		t.Error("it did not wait for an answer")
+	}
+	if e.typed("y"); e.game == nil {
+		t.Error("the game was not asked for")
 	}
 }
 

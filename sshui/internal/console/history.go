@@ -50,10 +50,7 @@ func (s *historyScreen) actions() []action {
 		return []action{update}
 	}
 	played := s.matches[s.chosen]
-	watch := func() {
-		request := games.Replay(s.session, played)
-		s.game = &request
-	}
+	watch := func() { s.start(games.Replay(s.session, played)) }
 	return append([]action{
 		on(keyEnter, "watch[ in this terminal]", watch),
 		on(keyWatch, "", watch),

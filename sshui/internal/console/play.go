@@ -1,5 +1,7 @@
 package console
 
+import "sallyport/sshui/internal/games"
+
 // gameActions are the ways into a room's game.
 func (c *console) gameActions(code string) []action {
 	return []action{
@@ -10,8 +12,18 @@ func (c *console) gameActions(code string) []action {
 
 func (c *console) join(code string, watch bool) {
 	if request, err := c.runner.Room(c.session, c.actor, code, watch); !c.failed(err) {
-		c.game = &request
+		c.start(request)
 	}
+}
+
+// start has the game take the terminal, once this key has been dealt with.
+func (c *console) start(request games.Request) {
+	if !c.hidden {
+		c.game = &request
+		return
+	}
+	c.confirm("Codes hidden", "The game shows the code and link until you hide them in its own menu. Go on?",
+		func() { c.game = &request })
 }
 
 // lend gives the terminal to the game that was asked for. The screens stay open behind it.

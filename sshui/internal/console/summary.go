@@ -58,7 +58,8 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 		if len(facts) == 1 && len(invite) == 1 && codeWidth+draw.Width(invite[0]) <= inner {
 			facts, invite = append(facts, invite[0]), nil
 		}
-		lines = draw.Beside(draw.Box(code, codeWidth, len(code)), draw.Box(append(facts, s.door()), inner-codeWidth, len(code)))
+		facts = append(facts, s.door())
+		lines = draw.Beside(draw.Box(code, codeWidth, len(code)), draw.Box(facts, inner-codeWidth, len(code)))
 	} else if s.status.Locked {
 		invite = append(invite, s.door())
 	}

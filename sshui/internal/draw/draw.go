@@ -33,8 +33,8 @@ func Fit(line string, width int) string {
 	return names.Isolate(between(line, 0, width-1, "…")) // the mark may have been cut off
 }
 
-// between returns the cells of a line from one column up to another, with all its styles, and then tail. What is left of
-// a wide character is a space. It measures as Width does, which ansi.Truncate does not for a keycap.
+// between returns the cells of a line from one column up to another, with all its styles, and then tail. What is left
+// of a wide character is a space. It measures as Width does, which ansi.Truncate does not for a keycap.
 func between(line string, from, to int, tail string) string {
 	var kept strings.Builder
 	for x := 0; line != ""; {

@@ -18,7 +18,9 @@ import (
 
 func TestDifferencesAddUpToTheWholeFrame(t *testing.T) {
 	const width, height = 24, 4
-	pieces := []string{"a", "bc", " ", "      ", "名", "█", "❤️", "👨\u200d👩\u200d👧", "│", Good("ok"), Token(2, "3"), Quiet("前 x")}
+	pieces := []string{
+		"a", "bc", " ", "      ", "名", "█", "❤️", "👨\u200d👩\u200d👧", "│", Good("ok"), Token(2, "3"), Quiet("前 x"),
+	}
 	random := rand.New(rand.NewPCG(1, 2))
 	live := vt.NewEmulator(width, height)
 	painter, block := NewPainter(live), Box(nil, width, height)

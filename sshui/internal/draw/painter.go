@@ -154,8 +154,8 @@ func endsWords(text, rest string) bool {
 	return text == "│" || text == "─" || text == " " && (rest == "" || rest[0] == ' ')
 }
 
-// clings reports whether text that has no width belongs with the character before it. The left-to-right mark does, since
-// it keeps a right-to-left name from taking the next column along.
+// clings reports whether text that has no width belongs with the character before it. The left-to-right mark does,
+// since it keeps a right-to-left name from taking the next column along.
 func clings(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
 	return r == '\u200e' || unicode.In(r, unicode.Mark, unicode.Join_Control)
