@@ -2,6 +2,7 @@ package lobby_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -97,16 +98,17 @@ func TestStandingsAddUpTheEvening(t *testing.T) {
 	expect(t, "and a restart", y.room().Standings(), "[]")
 }
 
-func TestLeavingPongsWarmupIsNoMatch(t *testing.T) {
-	y := newParty(t, "mode=pong&minutes=1")
-	y.seatAll("ann", "bo")
+func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
+	y := newParty(t, "mode=pong")
+	guests := y.seatAll("ann", "bo")
 	y.drop(y.seat("gone").Player)
 	y.seat("eye").may(protocol.ActionWatch, "")
 	y.do(lobby.Resume, "")
-	y.Until("the round ends", 2*time.Minute, func() bool { return y.status().Over })
-	if rows := y.room().Standings(); len(rows) != 2 || rows[0].Name != y.status().Winner || rows[0].Wins != 1 {
-		t.Errorf("%s won, and the standings are %v", y.status().Winner, rows)
-	}
+	y.awaitStart()
+	y.drop(guests[1].Player)
+	y.awaitResult()
+	ann := y.status().Players[0]
+	expect(t, "the standings", y.room().Standings(), fmt.Sprintf("[{ann 1 1 %d %d} {bo 1 0 0 0}]", ann.Score, ann.Deaths))
 }
 
 func TestAnEveningThroughAnotherNode(t *testing.T) {

@@ -155,7 +155,7 @@ func (r *run) checkAgreement() {
 		u.checkAgreement(status)
 		u.checkPeople(status)
 	}
-	r.checkSides(status)
+	r.checkTeamScores(status)
 }
 
 func countsFrags(mode string) bool { return mode == "deathmatch" || mode == "teams" }

@@ -18,6 +18,7 @@ type evening struct {
 	chatOff   bool
 	leftAt    time.Duration // when somebody last did
 	readyFor  int           // ticks for which all have been ready
+	unevenFor int           // and for which the sides have been uneven
 	favorites []string      // the arenas with the most votes before this tick, if that is certain
 }
 
@@ -235,21 +236,32 @@ func (u *user) checkPeople(status *lobby.Status) {
 	}
 }
 
-// checkSides holds the teams' scores to the kills, and their sizes to being even wherever the room may make them so.
-func (r *run) checkSides(status *lobby.Status) {
-	seatHeld := r.Now()-r.leftAt <= 16*time.Second
-	if status.Teams == nil || status.Gathering {
-		return
-	}
+// checkSides is for every tick: they do not stay uneven where the room may move somebody. It may always move a bot.
+func (r *run) checkSides() {
+	status, seatHeld := r.room.Status(), r.Now()-r.leftAt <= 15*time.Second
 	var sizes, movable [2]int
 	for _, p := range status.Players {
-		if sizes[p.Seat%2]++; !r.attendee(p.Name).moved {
+		sizes[p.Seat%2]++
+		if p.Bot || !r.attendee(p.Name).moved && !seatHeld && !status.Gathering {
 			movable[p.Seat%2]++
 		}
 	}
+	tooLarge := func(side int) bool { return sizes[side] > sizes[1-side]+1 && movable[side] > 0 }
+	if r.unevenFor++; status.Teams == nil || status.Over || !tooLarge(0) && !tooLarge(1) {
+		r.unevenFor = 0
+	}
+	if r.unevenFor > protocol.TickRate/2 {
+		r.fail("the sides are %v", sizes)
+	}
+}
+
+// checkTeamScores is for a game that has stood still for a while.
+func (r *run) checkTeamScores(status *lobby.Status) {
+	if status.Teams == nil || status.Gathering {
+		return
+	}
 	for side, team := range status.Teams {
 		r.check(team.Score == r.referee.sidePoints[side], "%+v does not add up to %v", team, r.referee.sidePoints)
-		r.check(sizes[side] <= sizes[1-side]+1 || movable[side] == 0 || status.Over || seatHeld, "the sides are %v", sizes)
 	}
 	r.totals.teamMatches++
 }

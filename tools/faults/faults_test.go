@@ -182,6 +182,7 @@ func (r *run) tick() {
 	r.readFeed()
 	r.favorites = nil // the owner's choice overrides them
 	r.checkWarmup()
+	r.checkSides()
 	for _, u := range r.users {
 		u.checkChat()
 		u.watchOver()

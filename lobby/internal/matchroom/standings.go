@@ -53,20 +53,29 @@ func (r *Room) countMatch() {
 			r.standings.add(name, score, won)
 		}
 	}
-	playedPart := func(place lastPlace) bool { return place.begun && r.scoreFrom(place) != match.Score{} }
+	countPart := func(name string, place lastPlace) {
+		score := r.scoreFrom(place)
+		if !place.begun || score == (match.Score{}) {
+			return
+		}
+		if m.Settings().Mode.Rounds { // its points are lives, and whoever leaves is out
+			score.Points = 0
+		}
+		count(name, score, false)
+	}
 	for _, p := range r.people {
 		switch seated := p.Seat() != protocol.NoSeat; {
 		case p.Bot:
 		case seated && places[p.Seat()] > 0:
 			team := m.Settings().Mode.TeamOf(p.Seat())
 			count(p.Name, m.Score(&p.Member), m.Winner() == &p.Member || team != "" && team == m.WinnerName())
-		case !seated && playedPart(p.lastPlace):
-			count(p.Name, p.lastPlace.score, false)
+		case !seated:
+			countPart(p.Name, p.lastPlace)
 		}
 	}
 	for _, d := range slices.Backward(r.departed) {
-		if playedPart(d.lastPlace) && !d.scoreClaimed {
-			count(d.name, d.score, false)
+		if !d.scoreClaimed {
+			countPart(d.name, d.lastPlace)
 		}
 	}
 }
