@@ -134,6 +134,7 @@ func (s *stage) commands() map[string]func(*testscript.TestScript, bool, []strin
 		"exits":     func(ts *testscript.TestScript, args []string) { s.run(ts, args[0], args[2], args[3:]) },
 		"strangers": s.strangers, "until": s.until, "keep": keep, "join": s.join, "told": s.told,
 		"asks":   s.asks,
+		"leave":  func(ts *testscript.TestScript, args []string) { ts.Check(s.players[args[0]].Close()) },
 		"follow": s.follow, "shows": s.shows, "ends": s.ends,
 		"logged": func(ts *testscript.TestScript, args []string) { awaitMatch(ts, s.server.output, args[0]) },
 		"sigint": func(ts *testscript.TestScript, _ []string) { ts.Check(s.server.Process.Signal(os.Interrupt)) },

@@ -70,6 +70,7 @@ func (cmd banCmd) banPerson(c *call) error {
 	if cmd.Server {
 		verb, list = lobby.BanEverywhere, c.Lobby.Bans
 	}
+	earlier, _ := list(c.actor) // whoever may not see them is refused next
 	banned, err := byName(cmd.Name, func(name string) error {
 		return room.Do(c.actor, lobby.Action{Verb: verb, Arg: name, For: time.Duration(cmd.For)})
 	})
@@ -96,7 +97,9 @@ func (cmd banCmd) banPerson(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.printBans(slices.DeleteFunc(bans, func(b lobby.Banned) bool { return !isBanned(b.Name) }))
+	// The alias of somebody who has left is not among the visitors, so their ban is known only by being new.
+	other := func(b lobby.Banned) bool { return !isBanned(b.Name) && slices.Contains(earlier, b) }
+	return c.printBans(slices.DeleteFunc(bans, other))
 }
 
 func (cmd banCmd) banAddress(c *call) error {
