@@ -3,14 +3,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"sallyport/arenas"
@@ -149,10 +147,7 @@ func (c verifyCommand) Run() error { return replay.Verify(c.File, modes(nil), os
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		version = cmp.Or(info.Main.Version, version)
-	}
-	_, err := fmt.Printf("sallyport %s, protocol %d, %s/%s\n", version, protocol.Version, runtime.GOOS, runtime.GOARCH)
+	_, err := fmt.Printf("sallyport %s, protocol %d, %s/%s\n",
+		server.Version(), protocol.Version, runtime.GOOS, runtime.GOARCH)
 	return err
 }

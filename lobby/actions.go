@@ -31,17 +31,19 @@ const (
 	Unmute         Verb = "unmute"
 	Team           Verb = "team" // Arg is a player's name, a space and the team to move them to
 	ResetStandings Verb = "reset-standings"
+	Announce       Verb = "announce" // as Say, but as the server's own word; recorded as Say
 
 	Ban           Verb = "ban"            // the address of whoever is named by Arg, from this room
-	BanEverywhere Verb = "ban-everywhere" // the same, from the server; recorded as Ban
+	BanEverywhere Verb = "ban-everywhere" // the same, or a ban of the room's, from the server; recorded as Ban
 	Unban         Verb = "unban"          // whoever was named by Arg, from this room
 )
 
 // An Action is a verb and its argument.
 type Action struct {
-	Verb Verb
-	Arg  string
-	For  time.Duration // of a ban; 0 for a day
+	Verb   Verb
+	Arg    string
+	For    time.Duration // of a ban; 0 for a day
+	Reason string        `json:",omitempty"` // of a kick or a ban, which the person is told
 }
 
 // A rank is how much somebody may do to a room.
@@ -65,7 +67,7 @@ var actions = map[Verb]struct {
 	Resume:  {rankHost, protocol.ActionResume, inMatch((*matchroom.Room).Resume), "resumed"},
 	Restart: {rankHost, protocol.ActionRestart, inMatch((*matchroom.Room).Restart), "restarted"},
 	Set:     {rankOwner, protocol.ActionSet, inMatch((*matchroom.Room).Set), "{key} set to {value}"},
-	Say:     {rankOwner, protocol.ActionSay, inMatch((*matchroom.Room).Say), "“{text}” said"},
+	Say:     {rankOwner, protocol.ActionSay, inMatch((*matchroom.Room).Say), "“{text}” said{to all}"},
 	Kick:    {rankOwner, protocol.ActionKick, (*call).kick, "{name} kicked"},
 	Lock:    {rankOwner, protocol.ActionLock, (*call).setLock, "locked"},
 	Unlock:  {rankOwner, protocol.ActionUnlock, (*call).setLock, "unlocked"},
@@ -82,6 +84,7 @@ var actions = map[Verb]struct {
 		rankOwner, protocol.ActionResetStandings, inMatch((*matchroom.Room).ResetStandings), "the standings reset",
 	},
 	BanEverywhere: {needs: rankOperator, do: (*call).ban},
+	Announce:      {needs: rankOperator, do: inMatch((*matchroom.Room).Announce)},
 }
 
 func verbOf(control protocol.Action) Verb {
@@ -109,7 +112,10 @@ func (c *call) by() string { return cmp.Or(c.player, c.actor.name()) }
 // done records the action's event.
 func (c *call) done(details room.Event) {
 	e := eventOf(details)
-	e.Type, e.By = string(c.Verb), c.by()
+	e.Type, e.By, e.ByName = string(c.Verb), c.by(), c.actor.Label
+	if c.Verb == Announce {
+		e.Type, e.Everywhere = string(Say), true
+	}
 	c.record(e)
 }
 
@@ -166,24 +172,11 @@ func (c *call) setLock() *protocol.Refusal {
 	return nil
 }
 
-func (c *call) kick() *protocol.Refusal {
-	who, refusal := c.here.Identify(c.Arg)
-	if refusal != nil {
-		return refusal
-	}
-	if !who.Present {
-		return room.NobodyCalled(c.Arg)
-	}
-	c.done(room.Event{Name: who.Name})
-	who.Expel(protocol.Refuse(protocol.ReasonKicked, "You were removed from the room."))
-	return nil
-}
-
 func (c *call) closeRoom() *protocol.Refusal {
 	if !c.private() {
 		return protocol.Refuse(protocol.ReasonForbidden, "The open match stays. To have none, start with --no-open-match.")
 	}
-	c.close(c.by(), protocol.Refuse(protocol.ReasonClosed, "The room was closed."))
+	c.closeBy(Event{By: c.by(), ByName: c.actor.Label}, protocol.Refuse(protocol.ReasonClosed, "The room was closed."))
 	return nil
 }
 

@@ -28,6 +28,7 @@ type Arrival struct {
 // answer.
 func (l *Lobby) Admit(p Peer, arrival Arrival) {
 	c := pending.Conn{Conn: peer.Conn{Peer: p, Address: arrival.Address}, Since: l.now.getRunning()}
+	c.Refuse = func(cause error) { l.refuse(c.Conn, arrival.Code, cause) }
 	c.Greet = func(hello protocol.Hello) *protocol.Refusal { return l.greet(c.Conn, arrival, hello) }
 	refusal := l.look(arrival.Code, arrival.Address)
 	if refusal == nil {
@@ -37,7 +38,7 @@ func (l *Lobby) Admit(p Peer, arrival Arrival) {
 		refusal = l.pending.Add(c)
 	}
 	if refusal != nil {
-		l.hangUp(c.Conn, refusal)
+		c.Refuse(refusal)
 	}
 }
 
@@ -92,7 +93,7 @@ func (l *Lobby) greetMaker(c peer.Conn, arrival Arrival, hello protocol.Hello) *
 	hello.Name = slices.Clone(hello.Name)
 	l.making.Go(func() { // the clock cannot wait for a code
 		if refusal := create(); refusal != nil {
-			l.hangUp(c, refusal)
+			l.refuse(c, "", refusal)
 		}
 	})
 	return nil
@@ -120,26 +121,4 @@ func (r *Room) admit(c peer.Conn, arrival Arrival, hello protocol.Hello) *protoc
 		}
 	})
 	return refusal
-}
-
-// hangUp ends a connection that is in no room. The client is told the cause, if that is a refusal.
-func (l *Lobby) hangUp(c peer.Conn, cause error) { l.noteRefusal(c.Address, c.HangUp(cause)) }
-
-// noteRefusal counts and logs the end of a connection, and returns a word for its cause. why is nil if the client is
-// gone.
-func (l *Lobby) noteRefusal(from netip.Addr, why *protocol.Refusal) string {
-	if why == nil {
-		return ""
-	}
-	reason := why.Reason.String()
-	if why.Reason == protocol.ReasonMoved { // which turns nobody away
-		return reason
-	}
-	if from.IsValid() { // a bot has no address
-		l.CountRefusal(reason)
-	}
-	if why.Reason != protocol.ReasonStopping && why.Reason != protocol.ReasonClosed {
-		l.log.Limited(l.now.get(), "refuse", "address", from, "reason", reason, "text", why.Text)
-	}
-	return reason
 }

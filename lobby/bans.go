@@ -2,6 +2,8 @@ package lobby
 
 import (
 	"cmp"
+	"net/netip"
+	"slices"
 	"time"
 
 	"sallyport/lobby/internal/bans"
@@ -10,28 +12,60 @@ import (
 	"sallyport/protocol"
 )
 
-const (
-	maxRoomBans   = 64
-	maxServerBans = 4096
-)
+// MaxReason is how many bytes the reason of a kick or a ban may have. With the rest of its sentence it fits a Reject.
+const MaxReason = 160
+
+func checkReason(typed string) (string, *protocol.Refusal) {
+	reason := room.OneLine(typed)
+	if len(reason) > MaxReason {
+		return "", protocol.Refuse(protocol.ReasonSettings, "A reason is at most %d bytes of text.", MaxReason)
+	}
+	return reason, nil
+}
+
+func (c *call) kick() *protocol.Refusal {
+	who, unknown := c.here.Identify(c.Arg)
+	reason, tooLong := checkReason(c.Reason)
+	if refusal := cmp.Or(unknown, tooLong); refusal != nil {
+		return refusal
+	}
+	if !who.Present {
+		return room.NobodyCalled(c.Arg)
+	}
+	c.done(room.Event{Name: who.Name, Reason: reason})
+	who.Expel(protocol.Refuse(protocol.ReasonKicked, "You were removed from the room.%s", bans.Because(reason)))
+	return nil
+}
 
 // ban keeps the named person's address out of the room or, for BanEverywhere, off the server. The others who are in the
 // room from that address stay, and their tokens go on working. All other tokens from there may be the same person's.
 func (c *call) ban() *protocol.Refusal {
 	who, unknown := c.here.Identify(c.Arg)
 	until, tooLong := bans.End(c.now, c.For)
-	if refusal := cmp.Or(unknown, tooLong); refusal != nil {
+	reason, unfit := checkReason(c.Reason)
+	if raised := c.banToRaise(); raised != nil && !who.Present {
+		who, unknown = room.Target{Name: raised.Name, Address: raised.Address, Expel: func(*protocol.Refusal) {}}, nil
+		if reason = cmp.Or(reason, raised.Reason); c.For == 0 && raised.Until.After(until) {
+			until = raised.Until
+		}
+	}
+	if refusal := cmp.Or(unknown, tooLong, unfit); refusal != nil {
 		return refusal
 	}
-	ban := Banned{Name: who.Name, Address: who.Address, Room: c.code, By: c.by(), Until: until}
-	list, limit := &c.bans, maxRoomBans
+	ban := Banned{
+		Name: who.Name, Address: who.Address, Room: c.code, By: c.by(), ByName: c.actor.Label, Until: until, Reason: reason,
+	}
+	list, limit := &c.bans, bans.MaxOfRoom
 	if c.Verb == BanEverywhere {
-		ban.Room, list, limit = "", &c.lobby.bans, maxServerBans
+		ban.Room, list, limit = "", &c.lobby.networks.Bans, bans.MaxOfServer
 	}
 	if refusal := list.Add(ban, c.now, limit); refusal != nil {
 		return refusal
 	}
-	c.record(Event{Type: string(Ban), By: ban.By, Name: ban.Name, Until: until, Everywhere: ban.Room == ""})
+	c.record(Event{
+		Type: string(Ban), By: ban.By, ByName: ban.ByName, Name: ban.Name, Until: until, Everywhere: ban.Room == "",
+		Reason: reason,
+	})
 	who.Expel(bans.Refusal(ban))
 	c.here.Evict(ban.Address, ban.Name, bans.Refusal(ban))
 	if c.Verb == BanEverywhere {
@@ -40,6 +74,17 @@ func (c *call) ban() *protocol.Refusal {
 	if who.Owner { // the host token would get them past the ban, and let them lift it
 		c.Verb = Rekey
 		return c.rekey()
+	}
+	return nil
+}
+
+// banToRaise returns the room's latest ban on whom BanEverywhere names, by their name or address, or nil.
+func (c *call) banToRaise() *Banned {
+	network, _ := bans.ParseNetwork(c.Arg)
+	for _, ban := range slices.Backward(c.bans.InForce(c.now)) {
+		if c.Verb == BanEverywhere && (bans.IsFor(ban, c.Arg) || ban.Address == network) {
+			return &ban
+		}
 	}
 	return nil
 }
@@ -58,7 +103,13 @@ func (r *Room) Bans(by Actor) ([]Banned, error) {
 	if refusal := r.demandOwner(by); refusal != nil {
 		return nil, refusal
 	}
-	return r.bans.InForce(r.lobby.now.get(), by.Operator), nil
+	list := r.bans.InForce(r.lobby.now.get())
+	for i := range list {
+		if !by.Operator {
+			list[i].Address = netip.Prefix{}
+		}
+	}
+	return list, nil
 }
 
 // Bans returns the whole server's bans to an operator.
@@ -66,31 +117,43 @@ func (l *Lobby) Bans(by Actor) ([]Banned, error) {
 	if !by.Operator {
 		return nil, errNotOperator
 	}
-	return l.bans.InForce(l.now.get(), true), nil
+	return l.networks.Bans.InForce(l.now.get()), nil
 }
 
-// Ban keeps an address off the server for length, or by default a day. As it is meant for nobody by name,
-// all who are in a room from there are removed, but its owner.
+// Ban is BanNetwork without a reason.
 func (l *Lobby) Ban(by Actor, address string, length time.Duration) (Banned, error) {
+	return l.BanNetwork(by, address, length, "")
+}
+
+// BanNetwork keeps an address or a CIDR off the server for length, or by default a day. As it is meant for nobody by
+// name, all who are in a room from there are removed, but its owner.
+func (l *Lobby) BanNetwork(by Actor, network string, length time.Duration, reason string) (Banned, error) {
 	if !by.Operator {
 		return Banned{}, errNotOperator
 	}
 	now := l.now.get()
-	key, noAddress := bans.ParseAddress(address)
+	prefix, noNetwork := bans.ParseNetwork(network)
 	until, tooLong := bans.End(now, length)
-	ban, refusal := Banned{Address: key, By: by.name(), Until: until}, cmp.Or(noAddress, tooLong)
+	reason, unfit := checkReason(reason)
+	ban := Banned{Address: prefix, By: by.name(), ByName: by.Label, Until: until, Reason: reason}
+	refusal := cmp.Or(noNetwork, tooLong, unfit)
 	if refusal == nil {
-		refusal = l.bans.Add(ban, now, maxServerBans)
+		refusal = l.networks.Bans.Add(ban, now, bans.MaxOfServer)
 	}
 	if refusal != nil {
 		return Banned{}, refusal
 	}
-	l.record(Event{Time: now, Type: string(Ban), By: ban.By, Address: key, Until: until, Everywhere: true})
+	l.recordBy(by, Event{Type: string(Ban), Address: prefix, Until: until, Everywhere: true, Reason: reason})
 	l.evict(ban)
+	return ban, l.saveNow()
+}
+
+// saveNow is for a change that is to outlast a restart, and belongs to no room.
+func (l *Lobby) saveNow() error {
 	if !l.saver.Save() {
-		return Banned{}, peer.ErrStopping
+		return peer.ErrStopping
 	}
-	return ban, nil
+	return nil
 }
 
 func (l *Lobby) evict(ban Banned) {
@@ -102,21 +165,15 @@ func (l *Lobby) evict(ban Banned) {
 	}
 }
 
-// Unban lifts the server's bans on an address, or those that were meant for a name.
+// Unban lifts the server's bans on an address or a CIDR, or those that were meant for a name.
 func (l *Lobby) Unban(by Actor, who string) error {
 	if !by.Operator {
 		return errNotOperator
 	}
-	now := l.now.get()
-	lifted, refusal := l.bans.Lift(who, true, now)
+	lifted, refusal := l.networks.Bans.Lift(who, true, l.now.get())
 	if refusal != nil {
 		return refusal
 	}
-	l.record(Event{
-		Time: now, Type: string(Unban), By: by.name(), Name: lifted.Name, Address: lifted.Address, Everywhere: true,
-	})
-	if !l.saver.Save() {
-		return peer.ErrStopping
-	}
-	return nil
+	l.recordBy(by, Event{Type: string(Unban), Name: lifted.Name, Address: lifted.Address, Everywhere: true})
+	return l.saveNow()
 }

@@ -96,8 +96,10 @@ func (l *Lobby) runClock(ctx context.Context) {
 		}
 		l.stepRooms(lag)
 		busy.Wait()
+		took := lag() - late
+		l.load.observe(took)
 		if l.config.OnTick != nil {
-			l.config.OnTick(late, lag()-late)
+			l.config.OnTick(late, took)
 		}
 	}
 }
@@ -113,6 +115,7 @@ type tick struct {
 func (l *Lobby) beginTick(now, running time.Time) {
 	l.now.set(now, running)
 	l.pending.Step(running)
+	l.recordRefusals(now)
 	l.tick.number, l.tick.now, l.tick.running, l.tick.rooms = l.tick.number+1, now, running, *l.rooms.Load()
 	l.tick.taken.Store(0)
 }
@@ -153,7 +156,7 @@ func (l *Lobby) stop() {
 				if r.here != nil {
 					records[r.code] = record.Encode(r.capture())
 				}
-				r.close("", peer.ErrStopping)
+				r.close(peer.ErrStopping)
 			})
 		}
 		return records

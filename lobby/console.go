@@ -1,11 +1,10 @@
 package lobby
 
 import (
-	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
-	"sallyport/lobby/address"
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
@@ -41,7 +40,7 @@ func (r *Room) Tail(by Actor) (*Tail, error) {
 func (t *Tail) Revoked() bool { return !t.by.Operator && !t.room.ownedBy(t.by) }
 
 // Events returns the events since the last call, and how many more there were that are no longer kept. The first call
-// returns the recent past. A room's last event is of type "close".
+// returns the recent past. A room's last event is of type "close" or, if the room outlasts this process, "stop".
 func (t *Tail) Events() (events []Event, missed int) {
 	if t.Revoked() {
 		return nil, 0
@@ -51,7 +50,18 @@ func (t *Tail) Events() (events []Event, missed int) {
 		missed = next - t.cursor - len(events)
 	}
 	t.cursor, t.started = next, true
+	for i := range events {
+		events[i] = events[i].shownTo(t.by)
+	}
 	return events, missed
+}
+
+// Skip passes over the recent past, but for a room's last event.
+func (t *Tail) Skip() {
+	events, _ := t.Events()
+	if t.room != nil && slices.ContainsFunc(events, func(e Event) bool { return e.Type == string(Close) || e.Stops() }) {
+		t.cursor--
+	}
 }
 
 // A Console is a room that its owner or an operator has open. While the owner has, it is the host and the room stays.
@@ -140,29 +150,3 @@ func (c *Console) Close() { c.close() }
 
 // Sketch returns the latest sketch. The room makes them only while a console is open, and a relay room never.
 func (c *Console) Sketch() *Sketch { return c.room.sketch.Load() }
-
-// Visitors returns the people in the room, bots left out, to its owner or an operator.
-func (r *Room) Visitors(by Actor) ([]Visitor, error) {
-	if refusal := r.demandOwner(by); refusal != nil {
-		return nil, refusal
-	}
-	if node, elsewhere := r.node(); elsewhere {
-		a := r.lobby.ask(node, request{Code: r.code, By: by, Visitors: true})
-		return a.Visitors, asError(a.Refusal)
-	}
-	var visitors []Visitor
-	r.ifHere(func(kind room.Kind) { visitors = kind.Visitors() })
-	for i := range visitors {
-		for j, other := range visitors {
-			if i != j && address.Key(other.Address) == address.Key(visitors[i].Address) {
-				visitors[i].Neighbours = append(visitors[i].Neighbours, other.Name)
-			}
-		}
-	}
-	if !by.Operator {
-		for i := range visitors {
-			visitors[i].Address = netip.Addr{}
-		}
-	}
-	return visitors, nil
-}

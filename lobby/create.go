@@ -15,6 +15,9 @@ import (
 // firstPlayerWait is how long a room made over SSH waits for one: time to pass the link around.
 const firstPlayerWait = 15 * time.Minute
 
+var errHostsOnly = protocol.Refuse(protocol.ReasonForbidden,
+	"On this server, rooms are made over SSH by the hosts that it lists.")
+
 // Created is a new room, with the secrets that only its maker is told.
 type Created struct {
 	*Status
@@ -36,23 +39,32 @@ func (l *Lobby) Create(by Actor, asked Settings) (*Created, error) {
 		a.Report.Status.Node = node.URL
 		return created(a.Report.Status, a.Token), nil
 	}
-	r, refusal := l.create(by, asked, firstPlayerWait)
+	r, refusal := l.createByCommand(by, asked)
 	if refusal != nil {
 		return nil, refusal
 	}
-	l.saver.Save()
 	return created(r.Status(), r.hostToken()), nil
+}
+
+func (l *Lobby) createByCommand(by Actor, asked Settings) (*Room, *protocol.Refusal) {
+	r, refusal := l.create(by, asked, firstPlayerWait)
+	if refusal == nil {
+		l.saver.Save()
+	} else if l.remedyOf(refusal) != "" { // a mistyped setting turns nobody away
+		l.noteRefusal(by.Address, "", refusal)
+	}
+	return r, refusal
 }
 
 // Check returns what Create would say against the settings themselves.
 func (l *Lobby) Check(asked Settings) error {
-	_, refusal := settings.Resolve(asked, l.config.Modes)
+	_, refusal := settings.Resolve(asked, l.Modes())
 	return asError(refusal)
 }
 
 // Warnings returns a sentence for each of the settings that is given, and that their mode ignores.
 func (l *Lobby) Warnings(given Settings) []string {
-	mode, refusal := settings.ChooseMode(given, l.config.Modes)
+	mode, refusal := settings.ChooseMode(given, l.Modes())
 	if refusal != nil {
 		return nil
 	}
@@ -63,7 +75,7 @@ func (l *Lobby) Warnings(given Settings) []string {
 // stays until it is closed, and no limit applies, since it runs on its maker's own machine.
 func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created, error) {
 	asked.Keep = true
-	resolved, refusal := settings.Resolve(asked, l.config.Modes)
+	resolved, refusal := settings.Resolve(asked, l.Modes())
 	if refusal != nil {
 		return nil, refusal
 	}
@@ -79,7 +91,7 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 }
 
 func (l *Lobby) create(by Actor, asked Settings, emptyTimeout time.Duration) (*Room, *protocol.Refusal) {
-	resolved, unusable := settings.Resolve(asked, l.config.Modes)
+	resolved, unusable := settings.Resolve(asked, l.Modes())
 	if refusal := cmp.Or(l.mayCreate(by, asked), unusable); refusal != nil {
 		return nil, refusal
 	}
@@ -135,10 +147,9 @@ func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
 	case asked.Keep:
 		return protocol.Refuse(protocol.ReasonForbidden, "Only an operator can make a room that stays.")
 	case l.config.HostsOnly && !by.Host:
-		return protocol.Refuse(protocol.ReasonForbidden,
-			"On this server, rooms are made over SSH by the hosts that it lists.")
+		return errHostsOnly
 	}
-	return l.bans.Check(by.Address, l.now.get())
+	return l.networks.Bans.Check(by.Address, l.now.get())
 }
 
 // reserve gets a code from the Directory, if there is one.
@@ -172,9 +183,8 @@ func (l *Lobby) count(by Actor) (rooms, fromAddress int) {
 func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal {
 	switch {
 	case rooms >= l.config.MaxRooms:
-		return protocol.Refuse(protocol.ReasonRoomLimit,
-			"This server has as many rooms as it allows (%d). Try again later.", l.config.MaxRooms)
-	case fromAddress >= l.config.RoomsPerAddress && !by.Operator:
+		return l.errNoMoreRooms
+	case fromAddress >= l.config.RoomsPerAddress && !by.Operator && !l.Allows(by.Address):
 		return protocol.Refuse(protocol.ReasonRoomLimit,
 			"Your address has as many rooms as it may (%d). Use one of those, or wait until one closes.",
 			l.config.RoomsPerAddress)

@@ -36,20 +36,37 @@ func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 	now := l.now.get()
 	d := &drain{now, now.Add(within)}
 	l.drain.Store(d)
-	l.record(Event{Time: now, Type: "drain", By: by.name(), Until: d.until})
+	l.recordBy(by, Event{Type: "drain", Until: d.until})
 	text := fmt.Sprintf("The server restarts when the running matches are over, within %v. You will be brought back.",
 		within.Round(time.Second))
 	if _, elsewhere := l.betterPlace(); elsewhere {
 		text = "This machine is about to stop. Your room moves to another, and you with it."
 	}
+	l.setDraining(true, text)
+	return d.until, nil
+}
+
+// CancelDrain calls the drain off, and reports whether there was one.
+func (l *Lobby) CancelDrain(by Actor) (bool, error) {
+	switch {
+	case !by.Operator:
+		return false, errNotOperator
+	case l.drain.Swap(nil) == nil:
+		return false, nil
+	}
+	l.recordBy(by, Event{Type: "undrain"})
+	l.setDraining(false, "The restart has been called off.")
+	return true, l.saveNow() // which fails if it came too late
+}
+
+func (l *Lobby) setDraining(draining bool, notice string) {
 	for _, r := range *l.rooms.Load() {
 		r.locked(func() {
 			if r.match != nil { // a relay has no way to speak to its guests
-				r.match.Drain(text)
+				r.match.SetDraining(draining, notice)
 			}
 		})
 	}
-	return d.until, nil
 }
 
 // Draining returns the deadline of the drain, or the zero time if there is none.

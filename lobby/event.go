@@ -3,7 +3,10 @@ package lobby
 import (
 	"cmp"
 	"log/slog"
+	"maps"
 	"net/netip"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -22,35 +25,64 @@ type Event struct {
 	Time      time.Time `json:"time"`
 	Room      string    `json:"room"` // empty for an event of the whole server
 	Type      string    `json:"type"`
-	Name      string    `json:"name,omitempty"`   // who joined, left, killed, scored or won
-	By        string    `json:"by,omitempty"`     // who did it to the room: a player's name or an actor's ID
-	Victim    string    `json:"victim,omitempty"` // of a kill or a goal
-	Bot       bool      `json:"bot,omitempty"`    // Name is one
+	Name      string    `json:"name,omitempty"`    // who joined, left, killed, scored or won
+	By        string    `json:"by,omitempty"`      // who did it to the room: a player's name or an actor's ID
+	ByName    string    `json:"by_name,omitempty"` // that actor's Label
+	Victim    string    `json:"victim,omitempty"`  // of a kill or a goal
+	Bot       bool      `json:"bot,omitempty"`     // Name is one
 	VictimBot bool      `json:"victim_bot,omitempty"`
 	Key       string    `json:"key,omitempty"` // of a setting
 	Value     string    `json:"value,omitempty"`
-	Text      string    `json:"text,omitempty"` // that was said
+	Text      string    `json:"text,omitempty"` // that was said, or that a refused visitor was told
 	Weapon    string    `json:"weapon,omitempty"`
 	Arena     string    `json:"arena,omitempty"`
-	Reason    string    `json:"reason,omitempty"` // for leaving or closing
+	Reason    string    `json:"reason,omitempty"` // for leaving, closing, a kick, a ban or a refusal
 
-	// Of a ban. Only the server's own feed, which is the operators', ever has an address.
+	// Of a ban or an allowance. Only operators are ever given an address.
 	Until      time.Time    `json:"until,omitzero"`
 	Everywhere bool         `json:"everywhere,omitempty"`
 	Address    netip.Prefix `json:"address,omitzero"`
 
-	from         netip.Addr // for the log alone
+	// Of refusals: what would let them in, and how many there were.
+	Remedy string `json:"remedy,omitempty"`
+	Count  int    `json:"count,omitempty"`
+	// From is their Address on its way between nodes, since one of an earlier release would show that to hosts.
+	From netip.Prefix `json:"from,omitzero"`
+
+	Result *Played `json:"result,omitempty"` // of a match that has ended, if the lobby has a Store
+
+	visitor      netip.Addr // for the log alone
 	heard, local bool       // it came from another node; it is to go to none
 }
 
-// Stops reports whether the event closes a room only because this server is stopping.
+// Stops reports whether the event is a room's last only because this server is stopping.
 func (e Event) Stops() bool { return e.local }
 
 func eventOf(e room.Event) Event {
 	return Event{
 		Type: e.Type, Name: e.Name, Victim: e.Victim, Bot: e.Bot, VictimBot: e.VictimBot,
-		Key: e.Key, Value: e.Value, Text: e.Text, Weapon: e.Weapon, Arena: e.Arena, Reason: e.Reason, from: e.From,
+		Key: e.Key, Value: e.Value, Text: e.Text, Weapon: e.Weapon, Arena: e.Arena, Reason: e.Reason, Result: e.Result,
+		visitor: e.From,
 	}
+}
+
+func (e Event) shownTo(reader Actor) Event {
+	if reader.Operator && e.From.IsValid() {
+		e.Address = e.From
+	}
+	e.From = netip.Prefix{}
+	return e
+}
+
+// EventTypes returns all that there are, in order.
+func EventTypes() []string {
+	types := slices.Collect(maps.Keys(wordings))
+	for verb, entry := range actions {
+		if entry.reads != "" {
+			types = append(types, string(verb))
+		}
+	}
+	return slices.Sorted(slices.Values(types))
 }
 
 // wording returns how the event reads, with braces for its fields. That of a room's action is in the table of actions.
@@ -64,43 +96,64 @@ func (e Event) wording() string {
 		return "the match was a draw"
 	case e.Type == string(Close) && e.By == "":
 		return "{reason}"
+	case e.Type == string(Kick) || e.Type == string(Ban):
+		return actions[Verb(e.Type)].reads + " by {by}{: reason}"
 	}
 	return cmp.Or(wordings[e.Type], cmp.Or(actions[Verb(e.Type)].reads, "{type}")+" by {by}")
 }
 
 var wordings = map[string]string{
-	"join":    "{name} joined",
-	"rejoin":  "{name} is back",
-	"watch":   "{name} is watching{(reason)}",
-	"play":    "{name} took a seat",
-	"leave":   "{name} left{(reason)}",
-	"rename":  "{name} is now {value}",
-	"chat":    "{name}: {text}",
-	"ready":   "{name} is ready",
-	"unready": "{name} is not ready",
-	"vote":    "{name} voted for {arena}",
-	"side":    "{name} went to {value}{(reason)}",
-	"warmup":  "a warm-up began on {arena}",
-	"kill":    "{name} killed {victim}{(weapon)}",
-	"goal":    "{name} scored against {victim}",
-	"start":   "a match started on {arena}",
-	"end":     "{name} won",
-	"move":    "the room moved to another machine",
-	"restore": "the room was restored",
-	"create":  "created by {by}",
-	"claim":   "claimed by {by}",
-	"drain":   "a drain begun by {by}",
+	"join":     "{name} joined",
+	"rejoin":   "{name} is back",
+	"watch":    "{name} is watching{(reason)}",
+	"play":     "{name} took a seat",
+	"leave":    "{name} left{(reason)}",
+	"rename":   "{name} is now {value}",
+	"chat":     "{name}: {text}",
+	"ready":    "{name} is ready",
+	"unready":  "{name} is not ready",
+	"vote":     "{name} voted for {arena}",
+	"side":     "{name} went to {value}{(reason)}",
+	"warmup":   "a warm-up began on {arena}",
+	"kill":     "{name} killed {victim}{(weapon)}",
+	"goal":     "{name} scored against {victim}",
+	"start":    "a match started on {arena}",
+	"end":      "{name} won",
+	"move":     "the room moved to another machine",
+	"restore":  "the room was restored",
+	"create":   "created by {by}",
+	"claim":    "claimed by {by}",
+	"drain":    "a drain begun by {by}",
+	"undrain":  "the drain called off by {by}",
+	"stop":     "the server stopped, and keeps the room",
+	"refuse":   "{visitors} refused: “{text}” {remedy}",
+	"allow":    "the limits lifted for {name} by {by}",
+	"disallow": "the limits put back for {name} by {by}",
+	"reload":   "the arenas read again by {by}{: text}",
+	"missed":   "missed {count} events by falling behind", // which a reader makes itself
+	"backup":   "a backup taken by {by}",
 }
 
 // String returns the event as a line of text, without its time and room.
 func (e Event) String() string {
-	where := ""
+	by, where, toAll, visitors := cmp.Or(names.Isolate(e.By), "a player"), "", "", "somebody"
+	if e.ByName != "" {
+		by = names.Isolate(e.ByName) + aside(by)
+	}
 	if e.Everywhere {
-		where = " from the server"
+		where, toAll = " from the server", " to every room"
+	}
+	if e.Count > 1 {
+		visitors = strconv.Itoa(e.Count) + " tries"
+	}
+	if e.Address.IsValid() {
+		visitors += " from " + e.Address.String()
 	}
 	// A replacer makes one pass, so braces in what people have typed stay as they are.
 	return strings.NewReplacer(
-		"{type}", e.Type, "{by}", cmp.Or(names.Isolate(e.By), "a player"), "{where}", where,
+		"{type}", e.Type, "{by}", by, "{where}", where, "{to all}", toAll, "{visitors}", visitors, "{remedy}", e.Remedy,
+		"{count}", strconv.Itoa(e.Count),
+		"{: reason}", afterColon(e.Reason), "{: text}", afterColon(e.Text),
 		"{name}", cmp.Or(markBot(names.Isolate(e.Name), e.Bot), e.Address.String()),
 		"{victim}", markBot(names.Isolate(e.Victim), e.VictimBot), "{key}", e.Key, "{value}", names.Isolate(e.Value),
 		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{reason}", e.Reason,
@@ -122,6 +175,19 @@ func aside(text string) string {
 	return " (" + text + ")"
 }
 
+func afterColon(text string) string {
+	if text == "" {
+		return ""
+	}
+	return ": " + names.Isolate(text)
+}
+
+// recordBy records what an actor has done to the whole server.
+func (l *Lobby) recordBy(by Actor, e Event) {
+	e.Time, e.By, e.ByName = l.now.get(), by.name(), by.Label
+	l.record(e)
+}
+
 // record puts e in the room's feed, and in the server's.
 func (r *Room) record(e Event) {
 	e.Time, e.Room = r.now, r.code
@@ -141,15 +207,15 @@ func (l *Lobby) record(e Event) {
 	l.saver.Changed(e.Room)
 	var args []any
 	for _, field := range [...][2]string{
-		{"room", e.Room}, {"name", markBot(e.Name, e.Bot)}, {"by", e.By}, {"arena", e.Arena},
+		{"room", e.Room}, {"name", markBot(e.Name, e.Bot)}, {"by", e.By}, {"by_name", e.ByName}, {"arena", e.Arena},
 		{"key", e.Key}, {"value", e.Value}, {"text", e.Text}, {"reason", e.Reason},
 	} {
 		if field[1] != "" {
 			args = append(args, field[0], field[1])
 		}
 	}
-	if e.from.IsValid() {
-		args = append(args, "address", e.from)
+	if e.visitor.IsValid() {
+		args = append(args, "address", e.visitor)
 	}
 	if e.Address.IsValid() {
 		args = append(args, "address", e.Address)

@@ -21,6 +21,7 @@ import (
 	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/logqueue"
 	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/pending"
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/saving"
@@ -28,12 +29,17 @@ import (
 	"sallyport/lobby/internal/settings"
 	"sallyport/lobby/internal/viewers"
 	"sallyport/match"
+	"sallyport/protocol"
 )
 
 // Config is how a Lobby is set up.
 type Config struct {
 	Modes []match.Mode // the first is the default; none is refused
 	Open  *Settings    // of the open match; nil for none
+	// LoadModes returns the same modes on the arenas that there are now, for Reload. It may be nil.
+	LoadModes func() ([]match.Mode, error)
+	// Backup writes all that the server must keep, for the method of that name. It may be nil.
+	Backup func(io.Writer) error
 
 	MaxRooms        int  // private ones; 0 allows none
 	RoomsPerAddress int  // 0 allows none but operators'
@@ -52,26 +58,33 @@ type Config struct {
 
 // A Lobby is safe for concurrent use. Every error that it returns is a *protocol.Refusal.
 type Lobby struct {
-	config  Config
-	started time.Time
-	now     latestTick
-	tick    tick
-	drain   atomic.Pointer[drain]
+	config         Config
+	started        time.Time
+	errNoMoreRooms *protocol.Refusal
+	now            latestTick
+	tick           tick
+	drain          atomic.Pointer[drain]
+	modes          atomic.Pointer[[]match.Mode]
+	reloads        *saving.Gate
 
-	secrets *secrets.Source
-	log     *logqueue.Queue
-	feed    *ring.Ring[Event] // of all rooms
-	bans    bans.List
-	pending pending.List
-	saver   *saving.Saver
-	history *history.History
-	viewers *viewers.Viewers
+	secrets  *secrets.Source
+	log      *logqueue.Queue
+	feed     *ring.Ring[Event] // of all rooms
+	networks bans.Server
+	pending  pending.List
+	saver    *saving.Saver
+	history  *history.History
+	viewers  *viewers.Viewers
 
 	budgets      addressBudgets
 	closedRelays *ring.Ring[Event] // the last event of each
 	guesses      limits.Guesses
 	historyReads limits.Rate
-	refusals     limits.Refusals
+	refusals     limits.Tally // at the door
+	closes       limits.Tally // those, and the connections that were ended later
+	gatherer     limits.Gatherer
+	crowding     atomic.Pointer[Event]
+	load         loadMeter
 	commands     matchroom.Totals
 	skippedTicks atomic.Int64
 	reports      atomic.Int64 // the serial of the latest to the other nodes
@@ -90,6 +103,7 @@ type Lobby struct {
 	// Only the first two are held while waiting for the disk or the network.
 	mu      sync.Mutex // held to replace rooms
 	made    int
+	gauges  []func() Limit
 	stopped bool
 }
 
@@ -124,21 +138,34 @@ func assemble(config Config, now time.Time) *Lobby {
 	l := &Lobby{
 		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
 		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
-		closedRelays: ring.New[Event](maxClosedRelays),
+		closedRelays: ring.New[Event](maxClosedRelays), reloads: saving.NewGate(1),
 	}
+	l.modes.Store(&config.Modes)
+	l.errNoMoreRooms = protocol.Refuse(protocol.ReasonRoomLimit,
+		"This server has as many rooms as it allows (%d). Try again later.", config.MaxRooms)
 	l.now.set(now, now)
 	l.budgets.size(config.RoomsPerAddress)
 	l.rooms.Store(new([]*Room))
-	l.pending.HangUp = l.hangUp
 	l.historyReads.Every, l.historyReads.Burst = historyReadEvery, historyReadBurst
+	l.historyReads.Lifted, l.guesses.Lifted = l.allowsKey, l.allowsKey
+	l.budgets.actions.Lifted, l.budgets.requests.Lifted = l.allowsKey, l.allowsKey
 	l.history = history.New(history.Config{
-		Store: config.Store, RoomsPerAddress: config.RoomsPerAddress, Secrets: l.secrets, Log: l.log, Now: l.now.get,
+		Store: config.Store, RoomsPerAddress: config.RoomsPerAddress, Lifted: l.allowsKey, Secrets: l.secrets, Log: l.log,
+		Now: l.now.get,
 	})
 	l.saver = saving.New(saving.Config{
-		Store: config.Store, Bans: &l.bans, Rooms: l.captureRooms, History: l.history.Collect, Log: l.log, Now: l.now.get,
+		Store: config.Store, Networks: &l.networks, Rooms: l.captureRooms, History: l.history.Collect, Log: l.log,
+		Now: l.now.get,
 	})
 	l.viewers = viewers.New(viewers.Config{
-		Modes: config.Modes, Link: l.replayLink, File: l.replayToWatch, HangUp: l.hangUp, Log: l.log,
+		Modes: config.Modes, Link: l.replayLink, File: l.replayToWatch, Lifted: l.allowsKey, Log: l.log,
+		HangUp: func(c peer.Conn, cause error, shown bool) {
+			if shown {
+				l.noteEnd(c.Address, c.HangUp(cause))
+			} else {
+				l.refuse(c, "", cause)
+			}
+		},
 	})
 	return l
 }
@@ -152,10 +179,12 @@ type Actor struct {
 	Address  netip.Addr
 	// FormerID, if set, is what the same actor was known as before. What that owns is theirs too.
 	FormerID string `json:",omitempty"`
+	// Label is what the operator calls them, such as the comment of their key. Feeds, logs and bans show it beside ID.
+	Label string `json:",omitempty"`
 }
 
 // name is what the feed calls an actor. It never passes for a player's: those have fewer characters.
 func (a Actor) name() string { return cmp.Or(a.ID, "the holder of the host token") }
 
 // Modes returns what can be played here. The caller must not change it.
-func (l *Lobby) Modes() []match.Mode { return l.config.Modes }
+func (l *Lobby) Modes() []match.Mode { return *l.modes.Load() }

@@ -73,7 +73,7 @@ func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
 		return
 	}
 	if r != nil { // it has closed unnoticed, and its code is another's now
-		r.locked(func() { r.close("", room.ErrClosed) })
+		r.locked(func() { r.close(room.ErrClosed) })
 	}
 	r = l.newRoom(code, stored)
 	if r.setKind(func() { change(r) }) == nil {
@@ -103,8 +103,8 @@ func (r *Room) follow(node string, stored *record.Room) {
 
 func (l *Lobby) bareSketch(stored *record.Room) *Sketch {
 	playing := cmp.Or(stored.Match, &record.Checkpoint{}).Settings
-	resolved, _ := settings.Resolve(Settings{Mode: playing.Mode, Arena: playing.Arena}, l.config.Modes)
-	return &Sketch{Ground: cmp.Or(resolved.Match.Arena, l.config.Modes[0].Arenas[0])} // this node may lack the arena
+	resolved, _ := settings.Resolve(Settings{Mode: playing.Mode, Arena: playing.Arena}, l.Modes())
+	return &Sketch{Ground: cmp.Or(resolved.Match.Arena, l.Modes()[0].Arenas[0])} // this node may lack the arena
 }
 
 // Forget says that a room has closed.
@@ -117,23 +117,19 @@ func (m *Member) Forget(code string) {
 		if r.mirror != nil {
 			r.mirror.Forget()
 		} else {
-			r.close("", room.ErrClosed)
+			r.close(room.ErrClosed)
 		}
 	})
 }
 
-// Ban takes one of the server's bans, as the store has it. A nil record lifts it.
+// Ban takes one of the server's bans or allowances, as the store has it. A nil record ends it.
 func (m *Member) Ban(key string, encoded []byte) {
-	var ban Banned
-	if encoded != nil && json.Unmarshal(encoded, &ban) != nil {
+	if encoded != nil && !json.Valid(encoded) {
 		return
 	}
 	m.saver.AdoptBan(key, encoded, func() {
-		now := m.now.get()
-		m.bans.Drop(key)
-		// The limit is doubled, since two nodes may each have reached it before hearing of the other's bans.
-		if encoded != nil && m.bans.Add(ban, now, 2*maxServerBans) == nil && now.Before(ban.Until) {
-			(*Lobby)(m).evict(ban)
+		if ban := m.networks.Adopt(key, encoded, m.now.get()); ban != nil {
+			(*Lobby)(m).evict(*ban)
 		}
 	})
 }

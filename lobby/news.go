@@ -124,6 +124,7 @@ func (m *Member) Hear(node string, message []byte) {
 	for i := range n.Events {
 		n.Events[i].heard = true
 		l.feed.Add(n.Events[i])
+		l.noteCrowding(n.Events[i])
 	}
 	if n.Report != nil {
 		l.takeReport(node, n.Report)
@@ -135,7 +136,14 @@ func (m *Member) Hear(node string, message []byte) {
 	r.locked(func() {
 		if r.mirror != nil {
 			r.hearAsMirror(node, &n)
-		} else if n.Consoles != nil {
+			return
+		}
+		for _, e := range n.Events {
+			if e.Type == "refuse" { // at another node's door
+				r.feed.Add(e)
+			}
+		}
+		if n.Consoles != nil {
 			r.countRemoteConsoles(node, *n.Consoles)
 		}
 	})

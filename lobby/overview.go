@@ -1,10 +1,12 @@
 package lobby
 
 import (
+	"net/netip"
 	"slices"
 	"sync/atomic"
 	"time"
 
+	"sallyport/lobby/internal/bans"
 	"sallyport/match"
 	"sallyport/protocol"
 )
@@ -17,7 +19,10 @@ type Overview struct {
 	RelayRooms, RelayGuests   int            // they are among the rooms, players and spectators too
 	SkippedTicks              int            // by clocks that fell too far behind to catch up
 	Commands                  match.Counters // since the start
-	Refusals                  map[string]int // since the start, by reason
+	Refusals                  map[string]int // at the door since the start, by reason
+	Closes                    map[string]int // those, and the connections that the server ended later, as by a kick
+	TickLoad                  float64        // the share of the last second that its ticks took
+	SaveFailures              int            // since the start
 	Rooms                     []RoomHealth
 	Nodes                     []Node // none without a Directory
 }
@@ -27,6 +32,7 @@ type RoomHealth struct {
 	*Status
 	Age         time.Duration
 	WorstPingMs int
+	Owner       Owner
 	// TickLag is the longest that a tick took in the last full second, from when it was due until it was done. Players
 	// feel it once it nears a tick.
 	TickLag time.Duration
@@ -47,12 +53,14 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 	now := l.now.get()
 	o := &Overview{Uptime: now.Sub(l.started), MaxRooms: l.config.MaxRooms, SkippedTicks: int(l.skippedTicks.Load())}
 	o.Commands = match.Counters{Repeated: int(l.commands.Repeated.Load()), Cut: int(l.commands.Cut.Load())}
-	o.Refusals, o.Nodes = l.refusals.Counts(), l.Nodes()
+	o.Refusals, o.Closes, o.Nodes = l.refusals.Counts(), l.closes.Counts(), l.Nodes()
+	o.TickLoad, o.SaveFailures = time.Duration(l.load.last.Load()).Seconds(), l.saver.Failures()
 	for _, r := range *l.rooms.Load() {
 		health := RoomHealth{Status: r.Status(), Age: now.Sub(r.madeAt), TickLag: time.Duration(r.lag.last.Load())}
 		if health.Closed || health.Node != "" && !everywhere {
 			continue
 		}
+		health.Owner = r.owner()
 		for _, p := range health.Players {
 			health.WorstPingMs = max(health.WorstPingMs, p.PingMs)
 			if p.Bot {
@@ -72,9 +80,61 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 	return o
 }
 
-// CountRefusal counts something that was turned away, under one of a fixed few names. The lobby counts its own; this is
-// for what a door refuses before the lobby hears of it.
-func (l *Lobby) CountRefusal(reason string) { l.refusals.Count(reason) }
+// A Limit is how near the server is to one of its bounds. For one by address, Used is that of the fullest.
+type Limit struct {
+	Name string `json:"name"` // its flag, if it has one
+	Used int    `json:"used"`
+	Most int    `json:"most"`
+}
+
+// AddLimit has Limits include one that a door or a store keeps.
+func (l *Lobby) AddLimit(read func() Limit) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.gauges = append(l.gauges, read)
+}
+
+// Limits returns them all to an operator.
+func (l *Lobby) Limits(by Actor) ([]Limit, error) {
+	if !by.Operator {
+		return nil, errNotOperator
+	}
+	rooms, fullest, byAddress, now := 0, 0, map[netip.Prefix]int{}, l.now.get()
+	for _, r := range *l.rooms.Load() {
+		if !r.private() || r.Status().Closed {
+			continue
+		}
+		if rooms++; !r.byOperator && !l.allowsKey(r.madeFrom) {
+			byAddress[r.madeFrom]++
+			fullest = max(fullest, byAddress[r.madeFrom])
+		}
+	}
+	all := []Limit{{"max-rooms", rooms, l.config.MaxRooms}, {"rooms-per-address", fullest, l.config.RoomsPerAddress}}
+	l.mu.Lock()
+	gauges := l.gauges
+	l.mu.Unlock()
+	for _, read := range gauges {
+		all = append(all, read())
+	}
+	return append(all,
+		Limit{"bans", len(l.networks.Bans.InForce(now)), bans.MaxOfServer},
+		Limit{"allowed-networks", len(l.networks.Allowances.InForce(now)), bans.MaxAllowances}), nil
+}
+
+// loadMeter adds up how long the ticks of each second take. Only the clock writes it.
+type loadMeter struct {
+	last  atomic.Int64
+	sum   time.Duration
+	ticks int
+}
+
+func (m *loadMeter) observe(took time.Duration) {
+	m.sum, m.ticks = m.sum+took, m.ticks+1
+	if m.ticks == protocol.TickRate {
+		m.last.Store(int64(m.sum))
+		m.sum, m.ticks = 0, 0
+	}
+}
 
 const (
 	// feltLag is how late a tick must be for the players' view to run out of snapshots.

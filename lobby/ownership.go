@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"net/netip"
+	"slices"
 
 	"sallyport/lobby/internal/history"
 	"sallyport/lobby/internal/record"
@@ -23,6 +24,26 @@ func (r *Room) own(owners record.Owners) {
 }
 
 func (r *Room) owners() record.Owners { return r.ownership.Load().Owners }
+
+// An Owner is who has a room, as an operator may know.
+type Owner struct {
+	IDs      []string     // of the actors who made or claimed it; none for a browser, which holds only the host token
+	MadeFrom netip.Prefix // zero for the open match
+}
+
+// Owner returns who has the room, to an operator.
+func (r *Room) Owner(by Actor) (Owner, error) {
+	if !by.Operator {
+		return Owner{}, errNotOperator
+	}
+	return r.owner(), nil
+}
+
+func (r *Room) owner() Owner {
+	owners := r.owners()
+	ids := slices.DeleteFunc(append([]string{owners.Maker}, owners.Claimed...), func(id string) bool { return id == "" })
+	return Owner{slices.Compact(ids), r.madeFrom}
+}
 
 // reviseHistory gives the room's past matches to its present owners.
 func (r *Room) reviseHistory() { r.lobby.history.Revise(history.RoomKey(r.code, r.madeAt), r.owners()) }
@@ -89,7 +110,7 @@ func (r *Room) claim(by Actor, token string) bool {
 	if !r.ownedBy(Actor{ID: by.ID}) {
 		r.ownership.Store(&ownership{r.owners().WithClaim(by.ID), r.ownership.Load().token})
 		r.reviseHistory()
-		r.record(Event{Type: "claim", By: by.name()})
+		r.record(Event{Type: "claim", By: by.name(), ByName: by.Label})
 	}
 	return true
 }

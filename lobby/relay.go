@@ -23,7 +23,7 @@ func (l *Lobby) HostRelay(line Line, address netip.Addr, token string) Jack {
 		refusal = l.reseatHost(host, address, token)
 	}
 	if refusal != nil {
-		return l.refuseLine(line, address, refusal)
+		return l.refuseLine(line, Arrival{Address: address}, refusal)
 	}
 	return host
 }
@@ -78,14 +78,14 @@ func (l *Lobby) JoinRelay(line Line, arrival Arrival) Jack {
 		})
 	}
 	if refusal != nil {
-		return l.refuseLine(line, arrival.Address, refusal)
+		return l.refuseLine(line, arrival, refusal)
 	}
 	return guest
 }
 
-func (l *Lobby) refuseLine(line Line, from netip.Addr, why *protocol.Refusal) Jack {
+func (l *Lobby) refuseLine(line Line, arrival Arrival, why *protocol.Refusal) Jack {
 	line.Close(why)
-	l.noteRefusal(from, why)
+	l.noteRefusal(arrival.Address, arrival.Code, why)
 	return nil
 }
 

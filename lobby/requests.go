@@ -22,6 +22,8 @@ type request struct {
 	Claim    string    `json:"claim,omitempty"`
 	Visitors bool      `json:"visitors,omitempty"`
 	Token    bool      `json:"token,omitempty"`
+
+	Departed bool `json:"departed,omitempty"` // with Visitors: those who have left too
 }
 
 type answer struct {
@@ -85,11 +87,10 @@ func (m *Member) Serve(encoded []byte) []byte {
 
 func (l *Lobby) serve(req request, a *answer) (*Room, error) {
 	if req.Create != nil {
-		r, refusal := l.create(req.By, *req.Create, firstPlayerWait)
+		r, refusal := l.createByCommand(req.By, *req.Create)
 		if refusal != nil {
 			return nil, refusal
 		}
-		l.saver.Save()
 		a.Token = r.hostToken()
 		return r, nil
 	}
@@ -106,7 +107,7 @@ func (l *Lobby) serve(req request, a *answer) (*Room, error) {
 	case req.Claim != "":
 		_, err = l.Claim(req.By, req.Claim)
 	case req.Visitors:
-		a.Visitors, err = r.Visitors(req.By)
+		a.Visitors, err = r.visitors(req.By, req.Departed)
 	case req.Token && (req.By.Operator || r.ownedBy(req.By)):
 		a.Token = r.hostToken()
 	default:

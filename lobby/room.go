@@ -86,7 +86,7 @@ func (l *Lobby) newOwnedRoom(code string, maker Actor) *Room {
 	r := l.newRoom(code, &made)
 	r.own(record.Owners{Maker: maker.ID})
 	if r.private() {
-		r.record(Event{Type: "create", By: maker.ID})
+		r.record(Event{Type: "create", By: maker.ID, ByName: maker.Label})
 	}
 	return r
 }
@@ -108,7 +108,7 @@ func (r *Room) holdMatch(asked Settings, resolved settings.Resolved, emptyTimeou
 func (r *Room) matchConfig() matchroom.Config {
 	l := r.lobby
 	config := matchroom.Config{
-		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.config.Modes, Secrets: l.secrets, Totals: &l.commands,
+		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.Modes(), Secrets: l.secrets, Totals: &l.commands,
 		ReplayLink: l.replayLink,
 		Recorder: l.history.Recorder(history.Room{
 			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
@@ -153,7 +153,7 @@ func (r *Room) locked(f func()) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			r.lobby.log.Panic(r.now, fault, "room", r.code)
-			r.close("", room.ErrFault)
+			r.close(room.ErrFault)
 		}
 	}()
 	f()
@@ -179,9 +179,16 @@ func (r *Room) step(now, running time.Time) {
 	})
 }
 
-func (r *Room) close(by string, why *protocol.Refusal) {
+// close closes the room, though nobody has asked for that.
+func (r *Room) close(why *protocol.Refusal) { r.closeBy(Event{}, why) }
+
+// closeBy closes it, with an event that says who did.
+func (r *Room) closeBy(e Event, why *protocol.Refusal) {
 	// To other nodes, a room that stops with this one has not closed: one of them goes on with it.
-	e := Event{Type: string(Close), By: by, Reason: why.Text, Time: r.now, Room: r.code, local: why == peer.ErrStopping}
+	e.Type, e.Reason, e.Time, e.Room, e.local = string(Close), why.Text, r.now, r.code, why == peer.ErrStopping
+	if e.local && r.lobby.config.Store != nil {
+		e.Type, e.Reason = "stop", ""
+	}
 	if r.mirror == nil {
 		r.lobby.record(e)
 	}

@@ -39,12 +39,12 @@ func (s *shell) Record(e room.Event) { s.room().record(eventOf(e)) }
 
 func (s *shell) Progressed() { s.lobby.saver.Progressed(s.code) }
 
-func (s *shell) Close(why *protocol.Refusal) { s.room().close("", why) }
+func (s *shell) Close(why *protocol.Refusal) { s.room().close(why) }
 
 func (s *shell) Draining() *protocol.Refusal { return s.lobby.whileDraining() }
 
 func (s *shell) Bars(from netip.Addr) *protocol.Refusal {
-	banned := cmp.Or(s.lobby.bans.Check(from, s.now), s.bans.Check(from, s.now))
+	banned := cmp.Or(s.lobby.networks.Bans.Check(from, s.now), s.bans.Check(from, s.now))
 	switch {
 	case banned != nil:
 		return banned
@@ -56,8 +56,8 @@ func (s *shell) Bars(from netip.Addr) *protocol.Refusal {
 	return nil
 }
 
-func (s *shell) Refused(from netip.Addr, why *protocol.Refusal) string {
-	return s.lobby.noteRefusal(from, why)
+func (s *shell) Ended(from netip.Addr, why *protocol.Refusal) string {
+	return s.lobby.noteEnd(from, why)
 }
 
 func (s *shell) Consoles() (all, owners int) {

@@ -42,7 +42,7 @@ func (l *Lobby) captureRooms(codes map[string]bool) Records {
 func (r *Room) capture() *record.Room {
 	captured := &record.Room{
 		MadeAt: r.madeAt, MadeFrom: r.madeFrom, ByOperator: r.byOperator, Owners: r.owners(), Locked: r.isLocked,
-		Bans: r.bans.InForce(r.now, true),
+		Bans: r.bans.InForce(r.now),
 	}
 	r.here.Capture(captured)
 	return captured

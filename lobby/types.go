@@ -39,8 +39,10 @@ type (
 	Sketch = room.Sketch
 	// A Visitor is a person in a room, as its owner or an operator may know them.
 	Visitor = room.Visitor
-	// A Banned is an address that may not come in.
+	// A Banned is a network that may not come in.
 	Banned = bans.Ban
+	// An Allowance is a network to which the limits by address do not apply.
+	Allowance = bans.Allowance
 	// Played is a match in the history.
 	Played = record.Played
 

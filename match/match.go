@@ -135,8 +135,14 @@ func (m *Match) SetLeft(seconds int) { m.left = protocol.Tick(max(seconds, 1)) *
 // Offer adds features that the room around the match has to each later Welcome.
 func (m *Match) Offer(features protocol.Features) { m.features |= features }
 
-// MakeLast keeps the next match from starting when this one's result has been shown.
-func (m *Match) MakeLast() { m.last = true }
+// SetLast says whether the next match is kept from starting when this one's result has been shown.
+func (m *Match) SetLast(last bool) { m.last = last }
+
+// MakeLast is SetLast(true).
+func (m *Match) MakeLast() { m.SetLast(true) }
+
+// SetMode takes the same mode with other arenas, for the matches after this one.
+func (m *Match) SetMode(mode *Mode) { m.settings.Mode = mode }
 
 // SetPaused stops or starts the game and its clock.
 func (m *Match) SetPaused(paused bool) { m.paused = paused }
@@ -220,7 +226,7 @@ func (m *Match) end(winner protocol.Seat) {
 // seated, or failing that, the next.
 func (m *Match) Next() Settings {
 	next, offered := m.settings, m.settings.Mode.Arenas
-	current := slices.Index(offered, next.Arena)
+	current := slices.IndexFunc(offered, func(a *arenas.Arena) bool { return a.Name == next.Arena.Name })
 	next.Arena = offered[(current+1)%len(offered)]
 	for i := range offered {
 		if arena := offered[(current+1+i)%len(offered)]; arena.Players >= m.Seated() {

@@ -44,7 +44,11 @@ func (f *Flags) Start(s *server.Server) (server.Service, error) {
 	config := Config{
 		Lobby: s.Lobby, DataDir: s.DataDir, PublicSSH: f.PublicSSH, OperatorsFile: f.Operators, HostsFile: f.Hosts,
 		Games: f.Games, TerminalPlayers: f.TerminalPlayers, ConnsPerAddress: s.ConnsPerAddress, Log: s.Config.Log,
+		CertificateEnd: s.CertificateEnd,
 	}
+	s.Keep(config.hostKeyDir())
+	s.Keep(config.operatorsPath())
+	s.Keep(config.HostsFile)
 	if s.DialNode != nil {
 		config.Remote = func(visitor netip.Addr) play.Dialer {
 			dial := s.DialNode(visitor)

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
-	"time"
 	"unicode"
 
 	"sallyport/lobby"
@@ -16,9 +16,14 @@ import (
 	"sallyport/sshui/internal/sshd"
 )
 
+func (c *Config) operatorsPath() string {
+	return cmp.Or(c.OperatorsFile, filepath.Join(c.DataDir, "operators"))
+}
+
+func (c *Config) hostKeyDir() string { return filepath.Join(c.DataDir, "ssh") }
+
 func (s *Server) openKeyFiles() (err error) {
-	path := cmp.Or(s.cfg.OperatorsFile, filepath.Join(s.cfg.DataDir, "operators"))
-	s.operators, err = keyfile.Open(path, false, s.cfg.Log)
+	s.operators, err = keyfile.Open(s.cfg.operatorsPath(), false, s.cfg.Log)
 	if err != nil {
 		return fmt.Errorf("the operators file: %w", err)
 	}
@@ -57,7 +62,16 @@ func (s *Server) identify(session *sshd.Session) lobby.Actor {
 	actor := lobby.Actor{ID: session.Fingerprint, FormerID: session.CertificateFingerprint, Address: session.Address}
 	actor.Operator = listedIn(s.operators, "operators")
 	actor.Host = !actor.Operator && listedIn(s.hosts, "hosts")
+	actor.Label = s.label(session.Fingerprint)
 	return actor
+}
+
+// label returns a key's comment in the operators or the hosts file.
+func (s *Server) label(fingerprint string) string {
+	if s.hosts == nil || s.operators.Has(fingerprint) {
+		return s.operators.Comment(fingerprint)
+	}
+	return s.hosts.Comment(fingerprint)
 }
 
 // EnrollCommand returns the command that makes whoever runs it the first operator, or nothing if there is one.
@@ -69,6 +83,8 @@ func (s *Server) EnrollCommand() string {
 	}
 	return Command(s.cfg.PublicSSH) + " enroll " + s.enrollToken
 }
+
+var wordInName = regexp.MustCompile(`[\pL\pN]{1,16}`)
 
 // enroll adds the session's key to the operators file, if token is the one of EnrollCommand.
 func (s *Server) enroll(session *sshd.Session, token string) error {
@@ -85,8 +101,10 @@ func (s *Server) enroll(session *sshd.Session, token string) error {
 	if session.Key == nil {
 		return errors.New("you came without a key, so there is nothing to enroll; make one with ssh-keygen")
 	}
+	// SSH does not send a key's comment, so the user name stands in.
+	comment := cmp.Or(strings.Join(wordInName.FindAllString(session.User, 4), "-"), "operator")
 	// Whoever has the token has seen the server's own output, and may be told its paths.
-	if err := s.operators.Add(session.Key, "enrolled "+time.Now().Format(time.DateOnly)); err != nil {
+	if err := s.operators.Add(session.Key, comment); err != nil {
 		return fmt.Errorf("your key was not enrolled: %w", err)
 	}
 	s.enrollToken = ""

@@ -8,12 +8,13 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/command"
 	"sallyport/sshui/internal/console"
 	"sallyport/sshui/internal/games"
@@ -40,6 +41,9 @@ type Config struct {
 	// Both are in authorized_keys format.
 	OperatorsFile string // by default "operators" in DataDir; it need not exist
 	HostsFile     string // of those whose Actor is a Host; empty for none
+
+	// CertificateEnd returns when the certificate for https expires, or the zero time if there is none. It may be nil.
+	CertificateEnd func() time.Time
 }
 
 // A Server serves a lobby over SSH.
@@ -72,16 +76,31 @@ func New(cfg Config) (*Server, error) {
 		return nil, err
 	}
 	s.sshd, err = sshd.New(sshd.Config{
-		KeyDir: filepath.Join(cfg.DataDir, "ssh"),
+		KeyDir: cfg.hostKeyDir(),
 		Handle: s.handle,
 		Limits: sshd.DefaultLimits(),
 		Log:    cfg.Log,
 
 		Operators: s.operators,
 		NoTouch:   s.noTouch,
+		Lifted:    cfg.Lobby.Allows,
+		Refused: func(from netip.Addr, why error, byAddress bool) {
+			refused := lobby.Refused{Address: from, Reason: "ssh-limit", Text: "Over SSH: " + why.Error() + "."}
+			if refused.Remedy = "Others must close their consoles first."; byAddress {
+				refused.Reason, refused.Remedy = "ssh-address-limit", lobby.RemedyAllow
+			}
+			cfg.Lobby.ReportRefusal(refused)
+		},
 	})
 	if err != nil {
 		return nil, err
+	}
+	cfg.Lobby.AddLimit(s.runner.Use)
+	for i, name := range []string{"ssh-connections", "ssh-connections-per-address", "ssh-sessions"} {
+		cfg.Lobby.AddLimit(func() lobby.Limit {
+			used, most := s.sshd.Use()
+			return lobby.Limit{Name: name, Used: used[i], Most: most[i]}
+		})
 	}
 	return s, nil
 }
@@ -118,11 +137,14 @@ func Command(publicSSH string) string {
 
 func (s *Server) handle(session *sshd.Session) int {
 	actor := s.identify(session)
+	server := backend.Server{
+		Lobby: s.cfg.Lobby, Runner: s.runner, SSH: Command(s.cfg.PublicSSH), Enroll: s.enroll,
+		Label: s.label, Operators: s.operators.Comments, CertificateEnd: s.cfg.CertificateEnd,
+	}
 	if session.Command != "" || session.Terminal == nil {
-		server := command.Server{Lobby: s.cfg.Lobby, Runner: s.runner, SSH: Command(s.cfg.PublicSSH), Enroll: s.enroll}
 		return command.Run(session, actor, server)
 	}
-	if err := console.Run(session, s.cfg.Lobby, s.runner, actor, Command(s.cfg.PublicSSH)); err != nil {
+	if err := console.Run(session, actor, server); err != nil {
 		session.Fail(err)
 		return 1
 	}

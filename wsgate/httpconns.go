@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"sync"
 
+	"sallyport/lobby"
 	"sallyport/lobby/address"
 	"sallyport/protocol"
 )
@@ -26,6 +27,7 @@ var (
 		reason: "http-address-limit",
 		text:   "Too many connections from your address have not finished a request.",
 		advice: adviceOnAddressLimit,
+		remedy: lobby.RemedyAllow,
 	}
 	errServerCrowded = &denial{
 		status: http.StatusServiceUnavailable,
@@ -41,7 +43,7 @@ var (
 // It watches through http.Server's ConnState and wraps nothing, so that a transport gets the socket itself.
 type httpConns struct {
 	limit, addressLimit int
-	exempt              proxies // from addressLimit
+	exempt              func(netip.Addr) bool // from addressLimit
 	refused             func(netip.Addr, *denial)
 
 	mu        sync.Mutex
@@ -59,7 +61,7 @@ type httpConn struct {
 }
 
 // newHTTPConns has space for all the players and watchers of an address to load their pages at once.
-func newHTTPConns(connsPerAddress int, exempt proxies, refused func(netip.Addr, *denial)) *httpConns {
+func newHTTPConns(connsPerAddress int, exempt func(netip.Addr) bool, refused func(netip.Addr, *denial)) *httpConns {
 	sockets := 2 * max(connsPerAddress, protocol.MaxSeats)
 	return &httpConns{
 		limit: max(minHTTPConns, sockets), addressLimit: connsPerPage * sockets, exempt: exempt, refused: refused,
@@ -98,7 +100,7 @@ func (h *httpConns) enter(conn net.Conn) (netip.Addr, *denial) {
 	h.conns[conn], c.inAll = c, h.all.PushBack(c)
 	h.byAddress.Add(c.address, c)
 	switch neighbours := h.byAddress.From(c.address); {
-	case len(neighbours) > h.addressLimit && !h.exempt.trust(c.address):
+	case len(neighbours) > h.addressLimit && !h.exempt(c.address):
 		return h.oust(neighbours[0], errAddressCrowded)
 	case h.all.Len() > h.limit:
 		return h.oust(h.all.Front().Value.(*httpConn), errServerCrowded)

@@ -60,7 +60,7 @@ func TestTheSlowestRequestFromAnAddressMakesWayAndIsToldWhy(t *testing.T) {
 }
 
 func TestAThousandConnectAtOnceWhereThatIsAllowed(t *testing.T) {
-	f, conns := newHTTPConns(5000, nil, nil), make([]fakeConn, 1000*connsPerPage)
+	f, conns := newHTTPConns(5000, proxies{}.trust, nil), make([]fakeConn, 1000*connsPerPage)
 	for i := range conns {
 		conns[i].from = "127.0.0.1"
 		if _, why := f.enter(&conns[i]); why != nil {
@@ -96,7 +96,7 @@ func TestWhoMakesWay(t *testing.T) {
 	} {
 		refusal := ""
 		trusted := proxies{netip.MustParsePrefix(proxy + "/32")}
-		f := newHTTPConns(0, trusted, func(_ netip.Addr, d *denial) { refusal += d.reason })
+		f := newHTTPConns(0, trusted.trust, func(_ netip.Addr, d *denial) { refusal += d.reason })
 		f.limit, f.addressLimit = 4, 2
 		conns := make([]fakeConn, len(test.from))
 		for i, from := range test.from {
@@ -117,7 +117,8 @@ func TestWhoMakesWay(t *testing.T) {
 }
 
 func TestAnIdleConnectionMakesWayWithoutARefusal(t *testing.T) {
-	f, idle := newHTTPConns(0, nil, func(_ netip.Addr, d *denial) { t.Error(d.reason) }), &fakeConn{from: "192.0.2.1"}
+	f := newHTTPConns(0, proxies{}.trust, func(_ netip.Addr, d *denial) { t.Error(d.reason) })
+	idle := &fakeConn{from: "192.0.2.1"}
 	f.limit = 1
 	f.observe(idle, http.StateNew)
 	f.observe(idle, http.StateIdle)

@@ -73,6 +73,9 @@ func (f *Flags) openCertificate(s *server.Server) (_ *tls.Config, err error) {
 		if err != nil {
 			return nil, fmt.Errorf("--tls-cert and --tls-key: %w", err)
 		}
+		s.CertificateEnd = files.End
+		s.Keep(f.TLSCert)
+		s.Keep(f.TLSKey)
 		return files.Config(), nil
 	}
 	f.automatic, err = certs.OpenAutomatic(certs.Options{
@@ -82,6 +85,8 @@ func (f *Flags) openCertificate(s *server.Server) (_ *tls.Config, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("the stored certificate: %w", err)
 	}
+	s.CertificateEnd = f.automatic.End
+	s.Keep(f.automatic.Dir)
 	return f.automatic.Config(), nil
 }
 

@@ -81,5 +81,6 @@ func (s *Server) checkOrigin(r *http.Request) *denial {
 		reason: "origin",
 		text:   "This server does not take connections from pages of other sites.",
 		advice: fmt.Sprintf("if the page at %+.100q is yours, name it in --public-url or --origins", header),
+		remedy: "If that site is the operator's own, it belongs in --public-url or --origins. The log names it.",
 	}
 }

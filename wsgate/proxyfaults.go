@@ -13,6 +13,7 @@ var errUpgradeDropped = &denial{
 	reason: "no-upgrade",
 	text:   "A proxy in front of the server does not pass WebSockets on: it must forward the Upgrade header.",
 	advice: "have the proxy forward the headers Upgrade and Connection, over HTTP/1.1, as in docs/deploy/nginx.conf",
+	remedy: "An operator must mend the proxy's configuration.",
 }
 
 // proxyHeaders are set by proxies, and not by browsers.

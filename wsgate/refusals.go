@@ -4,20 +4,23 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+
+	"sallyport/lobby"
 )
 
-const adviceOnAddressLimit = "raise --conns-per-address or, if this is a proxy's address, add it to --trusted-proxies"
+const adviceOnAddressLimit = "lift it with the command allow, raise --conns-per-address or, " +
+	"if this is a proxy's address, add it to --trusted-proxies"
 
-// recordRefusal counts every refusal, and logs as many as the log has room for.
-func (s *Server) recordRefusal(client netip.Addr, d *denial) {
-	s.lobby.CountRefusal(d.reason)
+// recordRefusal reports every refusal, and logs as many as the log has room for. code may be empty.
+func (s *Server) recordRefusal(client netip.Addr, code string, d *denial) {
+	s.lobby.ReportRefusal(lobby.Refused{Address: client, Code: code, Reason: d.reason, Text: d.text, Remedy: d.remedy})
 	if s.refusalLog.Allow() {
 		s.log.Warn("connection refused", "reason", d.reason, "address", client, "advice", d.advice)
 	}
 }
 
 // recordOusted is called by the loop that accepts connections, which must not wait for a log that is stuck.
-func (s *Server) recordOusted(client netip.Addr, d *denial) { go s.recordRefusal(client, d) }
+func (s *Server) recordOusted(client netip.Addr, d *denial) { go s.recordRefusal(client, "", d) }
 
 // badHandshake is the denial of an upgrade that failed, which the upgrader has answered itself.
 func badHandshake(err error) *denial {

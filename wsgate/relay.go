@@ -21,7 +21,7 @@ func (s *Server) serveRelay(w http.ResponseWriter, r *http.Request) {
 		token = offered[len(offered)-1] // if there is none, "resume" is a wrong one
 	}
 	client, _ := s.client(r)
-	if place := s.reserve(w, r, client, false); place != nil && !s.passedThrough(w, r, place, "", token) {
+	if place := s.reserve(w, r, lobby.Arrival{Address: client}); place != nil && !s.passedThrough(w, r, place, "", token) {
 		pipe, err := socket.UpgradePipe(w, r, header, &s.traffic, socket.HostLimits)
 		if s.upgraded(place, client, err) {
 			s.plug(place, pipe, s.lobby.HostRelay(pipe, client, token))

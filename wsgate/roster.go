@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"sallyport/lobby"
 	"sallyport/lobby/address"
 	"sallyport/protocol"
 	"sallyport/wsgate/internal/socket"
@@ -20,16 +21,20 @@ const staleAfter = 5 * time.Second
 var errStale = protocol.Refuse(protocol.ReasonSilent,
 	"Your connection was silent for %v, and another from your address needed its place.", staleAfter)
 
-// An allowance says which limit a connection counts against.
-type allowance struct {
+var errStopping = &denial{
+	status: http.StatusServiceUnavailable, reason: "stopping", text: "The server is stopping.", advice: "none is needed",
+}
+
+// A share says which limit a connection counts against.
+type share struct {
 	client   netip.Addr
 	watchers bool
 }
 
 // A place is held from before the upgrade until the socket is closed.
 type place struct {
-	allowance allowance
-	conn      socket.Held // nil during the upgrade
+	share share
+	conn  socket.Held // nil during the upgrade
 }
 
 // watching goes by what the client does now, which may not be what it came for.
@@ -37,13 +42,14 @@ func (p *place) watching() bool {
 	if conn, knows := p.conn.(interface{ Watching() bool }); knows {
 		return conn.Watching()
 	}
-	return p.allowance.watchers
+	return p.share.watchers
 }
 
-// A roster knows every WebSocket, and keeps each allowance within its limit.
+// A roster knows every WebSocket, and keeps each share within its limit.
 type roster struct {
 	limit   int
-	emptied chan struct{} // closed when the roster is closed and empty
+	lifted  func(netip.Addr) bool // reports whether the limit is, for an address
+	emptied chan struct{}         // closed when the roster is closed and empty
 
 	mu      sync.Mutex
 	counted address.Set[*place]
@@ -52,16 +58,17 @@ type roster struct {
 	aborted bool
 }
 
-func newRoster(limit int) *roster {
+func newRoster(limit int, lifted func(netip.Addr) bool) *roster {
 	return &roster{
 		limit:   limit,
+		lifted:  lifted,
 		emptied: make(chan struct{}),
 		all:     map[*place]struct{}{},
 	}
 }
 
 // enter takes a place, which must be given back by leave.
-func (r *roster) enter(a allowance, now time.Time) (*place, *denial) {
+func (r *roster) enter(a share, now time.Time) (*place, *denial) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stale, denied := r.findSpace(a, now)
@@ -72,14 +79,14 @@ func (r *roster) enter(a allowance, now time.Time) (*place, *denial) {
 		r.uncount(stale)
 		stale.conn.Refuse(errStale)
 	}
-	p := &place{allowance: a}
+	p := &place{share: a}
 	r.counted.Add(a.client, p)
 	r.all[p] = struct{}{}
 	return p, nil
 }
 
 // probe returns what enter would, and changes nothing.
-func (r *roster) probe(a allowance, now time.Time) *denial {
+func (r *roster) probe(a share, now time.Time) *denial {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	_, denied := r.findSpace(a, now)
@@ -87,9 +94,12 @@ func (r *roster) probe(a allowance, now time.Time) *denial {
 }
 
 // findSpace returns the place that must make way for another in a, if any must, or why there is no space.
-func (r *roster) findSpace(a allowance, now time.Time) (stale *place, denied *denial) {
+func (r *roster) findSpace(a share, now time.Time) (stale *place, denied *denial) {
 	if r.closed {
-		return nil, &denial{http.StatusServiceUnavailable, "stopping", "The server is stopping.", "none is needed"}
+		return nil, errStopping
+	}
+	if r.lifted(a.client) {
+		return nil, nil
 	}
 	// Changing sides is never refused, so one side can be over its limit. Both together cannot.
 	rivals, who, limit := r.counted.From(a.client), "people", 2*r.limit
@@ -119,7 +129,21 @@ func (r *roster) findSpace(a allowance, now time.Time) (stale *place, denied *de
 		reason: "address-limit",
 		text:   fmt.Sprintf("Too many %s are connected from your address: the limit is %d.", who, limit),
 		advice: adviceOnAddressLimit,
+		remedy: lobby.RemedyAllow,
 	}
+}
+
+// use is for lobby.AddLimit. It counts players alone, who are the ones that an address runs out of.
+func (r *roster) use() lobby.Limit {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var players address.Set[*place]
+	for p := range r.all {
+		if !p.watching() {
+			players.Add(p.share.client, p)
+		}
+	}
+	return lobby.Limit{Name: "conns-per-address", Used: players.Most(r.lifted), Most: r.limit}
 }
 
 func (r *roster) attach(p *place, conn socket.Held) {
@@ -141,7 +165,7 @@ func (r *roster) leave(p *place) {
 	}
 }
 
-func (r *roster) uncount(p *place) { r.counted.Remove(p.allowance.client, p) }
+func (r *roster) uncount(p *place) { r.counted.Remove(p.share.client, p) }
 
 // close lets nobody else in. The channel is closed when the last place is given back.
 func (r *roster) close() <-chan struct{} {

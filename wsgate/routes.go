@@ -53,6 +53,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /admission/owner", s.serveOwned)
 	mux.HandleFunc("GET /nodes", s.serveNodes)
 	mux.HandleFunc("GET /health", serveOK)
+	mux.HandleFunc("GET /ready", s.serveReady)
 	return mux
 }
 
@@ -70,7 +71,7 @@ func (s *Server) socketOr(plain, upgrade http.HandlerFunc) http.HandlerFunc {
 			upgrade(w, r)
 		case r.Header.Get("Sec-WebSocket-Key") != "": // a proxy passes this on, even if it drops the Upgrade
 			client, _ := s.client(r)
-			s.refuse(w, client, errUpgradeDropped)
+			s.refuse(w, lobby.Arrival{Address: client, Code: r.PathValue("code")}, errUpgradeDropped)
 		default:
 			plain(w, r)
 		}
@@ -79,7 +80,7 @@ func (s *Server) socketOr(plain, upgrade http.HandlerFunc) http.HandlerFunc {
 
 func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.Arrival) {
 	arrival.Address, _ = s.client(r)
-	place := s.reserve(w, r, arrival.Address, arrival.Watch)
+	place := s.reserve(w, r, arrival)
 	if place == nil || s.passedThrough(w, r, place, arrival.Code, "") {
 		return
 	}
@@ -96,13 +97,13 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.A
 }
 
 // reserve returns a place for a WebSocket, or nil after refusing it.
-func (s *Server) reserve(w http.ResponseWriter, r *http.Request, client netip.Addr, watch bool) (p *place) {
+func (s *Server) reserve(w http.ResponseWriter, r *http.Request, arrival lobby.Arrival) (p *place) {
 	denied := s.checkOrigin(r)
 	if denied == nil {
-		p, denied = s.roster.enter(allowance{client, watch}, time.Now())
+		p, denied = s.roster.enter(share{arrival.Address, arrival.Watch}, time.Now())
 	}
 	if denied != nil {
-		s.refuse(w, client, denied)
+		s.refuse(w, arrival, denied)
 	}
 	return p
 }
@@ -111,7 +112,7 @@ func (s *Server) reserve(w http.ResponseWriter, r *http.Request, client netip.Ad
 func (s *Server) upgraded(place *place, client netip.Addr, err error) bool {
 	if err != nil {
 		s.roster.leave(place)
-		s.recordRefusal(client, badHandshake(err))
+		s.recordRefusal(client, "", badHandshake(err))
 	}
 	return err == nil
 }
@@ -133,7 +134,7 @@ func (s *Server) serveAdmission(w http.ResponseWriter, r *http.Request) {
 	watch := r.URL.Query().Get("watch") == "1"
 	denied := s.checkOrigin(r)
 	if denied == nil {
-		denied = s.roster.probe(allowance{s.proxies.client(r), watch}, time.Now())
+		denied = s.roster.probe(share{s.proxies.client(r), watch}, time.Now())
 	}
 	if denied != nil {
 		http.Error(w, denied.text, denied.status)
@@ -147,6 +148,16 @@ func (s *Server) serveOwned(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Content-Type", "application/json")
 	fmt.Fprintf(w, `{"open":%t}`, s.lobby.HasRoomFor(r.Header.Get("Authorization")))
+}
+
+// serveReady tells a load balancer whether to send newcomers here.
+func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if !s.lobby.Draining().IsZero() {
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	serveOK(w, r)
 }
 
 func serveOK(w http.ResponseWriter, _ *http.Request) {
@@ -166,10 +177,11 @@ type denial struct {
 	status int
 	reason string // the name under which it is logged and counted
 	text   string // a sentence for the user
-	advice string // and one for the operator
+	advice string // and one for the log
+	remedy string // and one for the feeds, if they are to show it
 }
 
-func (s *Server) refuse(w http.ResponseWriter, client netip.Addr, d *denial) {
-	s.recordRefusal(client, d)
+func (s *Server) refuse(w http.ResponseWriter, arrival lobby.Arrival, d *denial) {
+	s.recordRefusal(arrival.Address, arrival.Code, d)
 	http.Error(w, d.text, d.status)
 }

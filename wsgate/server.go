@@ -76,7 +76,7 @@ func New(cfg Config) *Server {
 		lobby:      cfg.Lobby,
 		proxies:    cfg.TrustedProxies,
 		origins:    newOrigins(cfg.Origins, cfg.PublicURL),
-		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats)),
+		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats), cfg.Lobby.Allows),
 		builds:     newOtherBuilds(),
 		transport:  polled.Drive,
 		log:        cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
@@ -89,6 +89,8 @@ func New(cfg Config) *Server {
 	if cfg.Portable {
 		s.transport = portable.Drive
 	}
+	s.lobby.AddLimit(s.roster.use)
+	exempt := func(from netip.Addr) bool { return s.proxies.trust(from) || s.lobby.Allows(from) }
 	s.http = &http.Server{
 		Handler:        under(baseOf(&s.public), s.routes()),
 		ReadTimeout:    requestTimeout,
@@ -97,7 +99,7 @@ func New(cfg Config) *Server {
 		MaxHeaderBytes: maxHeaderBytes,
 		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: maxStreams, MaxReadFrameSize: maxFrameBytes},
 		ErrorLog:       log.New(httpErrors{s}, "", 0),
-		ConnState:      newHTTPConns(cfg.ConnsPerAddress, s.proxies, s.recordOusted).observe,
+		ConnState:      newHTTPConns(cfg.ConnsPerAddress, exempt, s.recordOusted).observe,
 	}
 	return s
 }

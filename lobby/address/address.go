@@ -46,5 +46,15 @@ func (s *Set[T]) Remove(from netip.Addr, item T) {
 // From returns the items of an address, oldest first. They are valid until the set changes.
 func (s *Set[T]) From(address netip.Addr) []T { return s.byKey[Key(address)] }
 
+// Most returns the number of items from the address that has the most, leaving out those that are exempt.
+func (s *Set[T]) Most(exempt func(netip.Addr) bool) (most int) {
+	for key, items := range s.byKey {
+		if len(items) > most && !exempt(key.Addr()) {
+			most = len(items)
+		}
+	}
+	return most
+}
+
 // Len returns the number of items from all addresses.
 func (s *Set[T]) Len() int { return s.count }

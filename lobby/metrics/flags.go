@@ -33,7 +33,7 @@ func (f *Flags) Start(s *server.Server) (server.Service, error) {
 		return server.Service{}, nil
 	}
 	s.Config.Log.Info("serving metrics", "address", f.listener.Addr())
-	sources := Sources{Lobby: s.Lobby, Traffic: s.Traffic, Consoles: s.Consoles}
+	sources := Sources{Lobby: s.Lobby, Traffic: s.Traffic, Consoles: s.Consoles, CertificateEnd: s.CertificateEnd}
 	serve := func() error { return f.server.Serve(f.listener, sources) }
 	return server.Service{Serve: serve, Shutdown: f.server.Shutdown}, nil
 }

@@ -21,6 +21,8 @@ type Sources struct {
 	Lobby    *lobby.Lobby
 	Traffic  func() (received, sent int64) // WebSocket bytes
 	Consoles func() int                    // SSH sessions
+	// CertificateEnd returns when the certificate expires, or the zero time if there is none. It may be nil.
+	CertificateEnd func() time.Time
 }
 
 // A Server has the figures that must be gathered as they happen, and serves them with the rest.
@@ -86,15 +88,31 @@ var (
 	cut        = describe("cut_commands_total", "Commands dropped from a pile-up.")
 	traffic    = describe("websocket_bytes_total", "WebSocket bytes, framing included.", "direction")
 	closes     = describe("closes_total", "Connections refused or ended by the server.", "reason")
+	refusals   = describe("refusals_total", "Those of them that were refused at the door.", "reason")
+	saving     = describe("saving", "1 while changes are being saved, and 0 while the store fails.")
+	failures   = describe("save_failures_total", "Saves that failed.")
+	draining   = describe("draining", "1 while the server drains.")
+	expiry     = describe("certificate_expiry_timestamp_seconds", "When the certificate for https expires.")
 )
+
+func oneIf(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
+}
 
 func (s Sources) collect(out chan<- prometheus.Metric) {
 	o := s.Lobby.OverviewHere()
 	for desc, n := range map[*prometheus.Desc]int{
 		rooms: len(o.Rooms), players: o.Players, bots: o.Bots, spectators: o.Spectators, consoles: s.Consoles(),
 		relays: o.RelayRooms, guests: o.RelayGuests,
+		saving: oneIf(s.Lobby.SaveTrouble() == ""), draining: oneIf(!s.Lobby.Draining().IsZero()),
 	} {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(n))
+	}
+	if s.CertificateEnd != nil && !s.CertificateEnd().IsZero() {
+		out <- prometheus.MustNewConstMetric(expiry, prometheus.GaugeValue, float64(s.CertificateEnd().Unix()))
 	}
 	count := func(desc *prometheus.Desc, n int64, labels ...string) {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(n), labels...)
@@ -105,7 +123,11 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	count(cut, int64(o.Commands.Cut))
 	count(traffic, received, "received")
 	count(traffic, sent, "sent")
-	for reason, n := range o.Refusals {
+	count(failures, int64(o.SaveFailures))
+	for reason, n := range o.Closes {
 		count(closes, int64(n), reason)
+	}
+	for reason, n := range o.Refusals {
+		count(refusals, int64(n), reason)
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -87,6 +89,7 @@ func (f *Flags) newServer() (s *Server, err error) {
 		MaxRooms: f.MaxRooms, RoomsPerAddress: f.RoomsPerAddress, Relay: f.Relay, Log: NewLog(),
 	}}
 	s.Traffic, s.Consoles = func() (_, _ int64) { return 0, 0 }, func() int { return 0 } // until a door says otherwise
+	s.CertificateEnd = func() time.Time { return time.Time{} }
 	if f.Data == "" {
 		s.DataDir, err = stateDirectory()
 		if err != nil {
@@ -119,7 +122,8 @@ func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Config.Store = kept
+	s.store, s.Config.Store = kept, kept
+	s.Config.Backup = func(w io.Writer) error { return s.backUp(w, kept) }
 	return func() {
 		if s.Lobby == nil || s.Lobby.SaveTrouble() == "" { // closing would wait for a save that hangs
 			kept.Close()
@@ -132,6 +136,10 @@ func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
 	s.Config.Modes, err = f.Load(modes, s.Config.Log)
 	if err != nil {
 		return nil, err
+	}
+	if f.ArenaDir != "" {
+		s.Keep(f.ArenaDir)
+		s.Config.LoadModes = func() ([]match.Mode, error) { return f.reload(modes) }
 	}
 	if f.Cluster.NATS == "" {
 		return func() {}, f.newLobby(s)
@@ -164,6 +172,11 @@ func (f *Flags) newLobby(s *Server) (err error) {
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return UsageError{fmt.Errorf("the open match: %w", err)}
 	}
+	if err == nil && s.store != nil {
+		s.Lobby.AddLimit(func() lobby.Limit {
+			return lobby.Limit{Name: "replay-mb", Used: int(s.store.Used() / 1e6), Most: f.ReplayMB}
+		})
+	}
 	if err == nil && !f.NoOpenMatch {
 		for _, warning := range s.Lobby.Warnings(f.Open.Over(lobby.Settings{})) {
 			s.Config.Log.Warn(warning)
@@ -185,6 +198,26 @@ func (f ArenaFlags) Load(modes Modes, log *slog.Logger) ([]match.Mode, error) {
 	}
 	for _, problem := range skipped {
 		log.Warn("an arena was skipped", "error", problem)
+	}
+	return modes(offered), nil
+}
+
+// reload is Load, except that a file which cannot be played is an error.
+func (f ArenaFlags) reload(modes Modes) ([]match.Mode, error) {
+	const most = 5
+	offered, skipped, err := arenas.Load(f.ArenaDir)
+	if err != nil {
+		return nil, err
+	}
+	var problems []string
+	for _, problem := range skipped[:min(len(skipped), most)] {
+		problems = append(problems, problem.Error())
+	}
+	if len(skipped) > most {
+		problems = append(problems, fmt.Sprint("and ", len(skipped)-most, " more files"))
+	}
+	if problems != nil {
+		return nil, errors.New(strings.Join(problems, "; "))
 	}
 	return modes(offered), nil
 }

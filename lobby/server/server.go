@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sallyport/lobby"
+	"sallyport/lobby/store"
 )
 
 const (
@@ -58,8 +59,12 @@ type Server struct {
 	DialNode func(visitor netip.Addr) func(ctx context.Context, code string, watch bool) Connection
 	Traffic  func() (received, sent int64) // WebSocket bytes
 	Consoles func() int                    // SSH sessions
+	// CertificateEnd returns when the certificate for https expires, or the zero time if there is none.
+	CertificateEnd func() time.Time
 
-	listening []any // for the log
+	listening []any        // for the log
+	store     *store.Store // nil in a cluster
+	kept      []string     // within DataDir
 }
 
 // A Connection is a client's end of one to a room.
@@ -120,8 +125,11 @@ func (f *Flags) Serve(modes Modes, parts ...Part) error {
 func (s *Server) run(services []Service, leaveCluster func()) error {
 	ctx, stopCatching := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stopCatching) // a second signal ends the process at once
-	s.greet(services)
 	running, ctx := errgroup.WithContext(ctx)
+	if s.Config.LoadModes != nil {
+		s.reloadOnHangUp(ctx)
+	}
+	s.greet(services)
 	for _, service := range services {
 		running.Go(service.Serve)
 	}
@@ -139,6 +147,29 @@ func (s *Server) run(services []Service, leaveCluster func()) error {
 		})
 	}
 	return running.Wait()
+}
+
+func (s *Server) reloadOnHangUp(ctx context.Context) {
+	hangUps := make(chan os.Signal, 1)
+	signal.Notify(hangUps, syscall.SIGHUP)
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-hangUps:
+				_, _ = s.Lobby.Reload(lobby.Actor{ID: "the signal SIGHUP", Operator: true}) // which logs how it went
+			}
+		}
+	}()
+}
+
+// Version returns that of the program.
+func Version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }
 
 func (s *Server) greet(services []Service) {

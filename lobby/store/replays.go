@@ -74,11 +74,16 @@ func (s *replayFiles) excess(parts []lobby.Part, index *history.Index) (ids []st
 	if s.total <= s.limit && len(s.byID) <= history.MaxMatches {
 		return ids
 	}
+	return append(ids, index.Excess(s.all(), s.limit)...)
+}
+
+// all returns the files, the last written last.
+func (s *replayFiles) all() []history.Stored {
 	all := make([]history.Stored, 0, len(s.byID))
 	for e := s.byAge.Front(); e != nil; e = e.Next() {
 		all = append(all, e.Value.(history.Stored))
 	}
-	return append(ids, index.Excess(all, s.limit)...)
+	return all
 }
 
 // write does not wait for the disk. That is enough if the process dies; if the machine does, a replay ends earlier.

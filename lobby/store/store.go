@@ -14,14 +14,18 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
 
 	"sallyport/arenas/userfile"
 	"sallyport/lobby"
 	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/saving"
 	"sallyport/match/replay"
 )
+
+const fileName, replaysName = "store.db", "replays"
 
 var (
 	metaBucket, formatKey = []byte("meta"), []byte("format")
@@ -31,8 +35,10 @@ var (
 
 // A Store implements lobby.Store.
 type Store struct {
-	db   *bolt.DB
-	file fs.FileInfo
+	db        *bolt.DB
+	file      fs.FileInfo
+	snapshots *saving.Gate
+	used      atomic.Int64 // replays.total, for those who must not wait for a save
 
 	mu      sync.Mutex
 	replays *replayFiles
@@ -42,21 +48,21 @@ type Store struct {
 // Open opens the store in dir, or makes one. Its history takes at most limit bytes, and with 0 none is kept. If the
 // store cannot be used, nothing in it is changed.
 func Open(dir string, limit int64) (*Store, error) {
-	path := filepath.Join(dir, "store.db")
-	if err := os.MkdirAll(filepath.Join(dir, "replays"), 0o700); err != nil {
+	path := filepath.Join(dir, fileName)
+	if err := os.MkdirAll(filepath.Join(dir, replaysName), 0o700); err != nil {
 		return nil, err
 	}
 	db, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, index: new(history.Index)}
+	s := &Store{db: db, index: new(history.Index), snapshots: saving.NewGate(1)}
 	matches, err := s.Matches()
 	if err == nil {
 		s.file, err = os.Stat(path)
 	}
 	if err == nil {
-		s.replays, err = openReplayFiles(filepath.Join(dir, "replays"), limit, matches)
+		s.replays, err = openReplayFiles(filepath.Join(dir, replaysName), limit, matches)
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -64,8 +70,12 @@ func Open(dir string, limit int64) (*Store, error) {
 	for id, record := range matches {
 		s.index.Put(id, record)
 	}
+	s.used.Store(s.replays.total)
 	return s, nil
 }
+
+// Used returns how many bytes the history takes.
+func (s *Store) Used() int64 { return s.used.Load() }
 
 // Close lets another process have the store.
 func (s *Store) Close() error { return s.db.Close() }
@@ -179,6 +189,7 @@ func (s *Store) Save(changes *lobby.Changes) error {
 	if err = cmp.Or(err, unwritten); err != nil {
 		s.replays.discard(changes.Parts, s.has)
 	}
+	s.used.Store(s.replays.total)
 	return cmp.Or(err, s.checkInPlace())
 }
 

@@ -5,9 +5,11 @@ package e2e
 import (
 	"bufio"
 	"os"
+	"os/signal"
 	"regexp"
 	"syscall"
 	"testing"
+	"time"
 
 	"sallyport/protocol"
 	native "sallyport/wsgate/dial"
@@ -35,6 +37,10 @@ func TestTheServerOutlivesItsTerminalAndTheReaderOfItsLog(t *testing.T) {
 }
 
 func TestHostClosesItsRoomWhenItsTerminalCloses(t *testing.T) {
+	// Under nohup the host would inherit that SIGHUP is ignored. A signal that is caught is not passed on.
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, syscall.SIGHUP)
+	defer signal.Stop(caught)
 	host := program(t, "host", serve(t, "--relay").url+"/.")
 	link, err := native.Parse(launch(t, host).waitMatch(t, `invite: (\S+)\n`)[1] + ".")
 	check(t, err)
@@ -45,6 +51,7 @@ func TestHostClosesItsRoomWhenItsTerminalCloses(t *testing.T) {
 	_, err = conn.Read()
 	check(t, err)
 	check(t, host.Process.Signal(syscall.SIGHUP))
+	defer time.AfterFunc(patience, func() { _ = host.Process.Kill() }).Stop()
 	for err == nil {
 		_, err = conn.Read()
 	}

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -88,7 +90,7 @@ func newStage(t *testing.T, script string) *stage {
 	check(t, os.Remove(keyFile(users["impostor"])))
 	check(t, os.WriteFile(keyFile(users["impostor"]), operatorsKey, 0o600))
 	if script != "enroll" {
-		check(t, os.WriteFile(operators, operatorsKey, 0o600))
+		check(t, os.WriteFile(operators, fmt.Appendf(nil, "%s zoe@laptop\n", bytes.TrimSpace(operatorsKey)), 0o600))
 	}
 	check(t, os.WriteFile(hosts, publicKey(t, users["owner"]), 0o600))
 

@@ -1,7 +1,9 @@
 package bans
 
 import (
+	"encoding/json"
 	"net/netip"
+	"strings"
 	"testing"
 	"time"
 
@@ -21,10 +23,48 @@ func TestABanHoldsItsPlaceInTheListUntilItEnds(t *testing.T) {
 	if l.Check(pest, end.Add(-1)) == nil || l.Check(other, start) != nil || l.Check(pest, end) != nil {
 		t.Error("only the banned address should be refused, and only until the end")
 	}
-	if !l.TakeChange(start) || l.TakeChange(end.Add(-1)) || !l.TakeChange(end) || l.TakeChange(end) {
+	if !l.takeChange(start) || l.takeChange(end.Add(-1)) || !l.takeChange(end) || l.takeChange(end) {
 		t.Error("the ban and its end should each be one change")
 	}
 	if refusal := l.Add(second, end, 1); refusal != nil {
 		t.Errorf("a ban that has ended still takes a place: %v", refusal)
+	}
+}
+
+func TestANetworkIsReadAsPeopleWriteIt(t *testing.T) {
+	for typed, want := range map[string]string{
+		"203.0.113.7": "203.0.113.7/32", " 203.0.113.7/32 ": "203.0.113.7/32", "203.0.113.7:51234": "203.0.113.7/32",
+		"203.0.113.7/24": "203.0.113.0/24", "::ffff:203.0.113.7": "203.0.113.7/32", "::ffff:10.1.2.3/112": "10.1.0.0/16",
+		"2001:db8:1::7": "2001:db8:1::/64", "[2001:db8:1::7]": "2001:db8:1::/64", "2001:db8:1::7/128": "2001:db8:1::/64",
+		"2001:db8::/32": "2001:db8::/32", "0.0.0.0/0": "too wide", "::/0": "too wide", "10.0.0.0/7": "too wide",
+		"office": "neither", "": "neither", "203.0.113.0/33": "neither",
+	} {
+		network, refusal := ParseNetwork(typed)
+		if refusal == nil && network.String() != want || refusal != nil && !strings.Contains(refusal.Text, want) {
+			t.Errorf("%q gives %v, %v; want %s", typed, network, refusal, want)
+		}
+	}
+}
+
+func TestAnEarlierReleaseTakesAnAllowanceForNoBan(t *testing.T) {
+	var lists, other Server
+	now, office := time.Unix(0, 0), netip.MustParsePrefix("203.0.113.0/24")
+	lists.Allowances.Set([]Allowance{{Address: office, Until: now.Add(time.Hour)}})
+	records := lists.TakeRecords(now, func(v any) []byte {
+		encoded, _ := json.Marshal(v)
+		return encoded
+	})
+	for key, record := range records {
+		var ban Ban
+		if err := json.Unmarshal(record, &ban); err != nil || ban != (Ban{}) {
+			t.Errorf("%s reads as %+v, %v", record, ban, err)
+		}
+		other.Adopt(key, record, now)
+	}
+	if !other.Allowances.Cover(office, now) {
+		t.Error("another node has not taken the allowance")
+	}
+	if other.Adopt("allow 203.0.113.0/24", nil, now); other.Allowances.Cover(office, now) {
+		t.Error("another node has not ended it")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"net/netip"
 	"slices"
 	"sync"
 	"time"
@@ -37,6 +38,7 @@ var ErrNoReplay = protocol.Refuse(protocol.ReasonNoRoom,
 type Config struct {
 	Store           saving.Store // nil to record nothing
 	RoomsPerAddress int
+	Lifted          func(netip.Prefix) bool // reports whether the limits are lifted for an address; may be nil
 	Secrets         *secrets.Source
 	Log             *logqueue.Queue
 	Now             func() time.Time
@@ -63,6 +65,7 @@ func New(config Config) *History {
 	rooms := max(config.RoomsPerAddress, 1)
 	h := &History{Config: config, revised: map[Key]record.Owners{}, reads: saving.NewGate(maxReads)}
 	h.starts.Every, h.starts.Burst = fullLength/time.Duration(rooms), shortBurst*rooms
+	h.starts.Lifted = config.Lifted
 	if indexed, ok := config.Store.(IndexedStore); ok && indexed.Itself() == config.Store {
 		h.indexed = indexed
 	}
@@ -104,17 +107,22 @@ func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, 
 		if !by.All && !owners.Include(by.Token, by.IDs...) {
 			continue
 		}
-		won := map[string]int{m.Winner: 1} // one who left early may have had more
-		slices.SortStableFunc(m.Players, func(a, b replay.Player) int {
-			byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
-			return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
-		})
+		rank(&m.Played)
 		list = append(list, m.Played)
 	}
 	slices.SortFunc(list, func(a, b record.Played) int {
 		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID))
 	})
 	return list, nil
+}
+
+// rank puts a match's players in order, the winner first.
+func rank(m *record.Played) {
+	won := map[string]int{m.Winner: 1} // one who left early may have had more
+	slices.SortStableFunc(m.Players, func(a, b replay.Player) int {
+		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
+		return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
+	})
 }
 
 // find leaves out a match that cannot be read, since one must not cost everybody the rest.

@@ -142,10 +142,11 @@ func (r *Recorder) Rename(p *match.Member, name string) {
 	}
 }
 
-// End is Stop for a match with a result. It returns the match's ID, if the history lists it.
-func (r *Recorder) End(m *match.Match) (id string) {
+// End is Stop for a match with a result. It returns that, if the match was recorded, and with its ID if the history
+// lists it.
+func (r *Recorder) End(m *match.Match) *record.Played {
 	if r.game == nil {
-		return ""
+		return nil
 	}
 	seat, places := protocol.NoSeat, m.Places()
 	if m.Winner() != nil {
@@ -155,17 +156,21 @@ func (r *Recorder) End(m *match.Match) (id string) {
 	r.Flush()
 	r.recording.mu.Lock()
 	r.recording.entry.Winner, r.recording.entry.CutShort = m.WinnerName(), false
-	if r.recording.listed {
-		id = r.recording.entry.ID
-	}
+	r.recording.entry.Teams = m.Teams()
 	for _, last := range r.game.Standings() {
 		if listed := r.listed(last.Name); listed != nil {
 			listed.Place, listed.Team = int(places[last.Seat]), m.Settings().Mode.TeamOf(last.Seat)
 		}
 	}
+	result := r.recording.entry.Played
+	result.Players = slices.Clone(result.Players)
+	if !r.recording.listed {
+		result.ID = ""
+	}
 	r.recording.mu.Unlock()
 	r.Drop()
-	return id
+	rank(&result)
+	return &result
 }
 
 // Stop ends the recording where the match stands.

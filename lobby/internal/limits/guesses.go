@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	maxGuesses  = 10
-	guessWindow = time.Minute
+	maxGuesses = 10
+	// maxLiftedGuesses is for an office, where many mistype. A search for a code still takes days.
+	maxLiftedGuesses = 100
+	guessWindow      = time.Minute
 	// maxGuessers bounds the addresses remembered. Past it, new ones displace others at random.
 	maxGuessers = 1 << 16
 )
@@ -31,16 +33,25 @@ type guessCount struct {
 
 func (c guessCount) spent(now time.Time) bool { return !now.Before(c.until) }
 
+func (g *Guesses) limit(from netip.Addr) int {
+	if g.lifted(address.Key(from)) {
+		return maxLiftedGuesses
+	}
+	return maxGuesses
+}
+
 // OverLimit reports whether an address must wait before it is told anything about a code or a token.
 func (g *Guesses) OverLimit(from netip.Addr, now time.Time) bool {
+	limit := g.limit(from)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	count := g.byKey[address.Key(from)]
-	return count.wrong > maxGuesses && !count.spent(now)
+	return count.wrong > limit && !count.spent(now)
 }
 
 // Wrong counts a wrong guess. It returns refusal, or ErrGuessing if the address has had its share.
 func (g *Guesses) Wrong(from netip.Addr, now time.Time, refusal *protocol.Refusal) *protocol.Refusal {
+	limit := g.limit(from)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.sweep(now)
@@ -57,11 +68,11 @@ func (g *Guesses) Wrong(from netip.Addr, now time.Time, refusal *protocol.Refusa
 	}
 	// A window opens with the first guess, and the wait with the first too many. Trying during it does not prolong it.
 	count.wrong++
-	if count.wrong == 1 || count.wrong == maxGuesses+1 {
+	if count.wrong == 1 || count.wrong == limit+1 {
 		count.until = now.Add(guessWindow)
 	}
 	g.byKey[key] = count
-	if count.wrong > maxGuesses {
+	if count.wrong > limit {
 		return ErrGuessing
 	}
 	return refusal

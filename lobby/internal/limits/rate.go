@@ -29,18 +29,18 @@ func (b bucket) spent(now time.Time) bool { return b.TokensAt(now) >= float64(b.
 // Allow reports whether the address with a key may do it now, and counts it if so.
 func (r *Rate) Allow(key netip.Prefix, now time.Time) bool {
 	b, known := r.bucket(key, now)
-	return known && b.AllowN(now, 1)
+	return known && b.AllowN(now, 1) || r.lifted(key)
 }
 
 // Ready is Allow without the counting, for something whose cost shows only afterwards.
 func (r *Rate) Ready(key netip.Prefix, now time.Time) bool {
 	b, known := r.bucket(key, now)
-	return known && b.TokensAt(now) >= 1
+	return known && b.TokensAt(now) >= 1 || r.lifted(key)
 }
 
 // Spend counts what has been done, as cost times. It can leave the address in debt, by at most one Burst.
 func (r *Rate) Spend(key netip.Prefix, cost int, now time.Time) {
-	if b, known := r.bucket(key, now); known {
+	if b, known := r.bucket(key, now); known && !r.lifted(key) {
 		b.ReserveN(now, min(cost, r.Burst))
 	}
 }

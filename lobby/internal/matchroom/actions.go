@@ -38,14 +38,14 @@ func (r *Room) Resume(_ string, record func(room.Event)) *protocol.Refusal {
 
 // Restart starts again, on the arena with a name or else on this one.
 func (r *Room) Restart(name string, record func(room.Event)) *protocol.Refusal {
-	next := r.match.Settings()
+	next := onOffer(r.match.Settings())
 	arena, unknown := settings.ChooseArena(cmp.Or(name, next.Arena.Name), next.Mode.Arenas)
 	if refusal := cmp.Or(unknown, r.Shell.Draining()); refusal != nil {
 		return refusal
 	}
 	record(room.Event{Arena: arena.Name})
 	next.Arena = arena
-	r.startOn(next, arena != r.match.Settings().Arena)
+	r.startOn(next, arena.Name != r.match.Settings().Arena.Name)
 	return nil
 }
 

@@ -2,9 +2,6 @@ package matchroom
 
 import (
 	"cmp"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/time/rate"
 
@@ -24,20 +21,26 @@ var (
 
 // Say shows a message of the owner's to everybody.
 func (r *Room) Say(message string, record func(room.Event)) *protocol.Refusal {
-	text, refusal := oneLine(message)
+	return r.tellAll(protocol.NoticeSaid, message, record)
+}
+
+// Announce shows one of an operator's, as the server's own.
+func (r *Room) Announce(message string, record func(room.Event)) *protocol.Refusal {
+	return r.tellAll(protocol.NoticeServer, message, record)
+}
+
+func (r *Room) tellAll(kind protocol.NoticeKind, message string, record func(room.Event)) *protocol.Refusal {
+	text, refusal := CheckMessage(message)
 	if refusal == nil {
-		r.notifyAll(protocol.NoticeSaid, text)
+		r.notifyAll(kind, text)
 		record(room.Event{Text: text})
 	}
 	return refusal
 }
 
-// oneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
-// Persian and the scripts of India spell with them, and emoji are made with one.
-func oneLine(message string) (string, *protocol.Refusal) {
-	text := strings.Join(strings.FieldsFunc(message, func(c rune) bool {
-		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
-	}), " ")
+// CheckMessage returns a message as one line, if it is of a length that can be sent.
+func CheckMessage(message string) (string, *protocol.Refusal) {
+	text := room.OneLine(message)
 	if text == "" || len(text) > protocol.MaxChat {
 		return "", errText
 	}
@@ -48,7 +51,7 @@ func (r *Room) chat(p *person, message string) *protocol.Refusal {
 	if !settings.Chat.IsOn(r.resolved.Values) {
 		return protocol.Refuse(protocol.ReasonForbidden, "Chat is off in this room.")
 	}
-	text, refusal := oneLine(message)
+	text, refusal := CheckMessage(message)
 	if refusal == nil {
 		refusal = r.maySpeak(p)
 	}

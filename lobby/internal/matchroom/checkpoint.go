@@ -105,6 +105,9 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	for _, p := range c.Bots {
 		r.botPlaces[p.Seat] = placeOf(p)
 	}
+	if c.Begun && r.match.SecondsLeft() < resolved.Match.Minutes*60 { // it goes on, and does not start
+		r.started = r.match.Number()
+	}
 	r.regathering = c.Begun || !r.private() && !resolved.Match.Warmup
 	r.publishStatus()
 	return r, unusable

@@ -10,7 +10,6 @@ import (
 type observer Room
 
 func (o *observer) Started(settings match.Settings, game match.Game) match.Game {
-	o.Shell.Record(room.Event{Type: "start", Arena: settings.Arena.Name})
 	o.regathering = false
 	return o.Recorder.Start(settings, game, o)
 }
@@ -38,8 +37,10 @@ func (o *observer) Ended(winner *match.Member) {
 	r := (*Room)(o)
 	r.countMatch()
 	r.standings.Replay = ""
-	if id := o.Recorder.End(o.match); id != "" {
-		r.standings.Replay = o.ReplayLink(id)
+	event.Result = o.Recorder.End(o.match)
+	if result := event.Result; result != nil && result.ID != "" {
+		result.Link = o.ReplayLink(result.ID)
+		r.standings.Replay = result.Link
 	}
 	for _, p := range r.people {
 		p.vote = ""

@@ -276,7 +276,7 @@ func (r *Room) leave(p *person, cause error) {
 // hangUp ends p's connection, and returns a word for the cause.
 func (r *Room) hangUp(p *person, cause error) string {
 	p.gone = true
-	return r.Shell.Refused(p.Address, p.HangUp(cause))
+	return r.Shell.Ended(p.Address, p.HangUp(cause))
 }
 
 func (r *Room) remember(p *person) {

@@ -71,6 +71,7 @@ type Room struct {
 	asked    settings.Settings // as last set
 	resolved settings.Resolved // asked, checked and looked up; the mode and the arena in play are the match's
 	changes  int               // how often the settings have been set
+	started  int               // the number of the latest match that has been played
 
 	people    []*person
 	due       []*person   // in this tick
@@ -139,6 +140,7 @@ func (r *Room) Step() {
 	playing := r.match.Seated() > 0
 	if playing {
 		r.Recorder.MarkPlayed()
+		r.recordStart()
 	}
 	scoreboardSent := r.match.Step()
 	if r.announce() || scoreboardSent || r.roll.stale {
@@ -154,6 +156,14 @@ func (r *Room) Step() {
 	}
 	r.flushDue()
 	r.age()
+}
+
+// recordStart tells the feed of a match once somebody plays it, which may be long after it was set up.
+func (r *Room) recordStart() {
+	if m := r.match; r.started != m.Number() && !m.Gathering() && !m.Paused() {
+		r.started = m.Number()
+		r.Shell.Record(room.Event{Type: "start", Arena: m.Settings().Arena.Name})
+	}
 }
 
 // age ends a room that nobody needs any more.
@@ -195,8 +205,33 @@ func (r *Room) Shut(why *protocol.Refusal) {
 	r.people = nil
 }
 
-// Drain starts no further match, and tells the people why.
-func (r *Room) Drain(notice string) {
-	r.match.MakeLast()
+// SetDraining starts no further match, or goes back to starting them, and tells the people so.
+func (r *Room) SetDraining(draining bool, notice string) {
+	r.match.SetLast(draining)
 	r.notifyAll(protocol.NoticeServer, notice)
+}
+
+// SetModes takes the same modes on other arenas. A match that has been played keeps its arena until it ends.
+func (r *Room) SetModes(modes []match.Mode) {
+	r.Modes = modes
+	asked := r.asked
+	asked.Mode, asked.Arena = r.match.Settings().Mode.Name, ""
+	resolved, refusal := settings.Resolve(asked, modes)
+	if refusal != nil { // an arena of its rotation has gone
+		asked.Rotation, r.asked.Rotation = nil, nil
+		resolved, _ = settings.Resolve(asked, modes)
+	}
+	r.resolved = resolved
+	r.match.SetMode(resolved.Match.Mode)
+	playing := r.match.Settings()
+	if r.started != r.match.Number() && len(r.people) == 0 && onOffer(playing).Arena.Source != playing.Arena.Source {
+		r.gatherAgain()
+	}
+	r.Publish()
+}
+
+// onOffer returns next with its arena as the mode has it now or, if that has gone, with the mode's first.
+func onOffer(next match.Settings) match.Settings {
+	next.Arena = cmp.Or(next.Mode.Arena(next.Arena.Name), next.Mode.Arenas[0])
+	return next
 }

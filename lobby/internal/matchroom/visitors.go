@@ -24,6 +24,14 @@ func (r *Room) Visitors() (all []room.Visitor) {
 	return all
 }
 
+// Departed implements room.Kind.
+func (r *Room) Departed() (all []room.Visitor) {
+	for _, d := range slices.Backward(r.departed) {
+		all = append(all, room.Visitor{Name: d.name, Watching: d.watched, Muted: d.muted, Address: d.address.Addr()})
+	}
+	return all
+}
+
 // Identify implements room.Kind.
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	refusal := room.NobodyCalled(name)
@@ -57,20 +65,19 @@ func (r *Room) expel(p *person, why *protocol.Refusal) {
 func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 	for _, p := range slices.Clone(r.people) {
 		meant := name == "" && !p.owner || name != "" && names.Same(p.Name, name)
-		if meant && !p.Bot && address.Key(p.Address) == from {
+		if meant && !p.Bot && from.Overlaps(address.Key(p.Address)) {
 			r.expel(p, why)
 		}
 	}
-	r.forget(func(d departure) bool { return d.address == from && !d.owner })
+	r.forget(func(d departure) bool { return from.Overlaps(d.address) && !d.owner })
 }
 
-// forget keeps nothing of some departures but a mute, which a kick must not lift.
+// forget keeps nothing of some departures but what a ban needs to name them, and a mute, which a kick must not lift.
 func (r *Room) forget(which func(departure) bool) {
-	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return which(d) && !d.muted })
 	for i, d := range r.departed {
 		if which(d) {
 			r.departed[i] = departure{
-				standing: standing{id: d.id, muted: true}, lastPlace: lastPlace{seat: protocol.NoSeat},
+				standing: standing{id: d.id, muted: d.muted}, lastPlace: lastPlace{seat: protocol.NoSeat},
 				name: d.name, at: d.at, address: d.address, watched: true, scoreClaimed: true,
 			}
 		}

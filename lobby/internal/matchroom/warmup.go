@@ -16,6 +16,7 @@ const warmupNotice = "This is a warm-up, in which nothing counts. The host start
 
 // prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
 func (r *Room) prepare(next match.Settings) {
+	next = onOffer(next)
 	next.Warmup = settings.Warmup.IsOn(r.resolved.Values)
 	lowest := r.mayMakeWay()
 	r.Recorder.Stop()

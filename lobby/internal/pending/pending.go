@@ -29,13 +29,12 @@ type Conn struct {
 	OverGuessLimit bool
 	// Greet takes the connection over when its Hello has come, or refuses it.
 	Greet func(protocol.Hello) *protocol.Refusal
+	// Refuse ends it, if it has failed or been refused.
+	Refuse func(cause error)
 }
 
 // A List is the connections that wait. Add may be called from any goroutine, and the rest from one at a time.
 type List struct {
-	// HangUp ends a connection that has failed, or been refused.
-	HangUp func(c peer.Conn, cause error)
-
 	mu      sync.Mutex
 	arrived []Conn // since the last Step
 	count   int    // those and the waiting
@@ -69,7 +68,7 @@ func (l *List) collect(closing bool) {
 func (l *List) Close() {
 	l.collect(true)
 	for _, c := range l.waiting {
-		l.HangUp(c.Conn, peer.ErrStopping)
+		c.Refuse(peer.ErrStopping)
 	}
 	l.waiting = nil
 }
@@ -80,7 +79,7 @@ func (l *List) Step(now time.Time) {
 	l.waiting = slices.DeleteFunc(l.waiting, func(c Conn) bool {
 		done, err := c.poll(now)
 		if err != nil {
-			l.HangUp(c.Conn, err)
+			c.Refuse(err)
 		}
 		return done || err != nil
 	})

@@ -4,7 +4,9 @@ import (
 	"net/netip"
 	"time"
 
+	"sallyport/lobby/internal/secrets"
 	"sallyport/match/replay"
+	"sallyport/protocol"
 )
 
 // Played is a match in the history.
@@ -19,7 +21,12 @@ type Played struct {
 	Winner   string          `json:"winner,omitempty"`
 	CutShort bool            `json:"cut_short"`      // by a restart, or because everybody left
 	Link     string          `json:"link,omitempty"` // whoever has it can watch the replay
+
+	Teams []protocol.Team `json:"teams,omitempty"` // with their scores at the end
 }
+
+// In reports whether the match was played in the room with a code or a link, as typed.
+func (p Played) In(code string) bool { return p.Room == secrets.NormalizeCode(code) }
 
 // A Match is a past match as it is stored.
 type Match struct {

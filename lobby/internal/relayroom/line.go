@@ -82,5 +82,5 @@ func (r *Room) cutOff(end *End, cause error) (reason string) {
 	refusal, _ := errors.AsType[*protocol.Refusal](cause)
 	end.gone = true
 	end.line.Close(refusal)
-	return r.shell.Refused(end.address, refusal)
+	return r.shell.Ended(end.address, refusal)
 }

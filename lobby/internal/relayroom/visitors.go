@@ -18,6 +18,14 @@ func (r *Room) Visitors() (all []room.Visitor) {
 	return all
 }
 
+// Departed implements room.Kind.
+func (r *Room) Departed() (all []room.Visitor) {
+	for _, guest := range slices.Backward(r.departed) {
+		all = append(all, room.Visitor{Name: guest.number.String(), Address: guest.address})
+	}
+	return all
+}
+
 // Identify takes "peer 7", or just "7".
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	typed := strings.ToLower(strings.TrimSpace(name))
@@ -36,7 +44,7 @@ func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 		return
 	}
 	for _, guest := range slices.Clone(r.guests) {
-		if address.Key(guest.address) == from {
+		if from.Overlaps(address.Key(guest.address)) {
 			r.drop(guest, why)
 		}
 	}

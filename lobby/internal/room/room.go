@@ -4,7 +4,10 @@ package room
 
 import (
 	"net/netip"
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"sallyport/lobby/internal/record"
 	"sallyport/protocol"
@@ -35,8 +38,8 @@ type Shell interface {
 	Progressed()
 	// Bars returns what keeps out somebody at an address who holds none of the room's tokens, or nil.
 	Bars(netip.Addr) *protocol.Refusal
-	// Refused counts and logs the end of a connection, and returns a word for its cause. why is nil if the client is gone.
-	Refused(from netip.Addr, why *protocol.Refusal) string
+	// Ended counts the end of a connection, and returns a word for its cause. why is nil if the client is gone.
+	Ended(from netip.Addr, why *protocol.Refusal) string
 	// Close closes the room.
 	Close(why *protocol.Refusal)
 }
@@ -54,9 +57,11 @@ type Kind interface {
 
 	// Visitors returns the people in the room.
 	Visitors() []Visitor
+	// Departed returns those who have left and are still remembered, the latest first. A name may come more than once.
+	Departed() []Visitor
 	// Identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
 	Identify(name string) (Target, *protocol.Refusal)
-	// Evict sends away those from an address who have a name or, if that is empty, all but the owner. It forgets the
+	// Evict sends away those from a network who have a name or, if that is empty, all but the owner. It forgets the
 	// tokens of all from there who are absent, but the owner's.
 	Evict(from netip.Prefix, name string, why *protocol.Refusal)
 	// Disown takes what the last host token gave from everybody but the player with a name, which may be empty.
@@ -84,6 +89,7 @@ type Visitor struct {
 	Alias    string     `json:",omitempty"` // in ASCII, if the name is not
 	Muted    bool       `json:",omitempty"`
 	Line     int        `json:",omitempty"` // their place in the line for a seat
+	Left     bool       `json:",omitempty"` // they are no longer in the room
 	Address  netip.Addr // for operators only
 	// Neighbours are the others in the room who come from the same address, and whom a ban would touch.
 	Neighbours []string
@@ -95,5 +101,14 @@ type Event struct {
 	Bot, VictimBot        bool
 	Key, Value, Text      string
 	Weapon, Arena, Reason string
+	Result                *record.Played
 	From                  netip.Addr // for the log alone
+}
+
+// OneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
+// Persian and the scripts of India spell with them, and emoji are made with one.
+func OneLine(message string) string {
+	return strings.Join(strings.FieldsFunc(message, func(c rune) bool {
+		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
+	}), " ")
 }

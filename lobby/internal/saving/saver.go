@@ -5,11 +5,8 @@ package saving
 import (
 	"bytes"
 	"context"
-	"encoding/json"
-	"fmt"
 	"log/slog"
 	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,8 +25,8 @@ const (
 
 // Config says what a Saver saves, and where.
 type Config struct {
-	Store Store // nil to keep nothing
-	Bans  *bans.List
+	Store    Store // nil to keep nothing
+	Networks *bans.Server
 	// Rooms returns the records of those of the rooms with these codes that run here.
 	Rooms func(codes map[string]bool) Records
 	// History adds the history's news to changes, and returns what to call if the store takes them. Except at a
@@ -42,8 +39,9 @@ type Config struct {
 // A Saver is safe for concurrent use. Only Changed and Progressed may be called under a room's lock.
 type Saver struct {
 	Config
-	wake    chan struct{}
-	trouble atomic.Pointer[string]
+	wake     chan struct{}
+	trouble  atomic.Pointer[string]
+	failures atomic.Int64
 
 	marksMu             sync.Mutex
 	changed, progressed map[string]bool // by code
@@ -63,7 +61,7 @@ func New(config Config) *Saver {
 	}
 }
 
-// Load fills Bans from the store, and returns its rooms. Any of them that is not made again is deleted by the next
+// Load fills Networks from the store, and returns its rooms. Any of them that is not made again is deleted by the next
 // save.
 func (s *Saver) Load() (Records, error) {
 	if s.Store == nil {
@@ -73,16 +71,9 @@ func (s *Saver) Load() (Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	var list []bans.Ban
-	for key, encoded := range stored {
-		var ban bans.Ban
-		if err := json.Unmarshal(encoded, &ban); err != nil {
-			return nil, fmt.Errorf("the stored ban %.64q is damaged: %w", key, err)
-		}
-		list = append(list, ban)
+	if err := s.Networks.Load(stored); err != nil {
+		return nil, err
 	}
-	slices.SortFunc(list, func(a, b bans.Ban) int { return a.Until.Compare(b.Until) })
-	s.Bans.Set(list)
 	s.rooms, s.bans = newLedger(rooms), newLedger(stored)
 	for code := range rooms {
 		s.Changed(code)
@@ -205,7 +196,11 @@ func (s *Saver) Close(stop func() Records) {
 	}
 }
 
+// Failures counts the saves that have failed.
+func (s *Saver) Failures() int { return int(s.failures.Load()) }
+
 func (s *Saver) fail(err error) {
+	s.failures.Add(1)
 	if cause := Cause(err).Error(); s.trouble.Swap(&cause) == nil {
 		s.Log.Log(s.Now(), slog.LevelError, "nothing is being saved", "error", err)
 	}
@@ -213,12 +208,8 @@ func (s *Saver) fail(err error) {
 
 func (s *Saver) write(checkpoint bool) {
 	now := s.Now()
-	if s.Bans.TakeChange(now) {
-		inForce := Records{}
-		for _, ban := range s.Bans.InForce(now, true) {
-			inForce[bans.Key(ban)] = record.Encode(ban)
-		}
-		s.bans.putAll(inForce)
+	if records := s.Networks.TakeRecords(now, record.Encode); records != nil {
+		s.bans.putAll(records)
 	}
 	changes := &Changes{Rooms: maps.Clone(s.rooms.unsaved), Bans: maps.Clone(s.bans.unsaved), Matches: Records{}}
 	historySaved := s.History(changes, checkpoint)

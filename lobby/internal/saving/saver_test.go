@@ -25,7 +25,7 @@ func TestAStoreThatHangsDelaysTheStopButNotTheGoodbyes(t *testing.T) {
 		store := stuckStore{freed: make(chan struct{})}
 		defer close(store.freed)
 		s := New(Config{
-			Store: store, Bans: new(bans.List), Log: logqueue.New(slog.New(slog.DiscardHandler)), Now: time.Now,
+			Store: store, Networks: new(bans.Server), Log: logqueue.New(slog.New(slog.DiscardHandler)), Now: time.Now,
 			Rooms:   func(map[string]bool) Records { return Records{"K7QX2": []byte("room")} },
 			History: func(*Changes, bool) func() { return func() {} },
 		})

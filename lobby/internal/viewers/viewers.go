@@ -30,8 +30,11 @@ type Config struct {
 	Modes []match.Mode
 	Link  func(id string) string
 	// File returns the replay with an ID, to somebody at an address.
-	File   func(id string, from netip.Addr) ([]byte, *protocol.Refusal)
-	HangUp func(c peer.Conn, cause error)
+	File func(id string, from netip.Addr) ([]byte, *protocol.Refusal)
+	// HangUp ends a connection, which has been shown its replay or has not.
+	HangUp func(c peer.Conn, cause error, shown bool)
+	// Lifted reports whether the limits are lifted for an address.
+	Lifted func(netip.Prefix) bool
 	Log    *logqueue.Queue
 }
 
@@ -58,21 +61,24 @@ type viewer struct {
 func New(config Config) *Viewers {
 	vs := &Viewers{Config: config, closing: make(chan struct{}), turn: make(chan struct{}, 1)}
 	vs.work.Every, vs.work.Burst = workShare*time.Microsecond, int(workBurst.Microseconds())
+	vs.work.Lifted = config.Lifted
 	return vs
 }
 
 // Add takes c over and shows it the replay with an ID, or says why not.
 func (vs *Viewers) Add(c peer.Conn, name, id string) *protocol.Refusal {
+	lifted := vs.Lifted(address.Key(c.Address))
 	vs.mu.Lock()
 	defer vs.mu.Unlock()
-	if vs.watching.Len() == maxViewers || len(vs.watching.From(c.Address)) == maxPerAddress {
+	if vs.watching.Len() == maxViewers || len(vs.watching.From(c.Address)) >= maxPerAddress && !lifted {
 		return protocol.Refuse(protocol.ReasonFull,
 			"Too many are watching replays: the limit is %d, and %d from one address.", maxViewers, maxPerAddress)
 	}
 	v := &viewer{Client: peer.NewClient(c, time.Now()), actedAt: time.Now()}
 	vs.watching.Add(c.Address, v)
 	vs.running.Go(func() {
-		vs.HangUp(c, vs.play(v, name, id))
+		cause := vs.play(v, name, id)
+		vs.HangUp(c, cause, v.show != nil)
 		vs.mu.Lock()
 		defer vs.mu.Unlock()
 		vs.watching.Remove(c.Address, v)

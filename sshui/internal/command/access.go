@@ -14,7 +14,8 @@ func (whoamiCmd) Run(c *call) error {
 	who := struct {
 		Role        string `json:"role"`
 		Fingerprint string `json:"fingerprint"`
-	}{"host", c.session.Fingerprint}
+		Name        string `json:"name,omitempty"`
+	}{"host", c.session.Fingerprint, c.actor.Label}
 	if c.actor.Operator {
 		who.Role = "operator"
 	} else if who.Fingerprint == "" {
@@ -27,6 +28,9 @@ func (whoamiCmd) Run(c *call) error {
 			return
 		}
 		fmt.Fprintf(w, "key:\t%s\n", who.Fingerprint)
+		if who.Name != "" {
+			fmt.Fprintf(w, "name:\t%s\n", who.Name)
+		}
 		fmt.Fprintf(w, "\nThe server takes the first key that your client offers. To choose another:\n")
 		fmt.Fprintf(w, "  %s -o IdentitiesOnly=yes -i KEYFILE\n", c.SSH)
 	})

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net/netip"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol/names"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -24,26 +24,24 @@ type banArgs struct {
 
 var errNoName = usageError{errors.New("expected a room's code and a name")}
 
+type reasonFlag struct {
+	Reason string `placeholder:"TEXT" rest:"" help:"Why. They are told."`
+}
+
+type kickCmd struct {
+	personArgs
+	reasonFlag
+}
+
+func (cmd kickCmd) Run(c *call) error {
+	return cmd.doTo(c, lobby.Action{Verb: lobby.Kick, Reason: cmd.Reason})
+}
+
 type banCmd struct {
 	banArgs
 	For    duration `placeholder:"TIME" help:"How long, such as 30m, 12h or 7d. Default: a day."`
-	Server bool     `help:"From every room; also as: ban --server ADDRESS. For operators."`
-}
-
-// A duration is one that may also be given in days.
-type duration time.Duration
-
-func (l *duration) UnmarshalText(text []byte) error {
-	typed, scale := string(text), duration(1)
-	if days, ok := strings.CutSuffix(typed, "d"); ok && strings.Trim(days, "0123456789.") == "" {
-		typed, scale = days+"h", 24
-	}
-	length, err := time.ParseDuration(typed)
-	if err != nil || length <= 0 || duration(length) > math.MaxInt64/scale {
-		return fmt.Errorf("expected a time such as 30m, 12h or 7d, not %q", text)
-	}
-	*l = duration(length) * scale
-	return nil
+	Server bool     `help:"From every room; also as: ban --server ADDRESS or CIDR. For operators."`
+	reasonFlag
 }
 
 func (cmd banCmd) Run(c *call) error {
@@ -72,7 +70,7 @@ func (cmd banCmd) banPerson(c *call) error {
 	}
 	earlier, _ := list(c.actor) // whoever may not see them is refused next
 	banned, err := byName(cmd.Name, func(name string) error {
-		return room.Do(c.actor, lobby.Action{Verb: verb, Arg: name, For: time.Duration(cmd.For)})
+		return room.Do(c.actor, lobby.Action{Verb: verb, Arg: name, For: time.Duration(cmd.For), Reason: cmd.Reason})
 	})
 	if err != nil {
 		return err
@@ -104,11 +102,18 @@ func (cmd banCmd) banPerson(c *call) error {
 
 func (cmd banCmd) banAddress(c *call) error {
 	people := c.peopleAt()
-	ban, err := c.Lobby.Ban(c.actor, withoutQuotes(cmd.Code), time.Duration(cmd.For))
+	ban, err := c.Lobby.BanNetwork(c.actor, withoutQuotes(cmd.Code), time.Duration(cmd.For), cmd.Reason)
 	if err != nil {
 		return err
 	}
-	c.warnOfSharing(people[ban.Address], "They were removed, but for a room's owner.")
+	var removed []string
+	for key, there := range people {
+		if ban.Address.Overlaps(key) {
+			removed = append(removed, there...)
+		}
+	}
+	slices.Sort(removed)
+	c.warnOfSharing(removed, "They were removed, but for a room's owner.")
 	return c.printBans([]lobby.Banned{ban})
 }
 
@@ -213,10 +218,11 @@ func (c *call) printBans(bans []lobby.Banned) error {
 			fmt.Fprintln(w, "No bans.")
 			return
 		}
-		fmt.Fprintf(w, "FROM\tNAME\t%sUNTIL\tBY\n", c.operatorsColumn("ADDRESS"))
+		fmt.Fprintf(w, "FROM\tNAME\t%sUNTIL\tBY\tREASON\n", c.operatorsColumn("ADDRESS"))
 		for _, b := range bans {
-			fmt.Fprintf(w, "%s\t%s\t%s%s\t%s\n", cmp.Or(b.Room, "server"), plain.Text(cmp.Or(b.Name, "-")),
-				c.operatorsColumn(b.Address.String()), b.Until.UTC().Format(time.RFC3339), plain.Text(b.By))
+			fmt.Fprintf(w, "%s\t%s\t%s%s\t%s\t%s\n", cmp.Or(b.Room, "server"), orDash(b.Name),
+				c.operatorsColumn(b.Address.String()), b.Until.UTC().Format(time.RFC3339),
+				plain.Text(backend.Key{ID: b.By, Name: b.ByName}.String()), orDash(b.Reason))
 		}
 	})
 }

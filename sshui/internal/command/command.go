@@ -12,8 +12,8 @@ import (
 	"github.com/alecthomas/kong"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
-	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 	"sallyport/sshui/internal/sshd"
 )
@@ -69,27 +69,24 @@ type grammar struct {
 	Enroll enrollCmd `cmd:"" group:"Access" help:"Become the server's first operator."`
 
 	Arenas arenasCmd `cmd:"" group:"This server" help:"List the arenas."`
-	Nodes  nodesCmd  `cmd:"" group:"This server" help:"List a cluster's nodes. For operators."`
-	Drain  drainCmd  `cmd:"" saves:"" group:"This server" help:"Stop when the matches are over. For operators."`
 	Help   helpCmd   `cmd:"" group:"This server" help:"List the commands, or explain one."`
+
+	Server   serverCmd   `cmd:"" group:"For operators" help:"Show the server's load, limits and health."`
+	Allow    allowCmd    `cmd:"" saves:"" group:"For operators" help:"Lift the limits for a network, or list those."`
+	Disallow disallowCmd `cmd:"" saves:"" group:"For operators" help:"Put a network's limits back."`
+	Reload   reloadCmd   `cmd:"" group:"For operators" help:"Read the folder of arenas again."`
+	Backup   backupCmd   `cmd:"" group:"For operators" help:"Write a tar of the data: add > FILE."`
+	Drain    drainCmd    `cmd:"" saves:"" group:"For operators" help:"Stop when the matches are over."`
+	Nodes    nodesCmd    `cmd:"" group:"For operators" help:"List a cluster's nodes."`
 }
 
 func newGrammar() *grammar {
 	return &grammar{Create: createCmd{Settings: lobby.NewSettingFlags(lobby.Settings{})}}
 }
 
-// A Server is what commands act on.
-type Server struct {
-	Lobby  *lobby.Lobby
-	Runner *games.Runner
-	SSH    string // what visitors type to reach it
-	// Enroll makes the session's key the first operator's, if the token is right.
-	Enroll func(session *sshd.Session, token string) error
-}
-
 // A call is one run of a command.
 type call struct {
-	Server
+	backend.Server
 	session *sshd.Session
 	actor   lobby.Actor
 	json    bool
@@ -100,7 +97,7 @@ type call struct {
 type usageError struct{ error }
 
 // Run runs the session's command as actor and returns its exit status. No command means help.
-func Run(session *sshd.Session, actor lobby.Actor, server Server) int {
+func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) int {
 	c := &call{Server: server, session: session, actor: actor}
 	err := c.run()
 	if err == nil {

@@ -19,6 +19,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/sshd"
 )
@@ -76,9 +77,9 @@ func (*peer) Flush()                  {}
 func (*peer) Close(*protocol.Refusal) {}
 
 // newRoom returns a server with a room that is owner's, and has one player.
-func newRoom(t rapid.TB) (Server, *lobby.Room) { return newRoomWith(t, "ann lee") }
+func newRoom(t rapid.TB) (backend.Server, *lobby.Room) { return newRoomWith(t, "ann lee") }
 
-func newRoomWith(t rapid.TB, names ...string) (Server, *lobby.Room) {
+func newRoomWith(t rapid.TB, names ...string) (backend.Server, *lobby.Room) {
 	now := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 	l, err := lobby.New(lobby.Config{
 		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
@@ -100,7 +101,7 @@ func newRoomWith(t rapid.TB, names ...string) (Server, *lobby.Room) {
 		t.Fatalf("the room has no player (%v)", err)
 	}
 	enroll := func(*sshd.Session, string) error { return errors.New("no") }
-	return Server{Lobby: l, Runner: &games.Runner{Lobby: l}, SSH: "ssh host", Enroll: enroll}, room
+	return backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l}, SSH: "ssh host", Enroll: enroll}, room
 }
 
 func TestJSONEscapesWhatCannotBeSeen(t *testing.T) {

@@ -2,10 +2,13 @@ package command
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"net/url"
 	"strings"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/describe"
 )
 
 // roomArg is the first argument of every command about one room.
@@ -37,7 +40,11 @@ func (arg roomArg) apply(c *call, action lobby.Action) (*lobby.Room, error) {
 
 // do does something to the room, and prints its status after that.
 func (arg roomArg) do(c *call, verb lobby.Verb, argument string) error {
-	room, err := arg.apply(c, lobby.Action{Verb: verb, Arg: argument})
+	return arg.act(c, lobby.Action{Verb: verb, Arg: argument})
+}
+
+func (arg roomArg) act(c *call, action lobby.Action) error {
+	room, err := arg.apply(c, action)
 	if err != nil {
 		return err
 	}
@@ -62,9 +69,9 @@ type (
 	}
 	sayCmd struct {
 		roomArg
-		Text string `arg:"" rest:""`
+		Text string `arg:"" optional:"" rest:"" usual:""`
+		All  bool   `help:"In every room, as: say --all TEXT. For operators."`
 	}
-	kickCmd   struct{ personArgs }
 	muteCmd   struct{ personArgs }
 	unmuteCmd struct{ personArgs }
 	teamCmd   struct {
@@ -79,9 +86,13 @@ type personArgs struct {
 	Name string `arg:"" rest:""`
 }
 
-// doTo does something to them. more goes after their name.
-func (args personArgs) doTo(c *call, verb lobby.Verb, more string) error {
-	_, err := byName(args.Name, func(name string) error { return args.do(c, verb, name+more) })
+// doTo does something to them. The action's Arg goes after their name.
+func (args personArgs) doTo(c *call, action lobby.Action) error {
+	more := action.Arg
+	_, err := byName(args.Name, func(name string) error {
+		action.Arg = name + more
+		return args.act(c, action)
+	})
 	return err
 }
 
@@ -91,18 +102,37 @@ func (cmd restartCmd) Run(c *call) error { return cmd.do(c, lobby.Restart, "") }
 func (cmd lockCmd) Run(c *call) error    { return cmd.do(c, lobby.Lock, "") }
 func (cmd unlockCmd) Run(c *call) error  { return cmd.do(c, lobby.Unlock, "") }
 func (cmd closeCmd) Run(c *call) error   { return cmd.do(c, lobby.Close, "") }
-func (cmd sayCmd) Run(c *call) error     { return cmd.do(c, lobby.Say, withoutQuotes(cmd.Text)) }
 
-func (cmd kickCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Kick, "") }
-func (cmd muteCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Mute, "") }
-func (cmd unmuteCmd) Run(c *call) error { return cmd.doTo(c, lobby.Unmute, "") }
+func (cmd muteCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Action{Verb: lobby.Mute}) }
+func (cmd unmuteCmd) Run(c *call) error { return cmd.doTo(c, lobby.Action{Verb: lobby.Unmute}) }
+
+func (cmd sayCmd) Run(c *call) error {
+	switch {
+	case !cmd.All && cmd.Text == "":
+		return usageError{errors.New(`expected "<text>" after the room's code`)}
+	case !cmd.All:
+		return cmd.do(c, lobby.Say, withoutQuotes(cmd.Text))
+	}
+	text := strings.TrimSpace(cmd.Code + " " + cmd.Text) // there is no code, so that is the first word
+	told, missed, err := c.Lobby.SayAll(c.actor, withoutQuotes(text))
+	if err != nil {
+		return err
+	}
+	if len(missed) > 0 {
+		c.warn("these rooms are relayed or on their way to another node, and were not told: " + strings.Join(missed, ", "))
+	}
+	return c.print(map[string][]string{"told": append([]string{}, told...)}, func(w io.Writer) {
+		fmt.Fprintf(w, "Said in %s.\n", describe.Counted(len(told), "room"))
+	})
+}
 
 func (cmd teamCmd) Run(c *call) error {
 	cut := strings.LastIndexByte(cmd.Words, ' ')
 	if cut < 0 {
 		return usageError{errors.New("expected a room's code, a name and a team")}
 	}
-	return personArgs{cmd.roomArg, cmd.Words[:cut]}.doTo(c, lobby.Team, " "+withoutQuotes(cmd.Words[cut+1:]))
+	move := lobby.Action{Verb: lobby.Team, Arg: " " + withoutQuotes(cmd.Words[cut+1:])}
+	return personArgs{cmd.roomArg, cmd.Words[:cut]}.doTo(c, move)
 }
 
 func (cmd setCmd) Run(c *call) error {

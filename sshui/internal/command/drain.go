@@ -11,10 +11,28 @@ import (
 )
 
 type drainCmd struct {
-	Within duration `placeholder:"TIME" help:"Stop after this long in any case, such as 90s or 1h. Default: 15m."`
+	Within duration `placeholder:"TIME" xor:"how" help:"Stop after this long in any case, such as 90s. Default: 15m."`
+	Cancel bool     `xor:"how" help:"Call the drain off."`
+}
+
+func (drainCmd) cancel(c *call) error {
+	was, err := c.Lobby.CancelDrain(c.actor)
+	if err != nil {
+		return err
+	}
+	return c.print(map[string]bool{"cancelled": was}, func(w io.Writer) {
+		if was {
+			fmt.Fprintln(w, "The drain is called off, and the players have been told.")
+		} else {
+			fmt.Fprintln(w, "The server was not draining.")
+		}
+	})
 }
 
 func (cmd drainCmd) Run(c *call) error {
+	if cmd.Cancel {
+		return cmd.cancel(c)
+	}
 	here := describe.Here(c.Lobby.Rooms(c.actor)) // before they begin to go
 	until, err := c.Lobby.Drain(c.actor, time.Duration(cmd.Within))
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"sallyport/lobby"
@@ -14,21 +15,31 @@ import (
 )
 
 type historyCmd struct {
-	Limit uint `placeholder:"N" help:"Only the newest N."`
-	Links bool `help:"Show each match's link in place of its ID. Whoever has it can watch."`
+	Room  string `placeholder:"CODE" help:"Only those of this room."`
+	Since moment `placeholder:"TIME" rest:"" help:"Only those that ended since, such as 3h, 7d or 2030-01-02."`
+	Limit uint   `placeholder:"N" help:"Only the newest N."`
+	Links bool   `help:"Show each match's link in place of its ID. Whoever has it can watch."`
 }
 
 func (cmd historyCmd) Run(c *call) error {
+	c.takeToken(cmd.Room)
 	history, err := c.Lobby.History(c.actor)
 	if err != nil {
 		return err
 	}
+	empty := "No match has been played in a room of yours."
+	if len(history) > 0 {
+		empty = "None of your past matches fits that."
+	}
+	history = slices.DeleteFunc(history, func(p lobby.Played) bool {
+		return cmd.Room != "" && !p.In(cmd.Room) || p.Ended.Before(cmd.Since.at)
+	})
 	if cmd.Limit > 0 {
 		history = history[:min(cmd.Limit, uint(len(history)))]
 	}
 	return c.print(history, func(w io.Writer) {
 		if len(history) == 0 {
-			fmt.Fprintln(w, "No match has been played in a room of yours.")
+			fmt.Fprintln(w, empty)
 			return
 		}
 		heading, name := "ID", func(p lobby.Played) string { return p.ID }

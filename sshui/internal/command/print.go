@@ -2,6 +2,7 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"sallyport/protocol/names"
+	"sallyport/sshui/internal/plain"
 )
 
 // print writes value as one line of JSON if that was asked for. Otherwise it writes text, with tabs made into columns.
@@ -27,6 +29,8 @@ func (c *call) print(value any, text func(io.Writer)) error {
 	}
 	return c.send(out.Bytes())
 }
+
+func orDash(cell string) string { return cmp.Or(plain.Text(cell), "-") }
 
 // send writes a packet's worth at a time, since each write has a deadline that a large file on a slow link would miss.
 func (c *call) send(data []byte) error {

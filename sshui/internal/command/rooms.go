@@ -1,10 +1,12 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/plain"
 )
@@ -38,8 +40,29 @@ func (c *call) printSecrets(created *lobby.Created) error {
 
 type roomsCmd struct{}
 
+// named returns nil for a room that nobody owns.
+func (c *call) named(owner lobby.Owner) *backend.Owner {
+	if len(owner.IDs) == 0 && !owner.MadeFrom.IsValid() {
+		return nil
+	}
+	return new(c.Owner(owner))
+}
+
 func (roomsCmd) Run(c *call) error {
-	rooms, nodes := c.Lobby.Rooms(c.actor), c.nodes()
+	type roomView struct {
+		*lobby.Status
+		Owner *backend.Owner `json:"owner,omitempty"`
+	}
+	rooms, nodes := []roomView{}, c.nodes()
+	for _, status := range c.Lobby.Rooms(c.actor) {
+		rooms = append(rooms, roomView{Status: status})
+	}
+	if overview, err := c.Lobby.Overview(c.actor); err == nil {
+		rooms = rooms[:0]
+		for _, r := range overview.Rooms {
+			rooms = append(rooms, roomView{r.Status, c.named(r.Owner)})
+		}
+	}
 	inCluster := func(cell string) string {
 		if len(nodes) == 0 {
 			return ""
@@ -47,10 +70,11 @@ func (roomsCmd) Run(c *call) error {
 		return plain.Text(cell) + "\t"
 	}
 	return c.print(rooms, func(w io.Writer) {
-		fmt.Fprintf(w, "CODE\tSTATE\tMODE\tARENA\tPLAYERS\t%sINVITE\n", inCluster("NODE"))
+		fmt.Fprintf(w, "CODE\tSTATE\tMODE\tARENA\tPLAYERS\t%sINVITE\t%s\n", inCluster("NODE"), c.operatorsColumn("OWNER"))
 		for _, r := range rooms {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s%s\n", r.Code, describe.StateOf(r), r.Mode, describe.Arena(r),
-				describe.Seats(r), inCluster(describe.NodeOf(r, nodes)), r.Invite)
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s%s\t%s\n", r.Code, describe.StateOf(r.Status), r.Mode,
+				describe.Arena(r.Status), describe.Seats(r.Status), inCluster(describe.NodeOf(r.Status, nodes)), r.Invite,
+				c.operatorsColumn(plain.Text(cmp.Or(r.Owner, &backend.Owner{}).String())))
 		}
 	})
 }

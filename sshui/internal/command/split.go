@@ -18,7 +18,7 @@ var word = regexp.MustCompile(`(?s)('[^']*'|"(?:\\.|[^"\\])*")(?:\s|$)|\S+`)
 // split cuts a command line into arguments, with a shell's quoting. An argument tagged "rest" is different: it takes
 // all the words that are left, but for the command's own flags. It and the arguments before it stay as they were typed.
 // That is because ssh joins its arguments after the user's shell has removed their quotes, so that `say CODE "don't"`
-// arrives with half a pair.
+// arrives with half a pair. The value of a flag that is tagged so goes on in the same way, up to the next flag.
 func split(line string, root *kong.Node) (args []string, err error) {
 	var (
 		command      = root
@@ -27,8 +27,12 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		isValue      bool // the word belongs to the flag before it
 		flagsAreOver bool
 	)
-	for _, typed := range word.FindAllString(line, -1) {
-		typed = strings.TrimSpace(typed)
+	words := word.FindAllString(line, -1)
+	for i := range words {
+		words[i] = strings.TrimSpace(words[i])
+	}
+	for i := 0; i < len(words); i++ {
+		typed := words[i]
 		flag := findFlag(command, typed)
 		switch {
 		case isValue:
@@ -39,11 +43,17 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		case before == 0 && (flag == nil || flagsAreOver):
 			rest = append(rest, typed)
 			continue
+		case flag != nil && flag.Tag.Has("rest") && !flagsAreOver:
+			// While an argument is missing, the words after the value's first must be that.
+			missing := before > 0 || before == 0 && len(rest) == 0 && command.Positional[len(first)].Required
+			value, more := restOfFlag(command, words[i:], missing)
+			args, i = append(args, "--"+flag.Name+"="+value), i+more
+			continue
 		case isFlag(typed) && !flagsAreOver:
 			isValue = flag != nil && !flag.IsBool() && !strings.Contains(typed, "=")
 		case command == root:
-			if i := slices.IndexFunc(root.Children, func(n *kong.Node) bool { return n.Name == typed }); i >= 0 {
-				command = root.Children[i]
+			if at := slices.IndexFunc(root.Children, func(n *kong.Node) bool { return n.Name == typed }); at >= 0 {
+				command = root.Children[at]
 				before = slices.IndexFunc(command.Positional, func(v *kong.Value) bool { return v.Tag.Has("rest") })
 			}
 		case before > 0:
@@ -64,6 +74,22 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		args = append(append(args, "--"), first...)
 	}
 	return args, nil
+}
+
+// restOfFlag returns the value of the flag that words begin with, and how many more of them that takes.
+func restOfFlag(command *kong.Node, words []string, oneWord bool) (value string, more int) {
+	var parts []string
+	if _, joined, has := strings.Cut(words[0], "="); has {
+		parts = append(parts, joined)
+	}
+	for _, typed := range words[1:] {
+		whole := len(parts) == 1 && (oneWord || withoutQuotes(parts[0]) != parts[0])
+		if whole || typed == "--" || findFlag(command, typed) != nil {
+			break
+		}
+		parts, more = append(parts, typed), more+1
+	}
+	return withoutQuotes(strings.Join(parts, " ")), more
 }
 
 // withoutQuotes returns an argument that stayed as typed without the quotes around it, if it is quoted as a whole.

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/plain"
 )
@@ -20,12 +21,13 @@ func (cmd statusCmd) Run(c *call) error {
 	return c.printStatus(room)
 }
 
-// A statusView is a status with what only some may see: who is watching, and everybody's address.
+// A statusView is a status with what only some may see: who is watching, everybody's address, and the owner.
 type statusView struct {
 	*lobby.Status
-	Players  []playerView  `json:"players"`
-	Watching []watcherView `json:"watching,omitempty"`
-	Relay    *relayView    `json:"relay,omitempty"`
+	Players  []playerView   `json:"players"`
+	Watching []watcherView  `json:"watching,omitempty"`
+	Relay    *relayView     `json:"relay,omitempty"`
+	Owner    *backend.Owner `json:"owner,omitempty"`
 }
 
 type playerView struct {
@@ -44,6 +46,8 @@ type watcherView struct {
 func (c *call) printStatus(room *lobby.Room) error {
 	view := statusView{Status: room.Status(), Players: []playerView{}}
 	visitors, _ := room.Visitors(c.actor) // refused to a stranger, who gets the rest
+	owner, _ := room.Owner(c.actor)       // and this to all but operators
+	view.Owner = c.named(owner)
 	addresses := map[string]netip.Addr{}
 	for _, v := range visitors {
 		addresses[v.Name] = v.Address
@@ -63,6 +67,9 @@ func (c *call) printStatus(room *lobby.Room) error {
 			return
 		}
 		printRoom(w, view.Status)
+		if view.Owner != nil {
+			fmt.Fprintf(w, "owner:\t%s\n", plain.Text(view.Owner.String()))
+		}
 		if nodes := c.nodes(); len(nodes) > 0 {
 			fmt.Fprintf(w, "node:\t%s\n", plain.Text(describe.NodeOf(view.Status, nodes)))
 		}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"sallyport/lobby"
@@ -20,7 +22,20 @@ const tailInterval = 100 * time.Millisecond
 var errRevoked = errors.New("the room has a new host token, so you own it no longer")
 
 type tailCmd struct {
-	Code string `arg:"" optional:""`
+	Code string   `arg:"" optional:""`
+	New  bool     `help:"Skip the recent events."`
+	Type []string `placeholder:"TYPE" help:"Only these, such as end or join,leave."`
+}
+
+// Validate is called by kong. A mistyped type would otherwise wait for ever.
+func (cmd *tailCmd) Validate() error {
+	for i, typed := range cmd.Type {
+		cmd.Type[i] = strings.ToLower(strings.TrimSpace(typed))
+		if known := lobby.EventTypes(); !slices.Contains(known, cmd.Type[i]) {
+			return fmt.Errorf("no event is of the type %.32q; choose from: %s", typed, strings.Join(known, ", "))
+		}
+	}
+	return nil
 }
 
 func (cmd tailCmd) open(c *call) (*lobby.Tail, error) {
@@ -43,6 +58,9 @@ func (cmd tailCmd) Run(c *call) error {
 	if err != nil {
 		return err
 	}
+	if cmd.New {
+		tail.Skip()
+	}
 	ctx, ticks := c.session.Context(), time.Tick(tailInterval)
 	for {
 		// When the server stops there is a last look, for the events that say so.
@@ -57,11 +75,13 @@ func (cmd tailCmd) Run(c *call) error {
 		if err := cmd.print(c, events, missed); err != nil {
 			return err
 		}
-		if cmd.Code != "" && len(events) > 0 && events[len(events)-1].Type == string(lobby.Close) {
-			if events[len(events)-1].Stops() {
+		if last := len(events) - 1; cmd.Code != "" && last >= 0 {
+			if events[last].Stops() {
 				return sshd.ErrStopping
 			}
-			return nil
+			if events[last].Type == string(lobby.Close) {
+				return nil
+			}
 		}
 		if ended != nil {
 			return ended
@@ -75,42 +95,27 @@ func (cmd tailCmd) Run(c *call) error {
 	}
 }
 
-// A tailLine is an event, or of type "missed" the count of those that were lost in its place.
-type tailLine struct {
-	lobby.Event
-	Count int `json:"count,omitempty"`
-}
-
-func (l tailLine) text() string {
-	if l.Count > 0 {
-		return fmt.Sprintf("missed %d events by falling behind", l.Count)
-	}
-	return plain.Text(l.String())
-}
-
 func (cmd tailCmd) print(c *call, events []lobby.Event, missed int) error {
-	if len(events) == 0 {
-		return nil
-	}
-	var lines []tailLine
-	if missed > 0 {
-		gap := lobby.Event{Time: events[0].Time, Type: "missed"}
+	var lines []lobby.Event
+	if missed > 0 { // whatever the types, since some that are wanted may be among those
+		gap := lobby.Event{Time: events[0].Time, Type: "missed", Count: missed}
 		if cmd.Code != "" {
 			gap.Room = events[0].Room
 		}
-		lines = append(lines, tailLine{gap, missed})
+		lines = append(lines, gap)
 	}
 	for _, e := range events {
-		lines = append(lines, tailLine{Event: e})
+		if len(cmd.Type) == 0 || slices.Contains(cmd.Type, e.Type) {
+			lines = append(lines, e)
+		}
 	}
 	var out bytes.Buffer
-	for _, l := range lines {
+	for _, e := range lines {
 		if !c.json {
-			fmt.Fprintf(&out, "%s  %-5s  %s\n", l.Time.UTC().Format(time.RFC3339), cmp.Or(l.Room, "-"), l.text())
-		} else if err := writeJSON(&out, l); err != nil {
+			fmt.Fprintf(&out, "%s  %-5s  %s\n", e.Time.UTC().Format(time.RFC3339), cmp.Or(e.Room, "-"), plain.Text(e.String()))
+		} else if err := writeJSON(&out, e); err != nil {
 			return err
 		}
 	}
-	_, err := out.WriteTo(c.session.Stdout)
-	return err
+	return c.send(out.Bytes())
 }

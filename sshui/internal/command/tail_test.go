@@ -97,7 +97,7 @@ func TestStalledTailHoldsUpNobodyAndIsToldWhatItMissed(t *testing.T) {
 		must(t, room.Do(owner, lobby.Action{Verb: lobby.Close}))
 		next, missed := 0, 0
 		for lines := json.NewDecoder(output); lines.More(); {
-			var line tailLine
+			var line lobby.Event
 			must(t, lines.Decode(&line))
 			switch line.Type {
 			case "missed":

@@ -2,18 +2,20 @@ package command
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/sshd"
 	"sallyport/tools/spec"
 )
 
 // try returns all that a command has printed, and whether it succeeded.
-func try(server Server, by lobby.Actor, line string) (string, bool) {
+func try(server backend.Server, by lobby.Actor, line string) (string, bool) {
 	var out strings.Builder
 	status := Run(sshd.NewLocalSession(context.Background(), line, &out, &out), by, server)
 	return out.String(), status == statusOK
@@ -66,6 +68,28 @@ func TestWhatPeopleTypeIsUnderstoodOrExplained(t *testing.T) {
 		typed := strings.NewReplacer("CODE", secrets.Code, "TOKEN", secrets.HostToken).Replace(line)
 		if out, _ := try(server, stranger, typed); !strings.Contains(out, want) || strings.Contains(out, secrets.HostToken) {
 			t.Errorf("%s: got %q, want %q", line, out, want)
+		}
+	}
+}
+
+func TestAReasonNeedsNoSecondLayerOfQuotes(t *testing.T) {
+	for line, want := range map[string]string{
+		"kick CODE ann lee --reason you don't listen":        "you don't listen",
+		"kick CODE ann lee --reason=you don't listen --json": "you don't listen",
+		`kick CODE --reason "be nice" ann lee`:               "be nice",
+		"kick --reason spam CODE ann lee":                    "spam",
+		"kick CODE --reason spam ann lee":                    "spam",
+		"ban CODE ann lee --reason too loud --for 1h":        "too loud",
+		"ban --server 10.0.0.0/8 --reason too loud":          "too loud",
+	} {
+		server, room := newRoom(t)
+		if out, ok := try(server, operator, strings.Replace(line, "CODE", room.Status().Code, 1)); !ok {
+			t.Fatalf("%s: %s", line, out)
+		}
+		tail, _ := server.Lobby.Tail(operator)
+		events, _ := tail.Events()
+		if !slices.ContainsFunc(events, func(e lobby.Event) bool { return e.By != "" && e.Reason == want }) {
+			t.Errorf("%s: the events are %v", line, events)
 		}
 	}
 }

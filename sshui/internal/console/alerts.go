@@ -1,24 +1,28 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
+	"net/netip"
 	"strings"
 	"time"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
 )
 
 // alerts are what every screen says about the server, under the header.
 type alerts struct {
 	saveTrouble string
 	drainUntil  time.Time
+	crowded     lobby.Event // the latest refusal by address, for an operator; of no type if there is none
 }
 
 func (c *console) refreshAlerts() (changed bool) {
 	before := c.alerts
-	c.alerts = alerts{c.lobby.SaveTrouble(), c.lobby.Draining()}
+	c.alerts = alerts{c.lobby.SaveTrouble(), c.lobby.Draining(), *cmp.Or(c.lobby.Crowding(c.actor), &lobby.Event{})}
 	return c.alerts != before
 }
 
@@ -40,7 +44,40 @@ func (c *console) alertLines() (lines []string) {
 		}
 		add("! Draining: "+what+" stops "+c.clock.deadline(until)+".", draw.Warn)
 	}
+	if e := c.alerts.crowded; e.Type != "" {
+		add("! Refused from "+c.network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.", draw.Warn)
+	}
 	return lines
+}
+
+// allowCrowded takes the address that the alert shows, although a later one may have been refused since.
+func (c *console) allowCrowded() {
+	allowed, err := c.lobby.Allow(c.actor, c.alerts.crowded.Address.String(), 24*time.Hour)
+	c.report(err, "The limits are lifted for "+c.network(allowed.Address)+" for a day. They can try again now.")
+}
+
+// network returns an address or a CIDR as the screens may show it.
+func (c *console) network(network netip.Prefix) string {
+	switch {
+	case c.hidden || !network.IsValid():
+		return "a hidden address"
+	case network.IsSingleIP():
+		return network.Addr().String()
+	}
+	return network.String()
+}
+
+func (c *console) drainAction() action {
+	switch {
+	case !c.alerts.drainUntil.IsZero():
+		return on(keyDrain, "call off[ the drain]", func() {
+			_, err := c.lobby.CancelDrain(c.actor)
+			c.report(err, "The drain is called off, and the players have been told.")
+		})
+	case len(c.lobby.Nodes()) > 1:
+		return on(keyDrain, "drain[, and stop this node]", c.askDrain)
+	}
+	return on(keyDrain, "drain[, and stop the server]", c.askDrain)
 }
 
 func (c *console) askDrain() {
@@ -50,14 +87,14 @@ func (c *console) askDrain() {
 		if len(codes) > listed {
 			codes = append(codes[:listed], fmt.Sprint(len(codes)-listed, " more"))
 		}
-		when = fmt.Sprintf("Nothing new starts, and it waits up to %d minutes for the matches in %s.",
+		when = fmt.Sprintf("Nothing new starts, and it waits up to %d minutes for the matches in %s. Until then, D calls it off.",
 			lobby.DefaultDrainTime/time.Minute, strings.Join(codes, ", "))
 	}
 	question := "Stop the server? " + when
 	if describe.HandsOver(c.lobby.Nodes()) {
 		question = "Stop this node? Its rooms move to the others, with their players, and this console closes."
 	}
-	c.confirm("Drain", question+" This cannot be called off.", func() {
+	c.confirm("Drain", question, func() {
 		_, err := c.lobby.Drain(c.actor, lobby.DefaultDrainTime)
 		c.report(err, "The players have been told.")
 	})

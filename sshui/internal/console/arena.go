@@ -63,7 +63,7 @@ func (s *arenaScreen) view(width, height int) []string {
 	for i, a := range s.offered {
 		note := ""
 		if votes := s.votes[a.Name]; votes > 0 {
-			note = draw.Good(counted(votes, "vote"))
+			note = draw.Good(describe.Counted(votes, "vote"))
 		} else if a.Name == s.inPlay {
 			note = draw.Quiet("in play")
 		}

@@ -16,16 +16,26 @@ type bansScreen struct {
 	list    func(lobby.Actor) ([]lobby.Banned, error)
 	lift    func(who string) error
 	extra   []action
+	raise   func(lobby.Banned) // to the server; nil if that cannot be done
 
 	bans   []lobby.Banned
 	chosen int
 }
 
 func roomBans(s *roomScreen) *bansScreen {
-	return &bansScreen{
+	screen := &bansScreen{
 		console: s.console, heading: "Bans from " + s.status.Code, list: s.room.Bans,
 		lift: func(who string) error { return s.room.Do(s.actor, lobby.Action{Verb: lobby.Unban, Arg: who}) },
 	}
+	if s.actor.Operator {
+		screen.raise = func(ban lobby.Banned) {
+			name := plain.Text(ban.Name)
+			s.confirm("Ban from the server", "Keep "+name+" out of every room?", func() {
+				s.do(lobby.Action{Verb: lobby.BanEverywhere, Arg: ban.Address.String()}, "Banned "+name+" from the server.")
+			})
+		}
+	}
+	return screen
 }
 
 func serverBans(c *console) *bansScreen {
@@ -36,14 +46,21 @@ func serverBans(c *console) *bansScreen {
 	}
 }
 
+func addressRow() *row {
+	const longest = 49 // IPv6, with a prefix
+	return entry("Address", "", longest)
+}
+
+func reasonRow() *row { return entry("Reason", "", lobby.MaxReason) }
+
 func (c *console) askAddress() {
-	const longestAddress = 49 // IPv6, with a prefix
-	address := entry("Address", "", longestAddress)
+	address, reason := addressRow(), reasonRow()
 	lasts, length := lengthRow()
 	c.ask("Ban from the server", "ban", func() bool {
-		ban, err := c.lobby.Ban(c.actor, address.value(), length())
-		return c.report(err, "Banned "+ban.Address.String()+" for "+lasts.value()+".")
-	}, address, lasts).note = says("Everybody who plays from there is sent away, except from their own room.", draw.Warn)
+		ban, err := c.lobby.BanNetwork(c.actor, address.value(), length(), reason.value())
+		return c.report(err, "Banned "+c.network(ban.Address)+" for "+lasts.value()+".")
+	}, address, lasts, reason).note = says("One address, or a network such as 203.0.113.0/24. "+
+		"Everybody who plays from there is sent away, except from their own room.", draw.Warn)
 }
 
 func (*bansScreen) title() string { return "bans" }
@@ -59,7 +76,11 @@ func (s *bansScreen) actions() []action {
 	if len(s.bans) == 0 {
 		return s.extra
 	}
-	return slices.Concat([]action{on(keyEnter, "unban", s.unban)}, s.extra,
+	all := []action{on(keyEnter, "unban", s.unban)}
+	if s.raise != nil {
+		all = append(all, on(keyRaise, "raise to the server", func() { s.raise(s.bans[s.chosen]) }))
+	}
+	return slices.Concat(all, s.extra,
 		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.bans)) }))
 }
 
@@ -79,17 +100,20 @@ func (s *bansScreen) view(width, height int) []string {
 	addressWidth := len("ADDRESS")
 	for i, ban := range s.bans {
 		address := draw.Quiet("hidden")
-		if ban.Address.IsValid() {
-			address = ban.Address.String()
+		if ban.Address.IsValid() && !s.hidden {
+			address = s.network(ban.Address)
 		}
 		addressWidth = max(addressWidth, draw.Width(address))
 		rows = append(rows, []string{
 			choice(plain.Text(cmp.Or(ban.Name, "-")), i == s.chosen), address,
-			s.clock.date(ban.Until), plain.Text(s.called(ban.By)),
+			s.clock.date(ban.Until), s.called(ban.By, ban.ByName), plain.Text(ban.Reason),
 		})
 	}
-	return listPanel(s.heading, "", "Nobody is banned.", []draw.Column{
-		{Heading: "  NAME", Width: draw.Widest(rows, 0, 18, width/2)}, {Heading: "ADDRESS", Width: addressWidth},
-		{Heading: "ENDS", Width: 12}, {Heading: "BY", Width: 18},
-	}, rows, s.chosen, width, height)
+	columns := []draw.Column{
+		{Heading: "  NAME", Width: draw.Widest(rows, 0, 8, width/2)}, {Heading: "ADDRESS", Width: addressWidth},
+		{Heading: "ENDS", Width: draw.Widest(rows, 2, 4, 12)}, {Heading: "BY", Width: draw.Widest(rows, 3, 2, width/4)},
+		{Heading: "REASON"},
+	}
+	columns[4].Width = max(width-draw.FrameWidth-draw.TableWidth(columns), 1)
+	return listPanel(s.heading, "", "Nobody is banned.", columns, rows, s.chosen, width, height)
 }

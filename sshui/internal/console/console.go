@@ -13,6 +13,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/games"
@@ -47,11 +48,10 @@ type holder interface{ close() }
 // console is the Bubble Tea model.
 type console struct {
 	session     *sshd.Session
+	backend     backend.Server
 	lobby       *lobby.Lobby
-	runner      *games.Runner
 	actor       lobby.Actor
 	fingerprint string // empty for a guest
-	ssh         string // the command that reaches this server
 	painter     *draw.Painter
 	clock       clock
 	previews    map[*arenas.Arena]*lobby.Sketch
@@ -66,10 +66,9 @@ type console struct {
 	game          *games.Request // for which the program quits, to run again afterwards
 }
 
-// Run shows the console on the session's terminal until the visitor quits or the session ends. ssh is the command that
-// reaches this server.
-func Run(session *sshd.Session, l *lobby.Lobby, runner *games.Runner, actor lobby.Actor, ssh string) error {
-	c := &console{session: session, lobby: l, runner: runner, actor: actor, fingerprint: session.Fingerprint, ssh: ssh}
+// Run shows the console on the session's terminal until the visitor quits or the session ends.
+func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) error {
+	c := &console{session: session, backend: server, lobby: server.Lobby, actor: actor, fingerprint: session.Fingerprint}
 	c.clock = clock{now: time.Now, zone: session.Terminal.Zone}
 	c.takeTerminal()
 	defer c.restore()

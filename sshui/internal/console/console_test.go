@@ -19,6 +19,7 @@ import (
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/games"
 )
@@ -45,7 +46,8 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 		t.Fatal(err)
 	}
 	b.console = &console{
-		lobby: l, runner: &games.Runner{Lobby: l}, actor: actor, width: 80, height: 24, painter: draw.NewPainter(&b.sent),
+		lobby: l, backend: backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l}}, actor: actor,
+		width: 80, height: 24, painter: draw.NewPainter(&b.sent),
 	}
 	b.clock.now = func() time.Time { return b.now }
 	b.Init()
@@ -117,7 +119,7 @@ func TestEverySizeIsFilledExactly(t *testing.T) {
 		guest: {
 			"", "N", "C", "?", "n", "nv", "na", "ni", "no", "noZ", "nm", "nvs", "nt/x", "nB", "nw", "n?", "nq", "nS", "*n",
 		},
-		operator: {"", "fx", "N", "t", "Bx", "\r", "D"},
+		operator: {"", "fx", "N", "t", "Bx", "\r", "D", "d", "E", "EA", "s"},
 	} {
 		for _, path := range paths {
 			b := newBench(t, actor)
@@ -163,7 +165,7 @@ func (b *bench) expectEverySizeFilled(t *testing.T) {
 				}
 			}
 		}
-		b.alerts = alerts{strings.Repeat("no space ", 50), b.now}
+		b.alerts = alerts{saveTrouble: strings.Repeat("no space ", 50), drainUntil: b.now}
 	}
 	b.alerts = alerts{}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"sallyport/lobby"
+	"sallyport/protocol"
 )
 
 // matchKeys control a match.
@@ -35,7 +36,11 @@ func (s *roomScreen) actions() []action {
 		on(keyArena, "arena[, with a preview]", func() { s.push(newArenaScreen(s)) }),
 		on(keySettings, "mode[ and settings]", s.askRules),
 		on(keyBots, "bots[ and their skill]", s.askBots),
-		on(keySay, "say[ something to all]", s.askMessage),
+		on(keySay, "say[ something to all]", func() {
+			s.askMessage("Say to everybody", func(text string) bool {
+				return s.do(lobby.Action{Verb: lobby.Say, Arg: text}, "Sent.")
+			})
+		}),
 		standings,
 		s.lockAction(),
 	})
@@ -46,7 +51,7 @@ func (s *roomScreen) actions() []action {
 	}
 	return append(all,
 		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
-		on(keyWho, "who is here", s.showPeople),
+		on(keyWho, "who is here[, or has left]", s.showPeople),
 		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
 		game[1])
 }
@@ -96,10 +101,7 @@ func (s *roomScreen) askClose() {
 	})
 }
 
-func (s *roomScreen) askMessage() {
-	const longest = 200 // the lobby's limit, in bytes
-	text := entry("Message", "", longest)
-	s.ask("Say to everybody", "send", func() bool {
-		return s.do(lobby.Action{Verb: lobby.Say, Arg: text.value()}, "Sent.")
-	}, text)
+func (c *console) askMessage(heading string, send func(text string) bool) {
+	text := entry("Message", "", protocol.MaxChat)
+	c.ask(heading, "send", func() bool { return send(text.value()) }, text)
 }

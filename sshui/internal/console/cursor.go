@@ -48,7 +48,7 @@ func (s *roomScreen) cursorActions() []action {
 	p, _ := s.player(s.picked)
 	switch {
 	case s.picked == "":
-		first := func() { s.warn("Pick somebody first, with ↑ or ↓.") }
+		first := func() { s.warn("Pick somebody first, with ↑ or ↓. For those who have left, press w.") }
 		all = append(all, on(keyKick, "kick[ whoever is picked]", first).rarely(), on(keyBan, "ban[ them]", first).rarely())
 		if s.status.Relay != nil {
 			return all

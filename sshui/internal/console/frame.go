@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,9 +48,9 @@ func (c *console) header() string {
 	}
 	who := "guest, no key"
 	if c.actor.Operator {
-		who = "operator " + shortID(c.fingerprint)
+		who = "operator " + cmp.Or(c.actor.Label, shortID(c.fingerprint))
 	} else if c.fingerprint != "" {
-		who = "host " + shortID(c.fingerprint)
+		who = "host " + cmp.Or(c.actor.Label, shortID(c.fingerprint))
 	}
 	if c.hidden {
 		who = "codes hidden"

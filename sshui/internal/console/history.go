@@ -61,7 +61,7 @@ func (s *historyScreen) actions() []action {
 }
 
 func (s *historyScreen) fetchCommand(played lobby.Played) string {
-	return fmt.Sprintf("%s replay %s > %s.replay", s.ssh, played.ID, played.Room)
+	return fmt.Sprintf("%s replay %s > %s.replay", s.backend.SSH, played.ID, played.Room)
 }
 
 func (s *historyScreen) view(width, height int) []string {
@@ -127,7 +127,7 @@ func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	if hidden := len(rows) - (height - draw.FrameHeight - 1); hidden > 0 {
 		note += fmt.Sprintf(", %d more played", hidden)
 	}
-	called := c.runner.Columns(played.Mode)
+	called := c.backend.Runner.Columns(played.Mode)
 	return listPanel("Scores", note, "Nobody played.", []draw.Column{
 		{Width: 1},
 		{Heading: "NAME", Width: draw.Widest(rows, 1, 16, width/2)},

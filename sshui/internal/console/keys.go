@@ -35,9 +35,10 @@ const (
 
 	keyView, keyStandings, keyWho, keyBans, keyTail, keyHistory key = "v", "S", "w", "B", "t", "H"
 
-	keyFilter, keySearch, keyOlder, keyNewer, keyHold key = "f", "/", "[", "]", "space"
-	keyNextColumn, keyLastColumn, keyReverse          key = ">", "<", "-"
-	keyUpdate                                         key = "u"
+	keyFilter, keySearch, keyOlder, keyNewer, keyHold    key = "f", "/", "[", "]", "space"
+	keyNextColumn, keyLastColumn, keyReverse             key = ">", "<", "-"
+	keyAllow, keyAllowed, keyRaise, keyHealth, keyReload key = "A", "E", "^", "d", "R"
+	keyUpdate                                            key = "u"
 )
 
 func (k key) all() []string { return strings.Fields(string(k)) }
@@ -104,6 +105,9 @@ func (c *console) everywhere() (all []action) {
 	case c.field() != nil:
 		return nil
 	case !helping:
+		if c.alerts.crowded.Type != "" {
+			all = append(all, on(keyAllow, "allow[ the refused address]", c.allowCrowded).rarely())
+		}
 		all = append(all, c.hideAction(), on(keyHelp, "help", func() { c.push(newHelpScreen(c)) }))
 	}
 	if len(c.stack) > 1 {

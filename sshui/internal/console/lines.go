@@ -2,10 +2,12 @@ package console
 
 import (
 	"fmt"
+	"net/netip"
 	"strings"
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 )
@@ -24,7 +26,10 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 		lines = append(lines, line{text: fmt.Sprintf("… %d events missed", missed)})
 	}
 	for _, event := range events {
-		event.By = c.called(event.By)
+		event.By, event.ByName = c.called(event.By, event.ByName), ""
+		if c.hidden && event.Type == "refuse" {
+			event.Address = netip.Prefix{}
+		}
 		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type}
 		if l.kind == "chat" {
 			l.text = "› " + l.text // so that what somebody says cannot pass for what has happened
@@ -42,11 +47,22 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 }
 
 // called returns what the screens call whoever did something.
-func (c *console) called(by string) string {
-	if by == c.actor.ID {
-		return "you at the console" // too long to be a player's name
+func (c *console) called(id, name string) string {
+	if id != "" && id == c.actor.ID {
+		name = "you" // with the ID, which no player's name has room for
 	}
-	return shortID(by)
+	return plain.Text(backend.Key{ID: shortID(id), Name: name}.String())
+}
+
+// ownerLabel returns who has a room, in a few words.
+func (c *console) ownerLabel(of lobby.Owner) string {
+	if keys := c.backend.Owner(of).Keys; len(keys) > 0 {
+		return strings.Join(names(keys, func(key backend.Key) string { return c.called(key.ID, key.Name) }), ", ")
+	}
+	if !of.MadeFrom.IsValid() {
+		return "-"
+	}
+	return "a player at " + c.network(of.MadeFrom)
 }
 
 // matches reports whether the line has every word of a query, and none of those that begin with "!".
@@ -86,7 +102,7 @@ func (l line) style() draw.Style {
 		return draw.Quiet
 	case "start", "end", "warmup":
 		return draw.Accent
-	case "", "kick", "ban", "mute", "close", "drain", "move":
+	case "", "kick", "ban", "mute", "close", "drain", "move", "refuse", "stop":
 		return draw.Warn
 	}
 	return draw.Link // for what somebody did to the room

@@ -13,7 +13,7 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// peopleScreen lists who is in a room, watchers too. The lobby gives their addresses to operators only.
+// peopleScreen lists who is in a room, and who has just left. The lobby gives their addresses to operators only.
 type peopleScreen struct {
 	room   *roomScreen
 	people []lobby.Visitor
@@ -43,10 +43,15 @@ func (s *peopleScreen) actions() []action {
 	}
 	listed := names(s.people, func(v lobby.Visitor) string { return v.Name })
 	moves := s.room.moves("pick", func(by int) { s.picked = step(listed, s.picked, by) })
-	if i := slices.Index(listed, s.picked); i >= 0 {
+	switch i := slices.Index(listed, s.picked); {
+	case i < 0:
+		return moves
+	case s.people[i].Left:
+		return slices.Concat(moves, []action{on(keyBan, "ban", func() { s.room.askBan(s.picked) })},
+			s.room.refuse(plain.Text(s.picked)+" has left, and can only be banned.", personKeys...))
+	default:
 		return append(moves, s.room.personActions(s.picked, s.people[i].Muted)...)
 	}
-	return moves
 }
 
 func (s *peopleScreen) view(width, height int) []string {
@@ -54,7 +59,9 @@ func (s *peopleScreen) view(width, height int) []string {
 	chosen := 0
 	for i, v := range s.people {
 		marks, address := describe.Watcher(v.Line, v.Muted), draw.Quiet("hidden")
-		if !v.Watching {
+		if v.Left {
+			marks = draw.Quiet("has left")
+		} else if !v.Watching {
 			p, _ := s.room.player(v.Name)
 			marks = strings.TrimSpace("playing " + describe.Marks(lobby.Player{Team: p.Team, Muted: v.Muted}))
 		}
@@ -94,7 +101,7 @@ func listPanel(title, note, empty string, columns []draw.Column, rows [][]string
 // personActions are what can be done to somebody in the room.
 func (s *roomScreen) personActions(name string, muted bool) []action {
 	all := []action{
-		on(keyKick, "kick", func() { s.confirmKick(name) }),
+		on(keyKick, "kick", func() { s.askKick(name) }),
 		on(keyBan, "ban", func() { s.askBan(name) }),
 	}
 	if s.status.Relay != nil {
@@ -116,10 +123,11 @@ func (s *roomScreen) personActions(name string, muted bool) []action {
 	return append(all, s.refuse("Only a player in a match of teams can change sides.", keyTeam)...)
 }
 
-func (s *roomScreen) confirmKick(name string) {
-	s.confirm("Kick", "Kick "+plain.Text(name)+"? They can come back unless the room is locked.", func() {
-		s.do(lobby.Action{Verb: lobby.Kick, Arg: name}, "Kicked "+plain.Text(name)+".")
-	})
+func (s *roomScreen) askKick(name string) {
+	reason := reasonRow()
+	s.ask("Kick "+plain.Text(name), "kick", func() bool {
+		return s.do(lobby.Action{Verb: lobby.Kick, Arg: name, Reason: reason.value()}, "Kicked "+plain.Text(name)+".")
+	}, reason).note = says("They read the reason, if you give one, and can come back unless the room is locked.", draw.Quiet)
 }
 
 func lengthRow() (r *row, length func() time.Duration) {
@@ -131,7 +139,7 @@ func lengthRow() (r *row, length func() time.Duration) {
 }
 
 func (s *roomScreen) askBan(name string) {
-	people, err := s.room.Visitors(s.actor)
+	people, err := s.room.RecentVisitors(s.actor)
 	if s.failed(err) {
 		return
 	}
@@ -142,11 +150,12 @@ func (s *roomScreen) askBan(name string) {
 	if s.actor.Operator {
 		rows = append(rows, from)
 	}
+	reason := reasonRow()
 	s.ask("Ban "+plain.Text(name), "ban", func() bool {
 		verb := []lobby.Verb{lobby.Ban, lobby.BanEverywhere}[from.chosen]
-		return s.do(lobby.Action{Verb: verb, Arg: name, For: length()},
+		return s.do(lobby.Action{Verb: verb, Arg: name, For: length(), Reason: reason.value()},
 			"Banned "+plain.Text(name)+" from "+from.value()+" for "+lasts.value()+".")
-	}, rows...).note = func(width int) []string { return s.banNote(name, width) }
+	}, append(rows, reason)...).note = func(width int) []string { return s.banNote(name, width) }
 }
 
 // banNote says whom else a ban of name would touch.

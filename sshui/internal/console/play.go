@@ -11,7 +11,7 @@ func (c *console) gameActions(code string) []action {
 }
 
 func (c *console) join(code string, watch bool) {
-	if request, err := c.runner.Room(c.session, c.actor, code, watch); !c.failed(err) {
+	if request, err := c.backend.Runner.Room(c.session, c.actor, code, watch); !c.failed(err) {
 		c.start(request)
 	}
 }
@@ -32,5 +32,5 @@ func (c *console) lend() error {
 	c.game = nil
 	c.painter.Close()
 	defer c.takeTerminal()
-	return c.runner.Run(c.session, request)
+	return c.backend.Runner.Run(c.session, request)
 }

@@ -47,7 +47,7 @@ func newRoomScreen(c *console, room *lobby.Room) *roomScreen {
 	s := &roomScreen{console: c, room: room, status: room.Status()}
 	if attending, err := room.Attend(c.actor); err == nil {
 		s.attending = attending
-		s.people.room, s.people.ask = room, func() ([]lobby.Visitor, error) { return room.Visitors(c.actor) }
+		s.people.room, s.people.ask = room, func() ([]lobby.Visitor, error) { return room.RecentVisitors(c.actor) }
 		s.secrets.room, s.secrets.ask = room, func() (secrets, error) { return secretsOf(attending) }
 	}
 	return s
@@ -112,7 +112,7 @@ func (s *roomScreen) readEvening() bool {
 	s.watchers, s.standings = nil, s.room.Standings()
 	if s.attending != nil && s.status.Spectators > 0 && s.status.Relay == nil {
 		people, _ := s.people.latest()
-		s.watchers = slices.DeleteFunc(slices.Clone(people), func(v lobby.Visitor) bool { return !v.Watching })
+		s.watchers = slices.DeleteFunc(slices.Clone(people), func(v lobby.Visitor) bool { return !v.Watching || v.Left })
 		slices.SortStableFunc(s.watchers, func(a, b lobby.Visitor) int {
 			return cmp.Compare(uint(a.Line-1), uint(b.Line-1)) // no place wraps round to the last
 		})

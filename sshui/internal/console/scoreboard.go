@@ -54,7 +54,7 @@ type scoreboard struct {
 }
 
 func (c *console) scoreboard(room *lobby.Status) scoreboard {
-	board := scoreboard{room: room, called: c.runner.Columns(room.Mode)}
+	board := scoreboard{room: room, called: c.backend.Runner.Columns(room.Mode)}
 	if !c.hidden {
 		board.invite = room.Invite
 	}

@@ -126,15 +126,12 @@ func (s *serverScreen) actions() []action {
 			on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) }))
 		all = append(all, s.gameActions(s.rooms[s.chosen].Code)...)
 	}
-	drain := "drain[, and stop the server]"
-	if len(s.nodes) > 1 {
-		drain = "drain[, and stop this node]"
-	}
 	return slices.Concat(all, []action{
+		on(keyHealth, "details[: limits, store, certificate]", func() { s.push(&healthScreen{console: s.console}) }),
 		on(keyFilter, "filter", s.filter.edit),
 		on(keyNextColumn, "sort[ by another column]", func() { s.sortByNext(1) }).shownAs("<>"),
 		on(keyLastColumn, "", func() { s.sortByNext(-1) }),
-		on(keyReverse, "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }),
+		on(keyReverse, "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }).rarely(),
 		on(keyTail, "tail[ every room]", func() {
 			if tail, err := s.lobby.Tail(s.actor); !s.failed(err) {
 				s.push(newTailScreen(s.console, tail, ""))
@@ -142,7 +139,7 @@ func (s *serverScreen) actions() []action {
 		}),
 		on(keyBans, "bans[ from the server]", func() { s.push(serverBans(s.console)) }),
 		s.historyAction(),
-	}, s.hostingActions(), []action{on(keyDrain, drain, s.askDrain)})
+	}, s.hostingActions(), s.operatorActions())
 }
 
 func (s *serverScreen) sortByNext(step int) {
@@ -191,6 +188,7 @@ func (s *serverScreen) filteredOut(r health) bool {
 	}
 	words := append(names(r.Players, func(p lobby.Player) string { return p.Name }),
 		r.Code, r.Mode, r.Arena, string(describe.StateOf(r.Status)), describe.NodeOf(r.Status, s.nodes))
+	words = append(words, s.ownerLabel(r.Owner))
 	if r.Locked {
 		words = append(words, "locked")
 	}
@@ -284,5 +282,8 @@ func (s *serverScreen) roomsPanel(width, height int) []string {
 		rows = append(rows, cells)
 	}
 	note := fmt.Sprintf("%d of %d", min(s.chosen+1, len(s.rooms)), len(s.rooms))
+	if len(s.rooms) > 0 && private(s.rooms[s.chosen].Status) {
+		note = "owned by " + s.ownerLabel(s.rooms[s.chosen].Owner) + " ─ " + note
+	}
 	return listPanel("Rooms", note, "No such rooms.", columns, rows, 0, width, height)
 }

@@ -100,7 +100,7 @@ func (s *secretScreen) view(width, height int) []string {
 		[]string{"", "To host from a browser, open"},
 		draw.Paragraph(s.link, draw.Link, width),
 		[]string{""},
-		draw.Wrap("To get back without a key, run "+s.room.ssh+", press C and paste", width),
+		draw.Wrap("To get back without a key, run "+s.room.backend.SSH+", press C and paste", width),
 		[]string{draw.Link(s.token)},
 	), width, height)
 }

@@ -63,6 +63,9 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 	} else if s.status.Locked {
 		invite = append(invite, s.door())
 	}
+	if owner, err := s.room.Owner(s.actor); err == nil && private(s.status) && !slices.Contains(owner.IDs, s.actor.ID) {
+		invite = append(invite, fact("Owner", s.ownerLabel(owner)))
+	}
 	lines = slices.Concat(lines, invite, s.news(inner))
 	if s.attending != nil && s.fingerprint == "" && s.status.Relay == nil {
 		lines = append(lines, draw.Paragraph("You have no key, so only the host token gets you back here. Press o.",
@@ -111,12 +114,4 @@ func (s *roomScreen) news(width int) (lines []string) {
 		lines = append(lines, draw.Paragraph("! "+warning, draw.Bad, width)...)
 	}
 	return lines
-}
-
-// counted returns a number of things, such as "1 bot" or "2 bots".
-func counted(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
 }

@@ -223,3 +223,11 @@ func Unsaved(trouble string) string {
 	return "Nothing is being saved: " + strings.TrimSuffix(plain.Text(trouble), ".") +
 		". Games go on, but a restart would lose what has changed."
 }
+
+// Counted returns a number of things, such as "1 bot" or "2 bots".
+func Counted(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return fmt.Sprint(n, " ", thing)
+}

@@ -101,7 +101,7 @@ func (q Request) command() string {
 // Run has the session's terminal until the visitor leaves the game, and restores it.
 func (r *Runner) Run(session *sshd.Session, request Request) error {
 	arrival := request.Arrival
-	leave, err := r.enter(session, arrival.Watch)
+	leave, err := r.enter(session, arrival)
 	if err != nil {
 		return err
 	}
@@ -128,22 +128,36 @@ func (r *Runner) Run(session *sshd.Session, request Request) error {
 
 const elsewhere = "a browser or sallyport play still gets you in"
 
-func (r *Runner) enter(session *sshd.Session, watch bool) (leave func(), err error) {
+// Use is for lobby.AddLimit.
+func (r *Runner) Use() lobby.Limit {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return lobby.Limit{Name: "terminal-players", Used: r.players.Len() + r.watchers.Len(), Most: r.Places}
+}
+
+func (r *Runner) enter(session *sshd.Session, arrival lobby.Arrival) (leave func(), err error) {
 	counted := &r.players
-	if watch {
+	if arrival.Watch {
 		counted = &r.watchers
+	}
+	refuse := func(reason, text, remedy string) error {
+		r.Lobby.ReportRefusal(lobby.Refused{
+			Address: session.Address, Code: arrival.Code, Reason: reason, Text: "Over SSH: " + text + ".", Remedy: remedy,
+		})
+		return errors.New(text)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
 	case r.Places == 0:
 		return nil, errors.New("this server runs no games over SSH; " + elsewhere)
-	case len(counted.From(session.Address)) >= r.PerAddress:
-		r.Lobby.CountRefusal("address-limit")
-		return nil, fmt.Errorf("too many are in a game from your address (the limit is %d)", r.PerAddress)
+	case len(counted.From(session.Address)) >= r.PerAddress && !r.Lobby.Allows(session.Address):
+		return nil, refuse("address-limit",
+			fmt.Sprintf("too many are in a game from your address (the limit is %d)", r.PerAddress), lobby.RemedyAllow)
 	case r.players.Len()+r.watchers.Len() >= r.Places:
-		r.Lobby.CountRefusal("terminal-limit")
-		return nil, fmt.Errorf("too many are in a game over SSH (the limit is %d); %s", r.Places, elsewhere)
+		return nil, refuse("terminal-limit",
+			fmt.Sprintf("too many are in a game over SSH (the limit is %d); %s", r.Places, elsewhere),
+			"An operator can raise --terminal-players.")
 	}
 	counted.Add(session.Address, session)
 	return func() {

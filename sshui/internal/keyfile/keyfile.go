@@ -78,6 +78,18 @@ func (f *File) Empty() bool { return len(*f.keys.Load()) == 0 }
 // NoTouch reports whether the keys last read have this one marked no-touch-required. It never waits.
 func (f *File) NoTouch(fingerprint string) bool { return (*f.keys.Load())[fingerprint].noTouch }
 
+// Comments returns those of the keys last read, by fingerprint. It never waits.
+func (f *File) Comments() map[string]string {
+	comments := map[string]string{}
+	for fingerprint, o := range *f.keys.Load() {
+		comments[fingerprint] = o.comment
+	}
+	return comments
+}
+
+// Comment returns that of one key, which is empty if it has none or is not listed. It never waits.
+func (f *File) Comment(fingerprint string) string { return (*f.keys.Load())[fingerprint].comment }
+
 // Unused reports whether the file has not had a key that counts since it was opened.
 func (f *File) Unused() bool {
 	f.refresh()

@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// options are what a key's line asks for, of what this server can do.
+// options are what a key's line says, of what this server has a use for.
 type options struct {
+	comment string
 	noTouch bool // a FIDO key's signature need not show that somebody touched it
 }
 

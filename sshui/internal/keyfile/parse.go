@@ -10,7 +10,12 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sallyport/sshui/internal/plain"
 )
+
+// maxComment is how many characters of a key's comment are shown.
+const maxComment = 48
 
 var (
 	errNoKey       = errors.New(`it is not a public key, such as the "ssh-ed25519 AAAA..." of a .pub file`)
@@ -81,7 +86,7 @@ func (keys keySet) addLine(line string) (problem error) {
 }
 
 func parseKey(text string) (fingerprint string, o options, err error) {
-	key, _, given, _, err := ssh.ParseAuthorizedKey([]byte(text))
+	key, comment, given, _, err := ssh.ParseAuthorizedKey([]byte(text))
 	if err != nil {
 		return "", o, errNoKey
 	}
@@ -89,5 +94,6 @@ func parseKey(text string) (fingerprint string, o options, err error) {
 		return "", o, errCertificate
 	}
 	o, err = parseOptions(given)
+	o.comment = plain.Clip(comment, maxComment)
 	return ssh.FingerprintSHA256(key), o, err
 }

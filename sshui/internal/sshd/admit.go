@@ -44,13 +44,18 @@ func (s *Server) admit(ctx ssh.Context, raw net.Conn) net.Conn {
 func (s *Server) addConn(c *conn) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch limits := s.cfg.Limits; {
+	limits := s.cfg.Limits
+	crowded := len(s.conns.counted.From(c.address)) >= limits.ConnsPerAddress && !s.lifted(c.address)
+	switch {
 	case s.serving.Err() != nil:
 		return ErrStopping
-	case len(s.conns.counted.From(c.address)) >= limits.ConnsPerAddress:
+	case crowded:
 		c.overLimit = fmt.Errorf("too many connections from your address (the limit is %d)", limits.ConnsPerAddress)
 	case s.conns.counted.Len() >= limits.Conns:
 		c.overLimit = fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
+	}
+	if c.overLimit != nil && s.cfg.Refused != nil {
+		s.cfg.Refused(c.address, c.overLimit, crowded)
 	}
 	switch {
 	case c.overLimit == nil:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -45,6 +46,10 @@ type Config struct {
 	// NoTouch, if not nil, reports whether a key is listed in a file, and whether it is marked no-touch-required there.
 	// It must not block.
 	NoTouch func(fingerprint string) (marked, listed bool)
+	// Lifted, if not nil, reports whether an address is free of ConnsPerAddress. It must not block.
+	Lifted func(netip.Addr) bool
+	// Refused, if not nil, is told of each connection that is over a limit. It must not block.
+	Refused func(from netip.Addr, why error, byAddress bool)
 	Log     *slog.Logger
 }
 
@@ -172,3 +177,14 @@ func (s *Server) Sessions() int {
 	defer s.mu.Unlock()
 	return s.channels
 }
+
+// Use returns how near the server is to three limits: on connections, on those from one address, and on sessions.
+func (s *Server) Use() (used, most [3]int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	counted, limits := &s.conns.counted, s.cfg.Limits
+	return [3]int{counted.Len(), counted.Most(s.lifted), s.channels},
+		[3]int{limits.Conns, limits.ConnsPerAddress, limits.Channels}
+}
+
+func (s *Server) lifted(from netip.Addr) bool { return s.cfg.Lifted != nil && s.cfg.Lifted(from) }

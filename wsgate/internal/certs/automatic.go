@@ -74,6 +74,14 @@ func (a *Automatic) Config() *tls.Config {
 	}
 }
 
+// End returns when the certificate expires. While there is none yet, that is the start of 1970.
+func (a *Automatic) End() time.Time {
+	if current := a.current.Load(); current != nil {
+		return current.Leaf.NotAfter
+	}
+	return time.Unix(0, 0)
+}
+
 // answer returns the Config for the authority, or nil for a client that can be served.
 func (a *Automatic) answer(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 	if slices.Contains(hello.SupportedProtos, acme.ALPNProto) {

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"sallyport/arenas/userfile"
 )
@@ -42,6 +43,12 @@ func (f *Files) Config() *tls.Config {
 		},
 		GetCertificate: func(*tls.ClientHelloInfo) (*tls.Certificate, error) { return f.current.Load(), nil },
 	}
+}
+
+// End returns when the certificate expires.
+func (f *Files) End() time.Time {
+	go f.reload() // so that the next who asks sees a renewal, even if nobody connects
+	return f.current.Load().Leaf.NotAfter
 }
 
 // reload keeps the last good pair, since the two files are replaced one after the other.

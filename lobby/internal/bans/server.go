@@ -1,0 +1,82 @@
+package bans
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Server has the lists of the whole server. Both are stored among a store's bans.
+type Server struct {
+	Bans       List
+	Allowances Allowances
+}
+
+// storedAllowance is wrapped so that an earlier release, which takes it for a ban, finds one on no address.
+type storedAllowance struct {
+	Allow Allowance `json:"allow"`
+}
+
+// Load fills the lists from their records.
+func (s *Server) Load(records map[string][]byte) error {
+	var bans []Ban
+	var allowances []Allowance
+	for _, key := range slices.Sorted(maps.Keys(records)) {
+		ban, allowance, err := decode(key, records[key])
+		switch {
+		case err != nil:
+			return fmt.Errorf("the stored ban %.64q is damaged: %w", key, err)
+		case ban != nil:
+			bans = append(bans, *ban)
+		default:
+			allowances = append(allowances, *allowance)
+		}
+	}
+	slices.SortStableFunc(bans, func(a, b Ban) int { return a.Until.Compare(b.Until) })
+	s.Bans.Set(bans)
+	s.Allowances.Set(allowances)
+	return nil
+}
+
+// decode returns whichever of the two a record is.
+func decode(key string, record []byte) (*Ban, *Allowance, error) {
+	if strings.HasPrefix(key, allowancePrefix) {
+		stored := new(storedAllowance)
+		return nil, &stored.Allow, json.Unmarshal(record, stored)
+	}
+	ban := new(Ban)
+	return ban, nil, json.Unmarshal(record, ban)
+}
+
+// TakeRecords returns all the records, or nil if they are as at the last call.
+func (s *Server) TakeRecords(now time.Time, encode func(any) []byte) map[string][]byte {
+	if bans, allowances := s.Bans.takeChange(now), s.Allowances.takeChange(now); !bans && !allowances {
+		return nil
+	}
+	records := map[string][]byte{}
+	for _, ban := range s.Bans.InForce(now) {
+		records[ban.key()] = encode(ban)
+	}
+	for _, a := range s.Allowances.InForce(now) {
+		records[a.key()] = encode(storedAllowance{a})
+	}
+	return records
+}
+
+// Adopt takes a record that another node has stored, or with nil has deleted. If that is a ban in force, it is returned.
+func (s *Server) Adopt(key string, record []byte, now time.Time) *Ban {
+	s.Bans.drop(key)
+	s.Allowances.drop(key)
+	// The limits are doubled, since two nodes may each have reached them before hearing of the other's.
+	switch ban, allowance, err := decode(key, record); {
+	case err != nil:
+	case allowance != nil:
+		s.Allowances.add(*allowance, now, 2*MaxAllowances)
+	case s.Bans.add(*ban, now, 2*MaxOfServer) && inForce(ban, now):
+		return ban
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+package lobby
+
+import (
+	"net/netip"
+	"time"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/peer"
+	"sallyport/protocol"
+)
+
+// RemedyAllow is the remedy of every refusal that Allow would end.
+const RemedyAllow = "An operator can lift the limits for their address with allow."
+
+// crowdingLasts is how long Crowding tells of a refusal.
+const crowdingLasts = 5 * time.Minute
+
+// remedies are for the lobby's refusals that a host or an operator can do something about. Only those go into a feed.
+var remedies = map[protocol.Reason]string{
+	protocol.ReasonVersion:   "They must reload the page, or update their program.",
+	protocol.ReasonFull:      "Somebody must leave first, or they can watch and get in line.",
+	protocol.ReasonLocked:    "The owner can let them in with unlock.",
+	protocol.ReasonBanned:    "The ban can be lifted with unban.",
+	protocol.ReasonRoomLimit: RemedyAllow,
+	protocol.ReasonGuessing:  RemedyAllow,
+}
+
+func (l *Lobby) remedyOf(why *protocol.Refusal) string {
+	switch why {
+	case l.errNoMoreRooms:
+		return "An operator can close a room, or raise --max-rooms."
+	case errHostsOnly:
+		return "An operator can add their key to the hosts file."
+	case errDraining:
+		return "An operator can call the drain off with drain --cancel."
+	}
+	return remedies[why.Reason]
+}
+
+// A Refused is somebody whom a door has turned away before the lobby heard of them.
+type Refused struct {
+	Address netip.Addr
+	Code    string // of the room that they asked for, as typed; may be empty
+	Reason  string // one of a fixed few names
+	Text    string // what they were told
+	Remedy  string // a sentence; without one, the refusal is only counted
+}
+
+// ReportRefusal counts a refusal, and has the feeds show it within a minute. It never blocks.
+func (l *Lobby) ReportRefusal(refused Refused) {
+	l.CountRefusal(refused.Reason)
+	if refused.Remedy == "" {
+		return
+	}
+	group := limits.Group{
+		Reason: refused.Reason, From: address.Key(refused.Address), Text: refused.Text, Remedy: refused.Remedy,
+	}
+	if r := l.room(refused.Code); r != nil && refused.Code != "" {
+		group.Room = r.code
+	}
+	l.gatherer.Add(group)
+}
+
+// CountRefusal is ReportRefusal for one that has no remedy.
+func (l *Lobby) CountRefusal(reason string) {
+	l.refusals.Count(reason)
+	l.closes.Count(reason)
+}
+
+// refuse ends a connection that has not got in. The client is told the cause, if that is a refusal.
+func (l *Lobby) refuse(c peer.Conn, code string, cause error) {
+	l.noteRefusal(c.Address, code, c.HangUp(cause))
+}
+
+// noteRefusal is for somebody who asked for the room with a code, which may be empty. why is nil if they are gone.
+func (l *Lobby) noteRefusal(from netip.Addr, code string, why *protocol.Refusal) {
+	if why == nil || why.Reason == protocol.ReasonMoved { // which turns nobody away
+		return
+	}
+	l.ReportRefusal(Refused{from, code, why.Reason.String(), why.Text, l.remedyOf(why)})
+	if why.Reason != protocol.ReasonStopping && why.Reason != protocol.ReasonClosed {
+		l.log.Limited(l.now.get(), "refuse", "address", from, "reason", why.Reason.String(), "text", why.Text)
+	}
+}
+
+// noteEnd counts the end of a connection that had got in, and returns a word for its cause. why is nil if the client is
+// gone. It logs the faults of a client or its link; any other cause has an event of its own.
+func (l *Lobby) noteEnd(from netip.Addr, why *protocol.Refusal) string {
+	if why == nil {
+		return ""
+	}
+	reason := why.Reason.String()
+	if from.IsValid() && why.Reason != protocol.ReasonMoved { // a bot has no address
+		l.closes.Count(reason)
+	}
+	switch why.Reason {
+	case protocol.ReasonMalformed, protocol.ReasonOrder, protocol.ReasonFlood, protocol.ReasonSilent,
+		protocol.ReasonBacklog:
+		l.log.Limited(l.now.get(), "drop", "address", from, "reason", reason, "text", why.Text)
+	}
+	return reason
+}
+
+// recordRefusals puts those that are due into the feeds.
+func (l *Lobby) recordRefusals(now time.Time) {
+	for _, g := range l.gatherer.Due(now) {
+		e := Event{
+			Time: now, Room: g.Room, Type: "refuse", Reason: g.Reason, Text: g.Text, Remedy: g.Remedy, Count: g.Count,
+			From: g.From,
+		}
+		if r := l.room(g.Room); r != nil && g.Room != "" {
+			r.locked(func() { r.feed.Add(e) })
+		}
+		l.feed.Add(e)
+		l.noteCrowding(e)
+	}
+}
+
+func (l *Lobby) noteCrowding(e Event) {
+	if e.Remedy == RemedyAllow && e.From.IsValid() {
+		l.crowding.Store(&e)
+	}
+}
+
+// Crowding returns, to an operator, the latest refusal that Allow would end, or nil if there has been none of late.
+func (l *Lobby) Crowding(by Actor) *Event {
+	e := l.crowding.Load()
+	if !by.Operator || e == nil || l.now.get().Sub(e.Time) >= crowdingLasts || l.allowsKey(e.From) {
+		return nil
+	}
+	return new(e.shownTo(by))
+}

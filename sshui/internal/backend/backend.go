@@ -1,0 +1,136 @@
+// Package backend is the server as the console and the commands see it.
+package backend
+
+import (
+	"cmp"
+	"net/netip"
+	"runtime/metrics"
+	"slices"
+	"strings"
+	"time"
+
+	"sallyport/lobby"
+	"sallyport/lobby/server"
+	"sallyport/sshui/internal/games"
+	"sallyport/sshui/internal/sshd"
+)
+
+// A Server is what both act on.
+type Server struct {
+	Lobby  *lobby.Lobby
+	Runner *games.Runner
+	SSH    string // what visitors type to reach it
+	// Enroll makes the session's key the first operator's, if the token is right.
+	Enroll func(session *sshd.Session, token string) error
+
+	// These may be nil.
+
+	// Label returns a key's comment in the operators or the hosts file.
+	Label func(fingerprint string) string
+	// Operators returns their keys' comments, by fingerprint.
+	Operators      func() map[string]string
+	CertificateEnd func() time.Time
+}
+
+// A Key is somebody who is known by one, or a guest.
+type Key struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+}
+
+// String returns the name and then the ID, as the feed has them.
+func (k Key) String() string {
+	if k.Name == "" {
+		return k.ID
+	}
+	return k.Name + " (" + k.ID + ")"
+}
+
+// An Owner is who has a room.
+type Owner struct {
+	Keys     []Key        `json:"keys"` // none if only the host token controls it
+	MadeFrom netip.Prefix `json:"made_from,omitzero"`
+}
+
+// Owner names the keys of one.
+func (s Server) Owner(of lobby.Owner) Owner {
+	owner := Owner{Keys: []Key{}, MadeFrom: of.MadeFrom}
+	for _, id := range of.IDs {
+		key := Key{ID: id}
+		if s.Label != nil {
+			key.Name = s.Label(id)
+		}
+		owner.Keys = append(owner.Keys, key)
+	}
+	return owner
+}
+
+// String returns the keys or, without any, where the room was made.
+func (o Owner) String() string {
+	var keys []string
+	for _, key := range o.Keys {
+		keys = append(keys, key.String())
+	}
+	if keys == nil && o.MadeFrom.IsValid() {
+		return "a player at " + o.MadeFrom.Addr().String()
+	}
+	return cmp.Or(strings.Join(keys, ", "), "-")
+}
+
+// A Report is the state of this process.
+type Report struct {
+	Version       string `json:"version"`
+	UptimeSeconds int    `json:"uptime_seconds"`
+	Load          struct {
+		Rooms        int     `json:"rooms"`
+		Players      int     `json:"players"`
+		Bots         int     `json:"bots"`
+		Spectators   int     `json:"spectators"`
+		TickPercent  float64 `json:"tick_percent"` // of the last second, that its ticks took
+		SkippedTicks int     `json:"skipped_ticks"`
+		MemoryBytes  int64   `json:"memory_bytes"`
+	} `json:"load"`
+	Limits []lobby.Limit `json:"limits"`
+	Store  struct {
+		OK       bool   `json:"ok"`
+		Trouble  string `json:"trouble,omitempty"`
+		Failures int    `json:"failures"` // of saves, since the start
+	} `json:"store"`
+	DrainingUntil  time.Time `json:"draining_until,omitzero"`
+	CertificateEnd time.Time `json:"certificate_end,omitzero"`
+	Operators      []Key     `json:"operators"`
+}
+
+// Report returns one to an operator.
+func (s Server) Report(by lobby.Actor) (*Report, error) {
+	limits, err := s.Lobby.Limits(by)
+	if err != nil {
+		return nil, err
+	}
+	o := s.Lobby.OverviewHere()
+	r := &Report{
+		Version: server.Version(), UptimeSeconds: int(o.Uptime.Seconds()), Limits: limits, Operators: []Key{},
+		DrainingUntil: s.Lobby.Draining().UTC().Truncate(time.Second),
+	}
+	r.Load.Rooms, r.Load.Players, r.Load.Bots, r.Load.Spectators = len(o.Rooms), o.Players, o.Bots, o.Spectators
+	r.Load.TickPercent, r.Load.SkippedTicks, r.Load.MemoryBytes = float64(int(o.TickLoad*1000))/10, o.SkippedTicks, memory()
+	r.Store.Trouble, r.Store.Failures = s.Lobby.SaveTrouble(), o.SaveFailures
+	r.Store.OK = r.Store.Trouble == ""
+	if s.CertificateEnd != nil {
+		r.CertificateEnd = s.CertificateEnd().UTC()
+	}
+	if s.Operators != nil {
+		for id, name := range s.Operators() {
+			r.Operators = append(r.Operators, Key{id, name})
+		}
+	}
+	slices.SortFunc(r.Operators, func(a, b Key) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	return r, nil
+}
+
+// memory returns what the Go runtime holds and has not given back.
+func memory() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+}
