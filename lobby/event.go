@@ -147,7 +147,7 @@ func (e Event) String() string {
 		visitors = strconv.Itoa(e.Count) + " tries"
 	}
 	if e.Address.IsValid() {
-		visitors += " from " + e.Address.String()
+		visitors += " from " + strings.TrimSuffix(e.Address.String(), "/32")
 	}
 	// A replacer makes one pass, so braces in what people have typed stay as they are.
 	return strings.NewReplacer(

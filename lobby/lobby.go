@@ -80,8 +80,8 @@ type Lobby struct {
 	closedRelays *ring.Ring[Event] // the last event of each
 	guesses      limits.Guesses
 	historyReads limits.Rate
-	refusals     limits.Tally // at the door
-	closes       limits.Tally // those, and the connections that were ended later
+	refusals     limits.Tally
+	closes       limits.Tally // those, and every other connection that the server has ended
 	gatherer     limits.Gatherer
 	crowding     atomic.Pointer[Event]
 	load         loadMeter

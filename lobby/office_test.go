@@ -91,7 +91,7 @@ func TestAllowLiftsTheLimitsForANetworkAcrossARestartUntilItEnds(t *testing.T) {
 	if err := w.Lobby.Disallow(operator, owner.Address.String()); !strings.Contains(fmt.Sprint(err), "192.0.2.0/28") {
 		t.Errorf("disallowing a part of the network: %v", err)
 	}
-	if w.Run(time.Minute); mayCreate(owner) || !mayCreate(stranger) {
+	if w.Run(61 * time.Second); mayCreate(owner) || !mayCreate(stranger) {
 		t.Error("only the allowance with an end should have ended")
 	}
 	_, err = w.Lobby.Ban(operator, stranger.Address.String(), 0)

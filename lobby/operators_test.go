@@ -137,7 +137,7 @@ func TestTheServersBans(t *testing.T) {
 	w.must(pal.Err)
 	w.must(w.Lobby.Unban(operator, "mal"))
 
-	for _, wrong := range []string{"mal", "10.0.0.0/8", ""} {
+	for _, wrong := range []string{"mal", "0.0.0.0/0", ""} {
 		_, err = w.Lobby.Ban(operator, wrong, 0)
 		wantRefusal(t, wrong, err, protocol.ReasonSettings)
 	}

@@ -19,8 +19,8 @@ type Overview struct {
 	RelayRooms, RelayGuests   int            // they are among the rooms, players and spectators too
 	SkippedTicks              int            // by clocks that fell too far behind to catch up
 	Commands                  match.Counters // since the start
-	Refusals                  map[string]int // at the door since the start, by reason
-	Closes                    map[string]int // those, and the connections that the server ended later, as by a kick
+	Refusals                  map[string]int // since the start, by reason
+	Closes                    map[string]int // those, and the connections that ended through no fault, as by a kick
 	TickLoad                  float64        // the share of the last second that its ticks took
 	SaveFailures              int            // since the start
 	Rooms                     []RoomHealth

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"net/netip"
+	"slices"
 	"time"
 
 	"sallyport/lobby/address"
@@ -85,21 +86,22 @@ func (l *Lobby) noteRefusal(from netip.Addr, code string, why *protocol.Refusal)
 }
 
 // noteEnd counts the end of a connection that had got in, and returns a word for its cause. why is nil if the client is
-// gone. It logs the faults of a client or its link; any other cause has an event of its own.
+// gone. Only a fault of the client or its link is a refusal: any other cause, such as a kick, has an event of its own.
 func (l *Lobby) noteEnd(from netip.Addr, why *protocol.Refusal) string {
-	if why == nil {
+	switch {
+	case why == nil:
 		return ""
+	case !from.IsValid() || why.Reason == protocol.ReasonMoved: // a bot has no address
+	case slices.Contains(faults, why.Reason):
+		l.noteRefusal(from, "", why)
+	default:
+		l.closes.Count(why.Reason.String())
 	}
-	reason := why.Reason.String()
-	if from.IsValid() && why.Reason != protocol.ReasonMoved { // a bot has no address
-		l.closes.Count(reason)
-	}
-	switch why.Reason {
-	case protocol.ReasonMalformed, protocol.ReasonOrder, protocol.ReasonFlood, protocol.ReasonSilent,
-		protocol.ReasonBacklog:
-		l.log.Limited(l.now.get(), "drop", "address", from, "reason", reason, "text", why.Text)
-	}
-	return reason
+	return why.Reason.String()
+}
+
+var faults = []protocol.Reason{
+	protocol.ReasonMalformed, protocol.ReasonOrder, protocol.ReasonFlood, protocol.ReasonSilent, protocol.ReasonBacklog,
 }
 
 // recordRefusals puts those that are due into the feeds.

@@ -270,10 +270,10 @@ func TestTheFeedTellsAReaderWhatItMissed(t *testing.T) {
 	w.drop(w.join("ann", room))
 	events, missed := console.Events()
 	got := fmt.Sprint(events)
-	if got != "[created by SHA256:owner a match started on courtyard ann joined ann left]" || missed != 0 {
+	if got != "[created by SHA256:owner ann joined a match started on courtyard ann left]" || missed != 0 {
 		t.Errorf("got %s, and missed %d", got, missed)
 	}
-	for range 100 {
+	for range 200 {
 		if err := room.Do(operator, lobby.Action{Verb: lobby.Restart}); err != nil {
 			t.Fatal(err)
 		}

@@ -40,7 +40,7 @@ func TestPlayingNeedsATerminalAndAName(t *testing.T) {
 	if got := visitor.Run("play"); got.Status != 1 || !strings.Contains(got.Stderr, "add -t") || got.Stdout != "" {
 		t.Errorf("without a terminal: %+v", got)
 	}
-	if got := visitor.Run("watch --name 李"); got.Status != 2 || !strings.Contains(got.Stderr, "A to Z") {
+	if got := visitor.Run("watch --name seventeen-letters"); got.Status != 2 || !strings.Contains(got.Stderr, "16") {
 		t.Errorf("with a bad name: %+v", got)
 	}
 }
@@ -64,7 +64,7 @@ func TestATerminalPlayerMeetsTheRoomsRules(t *testing.T) {
 		enter(owner, "play "+room.Code), enter(guest, "watch "+room.Code+" --token "+room.HostToken),
 	} {
 		screen.WaitFor(room.Code)
-		press(screen, terminal.Escape, "Bots fill to")
+		press(screen, terminal.Escape, "The room…")
 	}
 }
 

@@ -44,7 +44,7 @@ func TestARelayRoomOnTheScreens(t *testing.T) {
 		press(screen, "v", "v room", "watching")
 		press(screen, "vp", "The game runs on its host's machine")
 		press(screen, "L", "locked")
-		press(screen, "jKy", "Kicked peer 1", "1/32")
+		press(screen, "jK\r", "Kicked peer 1", "1/32")
 		host.Unplug(io.EOF)
 		screen.WaitFor("no host", "1:00 left")
 		press(screen, "Xy", "Closed room "+code)

@@ -50,9 +50,8 @@ func TestEveryControlOfARoom(t *testing.T) {
 	}
 	press(screen, "L", "Door   locked", "L unlock")
 	press(screen, "K", "Pick somebody first")
-	press(screen, "jjK", "Kick bob?")
-	press(screen, "\r", "3/8", "Nothing was done") // only y agrees
-	press(screen, "Ky", "bob kicked by you", "2/8")
+	press(screen, "jjK", "Kick bob")
+	press(screen, "\r", "bob kicked by you", "2/8")
 	press(screen, "x", "Pick somebody first") // the cursor has not passed to another
 	press(screen, "jxh", "Others share their address: cy", "[1 hour]")
 	if strings.Contains(screen.Text(), "the server") {
@@ -104,10 +103,10 @@ func TestOperatorRunsAnyRoom(t *testing.T) {
 	press(screen, "\rw", "ann", "192.0.2.1")
 	press(screen, "x\tl\r", "Banned ann from the server for 1 day")
 	press(screen, terminal.Escape, "X close")
-	press(screen, terminal.Escape, "- reverse")
+	press(screen, terminal.Escape, "d details")
 	press(screen, "t", "every room", code+"  ann banned from the server")
-	press(screen, terminal.Escape, "- reverse")
-	press(screen, "Bx10.0.0.1\r", "▸ ann", "192.0.2.1/32", "Banned 10.0.0.1/32")
+	press(screen, terminal.Escape, "d details")
+	press(screen, "Bx10.0.0.1\r", "▸ ann", "192.0.2.1", "Banned 10.0.0.1 ")
 	press(screen, "\ry", "Unbanned ann", "▸ -")
 }
 

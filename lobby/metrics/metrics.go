@@ -88,7 +88,6 @@ var (
 	cut        = describe("cut_commands_total", "Commands dropped from a pile-up.")
 	traffic    = describe("websocket_bytes_total", "WebSocket bytes, framing included.", "direction")
 	closes     = describe("closes_total", "Connections refused or ended by the server.", "reason")
-	refusals   = describe("refusals_total", "Those of them that were refused at the door.", "reason")
 	saving     = describe("saving", "1 while changes are being saved, and 0 while the store fails.")
 	failures   = describe("save_failures_total", "Saves that failed.")
 	draining   = describe("draining", "1 while the server drains.")
@@ -126,8 +125,5 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	count(failures, int64(o.SaveFailures))
 	for reason, n := range o.Closes {
 		count(closes, int64(n), reason)
-	}
-	for reason, n := range o.Refusals {
-		count(refusals, int64(n), reason)
 	}
 }

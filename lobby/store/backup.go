@@ -29,7 +29,9 @@ func (s *Store) Backup(archive *tar.Writer) error {
 	if err != nil {
 		return err
 	}
-	header := &tar.Header{Name: fileName, Mode: 0o600, Size: int64(len(taken.db)), ModTime: time.Now()}
+	header := &tar.Header{
+		Name: fileName, Mode: 0o600, Size: int64(len(taken.db)), ModTime: time.Now().Truncate(time.Second),
+	}
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}
@@ -70,7 +72,9 @@ func AddFile(archive *tar.Writer, path, name string, maxBytes int64) error {
 	if err != nil {
 		return err
 	}
-	header := &tar.Header{Name: name, Mode: 0o600, Size: min(info.Size(), maxBytes), ModTime: info.ModTime()}
+	// Rounded up, the time would be in the future, which tar warns of.
+	written := info.ModTime().Truncate(time.Second)
+	header := &tar.Header{Name: name, Mode: 0o600, Size: min(info.Size(), maxBytes), ModTime: written}
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}

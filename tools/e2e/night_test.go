@@ -60,8 +60,8 @@ func TestAGameNight(t *testing.T) {
 		fight(t, room.Invite, name)
 	}
 	omar := open(s.url+"/watch/"+room.Code, "محمد")
-	omar.Click("#take-seat")
-	omar.WaitText("#take-seat", "line")
+	omar.Click("#queue")
+	omar.WaitText("#in-line", "محمد")
 	yuki := terminal.NewOpenSSH(t, s.ssh).Open(80, 24, "-t", "watch", room.Code, "--name", "ゆき")
 	yuki.WaitFor("enter take a seat")
 	yuki.Send(terminal.Enter)

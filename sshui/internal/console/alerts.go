@@ -45,7 +45,7 @@ func (c *console) alertLines() (lines []string) {
 		add("! Draining: "+what+" stops "+c.clock.deadline(until)+".", draw.Warn)
 	}
 	if e := c.alerts.crowded; e.Type != "" {
-		add("! Refused from "+c.network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.", draw.Warn)
+		add("! Refused from "+network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.", draw.Warn)
 	}
 	return lines
 }
@@ -53,24 +53,21 @@ func (c *console) alertLines() (lines []string) {
 // allowCrowded takes the address that the alert shows, although a later one may have been refused since.
 func (c *console) allowCrowded() {
 	allowed, err := c.lobby.Allow(c.actor, c.alerts.crowded.Address.String(), 24*time.Hour)
-	c.report(err, "The limits are lifted for "+c.network(allowed.Address)+" for a day. They can try again now.")
+	c.report(err, "The limits are lifted for "+network(allowed.Address)+" for a day. They can try again now.")
 }
 
-// network returns an address or a CIDR as the screens may show it.
-func (c *console) network(network netip.Prefix) string {
-	switch {
-	case c.hidden || !network.IsValid():
-		return "a hidden address"
-	case network.IsSingleIP():
-		return network.Addr().String()
+// network returns a CIDR, or just the address if it has only one.
+func network(of netip.Prefix) string {
+	if of.IsSingleIP() {
+		return of.Addr().String()
 	}
-	return network.String()
+	return of.String()
 }
 
 func (c *console) drainAction() action {
 	switch {
 	case !c.alerts.drainUntil.IsZero():
-		return on(keyDrain, "call off[ the drain]", func() {
+		return on(keyDrain, "undrain[: call the drain off]", func() {
 			_, err := c.lobby.CancelDrain(c.actor)
 			c.report(err, "The drain is called off, and the players have been told.")
 		})

@@ -36,20 +36,20 @@ func (s *allowedScreen) actions() []action {
 func (s *allowedScreen) askAllow() {
 	const day = 24 * time.Hour
 	address, lasts := addressRow(), pick("For", []string{"4 hours", "1 day", "1 week", "ever"}, "1 day")
-	if crowded := s.alerts.crowded.Address; crowded.IsValid() && !s.hidden {
-		address.field.paste(s.network(crowded))
+	if crowded := s.alerts.crowded.Address; crowded.IsValid() {
+		address.field.paste(network(crowded))
 	}
 	s.ask("Allow a network", "allow", func() bool {
 		length := []time.Duration{4 * time.Hour, day, 7 * day, 0}[lasts.chosen]
 		allowed, err := s.lobby.Allow(s.actor, address.value(), length)
-		return s.report(err, "The limits are lifted for "+s.network(allowed.Address)+" for "+lasts.value()+".")
+		return s.report(err, "The limits are lifted for "+network(allowed.Address)+" for "+lasts.value()+".")
 	}, address, lasts).note = says("One address, or a network such as 203.0.113.0/24. Bans still hold there.", draw.Quiet)
 }
 
 func (s *allowedScreen) disallow() {
-	network := s.list[s.chosen].Address
-	s.confirm("Disallow", "Put the limits back for "+s.network(network)+"? Those who are connected stay.", func() {
-		s.report(s.lobby.Disallow(s.actor, network.String()), "The limits hold again for "+s.network(network)+".")
+	chosen := network(s.list[s.chosen].Address)
+	s.confirm("Disallow", "Put the limits back for "+chosen+"? Those who are connected stay.", func() {
+		s.report(s.lobby.Disallow(s.actor, chosen), "The limits hold again for "+chosen+".")
 	})
 }
 
@@ -60,7 +60,7 @@ func (s *allowedScreen) view(width, height int) []string {
 		if !a.Until.IsZero() {
 			ends = s.clock.date(a.Until)
 		}
-		rows = append(rows, []string{choice(s.network(a.Address), i == s.chosen), ends, s.called(a.By, a.ByName)})
+		rows = append(rows, []string{choice(network(a.Address), i == s.chosen), ends, s.called(a.By, a.ByName)})
 	}
 	return listPanel("Limits lifted for", "", "The limits by address hold everywhere.", []draw.Column{
 		{Heading: "  NETWORK", Width: draw.Widest(rows, 0, 18, width/2)}, {Heading: "ENDS", Width: 12},

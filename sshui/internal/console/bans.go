@@ -58,7 +58,7 @@ func (c *console) askAddress() {
 	lasts, length := lengthRow()
 	c.ask("Ban from the server", "ban", func() bool {
 		ban, err := c.lobby.BanNetwork(c.actor, address.value(), length(), reason.value())
-		return c.report(err, "Banned "+c.network(ban.Address)+" for "+lasts.value()+".")
+		return c.report(err, "Banned "+network(ban.Address)+" for "+lasts.value()+".")
 	}, address, lasts, reason).note = says("One address, or a network such as 203.0.113.0/24. "+
 		"Everybody who plays from there is sent away, except from their own room.", draw.Warn)
 }
@@ -100,8 +100,8 @@ func (s *bansScreen) view(width, height int) []string {
 	addressWidth := len("ADDRESS")
 	for i, ban := range s.bans {
 		address := draw.Quiet("hidden")
-		if ban.Address.IsValid() && !s.hidden {
-			address = s.network(ban.Address)
+		if ban.Address.IsValid() {
+			address = network(ban.Address)
 		}
 		addressWidth = max(addressWidth, draw.Width(address))
 		rows = append(rows, []string{

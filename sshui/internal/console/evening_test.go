@@ -179,7 +179,7 @@ func TestNamesInAnyScriptAreShownAsTypedAndKeepEveryScreenInShape(t *testing.T) 
 		e.width, e.height = 80, 24
 	}
 	e.press("\r", "“你好 محمد\u200e” said") // with no mark between the letters
-	e.press("vKy", `王伟 kicked`, `7/8`)
+	e.press("vK\r", `王伟 kicked`, `7/8`)
 }
 
 func TestAFullRoomLeavesItsEventsFiveLines(t *testing.T) {

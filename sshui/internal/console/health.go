@@ -40,7 +40,7 @@ type healthScreen struct {
 func (*healthScreen) title() string { return "details" }
 
 func (s *healthScreen) actions() []action {
-	backup := on(keyCopyCommand, "backup command[, copied]", func() {
+	backup := on(keyCopyCommand, "copy backup command", func() {
 		s.copy("command for a backup", s.backend.SSH+" backup > sallyport.tar")
 	})
 	return slices.Concat(s.operatorActions(), []action{backup}, s.moves("scroll", func(by int) { s.first += by }))

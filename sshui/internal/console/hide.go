@@ -20,9 +20,12 @@ func (c *console) hideAction() action {
 // styleOrWord matches styles so that their last letter is not taken for the first of a word.
 var styleOrWord = regexp.MustCompile(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
 
-// hider returns what takes the codes of the visitor's rooms out of a block, while they are to be hidden. It works on
-// finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be broken across
-// lines, so each screen leaves those out itself.
+// ipAddress matches no style, as those have neither dots nor two colons in a row.
+var ipAddress = regexp.MustCompile(`\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{1,4}(:[0-9a-f]{1,4})*::`)
+
+// hider returns what takes addresses and the codes of the visitor's rooms out of a block, while they are to be hidden. It
+// works on finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be broken
+// across lines, so each screen leaves those out itself.
 func (c *console) hider() func(block []string) []string {
 	if !c.hidden {
 		return func(block []string) []string { return block }
@@ -33,11 +36,15 @@ func (c *console) hider() func(block []string) []string {
 	}
 	mask := func(word string) string {
 		if codes[strings.ToUpper(word)] {
-			return strings.Repeat("•", len(word))
+			return dots(word)
 		}
 		return word
 	}
 	return func(block []string) []string {
-		return names(block, func(line string) string { return styleOrWord.ReplaceAllStringFunc(line, mask) })
+		return names(block, func(line string) string {
+			return ipAddress.ReplaceAllStringFunc(styleOrWord.ReplaceAllStringFunc(line, mask), dots)
+		})
 	}
 }
+
+func dots(text string) string { return strings.Repeat("•", len(text)) }

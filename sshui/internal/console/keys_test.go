@@ -17,20 +17,21 @@ import (
 var meanings = map[string]string{
 	"down": "choose pick scroll move", "up": "", "right": "change", "left": "", "pgdown": "half", "pgup": "",
 	"end": "first,", "home": "", "esc": "back cancel clear", "y": "yes", "?": "help", "q": "quit",
-	"n": "new", "N": "with", "C": "claim", "X": "close", "D": "drain,", "P": "play", "W": "watch",
+	"n": "new", "N": "with", "C": "claim", "X": "close", "D": "drain, undrain:", "P": "play", "W": "watch",
 	"c": "copy", "F": "copy", "i": "QR", "I": "invert,", "*": "hide show", "o": "host", "Z": "reset",
 	"p": "pause resume start,", "r": "restart", "a": "arena,", "m": "mode", "b": "bots", "s": "say", "L": "lock unlock",
 	"K": "kick", "x": "ban", "M": "mute unmute", "T": "move",
 	"v": "map room peers", "S": "standings", "w": "who", "B": "bans bans,", "t": "tail", "H": "history",
 	"f": "filter", "/": "search", "[": "older", "]": "newer", "space": "hold follow",
 	">": "sort", "<": "", "-": "reverse", "u": "update",
+	"d": "details:", "E": "allowed", "A": "allow", "R": "reload", "^": "raise",
 }
 
 // everyScreen calls check on each screen and dialog, in a room with two players and a ban.
 func everyScreen(t *testing.T, check func(t *testing.T, e *evening)) {
 	for _, path := range []string{
 		"", "j", "jK", "jx", "G", "v", "i", "o", "oZ", "a", "m", "b", "s", "r", "X", "S", "w", "B", "B\r", "t", "t/a\r",
-		"tf", "?", "*", "L", "p", "\x1b", "\x1bN", "\x1bC", "\x1bH", "\x1bD", "\x1bB", "\x1bBx", "\x1bf",
+		"tf", "?", "*", "L", "p", "\x1b", "\x1bN", "\x1bC", "\x1bH", "\x1bD", "\x1bB", "\x1bBx", "\x1bf", "\x1bd", "\x1bE",
 	} {
 		for _, actor := range []lobby.Actor{guest, operator} {
 			t.Run(fmt.Sprintf("%s %q", actor.ID, path), func(t *testing.T) {

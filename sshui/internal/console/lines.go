@@ -2,7 +2,6 @@ package console
 
 import (
 	"fmt"
-	"net/netip"
 	"strings"
 	"time"
 
@@ -27,9 +26,6 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 	}
 	for _, event := range events {
 		event.By, event.ByName = c.called(event.By, event.ByName), ""
-		if c.hidden && event.Type == "refuse" {
-			event.Address = netip.Prefix{}
-		}
 		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type}
 		if l.kind == "chat" {
 			l.text = "› " + l.text // so that what somebody says cannot pass for what has happened
@@ -62,7 +58,7 @@ func (c *console) ownerLabel(of lobby.Owner) string {
 	if !of.MadeFrom.IsValid() {
 		return "-"
 	}
-	return "a player at " + c.network(of.MadeFrom)
+	return "a player at " + network(of.MadeFrom)
 }
 
 // matches reports whether the line has every word of a query, and none of those that begin with "!".

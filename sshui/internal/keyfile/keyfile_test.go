@@ -2,7 +2,6 @@ package keyfile
 
 import (
 	"log/slog"
-	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,7 +58,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		line, "\ufeff" + line + "\r\n", "# us\r\n\r\n \t" + line + " zoë's laptop \r\n", "# us\r" + line + "\r",
 		"# caf\xe9\n" + line, "# joined\n\ufeff" + line, utf16("# us\r\n" + line + "\r\n"),
 	} {
-		if keys, problems := parse([]byte(content)); !maps.Equal(keys, keySet{fingerprint: {}}) || problems != nil {
+		if keys, problems := parse([]byte(content)); !hasJust(keys, fingerprint) || problems != nil {
 			t.Errorf("%q gave %v and %v", content, keys, problems)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestTwoKeysHoweverTheyWereSavedAndJoined(t *testing.T) {
 		asPuTTY(a, "Subject: ann\r\nComment: a long \\\r\none\r\n") + b, a + " ann" + asPuTTY(b, comment),
 		utf16(a + "\r\n" + asPuTTY(b, comment)),
 	} {
-		if keys, problems := parse([]byte(content)); !maps.Equal(keys, keySet{first: {}, second: {}}) || problems != nil {
+		if keys, problems := parse([]byte(content)); !hasJust(keys, first, second) || problems != nil {
 			t.Errorf("%q gave %v and %v", content, keys, problems)
 		}
 	}
@@ -48,7 +49,7 @@ func TestAKeyThatMustNotCountIsReported(t *testing.T) {
 		a + "\nno-touch-required,verify-required " + b:  `line 2: the key has the option "verify-required"`,
 	} {
 		keys, problems := parse([]byte(content))
-		if !maps.Equal(keys, keySet{first: {}}) || !strings.HasPrefix(fmt.Sprint(problems), "["+want) {
+		if !hasJust(keys, first) || !strings.HasPrefix(fmt.Sprint(problems), "["+want) {
 			t.Errorf("%q gave %v and %v", content, keys, problems)
 		}
 	}
@@ -82,4 +83,12 @@ func TestAPrivateKeyIsNamedOnceAndNotLogged(t *testing.T) {
 			t.Errorf("the log says %s", said)
 		}
 	}
+}
+
+// hasJust reports whether a set has these keys, each without an option.
+func hasJust(keys keySet, fingerprints ...string) bool {
+	return len(keys) == len(fingerprints) && !slices.ContainsFunc(fingerprints, func(fingerprint string) bool {
+		o, listed := keys[fingerprint]
+		return !listed || o.noTouch
+	})
 }

@@ -71,6 +71,11 @@ export class App {
     window.addEventListener('hashchange', () => {
       if (takeHostToken()) this.#visit?.claim();
     });
+    // A link to the address on show counts as a reload, which would find the hidden room and rejoin it.
+    document.addEventListener('click', ({ target }) => {
+      const leaves = target instanceof HTMLAnchorElement && target.href === location.href;
+      if (leaves && history.state?.hidden) history.replaceState({ hidden: location.href }, '');
+    });
     takeHostToken();
     this.#followHiding();
 
