@@ -96,8 +96,8 @@ func TestAGameNight(t *testing.T) {
 	}
 
 	omar.WaitText("#standing-rows", "ゆき")
-	omar.WaitVisible("#watch-replay")
-	response, err := http.Get(browser.Eval[string](omar, `document.getElementById("fetch-replay").href`))
+	omar.WaitText("#replay-links", "Download it")
+	response, err := http.Get(browser.Eval[string](omar, `document.querySelector("#replay-links a:last-child").href`))
 	check(t, err)
 	defer response.Body.Close()
 	if size, _ := io.Copy(io.Discard, response.Body); response.StatusCode != http.StatusOK || size == 0 {
