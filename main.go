@@ -5,23 +5,18 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
-	"runtime"
 	"syscall"
 
 	"sallyport/arenas"
-	"sallyport/arenas/arenacmd"
 	"sallyport/lobby/metrics"
 	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/pong"
 	pongbot "sallyport/match/pong/bot"
-	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	shooterbot "sallyport/match/shooter/bot"
-	"sallyport/protocol"
 	"sallyport/sshui"
 	"sallyport/sshui/play"
 	"sallyport/sshui/play/native"
@@ -48,13 +43,11 @@ func modes(offered []*arenas.Arena) []match.Mode {
 var screens = play.Games{shooter.Name: shooterscreen.New, pong.Name: pongscreen.New}
 
 type commandLine struct {
-	Serve   serveCommand     `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
-	Play    playCommand      `cmd:"" help:"Play or watch in this terminal."`
-	Host    hostCommand      `cmd:"" help:"Run a match on this machine, through a server's relay."`
-	Arena   arenacmd.Command `cmd:"" help:"List, show and check arenas."`
-	Load    loadCommand      `cmd:"" help:"Play real clients against a server, and report how it kept up."`
-	Replay  replayCommand    `cmd:"" help:"Check replays."`
-	Version versionCommand   `cmd:"" help:"Print the version."`
+	Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
+	Play  playCommand  `cmd:"" help:"Play or watch in this terminal."`
+	Host  hostCommand  `cmd:"" help:"Run a match on this machine, through a server's relay."`
+	Load  loadCommand  `cmd:"" help:"Play real clients against a server, and report how it kept up."`
+	server.Tools
 }
 
 func main() {
@@ -63,6 +56,7 @@ func main() {
 		Serve: serveCommand{Lobby: server.NewFlags(), SSH: sshui.Flags{Games: screens}},
 		Play:  playCommand{native.NewFlags()},
 		Host:  hostCommand{Flags: host.NewFlags()},
+		Tools: server.NewTools(modes),
 	})
 }
 
@@ -132,22 +126,4 @@ func (c *loadCommand) Run() error {
 	ctx, stop := untilStopped()
 	defer stop()
 	return c.Play(ctx, modes(nil), os.Stdout, os.Stderr) // the server sends its arenas
-}
-
-type replayCommand struct {
-	Verify verifyCommand `cmd:"" help:"Play a replay again, and fail unless it comes to the recorded result."`
-}
-
-type verifyCommand struct {
-	File string `arg:"" placeholder:"FILE" help:"The replay."`
-}
-
-func (c verifyCommand) Run() error { return replay.Verify(c.File, modes(nil), os.Stdout) } // it holds its arena
-
-type versionCommand struct{}
-
-func (versionCommand) Run() error {
-	_, err := fmt.Printf("sallyport %s, protocol %d, %s/%s\n",
-		server.Version(), protocol.Version, runtime.GOOS, runtime.GOARCH)
-	return err
 }

@@ -5,7 +5,7 @@ import globals from "globals";
 
 import { browsers } from "./browsers.js";
 
-const browserCode = "wsgate/web/static/**";
+const browserCode = "{wsgate/web/static,docs/examples/tag}/**";
 
 export default [
   js.configs.recommended,

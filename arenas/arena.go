@@ -33,6 +33,21 @@ func For(game string, all []*Arena) []*Arena {
 	return slices.DeleteFunc(slices.Clone(all), func(a *Arena) bool { return a.Game != game })
 }
 
+// Blank returns the arena of a game that has none: a square of floor within a wall, with a spawn for each seat.
+func Blank(game string) *Arena {
+	const side = 16
+	a := &Arena{Name: "default", Game: game, Theme: themes[0], Players: maxPlayers, Width: side, Height: side}
+	for i := range side * side {
+		cell := Floor
+		if x, y := i%side, i/side; min(x, y) == 0 || max(x, y) == side-1 {
+			cell = Wall
+		}
+		a.Cells = append(a.Cells, cell)
+	}
+	a.Spawns = []Point{{2, 2}, {13, 13}, {13, 2}, {2, 13}, {8, 2}, {7, 13}, {2, 7}, {13, 8}}
+	return a
+}
+
 // At returns the cell in column x of row y. Everything outside the grid is wall.
 func (a *Arena) At(x, y int) Cell {
 	if x < 0 || y < 0 || x >= a.Width || y >= a.Height {

@@ -13,28 +13,25 @@ import (
 // minPlayers is the fewest that make a match.
 const minPlayers = 2
 
-// The games that there are arenas for.
+// The games that the built-in arenas are for. Any other has the legend of Shooter.
 const (
 	Shooter = "shooter"
 	Pong    = "pong"
 )
 
-// The first of each list is the default.
-var (
-	games  = []string{Shooter, Pong}
-	themes = []string{"garden", "desert", "industrial"}
-)
+// The first is the default.
+var themes = []string{"garden", "desert", "industrial"}
 
 // A name is typed in commands and links, so it holds nothing that needs quoting or looks like a flag.
 var validName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 
 // readHeader reads the "key: value" lines, and fills in the defaults that do not depend on the grid.
 func (a *Arena) readHeader(filename string, lines []line) error {
-	a.Game, a.Theme = games[0], themes[0]
+	a.Game, a.Theme = Shooter, themes[0]
 	setters := map[string]func(value string) error{
-		"name":    a.setName,
+		"name":    setName(&a.Name),
 		"players": a.setPlayers,
-		"game":    choose(&a.Game, "game", games),
+		"game":    setName(&a.Game),
 		"theme":   choose(&a.Theme, "theme", themes),
 	}
 	givenOn := map[string]int{}
@@ -58,19 +55,21 @@ func (a *Arena) readHeader(filename string, lines []line) error {
 	}
 	if a.Name == "" {
 		stem, _, _ := strings.Cut(filepath.Base(filename), ".") // Notepad saves "mine.arena" as "mine.arena.txt"
-		if err := a.setName(strings.ToLower(stem)); err != nil {
+		if err := setName(&a.Name)(strings.ToLower(stem)); err != nil {
 			return position{filename, 1, 1}.errorf(`there is no "name:" line, and the file's name will not do: %v`, err)
 		}
 	}
 	return nil
 }
 
-func (a *Arena) setName(name string) error {
-	if len(name) > maxName || !validName.MatchString(name) {
-		return fmt.Errorf("a name is 1 to %d letters, digits, - and _, and starts with a letter or digit", maxName)
+func setName(field *string) func(string) error {
+	return func(name string) error {
+		if len(name) > maxName || !validName.MatchString(name) {
+			return fmt.Errorf("a name is 1 to %d letters, digits, - and _, and starts with a letter or digit", maxName)
+		}
+		*field = name
+		return nil
 	}
-	a.Name = name
-	return nil
 }
 
 func (a *Arena) setPlayers(value string) error {

@@ -130,7 +130,7 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		{"players: 9\n" + fine, "1:10: players must be a number from 2 to 8"},
 		{"players: 1\n" + fine, "1:10: players must be a number from 2 to 8"},
 		{"theme: moon\n" + fine, `1:8: unknown theme "moon": choose from garden, desert, industrial`},
-		{"game: chess\n" + fine, `1:7: unknown game "chess"`},
+		{"game: speed chess\n" + fine, `1:7: a name is`},
 		{fine + "name: late", "4:1: keys must come before the grid"},
 		{corridor("@.."), "1:1: too few spawns: 2 players need"},
 		{"players: 3\n" + fine, "2:1: too few spawns: 3 players need one '@' each, and the grid has 2"},

@@ -68,7 +68,7 @@ func (l *Lobby) Warnings(given Settings) []string {
 	if refusal != nil {
 		return nil
 	}
-	return settings.Warnings(given, &mode)
+	return settings.Warnings(given, l.Modes(), &mode)
 }
 
 // CreateBehindRelay makes the room that another server's relay room leads to, with that one's code and invite link. It

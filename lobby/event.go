@@ -25,10 +25,10 @@ type Event struct {
 	Time      time.Time `json:"time"`
 	Room      string    `json:"room"` // empty for an event of the whole server
 	Type      string    `json:"type"`
-	Name      string    `json:"name,omitempty"`    // who joined, left, killed, scored or won
+	Name      string    `json:"name,omitempty"`    // who joined, left or won, or the first whom a line of the game names
 	By        string    `json:"by,omitempty"`      // who did it to the room: a player's name or an actor's ID
 	ByName    string    `json:"by_name,omitempty"` // that actor's Label
-	Victim    string    `json:"victim,omitempty"`  // of a kill or a goal
+	Victim    string    `json:"victim,omitempty"`  // the second whom a line of the game names
 	Bot       bool      `json:"bot,omitempty"`     // Name is one
 	VictimBot bool      `json:"victim_bot,omitempty"`
 	Key       string    `json:"key,omitempty"` // of a setting
@@ -57,6 +57,9 @@ type Event struct {
 
 // Stops reports whether the event is a room's last only because this server is stopping.
 func (e Event) Stops() bool { return e.local }
+
+// OfGame reports whether the event is a line of the game's own. There can be many a second.
+func (e Event) OfGame() bool { return e.Type == "game" || e.Type == "kill" || e.Type == "goal" }
 
 func eventOf(e room.Event) Event {
 	return Event{
@@ -115,6 +118,7 @@ var wordings = map[string]string{
 	"vote":     "{name} voted for {arena}",
 	"side":     "{name} went to {value}{(reason)}",
 	"warmup":   "a warm-up began on {arena}",
+	"game":     "{text}",
 	"kill":     "{name} killed {victim}{(weapon)}",
 	"goal":     "{name} scored against {victim}",
 	"start":    "a match started on {arena}",
@@ -198,7 +202,7 @@ func (r *Room) record(e Event) {
 // record puts e in the server's feed and in the log, and has its room saved soon.
 func (l *Lobby) record(e Event) {
 	l.feed.Add(e)
-	if e.Type == "kill" || e.Type == "goal" || e.Bot && e.Type != "end" {
+	if e.OfGame() || e.Bot && e.Type != "end" {
 		return // too many for a log, and a fight should allocate nothing
 	}
 	if e.Type == "chat" || e.Type == "ready" || e.Type == "unready" || e.Type == "vote" {

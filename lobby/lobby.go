@@ -113,6 +113,10 @@ func New(config Config, now time.Time) (*Lobby, error) {
 	if len(config.Modes) == 0 {
 		return nil, errors.New("a lobby needs a mode to play")
 	}
+	var err error
+	if config.Modes, err = settings.Complete(config.Modes); err != nil {
+		return nil, err
+	}
 	open, refusal := settings.Resolve(*cmp.Or(config.Open, &Settings{}), config.Modes)
 	if refusal != nil {
 		return nil, refusal

@@ -46,6 +46,9 @@ func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 			"This server has no folder of arenas to read. Name one with --arena-dir when it starts.")
 	}
 	modes, err := saving.Read(l.reloads, l.config.LoadModes)
+	if err == nil {
+		modes, err = settings.Complete(modes)
+	}
 	if open := l.config.Open; err == nil && open != nil {
 		if _, refusal := settings.Resolve(*open, modes); refusal != nil {
 			err = errors.New("the flags of the open match name an arena that has gone. " + refusal.Text)

@@ -68,12 +68,18 @@ func (l *Lobby) Relays(arrival Arrival) bool {
 // JoinRelay makes line a guest of a relay room. If it is refused, the line is closed and the Jack is nil.
 func (l *Lobby) JoinRelay(line Line, arrival Arrival) Jack {
 	guest := relayroom.NewEnd(line, arrival.Address, arrival.Watch)
-	r, refusal := l.find(arrival.Code, arrival.Address, nobodyBelongs)
+	var r *Room
+	refusal := l.look(arrival.Code, arrival.Address)
+	if refusal == nil {
+		r, refusal = l.find(arrival.Code, arrival.Address, nobodyBelongs)
+	}
 	if refusal == nil {
 		refusal = mirror.ErrMoving
 		r.locked(func() {
 			if r.relay != nil {
 				refusal = r.relay.Join(guest)
+			} else if r.Status().Relay == nil {
+				refusal = protocol.Refuse(protocol.ReasonForbidden, "Room %s is not relayed: this server runs its game.", r.code)
 			}
 		})
 	}

@@ -14,6 +14,7 @@ import (
 	"sallyport/lobby/internal/saving"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/lobby/internal/settings"
+	"sallyport/match"
 )
 
 // The names that the lobby's parts export through it. Each is explained in full where it is defined.
@@ -78,15 +79,28 @@ var ErrFarewell = relayroom.ErrFarewell
 // AddressKey returns what counts as one address in every limit.
 func AddressKey(from netip.Addr) netip.Prefix { return address.Key(from) }
 
-// SettingsTable returns every setting that a room has.
+// SettingsTable returns the settings that the rooms of every server have.
 func SettingsTable() []Setting { return slices.Clone(settings.Table) }
+
+// SettingsTable returns those, and the ones that the lobby's modes have of their own.
+func (l *Lobby) SettingsTable() []Setting { return slices.Clone(settings.For(l.Modes())) }
 
 // NewSettingFlags returns flags that are not set. defaults has those that their help is to name in place of the
 // table's. Those in noEnvironment are not read from the environment, where a value may be meant for another command.
 func NewSettingFlags(defaults Settings, noEnvironment ...string) SettingFlags {
-	return settings.NewFlags(defaults, noEnvironment...)
+	return NewSettingFlagsFor(nil, defaults, noEnvironment...)
+}
+
+// NewSettingFlagsFor is NewSettingFlags, with a flag for each setting that one of the modes has of its own.
+func NewSettingFlagsFor(modes []match.Mode, defaults Settings, noEnvironment ...string) SettingFlags {
+	return settings.NewFlags(modes, defaults, noEnvironment...)
 }
 
 // SettingsFromQuery reads the query of /create. It never fails: a bad value is refused later, where a browser can read
 // why.
-func SettingsFromQuery(query url.Values) Settings { return settings.FromQuery(query) }
+func SettingsFromQuery(query url.Values) Settings { return settings.FromQuery(query, nil) }
+
+// SettingsFromQuery also reads those that the lobby's modes have of their own.
+func (l *Lobby) SettingsFromQuery(query url.Values) Settings {
+	return settings.FromQuery(query, l.Modes())
+}

@@ -7,8 +7,9 @@ import (
 	"sallyport/protocol"
 )
 
-// A Game is the rules of one match. It is deterministic: its state follows from the calls that change it, so
-// it uses no clock, float, map order or shared random source.
+// A Game is the rules of one match. Package game has a smaller interface, which is enough for most. It is
+// deterministic: its state follows from the calls that change it, so it uses no clock, float, map order or shared
+// random source.
 type Game interface {
 	Commands
 
@@ -44,7 +45,8 @@ type Game interface {
 	// AppendState appends the present as viewer may know it. A spectator is NoSeat.
 	AppendState(dst []byte, viewer protocol.Seat) []byte
 
-	// Ground returns the walls as seen from above. It is the same value for as long as they stay the same.
+	// Ground returns the walls as seen from above. It is the same value for as long as they stay the same. Nil stands
+	// for the arena.
 	Ground() *arenas.Arena
 	// AppendMarks appends what moves on the Ground.
 	AppendMarks(dst []Mark) []Mark
@@ -105,7 +107,7 @@ type Score struct{ Points, Deaths int }
 
 // An Outbox takes what happens during a tick.
 type Outbox interface {
-	// Event sends the clients a copy of event.
+	// Event sends the clients a copy of event, which has at most protocol.MaxEvent bytes.
 	Event(event []byte)
 	// Kill tells the room's feed. A player who kills themself is both killer and victim.
 	Kill(killer, victim protocol.Seat, weapon string)

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"sallyport/arenas"
@@ -19,7 +20,14 @@ type Settings struct {
 	Arena   *arenas.Arena
 	Goal    int
 	Minutes int
-	Warmup  bool // any game gathers its players first, and not only one that always does
+	Warmup  bool   // any game gathers its players first, and not only one that always does
+	Own     Values // of the mode's own Settings
+	Seed    uint64 // is chosen by the Match, for a mode that has Make
+}
+
+// Params returns what a game with these settings starts from.
+func (s Settings) Params() Params {
+	return Params{Arena: s.Arena, Goal: s.Goal, Seed: s.Seed, Settings: s.Own, Rules: s.Mode.Rules}
 }
 
 // An Observer is told what happens in the matches, from within the call that made it happen.
@@ -32,6 +40,9 @@ type Observer interface {
 	// Ended is given nil for a draw.
 	Ended(winner *Member)
 }
+
+// A Seeder is an Observer that chooses each match's seed. Otherwise that is random.
+type Seeder interface{ Seed() uint64 }
 
 // Counters count what a rough network makes the queues do.
 type Counters struct {
@@ -74,6 +85,7 @@ type Match struct {
 	changed bool // the scoreboard has, since it was last sent
 	scores  [protocol.MaxSeats]Score
 	events  protocol.Events
+	only    *Member // to whom they go, if not to all
 
 	// Kept between ticks, so that a tick allocates nothing.
 	moves         [protocol.MaxSeats]Move
@@ -99,8 +111,11 @@ func (m *Match) Start(settings Settings) {
 // Prepare is Start, except that a match which gathers its players first goes on doing so until Begin.
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
+	if settings.Mode.Make != nil {
+		settings.Seed = m.newSeed()
+	}
 	m.settings, m.modeName = settings, []byte(settings.Mode.Name)
-	m.rules = settings.Mode.New(settings.Arena, settings.Goal)
+	m.rules = settings.Mode.NewGame(settings.Params())
 	m.awaiter, _ = m.rules.(Awaiter)
 	m.game, m.warming, m.countdown = m.rules, settings.Warmup && !m.rules.Gathering(), 0
 	if !m.warming {
@@ -118,6 +133,13 @@ func (m *Match) Prepare(settings Settings) {
 	for _, p := range m.members {
 		m.welcome(p)
 	}
+}
+
+func (m *Match) newSeed() uint64 {
+	if seeder, seeds := m.observer.(Seeder); seeds {
+		return seeder.Seed()
+	}
+	return rand.Uint64()
 }
 
 // SetLimits changes when the match in play ends, and those after it. One that is past its new limit ends at once.
@@ -235,21 +257,4 @@ func (m *Match) Next() Settings {
 		}
 	}
 	return next
-}
-
-// outbox is a Match as its game sees it.
-type outbox Match
-
-func (o *outbox) Event(event []byte) { o.events.Add(o.tick, event) }
-
-func (o *outbox) Concede(scorer, victim protocol.Seat) {
-	if !o.warming {
-		o.observer.Conceded((*Match)(o).Player(scorer), o.seats[victim])
-	}
-}
-
-func (o *outbox) Kill(killer, victim protocol.Seat, weapon string) {
-	if !o.warming {
-		o.observer.Killed(o.seats[killer], o.seats[victim], weapon)
-	}
 }

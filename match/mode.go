@@ -2,6 +2,8 @@ package match
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"sallyport/arenas"
 	"sallyport/match/client"
@@ -12,7 +14,7 @@ import (
 type Mode struct {
 	Name   string
 	Game   string          // which game's payloads its clients must understand
-	Arenas []*arenas.Arena // those it can be played on, in the order of rotation
+	Arenas []*arenas.Arena // those it can be played on, in the order of rotation; with none, a blank one
 
 	// Objective says in a few words how to win. Without it, that is by being the first to the goal.
 	Objective string
@@ -32,15 +34,68 @@ type Mode struct {
 	// times a Reserve that is given.
 	Reserve protocol.Tick
 
-	// New starts a game. goal is the score that the host asked to play to.
+	// Settings are its own, which a host sets beside the usual ones. Make is given their values.
+	Settings []Setting
+	// Legend says in a few words what its marks are, for the console's map.
+	Legend string
+
+	// Make starts a game, live or in a replay. With it, New and Replay are not used.
+	Make func(Params) Game
+	// New starts a game that needs no seed and no settings. goal is the score that the host asked to play to.
 	New func(arena *arenas.Arena, goal int) Game
 	// Rules is the version of the rules. Raise it with every change after which the same calls could give another
 	// game, unless the change is only to what AppendSetup writes.
 	Rules int
-	// Replay is New for a match that was recorded: under rules, which may be older, and with the tables of setup.
+	// Replay is New for a match that was recorded: under rules, which may be older, and with the tables of setup. If
+	// it is nil, New is used.
 	Replay func(arena *arenas.Arena, goal, rules int, setup []byte) (Game, error)
 	// Bot, if the mode has bots, makes the mind of one. The same seed makes the same mind. scores stays current.
 	Bot func(skill Skill, seed uint64, scores *protocol.Scores) client.Game
+}
+
+// Params are all that a game starts from.
+type Params struct {
+	Arena    *arenas.Arena
+	Goal     int    // the score that the host asked to play to, or 0 if the mode has a FixedGoal
+	Seed     uint64 // for whatever is left to chance; each match has another, and its replay the same
+	Settings Values
+	Rules    int // Mode.Rules, or in a replay the version that it was played under
+}
+
+// NewGame starts a game of the mode.
+func (m *Mode) NewGame(p Params) Game {
+	if m.Make == nil {
+		return m.New(p.Arena, p.Goal)
+	}
+	if p.Settings = m.ValuesFrom(p.Settings.Get); m.FixedGoal {
+		p.Goal = 0
+	}
+	return m.Make(p)
+}
+
+// Complete returns the mode with defaults for what it leaves out, or says what is wrong with it.
+func (m *Mode) Complete() (Mode, error) {
+	whole := *m
+	whole.Game = cmp.Or(m.Game, m.Name)
+	if len(m.Arenas) == 0 {
+		whole.Arenas = []*arenas.Arena{arenas.Blank(whole.Game)}
+	}
+	switch {
+	case m.Name == "":
+		return whole, errors.New("a mode has no Name")
+	case m.Make == nil && m.New == nil:
+		return whole, fmt.Errorf("the mode %s has neither Make nor New, so it cannot start a game", m.Name)
+	case len(m.Teams) > protocol.MaxTeams:
+		return whole, fmt.Errorf("the mode %s has more than %d teams", m.Name, protocol.MaxTeams)
+	case len(m.Settings) > 0 && m.Make == nil:
+		return whole, fmt.Errorf("the mode %s has Settings, which only Make is given", m.Name)
+	}
+	for _, setting := range m.Settings {
+		if err := setting.check(); err != nil {
+			return whole, fmt.Errorf("the setting %q of the mode %s %w", setting.Name, m.Name, err)
+		}
+	}
+	return whole, nil
 }
 
 const (

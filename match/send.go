@@ -14,15 +14,15 @@ func (m *Match) welcome(p *Member) {
 	if m.settings.Mode.CatchUp {
 		welcome.Features |= protocol.FeatureAhead
 	}
-	m.buffer = m.game.AppendSetup(welcome.Append(m.buffer[:0]))
+	head := welcome.Append(m.buffer[:0])
+	m.buffer = m.game.AppendSetup(head)
+	checkSize("a setup", m.buffer, len(head))
 	p.To.Send(m.buffer)
 	// Every caller has sent the events that were waiting, so these are for p alone.
+	m.only = p
 	m.game.Recap((*outbox)(m))
-	if !m.events.Empty() {
-		m.buffer = m.events.Append(m.buffer[:0])
-		m.events.Reset()
-		p.To.Send(m.buffer)
-	}
+	m.sendEvents()
+	m.only = nil
 }
 
 // send sends what is due. All of it rides with a snapshot, so that a client costs one write every second tick.
@@ -47,7 +47,9 @@ func (m *Match) send() (scoreboardSent bool) {
 		if !snapshot.Frozen {
 			snapshot.Queued = uint8(p.queue.gauge.report(&p.queue))
 		}
-		m.buffer = m.game.AppendState(snapshot.Append(m.buffer[:0]), p.seat)
+		head := snapshot.Append(m.buffer[:0])
+		m.buffer = m.game.AppendState(head, p.seat)
+		checkSize("a state", m.buffer, len(head))
 		if p.trend == nil {
 			p.To.Send(m.buffer)
 			continue
@@ -70,9 +72,14 @@ func (m *Match) noteChanges() {
 }
 
 func (m *Match) sendEvents() {
-	if !m.events.Empty() {
-		m.buffer = m.events.Append(m.buffer[:0])
-		m.events.Reset()
+	if m.events.Empty() {
+		return
+	}
+	m.buffer = m.events.Append(m.buffer[:0])
+	m.events.Reset()
+	if m.only != nil {
+		m.only.To.Send(m.buffer)
+	} else {
 		m.broadcast(m.buffer)
 	}
 }

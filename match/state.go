@@ -49,12 +49,15 @@ func (m *Match) Goal() int { return m.game.Goal() }
 
 // Objective says in a few words how to win.
 func (m *Match) Objective() string {
+	if m.Goal() == 0 {
+		return cmp.Or(m.settings.Mode.Objective, "most points win")
+	}
 	return cmp.Or(m.settings.Mode.Objective, "first to "+strconv.Itoa(m.Goal()))
 }
 
 // Sketch returns the game as seen from above.
 func (m *Match) Sketch() (ground *arenas.Arena, marks []Mark) {
-	return m.game.Ground(), m.game.AppendMarks(nil)
+	return cmp.Or(m.game.Ground(), m.settings.Arena), m.game.AppendMarks(nil)
 }
 
 // Tick returns the room's time.

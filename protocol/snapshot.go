@@ -30,11 +30,17 @@ func (m *Snapshot) Decode(msg []byte) error {
 // Events is a run of a game's events, each with its tick. It holds them in their encoded form.
 type Events struct{ encoded wire.Writer }
 
-// Add adds an event of at most 255 bytes.
+// MaxEvent is the most bytes of one event.
+const MaxEvent = 255
+
+// Add adds an event of at most MaxEvent bytes.
 func (m *Events) Add(tick Tick, event []byte) { m.encoded = m.encoded.U32(uint32(tick)).Str(event) }
 
 // Empty reports whether there are none, in which case there is no message to send.
 func (m *Events) Empty() bool { return len(m.encoded) == 0 }
+
+// Full reports whether another event might make the message too long.
+func (m *Events) Full() bool { return 1+len(m.encoded)+4+1+MaxEvent > MaxServerMessage }
 
 // Reset forgets the events and keeps their space.
 func (m *Events) Reset() { m.encoded = m.encoded[:0] }

@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"sallyport/lobby"
-	"sallyport/wsgate/web"
 )
 
 // maxFileBytes bounds what is taken from another node. The whole game is smaller.
@@ -37,14 +36,14 @@ func newOtherBuilds() *otherBuilds {
 // serveStatic answers with this build's file, or with that of the node whose build the path names.
 func (s *Server) serveStatic(w http.ResponseWriter, r *http.Request) {
 	client, passed := s.client(r) // what another node asks for must not go round in a circle
-	if root := versionRoot.FindString(r.URL.Path); root != "" && root != web.Root() && !passed {
+	if root := versionRoot.FindString(r.URL.Path); root != "" && root != s.site.Root() && !passed {
 		for node := range s.builds.nodesWith(root, s.lobby.Nodes(), s.Via(netip.IPv6Unspecified())) {
 			if s.builds.pass(w, r, node, s.Via(client)) {
 				return
 			}
 		}
 	}
-	web.ServeStatic(w, r)
+	s.site.ServeStatic(w, r)
 }
 
 // nodesWith gives the other nodes whose files are below a root, the quickest to say so first. Each is asked once, so a

@@ -4,15 +4,19 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"net"
 	"net/netip"
 	"net/url"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"sallyport/lobby/server"
 	"sallyport/wsgate/dial"
 	"sallyport/wsgate/internal/certs"
+	"sallyport/wsgate/internal/lag"
+	"sallyport/wsgate/web"
 )
 
 // Flags are this door's, for kong. They implement server.Part, and come before the SSH door's.
@@ -21,6 +25,12 @@ type Flags struct {
 	PublicURL string `placeholder:"URL" help:"What invite links name. Default: the domain, or this machine's LAN address."`
 
 	PortableSockets bool `help:"Use the transport that works everywhere, even on Linux. For comparing the two."`
+
+	Lag    time.Duration  `group:"Trying a game" placeholder:"TIME" help:"Add this to every round trip, such as 150ms."`
+	Jitter *time.Duration `group:"Trying a game" placeholder:"TIME" help:"By how much that varies. Default: a fifth of it."`
+
+	// Page is no flag: it has the files of a game of your own, as web.New takes them. With nil, the page has ours.
+	Page fs.FS `kong:"-"`
 
 	Domain   string `group:"https" placeholder:"NAME" help:"Serve https for this name, and get and renew its certificate."`
 	Redirect string `group:"https" placeholder:"ADDR" help:"Sends http on to https, or none. With --domain: :80."`
@@ -43,7 +53,7 @@ type Flags struct {
 
 // Check implements server.Part.
 func (f *Flags) Check() (err error) {
-	if err := cmp.Or(checkPublicURL(f.PublicURL), f.checkHTTPS()); err != nil {
+	if err := cmp.Or(checkPublicURL(f.PublicURL), f.checkHTTPS(), f.checkLag(), web.Check(f.Page)); err != nil {
 		return err
 	}
 	if err := CheckOrigins(f.Origins); err != nil {
@@ -52,6 +62,17 @@ func (f *Flags) Check() (err error) {
 	f.proxies, err = ParseProxies(f.TrustedProxies)
 	if err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
+	}
+	return nil
+}
+
+func (f *Flags) checkLag() error {
+	const most = time.Second // a client gives a link up after 2.5 s of silence
+	if f.Jitter == nil {
+		f.Jitter = new(f.Lag / 5)
+	}
+	if f.Lag < 0 || f.Lag > most || *f.Jitter < 0 || *f.Jitter > f.Lag {
+		return fmt.Errorf("--lag must be from 0 to %v, and --jitter from 0 to the lag", most)
 	}
 	return nil
 }
@@ -77,8 +98,12 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 func (f *Flags) Start(s *server.Server) (server.Service, error) {
 	gate := New(Config{
 		Lobby: s.Lobby, ConnsPerAddress: s.ConnsPerAddress, TrustedProxies: f.proxies, Origins: f.Origins,
-		PublicURL: s.Config.PublicURL, Portable: f.PortableSockets, Log: s.Config.Log,
+		PublicURL: s.Config.PublicURL, Portable: f.PortableSockets, Log: s.Config.Log, Page: f.Page,
 	})
+	if f.Lag > 0 {
+		gate.lag = lag.Link{RoundTrip: f.Lag, Jitter: *f.Jitter}
+		s.Config.Log.Warn("every WebSocket is slowed on purpose", "lag", f.Lag, "jitter", *f.Jitter)
+	}
 	s.Traffic, s.DialNode = gate.Traffic, gate.dialNode
 	if f.redirecting != nil {
 		gate.redirectToHTTPS(f.automatic)

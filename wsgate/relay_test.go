@@ -130,3 +130,19 @@ func TestAGuestWhoDoesNotReadHoldsUpNobody(t *testing.T) {
 		ann.hears(string(msg[relay.HeaderBytes:]))
 	}
 }
+
+func TestAGuestCanAskToBeRefusedByCloseCodesAlone(t *testing.T) {
+	g := startGate(t, Config{}, withRelay)
+	host := g.open("/relay")
+	room := host.opened()
+	g.open("/room/ZZZZZ?relay").isClosed(protocol.ReasonNoRoom, "No room has")
+	g.open("/room/OPEN?relay").isClosed(protocol.ReasonForbidden, "not relayed")
+	g.open("/room/" + room.Code + "?relay")
+	if joined := host.next(); relay.Kind(joined[0]) != relay.Joined {
+		t.Errorf("with the right code, the host hears %v", joined)
+	}
+	for range 9 {
+		g.open("/room/ZZZZZ?relay").isClosed(protocol.ReasonNoRoom, "No room has")
+	}
+	g.open("/room/ZZZZZ?relay").isClosed(protocol.ReasonGuessing, "Too many")
+}

@@ -9,12 +9,12 @@ import (
 	"github.com/gorilla/websocket"
 
 	"sallyport/lobby"
+	"sallyport/protocol/relay"
 	"sallyport/wsgate/internal/socket"
-	"sallyport/wsgate/web"
 )
 
 func (s *Server) routes() http.Handler {
-	page := web.PageAt(originOf(&s.public), baseOf(&s.public))
+	page := s.site.PageAt(originOf(&s.public), baseOf(&s.public))
 	open := s.door(page, func(*http.Request) lobby.Arrival {
 		return lobby.Arrival{Code: lobby.OpenCode}
 	})
@@ -28,11 +28,10 @@ func (s *Server) routes() http.Handler {
 		return lobby.Arrival{Replay: r.PathValue("id"), Watch: true}
 	})
 	create := s.door(demandUpgrade(". To make a room in a browser, open /."), func(r *http.Request) lobby.Arrival {
-		settings := lobby.SettingsFromQuery(r.URL.Query())
+		settings := s.lobby.SettingsFromQuery(r.URL.Query())
 		return lobby.Arrival{Create: &settings, Placed: r.URL.Query().Has("placed")}
 	})
 	notRelaying := demandUpgrade(", such as that of `sallyport host`, if the server runs with --relay.")
-	relay := s.socketOr(notRelaying, s.serveRelay)
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", open)
@@ -45,7 +44,7 @@ func (s *Server) routes() http.Handler {
 	mux.Handle("GET /replay/{id}/{$}", replay)
 	mux.HandleFunc("GET /replay/{id}/file", s.serveReplayFile)
 	mux.HandleFunc("GET /play/qr", s.serveQR)
-	mux.Handle("GET /relay", relay)
+	mux.Handle("GET /relay", s.socketOr(notRelaying, s.serveRelay))
 	mux.Handle("GET /play", page) // the mux's own redirect would lose the public URL's path
 	mux.Handle("GET /play/{$}", page)
 	mux.HandleFunc("GET /static/", s.serveStatic)
@@ -68,7 +67,7 @@ func (s *Server) socketOr(plain, upgrade http.HandlerFunc) http.HandlerFunc {
 		switch {
 		case websocket.IsWebSocketUpgrade(r):
 			s.adviseOnProxy(r)
-			upgrade(w, r)
+			upgrade(s.lag.Slow(w), r)
 		case r.Header.Get("Sec-WebSocket-Key") != "": // a proxy passes this on, even if it drops the Upgrade
 			client, _ := s.client(r)
 			s.refuse(w, lobby.Arrival{Address: client, Code: r.PathValue("code")}, errUpgradeDropped)
@@ -84,7 +83,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.A
 	if place == nil || s.passedThrough(w, r, place, arrival.Code, "") {
 		return
 	}
-	if s.lobby.Relays(arrival) {
+	if s.lobby.Relays(arrival) || arrival.Code != "" && r.URL.Query().Has(relay.GuestParameter) {
 		s.connectGuest(w, r, place, arrival)
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"log"
 	"log/slog"
 	"net"
@@ -19,9 +20,11 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/wsgate/internal/lag"
 	"sallyport/wsgate/internal/socket"
 	"sallyport/wsgate/internal/socket/polled"
 	"sallyport/wsgate/internal/socket/portable"
+	"sallyport/wsgate/web"
 )
 
 // Limits on plain HTTP. No request has a body, and the whole game is a few hundred kilobytes.
@@ -49,6 +52,7 @@ type Config struct {
 	PublicURL       string         // its origin is never foreign, and the routes are below its path too; may be empty
 	Portable        bool           // uses the transport that works everywhere, even where there is a faster one
 	Log             *slog.Logger   // nil for none
+	Page            fs.FS          // of a game of your own, which web.Check has passed; nil for ours
 }
 
 // A Server answers the routes of docs/protocol.md.
@@ -58,6 +62,8 @@ type Server struct {
 	origins   origins
 	public    url.URL
 	roster    *roster
+	site      *web.Site
+	lag       lag.Link
 	builds    *otherBuilds
 	transport socket.Transport
 	traffic   socket.Traffic
@@ -77,6 +83,7 @@ func New(cfg Config) *Server {
 		proxies:    cfg.TrustedProxies,
 		origins:    newOrigins(cfg.Origins, cfg.PublicURL),
 		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats), cfg.Lobby.Allows),
+		site:       web.New(cfg.Page),
 		builds:     newOtherBuilds(),
 		transport:  polled.Drive,
 		log:        cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),

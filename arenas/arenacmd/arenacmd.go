@@ -4,6 +4,7 @@ package arenacmd
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -67,7 +68,11 @@ func (c show) Run() error {
 
 type check struct {
 	Files []string `arg:"" name:"file" placeholder:"FILE" help:"The files."`
+	games []string
 }
+
+// For returns the command of a program that plays some games. It warns of an arena that is for another.
+func For(games ...string) Command { return Command{Check: check{games: games}} }
 
 func (c check) Run() error {
 	bad := 0
@@ -77,6 +82,10 @@ func (c check) Run() error {
 			bad++
 			fmt.Fprintln(os.Stderr, err)
 			continue
+		}
+		if c.games != nil && !slices.Contains(c.games, a.Game) {
+			fmt.Fprintf(os.Stderr, "%s: warning: it is for the game %q, and this program plays only %s\n",
+				path, a.Game, strings.Join(c.games, " and "))
 		}
 		contents := fmt.Sprintf("%d spawns and %d pickups", len(a.Spawns), len(a.Pickups))
 		if a.Game == arenas.Pong {

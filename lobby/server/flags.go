@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -41,6 +42,8 @@ type Flags struct {
 	ReplayMB        int `group:"Limits" default:"256" name:"replay-mb" help:"Disk space for past matches."`
 
 	Cluster cluster.Options `embed:"" group:"Cluster"`
+
+	program string // names the default data directory
 }
 
 // openMatch is what the open match plays, unless flags say otherwise. It spells the defaults out, since a node of an
@@ -91,7 +94,7 @@ func (f *Flags) newServer() (s *Server, err error) {
 	s.Traffic, s.Consoles = func() (_, _ int64) { return 0, 0 }, func() int { return 0 } // until a door says otherwise
 	s.CertificateEnd = func() time.Time { return time.Time{} }
 	if f.Data == "" {
-		s.DataDir, err = stateDirectory()
+		s.DataDir, err = stateDirectory(cmp.Or(f.program, "sallyport"))
 		if err != nil {
 			return nil, fmt.Errorf("%w; name a directory with --data", err)
 		}
@@ -99,16 +102,16 @@ func (f *Flags) newServer() (s *Server, err error) {
 	return s, nil
 }
 
-func stateDirectory() (string, error) {
+func stateDirectory(program string) (string, error) {
 	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return filepath.Join(state, "sallyport"), nil
+		return filepath.Join(state, program), nil
 	}
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
 		config, err := os.UserConfigDir()
-		return filepath.Join(config, "sallyport"), err
+		return filepath.Join(config, program), err
 	}
 	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "state", "sallyport"), err
+	return filepath.Join(home, ".local", "state", program), err
 }
 
 func (f *Flags) replayBytes() int64 { return int64(f.ReplayMB) * 1e6 }
@@ -199,7 +202,23 @@ func (f ArenaFlags) Load(modes Modes, log *slog.Logger) ([]match.Mode, error) {
 	for _, problem := range skipped {
 		log.Warn("an arena was skipped", "error", problem)
 	}
-	return modes(offered), nil
+	all := modes(offered)
+	for _, unused := range unusedArenas(offered, all) {
+		log.Warn("an arena was skipped", "error", unused)
+	}
+	return all, nil
+}
+
+// unusedArenas returns a problem for each arena from a folder whose game is misspelt, or not played here.
+func unusedArenas(offered []*arenas.Arena, modes []match.Mode) (problems []error) {
+	games := gamesOf(modes)
+	for _, arena := range offered[len(arenas.Builtin()):] {
+		if !slices.Contains(games, arena.Game) {
+			problems = append(problems, fmt.Errorf("the arena %s is for the game %q, and this program plays only %s",
+				arena.Name, arena.Game, strings.Join(games, " and ")))
+		}
+	}
+	return problems
 }
 
 // reload is Load, except that a file which cannot be played is an error.
@@ -209,6 +228,8 @@ func (f ArenaFlags) reload(modes Modes) ([]match.Mode, error) {
 	if err != nil {
 		return nil, err
 	}
+	all := modes(offered)
+	skipped = append(skipped, unusedArenas(offered, all)...)
 	var problems []string
 	for _, problem := range skipped[:min(len(skipped), most)] {
 		problems = append(problems, problem.Error())
@@ -219,5 +240,5 @@ func (f ArenaFlags) reload(modes Modes) ([]match.Mode, error) {
 	if problems != nil {
 		return nil, errors.New(strings.Join(problems, "; "))
 	}
-	return modes(offered), nil
+	return all, nil
 }

@@ -33,8 +33,11 @@ func Main(name, description string, grammar any) {
 }
 
 func parse(name, description string, grammar any, args []string, log *slog.Logger) (*kong.Context, error) {
-	prefix := strings.ToUpper(name)
-	parser := kong.Must(grammar, kong.Name(name), kong.Description(description), kong.DefaultEnvars(prefix))
+	prefix := strings.ToUpper(strings.ReplaceAll(name, "-", "_"))
+	parser, err := kong.New(grammar, kong.Name(name), kong.Description(description), kong.DefaultEnvars(prefix))
+	if err != nil { // as when a mode's setting has the name of another flag
+		return nil, err
+	}
 	checkEnvironment(parser.Model, prefix+"_", log)
 	command, err := parser.Parse(args)
 	if err != nil {

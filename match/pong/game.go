@@ -18,7 +18,7 @@ const Name = arenas.Pong
 func Mode(offered []*arenas.Arena) match.Mode {
 	return match.Mode{
 		Name: Name, Game: Name, Arenas: arenas.For(Name, offered), Objective: "last one in wins", Rounds: true, Rules: rules,
-		FixedGoal: true, CatchUp: true, Reserve: reserve,
+		FixedGoal: true, CatchUp: true, Reserve: reserve, Legend: "• ball  ● bumper",
 		New: func(arena *arenas.Arena, _ int) match.Game { return newGame(arena.Name, newSetup(arena)) },
 		Replay: func(arena *arenas.Arena, _, version int, recorded []byte) (match.Game, error) {
 			var setup Setup

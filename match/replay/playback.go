@@ -25,12 +25,19 @@ type playback struct {
 	winner      protocol.Seat
 }
 
-func (r *Replay) play() (*playback, error) {
-	game, err := r.mode.Replay(r.arena, r.goal, r.rules, r.setup)
-	if err != nil {
+func (r *Replay) play() (p *playback, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // as in advance
+			p, err = nil, fmt.Errorf("the rules cannot start what is recorded: %v", fault)
+		}
+	}()
+	p = &playback{records: r.records, winner: protocol.NoSeat}
+	if r.mode.Replay == nil || r.mode.Make != nil {
+		p.game = r.mode.NewGame(match.Params{Arena: r.arena, Goal: r.goal, Seed: r.seed, Settings: r.own, Rules: r.rules})
+	} else if p.game, err = r.mode.Replay(r.arena, r.goal, r.rules, r.setup); err != nil {
 		return nil, fmt.Errorf("its tables cannot be played: %w", err)
 	}
-	return &playback{table: table{game: game}, records: r.records, winner: protocol.NoSeat}, nil
+	return p, nil
 }
 
 func (p *playback) done() bool { return !p.records.More() }

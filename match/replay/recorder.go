@@ -38,6 +38,7 @@ func Record(game match.Game, settings match.Settings, of Match, now time.Time) *
 	header := Header{
 		Mode: settings.Mode.Name, Arena: settings.Arena.Name, Started: now, rules: settings.Mode.Rules,
 		goal: settings.Goal, source: []byte(settings.Arena.Source), setup: game.AppendSetup(nil),
+		seed: settings.Seed, own: settings.Own,
 	}
 	return &Recorder{Game: game, table: table{game: game}, match: of, records: header.append(nil)}
 }

@@ -19,18 +19,29 @@ type Header struct {
 
 	rules, goal   int
 	source, setup []byte // the arena's file, and the game's tables
+	seed          uint64
+	own           match.Values
 }
 
 func (h *Header) append(w wire.Writer) wire.Writer {
-	return w.Str([]byte(h.Mode)).U16(uint16(h.rules)).U64(uint64(h.Started.Unix())).U16(uint16(h.goal)).
+	w = w.Str([]byte(h.Mode)).U16(uint16(h.rules)).U64(uint64(h.Started.Unix())).U16(uint16(h.goal)).
 		Str([]byte(h.Arena)).U32(uint32(len(h.source))).Bytes(h.source).U16(uint16(len(h.setup))).Bytes(h.setup)
+	if h.seed != 0 || h.own != "" {
+		w = w.U8(kindParams).U64(h.seed).U16(uint16(len(h.own))).Bytes([]byte(h.own))
+	}
+	return w
 }
 
 func readHeader(r *wire.Reader) Header {
-	return Header{
+	h := Header{
 		Mode: string(r.Str()), rules: int(r.U16()), Started: time.Unix(int64(r.U64()), 0).UTC(), goal: int(r.U16()),
 		Arena: string(r.Str()), source: r.Bytes(int(min(r.U32(), MaxBytes))), setup: r.Bytes(int(r.U16())),
 	}
+	if ahead := *r; ahead.U8() == kindParams {
+		*r = ahead
+		h.seed, h.own = r.U64(), match.Values(r.Bytes(int(r.U16())))
+	}
+	return h
 }
 
 // The kinds of record that follow the header.
@@ -47,6 +58,9 @@ const (
 	kindName
 	kindTeams // their scores, in a match that goes on from an earlier one
 	endOfKinds
+
+	// kindParams is the rest of the header, for a game that has a seed or settings.
+	kindParams = 0x80
 )
 
 const (

@@ -42,9 +42,12 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	if i < 0 || r.rules > modes[i].Rules {
 		return nil, fmt.Errorf("this program does not know version %d of the mode %.32q: use a newer one", r.rules, r.Mode)
 	}
-	r.mode = &modes[i]
-	r.arena, err = arenas.Parse(r.Arena, r.source)
-	if err != nil || r.arena.Game != r.mode.Game || r.arena.Name != r.Arena {
+	mode, err := modes[i].Complete()
+	if err != nil {
+		return nil, err
+	}
+	r.mode = &mode
+	if r.arena = r.findArena(); r.arena == nil {
 		return nil, fmt.Errorf("its arena %.32q cannot be played", r.Arena)
 	}
 	p, err := r.play()
@@ -60,4 +63,20 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 		r.Winner = cmp.Or(r.mode.TeamOf(p.winner), p.seats[p.winner].Name)
 	}
 	return r, nil
+}
+
+// findArena returns nil if the mode cannot be played on what the header has.
+func (r *Replay) findArena() *arenas.Arena {
+	if len(r.source) == 0 { // it was made by code, and not read from a file
+		return r.mode.Arena(r.Arena)
+	}
+	arena, err := arenas.Parse(r.Arena, r.source)
+	if err != nil || arena.Name != r.Arena {
+		return nil
+	}
+	borrowed := func(offered *arenas.Arena) bool { return offered.Game == arena.Game }
+	if arena.Game != r.mode.Game && !slices.ContainsFunc(r.mode.Arenas, borrowed) {
+		return nil
+	}
+	return arena
 }

@@ -210,6 +210,13 @@ func (s *Show) sendProgress() {
 // audience is a Show as its game sees it.
 type audience Show
 
-func (a *audience) Event(event []byte)              { a.events.Add(a.tick, event) }
+func (a *audience) Event(event []byte) {
+	if a.events.Full() {
+		a.send(a.events.Append(nil))
+		a.events.Reset()
+	}
+	a.events.Add(a.tick, event)
+}
+
 func (*audience) Kill(_, _ protocol.Seat, _ string) {}
 func (*audience) Concede(_, _ protocol.Seat)        {}

@@ -27,7 +27,8 @@ const rules = 1
 func newMode(name string, offered []*arenas.Arena, start func(arena *arenas.Arena, goal int) *game) match.Mode {
 	return match.Mode{
 		Name: name, Game: Name, Arenas: arenas.For(Name, offered), Rules: rules, CatchUp: true,
-		New: func(arena *arenas.Arena, goal int) match.Game { return start(arena, goal).played() },
+		Legend: "× down  • in flight",
+		New:    func(arena *arenas.Arena, goal int) match.Game { return start(arena, goal).played() },
 		Replay: func(arena *arenas.Arena, goal, _ int, setup []byte) (match.Game, error) {
 			g := start(arena, goal)
 			var recorded Setup

@@ -95,3 +95,7 @@ func (m *Room) Decode(body []byte) error {
 
 // String returns the name by which people know p.
 func (p Peer) String() string { return fmt.Sprint("peer ", uint16(p)) }
+
+// GuestParameter in the query of /room/CODE says that the client speaks only its host's protocol. It is then refused by
+// a close code alone, whatever the cause.
+const GuestParameter = "relay"

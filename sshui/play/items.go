@@ -70,11 +70,13 @@ func (s *session) ownerItems() []item {
 	items := []item{
 		does("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
 		sets("Mode", "mode", string(room.Mode), modes),
-		sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
-		sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)),
+	}
+	if !slices.ContainsFunc(v.client.Settings.Rows, func(r protocol.Setting) bool { return r.Key == "bots" && !r.Heeded }) {
+		items = append(items, sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
+			sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)))
 	}
 	for _, row := range v.client.Settings.Rows {
-		if slices.Contains(row.Choices, onOrOff(true)) {
+		if row.Heeded && slices.Contains(row.Choices, onOrOff(true)) {
 			items = append(items, sets(capitalized(safe([]byte(row.Key))), row.Key, row.Value, row.Choices))
 		}
 	}

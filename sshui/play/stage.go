@@ -19,7 +19,7 @@ func (s *stage) Start(welcome *protocol.Welcome) error {
 	if name := string(welcome.Game); s.Game == nil || name != s.name {
 		newGame, known := s.games[name]
 		if !known {
-			return fmt.Errorf("this program has no game called %.32q", name)
+			return fmt.Errorf("the game %.32q cannot be played in this terminal; open the room's link in a browser", name)
 		}
 		s.Game, s.name = newGame(), name
 	}

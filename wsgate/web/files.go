@@ -9,10 +9,12 @@ import (
 	"fmt"
 	"html"
 	"io/fs"
+	"maps"
+	"mime"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
-	"sync"
 )
 
 //go:embed static
@@ -21,9 +23,11 @@ var static embed.FS
 const (
 	staticRoot = "/static/"
 	pageName   = "index.html"
+	mainName   = "main.js"
 )
 
-// Package mime asks the host, and a browser will not run a module that some host's table calls text/plain.
+// These come before package mime, which asks the host: a browser will not run a module that some host's
+// table calls text/plain.
 var contentTypes = map[string]string{
 	".css":         "text/css; charset=utf-8",
 	".html":        "text/html; charset=utf-8",
@@ -53,44 +57,78 @@ type content struct {
 	etag  string
 }
 
-// prepared does its work at the first request, which a server without browsers never gets.
-var prepared = sync.OnceValue(func() *bundle {
-	tree, err := fs.Sub(static, "static")
-	if err != nil {
-		panic(err) // the name is a valid one
-	}
-	b, err := newBundle(tree)
-	if err != nil {
-		panic(err) // it all happens in memory
-	}
-	return b
-})
+func readAll(tree fs.FS) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	return files, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name], err = fs.ReadFile(tree, name)
+		}
+		return err
+	})
+}
 
-func newBundle(tree fs.FS) (*bundle, error) {
+// newBundle lays a game's files, if there are any, over ours.
+func newBundle(game fs.FS) *bundle {
+	ours, _ := fs.Sub(static, "static") // the name is a valid one
+	sources, _ := readAll(ours)         // it all happens in memory
+	for name, source := range sources {
+		if isSource(name) {
+			sources[name] = withoutComments(source)
+		}
+	}
+	var theirs map[string][]byte
+	if game != nil {
+		theirs, _ = readAll(game) // as Check has
+		maps.Copy(sources, theirs)
+	}
+
 	b := &bundle{files: map[string]file{}}
 	zipper, _ := gzip.NewWriterLevel(nil, gzip.BestCompression) // it fails only for an unknown level
 	version := sha256.New()
-	// Left to itself, a browser learns of each module only from the one that imports it, a round trip later.
-	var preloads strings.Builder
-	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		plain, err := fs.ReadFile(tree, name)
-		if path.Ext(name) == ".js" {
-			fmt.Fprintf(&preloads, "  <link rel=\"modulepreload\" href=%q>\n", staticRoot+name)
-		}
-		if isSource(name) {
-			plain = withoutComments(plain)
-		}
-		b.files[name] = newFile(name, plain, zipper)
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		b.files[name] = newFile(name, sources[name], zipper)
 		version.Write([]byte(name + b.files[name].plain.etag))
-		return err
-	})
+	}
 	b.root = fmt.Sprintf("%s%x/", staticRoot, version.Sum(nil)[:6])
-	page := strings.Replace(string(b.files[pageName].plain.bytes), "</head>", preloads.String()+"</head>", 1)
+	page := string(sources[pageName])
+	if theirs[pageName] == nil {
+		page = strings.Replace(page, gameLinksMark, gameLinks(sources), 1)
+	}
 	b.files[pageName] = newFile(pageName, []byte(strings.ReplaceAll(page, staticRoot, b.root)), zipper)
-	return b, err
+	return b
+}
+
+// gameLinksMark is where our page takes gameLinks.
+const gameLinksMark = "  <!-- the games' style sheets, and every module -->\n"
+
+var imported = regexp.MustCompile(`(?:from|import) ['"](\.[^'"]+)['"]`)
+
+// gameLinks links the style sheets that lie beside the games' modules. It also names each module that main.js leads to:
+// left to itself, a browser learns of one only from the one that imports it, a round trip later.
+func gameLinks(sources map[string][]byte) string {
+	modules, folders := []string{mainName}, map[string]bool{}
+	for i := 0; i < len(modules); i++ {
+		folder := path.Dir(modules[i])
+		folders[folder] = folder != "shell"
+		for _, found := range imported.FindAllSubmatch(sources[modules[i]], -1) {
+			if name := path.Join(folder, string(found[1])); sources[name] != nil && !slices.Contains(modules, name) {
+				modules = append(modules, name)
+			}
+		}
+	}
+	var links strings.Builder
+	link := func(rel, name string) {
+		fmt.Fprintf(&links, "  <link rel=\"%s\" href=\"%s\">\n", rel, html.EscapeString(staticRoot+name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		if path.Ext(name) == ".css" && folders[path.Dir(name)] {
+			link("stylesheet", name)
+		}
+	}
+	for _, name := range modules {
+		link("modulepreload", name)
+	}
+	return links.String()
 }
 
 // pageAt gives the preview's picture a whole URL, since chat programs take no other.
@@ -119,7 +157,8 @@ func newFile(name string, plain []byte, zipper *gzip.Writer) file {
 	zipper.Reset(&zipped)
 	_, _ = zipper.Write(plain) // a Buffer takes everything
 	_ = zipper.Close()
-	return file{cmp.Or(contentTypes[path.Ext(name)], unknownType), newContent(plain), newContent(zipped.Bytes())}
+	kind := cmp.Or(contentTypes[path.Ext(name)], mime.TypeByExtension(path.Ext(name)), unknownType)
+	return file{kind, newContent(plain), newContent(zipped.Bytes())}
 }
 
 func newContent(b []byte) content {

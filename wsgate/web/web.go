@@ -3,7 +3,11 @@ package web
 
 import (
 	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,23 +25,63 @@ const (
 const securityPolicy = "default-src 'self'; img-src 'self' data:; connect-src 'self' ws: wss: http: https:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
-// ServePage answers with the game's page, whatever the path. The page reads that itself.
-func ServePage(w http.ResponseWriter, r *http.Request) {
-	serve(w, r, prepared().files[pageName], askEachTime)
+// A Site is the page and its files. They are read at the first request, which a server without browsers never gets.
+type Site struct{ prepared func() *bundle }
+
+var builtIn = &Site{sync.OnceValue(func() *bundle { return newBundle(nil) })}
+
+// New returns the site with the files of a game laid over ours, or with nil ours alone. The game's main.js takes the
+// place of ours, and imports ./sallyport.js. Its style sheets are linked. With an index.html it brings its own page,
+// which names files as /static/NAME.
+func New(game fs.FS) *Site {
+	if game == nil {
+		return builtIn
+	}
+	return &Site{sync.OnceValue(func() *bundle { return newBundle(game) })}
 }
 
-// PageAt returns ServePage for a game whose public address is an origin and a path, such as /game. Either may be empty.
-func PageAt(origin, base string) http.HandlerFunc {
-	page := sync.OnceValue(func() file { return prepared().pageAt(origin, base) })
+// Check says why a game's files, if there are any, cannot be served.
+func Check(game fs.FS) error {
+	if game == nil {
+		return nil
+	}
+	files, err := readAll(game)
+	if err == nil && files[mainName] == nil && files[pageName] == nil {
+		err = fmt.Errorf("it needs a %s or an %s at its top, and has %q; for a folder, use fs.Sub",
+			mainName, pageName, slices.Sorted(maps.Keys(files)))
+	}
+	if err != nil {
+		return fmt.Errorf("the game's page: %w", err)
+	}
+	return nil
+}
+
+// ServePage answers with the built-in page, whatever the path. The page reads that itself.
+func ServePage(w http.ResponseWriter, r *http.Request) {
+	serve(w, r, builtIn.prepared().files[pageName], askEachTime)
+}
+
+// PageAt is that of the built-in site.
+func PageAt(origin, base string) http.HandlerFunc { return builtIn.PageAt(origin, base) }
+
+// Root is that of the built-in site.
+func Root() string { return builtIn.Root() }
+
+// ServeStatic is that of the built-in site.
+func ServeStatic(w http.ResponseWriter, r *http.Request) { builtIn.ServeStatic(w, r) }
+
+// PageAt serves the page of a game whose public address is an origin and a path, such as /game. Either may be empty.
+func (s *Site) PageAt(origin, base string) http.HandlerFunc {
+	page := sync.OnceValue(func() file { return s.prepared().pageAt(origin, base) })
 	return func(w http.ResponseWriter, r *http.Request) { serve(w, r, page(), askEachTime) }
 }
 
 // Root returns the /static/VERSION/ below which this build's page names its files.
-func Root() string { return prepared().root }
+func (s *Site) Root() string { return s.prepared().root }
 
 // ServeStatic answers a request for /static/PATH, or for /static/VERSION/PATH as the page has it.
-func ServeStatic(w http.ResponseWriter, r *http.Request) {
-	site, caching := prepared(), keepForGood
+func (s *Site) ServeStatic(w http.ResponseWriter, r *http.Request) {
+	site, caching := s.prepared(), keepForGood
 	name, versioned := strings.CutPrefix(r.URL.Path, site.root)
 	if !versioned {
 		name, caching = strings.TrimPrefix(r.URL.Path, staticRoot), askEachTime

@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -22,10 +23,10 @@ func get(handler http.HandlerFunc, target string, header http.Header) *httptest.
 }
 
 func TestEveryFileIsServed(t *testing.T) {
-	if len(prepared().files) == 0 {
+	if len(builtIn.prepared().files) == 0 {
 		t.Fatal("nothing is embedded")
 	}
-	for name := range prepared().files {
+	for name := range builtIn.prepared().files {
 		if name == pageName {
 			continue // its links are completed
 		}
@@ -64,11 +65,11 @@ func TestCommentsAreLeftOutAndLinesKept(t *testing.T) {
 }
 
 func TestNoStringCanBeTakenForAComment(t *testing.T) {
-	for name := range prepared().files {
+	for name := range builtIn.prepared().files {
 		if !isSource(name) {
 			continue
 		}
-		for i, line := range strings.Split(string(prepared().files[name].plain.bytes), "\n") {
+		for i, line := range strings.Split(string(builtIn.prepared().files[name].plain.bytes), "\n") {
 			if strings.Count(line, "`")%2 == 1 {
 				t.Errorf("%s:%d has a template string that goes on in another line", name, i+1)
 			}
@@ -133,12 +134,12 @@ func TestThePageCarriesItsSafeguards(t *testing.T) {
 func TestTheWholeDownloadIsSmall(t *testing.T) {
 	const limit = 165_000
 	size := 0
-	for name := range prepared().files {
+	for name := range builtIn.prepared().files {
 		if name != "preview.jpg" { // which only chat programs fetch
-			size += get(ServeStatic, prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
+			size += get(ServeStatic, builtIn.prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
 		}
 	}
-	t.Logf("%d bytes in %d files", size, len(prepared().files))
+	t.Logf("%d bytes in %d files", size, len(builtIn.prepared().files))
 	if size > limit {
 		t.Errorf("that is over %d", limit)
 	}
@@ -146,8 +147,8 @@ func TestTheWholeDownloadIsSmall(t *testing.T) {
 
 func TestThePageNamesEveryModuleAndEachIsKeptForGood(t *testing.T) {
 	page := get(ServePage, "/", nil).Body.String()
-	for name := range prepared().files {
-		url := prepared().root + name
+	for name := range builtIn.prepared().files {
+		url := builtIn.prepared().root + name
 		if path.Ext(name) == ".js" && !strings.Contains(page, `<link rel="modulepreload" href="`+url+`">`) {
 			t.Errorf("%s is not preloaded", name)
 		}
@@ -161,12 +162,9 @@ func TestThePageNamesEveryModuleAndEachIsKeptForGood(t *testing.T) {
 
 func TestAChangeToAnyFileChangesThePage(t *testing.T) {
 	etagWith := func(style string) string {
-		b, err := newBundle(fstest.MapFS{
+		b := newBundle(fstest.MapFS{
 			pageName: {Data: []byte(`<link href="/static/a.css">`)}, "a.css": {Data: []byte(style)},
 		})
-		if err != nil {
-			t.Fatal(err)
-		}
 		return b.files[pageName].zipped.etag
 	}
 	if first, again, changed := etagWith("a"), etagWith("a"), etagWith("b"); first != again || first == changed {
@@ -176,9 +174,25 @@ func TestAChangeToAnyFileChangesThePage(t *testing.T) {
 
 func TestALinksPreviewHasAWholeURLAndSaysNothingOfTheRoom(t *testing.T) {
 	page := get(PageAt("https://a.example", "/game"), "/game/room/K7QX2", nil).Body.String()
-	picture := prepared().root + "preview.jpg"
+	picture := builtIn.prepared().root + "preview.jpg"
 	if !strings.Contains(page, `"og:image" content="https://a.example/game`+picture) || strings.Contains(page, "K7QX2") ||
 		get(ServeStatic, picture, nil).Header().Get("Content-Type") != "image/jpeg" {
 		t.Errorf("the page begins %.900s", page)
+	}
+}
+
+func TestAGamesFilesAreLaidOverOurs(t *testing.T) {
+	const module = "import './sallyport.js';\nconst shader = `\n  // kept\n`;\n"
+	game := fstest.MapFS{"main.js": {Data: []byte(module)}, "look.css": {}}
+	site := New(game)
+	page := get(site.PageAt("", ""), "/", nil).Body.String()
+	if !strings.Contains(page, "look.css") || !strings.Contains(page, "shell/app.js") || strings.Contains(page, "shooter") {
+		t.Errorf("the page should link the game's files and the shell's, and none of another game:\n%s", page)
+	}
+	if got := get(site.ServeStatic, site.Root()+"main.js", nil).Body.String(); got != module || site.Root() == Root() {
+		t.Errorf("below %s, its module is %q", site.Root(), got)
+	}
+	if err := Check(fstest.MapFS{"page/main.js": {}}); Check(game) != nil || !strings.Contains(fmt.Sprint(err), "fs.Sub") {
+		t.Errorf("a page in a folder: %v", err)
 	}
 }

@@ -67,7 +67,7 @@ func (r *Room) startOn(next match.Settings, changed bool) {
 
 // Set changes one setting, given as a key, a space and a value.
 func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
-	row, value, refusal := settings.Parse(argument)
+	row, value, refusal := settings.Parse(argument, r.Modes)
 	if refusal != nil {
 		return refusal
 	}
@@ -97,7 +97,7 @@ func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
 	switch {
 	case next.Values.Mode != before.Mode:
 		r.prepare(next.Match)
-	case row.Restarts && row.Get(next.Values) != row.Get(before),
+	case row.Restarts && row.HeededBy(playing.Mode) && row.Get(next.Values) != row.Get(before),
 		asked.Arena != "" && r.match.Over(): // even the same arena is a choice then, and overrides the vote
 		r.startOn(next.Match, true)
 	default:

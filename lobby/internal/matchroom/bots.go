@@ -1,7 +1,6 @@
 package matchroom
 
 import (
-	"encoding/binary"
 	"slices"
 
 	"sallyport/lobby/internal/peer"
@@ -44,12 +43,12 @@ func (r *Room) fillWithBots() {
 
 // addBot seats a bot. It goes on from the last one in its seat, as a person with a token does.
 func (r *Room) addBot() {
-	seat, seed := r.botSeat(), r.Secrets.Token()
+	seat, seed := r.botSeat(), (*observer)(r).Seed()
 	if r.botTokens[seat] == (protocol.Token{}) {
 		r.botTokens[seat] = r.Secrets.Token()
 	}
 	connection := bot.New(func(scores *protocol.Scores) client.Game {
-		return r.match.Settings().Mode.Bot(r.resolved.Skill, binary.LittleEndian.Uint64(seed[:]), scores)
+		return r.match.Settings().Mode.Bot(r.resolved.Skill, seed, scores)
 	})
 	p := &person{Client: peer.NewClient(peer.Conn{Peer: connection}, r.now())}
 	p.id = r.newID()

@@ -1,9 +1,12 @@
 package matchroom
 
 import (
+	"encoding/binary"
+
 	"sallyport/lobby/internal/room"
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 // observer is a room as its match and its recorder see it.
@@ -14,18 +17,34 @@ func (o *observer) Started(settings match.Settings, game match.Game) match.Game 
 	return o.Recorder.Start(settings, game, o)
 }
 
+func (o *observer) Seed() uint64 {
+	seed := o.Secrets.Token()
+	return binary.LittleEndian.Uint64(seed[:])
+}
+
+// record puts a line of the game's in the feed, about one player and another. Either may be nil.
+func (o *observer) record(event room.Event, who, whom *match.Member) {
+	if who != nil {
+		event.Name, event.Bot = who.Name, who.Bot
+	}
+	if whom != nil {
+		event.Victim, event.VictimBot = whom.Name, whom.Bot
+	}
+	o.Shell.Record(event)
+}
+
+func (o *observer) Fed(line string, named []*match.Member) {
+	named = append(named, nil, nil)
+	text := names.Cut(room.OneLine(line), protocol.MaxChat, protocol.MaxChat)
+	o.record(room.Event{Type: "game", Text: text}, named[0], named[1])
+}
+
 func (o *observer) Killed(killer, victim *match.Member, weapon string) {
-	o.Shell.Record(room.Event{
-		Type: "kill", Name: killer.Name, Bot: killer.Bot, Victim: victim.Name, VictimBot: victim.Bot, Weapon: weapon,
-	})
+	o.record(room.Event{Type: "kill", Weapon: weapon}, killer, victim)
 }
 
 func (o *observer) Conceded(scorer, victim *match.Member) {
-	event := room.Event{Type: "goal", Victim: victim.Name, VictimBot: victim.Bot}
-	if scorer != nil {
-		event.Name, event.Bot = scorer.Name, scorer.Bot
-	}
-	o.Shell.Record(event)
+	o.record(room.Event{Type: "goal"}, scorer, victim)
 }
 
 func (o *observer) Ended(winner *match.Member) {

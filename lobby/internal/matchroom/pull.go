@@ -74,7 +74,7 @@ func (r *Room) control(p *person, action protocol.Action, argument string) *prot
 	refusal := r.Shell.Act(Sender{Name: p.Name, Address: p.Address, Owner: p.owner, Host: p == r.host()}, action, argument)
 	if refusal == nil && action == protocol.ActionSet {
 		var given settings.Settings
-		row, value, _ := settings.Parse(argument) // it has just been accepted
+		row, value, _ := settings.Parse(argument, r.Modes) // it has just been accepted
 		row.Set(&given, value)
 		r.warn(p, given)
 	}
@@ -96,7 +96,7 @@ var requests = map[protocol.Action]func(r *Room, p *person, argument string) *pr
 
 // warn tells p of those of the settings that they have given which the mode ignores.
 func (r *Room) warn(p *person, given settings.Settings) {
-	for _, warning := range settings.Warnings(given, r.match.Settings().Mode) {
+	for _, warning := range settings.Warnings(given, r.Modes, r.match.Settings().Mode) {
 		p.Notify(protocol.NoticeServer, warning)
 	}
 }

@@ -160,7 +160,7 @@ type lastPlace struct {
 	seat  protocol.Seat
 	score match.Score
 	match int
-	begun bool // the match had, so that the score is more than what Pong hands out at the start
+	begun bool // the match had, so that the score is more than what a game hands out at the start
 }
 
 func (r *Room) placeOf(p *person) lastPlace {

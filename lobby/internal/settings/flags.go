@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"sallyport/match"
 )
 
 // Flags is a flag for each setting, to embed in a grammar for kong. It must be made by NewFlags.
@@ -17,14 +19,16 @@ type Flags struct {
 
 // NewFlags returns flags that are not set. defaults has those that the command uses in place of the table's.
 // Those in noEnvironment are not read from the environment, where a value may be meant for another command.
-func NewFlags(defaults Settings, noEnvironment ...string) Flags {
+func NewFlags(modes []match.Mode, defaults Settings, noEnvironment ...string) Flags {
 	var fields []reflect.StructField
-	for _, row := range Table {
+	for _, row := range For(modes) {
 		kind, placeholder, help := reflect.TypeFor[*string](), strings.ToUpper(row.Name), row.Help
 		if row.Most > 0 {
 			kind, placeholder = reflect.TypeFor[*int](), "N"
 		} else if row.IsToggle {
 			placeholder = On + "|" + Off
+		} else if row.text == nil { // a mode's own, whose choices are always the same
+			placeholder = strings.Join(row.Choices(nil, nil), "|")
 		}
 		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {
 			help += " Default: " + usual + "."
@@ -50,7 +54,11 @@ func (f Flags) given(i int) string {
 
 // Over returns base with the flags that were given in it. A number that is 0 leaves the table's default.
 func (f Flags) Over(base Settings) Settings {
-	for i, row := range Table {
+	for i, field := range slices.Collect(reflect.TypeOf(f.Values).Elem().Fields()) {
+		row := Row{Name: field.Tag.Get("name")} // a mode's own
+		if i < len(Table) {
+			row = Table[i]
+		}
 		switch value := f.given(i); {
 		case value == "0" && row.Most > 0:
 			row.Set(&base, row.Default)

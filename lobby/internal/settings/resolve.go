@@ -30,18 +30,21 @@ func Resolve(s Settings, modes []match.Mode) (Resolved, *protocol.Refusal) {
 	s.Mode = mode.Name
 	values := s
 	values.Other = nil // without any that a later release has stored
-	for _, row := range Table {
+	for _, row := range For(modes) {
 		value, refusal := row.check(cmp.Or(row.Get(s), row.Default), row.Choices(modes, &mode))
 		if refusal != nil {
 			return Resolved{}, refusal
 		}
 		row.Set(&values, value)
 	}
+	if mode.Bot == nil {
+		values.Bots = 0
+	}
 	skill, _ := choose("skill", values.Skill, match.Skills(), match.Skill.String) // it has just been checked
 	return Resolved{
 		Match: match.Settings{
 			Mode: &mode, Arena: mode.Arena(values.Arena), Goal: values.Frags, Minutes: values.Minutes,
-			Warmup: Warmup.IsOn(values),
+			Warmup: Warmup.IsOn(values), Own: mode.ValuesFrom(func(name string) string { return values.Other[name] }),
 		},
 		Skill: skill, Values: values,
 	}, nil

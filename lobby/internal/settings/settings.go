@@ -43,19 +43,19 @@ type Row struct {
 	number func(*Settings) *int
 }
 
-func find(name string) (*Row, *protocol.Refusal) {
-	i := slices.IndexFunc(Table, func(r Row) bool { return r.Name == name })
+func find(name string, rows []Row) (*Row, *protocol.Refusal) {
+	i := slices.IndexFunc(rows, func(r Row) bool { return r.Name == name })
 	if i < 0 {
 		return nil, protocol.Refuse(protocol.ReasonSettings, "There is no setting %.32q. Choose from: %s.",
-			name, strings.Join(names(Table, func(r Row) string { return r.Name }), ", "))
+			name, strings.Join(names(rows, func(r Row) string { return r.Name }), ", "))
 	}
-	return &Table[i], nil
+	return &rows[i], nil
 }
 
 // Parse reads a key, a space and a value, in any letter case.
-func Parse(text string) (row *Row, value string, refusal *protocol.Refusal) {
+func Parse(text string, modes []match.Mode) (row *Row, value string, refusal *protocol.Refusal) {
 	key, value, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), " ")
-	row, refusal = find(key)
+	row, refusal = find(key, For(modes))
 	value = strings.TrimSpace(value)
 	if refusal == nil && value == "" {
 		refusal = protocol.Refuse(protocol.ReasonSettings, "Say what to set %s to.", key)
@@ -117,8 +117,8 @@ func (r *Row) Set(s *Settings, value string) {
 }
 
 // FromQuery reads the query of /create. It never fails: a bad value is refused later, where a browser can read why.
-func FromQuery(query url.Values) (s Settings) {
-	for _, row := range Table {
+func FromQuery(query url.Values, modes []match.Mode) (s Settings) {
+	for _, row := range For(modes) {
 		if value := query.Get(row.Name); value != "" {
 			row.Set(&s, value)
 		}
@@ -129,6 +129,9 @@ func FromQuery(query url.Values) (s Settings) {
 // Query is the reverse of FromQuery.
 func Query(s Settings) url.Values {
 	query := url.Values{}
+	for name, value := range s.Other {
+		query.Set(name, value)
+	}
 	for _, row := range Table {
 		if value := row.Get(s); value != "" {
 			query.Set(row.Name, value)
@@ -141,12 +144,12 @@ func Query(s Settings) url.Values {
 func Same(a, b Settings, modes []match.Mode) bool {
 	a.Mode, b.Mode = cmp.Or(a.Mode, modes[0].Name), cmp.Or(b.Mode, modes[0].Name)
 	differs := func(r Row) bool { return cmp.Or(r.Get(a), r.Default) != cmp.Or(r.Get(b), r.Default) }
-	return !slices.ContainsFunc(Table, differs) && slices.Equal(a.Rotation, b.Rotation) && a.Keep == b.Keep
+	return !slices.ContainsFunc(For(modes), differs) && slices.Equal(a.Rotation, b.Rotation) && a.Keep == b.Keep
 }
 
 // Warnings returns a sentence for each setting that s gives and that mode ignores.
-func Warnings(s Settings, mode *match.Mode) (warnings []string) {
-	for _, row := range Table {
+func Warnings(s Settings, modes []match.Mode, mode *match.Mode) (warnings []string) {
+	for _, row := range For(modes) {
 		if row.Get(s) != "" && !row.HeededBy(mode) {
 			warnings = append(warnings, row.IgnoredBy(mode))
 		}
@@ -157,7 +160,7 @@ func Warnings(s Settings, mode *match.Mode) (warnings []string) {
 // Message returns what tells a client the settings of a room, given their Values and the mode in play.
 func Message(values Settings, modes []match.Mode, mode *match.Mode) []byte {
 	var msg protocol.Settings
-	for _, row := range Table {
+	for _, row := range For(modes) {
 		choices := row.Choices(modes, mode)
 		msg.Rows = append(msg.Rows, protocol.Setting{
 			Key: row.Name, Value: cmp.Or(row.Get(values), row.Default), Heeded: row.HeededBy(mode), Restarts: row.Restarts,

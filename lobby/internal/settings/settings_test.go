@@ -22,7 +22,7 @@ func TestEveryRowHasADefaultThatSurvivesAQuery(t *testing.T) {
 	if values.Mode != "tag" || values.Arena != modes[0].Arenas[0].Name || values.Frags != DefaultFrags {
 		t.Errorf("the defaults are %+v", values)
 	}
-	if again := FromQuery(Query(values)); !reflect.DeepEqual(again, values) {
+	if again := FromQuery(Query(values), modes); !reflect.DeepEqual(again, values) {
 		t.Errorf("%+v came back as %+v", values, again)
 	}
 }
@@ -39,7 +39,7 @@ func TestEveryRowRefusesWhatItDoesNotAllow(t *testing.T) {
 			}
 		}
 		for value, want := range allowed {
-			_, refusal := Resolve(FromQuery(url.Values{row.Name: {value}}), modes)
+			_, refusal := Resolve(FromQuery(url.Values{row.Name: {value}}, modes), modes)
 			if (refusal == nil) != want || refusal != nil && refusal.Reason != protocol.ReasonSettings {
 				t.Errorf("%s %s: the refusal is %v", row.Name, value, refusal)
 			}

@@ -3,6 +3,9 @@
 package settings
 
 import (
+	"fmt"
+	"reflect"
+	"slices"
 	"strconv"
 
 	"sallyport/arenas"
@@ -17,7 +20,7 @@ const (
 	MaxMinutes     = 120
 )
 
-// Table has every setting, in the order in which they are listed.
+// Table has the settings of every server, in the order in which they are listed. For adds those of its modes.
 var Table = []Row{
 	{
 		Name: "mode", Help: "What to play.", Restarts: true,
@@ -70,6 +73,57 @@ const (
 func toggle(name, help, usual string) Row {
 	choices := func([]match.Mode, *match.Mode) []string { return []string{On, Off} }
 	return Row{Name: name, Help: help, Default: usual, IsToggle: true, choices: choices}
+}
+
+// For returns Table, and after it a row for each setting that one of the modes has of its own.
+func For(modes []match.Mode) []Row {
+	rows := slices.Clip(Table)
+	for _, mode := range modes {
+		for _, own := range mode.Settings {
+			if !slices.ContainsFunc(rows, func(r Row) bool { return r.Name == own.Name }) {
+				rows = append(rows, rowOf(own))
+			}
+		}
+	}
+	return rows
+}
+
+func rowOf(own match.Setting) Row {
+	row := Row{Name: own.Name, Help: own.Help, Default: own.Usual(), Restarts: true, heeded: func(mode *match.Mode) bool {
+		return slices.ContainsFunc(mode.Settings, func(s match.Setting) bool { return s.Name == own.Name })
+	}}
+	if len(own.Choices) == 0 {
+		row.Least, row.Most = own.Least, own.Most
+	} else {
+		row.choices = func([]match.Mode, *match.Mode) []string { return own.Choices }
+	}
+	return row
+}
+
+// reserved are the names that the command create and the route /create use beside the settings.
+var reserved = []string{"keep", "json", "token", "help", "placed"}
+
+// Complete returns the modes with their defaults, or says what is wrong with one of them.
+func Complete(modes []match.Mode) (whole []match.Mode, err error) {
+	seen := map[string]match.Setting{}
+	for _, mode := range modes {
+		if mode, err = mode.Complete(); err != nil {
+			return nil, err
+		}
+		for _, own := range mode.Settings {
+			other, twice := seen[own.Name]
+			if twice && !reflect.DeepEqual(other, own) || slices.Contains(reserved, own.Name) ||
+				slices.ContainsFunc(Table, func(r Row) bool { return r.Name == own.Name }) {
+				return nil, fmt.Errorf("the mode %s has a setting called %s, and that name is taken", mode.Name, own.Name)
+			}
+			seen[own.Name] = own
+		}
+		whole = append(whole, mode)
+	}
+	if most := protocol.MaxSettings - len(Table); len(seen) > most {
+		return nil, fmt.Errorf("the modes have %d settings of their own, and the most is %d", len(seen), most)
+	}
+	return whole, nil
 }
 
 func hasBots(mode *match.Mode) bool { return mode.Bot != nil }

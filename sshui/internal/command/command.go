@@ -12,6 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"sallyport/lobby"
+	"sallyport/match"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/plain"
@@ -80,8 +81,8 @@ type grammar struct {
 	Nodes    nodesCmd    `cmd:"" group:"For operators" help:"List a cluster's nodes."`
 }
 
-func newGrammar() *grammar {
-	return &grammar{Create: createCmd{Settings: lobby.NewSettingFlags(lobby.Settings{})}}
+func newGrammar(modes []match.Mode) *grammar {
+	return &grammar{Create: createCmd{Settings: lobby.NewSettingFlagsFor(modes, lobby.Settings{})}}
 }
 
 // A call is one run of a command.
@@ -112,7 +113,7 @@ func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) int {
 }
 
 func (c *call) run() error {
-	g := newGrammar()
+	g := newGrammar(c.Lobby.Modes())
 	parser, err := kong.New(g,
 		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
 		kong.Writers(io.Discard, io.Discard),

@@ -25,7 +25,7 @@ import (
 )
 
 func TestSplit(t *testing.T) {
-	root := kong.Must(newGrammar(), kong.NoDefaultHelp()).Model.Node
+	root := kong.Must(newGrammar(nil), kong.NoDefaultHelp()).Model.Node
 	for line, want := range map[string]string{
 		`status  'a b' "c\"d" --token='x'`:   `status|a b|c"d|--token=x`,
 		`say C don't go, it's "nearly" -1`:   `say|--|C|don't go, it's "nearly" -1`,

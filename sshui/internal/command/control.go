@@ -142,7 +142,7 @@ func (cmd setCmd) Run(c *call) error {
 		return err
 	}
 	given := url.Values{strings.ToLower(cmd.Key): {cmd.Value}, "mode": {room.Status().Mode}}
-	c.warn(c.Lobby.Warnings(lobby.SettingsFromQuery(given))...)
+	c.warn(c.Lobby.Warnings(c.Lobby.SettingsFromQuery(given))...)
 	return c.printStatus(room)
 }
 

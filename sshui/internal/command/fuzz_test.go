@@ -31,7 +31,7 @@ func FuzzCommand(f *testing.F) {
 // The words come from the grammar, so that a new command or flag is tried without being listed here.
 func TestAnyCommandIsAnsweredHarmlessly(t *testing.T) {
 	var commands, flags []string
-	for _, command := range kong.Must(newGrammar(), kong.NoDefaultHelp()).Model.Children {
+	for _, command := range kong.Must(newGrammar(nil), kong.NoDefaultHelp()).Model.Children {
 		commands = append(commands, command.Name, command.Name+" CODE", command.Name+" CODE")
 		for _, flag := range slices.Concat(command.AllFlags(false)...) {
 			flags = append(flags, "--"+flag.Name)

@@ -122,21 +122,23 @@ func (c *console) arenaPanel(mode string, a *arenas.Arena, width, height int) []
 	return p.with(p.figures(sketch.Marks, 0))
 }
 
-// preview returns an arena as a match would begin on it. Only the game knows that: Pong's file has no court in it.
+// preview returns an arena as a match would begin on it. Only the game knows that, as it may add walls of its own.
 func (c *console) preview(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
-	const players = 2 // with whom that court has both walls and paddles
+	const players = 2 // the fewest that make a match
 	if !slices.Contains(mode.Arenas, a) {
 		return &lobby.Sketch{Ground: a}
 	}
 	if c.previews[a] == nil {
-		game := mode.New(a, lobby.DefaultFrags)
+		game := mode.NewGame(match.Params{Arena: a, Goal: lobby.DefaultFrags, Rules: mode.Rules})
 		for seat := range protocol.Seat(players) {
 			game.Join(seat, match.Score{})
 		}
 		person := func(m match.Mark) bool {
 			return m.Kind == match.MarkPlayer || m.Kind == match.MarkToken || m.Kind == match.MarkFallen
 		}
-		c.previews[a] = &lobby.Sketch{Ground: game.Ground(), Marks: slices.DeleteFunc(game.AppendMarks(nil), person)}
+		c.previews[a] = &lobby.Sketch{
+			Ground: cmp.Or(game.Ground(), a), Marks: slices.DeleteFunc(game.AppendMarks(nil), person),
+		}
 	}
 	return c.previews[a]
 }

@@ -35,7 +35,7 @@ func (s *roomScreen) actions() []action {
 		}),
 		on(keyArena, "arena[, with a preview]", func() { s.push(newArenaScreen(s)) }),
 		on(keySettings, "mode[ and settings]", s.askRules),
-		on(keyBots, "bots[ and their skill]", s.askBots),
+		s.botsAction(),
 		on(keySay, "say[ something to all]", func() {
 			s.askMessage("Say to everybody", func(text string) bool {
 				return s.do(lobby.Action{Verb: lobby.Say, Arg: text}, "Sent.")

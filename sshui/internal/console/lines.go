@@ -16,7 +16,8 @@ type line struct {
 	at         time.Time // zero for a gap
 	room, text string    // the room is empty where it goes without saying
 	kind       string    // the event's type; empty for a gap
-	folded     string    // all of it in lower case, to be searched
+	ofGame     bool
+	folded     string // all of it in lower case, to be searched
 }
 
 // linesOf puts what is new in a tail into words.
@@ -26,7 +27,7 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 	}
 	for _, event := range events {
 		event.By, event.ByName = c.called(event.By, event.ByName), ""
-		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type}
+		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type, ofGame: event.OfGame()}
 		if l.kind == "chat" {
 			l.text = "› " + l.text // so that what somebody says cannot pass for what has happened
 		}
@@ -87,9 +88,10 @@ func (l line) rows(clock *clock, width int) []string {
 }
 
 func (l line) style() draw.Style {
-	switch l.kind {
-	case "kill", "goal":
+	if l.ofGame {
 		return unstyled
+	}
+	switch l.kind {
 	case "chat":
 		return draw.Strong
 	case "join", "rejoin", "play", "watch", "restore", "ready":

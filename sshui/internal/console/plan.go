@@ -59,22 +59,6 @@ func (p *plan) cellOf(pixel, pixels, cells int) int {
 	return pixel * p.shrink / p.grow
 }
 
-// legend explains the marks of a game. One without items or players who face a way has a ball, and no shots.
-func legend(marks []match.Mark) string {
-	has := func(kinds ...match.MarkKind) bool {
-		return slices.ContainsFunc(marks, func(m match.Mark) bool { return slices.Contains(kinds, m.Kind) })
-	}
-	switch {
-	case has(match.MarkPlayer, match.MarkFallen, match.MarkItem):
-		return "× down  • in flight"
-	case has(match.MarkObstacle):
-		return "• ball  ● bumper"
-	case has(match.MarkMissile):
-		return "• ball"
-	}
-	return ""
-}
-
 // A figure is what stands on a cell of the terminal in place of the plan.
 type figure struct {
 	x, y int

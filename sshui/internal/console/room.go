@@ -9,6 +9,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
 )
 
 // roomScreen shows one room live, and controls it if the lobby lets the visitor.
@@ -188,7 +189,7 @@ func (s *roomScreen) mapPanel(width, height int) []string {
 		return s.arenaPanel(s.status.Mode, s.arenaOf(s.status), width, height)
 	}
 	sketch := s.attending.Sketch()
-	note := legend(sketch.Marks)
+	note := plain.Text(s.modeOf(s.status.Mode).Legend)
 	if p := s.plan; p == nil || p.arena != sketch.Ground || p.note != note || p.width != width || p.height != height {
 		s.plan = newPlan(sketch.Ground, note, width, height)
 		s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))

@@ -24,7 +24,7 @@ type settingsForm struct {
 func (c *console) newSettingsForm(values lobby.Settings, wanted func(lobby.Setting) bool) *settingsForm {
 	f := &settingsForm{modes: c.lobby.Modes()}
 	for _, typed := range []bool{false, true} { // those that the arrow keys change come first
-		for _, setting := range lobby.SettingsTable() {
+		for _, setting := range c.lobby.SettingsTable() {
 			if r := f.rowFor(setting, values); wanted(setting) && (r.field != nil) == typed {
 				r.changed = func() {
 					f.arenaPicked = f.arenaPicked || setting.Name == "arena"
@@ -109,7 +109,9 @@ func (f *settingsForm) help(setting lobby.Setting, values lobby.Settings, inRoom
 
 func (c *console) askSettings() {
 	values := lobby.Settings{Other: map[string]string{"warmup": "on"}}
-	form := c.newSettingsForm(values, func(lobby.Setting) bool { return true })
+	form := c.newSettingsForm(values, func(setting lobby.Setting) bool {
+		return slices.ContainsFunc(c.lobby.Modes(), func(mode match.Mode) bool { return setting.HeededBy(&mode) })
+	})
 	rows, keep := form.rows, pick("Keep", []string{"until it is empty", "until it is closed"}, "")
 	if c.actor.Operator {
 		rows = append(slices.Clone(rows), keep)
@@ -140,6 +142,13 @@ func (s *roomScreen) askSet(heading string, wanted func(lobby.Setting) bool) {
 func (s *roomScreen) askRules() {
 	s.askSet("Mode and settings",
 		func(setting lobby.Setting) bool { return !setting.OfBots && setting.Name != "arena" }) // which has its own screen
+}
+
+func (s *roomScreen) botsAction() action {
+	if mode := s.modeOf(s.status.Mode); mode.Bot == nil && mode.Name != "" {
+		return s.refuse("The mode "+mode.Name+" has no bots.", keyBots)[0]
+	}
+	return on(keyBots, "bots[ and their skill]", s.askBots)
 }
 
 func (s *roomScreen) askBots() {

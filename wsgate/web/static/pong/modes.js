@@ -10,7 +10,7 @@ const MARGIN = 2.5;
 export const MODES = new Map([
   ['pong', {
     title: 'Pong', scoreName: 'Lives', deathsName: 'Missed', aim: () => 'last one in wins', hasOwnGoal: true,
-    hasRounds: true, plan,
+    hasRounds: true, hasBots: true, plan,
   }],
 ]);
 

@@ -1,6 +1,6 @@
 import { NO_SEAT } from '../protocol/messages.js';
 import { play, unlockAudio } from '../shell/audio.js';
-import { make, setText, watchSize } from '../shell/dom.js';
+import { fitCanvas, make, setText, watchSize } from '../shell/dom.js';
 import { captionOf } from './caption.js';
 import { Phase, decodeGoal } from './codec.js';
 import { Controls } from './controls.js';
@@ -92,7 +92,8 @@ export class Pong {
     this.#won = won;
 
     setText(this.#caption, captionOf(scene, client));
-    if (!this.#clear()) return;
+    const { width, height } = this.#size();
+    if (!fitCanvas(this.#canvas, width, height)) return;
     this.#painter.draw(scene);
     if (scores) drawLabels(this.#pen, scene, scores);
   }
@@ -108,18 +109,6 @@ export class Pong {
     const em = parseFloat(style.fontSize);
     const screen = { width, height, em, headroom: Number(style.getPropertyValue('--headroom')) * em };
     return new Layout(court, { players: posts.length, own: Math.max(side, 0), ballRadius }, screen);
-  }
-
-  /** Empties the canvas, with a pixel for each of the screen's. Reports whether it has any. */
-  #clear() {
-    const { width, height } = this.#size();
-    const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
-    if (across === 0 || down === 0) return false;
-    const canvas = this.#canvas;
-    if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-    this.#pen.setTransform(across / width, 0, 0, down / height, 0, 0);
-    this.#pen.clearRect(0, 0, width, height);
-    return true;
   }
 
   /** @param {Client} client */

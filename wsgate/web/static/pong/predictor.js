@@ -1,6 +1,7 @@
 // A port of match/pong/predictor.go; testdata/vectors.json holds it to that.
 
 import { div } from '../client/fixed.js';
+import { Prediction } from '../client/prediction.js';
 import { Timeline } from '../client/timeline.js';
 import { MOMENTS_PER_TICK as TICK } from '../protocol/messages.js';
 import { check } from '../protocol/wire.js';
@@ -13,12 +14,8 @@ import { Table } from './table.js';
 /** @typedef {{phase: number, ball: import('./codec.js').Ball, table: Table}} Known What a snapshot says. */
 /** @typedef {ReturnType<Predictor['picture']>} Picture */
 
-const REMEMBERED = 128;
-
 /** Moves the player's paddle at once, draws the others between snapshots, and flies the ball between the two. */
 export class Predictor {
-  /** After the newest command. */
-  paddle = 0;
   corrections = 0;
 
   #seat;
@@ -26,8 +23,8 @@ export class Predictor {
   #states = new Timeline();
   /** @type {Flight | undefined} */
   #flight;
-  #moves = new Int16Array(REMEMBERED);
-  #newest = 0;
+  /** @type {Prediction<number, number>} */
+  #prediction = new Prediction((paddle, move) => within(paddle + move, this.limit));
   #applied = 0;
   /** How far the newest command took the drawn ball, in moments. */
   #stride = 0;
@@ -38,7 +35,11 @@ export class Predictor {
     this.setup = decodeSetup(setup);
     /** How far from the middle of its side a paddle can go. */
     this.limit = SIDE_END - this.setup.tuning.paddleHalf;
+    this.#prediction.own = 0;
   }
+
+  /** After the newest command. */
+  get paddle() { return this.#prediction.own; }
 
   get latest() { return this.#states.newest(); }
 
@@ -53,7 +54,7 @@ export class Predictor {
   snapshot({ tick, applied, state }) {
     const { phase, ball, posts } = decodeState(state, this.setup);
     const [before, table] = [this.latest, new Table(this.setup, posts)];
-    check(applied <= this.#newest, 'it answers a command that was never sent');
+    check(applied <= this.#prediction.newest, 'it answers a command that was never sent');
     check(ball.time >= (before?.ball.time ?? 0), 'the ball goes back in time');
     this.#states.add(tick, { phase, ball, table });
     this.#flight ??= new Flight(ball);
@@ -66,11 +67,9 @@ export class Predictor {
 
   /** Applies the later commands to the server's paddle. @param {number} paddle @param {boolean} predicted */
   #reconcile(paddle, predicted) {
-    for (let number = Math.max(this.#applied, this.#newest - REMEMBERED) + 1; number <= this.#newest; number++) {
-      paddle = within(paddle + this.#moves[number % REMEMBERED], this.limit);
-    }
-    if (predicted && paddle !== this.paddle) this.corrections++;
-    this.paddle = paddle;
+    const before = this.paddle;
+    this.#prediction.rebase(this.#applied, paddle);
+    if (predicted && this.paddle !== before) this.corrections++;
   }
 
   /** @param {number} number @param {number} view @param {number} wish How far the player wants the paddle to go. */
@@ -78,8 +77,7 @@ export class Predictor {
     const { ball, table, flight, own } = this.#now;
     const goal = within(this.paddle + within(wish, this.setup.tuning.paddleMove), this.limit);
     const move = own >= 0 ? goal - this.paddle : 0;
-    [this.#newest, this.#moves[number % REMEMBERED]] = [number, move];
-    this.paddle += move;
+    this.#prediction.apply(number, move);
 
     const [before, due] = [flight.shown, ball.time + number - this.#applied];
     const seen = flight.ease(table, own, this.#viewed(view), due * TICK);
@@ -108,7 +106,7 @@ export class Predictor {
     const side = table.sideOf(this.#seat);
     const withheld = (/** @type {number} */ step) => Math.round(step * (1 - tickPart));
     const paddles = table.posts.map(({ seat, paddle }, i) => {
-      if (i === side) return this.paddle - withheld(this.#moves[this.#newest % REMEMBERED]);
+      if (i === side) return this.paddle - withheld(this.#prediction.lastCommand ?? 0);
       const next = to.table.court === table.court ? to.table.posts[i] : undefined;
       return next?.seat === seat ? paddle + div((next.paddle - paddle) * part, 256) : paddle;
     });

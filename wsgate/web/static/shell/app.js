@@ -8,8 +8,9 @@ import { setFullScreen } from './fullscreen.js';
 import { Gathering } from './gathering.js';
 import { Input } from './input.js';
 import { withoutCode } from './invite.js';
+import { Keymap } from './keymap.js';
 import { learnLayout } from './keynames.js';
-import { lastName, notesOn } from './memory.js';
+import { lastName, notesOn, storedKeys } from './memory.js';
 import { Menu } from './menu.js';
 import { Preferences } from './preferences.js';
 import { Scoreboard } from './scoreboard.js';
@@ -43,9 +44,11 @@ export class App {
   /** Only for a replay. @type {Transport | undefined} */
   #transport;
 
-  /** @param {import('./stage.js').Games} games */
-  constructor(games) {
-    const modes = new Map([...games.values()].flatMap((offer) => [...offer.modes]));
+  /** @param {import('./stage.js').Offer[]} offers */
+  constructor(offers) {
+    const modes = new Map(offers.flatMap((offer) => [...offer.modes]));
+    const games = new Map(offers.map((offer) =>
+      [offer.name, { ...offer, keymap: new Keymap(offer.scheme, storedKeys(offer.name)) }]));
     this.#games = games;
     this.#start = new StartScreen(this.#address, modes, (name, way) => {
       if (this.#input.byTouch) setFullScreen(true);

@@ -89,3 +89,17 @@ export function watchSize(element) {
   new ResizeObserver(measure).observe(element);
   return () => (size.width === 0 ? measure() : size);
 }
+
+/**
+ * Empties a canvas, with a pixel for each of the screen's. Returns its pen, which draws in CSS pixels, if it has any.
+ * @param {HTMLCanvasElement} canvas @param {number} width @param {number} height
+ */
+export function fitCanvas(canvas, width, height) {
+  const [across, down] = [width, height].map((length) => Math.round(length * devicePixelRatio));
+  if (across === 0 || down === 0) return null;
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  const pen = canvas.getContext('2d');
+  pen?.setTransform(across / width, 0, 0, down / height, 0, 0);
+  pen?.clearRect(0, 0, width, height);
+  return pen;
+}

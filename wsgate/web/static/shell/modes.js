@@ -3,9 +3,10 @@
  * @typedef {object} Mode
  * @property {string} title
  * @property {string} scoreName
- * @property {string} [deathsName] What the second column counts, if not deaths.
+ * @property {string} [deathsName] What the second column counts, if not deaths. With '' there is none.
  * @property {(goal: number) => string} aim What wins.
  * @property {boolean} hasOwnGoal The room's frag limit does not apply.
+ * @property {boolean} [hasBots]
  * @property {boolean} [hasRounds] It takes two, and whoever comes late waits for the next.
  * @property {(preview: import('../protocol/messages.js').Preview) => HTMLCanvasElement} [plan] Draws one of its arenas
  *   in white, if a pixel for each cell will not do.

@@ -85,6 +85,7 @@ export class OwnerMenu {
     // Filling up to one player is the same as having no bots.
     const counts = Array.from({ length: MAX_SEATS - 1 }, (_, i) => String(i + 2));
     this.#bots.set(['0', ...counts].map((n) => [n, n === '0' ? 'None' : n]), String(room.bots > 1 ? room.bots : 0));
+    setText(byId('frags-name'), modeOf(this.#modes, room.mode).scoreName);
     this.#skill.set(SKILLS.map((skill) => [skill, skill]), room.skill);
     for (const key of LIMITS) {
       const field = byId(`limit-${key}`, HTMLInputElement);

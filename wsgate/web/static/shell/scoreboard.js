@@ -54,6 +54,7 @@ export class Scoreboard {
     byId('match-aim').replaceChildren(...teams, mode.aim(scores.goal) + watching);
     setText(byId('score-name'), mode.scoreName);
     setText(byId('deaths-name'), mode.deathsName ?? 'Deaths');
+    this.#panel.classList.toggle('no-deaths', mode.deathsName === '');
     const place = (/** @type {number} */ seat) => client.placeOf(seat) || Number.MAX_SAFE_INTEGER;
     const leading = [...people?.teams ?? []].sort((a, b) => b.score - a.score);
     const side = (/** @type {number} */ seat) => leading.findIndex((team) => team === client.teamOf(seat));

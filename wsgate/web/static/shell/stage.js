@@ -13,12 +13,13 @@ import { check } from '../protocol/wire.js';
 
 /**
  * @typedef {object} Offer A game that the page can play.
+ * @property {string} name As Welcome gives it.
  * @property {new (root: HTMLElement, input: Input) => Game & Presentation} Playable
- * @property {import('./keymap.js').Keymap} keymap
+ * @property {import('./keymap.js').Scheme} scheme
  * @property {import('./modes.js').Modes} modes
  */
 
-/** @typedef {Map<string, Offer>} Games */
+/** @typedef {Map<string, Offer & {keymap: import('./keymap.js').Keymap}>} Games */
 
 /**
  * Holds whichever game the room plays, and passes the client's calls on to it.

@@ -48,7 +48,8 @@ export class StartScreen {
       const mended = mendName(this.#name.value);
       if (mended.problem === undefined) lastName.write(mended.name);
     });
-    for (const id of ['ways', 'new-mode']) show(byId(id), !code);
+    show(byId('ways'), !code);
+    show(byId('new-mode'), !code && modes.size > 1);
     show(byId('elsewhere'), Boolean(code));
     setText(byId('other-role'), watch ? 'Play' : 'Watch');
     onSubmit('play-form', () => this.#choose(this.#isUsualMode ? { code: code || OPEN_CODE, watch } : this.#withBots));
@@ -64,7 +65,9 @@ export class StartScreen {
   /** The open match is not sure to play any other. */
   get #isUsualMode() { return this.mode === [...this.#modes.keys()][0]; }
 
-  get #withBots() { return { code: '', watch: false, mode: this.mode, bots: WITH_BOTS }; }
+  get #hasBots() { return this.#modes.get(this.mode)?.hasBots === true; }
+
+  get #withBots() { return { code: '', watch: false, mode: this.mode, bots: this.#hasBots ? WITH_BOTS : 0 }; }
 
   /** Takes up the name, and whether codes are hidden. */
   followSettings() {
@@ -103,7 +106,9 @@ export class StartScreen {
     const { code, watch } = this.#invited;
     const room = !code || code === OPEN_CODE ? 'the open match' : withoutCode(`room ${code}`, code);
     const usual = `${watch ? 'Watch' : code ? 'Join' : 'Play'} ${room}`;
-    setText(byId('play'), this.#isUsualMode ? usual : `Play ${this.#modes.get(mode)?.title} with bots`);
+    const other = `Play ${this.#modes.get(mode)?.title}${this.#hasBots ? ' with bots' : ''}`;
+    setText(byId('play'), this.#isUsualMode ? usual : other);
+    show(byId('create-bots'), this.#hasBots);
     show(byId('other-role'), this.#isUsualMode);
   }
 

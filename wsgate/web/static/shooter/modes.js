@@ -1,8 +1,10 @@
+/** @type {[string, string, string, (goal: number) => string][]} */
+const ROWS = [
+  ['deathmatch', 'Deathmatch', 'Frags', (goal) => `first to ${goal}`],
+  ['gunrace', 'Gun race', 'Steps', (goal) => `a kill with each of ${goal} weapons`],
+  ['teams', 'Teams', 'Frags', (goal) => `first team to ${goal}`],
+];
+
 /** @type {import('../shell/modes.js').Modes} */
-export const MODES = new Map([
-  ['deathmatch', { title: 'Deathmatch', scoreName: 'Frags', aim: (goal) => `first to ${goal}`, hasOwnGoal: false }],
-  ['gunrace', {
-    title: 'Gun race', scoreName: 'Steps', aim: (goal) => `a kill with each of ${goal} weapons`, hasOwnGoal: true,
-  }],
-  ['teams', { title: 'Teams', scoreName: 'Frags', aim: (goal) => `first team to ${goal}`, hasOwnGoal: false }],
-]);
+export const MODES = new Map(ROWS.map(([name, title, scoreName, aim]) =>
+  [name, { title, scoreName, aim, hasOwnGoal: name === 'gunrace', hasBots: true }]));

@@ -1,5 +1,6 @@
 // A port of match/shooter/predictor.go, which gives the reason for each constant.
 
+import { Prediction } from '../client/prediction.js';
 import { Timeline } from '../client/timeline.js';
 import { NO_SEAT } from '../protocol/messages.js';
 import { check } from '../protocol/wire.js';
@@ -11,7 +12,6 @@ import { CELL, NOWHERE, between, scale } from './units.js';
 
 /** @import { Command, Event, Predicted, State } from './codec.js' */
 
-const REMEMBERED = 128;
 const FADE_KEEP = 224;
 const MAX_FADE = CELL;
 
@@ -43,12 +43,8 @@ export class Predictor {
   /** @type {Timeline<State>} */
   #states = new Timeline();
   #others;
-  /** The number of the last command. */
-  #newest = 0;
-  /** @type {Command[]} */
-  #commands = [];
-  /** @type {Predicted[]} */
-  #results = [];
+  /** @type {Prediction<Predicted, Command>} */
+  #prediction = new Prediction((own, command) => (this.self?.health ? step(this.setup, own, command) : own));
   /** From the predicted place to the camera. */
   #fade = NOWHERE;
   /** How far the last command moved the camera. */
@@ -71,7 +67,7 @@ export class Predictor {
   get self() { return this.latest?.figures[this.seat] ?? null; }
 
   /** The player after the newest command. */
-  get predicted() { return this.#results[this.#newest % REMEMBERED]; }
+  get predicted() { return this.#prediction.own; }
 
   /**
    * Returns where to draw from: the predicted place, less what is left of recent corrections.
@@ -109,13 +105,10 @@ export class Predictor {
   command(number, view) {
     const command = this.#player.steer(view);
     const [before, camera] = [this.predicted, this.camera()];
-    const result = this.self?.health ? step(this.setup, before, command) : before;
-    this.#newest = number;
-    this.#commands[number % REMEMBERED] = command;
-    this.#results[number % REMEMBERED] = result;
+    this.#prediction.apply(number, command);
     this.#fade = { x: scale(this.#fade.x, FADE_KEEP), y: scale(this.#fade.y, FADE_KEEP) };
     this.#lastMove = between(camera, this.camera());
-    if (result.shots !== before.shots) this.#player.onShot(this.#foresee(command, view));
+    if (this.predicted.shots !== before.shots) this.#player.onShot(this.#foresee(command, view));
     return packCommand(command);
   }
 
@@ -136,7 +129,7 @@ export class Predictor {
   snapshot({ tick, applied, state: bytes }) {
     const state = decodeState(bytes, this.setup);
     check((state.own !== null) === (this.seat !== NO_SEAT), "it does not fit the player's seat");
-    check(applied <= this.#newest, 'it is ahead of the commands');
+    check(applied <= this.#prediction.newest, 'it is ahead of the commands');
     const before = this.self;
     this.#states.add(tick, state);
     this.#others.learn();
@@ -154,45 +147,28 @@ export class Predictor {
    * @param {number} applied @param {Predicted} server @param {boolean} newLife
    */
   #reconcile(applied, server, newLife) {
-    if (!this.self?.health || this.#newest - applied >= REMEMBERED) {
-      this.#results[this.#newest % REMEMBERED] = server;
-      this.#fade = this.#lastMove = NOWHERE;
-      return;
-    }
+    const prediction = this.#prediction;
+    const expected = prediction.after(applied);
     // Death and respawn are never predicted, so a new life is no error, and nothing to fade.
-    if (newLife) {
-      this.#replay(applied, server, null);
+    if (!this.self?.health || newLife || !expected) {
+      if (newLife && expected) prediction.rebase(applied, server);
+      else prediction.own = server;
       this.#fade = this.#lastMove = NOWHERE;
       return;
     }
-    const expected = this.#results[applied % REMEMBERED];
     const moved = !sameBody(expected, server);
     if (!moved && sameArms(expected, server)) return;
     const camera = this.camera();
-    this.#replay(applied, server, expected);
+    // Rounds are not counted again but shifted by the difference, so that shots fired since stay fired.
+    prediction.rebase(applied, server, (result, earlier) => ({
+      ...result,
+      rounds: earlier.rounds.map((rounds, ammo) =>
+        Math.min(Math.max(rounds + server.rounds[ammo] - expected.rounds[ammo], 0), 255)),
+    }));
     if (moved) {
       this.corrections++;
       const fade = between(this.predicted, camera);
       this.#fade = Math.hypot(fade.x, fade.y) > MAX_FADE ? NOWHERE : fade;
-    }
-  }
-
-  /**
-   * Applies the later commands to the server's result, in silence. Rounds are not counted again but shifted by the
-   * difference from what was expected, so that shots fired since stay fired.
-   * @param {number} applied @param {Predicted} server @param {Predicted | null} expected
-   */
-  #replay(applied, server, expected) {
-    let result = server;
-    this.#results[applied % REMEMBERED] = result;
-    for (let number = applied + 1; number <= this.#newest; number++) {
-      const slot = number % REMEMBERED;
-      result = step(this.setup, result, this.#commands[slot]);
-      if (expected) {
-        result.rounds = this.#results[slot].rounds.map((rounds, ammo) =>
-          Math.min(Math.max(rounds + server.rounds[ammo] - expected.rounds[ammo], 0), 255));
-      }
-      this.#results[slot] = result;
     }
   }
 }

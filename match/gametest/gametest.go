@@ -1,0 +1,136 @@
+// Package gametest checks that a game keeps the rules that the server relies on, as testing/fstest does for a file
+// system.
+package gametest
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"sallyport/match"
+	"sallyport/match/replay"
+	"sallyport/protocol"
+)
+
+// maxArenas is how many of a mode's arenas are played on.
+const maxArenas = 4
+
+// TestMode plays a mode on simulated time, with players who send every kind of command over links that stall, and who
+// leave and come back. It returns the first thing that is wrong: a panic, something too large, a score that is lost, a
+// difference between two runs of the same match, or a replay that does not come to its result.
+//
+// It plays the first few arenas, and each of the mode's own settings at both ends of its range.
+func TestMode(mode match.Mode) error {
+	mode, err := mode.Complete()
+	if err != nil {
+		return err
+	}
+	for i, settings := range variations(&mode) {
+		if err := testMatch(settings, uint64(i)); err != nil {
+			with := ""
+			if settings.Own != "" {
+				with = " with " + string(settings.Own)
+			}
+			return fmt.Errorf("%s on the arena %s%s: %w", mode.Name, settings.Arena.Name, with, err)
+		}
+	}
+	return nil
+}
+
+func variations(mode *match.Mode) (all []match.Settings) {
+	usual := match.Settings{Mode: mode, Goal: 20, Minutes: 1, Own: mode.ValuesFrom(match.Values("").Get)}
+	for _, usual.Arena = range mode.Arenas[:min(len(mode.Arenas), maxArenas)] {
+		all = append(all, usual)
+	}
+	for _, setting := range mode.Settings {
+		ends := []string{strconv.Itoa(setting.Least), strconv.Itoa(setting.Most)}
+		if n := len(setting.Choices); n > 0 {
+			ends = []string{setting.Choices[0], setting.Choices[n-1]}
+		}
+		for _, value := range ends {
+			varied := usual
+			if varied.Own = mode.ValuesFrom(match.Values(setting.Name + "=" + value).Get); varied != usual {
+				all = append(all, varied)
+			}
+		}
+	}
+	return all
+}
+
+const notDeterministic = "A game must not use a global variable, the time, the order of a map, " +
+	"or a random source other than its seed"
+
+func testMatch(settings match.Settings, seed uint64) error {
+	first, err := play(settings, seed, false)
+	if err != nil {
+		return err
+	}
+	for _, again := range []struct {
+		inquisitive bool
+		cause       string
+	}{
+		{false, "the same match went differently when it was played again: %s. " + notDeterministic},
+		{true, "the same match went differently when it was looked at more often: %s. " +
+			"AppendState, Score and the other methods that only answer must change nothing"},
+	} {
+		second, err := play(settings, seed, again.inquisitive)
+		if err != nil {
+			return err
+		}
+		if difference := compare(first.frames, second.frames); difference != "" {
+			return fmt.Errorf(again.cause, difference)
+		}
+	}
+	for _, file := range first.replays {
+		if _, err := replay.Open(file, []match.Mode{*settings.Mode}); err != nil {
+			return fmt.Errorf("its replay does not play: %w. A game must follow from its Params and from the calls to "+
+				"Join, Leave and Step alone, and Leave must return a player that later calls do not change", err)
+		}
+	}
+	return nil
+}
+
+// A frame is all that a game has shown after one tick.
+type frame struct {
+	states [protocol.MaxSeats + 1][]byte // by seat, and last a spectator's
+	scores [protocol.MaxSeats]match.Score
+	events []byte
+}
+
+// compare returns where two runs first differ, or nothing.
+func compare(first, second []frame) string {
+	for tick := range min(len(first), len(second)) {
+		a, b := &first[tick], &second[tick]
+		for i := range a.states {
+			if at := firstDifference(a.states[i], b.states[i]); at >= 0 {
+				return fmt.Sprintf("at tick %d, byte %d of the state for %s differs", tick, at, viewerName(i))
+			}
+		}
+		if a.scores != b.scores {
+			return fmt.Sprintf("at tick %d, the scores were %v and then %v", tick, a.scores, b.scores)
+		}
+		if !bytes.Equal(a.events, b.events) {
+			return fmt.Sprintf("at tick %d, the events differ", tick)
+		}
+	}
+	if len(first) != len(second) {
+		return "it ended at another time"
+	}
+	return ""
+}
+
+func firstDifference(a, b []byte) int {
+	for i := range max(len(a), len(b)) {
+		if i >= min(len(a), len(b)) || a[i] != b[i] {
+			return i
+		}
+	}
+	return -1
+}
+
+func viewerName(seat int) string {
+	if seat == protocol.MaxSeats {
+		return "a spectator"
+	}
+	return "seat " + strconv.Itoa(seat)
+}

@@ -1,0 +1,109 @@
+package gametest_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"sallyport/arenas"
+	"sallyport/match"
+	"sallyport/match/game"
+	"sallyport/match/gametest"
+	"sallyport/match/pong"
+	pongbot "sallyport/match/pong/bot"
+	"sallyport/match/shooter"
+	shooterbot "sallyport/match/shooter/bot"
+)
+
+func TestOurGamesPass(t *testing.T) {
+	all := arenas.Builtin()
+	for _, mode := range []match.Mode{shooter.Deathmatch(all), shooter.GunRace(all), shooter.Teams(all), pong.Mode(all)} {
+		if mode.Bot = shooterbot.New; mode.Game == pong.Name {
+			mode.Bot = pongbot.New
+		}
+		if err := gametest.TestMode(mode); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// faulty is a counter with whichever of its methods are set.
+type faulty struct {
+	counter
+	join  func(g *faulty, seat game.Seat, score game.Score)
+	step  func(g *faulty, moves *game.Moves, out game.Outbox)
+	state func(g *faulty, dst []byte) []byte
+	kept  [game.MaxSeats]int
+}
+
+func (g *faulty) Join(seat game.Seat, score game.Score) {
+	if g.counter.Join(seat, score); g.join != nil {
+		g.join(g, seat, score)
+	}
+}
+
+func (g *faulty) Step(moves *game.Moves, out game.Outbox) {
+	if g.counter.Step(moves, out); g.step != nil {
+		g.step(g, moves, out)
+	}
+}
+
+func (g *faulty) AppendState(dst []byte, viewer game.Seat) []byte {
+	if g.state != nil {
+		return g.state(g, dst)
+	}
+	return g.counter.AppendState(dst, viewer)
+}
+
+func TestEachFaultIsNamedInTheAuthorsTerms(t *testing.T) {
+	global := 0
+	for want, broken := range map[string]faulty{
+		"byte 0 of the state for .*global variable": {step: func(g *faulty, _ *game.Moves, _ game.Outbox) {
+			global++
+			g.ticks += global % 7
+		}},
+		"the order of a map": {state: func(_ *faulty, dst []byte) []byte {
+			for b := range map[byte]bool{1: true, 2: true, 3: true} {
+				dst = append(dst, b)
+			}
+			return dst
+		}},
+		"must change nothing": {state: func(g *faulty, dst []byte) []byte {
+			g.kept[0]++
+			return append(dst, byte(g.kept[0]))
+		}},
+		"must append":              {state: func(*faulty, []byte) []byte { return []byte{1} }},
+		"Join must keep the score": {join: func(g *faulty, seat game.Seat, _ game.Score) { g.scores[seat] = game.Score{} }},
+		"an event of 256 bytes":    {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Event(make([]byte, 256)) }},
+		"format does not fit":      {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Feed("%d", game.Seat(0)) }},
+		"Points must lie":          {step: func(g *faulty, _ *game.Moves, _ game.Outbox) { g.scores[1].Points = -1 << 20 }},
+		"panicked in tick .*index out of range(?s).*gametest_test.go": {
+			step: func(g *faulty, moves *game.Moves, _ game.Outbox) { g.kept[moves[0].Command[3]]++ },
+		},
+	} {
+		err := gametest.TestMode(game.Mode("broken", func(game.Params) game.Game { return new(broken) }))
+		if !regexp.MustCompile(want).MatchString(fmt.Sprint(err)) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAReplayThatDiffersFromItsMatchIsFound(t *testing.T) {
+	mode := shooter.Deathmatch(arenas.Builtin()[:1])
+	mode.Replay = shooter.GunRace(nil).Replay
+	if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), "its replay does not play") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestManyEventsInATickAreSentInSeveralMessages(t *testing.T) {
+	loud := faulty{step: func(g *faulty, _ *game.Moves, out game.Outbox) {
+		for i := 0; i < 200 && g.ticks%600 == 0; i++ {
+			out.Event(make([]byte, 255))
+		}
+	}}
+	if err := gametest.TestMode(game.Mode("loud", func(game.Params) game.Game { return new(loud) })); err != nil {
+		t.Error(err)
+	}
+}

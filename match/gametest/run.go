@@ -1,0 +1,179 @@
+package gametest
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"sallyport/match"
+	"sallyport/match/replay"
+	"sallyport/protocol"
+)
+
+// ticks is how long a run lasts: the minute of its match, the result, and the start of the next.
+const ticks = 80 * protocol.TickRate
+
+// A run is a match and the people in it. It is that match's Observer.
+type run struct {
+	random      *rand.Rand
+	inquisitive bool // the game is asked everything once more after each tick
+	match       *match.Match
+	present     []*player
+	absent      []*player
+	doing       string // for the report of a panic
+
+	game     *witness
+	recorder *replay.Recorder
+	frames   []frame
+	replays  [][]byte
+}
+
+// A fault is what a run panics with when it finds something wrong in the middle of a call.
+type fault struct{ error }
+
+func fail(format string, args ...any) { panic(fault{fmt.Errorf(format, args...)}) }
+
+func play(settings match.Settings, seed uint64, inquisitive bool) (r *run, err error) {
+	r = &run{random: rand.New(rand.NewPCG(seed, 1)), inquisitive: inquisitive, doing: "as it was made"}
+	defer func() {
+		switch found := recover().(type) {
+		case nil:
+		case fault:
+			err = found.error
+		case match.Oversize:
+			err = found
+		default:
+			err = fmt.Errorf("the game panicked %s: %v\n\n%s", r.doing, found, stackFromPanic())
+		}
+	}()
+	r.match = match.New(settings, r)
+	if hasTeams := len(settings.Mode.Teams) > 0; hasTeams != (r.match.Teams() != nil) {
+		return nil, errors.New("a mode that has Teams needs a game with TeamScores and SetTeamScores")
+	}
+	for tick := range ticks {
+		r.comeAndGo(tick)
+		r.doing = fmt.Sprintf("in tick %d, with %d seated", tick, r.match.Seated())
+		for _, p := range r.present {
+			p.pull(r.match, tick)
+		}
+		r.match.Step()
+		for _, p := range r.present {
+			p.advance(tick)
+		}
+	}
+	r.endRecording()
+	return r, nil
+}
+
+// stackFromPanic leaves out the frames of this package, which come before and after the game's.
+func stackFromPanic() string {
+	_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+	lines := strings.Split(stack, "\n")[2:]
+	if end := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "gametest.(*") }); end > 0 {
+		lines = lines[:end]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// comeAndGo begins with one player, fills the room, lets people come and go, and for a moment leaves it empty.
+func (r *run) comeAndGo(tick int) {
+	switch second := tick / protocol.TickRate; {
+	case tick%(protocol.TickRate/2) != 0:
+	case second == 0:
+		r.enter(r.match.Seated() > 0)
+	case second <= 4:
+		r.enter(false)
+	case second == 5:
+		r.doing = "when it was told to begin"
+		r.match.Begin()
+	case second == 30:
+		for len(r.present) > 0 {
+			r.leave(0)
+		}
+	case second > 10 && r.random.IntN(4) == 0 && len(r.present) > 0:
+		r.leave(r.random.IntN(len(r.present)))
+	case second > 10 && r.random.IntN(2) == 0:
+		r.enter(false)
+	}
+}
+
+func (r *run) leave(i int) {
+	p := r.present[i]
+	r.doing = fmt.Sprintf("when the player in seat %d left", p.Seat())
+	p.score, p.matchNumber = r.match.Score(&p.Member), r.match.Number()
+	r.match.Leave(&p.Member)
+	r.present, r.absent = slices.Delete(r.present, i, i+1), append(r.absent, p)
+}
+
+// enter brings in somebody new, or somebody who has left: with their token, or as after a restart with only their score.
+func (r *run) enter(watch bool) {
+	seat := protocol.NoSeat
+	for _, free := range r.random.Perm(protocol.MaxSeats) {
+		if r.match.Player(protocol.Seat(free)) == nil && !watch {
+			seat = protocol.Seat(free)
+		}
+	}
+	if seat == protocol.NoSeat && !watch {
+		return
+	}
+	p := r.newPlayer()
+	if len(r.absent) > 0 && r.random.IntN(3) > 0 {
+		before := r.absent[0]
+		if r.absent = r.absent[1:]; r.random.IntN(3) > 0 {
+			p.Token = before.Token
+		}
+		if before.matchNumber == r.match.Number() {
+			p.score = before.score
+		}
+	}
+	r.doing = fmt.Sprintf("when a player joined in seat %d, with %d seated", seat, r.match.Seated())
+	r.match.Join(&p.Member, seat, p.score)
+	r.present = append(r.present, p)
+	if has := r.match.Score(&p.Member); p.score != (match.Score{}) && has != p.score && !r.match.Settings().Mode.Rounds {
+		fail("a player who had the score %+v came back in seat %d, and has %+v. Join must keep the score that it is given",
+			p.score, seat, has)
+	}
+}
+
+func (r *run) Seed() uint64 { return r.random.Uint64() }
+
+func (r *run) Started(settings match.Settings, game match.Game) match.Game {
+	r.endRecording()
+	r.game = &witness{Game: game, run: r}
+	r.recorder = replay.Record(r.game, settings, r, time.Time{})
+	return r.recorder
+}
+
+func (r *run) Ended(winner *match.Member) {
+	seat := r.game.Winner()
+	if winner != nil {
+		seat = winner.Seat()
+	} else if seat != protocol.NoSeat {
+		fail("the game says that seat %d has won, where nobody sits", seat)
+	}
+	r.recorder.End(seat)
+}
+
+func (r *run) endRecording() {
+	if r.recorder != nil {
+		var packer replay.Packer
+		r.replays = append(r.replays, packer.End(packer.Append(nil, r.recorder.Take(nil), new(replay.Compressor))))
+	}
+}
+
+func (*run) Fed(line string, _ []*match.Member) {
+	if len(line) > protocol.MaxChat || strings.Contains(line, "%!") {
+		fail("this line for the feed is over %d bytes, or its format does not fit its arguments: %.300q",
+			protocol.MaxChat, line)
+	}
+}
+
+func (*run) Killed(_, _ *match.Member, _ string) {}
+func (*run) Conceded(_, _ *match.Member)         {}
+
+func (r *run) Player(seat protocol.Seat) *match.Member { return r.match.Player(seat) }
+func (r *run) SecondsLeft() int                        { return r.match.SecondsLeft() }

@@ -1,0 +1,81 @@
+package match
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"sallyport/protocol"
+)
+
+// A Setting is one of a mode's own: one of Choices or, if there are none, a number from Least to Most. It becomes a
+// flag of the server and of create, a key of set, and a field of the forms. A change starts a new match.
+type Setting struct {
+	Name, Help  string
+	Default     string // if it is empty, the first choice or Least
+	Choices     []string
+	Least, Most int
+}
+
+// A setting's name and choices are typed in commands and links.
+var (
+	settingName = regexp.MustCompile(`^[a-z][a-z0-9-]{1,23}$`)
+	choiceName  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,23}$`)
+)
+
+// Usual returns the value that it has until somebody sets it.
+func (s *Setting) Usual() string {
+	if len(s.Choices) > 0 {
+		return cmp.Or(s.Default, s.Choices[0])
+	}
+	return cmp.Or(s.Default, strconv.Itoa(s.Least))
+}
+
+func (s *Setting) allows(value string) bool {
+	n, err := strconv.Atoi(value)
+	return slices.Contains(s.Choices, value) || len(s.Choices) == 0 && err == nil && n >= s.Least && n <= s.Most
+}
+
+func (s *Setting) check() error {
+	switch {
+	case !settingName.MatchString(s.Name):
+		return errors.New("needs a name of 2 to 24 small letters, digits and dashes")
+	case len(s.Choices) > protocol.MaxOffers ||
+		slices.ContainsFunc(s.Choices, func(choice string) bool { return !choiceName.MatchString(choice) }):
+		return fmt.Errorf("may have up to %d choices, each a word of up to 24 small letters and digits", protocol.MaxOffers)
+	case len(s.Choices) == 0 && (s.Least < 0 || s.Most <= s.Least || s.Most > math.MaxUint16):
+		return fmt.Errorf("needs Choices, or a Least and a larger Most from 0 to %d", math.MaxUint16)
+	case !s.allows(s.Usual()):
+		return fmt.Errorf("has the Default %q, which it does not allow", s.Default)
+	}
+	return nil
+}
+
+// Values are those of a mode's Settings, written as the query of a URL so that they can be compared and stored.
+type Values string
+
+// ValuesFrom returns a value for each of the mode's Settings: what get has for its name, or else the usual one.
+func (m *Mode) ValuesFrom(get func(name string) string) Values {
+	values := url.Values{}
+	for _, setting := range m.Settings {
+		values.Set(setting.Name, cmp.Or(get(setting.Name), setting.Usual()))
+	}
+	return Values(values.Encode())
+}
+
+// Get returns the value of a setting, which is empty if there is none of that name.
+func (v Values) Get(name string) string {
+	values, _ := url.ParseQuery(string(v)) // what is well formed in it is enough
+	return values.Get(name)
+}
+
+// Int is Get for a number.
+func (v Values) Int(name string) int {
+	n, _ := strconv.Atoi(v.Get(name)) // 0 if it is none
+	return n
+}

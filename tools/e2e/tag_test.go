@@ -1,0 +1,141 @@
+package e2e
+
+import (
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"sallyport/lobby"
+	"sallyport/tools/browser"
+	"sallyport/tools/spec"
+	"sallyport/tools/terminal"
+)
+
+// buildTag builds and tests a copy of the example, as a stranger's module. Files may be laid over its own.
+func buildTag(t *testing.T, over fs.FS) (binary string) {
+	t.Helper()
+	_, err := buildOnce() // which has go test notice a change of any file
+	check(t, err)
+	dir := t.TempDir()
+	for _, tree := range []fs.FS{os.DirFS(filepath.Join(spec.Root(), "docs", "examples", "tag")), over} {
+		names, _ := fs.Glob(tree, "*")
+		for _, name := range names {
+			content, err := fs.ReadFile(tree, name)
+			check(t, err)
+			check(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+		}
+	}
+	for _, args := range [][]string{
+		{"mod", "edit", "-replace", "sallyport=" + spec.Root()}, {"test", "."}, {"build", "-o", "tag.exe", "."},
+	} {
+		cmd := exec.Command("go", args...)
+		cmd.Dir = dir
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Fatalf("go %s: %v\n%s", args, err, out)
+		}
+	}
+	return filepath.Join(dir, "tag.exe")
+}
+
+func serveTag(t *testing.T, binary string, args ...string) *server {
+	t.Helper()
+	cmd := exec.Command(binary, append(args, "--http", "127.0.0.1:0", "--ssh", "127.0.0.1:0")...)
+	cmd.Env = []string{"HOME=" + t.TempDir()}
+	return start(t, cmd)
+}
+
+// chase has a page's player run at the other, by the keys.
+const chase = `setInterval(() => {
+  const { state, seat } = window.sallyport;
+  const [me, other] = [state?.players[seat], state?.players.find((p, i) => p && i !== seat)];
+  if (!me || !other) return;
+  const [x, y] = [other.x - me.x, other.y - me.y];
+  const wanted = { KeyA: x < -20, KeyD: x > 20, KeyW: y < -20, KeyS: y > 20 };
+  for (const [code, down] of Object.entries(wanted)) {
+    document.dispatchEvent(new KeyboardEvent(down ? 'keydown' : 'keyup', { code }));
+  }
+}, 20)`
+
+func TestTagIsPlayedInABrowserOverABadLink(t *testing.T) {
+	binary := buildTag(t, fstest.MapFS{})
+	s, chromium := serveTag(t, binary, "serve", "--lag", "100ms", "--speed", "3"), browser.Start(t)
+	host := user{terminal.Dial(t, s.ssh, terminal.ClientConfig(terminal.NewKey(t))), t}
+	if open := host.status("OPEN"); open.Mode != "tag" || open.Settings["speed"] != "3" || open.Bots != 0 {
+		t.Errorf("the open match is %+v", open)
+	}
+	room := ask[lobby.Created](host, "create --speed 12 --frags 999")
+	var pages []*browser.Page
+	for _, name := range []string{"ann", "bob"} {
+		page := chromium.Open(t, room.Invite)
+		page.Resize(480, 360)
+		page.Type("#name", name)
+		page.Click("#play")
+		page.Wait("window.sallyport.setup?.speed === 12 && window.sallyport.pingMs >= 80")
+		pages = append(pages, page)
+	}
+	browser.Eval[int](pages[0], chase)
+	pages[1].Wait("window.sallyport.state.it === 1")
+	host.must("set", room.Code, "frags 1")
+	pages[1].WaitText("#winner", "win")
+	pages[1].WaitText("#score-name", "Seconds")
+
+	played := ask[[]lobby.Played](host, "history")[0]
+	file := filepath.Join(t.TempDir(), "tag.replay")
+	check(t, os.WriteFile(file, []byte(host.must("replay", played.ID)), 0o600))
+	if said, err := exec.Command(binary, "replay", "verify", file).CombinedOutput(); err != nil {
+		t.Errorf("%v: %s", err, said)
+	}
+	pages[0].Go(played.Link)
+	pages[0].Wait("window.sallyport.state?.it === 1")
+}
+
+const bareModule = `import { join } from './sallyport.js';
+const visit = join({
+  readSetup: (r) => r.rest(),
+  readState: (r) => ({ it: r.u8(), waiting: r.bool(), rest: r.rest() }),
+  command: () => ({}),
+  writeCommand() {},
+}, { name: 'ann' });
+setInterval(() => { document.body.textContent = visit.phase + ' ' + visit.frame()?.state.it; }, 16);
+`
+
+func TestAPageWithoutTheShellJoinsAndRejoins(t *testing.T) {
+	source, err := os.ReadFile(filepath.Join(spec.Root(), "docs", "examples", "tag", "main.go"))
+	check(t, err)
+	binary := buildTag(t, fstest.MapFS{
+		"main.go":    {Data: []byte(strings.Replace(string(source), "embed main.js", "embed main.js index.html", 1))},
+		"main.js":    {Data: []byte(bareModule)},
+		"index.html": {Data: []byte(`<link rel="icon" href="data:,"><script type="module" src="/static/main.js"></script>`)},
+	})
+	s := serveTag(t, binary)
+	page := browser.Start(t).Open(t, s.url)
+	page.ExpectError("WebSocket")
+	page.WaitText("body", "playing 0")
+	s.kill()
+	page.WaitText("body", "reconnecting")
+	again := exec.Command(binary, "--http", strings.TrimPrefix(s.url, "http://"), "--ssh", "127.0.0.1:0")
+	again.Env = s.Env
+	start(t, again)
+	page.WaitText("body", "playing 0")
+}
+
+func TestTheTutorialsExcerptsAreTheExamplesCode(t *testing.T) {
+	tutorial, err := os.ReadFile(filepath.Join(spec.Root(), "docs", "games.md"))
+	check(t, err)
+	excerpts := regexp.MustCompile("(?s)```(?:go|js) ?(\\S*)\n(.*?)```").FindAllStringSubmatch(string(tutorial), -1)
+	if len(excerpts) == 0 {
+		t.Fatal("there are none")
+	}
+	squeezed := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	for _, excerpt := range excerpts {
+		source, err := os.ReadFile(filepath.Join(spec.Root(), "docs", "examples", "tag", excerpt[1]))
+		if err != nil || !strings.Contains(squeezed(string(source)), squeezed(excerpt[2])) {
+			t.Errorf("this is not in %q (%v):\n%s", excerpt[1], err, excerpt[2])
+		}
+	}
+}
