@@ -24,7 +24,7 @@ var meanings = map[string]string{
 	"v": "map room peers", "S": "standings", "w": "who", "B": "bans bans,", "t": "tail", "H": "history",
 	"f": "filter", "/": "search", "[": "older", "]": "newer", "space": "hold follow",
 	">": "sort", "<": "", "-": "reverse", "u": "update",
-	"d": "details:", "E": "allowed", "A": "allow", "R": "reload", "^": "raise",
+	"d": "details", "E": "allowed", "A": "allow", "R": "reload", "^": "raise",
 }
 
 // everyScreen calls check on each screen and dialog, in a room with two players and a ban.

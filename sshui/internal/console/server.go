@@ -127,7 +127,7 @@ func (s *serverScreen) actions() []action {
 		all = append(all, s.gameActions(s.rooms[s.chosen].Code)...)
 	}
 	return slices.Concat(all, []action{
-		on(keyHealth, "details[: limits, store, certificate]", func() { s.push(&healthScreen{console: s.console}) }),
+		on(keyHealth, "details[ and limits]", func() { s.push(&healthScreen{console: s.console}) }),
 		on(keyFilter, "filter", s.filter.edit),
 		on(keyNextColumn, "sort[ by another column]", func() { s.sortByNext(1) }).shownAs("<>"),
 		on(keyLastColumn, "", func() { s.sortByNext(-1) }),
