@@ -98,6 +98,8 @@ func (l *Lobby) runClock(ctx context.Context) {
 		busy.Wait()
 		took := lag() - late
 		l.load.observe(took)
+		l.between.ended.Store(int64(time.Since(l.started)))
+		l.between.due.Store(int64(due.Sub(l.started)))
 		if l.config.OnTick != nil {
 			l.config.OnTick(late, took)
 		}

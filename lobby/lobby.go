@@ -62,6 +62,7 @@ type Lobby struct {
 	started        time.Time
 	errNoMoreRooms *protocol.Refusal
 	now            latestTick
+	between        betweenTicks
 	tick           tick
 	drain          atomic.Pointer[drain]
 	modes          atomic.Pointer[[]match.Mode]
@@ -94,7 +95,7 @@ type Lobby struct {
 
 	// Locks are taken in this order, and each may be left out:
 	//
-	//  1. the saver's, which is held through a save
+	//  1. the turn of BetweenTicks; the saver's, which is held through a save
 	//  2. the Store's and the Directory's own, under which a Directory may call a Member
 	//  3. mu
 	//  4. one Room's mu

@@ -22,6 +22,8 @@ func FuzzCommand(f *testing.F) {
 		"kick CODE 'ann lee'", "ban CODE ann lee --for 2d", "ban CODE ann lee --server", "ban --server fe80::1%\x1b",
 		"unban --server ann lee", "unban CODE x", "bans", "bans CODE", "link CODE", "status \"a\\\" -- \xff",
 		"say CODE \v \u00a0", "history --links --limit 1", "replay x/", "drain --within 1s",
+		"allow 10.0.0.0/8 --for 1h", "disallow ::1", "server", "say --all hi", "kick CODE ann lee --reason='x y' --json",
+		"history --since 2030-01-02 15:04 --room CODE", "tail --new --type end,join", "drain --cancel",
 	} {
 		f.Add(line)
 	}

@@ -11,7 +11,6 @@ import (
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
-	"sallyport/sshui/play"
 )
 
 type historyCmd struct {
@@ -57,8 +56,8 @@ func (cmd historyCmd) Run(c *call) error {
 }
 
 type replayCmd struct {
-	ID     string      `arg:""`
-	Colors play.Colors `placeholder:"N" default:"auto" enum:"auto,true,256,16,none" help:"One of true, 256, 16, none."`
+	ID string `arg:""`
+	colorsFlag
 }
 
 func (cmd replayCmd) Run(c *call) error {

@@ -10,8 +10,12 @@ import (
 )
 
 type gameArgs struct {
-	Code   string      `arg:"" optional:""`
-	Name   string      `placeholder:"NAME" help:"What the others call you. Default: your SSH user name."`
+	Code string `arg:"" optional:""`
+	Name string `placeholder:"NAME" help:"What the others call you. Default: your SSH user name."`
+	colorsFlag
+}
+
+type colorsFlag struct {
 	Colors play.Colors `placeholder:"N" default:"auto" enum:"auto,true,256,16,none" help:"One of true, 256, 16, none."`
 }
 

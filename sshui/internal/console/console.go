@@ -2,8 +2,10 @@
 package console
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"reflect"
 	"slices"
 	"time"
@@ -53,6 +55,8 @@ type console struct {
 	actor       lobby.Actor
 	fingerprint string // empty for a guest
 	painter     *draw.Painter
+	painted     bytes.Buffer // and not yet sent
+	out         io.Writer
 	clock       clock
 	previews    map[*arenas.Arena]*lobby.Sketch
 
@@ -77,7 +81,7 @@ func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) error 
 		if err := session.Terminal.Run(c, tea.WithoutRenderer()); err != nil || c.game == nil {
 			return err
 		}
-		err := c.lend()
+		err := c.runGame()
 		if session.Context().Err() != nil {
 			return cmp.Or(err, context.Cause(session.Context())) // the game's says how to get back
 		}
@@ -88,7 +92,8 @@ func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) error 
 func (c *console) takeTerminal() {
 	size := c.session.Terminal.Size()
 	c.width, c.height = size.Width, size.Height
-	c.painter = draw.NewPainter(&colorprofile.Writer{Forward: c.session.Stdout, Profile: c.session.Terminal.Profile})
+	c.out = c.session.Stdout
+	c.painter = draw.NewPainter(&colorprofile.Writer{Forward: &c.painted, Profile: c.session.Terminal.Profile})
 }
 
 // restore lets go of every screen and of the terminal. Screens embed the console, so the name close would make each a
@@ -97,7 +102,12 @@ func (c *console) restore() {
 	for len(c.stack) > 0 {
 		c.pop()
 	}
+	c.releaseTerminal()
+}
+
+func (c *console) releaseTerminal() {
 	c.painter.Close()
+	c.flush()
 }
 
 // A pollMsg is the time since the last.
@@ -123,17 +133,21 @@ func (c *console) Init() tea.Cmd {
 		c.push(&lobbyScreen{console: c})
 	}
 	c.refreshAlerts()
-	c.painter.Paint(c.draw())
+	c.show()
 	return c.poll()
 }
 
-func (c *console) Update(msg tea.Msg) (_ tea.Model, next tea.Cmd) {
+func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case pollMsg:
-		next = c.poll()
-		if expired := c.ageNotice(time.Duration(msg)); !c.refresh() && !expired {
-			return c, next
-		}
+		next := c.poll()
+		c.lobby.BetweenTicks(func() {
+			if expired := c.ageNotice(time.Duration(msg)); c.refresh() || expired {
+				c.painter.Paint(c.draw())
+			}
+		})
+		c.flush()
+		return c, next
 	case tea.WindowSizeMsg:
 		c.width, c.height = msg.Width, msg.Height
 		c.painter.Forget()
@@ -154,8 +168,18 @@ func (c *console) Update(msg tea.Msg) (_ tea.Model, next tea.Cmd) {
 	default:
 		return c, nil
 	}
+	c.show()
+	return c, nil
+}
+
+func (c *console) show() {
 	c.painter.Paint(c.draw())
-	return c, next
+	c.flush()
+}
+
+// flush sends what has been painted. It is apart from painting, since a client that stalls must hold up no other.
+func (c *console) flush() {
+	_, _ = c.painted.WriteTo(c.out) // a failure ends the session anyway
 }
 
 // View is empty, since the painter draws.

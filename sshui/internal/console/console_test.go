@@ -18,6 +18,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
+	"sallyport/match/shooter/bot"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/draw"
@@ -38,6 +39,7 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
 		MaxRooms: 200, RoomsPerAddress: 1, PublicURL: "http://play.example:8080",
 	}
+	config.Modes[0].Bot = bot.New
 	for _, f := range adjust {
 		f(&config)
 	}
@@ -47,8 +49,9 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 	}
 	b.console = &console{
 		lobby: l, backend: backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l}}, actor: actor,
-		width: 80, height: 24, painter: draw.NewPainter(&b.sent),
+		width: 80, height: 24, out: &b.sent,
 	}
+	b.painter = draw.NewPainter(&b.painted)
 	b.clock.now = func() time.Time { return b.now }
 	b.Init()
 	return b

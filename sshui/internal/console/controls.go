@@ -49,11 +49,16 @@ func (s *roomScreen) actions() []action {
 			on(keyClose, "close[ the room]", s.askClose),
 			on(keyHostLink, "host link[ and token]", s.showSecrets))
 	}
-	return append(all,
+	return append(append(all, s.listActions()...), game[1])
+}
+
+// listActions open the lists that a room of any kind has.
+func (s *roomScreen) listActions() []action {
+	return []action{
 		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
 		on(keyWho, "who is here[, or has left]", s.showPeople),
 		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
-		game[1])
+	}
 }
 
 func (s *roomScreen) viewAction(other string) action {

@@ -13,11 +13,11 @@ var personKeys = []key{keyKick, keyBan, keyMute, keyTeam}
 // listed returns the names that the cursor can be on, from the top of the scoreboard.
 func (s *roomScreen) listed() []string {
 	if relay := s.status.Relay; relay != nil {
-		return names(relay.Peers, func(p lobby.RelayPeer) string { return p.Peer.String() })
+		return mapped(relay.Peers, func(p lobby.RelayPeer) string { return p.Peer.String() })
 	}
 	return append(
-		names(lineUp(s.status), func(p lobby.Player) string { return p.Name }),
-		names(s.watchers, func(v lobby.Visitor) string { return v.Name })...)
+		mapped(byTeam(s.status), func(p lobby.Player) string { return p.Name }),
+		mapped(s.watchers, func(v lobby.Visitor) string { return v.Name })...)
 }
 
 // step returns the name some places from another. From none, down leads to the first and up to the last.

@@ -151,11 +151,11 @@ func (r *row) view(width int, focused bool) string {
 	return chosen + draw.Quiet(fmt.Sprintf("  %d of %d", r.chosen+1, len(r.options)))
 }
 
-// names returns the name of each item.
-func names[T any](items []T, nameOf func(T) string) []string {
+// mapped returns a string for each item.
+func mapped[T any](items []T, of func(T) string) []string {
 	all := make([]string, len(items))
 	for i, item := range items {
-		all[i] = nameOf(item)
+		all[i] = of(item)
 	}
 	return all
 }

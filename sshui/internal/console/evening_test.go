@@ -57,7 +57,10 @@ func (p *person) Send(msg []byte) {
 func (*person) Flush()                  {}
 func (*person) Close(*protocol.Refusal) {}
 
-func withTeams(c *lobby.Config) { c.Modes = append(c.Modes, shooter.Teams(arenas.Builtin())) }
+func withTeams(c *lobby.Config) {
+	c.Modes = append(c.Modes, shooter.Teams(arenas.Builtin()))
+	c.Modes[1].Bot = c.Modes[0].Bot
+}
 
 func newEvening(t *testing.T, host lobby.Actor, players ...string) *evening {
 	t.Helper()

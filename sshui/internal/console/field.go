@@ -12,14 +12,14 @@ import (
 // A field is a line to type in. While one has the keyboard, every printable key is text.
 type field struct{ input textinput.Model }
 
-// A typist is a screen that may have a field.
-type typist interface {
+// A fieldHolder is a screen that may have a field.
+type fieldHolder interface {
 	// focused returns the field that has the keyboard, or nil.
 	focused() *field
 }
 
 func (c *console) field() *field {
-	if t, ok := c.top().(typist); ok {
+	if t, ok := c.top().(fieldHolder); ok {
 		return t.focused()
 	}
 	return nil

@@ -70,9 +70,9 @@ func (s *healthScreen) view(width, height int) []string {
 			add(fact.Name, fact.Text, unstyled)
 		}
 	}
-	operators := names(s.latest.Operators, func(key backend.Key) string { return s.called(key.ID, key.Name) })
+	operators := mapped(s.latest.Operators, func(key backend.Key) string { return s.called(key.ID, key.Name) })
 	add("operators", strings.Join(operators, ", "), unstyled)
-	lines = append(append(lines, ""), names(s.latest.Limits, func(l lobby.Limit) string { return gauge(l, inner) })...)
+	lines = append(append(lines, ""), mapped(s.latest.Limits, func(l lobby.Limit) string { return gauge(l, inner) })...)
 	s.first = within(s.first, len(lines)-(height-draw.FrameHeight)+1)
 	return draw.Panel("This server", "", lines[s.first:], width, height)
 }

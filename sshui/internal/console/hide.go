@@ -41,7 +41,7 @@ func (c *console) hider() func(block []string) []string {
 		return word
 	}
 	return func(block []string) []string {
-		return names(block, func(line string) string {
+		return mapped(block, func(line string) string {
 			return ipAddress.ReplaceAllStringFunc(styleOrWord.ReplaceAllStringFunc(line, mask), dots)
 		})
 	}

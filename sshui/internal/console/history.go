@@ -76,7 +76,7 @@ func (s *historyScreen) view(width, height int) []string {
 	if s.hidden {
 		ways = []string{draw.Quiet(hiddenLink)}
 	}
-	ways = draw.Box(names(ways, func(line string) string { return margin + line }), width, len(ways))
+	ways = draw.Box(mapped(ways, func(line string) string { return margin + line }), width, len(ways))
 	height -= len(ways)
 
 	left, scores := leftWidth(width), min(playersHeight, height-minListHeight, height*2/3)

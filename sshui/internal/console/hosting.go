@@ -24,15 +24,15 @@ func (c *console) create(settings lobby.Settings) bool {
 	return true
 }
 
-// A chooser is a list of rooms.
-type chooser interface{ choose(code string) }
+// A roomList is a screen on which a room can be chosen.
+type roomList interface{ choose(code string) }
 
 func (c *console) open(code string) {
 	room, err := c.lobby.Find(c.actor, code)
 	if c.failed(err) {
 		return
 	}
-	if list, ok := c.top().(chooser); ok { // so that going back finds it chosen
+	if list, ok := c.top().(roomList); ok { // so that going back finds it chosen
 		c.top().refresh()
 		list.choose(code)
 	}

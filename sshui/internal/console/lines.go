@@ -54,7 +54,7 @@ func (c *console) called(id, name string) string {
 // ownerLabel returns who has a room, in a few words.
 func (c *console) ownerLabel(of lobby.Owner) string {
 	if keys := c.backend.Owner(of).Keys; len(keys) > 0 {
-		return strings.Join(names(keys, func(key backend.Key) string { return c.called(key.ID, key.Name) }), ", ")
+		return strings.Join(mapped(keys, func(key backend.Key) string { return c.called(key.ID, key.Name) }), ", ")
 	}
 	if !of.MadeFrom.IsValid() {
 		return "-"

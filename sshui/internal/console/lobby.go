@@ -53,11 +53,11 @@ func (s *lobbyScreen) view(width, height int) []string {
 	room, left := s.rooms[s.chosen], leftWidth(width)
 	block := append(
 		s.roomsPanel(left, height-playersHeight),
-		s.whoPanel(room, left, playersHeight)...)
+		s.playersGlance(room, left, playersHeight)...)
 	if left == width {
 		return block
 	}
-	return draw.Beside(block, s.wherePanel(room, width-left, height))
+	return draw.Beside(block, s.arenaGlance(room, width-left, height))
 }
 
 var roomColumns = []draw.Column{
@@ -95,15 +95,15 @@ func (s *lobbyScreen) roomsPanel(width, height int) []string {
 	return draw.Panel("Rooms", "", lines, width+draw.FrameWidth, height+draw.FrameHeight)
 }
 
-// whoPanel and wherePanel are a list's glance at its chosen room.
-func (c *console) whoPanel(room *lobby.Status, width, height int) []string {
+// playersGlance and arenaGlance are a list's glance at its chosen room.
+func (c *console) playersGlance(room *lobby.Status, width, height int) []string {
 	if room.Relay != nil {
 		return peersPanel("Peers in "+room.Code, room, "", width, height)
 	}
 	return c.scoreboard(room).panel("Players in "+room.Code, width, height)
 }
 
-func (c *console) wherePanel(room *lobby.Status, width, height int) []string {
+func (c *console) arenaGlance(room *lobby.Status, width, height int) []string {
 	if room.Relay != nil {
 		return draw.Box(trafficPanel(room.Relay, width), width, height)
 	}

@@ -41,7 +41,7 @@ func (s *peopleScreen) actions() []action {
 	if len(s.people) == 0 {
 		return nil
 	}
-	listed := names(s.people, func(v lobby.Visitor) string { return v.Name })
+	listed := mapped(s.people, func(v lobby.Visitor) string { return v.Name })
 	moves := s.room.moves("pick", func(by int) { s.picked = step(listed, s.picked, by) })
 	switch i := slices.Index(listed, s.picked); {
 	case i < 0:

@@ -26,11 +26,11 @@ func (c *console) start(request games.Request) {
 		func() { c.game = &request })
 }
 
-// lend gives the terminal to the game that was asked for. The screens stay open behind it.
-func (c *console) lend() error {
+// runGame gives the terminal to the game that was asked for. The screens stay open behind it.
+func (c *console) runGame() error {
 	request := *c.game
 	c.game = nil
-	c.painter.Close()
+	c.releaseTerminal()
 	defer c.takeTerminal()
 	return c.backend.Runner.Run(c.session, request)
 }

@@ -36,14 +36,11 @@ func (s *roomScreen) relayView(width, height int) []string {
 }
 
 func (s *roomScreen) relayActions() []action {
-	return append([]action{
+	return slices.Concat([]action{
 		s.viewAction("peers[ in the whole window]"),
 		s.lockAction(),
 		on(keyClose, "close[ the room]", s.askClose),
-		on(keyWho, "who is here", s.showPeople),
-		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
-		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
-	}, s.refuse("The game runs on its host's machine. This server only relays it.", matchKeys...)...)
+	}, s.listActions(), s.refuse("The game runs on its host's machine. This server only relays it.", matchKeys...))
 }
 
 func trafficPanel(relay *lobby.RelayStatus, width int) []string {

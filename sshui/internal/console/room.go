@@ -81,7 +81,7 @@ func (s *roomScreen) refresh() bool {
 	changed = s.readEvents() || changed
 	if status != s.read || status.Node != "" { // a room here publishes each change, so its lock is not taken for nothing
 		s.read = status
-		changed = s.readEvening() || changed
+		changed = s.readWatchersAndStandings() || changed
 	}
 	if changed {
 		s.changes++
@@ -107,8 +107,8 @@ func (s *roomScreen) readEvents() bool {
 	return len(events) > 0
 }
 
-// readEvening reads what a status leaves out, and reports whether it has changed.
-func (s *roomScreen) readEvening() bool {
+// readWatchersAndStandings reports whether they have changed. A status has neither.
+func (s *roomScreen) readWatchersAndStandings() bool {
 	watchers, standings := s.watchers, s.standings
 	s.watchers, s.standings = nil, s.room.Standings()
 	if s.attending != nil && s.status.Spectators > 0 && s.status.Relay == nil {

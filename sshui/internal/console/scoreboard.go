@@ -61,8 +61,8 @@ func (c *console) scoreboard(room *lobby.Status) scoreboard {
 	return board
 }
 
-// lineUp returns a room's players team by team, each one's leader first.
-func lineUp(room *lobby.Status) []lobby.Player {
+// byTeam returns a room's players team by team, each one's leader first.
+func byTeam(room *lobby.Status) []lobby.Player {
 	players, teams := describe.Ranking(room), paletteOf(room)
 	slices.SortStableFunc(players, func(a, b lobby.Player) int { return teams.of(a.Seat) - teams.of(b.Seat) })
 	return players
@@ -101,7 +101,9 @@ func (b scoreboard) panel(title string, width, height int) []string {
 		{Heading: "LATE", Width: 4, Right: true},
 		{Width: marksWidth},
 		{Width: pingsShown},
-		{Heading: fmt.Sprintf("OF %d", room.Goal), Width: raceWidth},
+	}
+	if room.Goal > 0 {
+		columns = append(columns, draw.Column{Heading: fmt.Sprintf("OF %d", room.Goal), Width: barWidth})
 	}
 	if draw.TableWidth(columns[:marks+1]) > inner { // the marks must show, or a bot would pass for a person
 		const others, shortName, oneMark = 14, 8, 4 // the token, the score and the gaps
@@ -127,7 +129,7 @@ func (b scoreboard) rows() (rows [][]string, chosen int) {
 		rows = append(rows, append([]string{cursor + token, shown}, cells...))
 	}
 	colours := paletteOf(b.room)
-	for _, p := range lineUp(b.room) {
+	for _, p := range byTeam(b.room) {
 		ping, jitter, late := describe.Link(p)
 		style, team, marks := pingStyle(p.PingMs), "", draw.Quiet
 		if p.Team != "" {
@@ -141,7 +143,7 @@ func (b scoreboard) rows() (rows [][]string, chosen int) {
 		}
 		add(colours.token(p.Seat), p.Name, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping),
 			jitter, late, team+marks(describe.Marks(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
-			race(p, b.room.Goal, colours))
+			scoreBar(p, b.room.Goal, colours))
 	}
 	for _, v := range b.watchers {
 		add("", v.Name, "", "", "", "", "", draw.Quiet(describe.Watcher(v.Line, v.Muted)), "", "")
@@ -169,15 +171,15 @@ func pingStyle(ms int) draw.Style {
 // The scoreboard's widths. The first two are what 80 columns leave beside short names.
 const (
 	pingsShown     = 8
-	raceWidth      = 10
+	barWidth       = 10
 	fullScoreboard = 68
 )
 
-// race draws a player's score as a part of the goal.
-func race(p lobby.Player, goal int, colours palette) string {
-	done := min(max(p.Score, 0)*raceWidth/max(goal, 1), raceWidth)
+// scoreBar draws a player's score as a part of the goal.
+func scoreBar(p lobby.Player, goal int, colours palette) string {
+	done := min(max(p.Score, 0)*barWidth/max(goal, 1), barWidth)
 	if p.Score > 0 {
 		done = max(done, 1)
 	}
-	return colours.tint(p.Seat, strings.Repeat("━", done)) + draw.Quiet(strings.Repeat("·", raceWidth-done))
+	return colours.tint(p.Seat, strings.Repeat("━", done)) + draw.Quiet(strings.Repeat("·", barWidth-done))
 }

@@ -186,7 +186,7 @@ func (s *serverScreen) filteredOut(r health) bool {
 	if s.filter.text == "" {
 		return false
 	}
-	words := append(names(r.Players, func(p lobby.Player) string { return p.Name }),
+	words := append(mapped(r.Players, func(p lobby.Player) string { return p.Name }),
 		r.Code, r.Mode, r.Arena, string(describe.StateOf(r.Status)), describe.NodeOf(r.Status, s.nodes))
 	words = append(words, s.ownerLabel(r.Owner))
 	if r.Locked {
@@ -212,8 +212,8 @@ func (s *serverScreen) view(width, height int) []string {
 	if left < width {
 		room, players := s.rooms[s.chosen].Status, min(playersHeight, height)
 		table = draw.Beside(table, slices.Concat(
-			s.whoPanel(room, width-left, players),
-			s.wherePanel(room, width-left, height-players)))
+			s.playersGlance(room, width-left, players),
+			s.arenaGlance(room, width-left, height-players)))
 	}
 	return slices.Concat(totals, table, filter)
 }
@@ -250,7 +250,7 @@ func refusalsLine(counts map[string]int, width int) string {
 	})
 	count := func(n int, reason string) string { return "  " + draw.Strong(fmt.Sprint(n)) + draw.Quiet(" "+reason) }
 	for shown, others := len(reasons), 0; ; shown-- {
-		listed := names(reasons[:shown], func(reason string) string { return count(counts[reason], reason) })
+		listed := mapped(reasons[:shown], func(reason string) string { return count(counts[reason], reason) })
 		text := draw.Quiet("refused") + strings.Join(listed, "")
 		if others > 0 {
 			text += count(others, "other")
@@ -277,7 +277,7 @@ func (s *serverScreen) roomsPanel(width, height int) []string {
 	inView := draw.Scroll(s.rooms, s.chosen, height-draw.FrameHeight-1)
 	var rows [][]string
 	for _, r := range inView {
-		cells := names(s.columns, func(c serverColumn) string { return c.cell(r) })
+		cells := mapped(s.columns, func(c serverColumn) string { return c.cell(r) })
 		cells[0] = choice(cells[0], r.Code == s.rooms[s.chosen].Code)
 		rows = append(rows, cells)
 	}

@@ -49,7 +49,7 @@ func (f *settingsForm) rowFor(setting lobby.Setting, values lobby.Settings) *row
 	case setting.Name == "arena" && !f.arenaPicked:
 		value = arenaFor(f.modeOf(values), values.Bots).Name
 	case setting.Name == "skill": // the table has the default first
-		options = names(slices.Sorted(slices.Values(match.Skills())), match.Skill.String)
+		options = mapped(slices.Sorted(slices.Values(match.Skills())), match.Skill.String)
 	}
 	if setting.Most-setting.Least >= mostToPick {
 		// It takes one digit too many, so that too much is refused and not cut short.
@@ -126,7 +126,7 @@ func (c *console) askSettings() {
 // askSet opens a dialog for some of a room's settings. It sets those that were changed.
 func (s *roomScreen) askSet(heading string, wanted func(lobby.Setting) bool) {
 	form := s.newSettingsForm(s.status.InForce(), wanted)
-	before := names(form.rows, (*row).value)
+	before := mapped(form.rows, (*row).value)
 	form.explain(s.ask(heading, "apply", func() bool {
 		for i, r := range slices.Backward(form.rows) { // the first may start a new match, so a refusal should come before it
 			set := lobby.Action{Verb: lobby.Set, Arg: form.settings[i].Name + " " + r.value()}

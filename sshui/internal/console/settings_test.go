@@ -2,10 +2,12 @@ package console
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/match"
 	"sallyport/match/pong"
 	pongbot "sallyport/match/pong/bot"
 )
@@ -35,7 +37,7 @@ func TestTheArenaPickerOpensOnAnArenaThatIsNotOffered(t *testing.T) {
 // labels returns those of the dialog on top, and checks that they are drawn.
 func (b *bench) labels(t *testing.T) []string {
 	t.Helper()
-	labels := names(b.top().(*dialog).rows, func(r *row) string { return r.label })
+	labels := mapped(b.top().(*dialog).rows, func(r *row) string { return r.label })
 	for _, label := range labels {
 		b.expect(t, `│ [▸ ] `+label+` `)
 	}
@@ -43,7 +45,7 @@ func (b *bench) labels(t *testing.T) []string {
 }
 
 func TestTheFormsHaveARowForEachSetting(t *testing.T) {
-	want := names(lobby.SettingsTable(), func(s lobby.Setting) string { return s.Title() })
+	want := mapped(lobby.SettingsTable(), func(s lobby.Setting) string { return s.Title() })
 	slices.Sort(want)
 	b := newBench(t, guest)
 	b.typed("N")
@@ -92,4 +94,19 @@ func TestPongHasItsOwnLegendAndACourtInItsPreview(t *testing.T) {
 	b.expect(t, `─ • ball ─`)
 	b.typed("a")
 	b.expect(t, `(?s)█▀ +█{6} +▀█.*█ +• +█`)
+}
+
+func TestAModesOwnSettingsAreInTheFormsAndBotsAreNotOfferedWithoutAny(t *testing.T) {
+	b := newBench(t, guest, func(c *lobby.Config) {
+		plain := c.Modes[0]
+		c.Modes[0].Bot, c.Modes[0].Settings = nil, []match.Setting{{Name: "gravity", Choices: []string{"moon", "earth"}}}
+		c.Modes[0].Make = func(p match.Params) match.Game { return plain.NewGame(p) }
+	})
+	if b.typed("N"); !strings.Contains(b.text(), "Gravity") || strings.Contains(b.text(), "Bots") {
+		t.Errorf("the form is\n%s", b.text())
+	}
+	b.typed("\rb")
+	b.expect(t, "has no bots")
+	b.typed("m")
+	b.expect(t, `Gravity +\[moon\]`)
 }

@@ -52,16 +52,16 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 
 	lines := heading(inner)
 	if large && width >= fullScoreboard && !s.hidden {
-		code := names(draw.Large(s.status.Code), draw.Accent)
+		code := mapped(draw.Large(s.status.Code), draw.Accent)
 		codeWidth := draw.Width(code[0]) + gap
 		facts := heading(inner - codeWidth)
 		if len(facts) == 1 && len(invite) == 1 && codeWidth+draw.Width(invite[0]) <= inner {
 			facts, invite = append(facts, invite[0]), nil
 		}
-		facts = append(facts, s.door())
+		facts = append(facts, s.access())
 		lines = draw.Beside(draw.Box(code, codeWidth, len(code)), draw.Box(facts, inner-codeWidth, len(code)))
 	} else if s.status.Locked {
-		invite = append(invite, s.door())
+		invite = append(invite, s.access())
 	}
 	if owner, err := s.room.Owner(s.actor); err == nil && private(s.status) && !slices.Contains(owner.IDs, s.actor.ID) {
 		invite = append(invite, fact("Owner", s.ownerLabel(owner)))
@@ -74,8 +74,8 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 	return draw.Panel("Room", describe.Rules(s.status), lines, width, len(lines)+draw.FrameHeight)
 }
 
-// door says who can come in.
-func (s *roomScreen) door() string {
+// access says who can come in.
+func (s *roomScreen) access() string {
 	facts := []string{"open"}
 	if s.status.Locked {
 		facts[0] = draw.Warn("locked")
@@ -105,7 +105,7 @@ func (s *roomScreen) news(width int) (lines []string) {
 		voted := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 			return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b))
 		})
-		counts := names(voted, func(arena string) string {
+		counts := mapped(voted, func(arena string) string {
 			return plain.Text(arena) + " " + draw.Strong(fmt.Sprint(votes[arena]))
 		})
 		lines = append(lines, fact("Votes", cmp.Or(strings.Join(counts, ", "), draw.Quiet("none yet"))))

@@ -148,7 +148,7 @@ func (s *tailScreen) view(width, height int) []string {
 		if s.search.text != "" && s.line(place).matches(s.search.text) {
 			mark = draw.Accent("» ")
 		}
-		lines = append(names(s.line(place).rows(&s.clock, s.width), func(row string) string { return mark + row }), lines...)
+		lines = append(mapped(s.line(place).rows(&s.clock, s.width), func(row string) string { return mark + row }), lines...)
 	}
 	lines = newest(lines, s.rows)
 	if len(s.shown) == 0 {
