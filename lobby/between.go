@@ -29,8 +29,8 @@ func (l *Lobby) BetweenTicks(work func()) {
 	work()
 }
 
-// untilFree returns how long to wait, so long after a tick was due. It expects each tick to take as long as the last. If
-// that leaves no time free, waiting is of no use.
+// untilFree returns how long to wait, so long after a tick was due. It expects each tick to take as long as the last.
+// If that leaves no time free, waiting is of no use.
 func untilFree(since, tickTook time.Duration) time.Duration {
 	since %= protocol.TickDuration
 	switch from, to := tickTook+tickMargin, protocol.TickDuration-tickMargin; {

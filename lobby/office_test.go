@@ -31,7 +31,8 @@ func TestRefusalsAreGatheredAndOnlyOperatorsSeeTheirAddress(t *testing.T) {
 		w.from(dorm, "ann", created.Code, nil)
 	}
 	first := w.eventsOf(room, owner, "refuse")
-	if len(first) != 1 || first[0].Count != 1 || first[0].Reason != "locked" || !strings.Contains(first[0].Remedy, "unlock") {
+	if len(first) != 1 || first[0].Count != 1 || first[0].Reason != "locked" ||
+		!strings.Contains(first[0].Remedy, "unlock") {
 		t.Fatalf("at once, the owner sees %+v", first)
 	}
 	w.Run(time.Minute)

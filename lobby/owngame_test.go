@@ -68,7 +68,8 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 	console := w.attend(room, owner)
 	w.joinBlind(created.Code)
 	w.Until("the end", time.Minute, func() bool { return room.Status().Over })
-	if s := room.Status(); s.Winner != "ann" || s.Bots != 0 || s.Settings["prize"] != "car" || console.Sketch().Ground == nil {
+	if s := room.Status(); s.Winner != "ann" || s.Bots != 0 || s.Settings["prize"] != "car" ||
+		console.Sketch().Ground == nil {
 		t.Errorf("the room is %+v", s)
 	}
 	if line := w.eventsOf(room, owner, "game")[0]; line.String() != "ann wins a [2J car" || line.Name != "ann" {
@@ -82,7 +83,8 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 		t.Errorf("the match started from %+v, and its replay from %+v", started[0], started[1])
 	}
 
-	wantRefusal(t, "another prize", room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: "prize cow"}), protocol.ReasonSettings)
+	err = room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: "prize cow"})
+	wantRefusal(t, "another prize", err, protocol.ReasonSettings)
 	w.must(room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: "noise 0"}))
 	w.settle()
 	newWorld(t, c)
@@ -100,7 +102,8 @@ func TestAnEventThatIsTooLongClosesItsRoomAndIsLogged(t *testing.T) {
 	w.must(err)
 	ann := w.joinBlind(created.Code)
 	w.Run(2 * time.Second)
-	if wantRefusal(t, "its player", ann.Err, protocol.ReasonClosed); !strings.Contains(log.String(), "an event of 256 bytes") {
+	wantRefusal(t, "its player", ann.Err, protocol.ReasonClosed)
+	if !strings.Contains(log.String(), "an event of 256 bytes") {
 		t.Errorf("the log has:\n%s", &log)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"sallyport/protocol/names"
 )
 
-// MaxName is the longest name in Welcome and Scores, which have only ASCII ones. Package names has the limits of others.
+// MaxName is the longest name in Welcome and Scores, which have only ASCII ones. Package names has the limits of
+// others.
 const MaxName = 16
 
 // The two faults of a Hello that have a Reason of their own.

@@ -27,7 +27,7 @@ type Flags struct {
 	PortableSockets bool `help:"Use the transport that works everywhere, even on Linux. For comparing the two."`
 
 	Lag    time.Duration  `group:"Trying a game" placeholder:"TIME" help:"Add this to every round trip, such as 150ms."`
-	Jitter *time.Duration `group:"Trying a game" placeholder:"TIME" help:"By how much that varies. Default: a fifth of it."`
+	Jitter *time.Duration `group:"Trying a game" placeholder:"TIME" help:"How much it varies. Default: a fifth of it."`
 
 	// Page is no flag: it has the files of a game of your own, as web.New takes them. With nil, the page has ours.
 	Page fs.FS `kong:"-"`

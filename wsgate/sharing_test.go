@@ -17,7 +17,8 @@ func TestOnlyThisServersLinksAreDrawnAsQRCodes(t *testing.T) {
 		"https://games.example/" + strings.Repeat("x", maxLinkBytes): false,
 	} {
 		got := g.get("/play/qr?link=" + url.QueryEscape(link))
-		if _, err := png.Decode(strings.NewReader(got.body)); (err == nil) != drawn || (got.status == http.StatusOK) != drawn {
+		_, err := png.Decode(strings.NewReader(got.body))
+		if (err == nil) != drawn || (got.status == http.StatusOK) != drawn {
 			t.Errorf("%.40s got %d, %v", link, got.status, err)
 		}
 	}

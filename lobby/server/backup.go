@@ -13,8 +13,8 @@ import (
 	"sallyport/lobby/store"
 )
 
-// Keep has a backup include a file, or the files of a folder, if that is within DataDir. It need not exist yet. The rest
-// of DataDir is left out, since that may be a folder with other uses.
+// Keep has a backup include a file, or the files of a folder, if that is within DataDir. It need not exist yet. The
+// rest of DataDir is left out, since that may be a folder with other uses.
 func (s *Server) Keep(path string) {
 	dir, _ := filepath.Abs(s.DataDir) // it fails only without a working directory, and Rel then does too
 	whole, _ := filepath.Abs(path)

@@ -109,7 +109,8 @@ func (r *run) leave(i int) {
 	r.present, r.absent = slices.Delete(r.present, i, i+1), append(r.absent, p)
 }
 
-// enter brings in somebody new, or somebody who has left: with their token, or as after a restart with only their score.
+// enter brings in somebody new, or somebody who has left: with their token, or as after a restart with only their
+// score.
 func (r *run) enter(watch bool) {
 	seat := protocol.NoSeat
 	for _, free := range r.random.Perm(protocol.MaxSeats) {

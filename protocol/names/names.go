@@ -28,8 +28,8 @@ var (
 	errEncoding = errors.New("a name must be in UTF-8")
 )
 
-// Clean returns the name that was typed as it is kept and shown, or says why it cannot be one. Characters that cannot be
-// seen are dropped, but for those that emoji and some scripts are spelt with.
+// Clean returns the name that was typed as it is kept and shown, or says why it cannot be one. Characters that cannot
+// be seen are dropped, but for those that emoji and some scripts are spelt with.
 func Clean(typed string) (string, error) {
 	if !utf8.ValidString(typed) {
 		return "", errEncoding
@@ -41,7 +41,9 @@ func Clean(typed string) (string, error) {
 		return r
 	}, typed)
 	// One of these at the start would attach itself to whatever comes before the name.
-	name = strings.TrimLeftFunc(norm.NFKC.String(name), func(r rune) bool { return r == ' ' || spells(r) || unicode.IsMark(r) })
+	name = strings.TrimLeftFunc(norm.NFKC.String(name), func(r rune) bool {
+		return r == ' ' || spells(r) || unicode.IsMark(r)
+	})
 	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == ' ' }), " ")
 	seen := visible(name)
 	if strings.TrimSpace(seen) == "" {

@@ -23,7 +23,8 @@ func TestANameIsKeptAsItWasTyped(t *testing.T) {
 
 func TestWhatCannotBeSeenMakesNoOtherName(t *testing.T) {
 	for _, typed := range []string{
-		"jos\u00e9 b", "JOSE\u0301 B", " José\u00a0 B ", "Ｊｏｓé　Ｂ", "Jo\u200bsé B\ufeff", "\u202eJosé B", "Jos\u200dé\ufe0f B\u3164",
+		"jos\u00e9 b", "JOSE\u0301 B", " José\u00a0 B ", "Ｊｏｓé　Ｂ", "Jo\u200bsé B\ufeff",
+		"\u202eJosé B", "Jos\u200dé\ufe0f B\u3164",
 	} {
 		name, err := names.Clean(typed)
 		if err != nil || !names.Same(name, "José B") || strings.ContainsAny(name, "\u202e\u200b\u3164") {
@@ -37,8 +38,9 @@ func TestWhatCannotBeSeenMakesNoOtherName(t *testing.T) {
 
 func TestARefusalNamesItsCause(t *testing.T) {
 	for typed, want := range map[string]string{
-		"": "can be seen", " \u200d\u3164 ": "can be seen", "a\nb": "U+000A", "a\x1b[2J": "U+001B", "a\ue000": "U+E000",
-		"a\u2028b": "U+2028", "\xff": "UTF-8", strings.Repeat("é", 17): "16 characters", strings.Repeat(family, 8): "128 bytes",
+		"": "can be seen", "\u200d \u3164": "can be seen", "a\nb": "U+000A", "a\x1b[2J": "U+001B", "a\ue000": "U+E000",
+		"a\u2028b": "U+2028", "\xff": "UTF-8", strings.Repeat("é", 17): "16 characters",
+		strings.Repeat(family, 8): "128 bytes",
 	} {
 		if _, err := names.Clean(typed); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", typed, err, want)

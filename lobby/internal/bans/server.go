@@ -66,7 +66,8 @@ func (s *Server) TakeRecords(now time.Time, encode func(any) []byte) map[string]
 	return records
 }
 
-// Adopt takes a record that another node has stored, or with nil has deleted. If that is a ban in force, it is returned.
+// Adopt takes a record that another node has stored, or with nil has deleted. If that is a ban in force, it is
+// returned.
 func (s *Server) Adopt(key string, record []byte, now time.Time) *Ban {
 	s.Bans.drop(key)
 	s.Allowances.drop(key)

@@ -23,11 +23,10 @@ func NewFlags(modes []match.Mode, defaults Settings, noEnvironment ...string) Fl
 	var fields []reflect.StructField
 	for _, row := range For(modes) {
 		kind, placeholder, help := reflect.TypeFor[*string](), strings.ToUpper(row.Name), row.Help
-		if row.Most > 0 {
+		switch {
+		case row.Most > 0:
 			kind, placeholder = reflect.TypeFor[*int](), "N"
-		} else if row.IsToggle {
-			placeholder = On + "|" + Off
-		} else if row.text == nil { // a mode's own, whose choices are always the same
+		case row.text == nil: // its choices are the same in every mode
 			placeholder = strings.Join(row.Choices(nil, nil), "|")
 		}
 		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {

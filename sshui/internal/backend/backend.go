@@ -3,6 +3,7 @@ package backend
 
 import (
 	"cmp"
+	"math"
 	"net/netip"
 	"runtime/metrics"
 	"slices"
@@ -113,7 +114,8 @@ func (s Server) Report(by lobby.Actor) (*Report, error) {
 		DrainingUntil: s.Lobby.Draining().UTC().Truncate(time.Second),
 	}
 	r.Load.Rooms, r.Load.Players, r.Load.Bots, r.Load.Spectators = len(o.Rooms), o.Players, o.Bots, o.Spectators
-	r.Load.TickPercent, r.Load.SkippedTicks, r.Load.MemoryBytes = float64(int(o.TickLoad*1000))/10, o.SkippedTicks, memory()
+	r.Load.TickPercent = math.Round(o.TickLoad*1000) / 10
+	r.Load.SkippedTicks, r.Load.MemoryBytes = o.SkippedTicks, memory()
 	r.Store.Trouble, r.Store.Failures = s.Lobby.SaveTrouble(), o.SaveFailures
 	r.Store.OK = r.Store.Trouble == ""
 	if s.CertificateEnd != nil {
@@ -124,7 +126,7 @@ func (s Server) Report(by lobby.Actor) (*Report, error) {
 			r.Operators = append(r.Operators, Key{id, name})
 		}
 	}
-	slices.SortFunc(r.Operators, func(a, b Key) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(r.Operators, func(a, b Key) int { return cmp.Compare(a.String(), b.String()) })
 	return r, nil
 }
 

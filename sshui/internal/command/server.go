@@ -43,7 +43,9 @@ func (reloadCmd) Run(c *call) error {
 	if len(c.nodes()) > 1 {
 		c.warn("only this node has read its arenas again; run reload on each of the others")
 	}
-	return c.print(found, func(w io.Writer) { fmt.Fprintf(w, "The arenas have been read: %s.\n", plain.Text(found.String())) })
+	return c.print(found, func(w io.Writer) {
+		fmt.Fprintf(w, "The arenas have been read: %s.\n", plain.Text(found.String()))
+	})
 }
 
 type backupCmd struct{}

@@ -45,7 +45,8 @@ func (c *console) alertLines() (lines []string) {
 		add("! Draining: "+what+" stops "+c.clock.deadline(until)+".", draw.Warn)
 	}
 	if e := c.alerts.crowded; e.Type != "" {
-		add("! Refused from "+network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.", draw.Warn)
+		add("! Refused from "+network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.",
+			draw.Warn)
 	}
 	return lines
 }
@@ -84,8 +85,8 @@ func (c *console) askDrain() {
 		if len(codes) > listed {
 			codes = append(codes[:listed], fmt.Sprint(len(codes)-listed, " more"))
 		}
-		when = fmt.Sprintf("Nothing new starts, and it waits up to %d minutes for the matches in %s. Until then, D calls it off.",
-			lobby.DefaultDrainTime/time.Minute, strings.Join(codes, ", "))
+		when = fmt.Sprintf("Nothing new starts, and it waits up to %d minutes for the matches in %s. "+
+			"Until then, D calls it off.", lobby.DefaultDrainTime/time.Minute, strings.Join(codes, ", "))
 	}
 	question := "Stop the server? " + when
 	if describe.HandsOver(c.lobby.Nodes()) {

@@ -86,6 +86,7 @@ func gauge(limit lobby.Limit, width int) string {
 	}
 	filled := min((limit.Used*bar+limit.Most-1)/max(limit.Most, 1), bar) // rounded up, so that any use shows
 	filled = max(filled, 0)
-	return draw.Fit(limit.Name, nameWidth) + style(strings.Repeat("█", filled)) + draw.Quiet(strings.Repeat("·", bar-filled)) +
+	return draw.Fit(limit.Name, nameWidth) + style(strings.Repeat("█", filled)) +
+		draw.Quiet(strings.Repeat("·", bar-filled)) +
 		fmt.Sprintf(" %d of %d ", limit.Used, limit.Most) + style(backend.Nearness(limit))
 }

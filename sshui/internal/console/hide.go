@@ -23,9 +23,9 @@ var styleOrWord = regexp.MustCompile(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
 // ipAddress matches no style, as those have neither dots nor two colons in a row.
 var ipAddress = regexp.MustCompile(`\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{1,4}(:[0-9a-f]{1,4})*::`)
 
-// hider returns what takes addresses and the codes of the visitor's rooms out of a block, while they are to be hidden. It
-// works on finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be broken
-// across lines, so each screen leaves those out itself.
+// hider returns what takes addresses and the codes of the visitor's rooms out of a block, while they are to be hidden.
+// It works on finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be
+// broken across lines, so each screen leaves those out itself.
 func (c *console) hider() func(block []string) []string {
 	if !c.hidden {
 		return func(block []string) []string { return block }

@@ -127,7 +127,7 @@ func (s *roomScreen) askKick(name string) {
 	reason := reasonRow()
 	s.ask("Kick "+plain.Text(name), "kick", func() bool {
 		return s.do(lobby.Action{Verb: lobby.Kick, Arg: name, Reason: reason.value()}, "Kicked "+plain.Text(name)+".")
-	}, reason).note = says("They read the reason, if you give one, and can come back unless the room is locked.", draw.Quiet)
+	}, reason).note = says("They read any reason, and can come back unless the room is locked.", draw.Quiet)
 }
 
 func lengthRow() (r *row, length func() time.Duration) {

@@ -91,7 +91,7 @@ func TestANewRoomFitsItsSize(t *testing.T) {
 func TestPongHasItsOwnLegendAndACourtInItsPreview(t *testing.T) {
 	b := newBench(t, guest, withPong)
 	b.typed("Nl\rv")
-	b.expect(t, `─ • ball ─`)
+	b.expect(t, `─ • ball  ● bumper ─`)
 	b.typed("a")
 	b.expect(t, `(?s)█▀ +█{6} +▀█.*█ +• +█`)
 }
@@ -100,7 +100,7 @@ func TestAModesOwnSettingsAreInTheFormsAndBotsAreNotOfferedWithoutAny(t *testing
 	b := newBench(t, guest, func(c *lobby.Config) {
 		plain := c.Modes[0]
 		c.Modes[0].Bot, c.Modes[0].Settings = nil, []match.Setting{{Name: "gravity", Choices: []string{"moon", "earth"}}}
-		c.Modes[0].Make = func(p match.Params) match.Game { return plain.NewGame(p) }
+		c.Modes[0].Make = plain.NewGame
 	})
 	if b.typed("N"); !strings.Contains(b.text(), "Gravity") || strings.Contains(b.text(), "Bots") {
 		t.Errorf("the form is\n%s", b.text())

@@ -1,6 +1,7 @@
 package lag
 
 import (
+	"errors"
 	"io"
 	"net"
 	"testing"
@@ -27,7 +28,7 @@ func TestBytesComeBackInOrderAfterTheRoundTrip(t *testing.T) {
 				t.Fatalf("byte %d came as %d after %v: %v", i, b[0], took, err)
 			}
 		}
-		if _, err := client.Read(b); err != io.EOF || len(seen) < 50 {
+		if _, err := client.Read(b); !errors.Is(err, io.EOF) || len(seen) < 50 {
 			t.Errorf("%d different round trips, and then %v", len(seen), err)
 		}
 	})
