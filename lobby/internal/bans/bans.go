@@ -19,7 +19,10 @@ const (
 )
 
 // The most bans of a room, and of the server.
-const MaxOfRoom, MaxOfServer = 64, 4096
+const (
+	MaxOfRoom   = 64
+	MaxOfServer = 4096
+)
 
 // A Ban is a network that may not come in.
 type Ban struct {
