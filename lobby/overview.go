@@ -32,7 +32,7 @@ type RoomHealth struct {
 	*Status
 	Age         time.Duration
 	WorstPingMs int
-	Owner       Owner
+	Owner       *Owner
 	// TickLag is the longest that a tick took in the last full second, from when it was due until it was done. Players
 	// feel it once it nears a tick.
 	TickLag time.Duration
@@ -60,7 +60,7 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 		if health.Closed || health.Node != "" && !everywhere {
 			continue
 		}
-		health.Owner = r.owner()
+		health.Owner = new(r.owner())
 		for _, p := range health.Players {
 			health.WorstPingMs = max(health.WorstPingMs, p.PingMs)
 			if p.Bot {

@@ -60,7 +60,7 @@ func (roomsCmd) Run(c *call) error {
 	if overview, err := c.Lobby.Overview(c.actor); err == nil {
 		rooms = rooms[:0]
 		for _, r := range overview.Rooms {
-			rooms = append(rooms, roomView{r.Status, c.named(r.Owner)})
+			rooms = append(rooms, roomView{r.Status, c.named(*r.Owner)})
 		}
 	}
 	inCluster := func(cell string) string {

@@ -188,7 +188,7 @@ func (s *serverScreen) filteredOut(r health) bool {
 	}
 	words := append(mapped(r.Players, func(p lobby.Player) string { return p.Name }),
 		r.Code, r.Mode, r.Arena, string(describe.StateOf(r.Status)), describe.NodeOf(r.Status, s.nodes))
-	words = append(words, s.ownerLabel(r.Owner))
+	words = append(words, s.ownerLabel(*r.Owner))
 	if r.Locked {
 		words = append(words, "locked")
 	}
@@ -283,7 +283,7 @@ func (s *serverScreen) roomsPanel(width, height int) []string {
 	}
 	note := fmt.Sprintf("%d of %d", min(s.chosen+1, len(s.rooms)), len(s.rooms))
 	if len(s.rooms) > 0 && private(s.rooms[s.chosen].Status) {
-		note = "owned by " + s.ownerLabel(s.rooms[s.chosen].Owner) + " ─ " + note
+		note = "owned by " + s.ownerLabel(*s.rooms[s.chosen].Owner) + " ─ " + note
 	}
 	return listPanel("Rooms", note, "No such rooms.", columns, rows, 0, width, height)
 }
