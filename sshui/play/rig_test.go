@@ -152,7 +152,7 @@ func (r *rig) expectEnd(text string) {
 	if !r.ended || (r.err == nil) != (text == "") || r.err != nil && !strings.Contains(r.err.Error(), text) {
 		r.t.Fatalf("ended: %v, with %v; want %q", r.ended, r.err, text)
 	}
-	if r.emulator.IsAltScreen() || r.emulator.CursorHidden() || !strings.Contains(r.raw.String(), hush) {
+	if r.emulator.IsAltScreen() || r.emulator.CursorHidden() || !strings.Contains(r.raw.String(), reportsOff) {
 		r.t.Error("the terminal was not restored")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"sallyport/sshui/internal/grid"
 	"sallyport/sshui/play/canvas"
 )
 
@@ -35,15 +36,12 @@ func (c Colors) Depth(detected colorprofile.Profile) canvas.Depth {
 	return canvas.Mono
 }
 
-// A terminal passes over those of these that it does not know. Bracketed paste keeps a paste from being played as keys.
+// The reports of focus, mouse and key releases. A terminal ignores those that it does not know.
 var (
-	takeOver = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste +
-		ansi.SetModeFocusEvent + ansi.SetModeMouseAnyEvent + ansi.SetModeMouseExtSgr +
+	reportsOn = ansi.SetModeFocusEvent + ansi.SetModeMouseAnyEvent + ansi.SetModeMouseExtSgr +
 		ansi.PushKittyKeyboard(ansi.KittyAllFlags) + ansi.RequestKittyKeyboard
-	hush = ansi.PopKittyKeyboard(1) + ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseExtSgr +
+	reportsOff = ansi.PopKittyKeyboard(1) + ansi.ResetModeMouseAnyEvent + ansi.ResetModeMouseExtSgr +
 		ansi.ResetModeFocusEvent
-	giveBack = ansi.ResetStyle + ansi.ResetModeBracketedPaste + ansi.SetModeAutoWrap + ansi.ShowCursor +
-		ansi.ResetModeAltScreenSaveCursor
 )
 
 // lastAnswerWait is a long round trip, and half of what a server that is stopping allows.
@@ -65,7 +63,7 @@ type screen struct {
 
 func openScreen(terminal Terminal) *screen {
 	s := &screen{terminal: terminal, spare: make(chan []byte, 1), full: make(chan []byte, 1), failed: make(chan error, 1)}
-	s.full <- []byte(takeOver)
+	s.full <- []byte(grid.TakeOver + reportsOn)
 	s.writer.Go(func() {
 		for frame := range s.full {
 			if _, err := terminal.Write(frame); err != nil && len(s.failed) == 0 {
@@ -114,7 +112,8 @@ func (s *screen) close() {
 	close(s.full)
 	s.writer.Wait()
 	s.pacer.asked++
-	if _, err := s.terminal.Write(append(s.pacer.appendLast([]byte(hush), 0), giveBack...)); err != nil {
+	last := append(s.pacer.appendLast([]byte(reportsOff), 0), grid.GiveBack...)
+	if _, err := s.terminal.Write(last); err != nil {
 		return
 	}
 	for timeout := time.After(lastAnswerWait); !s.pacer.settled(); {

@@ -1,50 +1,37 @@
 package draw
 
 import (
-	"bytes"
 	"io"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"sallyport/sshui/internal/grid"
 )
 
 // A Painter keeps a terminal showing the latest block. It reads only the lines that differ from the last block's, and
 // sends only the cells that do, so a frame costs what moved in it and not the size of the window.
 type Painter struct {
 	out   io.Writer
+	grid  grid.Painter
 	lines []string
-	cells [][]cell
-	spare []cell
-	buf   bytes.Buffer
-}
-
-// A cell's text is empty if one to its left covers it.
-type cell struct {
-	style, text string
-	// loose text is wide or joined, and terminals disagree about its width: one gives a family emoji two cells and the
-	// next six. It is sent whole, with the words that follow it and their styles, for the terminal to lay out.
-	loose bool
+	row   []grid.Cell
+	buf   []byte
 }
 
 // NewPainter takes over a terminal until Close.
-func NewPainter(out io.Writer) *Painter {
-	p := &Painter{out: out}
-	p.buf.WriteString(ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap +
-		ansi.SetModeBracketedPaste)
-	return p
-}
+func NewPainter(out io.Writer) *Painter { return &Painter{out: out, buf: []byte(grid.TakeOver)} }
 
 // Close puts the terminal back as it was.
 func (p *Painter) Close() {
-	p.buf.WriteString(ansi.ResetStyle + ansi.ResetModeBracketedPaste + ansi.SetModeAutoWrap + ansi.ShowCursor +
-		ansi.ResetModeAltScreenSaveCursor)
+	p.buf = append(p.buf, grid.GiveBack...)
 	p.flush()
 }
 
-// Copy asks the terminal to put text on its clipboard, with the next frame. None says whether it did.
-func (p *Painter) Copy(text string) { p.buf.WriteString(ansi.SetSystemClipboard(text)) }
+// Copy asks the terminal to put text on its clipboard, with the next frame. No terminal says whether it did.
+func (p *Painter) Copy(text string) { p.buf = append(p.buf, ansi.SetSystemClipboard(text)...) }
 
 // Forget makes the next frame a whole one, for when the terminal may show anything, as after a resize.
 func (p *Painter) Forget() { p.lines = nil }
@@ -52,91 +39,71 @@ func (p *Painter) Forget() { p.lines = nil }
 // Paint shows a block whose lines all have the window's width.
 func (p *Painter) Paint(block []string) {
 	if len(block) != len(p.lines) {
-		p.buf.WriteString(ansi.EraseEntireScreen)
-		p.lines, p.cells = make([]string, len(block)), make([][]cell, len(block))
+		p.buf, p.lines = append(p.buf, ansi.EraseEntireScreen...), make([]string, len(block))
+		p.grid.Reset(len(block), grid.Blank)
 	}
+	p.grid.Begin(p.buf, grid.Style{})
 	for y, line := range block {
 		if line != p.lines[y] {
-			now := appendCells(p.spare[:0], line)
-			p.paintRow(y, p.cells[y], now)
-			p.lines[y], p.cells[y], p.spare = line, now, p.cells[y]
+			p.lines[y], p.row = line, appendCells(p.row[:0], line)
+			p.grid.Row(y, p.row)
 		}
 	}
+	frame, pen := p.grid.End()
+	p.buf = pen.Change(frame, grid.Style{})
 	p.flush()
-}
-
-func (p *Painter) paintRow(y int, before, now []cell) {
-	// Writing a few cells again is shorter than moving the cursor past them, and keeps the words of a line together.
-	const shortGap = 4
-	cursor, style := -1, ""
-	for x, c := range now {
-		if x < len(before) && before[x] != c && (c.loose || before[x].loose) { // how far that reaches is not known
-			p.buf.WriteString(ansi.CursorPosition(x+1, y+1) + ansi.ResetStyle + ansi.EraseLineRight)
-			before, cursor, style = before[:x], x, ""
-		}
-		if c.text == "" || x < len(before) && before[x] == c || x >= len(before) && c == (cell{text: " "}) {
-			continue
-		}
-		if cursor < 0 || x-cursor > shortGap {
-			p.buf.WriteString(ansi.CursorPosition(x+1, y+1))
-			cursor = x
-		}
-		for _, c := range now[cursor : x+1] {
-			if c.style != style {
-				p.buf.WriteString(ansi.ResetStyle + c.style)
-				style = c.style
-			}
-			p.buf.WriteString(c.text)
-		}
-		cursor = x + 1
-		if c.loose {
-			p.buf.WriteString(ansi.ResetStyle)
-			cursor, style = -1, ""
-		}
-	}
-	if style != "" {
-		p.buf.WriteString(ansi.ResetStyle)
-	}
 }
 
 // flush ignores a failure, which ends the session anyway.
 func (p *Painter) flush() {
-	if p.buf.Len() > 0 {
-		_, _ = p.out.Write(p.buf.Bytes())
-		p.buf.Reset()
+	if len(p.buf) > 0 {
+		_, _ = p.out.Write(p.buf)
+		p.buf = p.buf[:0]
 	}
 }
 
 // appendCells reads a line. Of its escape codes only styles are kept, so no text can move the cursor or do worse.
-func appendCells(cells []cell, line string) []cell {
-	style := ""
-	last, lastStyle := -1, "" // the last cell that has text, and the style in which that ends
+//
+// A wide or joined character makes one cluster with the words that follow it, so that a name is not torn apart where a
+// terminal gives it another width.
+func appendCells(cells []grid.Cell, line string) []grid.Cell {
+	const wholeRow = 1 << 16 // is erased and sent again when a cluster changes, which is cheap as most of it is blank
+	var (
+		style, pen grid.Style // pen is that in which the last cell with text ends
+		last       = -1       // that cell
+		cluster    []byte     // its text, if it is a cluster
+	)
+	endCluster := func() {
+		if len(cluster) > 0 {
+			cells[last], cluster = grid.Cluster(string(cluster), wholeRow, cells[last].Style), cluster[:0]
+		}
+	}
 	for line != "" {
 		text, width := next(line)
 		line = line[len(text):]
 		switch {
+		case width > 0 && len(cluster) > 0 && !endsWords(text, line):
+			cluster, cells = append(pen.Change(cluster, style), text...), append(cells, grid.Covered)
 		case width > 0:
-			c := cell{style, text, width > 1 || len(text) > len("█") || utf8.RuneCountInString(text) > 1}
-			if last >= 0 && cells[last].loose && !endsWords(text, line) {
-				if style != lastStyle {
-					text = ansi.ResetStyle + style + text
-				}
-				cells[last].text, c = cells[last].text+text, cell{}
-			} else {
-				last = len(cells)
+			endCluster()
+			r, size := utf8.DecodeRuneInString(text)
+			last, pen, cells = len(cells), style, append(cells, grid.Cell{Rune: r, Style: style})
+			if width > 1 || size < len(text) || r > 0xffff { // most emoji are above U+FFFF
+				cluster = append(cluster, text...)
 			}
-			cells, lastStyle = append(cells, c), style
-			for range width - 1 {
-				cells = append(cells, cell{})
-			}
-		case text == ansi.ResetStyle || text == "\x1b[0m":
-			style = ""
 		case strings.HasPrefix(text, "\x1b[") && strings.HasSuffix(text, "m"):
-			style += text
-		case last >= 0 && clings(text):
-			cells[last].text, cells[last].loose = cells[last].text+text, true
+			style.Apply(text[len("\x1b[") : len(text)-1])
+		case last >= 0 && joinsPrevious(text):
+			if len(cluster) == 0 {
+				cluster = utf8.AppendRune(cluster, cells[last].Rune)
+			}
+			cluster = append(cluster, text...)
+		}
+		for range width - 1 {
+			cells = append(cells, grid.Covered)
 		}
 	}
+	endCluster()
 	return cells
 }
 
@@ -154,9 +121,9 @@ func endsWords(text, rest string) bool {
 	return text == "│" || text == "─" || text == " " && (rest == "" || rest[0] == ' ')
 }
 
-// clings reports whether text that has no width belongs with the character before it. The left-to-right mark does,
-// since it keeps a right-to-left name from taking the next column along.
-func clings(text string) bool {
+// joinsPrevious reports whether text that has no width belongs with the character before it. The left-to-right mark
+// does, since it keeps a right-to-left name from taking the next column along.
+func joinsPrevious(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
 	return r == '\u200e' || unicode.In(r, unicode.Mark, unicode.Join_Control)
 }

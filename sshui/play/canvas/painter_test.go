@@ -55,7 +55,7 @@ func shows(shown *uv.Cell, cell Cell, depth Depth) bool {
 	if depth == Mono {
 		inverse, want := shown.Style.Attrs&uv.AttrReverse != 0, shownRune(cell.Rune)
 		if cell.Rune == 0 {
-			want = string(monoGlyph(&cell).r)
+			want = string(shade(&cell))
 		}
 		return top == nil && bottom == nil && shown.Content == want &&
 			inverse == (cell.Rune != 0 && cell.Bottom.Ink > cell.Top.Ink)
@@ -174,8 +174,9 @@ func TestWithoutColoursPixelsAreShadesAndEdgesAreHalfBlocks(t *testing.T) {
 }
 
 func TestEveryRuneIsSentAsOneCellOfText(t *testing.T) {
+	var painter Painter
 	for r := range rune(0x20000) {
-		sent := string(appendRune(nil, r))
+		sent := string(painter.printable(r))
 		if ansi.StringWidth("a"+sent+sent+"a") != 4 || strings.ContainsFunc(sent, unicode.IsControl) {
 			t.Errorf("%U is sent as %q", r, sent)
 		}

@@ -84,6 +84,20 @@ func (c *Canvas) runeFor(character string, width int) rune {
 	return r
 }
 
+// pruneClusters forgets the text of those that no cell holds, once there are too many.
+func (c *Canvas) pruneClusters() {
+	if len(c.clusters) <= maxClusters {
+		return
+	}
+	held := map[rune]string{}
+	for _, cell := range c.Cells {
+		if cell.Rune > rightHalf {
+			held[cell.Rune] = c.clusters[cell.Rune]
+		}
+	}
+	c.clusters = held
+}
+
 // Centered writes text about column x.
 func (c *Canvas) Centered(x, y int, text string, ink, paper Color) {
 	c.Text(x-Width(text)/2, y, text, ink, paper)

@@ -50,7 +50,14 @@ func (l *lens) down(z, depth float64) float64 { return l.horizon + (l.z-z)*l.foc
 
 // row returns the first row of pixels below a height, kept within the picture.
 func (l *lens) row(z, depth float64) int {
-	return int(min(max(l.down(z, depth)+0.5, 0), float64(l.height)))
+	// The min and max of floats allow for NaN, and took a tenth of a frame's time here.
+	switch y := l.down(z, depth) + 0.5; {
+	case y >= float64(l.height):
+		return l.height
+	case y > 0:
+		return int(y)
+	}
+	return 0
 }
 
 // shows reports whether something at a depth in column x is before the walls.

@@ -33,7 +33,7 @@ func TestAModelOfAPersonInTmuxBeatsAnEasyBot(t *testing.T) {
 }
 
 func TestAFightStaysWithinItsBytesAndAllocatesNothing(t *testing.T) {
-	const seconds, limit = 20, 100_000
+	const seconds, limit = 20, 70_000
 	mean := 0
 	for seed, arena := range everyTheme {
 		p := newTypist(t, lobby.Settings{Arena: arena, Bots: 4, Skill: "easy", Frags: 50}, uint64(seed))

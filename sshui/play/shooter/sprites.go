@@ -34,14 +34,14 @@ func (s stamp) draw(c *canvas.Canvas, l *lens) {
 		if s.mirrored {
 			u = columns - 1 - u
 		}
-		for y := max(top, 0); y < min(top+height, 2*c.Height); y++ {
-			switch letter := s.picture[(2*(y-top)+1)*rows/(2*height)][u]; letter {
-			case '.':
-			case '#':
-				c.Pixel(x, y, s.own)
-			default:
-				c.Pixel(x, y, inks[letter])
+		for v, from := 0, top; v < rows; v++ {
+			to := top + (2*height*(v+1)+rows-1)/(2*rows) // the first pixel whose middle is below row v
+			if letter := s.picture[v][u]; letter == '#' {
+				c.Column(x, from, to, s.own)
+			} else if letter != '.' {
+				c.Column(x, from, to, inks[letter])
 			}
+			from = to
 		}
 	}
 }
