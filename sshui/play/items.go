@@ -71,7 +71,8 @@ func (s *session) ownerItems() []item {
 		does("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
 		sets("Mode", "mode", string(room.Mode), modes),
 	}
-	if !slices.ContainsFunc(v.client.Settings.Rows, func(r protocol.Setting) bool { return r.Key == "bots" && !r.Heeded }) {
+	noBots := func(row protocol.Setting) bool { return row.Key == "bots" && !row.Heeded }
+	if !slices.ContainsFunc(v.client.Settings.Rows, noBots) {
 		items = append(items, sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
 			sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)))
 	}

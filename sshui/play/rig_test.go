@@ -22,6 +22,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/shooter"
+	"sallyport/match/shooter/bot"
 	"sallyport/protocol"
 	"sallyport/sshui/play/canvas"
 )
@@ -56,10 +57,11 @@ type rig struct {
 func simulate(t *testing.T, test func(*rig), adjust ...func(*rig, *Config)) {
 	synctest.Test(t, func(t *testing.T) {
 		r := &rig{t: t, emulator: vt.NewEmulator(80, 24), events: make(chan uv.Event, 256), width: 80, height: 24}
+		modes := []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.Teams(arenas.Builtin())}
+		modes[0].Bot = bot.New // or the menu would not offer bots
 		var err error
 		if r.lobby, err = lobby.New(lobby.Config{
-			Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.Teams(arenas.Builtin())},
-			Open:  &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
+			Modes: modes, Open: &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
 		}, time.Now()); err != nil {
 			t.Fatal(err)
 		}

@@ -44,6 +44,7 @@ func (p *Painter) addToRuns(x, y int, top, bottom Color) {
 			last.to++
 			return
 		}
+		// Taking the last run's colours saves setting them again.
 		if last.bg == bottom && (last.fg == top || top == bottom) {
 			next.fg, next.bg = last.fg, last.bg
 		}
@@ -78,10 +79,10 @@ func (p *Painter) paintRun(r run) {
 	p.moveTo(x, y)
 	p.out = p.pen.Change(p.out, Style{Fg: r.fg, Bg: r.bg})
 	for i := x; i < r.to; i++ {
-		switch cell := &row[i]; {
-		case cell.Bg == cell.Fg:
+		switch top, bottom := row[i].Bg, row[i].Fg; top {
+		case bottom:
 			p.out = append(p.out, ' ')
-		case cell.Bg == r.bg:
+		case r.bg:
 			p.out = append(p.out, "▄"...)
 		default:
 			p.out = append(p.out, "▀"...)
