@@ -13,7 +13,7 @@ import (
 
 const (
 	// So many messages are kept, to be read again while typing. Each shows by itself for a while.
-	maxSaid, freshTime = 30, 12 * time.Second
+	maxChatKept, chatShowTime = 30, 12 * time.Second
 	// chatRows is the most that chat takes of the view, unless the player is typing.
 	chatRows = 4
 )
@@ -42,15 +42,15 @@ func (s *session) startChatting() {
 	})
 }
 
-func (s *session) hearChat() {
+func (s *session) addChat() {
 	c := s.visit.client
-	m := message{c.Chat.From, quiet(nameToShow(string(c.Chat.Name))), safe(c.Chat.Text), s.now() + freshTime}
+	m := message{c.Chat.From, quiet(nameToShow(string(c.Chat.Name))), safe(c.Chat.Text), s.now() + chatShowTime}
 	for _, p := range c.People.Rows {
 		if p.ID == m.from && p.Seat != protocol.NoSeat {
 			m.name = span{s.scene.Names[p.Seat], s.scene.Color(p.Seat)}
 		}
 	}
-	s.chat.said = append(s.chat.said[max(len(s.chat.said)-maxSaid+1, 0):], m)
+	s.chat.said = append(s.chat.said[max(len(s.chat.said)-maxChatKept+1, 0):], m)
 }
 
 // drawChat writes the newest message in row bottom, and older ones above it.

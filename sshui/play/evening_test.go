@@ -29,7 +29,7 @@ func (r *rig) invite(name string, watch bool) friend {
 	idle := &shooter.Predictor{Steer: func(protocol.Moment) shooter.Command { return shooter.Command{} }}
 	c, began := client.New(protocol.Hello{Name: []byte(name)}, idle, w.Send), time.Now()
 	go func() {
-		for ; r.running.Err() == nil; time.Sleep(4 * beat) {
+		for ; r.running.Err() == nil; time.Sleep(4 * frameTime) {
 			for msg, _, _ := w.Receive(); msg != nil; msg, _, _ = w.Receive() {
 				_ = c.Receive(time.Since(began), msg) // a refusal ends the connection too
 			}
@@ -114,7 +114,7 @@ func TestTypingIsChatAndNotPlay(t *testing.T) {
 		wei.asks(protocol.ActionChat, "psst")
 		r.typed()
 		r.expect("王伟: psst")
-		r.pass(freshTime)
+		r.pass(chatShowTime)
 		r.expectNo("psst")
 		r.typed("t")
 		r.events <- uv.PasteEvent{Content: strings.Repeat("é", protocol.MaxChat)}

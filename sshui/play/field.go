@@ -20,7 +20,7 @@ type field struct {
 
 func (s *session) startTyping(f field) {
 	s.field = &f
-	s.stage.release()
+	s.game.release()
 }
 
 func (s *session) pressInField(key uv.Key) {

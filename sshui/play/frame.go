@@ -16,8 +16,8 @@ const (
 	noticeTime, noticeTimePerByte = 5 * time.Second, 60 * time.Millisecond
 	// maxNotices leaves the view open.
 	maxNotices = 3
-	// From roomyFrom columns on, the first and the last row have room for more than is needed.
-	roomyFrom = 72
+	// From wideWidth columns on, the first and the last row have room for more than is needed.
+	wideWidth = 72
 	// closingSeconds are those for which the clock is red.
 	closingSeconds = 30
 )
@@ -30,7 +30,7 @@ func (s *session) draw() *canvas.Canvas {
 	if width, height := s.screen.terminal.Size(); width != c.Width || height != c.Height {
 		c.Resize(width, height)
 		s.screen.painter.Forget()
-		s.stage.release()
+		s.game.release()
 	}
 	if tooSmall(c) {
 		c.Fill(canvas.Black)
@@ -45,16 +45,16 @@ func (s *session) draw() *canvas.Canvas {
 		s.scene.Frozen = client.Frozen() || s.visit.phase != inRoom
 	}
 	s.scene.Replay = s.replaying()
-	if s.stage.ready && s.visit.client != nil {
-		s.stage.Draw(c, &s.scene)
-	} else if !s.replaying() { // where each seek would flash
+	if s.game.ready && s.visit.client != nil {
+		s.game.Draw(c, &s.scene)
+	} else if !s.replaying() { // a replay keeps its last picture, or each seek would flash black
 		c.Fill(canvas.Black)
 	}
 	s.drawPanels()
 	if s.replaying() {
 		s.drawProgress()
 	} else {
-		drawRow(c, 0, s.whereabouts(), s.readings())
+		drawRow(c, 0, s.roomLine(), s.statusLine())
 	}
 	s.drawControls()
 	return c
@@ -116,7 +116,7 @@ func drawRow(c *canvas.Canvas, y int, left, right line) {
 	right.draw(c, c.Width-right.width(), y)
 }
 
-func (s *session) whereabouts() line {
+func (s *session) roomLine() line {
 	client := s.visit.client
 	if client == nil {
 		return line{bright("Sallyport")}
@@ -127,7 +127,7 @@ func (s *session) whereabouts() line {
 	}
 }
 
-func (s *session) readings() line {
+func (s *session) statusLine() line {
 	if s.visit.phase != inRoom {
 		return nil
 	}
@@ -146,19 +146,17 @@ func (s *session) readings() line {
 	case s.visit.hosts():
 		state = "host"
 	}
-	clock := normal(fmt.Sprintf("  %d:%02d", client.Scores.Seconds/60, client.Scores.Seconds%60))
+	clock := normal("  " + minutes(time.Duration(client.Scores.Seconds)*time.Second))
 	if client.Scores.Seconds <= closingSeconds && !client.Scores.Over {
 		clock.ink = canvas.Bad
 	}
 	ping := (client.RoundTrip() + time.Millisecond - 1) / time.Millisecond // rounded up, as the scoreboard's is
 	readings := line{bright(state), clock, quiet(fmt.Sprintf(" %3d ms", ping))}
-	if !s.gathering() && s.canvas.Width >= roomyFrom {
+	if !s.gathering() && s.canvas.Width >= wideWidth {
 		readings = append(s.teamScores(), readings...)
 	}
 	if client.BadLink() {
-		sign := normal("! bad link  ")
-		sign.ink = canvas.Bad
-		return append(line{sign}, readings...)
+		return append(line{{"! bad link  ", canvas.Bad}}, readings...)
 	}
 	return readings
 }
@@ -178,7 +176,7 @@ func (s *session) controls() (left, right []Control) {
 		return s.gameControls(), []Control{{"?", "help"}, {"esc", "leave"}}
 	}
 	right = []Control{{"?", "help"}, {"esc", "menu"}}
-	if s.canChat() && s.canvas.Width >= roomyFrom {
+	if s.canChat() && s.canvas.Width >= wideWidth {
 		right = slices.Insert(right, 0, Control{"t", "chat"})
 	}
 	return s.gameControls(), right
@@ -196,8 +194,8 @@ func (s *session) gameControls() (controls []Control) {
 	if s.gathering() {
 		controls = append(controls, s.gatheringControls()...)
 	}
-	if s.stage.ready {
-		controls = append(controls, s.stage.Controls(&s.scene)...)
+	if s.game.ready {
+		controls = append(controls, s.game.Controls(&s.scene)...)
 	}
 	return controls
 }
@@ -210,7 +208,7 @@ func (s *session) drawControls() {
 	switch {
 	case s.field == nil || s.visit.phase != inRoom:
 		drawRow(c, c.Height-1, listControls(left, room), always)
-	case c.Width >= roomyFrom:
+	case c.Width >= wideWidth:
 		drawRow(c, c.Height-1, s.field.line(room), always)
 	default:
 		drawRow(c, c.Height-1, s.field.line(c.Width-4), nil)

@@ -17,8 +17,8 @@ type Games map[string]func() Game
 type Game interface {
 	client.Game
 
-	// Key takes a key that the session has no use for. It keeps Tab, Escape, Enter, ?, p and Ctrl-C, and while they
-	// have a use t for chat, y, g and h before a match, and the digits after one.
+	// Key takes a key that the session has no use for. The session always keeps Tab, Escape, Enter, ?, p and Ctrl-C.
+	// It keeps t if there is chat, y, g and h before a match, and the digits during a vote.
 	Key(key Key)
 	Mouse(mouse Mouse)
 	// Release lets go of all that is held or latched, as when the window loses focus or a menu opens.

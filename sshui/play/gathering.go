@@ -15,16 +15,16 @@ const hiddenInvite = "The code and the link are hidden."
 
 // gathering reports whether the room waits for its players. A server without People leaves it to the game to say.
 func (s *session) gathering() bool {
-	return !s.replaying() && (s.visit.client.People.Waiting || s.stage.gathering())
+	return !s.replaying() && (s.visit.client.People.Waiting || s.game.gathering())
 }
 
 // followGathering opens the room's screen when a wait begins, and closes it when that ends.
 func (s *session) followGathering() {
-	was := s.gathered
-	s.gathered = s.gathering()
-	if s.gathered && !was && s.overlay == noOverlay {
+	was := s.wasGathering
+	s.wasGathering = s.gathering()
+	if s.wasGathering && !was && s.overlay == noOverlay {
 		s.open(scoreboardOverlay)
-	} else if was && !s.gathered && s.overlay == scoreboardOverlay {
+	} else if was && !s.wasGathering && s.overlay == scoreboardOverlay {
 		s.open(noOverlay)
 	}
 }
@@ -74,10 +74,12 @@ func (s *session) gatheringControls() (controls []Control) {
 	return controls
 }
 
-func (s *session) lacksPlayers() bool { return s.stage.gathering() && s.visit.client.Scores.Count < 2 }
+func (s *session) lacksPlayers() bool {
+	return s.game.gathering() && s.visit.client.Scores.Count < 2
+}
 
-// awaited says what the match is waiting for.
-func (s *session) awaited() string {
+// waitReason says what the match is waiting for.
+func (s *session) waitReason() string {
 	switch v := &s.visit; {
 	case s.lacksPlayers():
 		return "A round needs a second player."
@@ -89,7 +91,7 @@ func (s *session) awaited() string {
 
 // gatheringLine is what is left of the room's screen while the players warm up under it.
 func (s *session) gatheringLine() line {
-	l := line{normal(s.awaited())}
+	l := line{normal(s.waitReason())}
 	for _, more := range []line{{bright("  tab"), quiet(" invite")}, {quiet("  " + s.readyCount())}} {
 		if l.width()+more.width() <= s.canvas.Width {
 			l = append(l, more...)
@@ -130,7 +132,7 @@ func (s *session) gatheringPanel() panel {
 	width := min(leftWidth, c.Width-panelMargins)
 	keys := flow(controlPieces(append(s.gatheringControls(),
 		Control{"h", pick(s.codeHidden, "show", "hide") + " the code"}, Control{"tab", "run about"})), width)
-	lines := slices.Concat(players, s.watchers(width), []line{nil, {normal(s.awaited())}}, keys)
+	lines := slices.Concat(players, s.watchers(width), []line{nil, {normal(s.waitReason())}}, keys)
 	invite := paragraph(c, s.shownInvite(), canvas.Warn)
 	if !s.codeHidden {
 		lines = beside(lines, s.qr.of(s.invite, c.Width-panelMargins-gutter-widest(lines), c.Height-panelRows-len(invite)))

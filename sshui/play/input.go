@@ -16,12 +16,12 @@ var buttons = map[uv.MouseButton]Button{
 func (s *session) handle(event uv.Event) {
 	switch event := event.(type) {
 	case uv.CursorPositionEvent:
-		s.screen.pacer.hear(event)
+		s.screen.pacer.takeAnswer(event)
 	case uv.KeyboardEnhancementsEvent:
 		s.scene.Releases = event.SupportsKeyReleases()
-		s.stage.release()
+		s.game.release()
 	case uv.BlurEvent:
-		s.stage.release()
+		s.game.release()
 		s.closeHeldScoreboard()
 	case uv.PasteEvent:
 		if s.field != nil {
@@ -33,17 +33,17 @@ func (s *session) handle(event uv.Event) {
 		if event.Code == uv.KeyTab {
 			s.closeHeldScoreboard()
 		}
-		s.pass(uv.Key(event), Up)
+		s.passKey(uv.Key(event), Up)
 	case uv.MouseClickEvent, uv.MouseWheelEvent:
-		s.point(event.(uv.MouseEvent).Mouse(), Down)
+		s.passMouse(event.(uv.MouseEvent).Mouse(), Down)
 	case uv.MouseReleaseEvent:
-		s.point(event.Mouse(), Up)
+		s.passMouse(event.Mouse(), Up)
 	case uv.MouseMotionEvent:
-		s.point(event.Mouse(), Moved)
+		s.passMouse(event.Mouse(), Moved)
 	}
 }
 
-// nameOf goes by the key's place, whatever the modifiers.
+// nameOf names a key by its place on the keyboard, whatever the modifiers.
 func nameOf(key uv.Key) string {
 	if key.Text == "?" { // which has no place of its own
 		return "?"
@@ -63,46 +63,46 @@ func (s *session) press(key uv.Key) {
 	case control || key.Mod.Contains(uv.ModAlt):
 	case tooSmall(&s.canvas): // nobody should restart a match that they cannot see
 		s.leaving = name == "q" || name == "esc"
-	case kept[name] && key.IsRepeat:
+	case sessionKeys[name] && key.IsRepeat:
 	case s.visit.phase != inRoom:
 		s.pressOutside(name)
 	case s.overlay == menuOverlay:
 		s.pressInMenu(name)
 	case s.replaying() && s.pressInReplay(name):
-	case kept[name]:
-		s.pressKept(name)
+	case sessionKeys[name]:
+		s.pressSessionKey(name)
 	case key.IsRepeat:
-		s.pass(key, Repeat)
+		s.passKey(key, Repeat)
 	case name == "t" && s.canChat():
 		s.startChatting()
 	case s.gathering() && s.pressInGathering(name):
-	case s.mayVote() && s.pressToVote(name):
+	case s.canVote() && s.pressToVote(name):
 	default:
 		if key.Text != "" || slices.Contains([]string{"left", "right", "up", "down"}, name) { // not a bare Shift
 			s.leaveRoomScreen()
 		}
-		s.pass(key, Down)
+		s.passKey(key, Down)
 	}
 }
 
-// kept are the keys that no game gets.
-var kept = map[string]bool{"tab": true, "esc": true, "enter": true, "?": true, "p": true}
+// sessionKeys are the keys that no game gets.
+var sessionKeys = map[string]bool{"tab": true, "esc": true, "enter": true, "?": true, "p": true}
 
 func (s *session) pressOutside(name string) {
-	if name == "enter" && s.visit.phase == stranded {
+	if name == "enter" && s.visit.phase == awaitingRetry {
 		s.visit.retry(s.now())
 	}
 	s.leaving = name == "esc"
 }
 
-func (s *session) pressKept(name string) {
+func (s *session) pressSessionKey(name string) {
 	v := &s.visit
 	switch {
 	case name == "tab":
 		s.toggle(scoreboardOverlay)
 	case name == "?":
 		s.toggle(helpOverlay)
-	case name == "esc" && (s.overlay == noOverlay || s.overlay == scoreboardOverlay && s.gathered):
+	case name == "esc" && (s.overlay == noOverlay || s.overlay == scoreboardOverlay && s.wasGathering):
 		s.open(menuOverlay)
 	case name == "esc" || name == "enter" && s.overlay == helpOverlay:
 		s.open(noOverlay)
@@ -119,7 +119,7 @@ func (s *session) pressKept(name string) {
 	}
 }
 
-// leaveRoomScreen is for a player who has begun to run about.
+// leaveRoomScreen closes the warm-up panel, for a player who has begun to move.
 func (s *session) leaveRoomScreen() {
 	if s.gathering() && s.overlay == scoreboardOverlay {
 		s.open(noOverlay)
@@ -134,12 +134,12 @@ func (s *session) toggle(o overlay) {
 }
 
 func (s *session) closeHeldScoreboard() {
-	if s.scene.Releases && s.overlay == scoreboardOverlay && !s.gathered {
+	if s.scene.Releases && s.overlay == scoreboardOverlay && !s.wasGathering {
 		s.open(noOverlay)
 	}
 }
 
-// togglePause also starts a game that gathers. The room tells one who may not.
+// togglePause also starts a game that gathers. The room refuses a player who may not do either.
 func (s *session) togglePause() {
 	if s.visit.client.Room.Paused || s.gathering() {
 		s.visit.control(protocol.ActionResume, "")
@@ -153,17 +153,17 @@ func (s *session) inGame() bool {
 	return s.visit.phase == inRoom && s.overlay <= scoreboardOverlay && s.field == nil && !tooSmall(&s.canvas)
 }
 
-func (s *session) pass(key uv.Key, motion Motion) {
-	if name := nameOf(key); s.inGame() && !kept[name] {
-		s.stage.Key(Key{Name: name, Shift: key.Mod.Contains(uv.ModShift), Motion: motion, At: s.now()})
+func (s *session) passKey(key uv.Key, motion Motion) {
+	if name := nameOf(key); s.inGame() && !sessionKeys[name] {
+		s.game.Key(Key{Name: name, Shift: key.Mod.Contains(uv.ModShift), Motion: motion, At: s.now()})
 	}
 }
 
-func (s *session) point(mouse uv.Mouse, motion Motion) {
+func (s *session) passMouse(mouse uv.Mouse, motion Motion) {
 	if s.inGame() && s.replaying() && mouse.Y == 0 && mouse.Button == uv.MouseLeft && motion != Up {
 		s.clickTrack(mouse.X)
 	} else if button, known := buttons[mouse.Button]; s.inGame() && (known || motion == Moved) {
 		x, y := min(max(mouse.X, 0), s.canvas.Width-1), min(max(mouse.Y, 0), s.canvas.Height-1)
-		s.stage.Mouse(Mouse{X: x, Y: y, Motion: motion, Button: button, At: s.now()})
+		s.game.Mouse(Mouse{X: x, Y: y, Motion: motion, Button: button, At: s.now()})
 	}
 }

@@ -12,14 +12,14 @@ import (
 
 // What the menu offers.
 
-func does(label string, do func()) item { return item{label: label, do: func(string) { do() }} }
+func simpleItem(label string, do func()) item { return item{label: label, do: func(string) { do() }} }
 
-func (s *session) asks(label string, action protocol.Action) item {
-	return does(label, func() { s.visit.control(action, "") })
+func (s *session) controlItem(label string, action protocol.Action) item {
+	return simpleItem(label, func() { s.visit.control(action, "") })
 }
 
-// chooses returns an item whose option, after a prefix, is an action's argument.
-func (s *session) chooses(label, value string, options []string, action protocol.Action, prefix string) item {
+// choiceItem returns an item whose option, after a prefix, is an action's argument.
+func (s *session) choiceItem(label, value string, options []string, action protocol.Action, prefix string) item {
 	return item{label: label, value: value, options: options, do: func(option string) {
 		s.visit.control(action, prefix+option)
 	}}
@@ -28,39 +28,39 @@ func (s *session) chooses(label, value string, options []string, action protocol
 func (s *session) mainItems() []item {
 	v := &s.visit
 	items := []item{
-		does("Back to the game", func() {}),
-		does("Copy the invite link", func() { s.copy(s.invite) }),
-		does(pick(s.codeHidden, "Show", "Hide")+" the code and link", func() { s.codeHidden = !s.codeHidden }),
+		simpleItem("Back to the game", func() {}),
+		simpleItem("Copy the invite link", func() { s.copy(s.invite) }),
+		simpleItem(pick(s.codeHidden, "Show", "Hide")+" the code and link", func() { s.codeHidden = !s.codeHidden }),
 	}
 	if v.seated() || v.client.People.Self().Line > 0 {
-		items = append(items, s.asks("Watch", protocol.ActionWatch))
+		items = append(items, s.controlItem("Watch", protocol.ActionWatch))
 	} else {
-		items = append(items, s.asks("Take a seat", protocol.ActionPlay))
+		items = append(items, s.controlItem("Take a seat", protocol.ActionPlay))
 	}
 	if link := s.replayLink(); link != "" {
-		items = append(items, does("Copy the replay's link", func() { s.copy(link) }))
+		items = append(items, simpleItem("Copy the replay's link", func() { s.copy(link) }))
 	}
-	if s.mayVote() {
-		items = append(items, s.chooses("Vote for", v.client.People.Self().Vote, s.candidates(), protocol.ActionVote, ""))
+	if s.canVote() {
+		items = append(items, s.choiceItem("Vote for", v.client.People.Self().Vote, s.candidates(), protocol.ActionVote, ""))
 	}
 	if v.has(protocol.FeaturePeople) {
 		items = append(items, item{label: "People…", opens: &page{"People", (*session).peopleItems}})
 	}
 	if v.hosts() {
 		pause := pick(v.client.Room.Paused, "Resume", pick(s.gathering(), "Start the match", "Pause"))
-		items = append(items, does(pause, s.togglePause), s.asks("Start again", protocol.ActionRestart),
-			s.chooses("Arena", string(v.client.Room.Arena), v.arenas(), protocol.ActionRestart, ""))
+		items = append(items, simpleItem(pause, s.togglePause), s.controlItem("Start again", protocol.ActionRestart),
+			s.choiceItem("Arena", string(v.client.Room.Arena), v.arenas(), protocol.ActionRestart, ""))
 	}
 	if v.owns() {
 		items = append(items, item{label: "The room…", opens: &page{"The room", (*session).ownerItems}})
 	}
-	return append(items, does("Leave", func() { s.leaving = true }))
+	return append(items, simpleItem("Leave", func() { s.leaving = true }))
 }
 
 func (s *session) ownerItems() []item {
 	v, room := &s.visit, &s.visit.client.Room
 	sets := func(label, key, value string, options []string) item {
-		return s.chooses(label, value, options, protocol.ActionSet, key+" ")
+		return s.choiceItem(label, value, options, protocol.ActionSet, key+" ")
 	}
 	counts := []string{"0"} // filling up to one player is the same as having no bots
 	for n := 2; n <= protocol.MaxSeats; n++ {
@@ -68,7 +68,7 @@ func (s *session) ownerItems() []item {
 	}
 	modes := labels(room.Modes[:room.ModeCount], func(mode []byte) string { return string(mode) })
 	items := []item{
-		does("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
+		simpleItem("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
 		sets("Mode", "mode", string(room.Mode), modes),
 	}
 	noBots := func(row protocol.Setting) bool { return row.Key == "bots" && !row.Heeded }
@@ -82,20 +82,20 @@ func (s *session) ownerItems() []item {
 		}
 	}
 	if len(v.client.Standings.Rows) > 0 {
-		items = append(items, s.asks("Reset the standings", protocol.ActionResetStandings))
+		items = append(items, s.controlItem("Reset the standings", protocol.ActionResetStandings))
 	}
 	return items
 }
 
 func (s *session) peopleItems() []item {
 	v := &s.visit
-	items := []item{does("Change your name", func() {
+	items := []item{simpleItem("Change your name", func() {
 		s.startTyping(field{"Your name:", v.client.People.Self().Name, names.MaxLength, names.MaxBytes,
 			func(name string) { v.control(protocol.ActionRename, name) }})
 	})}
 	if v.isOn("chat") {
 		items = append(items,
-			does(pick(s.chat.hiddenAll, "Show chat", "Hide all chat"), func() { s.chat.hiddenAll = !s.chat.hiddenAll }))
+			simpleItem(pick(s.chat.hiddenAll, "Show chat", "Hide all chat"), func() { s.chat.hiddenAll = !s.chat.hiddenAll }))
 	}
 	for _, p := range v.client.People.Rows {
 		if choices := s.choicesAbout(p); len(choices) > 0 {
@@ -118,10 +118,11 @@ func (s *session) choicesAbout(p protocol.Person) (choices []item) {
 		return nil
 	}
 	asks := func(label string, action protocol.Action, argument string) {
-		choices = append(choices, does(label, func() { v.control(action, argument) }))
+		choices = append(choices, simpleItem(label, func() { v.control(action, argument) }))
 	}
 	if hidden := s.chat.hidden[p.ID]; v.isOn("chat") {
-		choices = append(choices, does(pick(hidden, "show chat", "hide chat"), func() { s.chat.hidden[p.ID] = !hidden }))
+		toggle := func() { s.chat.hidden[p.ID] = !hidden }
+		choices = append(choices, simpleItem(pick(hidden, "show chat", "hide chat"), toggle))
 	}
 	if !v.owns() {
 		return choices

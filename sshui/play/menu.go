@@ -46,7 +46,7 @@ func labels[T any](things []T, nameOf func(T) string) (all []string) {
 }
 
 func (s *session) copy(link string) {
-	s.screen.aside = ansi.SetSystemClipboard(link)
+	s.screen.clipboard = ansi.SetSystemClipboard(link)
 	s.notify("Copied, if your terminal allows it" + pick(s.codeHidden, ".", ": "+link))
 }
 
@@ -64,17 +64,23 @@ func (s *session) pressInMenu(key string) {
 	at := s.menu.place(items)
 	chosen := items[at]
 	option := cmp.Or(s.menu.picked, chosen.shown())
-	by := 1
-	if key == "up" || key == "w" || key == "k" || key == "left" || key == "a" || key == "h" {
-		by = -1
-	}
-	switch key {
-	case "up", "w", "k", "down", "s", "j":
+	move := func(by int) {
 		s.menu = menu{page: s.menu.page, chosen: items[(at+by+len(items))%len(items)].label}
-	case "left", "a", "h", "right", "d", "l":
+	}
+	change := func(by int) {
 		if n := len(chosen.options); n > 0 {
 			s.menu.picked = chosen.options[(max(slices.Index(chosen.options, option), 0)+by+n)%n]
 		}
+	}
+	switch key {
+	case "up", "w", "k":
+		move(-1)
+	case "down", "s", "j":
+		move(1)
+	case "left", "a", "h":
+		change(-1)
+	case "right", "d", "l":
+		change(1)
 	case "enter":
 		if chosen.opens != nil {
 			s.menu = menu{page: chosen.opens}

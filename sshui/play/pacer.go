@@ -11,9 +11,9 @@ import (
 const (
 	// maxUnanswered frames keep the full rate up to a round trip of 200 ms, and are all that a stall can pile up.
 	maxUnanswered = 6
-	// numbers is how many a query can have: more than can be unanswered at once.
-	numbers = 8
-	// queryRow is the second, since on the first an answer reads like F3.
+	// Queries are numbered modulo queryNumbers, which is more than can be unanswered at once.
+	queryNumbers = 8
+	// queryRow is the second, since an answer from the first has the same bytes as the key F3.
 	queryRow = 1
 	// askAgainAfter this long without an answer, in case they were lost.
 	askAgainAfter = time.Second
@@ -28,7 +28,7 @@ type pacer struct {
 	answers         bool // some terminals never do, and get whatever they will take
 	asked, answered int
 	askedAt         time.Duration
-	openAt          time.Duration // when it was last seen to be
+	openAt          time.Duration // when another frame could last be sent
 }
 
 // open reports whether another frame may be sent.
@@ -49,7 +49,7 @@ func (p *pacer) settled() bool { return p.asked == p.answered }
 func (p *pacer) appendQuery(dst []byte, now time.Duration) []byte {
 	if p.answers || p.asked == 0 {
 		p.asked++
-		return p.appendLast(dst, now)
+		return p.appendAsk(dst, now)
 	}
 	return p.appendReminder(dst, now)
 }
@@ -59,19 +59,19 @@ func (p *pacer) appendReminder(dst []byte, now time.Duration) []byte {
 	if now-p.askedAt < askAgainAfter {
 		return dst
 	}
-	return p.appendLast(dst, now)
+	return p.appendAsk(dst, now)
 }
 
-func (p *pacer) appendLast(dst []byte, now time.Duration) []byte {
+func (p *pacer) appendAsk(dst []byte, now time.Duration) []byte {
 	p.askedAt = now
 	dst = strconv.AppendInt(append(dst, "\x1b["...), queryRow+1, 10)
-	dst = strconv.AppendInt(append(dst, ';'), int64(p.asked%numbers+1), 10)
+	dst = strconv.AppendInt(append(dst, ';'), int64(p.asked%queryNumbers+1), 10)
 	return append(dst, "H"+ansi.RequestCursorPositionReport...)
 }
 
-func (p *pacer) hear(answer uv.CursorPositionEvent) {
+func (p *pacer) takeAnswer(answer uv.CursorPositionEvent) {
 	for n := p.answered + 1; n <= p.asked; n++ {
-		if answer.Y == queryRow && answer.X == n%numbers {
+		if answer.Y == queryRow && answer.X == n%queryNumbers {
 			p.answers, p.answered = true, n
 			return
 		}

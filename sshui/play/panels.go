@@ -16,9 +16,9 @@ func (s *session) outsidePanel() panel {
 	}
 	next := line{quiet("One moment.")}
 	switch {
-	case v.phase == stranded && v.foundFull():
+	case v.phase == awaitingRetry && v.foundFull():
 		p.title, next = "Full", line{bright("enter"), quiet(" watch")}
-	case v.phase == stranded:
+	case v.phase == awaitingRetry:
 		p.title, next = "Disconnected", line{bright("enter"), quiet(" try again")}
 	case v.phase == rejoining:
 		p.title, next = "Reconnecting", line{quiet("Trying to get back in.")}

@@ -37,11 +37,12 @@ func (p *playback) reconnected() {
 	p.toldSpeed, p.toldPaused, p.seekDue, p.seeking = normalSpeed, false, p.at > 0, false
 }
 
-func (p *playback) hear(progress protocol.Progress) {
+func (p *playback) takeProgress(progress protocol.Progress) {
 	p.length = time.Duration(progress.LengthMs) * time.Millisecond
 	if p.settled() {
-		p.at = min(time.Duration(progress.AtMs)*time.Millisecond, p.length)
+		p.at = time.Duration(progress.AtMs) * time.Millisecond
 	}
+	p.at = min(p.at, p.length)
 }
 
 func (p *playback) settled() bool { return !p.seekDue && !p.seeking }
@@ -67,9 +68,9 @@ func (p *playback) togglePause() {
 	}
 }
 
-// tell sends one of the things that the server has yet to hear. A seek goes before a resume, which at the end would
+// sendNext sends one of the things that the server has yet to hear. A seek goes before a resume, which at the end would
 // start the replay again.
-func (p *playback) tell(now time.Duration, control func(protocol.Action, string)) {
+func (p *playback) sendNext(now time.Duration, control func(protocol.Action, string)) {
 	switch {
 	case now < p.nextAt:
 		return

@@ -70,8 +70,8 @@ func (s *session) drawProgress() {
 	const margins = 4 // of the row, and between its parts
 	p, c := &s.playback, &s.canvas
 	title := line{bright("Replay")}
-	if c.Width >= roomyFrom {
-		title = append(title, s.whereabouts()[1:]...)
+	if c.Width >= wideWidth {
+		title = append(title, s.roomLine()[1:]...)
 	}
 	state, length := fmt.Sprintf("%gx", float64(p.speed)/normalSpeed), minutes(p.length)
 	if p.ended() {

@@ -20,11 +20,11 @@ func replaying(cutShort bool) func(*rig, *Config) {
 				r.t.Fatal(err)
 			}
 		}
-		kept, err := store.Open(r.t.TempDir(), 1<<20)
+		sessionKeys, err := store.Open(r.t.TempDir(), 1<<20)
 		must(err)
-		r.t.Cleanup(func() { must(kept.Close()) })
+		r.t.Cleanup(func() { must(sessionKeys.Close()) })
 		r.lobby, err = lobby.New(lobby.Config{
-			Modes: r.lobby.Modes(), Open: &lobby.Settings{Minutes: 1}, MaxRooms: 1, RoomsPerAddress: 1, Store: kept,
+			Modes: r.lobby.Modes(), Open: &lobby.Settings{Minutes: 1}, MaxRooms: 1, RoomsPerAddress: 1, Store: sessionKeys,
 			PublicURL: "http://play.example",
 		}, time.Now())
 		must(err)
@@ -110,4 +110,16 @@ func TestAHeldKeySeeksWithinTheServersLimit(t *testing.T) {
 		r.typed(endKey)
 		r.expectAt(`Cut short`)
 	}, replaying(true))
+}
+
+func TestAReplayThatShrinksDuringASeekIsStillDrawn(t *testing.T) {
+	s := session{playback: newPlayback()}
+	s.canvas.Resize(minWidth, minHeight)
+	s.playback.takeProgress(protocol.Progress{LengthMs: 60_000})
+	s.playback.seek(50 * time.Second)
+	s.playback.takeProgress(protocol.Progress{LengthMs: 10_000})
+	s.drawProgress()
+	if s.playback.at != 10*time.Second {
+		t.Errorf("it is at %v", s.playback.at)
+	}
 }

@@ -15,7 +15,7 @@ func (s *session) result(table, below []line) (_, _ []line) {
 	width := c.Width - panelMargins
 	if seconds := client.Scores.Seconds; seconds > 0 {
 		next := fmt.Sprintf("The next match starts in %d s.", seconds)
-		below = append(append(below, nil, line{quiet(next + pick(s.mayVote(), " Vote:", ""))}), flow(s.ballot(), width)...)
+		below = append(append(below, nil, line{quiet(next + pick(s.canVote(), " Vote:", ""))}), flow(s.ballot(), width)...)
 	}
 	if link := s.replayLink(); link != "" {
 		below = slices.Concat(below,
@@ -32,7 +32,7 @@ func (s *session) result(table, below []line) (_, _ []line) {
 
 func (s *session) replayLink() string { return safe([]byte(s.visit.client.Standings.Replay)) }
 
-// standings begins with its headings, unless there are none.
+// standings begins with its headings, and is empty if there are no standings.
 func (s *session) standings() (lines []line) {
 	const nameWidth = 16
 	columns := func(name string, matches, wins, score any) string {
@@ -49,7 +49,7 @@ func (s *session) standings() (lines []line) {
 	return lines
 }
 
-func (s *session) mayVote() bool {
+func (s *session) canVote() bool {
 	v := &s.visit
 	return v.has(protocol.FeaturePeople) && v.client.Scores.Over && v.client.Scores.Seconds > 0 && !s.replaying() &&
 		(v.seated() || v.client.People.Self().Line > 0)
@@ -66,7 +66,7 @@ func (s *session) candidates() []string {
 const maxBallot = 9
 
 func (s *session) ballot() (pieces []line) {
-	if !s.mayVote() {
+	if !s.canVote() {
 		return nil
 	}
 	people, arenas := &s.visit.client.People, s.candidates()

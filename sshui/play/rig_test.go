@@ -274,18 +274,18 @@ type probe struct {
 	gathering        bool
 }
 
-func (p *probe) note(change func()) {
+func (p *probe) remember(change func()) {
 	p.rig.Lock()
 	defer p.rig.Unlock()
 	change()
 }
 
 func (p *probe) input(parts ...any) {
-	p.note(func() { p.inputs = append(p.inputs, strings.TrimSpace(fmt.Sprintln(parts...))) })
+	p.remember(func() { p.inputs = append(p.inputs, strings.TrimSpace(fmt.Sprintln(parts...))) })
 }
 
 func (p *probe) Command(number uint32, view protocol.Moment) protocol.Command {
-	p.note(func() { p.commands++ })
+	p.remember(func() { p.commands++ })
 	return p.Predictor.Command(number, view)
 }
 
@@ -296,12 +296,12 @@ func (*probe) Controls(*Scene) []Control { return []Control{{"wasd", "go"}} }
 func (*probe) Columns() (_, _ string)    { return "SCORE", "DEATHS" }
 
 func (p *probe) Gathering() (gathering bool) {
-	p.note(func() { gathering = p.gathering })
+	p.remember(func() { gathering = p.gathering })
 	return gathering
 }
 
 func (p *probe) Draw(c *canvas.Canvas, scene *Scene) {
-	p.note(func() {
+	p.remember(func() {
 		if p.frames, p.releases = p.frames+1, scene.Releases; p.faulty {
 			panic("a fault")
 		}

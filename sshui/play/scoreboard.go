@@ -15,8 +15,8 @@ const nameCells = 22
 
 func nameToShow(name string) string { return plain.Clip(name, names.MaxLength) }
 
-// learnNames takes them from Scores, which has only their stand-ins, and People.
-func (s *session) learnNames() {
+// updateNames fills in the scene's names. Scores has only their ASCII aliases, which People translates.
+func (s *session) updateNames() {
 	c := s.visit.client
 	s.scene.Names, s.scene.Teams = [protocol.MaxSeats]string{}, len(c.People.Teams)
 	for _, row := range c.Scores.Rows[:c.Scores.Count] {
@@ -32,7 +32,7 @@ func (s *session) learnNames() {
 func (s *session) rowsInOrder() []protocol.ScoreRow {
 	c := s.visit.client
 	team := func(row protocol.ScoreRow) int { return protocol.TeamOf(row.Seat, max(s.scene.Teams, 1)) }
-	place := func(row protocol.ScoreRow) uint8 { return c.People.InSeat(row.Seat).Place - 1 } // none is last
+	place := func(row protocol.ScoreRow) uint8 { return c.People.InSeat(row.Seat).Place - 1 } // 0 wraps to last
 	return slices.SortedStableFunc(slices.Values(c.Scores.Rows[:c.Scores.Count]), func(a, b protocol.ScoreRow) int {
 		if s.gathering() { // or the list would shuffle as they shoot
 			return cmp.Compare(team(a), team(b))
@@ -62,7 +62,7 @@ func (s *session) teamScores() (l line) {
 	return l
 }
 
-// watchers counts them, and names those in line for a seat as far as two rows go.
+// watchers counts the spectators, and names those in line for a seat as far as two rows go.
 func (s *session) watchers(width int) []line {
 	c := s.visit.client
 	if c.Scores.Spectators == 0 {
@@ -86,11 +86,11 @@ func (s *session) scoreTable(withPings bool) []line {
 	for _, row := range client.Pings.Rows[:client.Pings.Count] {
 		pings[row.Seat] = fmt.Sprintf("%d ms", row.RoundTripMs)
 	}
-	columns := func(name string, score, deaths any, ping, note string) string {
+	columns := func(name string, score, deaths any, ping, remember string) string {
 		text := fmt.Sprintf("%s %5v %6v", padded(name, nameCells), score, deaths)
-		return text + pick(withPings, fmt.Sprintf(" %7s  %-4s", ping, note), "")
+		return text + pick(withPings, fmt.Sprintf(" %7s  %-4s", ping, remember), "")
 	}
-	score, deaths := s.stage.Columns()
+	score, deaths := s.game.Columns()
 	lines := []line{{quiet("  " + columns("", score, deaths, "PING", ""))}}
 	for _, row := range s.rowsInOrder() {
 		text := columns(s.scene.Names[row.Seat], row.Score, row.Deaths,
@@ -104,7 +104,7 @@ func (s *session) scoreTable(withPings bool) []line {
 func (s *session) scoreboard() panel {
 	c, scores := &s.canvas, &s.visit.client.Scores
 	result := scores.Over && !s.replaying()
-	p := panel{s.verdict(), s.scoreTable(!result && !s.replaying())}
+	p := panel{s.scoreboardTitle(), s.scoreTable(!result && !s.replaying())}
 	var below []line
 	if teams := s.teamScores(); teams != nil {
 		below = append(below, teams)
@@ -122,7 +122,7 @@ func (s *session) scoreboard() panel {
 	return p
 }
 
-func (s *session) verdict() string {
+func (s *session) scoreboardTitle() string {
 	switch c := s.visit.client; {
 	case !c.Scores.Over:
 		return pick(s.replayEnded(), "Cut short", "Scores")

@@ -50,10 +50,10 @@ const lastAnswerWait = 500 * time.Millisecond
 // A screen sends frames to a terminal, one at a time and on a goroutine of its own, so that the game goes on while a
 // write is stuck. No frame waits in it: one is drawn only when it can be sent.
 type screen struct {
-	terminal Terminal
-	painter  canvas.Painter
-	pacer    pacer
-	aside    string // goes with the next frame
+	terminal  Terminal
+	painter   canvas.Painter
+	pacer     pacer
+	clipboard string // a request to copy, which goes with the next frame
 
 	spare  chan []byte // holds the one buffer, while it is not being written
 	full   chan []byte
@@ -96,7 +96,7 @@ func (s *screen) show(now time.Duration, draw func() *canvas.Canvas) {
 func (s *screen) appendFrame(out []byte, c *canvas.Canvas, now time.Duration) []byte {
 	out = append(out, ansi.SetModeSynchronizedOutput...)
 	empty := len(out)
-	out, s.aside = s.painter.Append(append(out, s.aside...), c), ""
+	out, s.clipboard = s.painter.Append(append(out, s.clipboard...), c), ""
 	if len(out) == empty {
 		return out[:0]
 	}
@@ -112,7 +112,7 @@ func (s *screen) close() {
 	close(s.full)
 	s.writer.Wait()
 	s.pacer.asked++
-	last := append(s.pacer.appendLast([]byte(reportsOff), 0), grid.GiveBack...)
+	last := append(s.pacer.appendAsk([]byte(reportsOff), 0), grid.GiveBack...)
 	if _, err := s.terminal.Write(last); err != nil {
 		return
 	}
@@ -120,7 +120,7 @@ func (s *screen) close() {
 		select {
 		case event := <-s.terminal.Events():
 			if answer, ok := event.(uv.CursorPositionEvent); ok {
-				s.pacer.hear(answer)
+				s.pacer.takeAnswer(answer)
 				timeout = time.After(lastAnswerWait) // a backlog is draining
 			}
 		case <-timeout:

@@ -11,13 +11,13 @@ import (
 	"sallyport/sshui/play/canvas"
 )
 
-// beat is the time between two frames. The session's clock wakes it for nothing else: each beat takes a snapshot, makes
-// two commands and draws once.
-const beat = 2 * protocol.TickDuration
+// frameTime is the time between two frames. Each takes a snapshot, makes two commands and draws once; the session has
+// no other timer.
+const frameTime = 2 * protocol.TickDuration
 
-// firstBeat puts all of a process's sessions in step. Waking a thread costs as much as drawing a frame, and this way
+// frameEpoch puts all of a process's sessions in step. Waking a thread costs as much as drawing a frame, and this way
 // they share it.
-var firstBeat = time.Now()
+var frameEpoch = time.Now()
 
 // Config is who plays where.
 type Config struct {
@@ -37,7 +37,7 @@ type Config struct {
 type session struct {
 	config Config
 	visit  visit
-	stage  stage
+	game   activeGame
 	screen *screen
 	canvas canvas.Canvas
 	scene  Scene
@@ -52,10 +52,10 @@ type session struct {
 	notices []notice
 	leaving bool
 
-	invite     string
-	qr         qrCode
-	codeHidden bool // for a player who streams
-	gathered   bool // as of the last beat
+	invite       string
+	qr           qrCode
+	codeHidden   bool // for a player who streams
+	wasGathering bool // as of the last frame
 }
 
 // An overlay is what the player has opened over the game.
@@ -71,23 +71,25 @@ const (
 // Run plays until the player leaves, which is no error, or ctx or the stay in the room ends. However it returns, even
 // by a panic, the terminal is as it was. The error may hold a server's text.
 func Run(ctx context.Context, terminal Terminal, config Config) error {
-	s := &session{config: config, stage: stage{games: config.Games}, screen: openScreen(terminal), playback: newPlayback()}
+	s := &session{config: config, screen: openScreen(terminal), playback: newPlayback()}
+	s.game.games = config.Games
 	defer s.screen.close()
 	s.canvas.Depth, s.chat.hidden = config.Depth, map[uint16]bool{}
 	origin := time.Now()
-	origin = origin.Add(-origin.Sub(firstBeat) % beat)
+	origin = origin.Add(-origin.Sub(frameEpoch) % frameTime)
 	s.visit = visit{
 		dial: config.Dial, code: config.Code, watch: config.Watch, name: config.Name, hostToken: config.HostToken,
-		game: &s.stage, onMessage: s.hear, origin: origin, drops: rate.NewLimiter(dropsPerSecond, dropBurst),
+		game: &s.game, onMessage: s.onMessage, origin: origin, drops: rate.NewLimiter(dropsPerSecond, dropBurst),
 	}
 	defer s.visit.close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	untilBeat := func() time.Duration { return beat - s.now()%beat }
-	beats := time.NewTimer(untilBeat())
-	defer beats.Stop()
-	for s.step(ctx); !s.leaving && s.visit.phase != ended; {
+	untilFrame := func() time.Duration { return frameTime - s.now()%frameTime }
+	frames := time.NewTimer(untilFrame())
+	defer frames.Stop()
+	s.step(ctx)
+	for !s.leaving && s.visit.phase != ended {
 		select {
 		case <-ctx.Done():
 			return context.Cause(ctx)
@@ -95,12 +97,12 @@ func Run(ctx context.Context, terminal Terminal, config Config) error {
 			return fmt.Errorf("the terminal is gone: %w", err)
 		case event := <-terminal.Events():
 			s.handle(event)
-		case <-beats.C:
+		case <-frames.C:
 			s.step(ctx)
-			beats.Reset(untilBeat())
+			frames.Reset(untilFrame())
 		}
 	}
-	if s.visit.phase == ended || s.visit.phase == stranded {
+	if s.visit.phase == ended || s.visit.phase == awaitingRetry {
 		return s.visit.why
 	}
 	return nil
@@ -113,7 +115,7 @@ func (s *session) step(ctx context.Context) {
 	s.visit.step(ctx, s.now())
 	if s.visit.phase != was {
 		s.open(noOverlay)
-		s.stage.release()
+		s.game.release()
 		if was == inRoom {
 			s.playback.reconnected()
 		}
@@ -121,13 +123,13 @@ func (s *session) step(ctx context.Context) {
 	if s.visit.phase == inRoom {
 		now := s.now()
 		s.followGathering()
-		s.playback.tell(now, s.visit.control)
+		s.playback.sendNext(now, s.visit.control)
 		s.visit.client.Ping(now)
 		if s.screen.pacer.stalled(now) { // like a hidden tab, it keeps its seat and shows as away
-			s.stage.release()
+			s.game.release()
 		} else {
-			// By the time that was meant, or a late wake-up would put three commands in one frame and one in the next.
-			s.visit.client.Advance(now.Truncate(beat))
+			// The frame's planned time, or a late wake-up would put three commands in one frame and one in the next.
+			s.visit.client.Advance(now.Truncate(frameTime))
 		}
 	}
 	if s.visit.phase != ended {
@@ -135,17 +137,17 @@ func (s *session) step(ctx context.Context) {
 	}
 }
 
-// hear keeps what the screen shows of a message, so that a frame need not make it safe again.
-func (s *session) hear(heard protocol.Type) {
+// onMessage keeps what the screen shows of a message, so that a frame need not make it safe again.
+func (s *session) onMessage(heard protocol.Type) {
 	switch c := s.visit.client; heard {
 	case protocol.TypeWelcome:
 		s.playback.seeking = false
 	case protocol.TypeProgress:
-		s.playback.hear(c.Progress)
+		s.playback.takeProgress(c.Progress)
 	case protocol.TypeScores, protocol.TypePeople:
-		s.learnNames()
+		s.updateNames()
 	case protocol.TypeChat:
-		s.hearChat()
+		s.addChat()
 	case protocol.TypeNotice:
 		if c.Notice.Kind != protocol.NoticeFallback {
 			s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
@@ -163,6 +165,6 @@ func (s *session) hear(heard protocol.Type) {
 func (s *session) open(o overlay) {
 	s.overlay, s.menu = o, menu{}
 	if o > scoreboardOverlay {
-		s.stage.release()
+		s.game.release()
 	}
 }

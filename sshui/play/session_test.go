@@ -57,7 +57,7 @@ func TestAStallHoldsUpOnlyTheFrames(t *testing.T) {
 				t.Errorf("%s: %d commands a second, and %d frames", name, commands, r.game.frames-before)
 			}
 			end()
-			r.pass(askAgainAfter + 3*beat)
+			r.pass(askAgainAfter + 3*frameTime)
 			r.expect(fmt.Sprintf("command %d.", r.game.commands))
 		})
 	}

@@ -25,7 +25,7 @@ func quiet(text string) span  { return span{text, canvas.Quiet} }
 func bright(text string) span { return span{text, canvas.Warn} }
 func good(text string) span   { return span{text, canvas.Good} }
 
-// pick keeps a choice between two words within its sentence.
+// pick returns a if first is true, and otherwise b.
 func pick[T any](first bool, a, b T) T {
 	if first {
 		return a
@@ -33,10 +33,10 @@ func pick[T any](first bool, a, b T) T {
 	return b
 }
 
-// safe returns a server's text as something that can only be read.
+// safe returns a server's text without escape codes or invisible characters.
 func safe(text []byte) string { return plain.Text(string(text)) }
 
-// sentence returns an error as one.
+// sentence returns an error's text with a capital and a full stop.
 func sentence(err error) string {
 	return capitalized(strings.TrimSuffix(plain.Text(err.Error()), ".") + ".")
 }

@@ -21,7 +21,8 @@ const (
 	firstWait, longestWait = 250 * time.Millisecond, 5 * time.Second
 	// Rejoining is given up only after both of these.
 	minTries, minTrying = 5, time.Minute
-	// Getting in starts the waits afresh, so a server that lets in and drops at once could go on for ever.
+	// Drops have a limit of their own. Getting in resets the waits, so a server that lets the player in and then drops
+	// them at once would otherwise be tried for ever.
 	dropsPerSecond, dropBurst = 0.2, 20
 	// welcomeWait is as long as a server waits for a Hello.
 	welcomeWait = 10 * time.Second
@@ -56,14 +57,14 @@ const (
 	joining phase = iota
 	inRoom
 	rejoining
-	stranded // until the player says whether to try again
+	awaitingRetry // until the player says whether to try again
 	ended
 )
 
 // A visit is a player's stay in one room, over as many connections as it takes.
 type visit struct {
 	phase phase
-	why   error // it is not in the room
+	why   error // the reason that it is not in the room
 	// client is that of the last connection to get in, and nil until one has.
 	client *client.Client
 
@@ -77,13 +78,13 @@ type visit struct {
 
 	seatToken, hostToken []byte
 
-	dialing chan dialed // nil unless a Dialer is at work
-	conn    Connection
-	talker  *client.Client // conn's
-	dueAt   time.Duration  // when to dial or, with a conn, to stop waiting for its Welcome
-	tries   int
-	lostAt  time.Duration
-	drops   *rate.Limiter
+	dialing    chan dialed // nil unless a Dialer is at work
+	conn       Connection
+	connClient *client.Client // conn's
+	dueAt      time.Duration  // when to dial or, with a conn, to stop waiting for its Welcome
+	tries      int
+	lostAt     time.Duration
+	drops      *rate.Limiter
 }
 
 type dialed struct {
@@ -95,14 +96,14 @@ type dialed struct {
 func (v *visit) step(ctx context.Context, now time.Duration) {
 	switch {
 	case v.conn != nil:
-		v.listen(now)
+		v.receiveAll(now)
 	case v.dialing != nil:
 		select {
 		case d := <-v.dialing:
-			v.greet(d, now)
+			v.sendHello(d, now)
 		default:
 		}
-	case v.phase != stranded && v.phase != ended && now >= v.dueAt:
+	case v.phase != awaitingRetry && v.phase != ended && now >= v.dueAt:
 		result, code, watch := make(chan dialed, 1), v.code, v.watch
 		v.dialing = result
 		go func() {
@@ -112,7 +113,7 @@ func (v *visit) step(ctx context.Context, now time.Duration) {
 	}
 }
 
-func (v *visit) greet(d dialed, now time.Duration) {
+func (v *visit) sendHello(d dialed, now time.Duration) {
 	v.dialing = nil
 	if d.err != nil {
 		v.lose(d.err, now)
@@ -122,10 +123,10 @@ func (v *visit) greet(d dialed, now time.Duration) {
 	if v.seatToken == nil {
 		hello.Token = v.hostToken
 	}
-	v.conn, v.talker, v.dueAt = d.conn, client.New(hello, v.game, d.conn.Send), now+welcomeWait
+	v.conn, v.connClient, v.dueAt = d.conn, client.New(hello, v.game, d.conn.Send), now+welcomeWait
 }
 
-func (v *visit) listen(now time.Duration) {
+func (v *visit) receiveAll(now time.Duration) {
 	for range maxMessages {
 		msg, at, err := v.conn.Receive()
 		if err != nil {
@@ -135,7 +136,7 @@ func (v *visit) listen(now time.Duration) {
 		if msg == nil {
 			break
 		}
-		if err := v.talker.Receive(at.Sub(v.origin), msg); errors.As(err, new(*protocol.Refusal)) {
+		if err := v.connClient.Receive(at.Sub(v.origin), msg); errors.As(err, new(*protocol.Refusal)) {
 			v.lose(err, now)
 			return
 		} else if err != nil {
@@ -143,18 +144,18 @@ func (v *visit) listen(now time.Duration) {
 			v.phase, v.why = ended, err
 			return
 		}
-		v.note(protocol.TypeOf(msg))
+		v.remember(protocol.TypeOf(msg))
 	}
-	if v.talker.Lost(now) {
+	if v.connClient.Lost(now) {
 		v.lose(errSilent, now)
 	} else if v.phase != inRoom && now >= v.dueAt {
 		v.lose(errNoWelcome, now)
 	}
 }
 
-// note keeps what the next connection will need.
-func (v *visit) note(heard protocol.Type) {
-	switch c := v.talker; heard {
+// remember keeps what the next connection will need.
+func (v *visit) remember(heard protocol.Type) {
+	switch c := v.connClient; heard {
 	case protocol.TypeWelcome:
 		if v.phase != inRoom && v.seatToken != nil && v.hostToken != nil {
 			// The server may have forgotten the seat. If the token still holds, an Owner brings it back.
@@ -196,7 +197,7 @@ func (v *visit) lose(why error, now time.Duration) {
 	}
 	switch {
 	case v.foundFull():
-		v.phase = stranded
+		v.phase = awaitingRetry
 	case refusedFor(why, protocol.ReasonLocked, protocol.ReasonBanned) && !wasIn &&
 		v.seatToken != nil && v.hostToken != nil:
 		v.seatToken, v.dueAt = nil, now // the server has forgotten it, but the host token gets past both
@@ -205,9 +206,9 @@ func (v *visit) lose(why error, now time.Duration) {
 	case v.client == nil && !moved || v.code == "" || !transient(why):
 		v.phase = ended
 	case wasIn && !v.drops.AllowN(v.origin.Add(now), 1):
-		v.phase, v.why = stranded, errDropping
+		v.phase, v.why = awaitingRetry, errDropping
 	case v.tries >= minTries && now-v.lostAt >= minTrying:
-		v.phase = stranded
+		v.phase = awaitingRetry
 	default:
 		wait := min(firstWait<<min(v.tries, minTries), longestWait)
 		v.dueAt, v.tries = now+wait-rand.N(wait/2), v.tries+1
@@ -217,7 +218,7 @@ func (v *visit) lose(why error, now time.Duration) {
 // foundFull reports whether it is out for want of a seat, so that watching may still be possible.
 func (v *visit) foundFull() bool { return !v.watch && refusedFor(v.why, protocol.ReasonFull) }
 
-// retry goes on from stranded, as a spectator if the seats were all taken.
+// retry goes on from awaitingRetry, as a spectator if the seats were all taken.
 func (v *visit) retry(now time.Duration) {
 	v.watch = v.watch || v.foundFull()
 	v.phase, v.why, v.tries, v.lostAt, v.dueAt = joining, nil, 0, now, now

@@ -68,8 +68,7 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 		}
 		return Request{}, fmt.Errorf("room %s runs on its host's machine, so join it from your own: %s", status.Code, command)
 	}
-	request := Request{Arrival: lobby.Arrival{Code: status.Code, Watch: watch}, room: room}
-	request.Name, _ = play.ChooseName("", session.User) // a default is always found
+	request := Request{Arrival: lobby.Arrival{Code: status.Code, Watch: watch}, Name: defaultName(session), room: room}
 
 	actor.Operator = false // one who comes to play is a guest like any other
 	if secrets, err := room.Secrets(actor); err == nil {
@@ -82,12 +81,15 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 
 // Replay returns the request to watch a past match.
 func Replay(session *sshd.Session, played lobby.Played) Request {
-	request := Request{Arrival: lobby.Arrival{Replay: played.ID, Watch: true}, link: played.Link}
-	request.Name, _ = play.ChooseName("", session.User) // a default is always found
-	return request
+	return Request{Arrival: lobby.Arrival{Replay: played.ID, Watch: true}, Name: defaultName(session), link: played.Link}
 }
 
-// command returns the one that makes this request.
+func defaultName(session *sshd.Session) string {
+	name, _ := play.ChooseName("", session.User) // it fails only for a name that was asked for
+	return name
+}
+
+// command returns the SSH command that makes this request.
 func (q Request) command() string {
 	switch {
 	case q.Arrival.Replay != "":
@@ -114,7 +116,7 @@ func (r *Runner) Run(session *sshd.Session, request Request) error {
 	})
 	if errors.Is(err, sshd.ErrStopping) { // this client stops with it, so it cannot rejoin by itself
 		how := "run"
-		if usual, _ := play.ChooseName("", session.User); request.Name != usual { // the name brings the score back
+		if request.Name != defaultName(session) { // the name brings the score back
 			how = "run this with the same --name"
 		}
 		when := "once it is back"
@@ -126,9 +128,9 @@ func (r *Runner) Run(session *sshd.Session, request Request) error {
 	return err
 }
 
-const elsewhere = "a browser or sallyport play still gets you in"
+const otherWaysIn = "a browser or sallyport play still gets you in"
 
-// Use is for lobby.AddLimit.
+// Use returns how many of the places are taken, for lobby.AddLimit.
 func (r *Runner) Use() lobby.Limit {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -150,13 +152,13 @@ func (r *Runner) enter(session *sshd.Session, arrival lobby.Arrival) (leave func
 	defer r.mu.Unlock()
 	switch {
 	case r.Places == 0:
-		return nil, errors.New("this server runs no games over SSH; " + elsewhere)
+		return nil, errors.New("this server runs no games over SSH; " + otherWaysIn)
 	case len(counted.From(session.Address)) >= r.PerAddress && !r.Lobby.Allows(session.Address):
 		return nil, refuse("address-limit",
 			fmt.Sprintf("too many are in a game from your address (the limit is %d)", r.PerAddress), lobby.RemedyAllow)
 	case r.players.Len()+r.watchers.Len() >= r.Places:
 		return nil, refuse("terminal-limit",
-			fmt.Sprintf("too many are in a game over SSH (the limit is %d); %s", r.Places, elsewhere),
+			fmt.Sprintf("too many are in a game over SSH (the limit is %d); %s", r.Places, otherWaysIn),
 			"An operator can raise --terminal-players.")
 	}
 	counted.Add(session.Address, session)

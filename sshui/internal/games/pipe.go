@@ -21,9 +21,25 @@ type pipe struct {
 	toClient chan arrival
 	life     context.Context
 	end      context.CancelCauseFunc
+	delay    pingDelay
+}
 
-	echo    func() // takes a round trip to the player
-	echoing atomic.Bool
+// A pingDelay adds the player's own round trip to a Ping, which a client that runs on the server would not measure.
+type pingDelay struct {
+	echo func() // takes a round trip to the player
+	busy atomic.Bool
+}
+
+// after calls send after a round trip. While one is under way, it drops the call.
+func (d *pingDelay) after(send func()) {
+	if d.busy.Swap(true) {
+		return
+	}
+	go func() {
+		d.echo()
+		d.busy.Store(false)
+		send()
+	}()
 }
 
 type arrival struct {
@@ -38,7 +54,8 @@ type (
 )
 
 func newPipe(echo func()) (roomEnd, clientEnd) {
-	p := &pipe{toRoom: make(chan []byte, pipeQueue), toClient: make(chan arrival, pipeQueue), echo: echo}
+	p := &pipe{toRoom: make(chan []byte, pipeQueue), toClient: make(chan arrival, pipeQueue)}
+	p.delay.echo = echo
 	p.life, p.end = context.WithCancelCause(context.Background())
 	return roomEnd{p}, clientEnd{p}
 }
@@ -76,12 +93,8 @@ func (p clientEnd) Receive() (msg []byte, at time.Time, err error) {
 
 // Send holds back the answer to a Ping for a round trip to the player, which makes that the ping that everybody sees.
 func (p clientEnd) Send(msg []byte) {
-	if pong, isPing := protocol.AppendEcho(nil, msg); isPing && !p.echoing.Swap(true) {
-		go func() {
-			p.echo()
-			p.echoing.Store(false)
-			roomEnd(p).Send(pong)
-		}()
+	if pong, isPing := protocol.AppendEcho(nil, msg); isPing {
+		p.delay.after(func() { roomEnd(p).Send(pong) })
 	}
 	select {
 	case p.toRoom <- bytes.Clone(msg):

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"net/netip"
-	"sync/atomic"
 
 	"sallyport/lobby"
 	"sallyport/protocol"
@@ -27,7 +26,7 @@ func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
 			if err != nil {
 				return nil, err
 			}
-			return &detour{Connection: connection, echo: session.Echo}, nil
+			return &remoteConn{Connection: connection, delay: pingDelay{echo: session.Echo}}, nil
 		}
 		arrival := request.Arrival
 		arrival.Address, arrival.Watch = session.Address, watch
@@ -39,23 +38,18 @@ func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
 
 func runsElsewhere(room *lobby.Status) bool { return room.Node != "" && !room.Closed }
 
-// A detour is a connection to another node, for a player who is further away still.
-type detour struct {
+// A remoteConn is a connection to a room on another node.
+type remoteConn struct {
 	play.Connection
-	echo    func() // takes a round trip to the player
-	echoing atomic.Bool
+	delay pingDelay
 }
 
 // Send holds a Ping back for a round trip to the player, so that its answer has gone the whole way.
-func (d *detour) Send(msg []byte) {
+func (c *remoteConn) Send(msg []byte) {
 	if protocol.TypeOf(msg) != protocol.TypePing {
-		d.Connection.Send(msg)
-	} else if !d.echoing.Swap(true) {
-		ping := bytes.Clone(msg)
-		go func() {
-			d.echo()
-			d.echoing.Store(false)
-			d.Connection.Send(ping)
-		}()
+		c.Connection.Send(msg)
+		return
 	}
+	ping := bytes.Clone(msg)
+	c.delay.after(func() { c.Connection.Send(ping) })
 }

@@ -8,7 +8,7 @@ import (
 
 func TestAPingToAnotherNodeGoesByThePlayer(t *testing.T) {
 	sent, echoed := make(sink, 3), make(chan struct{})
-	d := &detour{Connection: recorder{sink: sent}, echo: func() { <-echoed }}
+	d := &remoteConn{Connection: recorder{sink: sent}, delay: pingDelay{echo: func() { <-echoed }}}
 	d.Send((&protocol.Ping{}).Append(nil))
 	d.Send((&protocol.Control{}).Append(nil))
 	if first := <-sent; first != protocol.TypeControl {

@@ -30,7 +30,7 @@ const (
 // A File is safe for concurrent use. While it is missing it has no keys. While it cannot be read, or a read hangs, it
 // has the keys last read.
 //
-// Hold and Unused read it whole, since neither its size nor its time need change when a key is replaced.
+// Hold and Unused read it again, since neither its size nor its time need change when a key is replaced.
 type File struct {
 	path string
 	log  *slog.Logger
@@ -41,7 +41,7 @@ type File struct {
 	reading context.Context // of the read under way, if any; it ends with the read, or after readWait
 	content []byte
 	failure string // why the last read failed
-	hadKeys bool   // ever
+	hadKeys bool   // at any time since Open
 	holds   map[*hold]struct{}
 }
 
@@ -119,7 +119,8 @@ func (f *File) Hold(ctx context.Context, fingerprint string, removed func()) boo
 
 // Watch follows the file until ctx ends.
 func (f *File) Watch(ctx context.Context) {
-	for ticks := time.Tick(watchInterval); ; {
+	ticks := time.Tick(watchInterval)
+	for {
 		select {
 		case <-ctx.Done():
 			return

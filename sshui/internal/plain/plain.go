@@ -8,9 +8,9 @@ import (
 	"sallyport/protocol/names"
 )
 
-// Text returns s as one line that can only be read: escape codes, line breaks, direction marks, other invisible
-// characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with, stay. So
-// does the left-to-right mark, and text in a right-to-left script gets one at its end.
+// Text returns s as one line that cannot control a terminal: escape codes, line breaks, direction marks, other
+// invisible characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with,
+// stay. So does the left-to-right mark, and text in a right-to-left script gets one at its end.
 func Text(s string) string { return names.Isolate(Part(s)) }
 
 // Part is Text without that mark, for what is not yet whole, such as a key that is typed.

@@ -45,17 +45,17 @@ func (s *Server) addConn(c *conn) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	limits := s.cfg.Limits
-	crowded := len(s.conns.counted.From(c.address)) >= limits.ConnsPerAddress && !s.lifted(c.address)
+	addressFull := len(s.conns.counted.From(c.address)) >= limits.ConnsPerAddress && !s.lifted(c.address)
 	switch {
 	case s.serving.Err() != nil:
 		return ErrStopping
-	case crowded:
+	case addressFull:
 		c.overLimit = fmt.Errorf("too many connections from your address (the limit is %d)", limits.ConnsPerAddress)
 	case s.conns.counted.Len() >= limits.Conns:
 		c.overLimit = fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
 	}
 	if c.overLimit != nil && s.cfg.Refused != nil {
-		s.cfg.Refused(c.address, c.overLimit, crowded)
+		s.cfg.Refused(c.address, c.overLimit, addressFull)
 	}
 	switch {
 	case c.overLimit == nil:
@@ -112,16 +112,16 @@ func banner(ctx ssh.Context) string {
 	return ""
 }
 
-// takesKey is also asked about keys that are offered and never proved, so it must remember nothing.
-func (s *Server) takesKey(ctx ssh.Context, key ssh.PublicKey) bool {
-	return (connOf(ctx).overLimit == nil || s.isOperator(key)) && s.settleTouch(ctx, key)
+// acceptsKey is also asked about keys that are offered and never proved, so it must remember nothing.
+func (s *Server) acceptsKey(ctx ssh.Context, key ssh.PublicKey) bool {
+	return (connOf(ctx).overLimit == nil || s.isOperator(key)) && s.applyTouchRule(ctx, key)
 }
 
 const noTouchRequired = "no-touch-required"
 
-// settleTouch tells the check of this key's signature whether a FIDO key must have been touched. It refuses a
+// applyTouchRule tells the check of this key's signature whether a FIDO key must have been touched. It refuses a
 // certificate that would waive the touch of a listed key, since anybody can sign a certificate.
-func (s *Server) settleTouch(ctx ssh.Context, key gossh.PublicKey) bool {
+func (s *Server) applyTouchRule(ctx ssh.Context, key gossh.PublicKey) bool {
 	if s.cfg.NoTouch == nil {
 		return true
 	}
@@ -136,8 +136,8 @@ func (s *Server) settleTouch(ctx ssh.Context, key gossh.PublicKey) bool {
 	return marked || !listed || !waived
 }
 
-// takesKeyless asks no questions, which lets in those who have no key.
-func takesKeyless(ctx ssh.Context, _ gossh.KeyboardInteractiveChallenge) bool {
+// acceptsKeyless asks no questions, which lets in those who have no key.
+func acceptsKeyless(ctx ssh.Context, _ gossh.KeyboardInteractiveChallenge) bool {
 	return connOf(ctx).overLimit == nil
 }
 

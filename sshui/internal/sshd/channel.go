@@ -44,7 +44,7 @@ func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer g
 
 	ch := &channel{Context: ctx, conn: c, resized: make(chan struct{}, 1), env: make(map[string]string)}
 	ch.life, ch.cancel = context.WithCancelCause(s.serving)
-	ssh.DefaultSessionHandler(srv, client, screenedOffer{offer, ch}, ch) // until the channel closes
+	ssh.DefaultSessionHandler(srv, client, filteredChannel{offer, ch}, ch) // until the channel closes
 
 	ch.cancel(ErrGone)
 	ch.mu.Lock()
@@ -71,23 +71,23 @@ func (ch *channel) end() {
 	ch.handler.Done()
 }
 
-// A screenedOffer is a new channel whose requests pass through channel.screen.
-type screenedOffer struct {
+// A filteredChannel is a new channel whose requests pass through channel.filter.
+type filteredChannel struct {
 	gossh.NewChannel
 	ch *channel
 }
 
-func (o screenedOffer) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+func (o filteredChannel) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
 	accepted, requests, err := o.NewChannel.Accept()
 	if err != nil {
 		return nil, nil, err
 	}
 	passed := make(chan *gossh.Request)
-	go o.ch.screen(requests, passed)
+	go o.ch.filter(requests, passed)
 	return accepted, passed, nil
 }
 
-func (ch *channel) screen(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
+func (ch *channel) filter(requests <-chan *gossh.Request, passed chan<- *gossh.Request) {
 	defer close(passed)
 	for req := range requests {
 		switch req.Type {

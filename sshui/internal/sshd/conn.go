@@ -25,11 +25,11 @@ type conn struct {
 	alive   context.Context
 	kill    context.CancelFunc
 
-	overLimit error // which it met on arriving, if any
+	overLimit error // the limit that was full when it arrived, if any
 
 	// Guarded by server.mu.
 	channels int
-	operator bool // it is counted among the operators'
+	operator bool // it counts in connections.operators
 
 	running atomic.Int32 // sessions
 	used    atomic.Bool  // a session ended since the last keepalive
@@ -60,9 +60,9 @@ func (c *conn) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// promptly runs send, and cuts the connection if the client holds it up. A deadline on the socket would not do: a
-// write also waits for the channel's window, and closing just the channel needs the client's consent.
-func (c *conn) promptly(send func() error) error {
+// withStallLimit runs send, and cuts the connection if the client holds it up. A deadline on the socket would not do:
+// a write also waits for the channel's window, and closing just the channel needs the client's consent.
+func (c *conn) withStallLimit(send func() error) error {
 	timer := time.AfterFunc(c.server.cfg.Limits.Stall, func() {
 		c.server.cfg.Log.Info("ssh client stopped responding", "address", c.address)
 		c.cut()
@@ -94,7 +94,7 @@ func (c *conn) watch(ctx ssh.Context) {
 func (c *conn) keepAlive(ctx ssh.Context) {
 	if client, signedIn := ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn); signedIn {
 		// Any answer will do, and an error means that the connection is closing anyway.
-		_ = c.promptly(func() error {
+		_ = c.withStallLimit(func() error {
 			_, _, err := client.SendRequest("keepalive@openssh.com", true, nil)
 			return err
 		})

@@ -73,7 +73,8 @@ func (w interruptWatcher) Write(p []byte) (int, error) {
 type meteredReader struct {
 	r         io.Reader
 	undecoded atomic.Int64
-	// Each read waits its turn, or on a busy machine any number could pass between an event and the count's reset.
+	// Each read waits until readInput is idle. Otherwise, on a busy machine, many reads could be counted between an
+	// event and the reset of undecoded, and ordinary typing would pass for a long paste.
 	turn chan struct{}
 	done <-chan struct{}
 }

@@ -88,8 +88,8 @@ func New(cfg Config) (*Server, error) {
 	}
 	s.wish, err = wish.NewServer(
 		wish.WithHostKeyPEM(key),
-		wish.WithPublicKeyAuth(s.takesKey),
-		wish.WithKeyboardInteractiveAuth(takesKeyless),
+		wish.WithPublicKeyAuth(s.acceptsKey),
+		wish.WithKeyboardInteractiveAuth(acceptsKeyless),
 		wish.WithBannerHandler(banner),
 		wish.WithMiddleware(func(ssh.Handler) ssh.Handler { return s.serveSession }),
 		ssh.WrapConn(s.admit),
@@ -113,7 +113,7 @@ func (s *Server) Serve(l net.Listener) error {
 	return err
 }
 
-// Shutdown ends every session's context with ErrStopping, gives the clients a moment to hear the last of them, and
+// Shutdown ends every session's context with ErrStopping, gives the handlers a moment to restore terminals, and
 // closes all connections. It fails only if ctx ends before the handlers have returned.
 func (s *Server) Shutdown(ctx context.Context) error {
 	s.mu.Lock()
@@ -160,7 +160,7 @@ func (s *Server) serveSession(inner ssh.Session) {
 			session.log.Error("ssh session panicked", "panic", plain.Text(fmt.Sprint(p)), "stack", string(debug.Stack()))
 			session.Fail(errInternal)
 		}
-		_ = ch.conn.promptly(func() error { return inner.Exit(status) })
+		_ = ch.conn.withStallLimit(func() error { return inner.Exit(status) })
 		session.log.Debug("ssh session ended", "status", status)
 	}()
 	if len(inner.RawCommand()) > maxCommandBytes {

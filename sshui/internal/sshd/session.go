@@ -15,7 +15,7 @@ import (
 
 // A Session is one shell or command of one client.
 type Session struct {
-	// Key is the one that the client proved to hold, and Fingerprint ("SHA256:...") its name. There may be none.
+	// Key is the one that the client proved to hold, or nil. Its Fingerprint reads "SHA256:...".
 	Key         gossh.PublicKey
 	Fingerprint string
 	// CertificateFingerprint is that of the certificate in which the key came, if it did.
@@ -48,8 +48,8 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 		Address: c.address,
 		User:    inner.User(),
 		Command: inner.RawCommand(),
-		Stdout:  promptWriter{c, inner},
-		Stderr:  promptWriter{c, inner.Stderr()},
+		Stdout:  stallLimitedWriter{c, inner},
+		Stderr:  stallLimitedWriter{c, inner.Stderr()},
 		ch:      ch,
 		ctx:     ch.life,
 		end:     ch.cancel,
@@ -118,13 +118,13 @@ func (s *Session) Fail(err error) {
 	_, _ = fmt.Fprintf(to, "error: %s\n", plain.Text(err.Error()))
 }
 
-type promptWriter struct {
+type stallLimitedWriter struct {
 	conn *conn
 	w    io.Writer
 }
 
-func (w promptWriter) Write(p []byte) (n int, err error) {
-	err = w.conn.promptly(func() error {
+func (w stallLimitedWriter) Write(p []byte) (n int, err error) {
+	err = w.conn.withStallLimit(func() error {
 		n, err = w.w.Write(p)
 		return err
 	})

@@ -114,7 +114,7 @@ func (t *Terminal) Run(model tea.Model, options ...tea.ProgramOption) error {
 		tea.WithEnvironment(t.env),
 		tea.WithColorProfile(t.Profile),
 		tea.WithWindowSize(size.Width, size.Height),
-		tea.WithFilter(t.trueSize),
+		tea.WithFilter(t.enforceSize),
 		tea.WithFPS(framesPerSecond),
 		tea.WithoutSignalHandler(),
 	}, options...)...)
@@ -136,8 +136,8 @@ func (t *Terminal) Run(model tea.Model, options ...tea.ProgramOption) error {
 	return err
 }
 
-// trueSize replaces the size in every message, since a client can also claim one by typing an escape sequence.
-func (t *Terminal) trueSize(_ tea.Model, msg tea.Msg) tea.Msg {
+// enforceSize replaces the size in every message, since a client can also claim one by typing an escape sequence.
+func (t *Terminal) enforceSize(_ tea.Model, msg tea.Msg) tea.Msg {
 	if _, ok := msg.(tea.WindowSizeMsg); ok {
 		return tea.WindowSizeMsg(t.Size())
 	}

@@ -141,6 +141,26 @@ func TestShorten(t *testing.T) {
 	}
 }
 
+func TestNothingFitsInNoCells(t *testing.T) {
+	if got := Shorten("", -1) + Shorten("ann", -1) + Shorten("ann", 0); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAClusterKeepsItsTextWhileOthersComeAndGo(t *testing.T) {
+	c, painter := Canvas{}, Painter{}
+	c.Resize(4, 1)
+	c.Text(0, 0, "❤️", Text, Black)
+	for r := range rune(2 * maxClusters) {
+		c.Text(2, 0, string('一'+r), Text, Black)
+		painter.Append(nil, &c)
+	}
+	painter.Forget()
+	if sent := string(painter.Append(nil, &c)); !strings.Contains(sent, "❤️") || len(c.clusters) > maxClusters {
+		t.Errorf("sent %q, and keeps %d clusters", sent, len(c.clusters))
+	}
+}
+
 func TestAFrameCostsOnlyWhatChanged(t *testing.T) {
 	c, painter := Canvas{Depth: Colors256}, Painter{}
 	c.Resize(20, 3)

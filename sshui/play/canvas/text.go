@@ -20,7 +20,7 @@ const (
 	rightHalf = clusterBit - 1
 
 	maxClusterBytes = 64 // the longest emoji take 35
-	// maxClusters are kept from frame to frame.
+	// Beyond maxClusters, the texts of those that no cell holds are dropped.
 	maxClusters = 1024
 )
 
@@ -114,6 +114,9 @@ func Width(text string) (cells int) {
 
 // Shorten returns text if it fits into so many cells, and otherwise its start and an ellipsis.
 func Shorten(text string, cells int) string {
+	if cells < 1 {
+		return ""
+	}
 	if Width(text) <= cells {
 		return text
 	}

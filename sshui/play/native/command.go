@@ -8,7 +8,7 @@ import (
 	"sallyport/sshui/play"
 )
 
-// Command is Flags with a field for each of four settings, and no others.
+// Command is an earlier form of Flags, which offers only four settings. It is kept for programs that use it.
 type Command struct {
 	URL    string      `arg:"" help:"A server, such as localhost:8080, or an invite, watch, host or replay link."`
 	Name   string      `placeholder:"NAME" help:"What the others call you. Default: your user name."`
@@ -36,7 +36,7 @@ func (c *Command) Settings() url.Values {
 	return settings
 }
 
-// Play is that of Flags.
+// Play runs the game as Flags.Play does.
 func (c *Command) Play(ctx context.Context, games play.Games, link Link) error {
 	f := Flags{URL: c.URL, Name: c.Name, Watch: c.Watch, Colors: c.Colors, Create: c.Create}
 	return f.play(ctx, games, link, c.Settings())

@@ -32,13 +32,14 @@ type Flags struct {
 
 // NewFlags returns flags that are ready to be parsed into.
 func NewFlags() Flags {
-	servers := []string{"frags", "minutes"} // whose variables are a server's, and must not ask for a room here
+	// These settings' environment variables configure a server. Here they must not count as asking for a new room.
+	noEnv := []string{"frags", "minutes"}
 	for _, setting := range lobby.SettingsTable() {
 		if setting.IsToggle {
-			servers = append(servers, setting.Name)
+			noEnv = append(noEnv, setting.Name)
 		}
 	}
-	return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, servers...)}
+	return Flags{Settings: lobby.NewSettingFlags(lobby.Settings{}, noEnv...)}
 }
 
 // A Link is where the command's URL leads.

@@ -7,5 +7,5 @@ import (
 	"syscall"
 )
 
-// refuseSuspension keeps the shell from getting back a terminal that is raw, and reports the mouse.
+// refuseSuspension ignores SIGTSTP, which would hand the shell a terminal in raw mode that reports the mouse.
 func refuseSuspension() { signal.Ignore(syscall.SIGTSTP) }

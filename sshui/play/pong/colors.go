@@ -7,10 +7,10 @@ func color(rgb uint32, xterm, ansi, ink uint8) canvas.Color {
 }
 
 var (
-	night = color(0x0b0d1c, 232, 0, 0)
-	wall  = color(0x4a5182, 60, 7, 2)
-	white = color(0xffffff, 231, 15, canvas.MaxInk)
-	wake  = color(0x7d82a6, 103, 8, 1)
+	backdrop   = color(0x0b0d1c, 232, 0, 0)
+	wall       = color(0x4a5182, 60, 7, 2)
+	white      = color(0xffffff, 231, 15, canvas.MaxInk)
+	trailColor = color(0x7d82a6, 103, 8, 1)
 )
 
 // dimSeats are canvas.Seats for a goal line, which must not be taken for the paddle on it.

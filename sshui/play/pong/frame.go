@@ -37,10 +37,10 @@ type sideLook struct {
 func (f *frame) lookOf(side int) sideLook {
 	t, post := themeOf(f.setup.Theme), f.picture.Posts[side]
 	look := sideLook{zones: [zones]canvas.Color{
-		outside: night, backRim: wall, frontRim: wall, mouth: t.floor, marking: t.marking, floor: t.floor,
+		outside: backdrop, backRim: wall, frontRim: wall, goalArea: t.floor, marking: t.marking, floor: t.floor,
 	}}
 	if f.picture.Guarded(side) {
-		look.zones[backRim], look.zones[frontRim] = night, dimSeats[post.Seat]
+		look.zones[backRim], look.zones[frontRim] = backdrop, dimSeats[post.Seat]
 		look.paddle = canvas.Seats[post.Seat]
 		// However small the court, a paddle covers a pixel, even a slanted one.
 		pixel := pong.SideEnd / (float64(f.picture.Court[side].Half) * f.layout.scale())
@@ -48,9 +48,9 @@ func (f *frame) lookOf(side int) sideLook {
 		look.from, look.to = post.Paddle-half, post.Paddle+half
 	}
 	if f.goalWithin(flashTicks) && f.picture.SideOf(f.goal.Victim) == side {
-		look.zones[mouth] = dimSeats[post.Seat]
+		look.zones[goalArea] = dimSeats[post.Seat]
 		if f.goalWithin(flashTicks / 3) {
-			look.zones[mouth], look.zones[frontRim] = canvas.Seats[post.Seat], white
+			look.zones[goalArea], look.zones[frontRim] = canvas.Seats[post.Seat], white
 		}
 	}
 	return look
@@ -115,18 +115,18 @@ func (t *trail) follow(ball *pong.Ball) {
 
 func (f *frame) drawBall(t *trail) {
 	ball, radius := &f.picture.Ball, f.setup.Tuning.BallRadius
-	if ball.Out && f.layout.survey(f.layout.toCanvas(ball.At)).zone == outside {
+	if ball.Out && f.layout.spotAt(f.layout.toCanvas(ball.At)).zone == outside {
 		return
 	}
 	for _, at := range t.places[:t.length] {
-		f.disc(at, radius/2, wake)
+		f.disc(at, radius/2, trailColor)
 	}
 	if ball.Rest > 0 { // dots point the way that it will be served
 		for dot := int64(2); dot <= 4; dot++ {
 			far := dot * serveRing
 			f.disc(pong.Vec{
 				X: ball.At.X + ball.Velocity.X*far/ball.Speed, Y: ball.At.Y + ball.Velocity.Y*far/ball.Speed,
-			}, radius/2, wake)
+			}, radius/2, trailColor)
 		}
 	}
 	f.disc(ball.At, radius, white)

@@ -10,7 +10,7 @@ import (
 
 type game struct {
 	pong.Predictor
-	hand   hand
+	input  input
 	layout layout
 	trail  trail
 	goal   *pong.Goal // the round's latest
@@ -19,29 +19,29 @@ type game struct {
 // New returns the game; it is one of play.Games.
 func New() play.Game {
 	g := new(game)
-	g.Steer = func(protocol.Moment) int64 { return g.hand.steer(g.Paddle()) }
+	g.Steer = func(protocol.Moment) int64 { return g.input.steer(g.Paddle()) }
 	g.OnGoal = func(goal pong.Goal) { g.goal = &goal }
 	return g
 }
 
 func (g *game) Start(welcome *protocol.Welcome) error {
 	g.layout, g.trail, g.goal = layout{}, trail{}, nil
-	g.hand.stop()
+	g.input.stop()
 	return g.Predictor.Start(welcome)
 }
 
 // Gathering implements play.Gatherer.
 func (g *game) Gathering() bool { return g.Latest().Count > 0 && g.Latest().Phase < pong.Countdown }
 
-func (g *game) Key(key play.Key) { g.hand.key(key, g.Paddle(), g.Setup().Tuning.Limit()) }
+func (g *game) Key(key play.Key) { g.input.key(key, g.Paddle(), g.Setup().Tuning.Limit()) }
 
 func (g *game) Mouse(mouse play.Mouse) {
 	if g.layout.players > 0 && mouse.Motion != play.Up {
-		g.hand.sendTo(g.layout.along(mouse.X, mouse.Y))
+		g.input.sendTo(g.layout.along(mouse.X, mouse.Y))
 	}
 }
 
-func (g *game) Release() { g.hand.release() }
+func (g *game) Release() { g.input.release() }
 
 func (g *game) Controls(scene *play.Scene) []play.Control {
 	state, keys := g.Latest(), "←→ a d"
@@ -63,13 +63,13 @@ func (g *game) Controls(scene *play.Scene) []play.Control {
 func (*game) Columns() (score, deaths string) { return "LIVES", "LET IN" }
 
 func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
-	g.hand.releases = scene.Releases
+	g.input.releases = scene.Releases
 	picture := g.Picture(scene.View)
 	if scene.Frozen || picture.Side < 0 {
-		g.hand.stop()
+		g.input.stop()
 	}
 	if picture.Court == nil {
-		c.Fill(night)
+		c.Fill(backdrop)
 		return
 	}
 	if want := (shape{c.Width, c.Height, picture.Count, max(picture.Side, 0)}); g.layout.shape != want {

@@ -136,7 +136,7 @@ func TestKeys(t *testing.T) {
 		if s.Run(time.Second); s.game.Paddle() < least || s.game.Paddle() > most {
 			t.Errorf("after %s the paddle is at %d, not from %d to %d", after, s.game.Paddle(), least, most)
 		}
-		s.game.hand.sendTo(0)
+		s.game.input.sendTo(0)
 		s.Run(moment)
 	}
 

@@ -7,7 +7,7 @@ import (
 	"sallyport/match/pong"
 )
 
-// classic is the number of players whose court is long, and lies on its side with theirs on the left.
+// classic is the number of players whose court is long, and lies on its side with the player's goal on the left.
 const classic = 2
 
 const (
@@ -53,7 +53,7 @@ const (
 	outside  zone = iota
 	backRim       // the rest of a wall's or a paddle's thickness
 	frontRim      // its first pixel, where a goal line is
-	mouth         // the floor before a side
+	goalArea      // the floor before a side
 	marking
 	floor
 	zones
@@ -74,7 +74,7 @@ func newLayout(s shape, court pong.Court, ballRadius int64) layout {
 	l.spots = make([]spot, 0, s.width*2*s.height)
 	for y := range 2 * s.height {
 		for x := range s.width {
-			l.spots = append(l.spots, l.survey(complex(float64(x)+0.5, float64(y)+0.5)))
+			l.spots = append(l.spots, l.spotAt(complex(float64(x)+0.5, float64(y)+0.5)))
 		}
 	}
 	return l
@@ -121,11 +121,11 @@ func (l *layout) toCourt(at complex128) pong.Vec {
 // outward returns the way out through a side, one pixel long.
 func (l *layout) outward(side int) complex128 { return unit(point(l.court[side].Outward) * l.turn) }
 
-// facing returns the same roughly: -1, 0 or 1 each way.
+// facing returns outward roughly: -1, 0 or 1 each way.
 func (l *layout) facing(side int) (across, down int) {
 	const slant = 0.35 // less than that of any side that is not level or upright
 	out := l.outward(side)
-	return int(within(int64(real(out)/slant), 1)), int(within(int64(imag(out)/slant), 1))
+	return int(clamp(int64(real(out)/slant), 1)), int(clamp(int64(imag(out)/slant), 1))
 }
 
 // along returns the place on the player's side that is level with a cell.
@@ -133,7 +133,7 @@ func (l *layout) along(x, y int) int64 {
 	return l.court[l.own].Along(l.toCourt(complex(float64(x)+0.5, float64(2*y+1))))
 }
 
-func (l *layout) survey(pixel complex128) spot {
+func (l *layout) spotAt(pixel complex128) spot {
 	at, nearest := l.toCourt(pixel), 0
 	for i := range l.court {
 		if l.court[i].Beyond(at) > l.court[nearest].Beyond(at) {
@@ -141,7 +141,7 @@ func (l *layout) survey(pixel complex128) spot {
 		}
 	}
 	side, scale := &l.court[nearest], l.scale()
-	s := spot{floor, uint8(nearest), int16(within(side.Along(at), math.MaxInt16))}
+	s := spot{floor, uint8(nearest), int16(clamp(side.Along(at), math.MaxInt16))}
 	switch beyond := float64(side.Beyond(at)-l.ballRadius) * scale; {
 	case beyond >= l.rim:
 		s.zone = outside
@@ -150,7 +150,7 @@ func (l *layout) survey(pixel complex128) spot {
 	case beyond >= 0:
 		s.zone = frontRim
 	case beyond >= -glowDepth*scale:
-		s.zone = mouth
+		s.zone = goalArea
 	case l.marked(pixel - l.middle):
 		s.zone = marking
 	}

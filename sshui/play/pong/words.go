@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// toldTicks is how long a goal is told: as long as it takes to serve again, and a little more.
-	toldTicks = 2 * protocol.TickRate
+	// goalCaptionTicks is how long the caption names a goal: as long as it takes to serve again, and a little more.
+	goalCaptionTicks = 2 * protocol.TickRate
 	// labelGap is the least, in pixels, that keeps a label's cells off its side.
 	labelGap = 1.5
 )
@@ -40,7 +40,7 @@ func (f *frame) writeLabel(side int, post pong.Post) {
 	x, y := int(math.Round(real(at))), int(math.Floor(imag(at)/2))
 	if across == 0 {
 		lives := f.lives(post, f.Width/4)
-		f.Centered(x, y, canvas.Shorten(name, f.Width/4)+" "+lives, ink, night)
+		f.Centered(x, y, canvas.Shorten(name, f.Width/4)+" "+lives, ink, backdrop)
 		return
 	}
 	if down != 0 {
@@ -56,9 +56,9 @@ func (f *frame) writeLabel(side int, post pong.Post) {
 	}
 	for i, line := range lines {
 		if across < 0 {
-			f.Text(x-canvas.Width(line), y+i, line, ink, night)
+			f.Text(x-canvas.Width(line), y+i, line, ink, backdrop)
 		} else {
-			f.Text(x, y+i, line, ink, night)
+			f.Text(x, y+i, line, ink, backdrop)
 		}
 	}
 }
@@ -80,12 +80,12 @@ func (f *frame) lives(post pong.Post, room int) string {
 }
 
 func (f *frame) writeCaption() {
-	f.Centered(f.Width/2, captionRow, canvas.Shorten(f.caption(), f.Width), canvas.Text, night)
+	f.Centered(f.Width/2, captionRow, canvas.Shorten(f.caption(), f.Width), canvas.Text, backdrop)
 }
 
 // caption says what has just happened, what everybody is waiting for, or why the player has no paddle.
 func (f *frame) caption() string {
-	switch p, goal := f.picture, f.goalTold(); {
+	switch p, goal := f.picture, f.goalCaption(); {
 	case p.Phase >= pong.Playing && p.AwaitsReturn() && !f.scene.Frozen:
 		return "Waiting for a player who has dropped out"
 	case f.count() > 0:
@@ -105,8 +105,8 @@ func (f *frame) caption() string {
 	}
 }
 
-func (f *frame) goalTold() string {
-	if !f.goalWithin(toldTicks) {
+func (f *frame) goalCaption() string {
+	if !f.goalWithin(goalCaptionTicks) {
 		return ""
 	}
 	victim, side := f.scene.Names[f.goal.Victim], f.picture.SideOf(f.goal.Victim)

@@ -18,8 +18,8 @@ const (
 
 	// repeatGap is more than a keyboard leaves between repeats, and less than a finger does between taps.
 	repeatGap = 110 * time.Millisecond
-	// sweep is how fast a held key turns, a second, whatever the keyboard's rate of repeats.
-	sweep = 150 * degree
+	// heldTurnSpeed is for each second, whatever the keyboard's rate of repeats.
+	heldTurnSpeed = 150 * degree
 	// rampTicks is how long a key that is known to be held takes to get to that speed, so that a short press is fine.
 	rampTicks = protocol.TickRate / 4
 	// ease is the share of a tap's turn that is made in each tick: nine tenths are done in a tenth of a second.
@@ -30,8 +30,8 @@ const (
 // crosshair, only sideways, only while the player turns or fires by key, and too slowly to follow one who runs across.
 const (
 	pullCone  = 8 * degree            // beyond either edge of the figure
-	pullSpeed = 3.5 * aSecond         // in cells at the figure, who runs at 4.5
-	maxPull   = 60 * degree * aSecond // or it would wrench the view at arm's length
+	pullSpeed = 3.5 * perTick         // in cells at the figure, who runs at 4.5
+	maxPull   = 60 * degree * perTick // or it would wrench the view at arm's length
 	pullTicks = protocol.TickRate / 2 // for which it lasts after a turn
 	// drag slows a sweep across a figure, as whoever holds the key is a third of a second from letting go.
 	drag = 0.3
@@ -46,9 +46,9 @@ const (
 
 // aim is where the player looks.
 type aim struct {
-	yaw, pitch float64
-	owed       float64 // of the turn that taps have asked for
-	sweeping   bool    // that comes from repeats
+	yaw, pitch  float64
+	pendingTurn float64 // what taps have asked for, and is not yet turned
+	sweeping    bool    // the turn comes from a held key
 
 	held      axis
 	heldTicks int
@@ -66,27 +66,27 @@ type pointer struct {
 	edgeTicks int
 }
 
-// A mark is the visible figure nearest to the crosshair, if there is one within the pull's cone.
-type mark struct {
+// An aimTarget is the visible figure nearest to the crosshair, if there is one within the pull's cone.
+type aimTarget struct {
 	found    bool
 	off      float64 // the turn that would face it
 	distance float64
 }
 
-func nearestMark(
+func nearestTarget(
 	setup *shooter.Setup, figures *[protocol.MaxSeats]shooter.Figure, own protocol.Seat, from shooter.Place, yaw float64,
-) (nearest mark) {
+) (nearest aimTarget) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		f := &figures[seat]
 		if seat == own || !f.Alive() {
 			continue
 		}
-		way := spot(f.Place).minus(spot(from))
-		off, distance := shorter(way.bearing()-yaw), max(math.Hypot(way.x, way.y), 1)
+		way := toVec(f.Place).minus(toVec(from))
+		off, distance := shortestTurn(way.bearing()-yaw), max(math.Hypot(way.x, way.y), 1)
 		body := math.Atan2(cells(setup.Tuning.Radius), distance)
 		nearer := !nearest.found || math.Abs(off) < math.Abs(nearest.off)
 		if math.Abs(off) <= body+pullCone && nearer && setup.Sees(from, f.Place) {
-			nearest = mark{true, off, distance}
+			nearest = aimTarget{true, off, distance}
 		}
 	}
 	return nearest
@@ -104,9 +104,9 @@ func (a *aim) key(key play.Key, releases bool) {
 	}
 	switch key.Name {
 	case "q", "u":
-		a.tap(-1, key, coarseTurn, 2*sweep)
+		a.tap(-1, key, coarseTurn, 2*heldTurnSpeed)
 	case "e", "o":
-		a.tap(1, key, coarseTurn, 2*sweep)
+		a.tap(1, key, coarseTurn, 2*heldTurnSpeed)
 	case "r":
 		a.tap(1, key, math.Pi, 0)
 	case "i":
@@ -124,14 +124,14 @@ func (a *aim) turnKey(way int8, key play.Key, releases bool) {
 		a.held.key(way, play.Up, true)
 	case key.Shift:
 		a.held = axis{}
-		a.tap(float64(way), key, fineTurn, sweep/5)
-		a.pulling = 0 // they are taking care of it themselves
+		a.tap(float64(way), key, fineTurn, heldTurnSpeed/5)
+		a.pulling = 0 // a player who turns finely wants no help
 	case !releases:
-		a.tap(float64(way), key, tapTurn, sweep)
+		a.tap(float64(way), key, tapTurn, heldTurnSpeed)
 	default:
 		a.held.key(way, key.Motion, true)
 		if key.Motion == play.Down {
-			a.tap(float64(way), key, fineTurn, sweep) // or a press shorter than a tick would do nothing
+			a.tap(float64(way), key, fineTurn, heldTurnSpeed) // or a press shorter than a tick would do nothing
 		}
 	}
 }
@@ -143,7 +143,7 @@ func (a *aim) tap(way float64, key play.Key, step, speed float64) {
 	if a.sweeping {
 		step = speed * gap.Seconds()
 	}
-	a.owed = clamp(a.owed+way*step, math.Pi)
+	a.pendingTurn = clamp(a.pendingTurn+way*step, math.Pi)
 	a.lastKey, a.way, a.pulling = key, way, pullTicks
 }
 
@@ -167,12 +167,12 @@ func (a *aim) point(x, y, width int) {
 }
 
 // step moves the view for a tick. firing says that a key, not the mouse, is the trigger.
-func (a *aim) step(target mark, firing bool) {
-	turn := a.owed * ease
-	a.owed -= turn
+func (a *aim) step(target aimTarget, firing bool) {
+	turn := a.pendingTurn * ease
+	a.pendingTurn -= turn
 	if way := float64(a.held.value()); way != 0 {
 		a.heldTicks, a.way, a.pulling, a.sweeping = min(a.heldTicks+1, rampTicks), way, pullTicks, true
-		turn += way * sweep * aSecond * float64(a.heldTicks) / rampTicks
+		turn += way * heldTurnSpeed * perTick * float64(a.heldTicks) / rampTicks
 	} else {
 		a.heldTicks = 0
 	}
@@ -186,7 +186,7 @@ func (a *aim) step(target mark, firing bool) {
 	}
 	if p := &a.pointer; p.edgeTicks > 0 {
 		p.edgeTicks--
-		turn += p.edge * sweep * aSecond
+		turn += p.edge * heldTurnSpeed * perTick
 	}
-	a.yaw, a.pulling = shorter(a.yaw+turn), max(a.pulling-1, 0)
+	a.yaw, a.pulling = shortestTurn(a.yaw+turn), max(a.pulling-1, 0)
 }

@@ -15,9 +15,9 @@ const (
 	explosionTime = 360 * time.Millisecond
 	hitTime       = 220 * time.Millisecond
 	woundTime     = 900 * time.Millisecond // long enough to see it and find the key
-	newsTime      = 1500 * time.Millisecond
+	messageTime   = 1500 * time.Millisecond
 	feedTime      = 5 * time.Second
-	// maxWait is more than the others are ever drawn behind. It keeps an event from waiting for a tick that is a lie.
+	// maxWait is more than the others are ever drawn behind. It bounds the wait of an event with a wrong tick.
 	maxWait = 400 * time.Millisecond
 )
 
@@ -34,7 +34,7 @@ type eventLog struct {
 	own, eyes  protocol.Seat
 	now        time.Duration   // of the latest frame
 	view       protocol.Moment // likewise
-	told       protocol.Moment // of the event that is being told
+	eventAt    protocol.Moment // of the event that is being recorded
 	matchBegan protocol.Moment
 
 	fired, hurt [protocol.MaxSeats]span
@@ -44,13 +44,13 @@ type eventLog struct {
 	effects     [maxEffects]effect
 	effectCount int
 
-	// Of the player from whose eyes the picture is drawn.
-	hit    span
-	head   bool
-	wounds [protocol.MaxSeats]span // by who gave them
-	frag   kill
-	took   span
-	item   arenas.Item
+	// These are about the player from whose eyes the picture is drawn.
+	hit      span
+	head     bool
+	wounds   [protocol.MaxSeats]span // by who gave them
+	frag     kill
+	pickedUp span
+	item     arenas.Item
 }
 
 // A span is a stretch of the client's clock.
@@ -61,6 +61,9 @@ type kill struct {
 	killer, victim protocol.Seat
 	weapon         shooter.WeaponID
 }
+
+// known is false for a death from before the player came.
+func (k kill) known() bool { return k.weapon != 0 }
 
 type projectile struct {
 	flying       bool
@@ -83,75 +86,75 @@ func (s *eventLog) during(p span) bool { return p.from <= s.now && s.now < p.unt
 
 func (s *eventLog) lasting(d time.Duration) span { return span{s.now, s.now + d} }
 
-// cue returns when to show the event that is being told, which is about seat.
-func (s *eventLog) cue(seat protocol.Seat, d time.Duration) span {
+// showTime returns when to show the event that is being recorded, which is about seat.
+func (s *eventLog) showTime(seat protocol.Seat, d time.Duration) span {
 	if seat == s.own {
 		return s.lasting(d)
 	}
-	wait := time.Duration((s.told-s.view)/protocol.MomentsPerTick) * protocol.TickDuration
+	wait := time.Duration((s.eventAt-s.view)/protocol.MomentsPerTick) * protocol.TickDuration
 	from := s.now + min(max(wait, 0), maxWait)
 	return span{from, from + d}
 }
 
-func (s *eventLog) tell(e *shooter.Event, setup *shooter.Setup) {
+func (s *eventLog) record(e *shooter.Event, setup *shooter.Setup) {
 	if e.Seat >= protocol.MaxSeats || e.Victim >= protocol.MaxSeats {
 		return
 	}
 	switch e.Kind {
 	case shooter.EventShot:
-		if e.Seat != s.own { // the player's own were foreseen
-			s.fired[e.Seat] = s.cue(e.Seat, flashTime)
+		if e.Seat != s.own { // the player's own were predicted
+			s.fired[e.Seat] = s.showTime(e.Seat, flashTime)
 			for _, impact := range e.Impacts[:e.Pellets] {
-				s.strike(impact, s.cue(e.Seat, sparkTime))
+				s.addImpact(impact, s.showTime(e.Seat, sparkTime))
 			}
 		}
 	case shooter.EventLaunch:
 		if e.Seat != s.own {
-			s.fired[e.Seat] = s.cue(e.Seat, flashTime)
+			s.fired[e.Seat] = s.showTime(e.Seat, flashTime)
 		}
 		s.projectiles[e.Projectile%maxProjectiles] = projectile{
 			flying: true, id: e.Projectile, owner: e.Seat, weapon: e.Weapon, launched: e.Time, at: e.At, velocity: e.Velocity,
 		}
 	case shooter.EventBurst:
-		s.tellBurst(e, setup)
+		s.recordBurst(e, setup)
 	case shooter.EventHurt:
-		s.hurt[e.Victim] = s.cue(e.Victim, flashTime)
+		s.hurt[e.Victim] = s.showTime(e.Victim, flashTime)
 		if e.Victim == s.eyes {
-			s.wounds[e.Seat] = s.cue(e.Victim, woundTime)
+			s.wounds[e.Seat] = s.showTime(e.Victim, woundTime)
 		} else if e.Seat == s.eyes {
-			s.hit, s.head = s.cue(e.Seat, hitTime), e.Head
+			s.hit, s.head = s.showTime(e.Seat, hitTime), e.Head
 		}
 	case shooter.EventKill:
 		k := kill{s.lasting(feedTime), e.Seat, e.Victim, e.Weapon}
 		copy(s.feed[1:], s.feed[:])
 		s.feed[0], s.deaths[e.Victim] = k, k
 		if e.Seat == s.eyes && e.Victim != s.eyes {
-			s.frag, s.frag.span = k, s.cue(e.Seat, newsTime)
+			s.frag, s.frag.span = k, s.showTime(e.Seat, messageTime)
 		}
 	case shooter.EventPickup:
 		if e.Seat == s.eyes {
-			s.took, s.item = s.cue(e.Seat, newsTime), setup.Arena.Pickups[e.Pickup].Item
+			s.pickedUp, s.item = s.showTime(e.Seat, messageTime), setup.Arena.Pickups[e.Pickup].Item
 		}
 	}
 }
 
-func (s *eventLog) tellBurst(e *shooter.Event, setup *shooter.Setup) {
+func (s *eventLog) recordBurst(e *shooter.Event, setup *shooter.Setup) {
 	look, lasts := &plasmaBurst, sparkTime
 	if setup.Weapon(e.Weapon).Splash > 0 {
 		look, lasts = &explosion, explosionTime
 	}
 	when := s.lasting(lasts)
 	if p := &s.projectiles[e.Projectile%maxProjectiles]; p.flying && p.id == e.Projectile {
-		when = s.cue(p.owner, lasts)
+		when = s.showTime(p.owner, lasts)
 		p.burst = when
 	}
 	s.add(effect{when, e.At, look})
 }
 
 // ownPellet shows where one of the player's pellets looks to end. The hit marker waits for the server's word.
-func (s *eventLog) ownPellet(hit shooter.Hit) { s.strike(hit.Impact, s.lasting(sparkTime)) }
+func (s *eventLog) ownPellet(hit shooter.Hit) { s.addImpact(hit.Impact, s.lasting(sparkTime)) }
 
-func (s *eventLog) strike(impact shooter.Impact, when span) {
+func (s *eventLog) addImpact(impact shooter.Impact, when span) {
 	switch impact.Struck {
 	case shooter.StruckArena:
 		s.add(effect{when, impact.Point, &spark})
@@ -179,6 +182,6 @@ func (s *eventLog) locate(p *projectile, setup *shooter.Setup, latest protocol.T
 	if p.burst != (span{}) && s.now >= p.burst.from || ticks*cells(weapon.Speed) > cells(weapon.Range) {
 		p.flying = false
 	}
-	at = spot(p.at.Place).plus(spot(p.velocity.Place).times(ticks))
+	at = toVec(p.at.Place).plus(toVec(p.velocity.Place).times(ticks))
 	return at, cells(p.at.Z) + cells(p.velocity.Z)*ticks, p.flying && ticks >= 0
 }

@@ -14,11 +14,11 @@ import (
 
 type game struct {
 	shooter.Predictor
-	hands     hands
+	input     input
 	spectator spectator
 	events    eventLog
 	radar     radar
-	lens      lens
+	camera    camera
 	theme     *theme
 	mapHidden bool
 	inTeams   bool
@@ -28,14 +28,14 @@ type game struct {
 	life    uint8
 	// figures are as in the frame that is being drawn.
 	figures [protocol.MaxSeats]shooter.Figure
-	stamps  []stamp
+	scaled  []scaledPicture
 }
 
 // New returns the game.
 func New() play.Game {
 	g := &game{spectator: spectator{seat: protocol.NoSeat}}
 	g.Steer, g.OnShot = g.steer, g.events.ownPellet
-	g.OnEvent = func(e *shooter.Event) { g.events.tell(e, g.Setup()) }
+	g.OnEvent = func(e *shooter.Event) { g.events.record(e, g.Setup()) }
 	return g
 }
 
@@ -57,14 +57,14 @@ func (g *game) Snapshot(snapshot *protocol.Snapshot) error {
 	g.playing, g.events.matchBegan = true, snapshot.Tick.Moment()-g.Latest().Time.Moment()
 	self := g.Self()
 	if self.Alive() && (!g.living || self.Life != g.life) {
-		g.hands.beginLife(radians(g.Latest().Own.Facing))
+		g.input.beginLife(radians(g.Latest().Own.Facing))
 	}
 	g.living, g.life = self.Alive(), self.Life
 	return nil
 }
 
 func (g *game) Event(tick protocol.Tick, event []byte) error {
-	g.events.told = tick.Moment()
+	g.events.eventAt = tick.Moment()
 	return g.Predictor.Event(tick, event)
 }
 
@@ -78,7 +78,7 @@ func (g *game) Command(number uint32, view protocol.Moment) protocol.Command {
 }
 
 func (g *game) steer(view protocol.Moment) shooter.Command {
-	var target mark
+	var target aimTarget
 	if g.living {
 		figures := g.Figures(view)
 		for seat := range protocol.Seat(protocol.MaxSeats) {
@@ -86,9 +86,9 @@ func (g *game) steer(view protocol.Moment) shooter.Command {
 				figures[seat] = shooter.Figure{}
 			}
 		}
-		target = nearestMark(g.Setup(), &figures, g.Seat(), g.Predicted().Place, g.hands.aim.yaw)
+		target = nearestTarget(g.Setup(), &figures, g.Seat(), g.Predicted().Place, g.input.aim.yaw)
 	}
-	return g.hands.command(g.Setup(), g.Predicted().Arms, target)
+	return g.input.command(g.Setup(), g.Predicted().Arms, target)
 }
 
 func (g *game) teammates(a, b protocol.Seat) bool { return g.inTeams && shooter.Teammates(a, b) }
@@ -98,11 +98,13 @@ func (g *game) watching() bool { return g.Seat() == protocol.NoSeat }
 func (g *game) Key(key play.Key) {
 	switch {
 	case key.Name == "m":
-		g.mapHidden = g.mapHidden != (key.Motion == play.Down)
+		if key.Motion == play.Down {
+			g.mapHidden = !g.mapHidden
+		}
 	case g.watching():
 		g.spectator.key(key, &g.figures)
 	default:
-		g.hands.key(key)
+		g.input.key(key)
 	}
 }
 
@@ -110,11 +112,11 @@ func (g *game) Mouse(mouse play.Mouse) {
 	if g.watching() {
 		g.spectator.mouse(mouse, &g.figures)
 	} else {
-		g.hands.mouse(mouse, g.lens.width)
+		g.input.mouse(mouse, g.camera.width)
 	}
 }
 
-func (g *game) Release() { g.hands.release() }
+func (g *game) Release() { g.input.release() }
 
 func (g *game) Controls(scene *play.Scene) []play.Control {
 	switch {
@@ -129,7 +131,7 @@ func (g *game) Controls(scene *play.Scene) []play.Control {
 func (*game) Columns() (score, deaths string) { return "SCORE", "DEATHS" }
 
 func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
-	g.hands.releases, g.events.now, g.events.view = scene.Releases, scene.Now, scene.View
+	g.input.releases, g.events.now, g.events.view = scene.Releases, scene.Now, scene.View
 	if !g.playing {
 		c.Fill(black)
 		return
@@ -138,13 +140,13 @@ func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 	eyes := g.Seat()
 	if g.watching() {
 		if scene.Replay {
-			g.spectator.goBack(&g.figures)
+			g.spectator.returnToAsked(&g.figures)
 		}
 		eyes = g.spectator.follow(&g.figures, scene.Scores)
 	} else {
 		self := g.Self()
 		self.Place, self.Weapon = g.Camera(), g.Predicted().Weapon
-		self.Yaw, self.Pitch = angle(g.hands.aim.yaw), shooter.Pitch(angle(g.hands.aim.pitch))
+		self.Yaw, self.Pitch = angle(g.input.aim.yaw), shooter.Pitch(angle(g.input.aim.pitch))
 		g.figures[eyes] = self
 	}
 	g.events.eyes = eyes
@@ -159,21 +161,21 @@ func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
 	const fallenEye = 0.2
 	f := &g.figures[eyes]
-	at, yaw, pitch, height := spot(f.Place), radians(f.Yaw), radians(shooter.Angle(f.Pitch)), cells(g.Setup().Tuning.Eye)
+	at, yaw, pitch, height := toVec(f.Place), radians(f.Yaw), radians(shooter.Angle(f.Pitch)), cells(g.Setup().Tuning.Eye)
 	if !f.Alive() {
 		pitch, height = 0, fallenEye
-		if killer := g.events.deaths[eyes].killer; killer != eyes && g.figures[killer].Present {
-			yaw = spot(g.figures[killer].Place).minus(at).bearing()
+		if death := g.events.deaths[eyes]; death.known() && death.killer != eyes && g.figures[death.killer].Present {
+			yaw = toVec(g.figures[death.killer].Place).minus(at).bearing()
 		}
 	}
-	g.lens.set(c, at, height, yaw, pitch)
-	drawWorld(c, &g.lens, g.Setup().Arena, g.theme)
+	g.camera.set(c, at, height, yaw, pitch)
+	drawWorld(c, &g.camera, g.Setup().Arena, g.theme)
 	g.drawSprites(c, scene, eyes)
 	if f.Alive() {
 		drawWeapon(c, f.Weapon, g.events.during(g.events.fired[eyes]), scene.Color(eyes))
 	}
 	g.drawNames(c, scene, eyes)
-	shown := g.radar.sweep(g, eyes)
+	shown := g.radar.shownSeats(g, eyes)
 	g.drawCornerMap(c, scene, eyes, shown)
 	g.drawPointer(c, scene, eyes, shown)
 	g.drawHUD(c, scene, eyes)

@@ -105,7 +105,7 @@ type liar struct {
 	believed int
 }
 
-func (l *liar) tell(truth []byte, hear func([]byte) error) error {
+func (l *liar) record(truth []byte, hear func([]byte) error) error {
 	lie := bytes.Clone(truth)
 	for range 1 + l.random.IntN(8) {
 		// Half go near the end, where a setup has its tuning and a snapshot has the player.
@@ -121,16 +121,16 @@ func (l *liar) tell(truth []byte, hear func([]byte) error) error {
 
 func (l *liar) Start(welcome *protocol.Welcome) error {
 	w := *welcome
-	return l.tell(w.Setup, func(b []byte) error { w.Setup = b; return l.game.Start(&w) })
+	return l.record(w.Setup, func(b []byte) error { w.Setup = b; return l.game.Start(&w) })
 }
 
 func (l *liar) Snapshot(snapshot *protocol.Snapshot) error {
 	s := *snapshot
-	return l.tell(s.State, func(b []byte) error { s.State = b; return l.game.Snapshot(&s) })
+	return l.record(s.State, func(b []byte) error { s.State = b; return l.game.Snapshot(&s) })
 }
 
 func (l *liar) Event(tick protocol.Tick, event []byte) error {
-	return l.tell(event, func(b []byte) error { return l.game.Event(tick^protocol.Tick(l.random.Uint32()), b) })
+	return l.record(event, func(b []byte) error { return l.game.Event(tick^protocol.Tick(l.random.Uint32()), b) })
 }
 
 func TestNothingThatAServerSaysPanicsOrHangs(t *testing.T) {
@@ -180,12 +180,25 @@ func TestATeammateIsOnTheMapButIsNeverPointedAt(t *testing.T) {
 		r.press("e")
 		r.run(time.Second)
 		pointers = append(pointers, regexp.MustCompile(`<+ \w+|\w+ >+`).FindString(r.text()))
-		if !r.radar.sweep(r.game, r.Seat())[friend.Seat()] {
+		if !r.radar.shownSeats(r.game, r.Seat())[friend.Seat()] {
 			t.Fatal("the teammate is not on the map")
 		}
 	}
 	pointed := strings.Join(pointers, ",")
 	if !strings.Contains(pointed, "foe") || strings.Contains(pointed, "friend") {
 		t.Errorf("the pointers were %q", pointed)
+	}
+}
+
+func TestTheDeadDoNotFaceSeatZeroWhenTheirKillerIsNotKnown(t *testing.T) {
+	r := join(newWorld(t, lobby.Settings{Bots: 2, Skill: "easy"}, 0), newGame(), watch())
+	r.run(time.Second)
+	const dead = 1
+	r.figures[dead].Health, r.figures[dead].Yaw = 0, 0
+	r.figures[0].Place = r.figures[dead].Place
+	r.figures[0].Y += shooter.Cell
+	r.drawFromEyes(&r.canvas, &r.scene, dead)
+	if r.figures[dead].Alive() || r.camera.ahead != unit(0) {
+		t.Errorf("the camera faces %v", r.camera.ahead)
 	}
 }

@@ -20,7 +20,7 @@ var (
 	sightInk = color(0xffffff, 231, 10, canvas.MaxInk) // of 16 colours, white is too like a wall
 )
 
-// numerals spares each frame the making of strings.
+// numerals saves a frame from allocating strings.
 var numerals = func() (all [256]string) {
 	for n := range all {
 		all[n] = strconv.Itoa(n)
@@ -68,7 +68,7 @@ func (g *game) drawHUD(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) 
 		g.drawDeath(c, scene, eyes, below)
 	case s.during(s.frag.span):
 		writeCentered(c, below, word{" killed ", white}, named(c, scene, s.frag.victim), space)
-	case s.during(s.took):
+	case s.during(s.pickedUp):
 		writeCentered(c, below, space, word{items[s.item].name, gold}, space)
 	}
 	if g.figures[eyes].Alive() {
@@ -80,10 +80,10 @@ func (g *game) drawHUD(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) 
 }
 
 func (g *game) drawDeath(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, y int) {
-	// clickable is how many of a death's ticks are left when the server begins to take a click.
-	const clickable = 2 * protocol.TickRate
+	// respawnClickTicks is how many of a death's ticks are left when the server begins to take a click.
+	const respawnClickTicks = 2 * protocol.TickRate
 	switch death := &g.events.deaths[eyes]; {
-	case death.weapon == 0: // it was before the player came
+	case !death.known():
 	case death.killer == eyes:
 		writeCentered(c, y, word{" killed by own ", white}, word{weaponName(death.weapon), white}, word{" ", white})
 	default:
@@ -91,7 +91,7 @@ func (g *game) drawDeath(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat
 	}
 	if left := g.Latest().Own.RespawnIn; !g.watching() && !scene.Frozen {
 		prompt := " back in "
-		if left <= clickable {
+		if left <= respawnClickTicks {
 			prompt = " space to respawn, or wait "
 		}
 		seconds := numerals[(int(left)+protocol.TickRate-1)/protocol.TickRate]
@@ -120,12 +120,12 @@ func (g *game) drawCrosshair(c *canvas.Canvas) {
 
 // drawWounds draws a wedge toward each who has just hurt the player, with ahead at the top.
 func (g *game) drawWounds(c *canvas.Canvas, eyes protocol.Seat) {
-	l, size := &g.lens, max(c.Height/10, 2)
+	l, size := &g.camera, max(c.Height/10, 2)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if seat == eyes || !g.events.during(g.events.wounds[seat]) || !g.figures[seat].Present {
 			continue
 		}
-		way := unit(spot(g.figures[seat].Place).minus(l.at).bearing() - l.ahead.bearing() - 90*degree)
+		way := unit(toVec(g.figures[seat].Place).minus(l.at).bearing() - l.ahead.bearing() - 90*degree)
 		tip := vec{float64(c.Width / 2), float64(c.Height)}.plus(way.times(0.6 * float64(min(c.Height, c.Width/2))))
 		for y := -2 * size; y <= 2*size; y++ {
 			for x := -2 * size; x <= 2*size; x++ {
@@ -160,7 +160,7 @@ func (g *game) drawHealth(c *canvas.Canvas, scene *play.Scene, eyes protocol.Sea
 	}
 	if g.watching() {
 		write(c, 0, y-1, word{" watching ", silver}, named(c, scene, eyes), word{" ", silver})
-	} else if ahead, aside := g.hands.forward.latched, g.hands.strafe.latched; f.Alive() && (ahead != 0 || aside != 0) {
+	} else if ahead, aside := g.input.forward.latched, g.input.strafe.latched; f.Alive() && (ahead != 0 || aside != 0) {
 		// Against a wall nothing else would tell that a key is latched.
 		way := vec{float64(aside), -float64(ahead)}.bearing()
 		write(c, 0, y-1, word{" going ", silver}, word{arrow(way), white}, word{" ", silver})

@@ -13,8 +13,8 @@ import (
 
 // A player's map shows others by the rule that the browser and the bots go by.
 const (
-	heardTime  = time.Second     // for which a shot gives a player away
-	lonelyTime = 3 * time.Second // with nobody in sight, after which all show, so that no match turns into a search
+	heardTime      = time.Second     // for which a shot gives a player away
+	revealAllAfter = 3 * time.Second // with nobody in sight, after which all show, so that no match turns into a search
 )
 
 // minMapSide is the least that is worth the room, in pixels.
@@ -28,20 +28,20 @@ var (
 func arrow(bearing float64) string { return arrows[round(bearing/(45*degree))&7] }
 
 // A radar decides whom a player's map shows.
-type radar struct{ lonelyAt time.Duration }
+type radar struct{ revealAllAt time.Duration }
 
-func (r *radar) sweep(g *game, eyes protocol.Seat) (shown [protocol.MaxSeats]bool) {
+func (r *radar) shownSeats(g *game, eyes protocol.Seat) (shown [protocol.MaxSeats]bool) {
 	now := g.events.now
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if f := &g.figures[seat]; g.teammates(seat, eyes) {
 			shown[seat] = true
 		} else if seat != eyes && f.Alive() && g.Setup().Sees(g.figures[eyes].Place, f.Place) {
-			shown[seat], r.lonelyAt = true, now+lonelyTime
+			shown[seat], r.revealAllAt = true, now+revealAllAfter
 		}
 	}
 	for seat, fired := range g.events.fired {
 		heard := fired != span{} && g.events.during(span{fired.from, fired.from + heardTime})
-		shown[seat] = g.figures[seat].Alive() && (shown[seat] || heard || now >= r.lonelyAt || g.watching())
+		shown[seat] = g.figures[seat].Alive() && (shown[seat] || heard || now >= r.revealAllAt || g.watching())
 	}
 	return shown
 }
@@ -61,7 +61,7 @@ func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.
 	if side == 0 || g.mapHidden {
 		return
 	}
-	at, width, height := spot(g.figures[eyes].Place), min(side, arena.Width), min(side, arena.Height)
+	at, width, height := toVec(g.figures[eyes].Place), min(side, arena.Width), min(side, arena.Height)
 	west := min(max(int(at.x)-width/2, 0), arena.Width-width)
 	north := min(max(int(at.y)-height/2, 0), arena.Height-height)
 	for y := range height {
@@ -74,27 +74,27 @@ func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.
 		}
 	}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		other := spot(g.figures[seat].Place)
+		other := toVec(g.figures[seat].Place)
 		x, y := int(other.x)-west, int(other.y)-north
 		if shown[seat] && seat != eyes { // one beyond the edge shows at the edge
 			c.Pixel(min(max(x, 0), width-1), top+min(max(y, 0), height-1), scene.Color(seat))
 		}
 	}
-	c.Text(int(at.x)-west, (top+int(at.y)-north)/2, arrow(g.lens.ahead.bearing()), black, white)
+	c.Text(int(at.x)-west, (top+int(at.y)-north)/2, arrow(g.camera.ahead.bearing()), black, white)
 }
 
 // drawPointer names, at the side of the picture, the nearest opponent on the map if they are out of view. It has a
 // chevron for each coarse turn that it takes to face them. A terminal has no sound, and a narrow view, and nobody reads
 // a bearing off so small a map in a fight.
 func (g *game) drawPointer(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
-	l, who, way := &g.lens, protocol.NoSeat, vec{}
+	l, who, way := &g.camera, protocol.NoSeat, vec{}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		to := spot(g.figures[seat].Place).minus(l.at)
+		to := toVec(g.figures[seat].Place).minus(l.at)
 		if shown[seat] && seat != eyes && !g.teammates(seat, eyes) && (who == protocol.NoSeat || to.dot(to) < way.dot(way)) {
 			who, way = seat, to
 		}
 	}
-	off := shorter(way.bearing() - l.ahead.bearing())
+	off := shortestTurn(way.bearing() - l.ahead.bearing())
 	if who == protocol.NoSeat || g.watching() || math.Abs(off) < math.Atan2(float64(l.width/2), l.focal) {
 		return
 	}
@@ -153,13 +153,13 @@ func (g *game) drawFromAbove(c *canvas.Canvas, scene *play.Scene) {
 	}
 	for i, pickup := range arena.Pickups {
 		if look, known := items[pickup.Item]; known && g.Latest().Gone&(1<<i) == 0 {
-			p.dot(c, spot(shooter.Center(pickup.Point)), 0.3, look.color)
+			p.dot(c, toVec(shooter.Center(pickup.Point)), 0.3, look.color)
 		}
 	}
 	g.eachEffect(func(s sprite) { p.dot(c, s.at, s.width, s.own) })
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if f := &g.figures[seat]; f.Present {
-			x, y := p.pixel(spot(f.Place))
+			x, y := p.pixel(toVec(f.Place))
 			if !f.Alive() {
 				c.Text(x, y/2, "x", scene.Color(seat), black)
 				continue

@@ -24,8 +24,8 @@ func (s *spectator) choose(seat protocol.Seat) {
 	*s = spectator{seat: seat, asked: seat, hasAsked: true}
 }
 
-// goBack returns to the seat that was asked for, after a replay has been at a time when it was empty.
-func (s *spectator) goBack(figures *[protocol.MaxSeats]shooter.Figure) {
+// returnToAsked returns to the seat that was asked for, after a replay has been at a time when it was empty.
+func (s *spectator) returnToAsked(figures *[protocol.MaxSeats]shooter.Figure) {
 	if s.hasAsked && figures[s.asked].Present {
 		s.seat = s.asked
 	}
@@ -35,7 +35,7 @@ func (s *spectator) goBack(figures *[protocol.MaxSeats]shooter.Figure) {
 // they leave.
 func (s *spectator) follow(figures *[protocol.MaxSeats]shooter.Figure, scores *protocol.Scores) protocol.Seat {
 	if s.seat == protocol.NoSeat || !figures[s.seat].Present {
-		s.seat = mostWorthWatching(figures, scores)
+		s.seat = bestToWatch(figures, scores)
 	}
 	if s.above {
 		return protocol.NoSeat
@@ -43,8 +43,8 @@ func (s *spectator) follow(figures *[protocol.MaxSeats]shooter.Figure, scores *p
 	return s.seat
 }
 
-// mostWorthWatching prefers a person to a bot, and then the living to the dead.
-func mostWorthWatching(figures *[protocol.MaxSeats]shooter.Figure, scores *protocol.Scores) protocol.Seat {
+// bestToWatch prefers a person to a bot, and then the living to the dead.
+func bestToWatch(figures *[protocol.MaxSeats]shooter.Figure, scores *protocol.Scores) protocol.Seat {
 	best, most := protocol.NoSeat, 0
 	for _, row := range rows(scores) {
 		if row.Seat >= protocol.MaxSeats || !figures[row.Seat].Present {

@@ -11,8 +11,8 @@ import (
 	"sallyport/sshui/play/canvas"
 )
 
-// A stamp is a picture stretched over a rectangle of pixels.
-type stamp struct {
+// A scaledPicture is a picture stretched over a rectangle of pixels.
+type scaledPicture struct {
 	picture                  picture
 	own                      canvas.Color
 	mirrored                 bool
@@ -21,7 +21,7 @@ type stamp struct {
 }
 
 // draw paints s where it is before the walls that l has seen or, if l is nil, all over. It is at least a pixel large.
-func (s stamp) draw(c *canvas.Canvas, l *lens) {
+func (s scaledPicture) draw(c *canvas.Canvas, l *camera) {
 	const far = 1 << 20 // outside any window, and inside an int
 	left, top := round(clamp(s.left, far)), round(clamp(s.top, far))
 	width, height := max(round(s.width), 1), max(round(s.height), 1)
@@ -56,11 +56,11 @@ type sprite struct {
 	lift     float64 // how much nearer it counts, so that it shows on the wall or the figure that it touches
 }
 
-func (p picture) tallness() float64 { return float64(len(p)) / float64(len(p[0])) }
+func (p picture) aspect() float64 { return float64(len(p)) / float64(len(p[0])) }
 
 // drawSprites draws all that stands or flies in the arena, from far to near.
 func (g *game) drawSprites(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
-	g.stamps = g.stamps[:0]
+	g.scaled = g.scaled[:0]
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if seat != eyes && g.figures[seat].Present {
 			g.placeFigure(seat, scene.Color(seat))
@@ -69,14 +69,14 @@ func (g *game) drawSprites(c *canvas.Canvas, scene *play.Scene, eyes protocol.Se
 	for i, pickup := range g.Setup().Arena.Pickups {
 		if look, known := items[pickup.Item]; known && g.Latest().Gone&(1<<i) == 0 {
 			const hover = 0.06
-			at, z := spot(shooter.Center(pickup.Point)), hover+look.width*look.picture.tallness()/2
+			at, z := toVec(shooter.Center(pickup.Point)), hover+look.width*look.picture.aspect()/2
 			g.place(sprite{picture: look.picture, own: look.color, at: at, z: z, width: look.width})
 		}
 	}
 	g.eachEffect(g.place)
-	slices.SortStableFunc(g.stamps, func(a, b stamp) int { return cmp.Compare(b.depth, a.depth) })
-	for i := range g.stamps {
-		g.stamps[i].draw(c, &g.lens)
+	slices.SortStableFunc(g.scaled, func(a, b scaledPicture) int { return cmp.Compare(b.depth, a.depth) })
+	for i := range g.scaled {
+		g.scaled[i].draw(c, &g.camera)
 	}
 }
 
@@ -96,20 +96,20 @@ func (g *game) eachEffect(show func(sprite)) {
 	for i := range g.events.effects {
 		if e := &g.events.effects[i]; e.look != nil && g.events.during(e.span) {
 			p := e.look.pictures[int(g.events.now-e.from)*len(e.look.pictures)/int(e.until-e.from)]
-			show(sprite{picture: p, own: gold, at: spot(e.at.Place), z: cells(e.at.Z), width: e.look.width, lift: lift})
+			show(sprite{picture: p, own: gold, at: toVec(e.at.Place), z: cells(e.at.Z), width: e.look.width, lift: lift})
 		}
 	}
 }
 
 func (g *game) place(s sprite) {
-	l := &g.lens
+	l := &g.camera
 	depth := l.depth(s.at)
 	if depth < nearest {
 		return
 	}
 	width := s.width * l.focal / depth
-	height := width * s.picture.tallness()
-	g.stamps = append(g.stamps, stamp{
+	height := width * s.picture.aspect()
+	g.scaled = append(g.scaled, scaledPicture{
 		picture: s.picture, own: s.own, mirrored: s.mirrored, depth: depth - s.lift, width: width, height: height,
 		left: l.across(s.at, depth) - max(width, 1)/2, top: l.down(s.z, depth) - max(height, 1)/2,
 	})
@@ -117,9 +117,9 @@ func (g *game) place(s sprite) {
 
 func (g *game) placeFigure(seat protocol.Seat, own canvas.Color) {
 	f, crown := &g.figures[seat], cells(g.Setup().Tuning.Crown)
-	s := sprite{picture: figureSide, own: own, at: spot(f.Place)}
+	s := sprite{picture: figureSide, own: own, at: toVec(f.Place)}
 	// At 0 it faces the player; turned further than that to its right, it faces the player's left.
-	turned := shorter(radians(f.Yaw) - g.lens.at.minus(s.at).bearing())
+	turned := shortestTurn(radians(f.Yaw) - g.camera.at.minus(s.at).bearing())
 	switch {
 	case !f.Alive():
 		s.picture = figureFallen
@@ -147,10 +147,10 @@ func (g *game) placeFigure(seat protocol.Seat, own canvas.Color) {
 
 // drawNames writes a name over each living figure that is in sight.
 func (g *game) drawNames(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat) {
-	l := &g.lens
+	l := &g.camera
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		f := &g.figures[seat]
-		at := spot(f.Place)
+		at := toVec(f.Place)
 		depth := l.depth(at)
 		if seat == eyes || !f.Alive() || depth < nearest {
 			continue

@@ -38,10 +38,10 @@ type paint [2][hazes]canvas.Color
 // A pair is a colour's number in the light and in the shade.
 type pair [2]uint8
 
-// air mixes paints that fade to its colour. Only true colour has steps fine enough for that.
-type air uint32
+// A hazeColor is what distant walls fade to. Only true colour has steps fine enough for that.
+type hazeColor uint32
 
-func (a air) paint(rgb uint32, xterm, ansi, ink pair) (p paint) {
+func (a hazeColor) paint(rgb uint32, xterm, ansi, ink pair) (p paint) {
 	const shade, haze = 0.28, 0.16
 	for side := range p {
 		for step := range p[side] {
@@ -67,7 +67,7 @@ var (
 
 var themes = map[string]*theme{"desert": desert(), "garden": garden(), "industrial": industrial()}
 
-// themeNamed has a look even for a theme from a newer server.
+// themeNamed falls back on industrial for a theme that it does not know, as from a newer server.
 func themeNamed(name string) *theme {
 	if t, known := themes[name]; known {
 		return t
@@ -91,7 +91,7 @@ func (t *theme) wall(cell arenas.Cell) *wall {
 
 // desert is a bazaar at sunset.
 func desert() *theme {
-	const a air = 0xe89c78
+	const a hazeColor = 0xe89c78
 	var (
 		clay   = a.paint(0xd8b080, pair{180, 137}, pair{7, 8}, wallInk)
 		rose   = a.paint(0xcc8c68, pair{173, 131}, pair{7, 8}, wallInk)
@@ -118,7 +118,7 @@ func desert() *theme {
 
 // garden is a walled courtyard on a bright day.
 func garden() *theme {
-	const a air = 0xb4cce0
+	const a hazeColor = 0xb4cce0
 	var (
 		stone  = a.paint(0xb8b098, pair{144, 101}, pair{7, 8}, wallInk)
 		brick  = a.paint(0xb87858, pair{173, 131}, pair{7, 8}, wallInk)
@@ -143,7 +143,7 @@ func garden() *theme {
 
 // industrial is a warehouse yard at night.
 func industrial() *theme {
-	const a air = 0x2c3c60
+	const a hazeColor = 0x2c3c60
 	var (
 		concrete = a.paint(0x8490a4, pair{103, 60}, pair{7, 8}, wallInk)
 		rust     = a.paint(0xa05840, pair{131, 95}, pair{7, 8}, wallInk)

@@ -119,11 +119,11 @@ func drawWeapon(c *canvas.Canvas, weapon shooter.WeaponID, firing bool, glove ca
 	middle, top := float64(c.Width/2+c.Width/10), float64(2*(c.Height-1))-height
 	if firing {
 		if muzzle, size := muzzleFlash(weapon), 5*scale; muzzle != nil {
-			stamp{picture: muzzle, left: middle - size/2, top: top - size*0.6, width: size, height: size}.draw(c, nil)
+			scaledPicture{picture: muzzle, left: middle - size/2, top: top - size*0.6, width: size, height: size}.draw(c, nil)
 		}
 		top += scale
 	}
-	stamp{picture: p, own: glove, left: middle - width/2, top: top, width: width, height: height}.draw(c, nil)
+	scaledPicture{picture: p, own: glove, left: middle - width/2, top: top, width: width, height: height}.draw(c, nil)
 }
 
 func muzzleFlash(weapon shooter.WeaponID) picture {

@@ -19,7 +19,7 @@ const (
 )
 
 // drawWorld paints every pixel with sky, wall or floor, and notes the depth of each column.
-func drawWorld(c *canvas.Canvas, l *lens, arena *arenas.Arena, t *theme) {
+func drawWorld(c *canvas.Canvas, l *camera, arena *arenas.Arena, t *theme) {
 	for x := range l.width {
 		sky := drawColumn(c, l, arena, t, x)
 		glow := min(l.row(l.z+t.glowRise, 1), sky)
@@ -30,7 +30,7 @@ func drawWorld(c *canvas.Canvas, l *lens, arena *arenas.Arena, t *theme) {
 
 // drawColumn paints upward from the player's feet, cell by cell along the ray: the floor, the first wall, and then any
 // taller ones that show over it. It returns the row above which the sky is left.
-func drawColumn(c *canvas.Canvas, l *lens, arena *arenas.Arena, t *theme, x int) (top int) {
+func drawColumn(c *canvas.Canvas, l *camera, arena *arenas.Arena, t *theme, x int) (top int) {
 	const touching = 0.01
 	ray := l.ray(x)
 	east, south := newCrossing(l.at.x, ray.x), newCrossing(l.at.y, ray.y)
@@ -74,7 +74,7 @@ type face struct {
 }
 
 // drawFace paints what shows of a wall above the row bottom, and returns the new top of all that is painted.
-func drawFace(c *canvas.Canvas, l *lens, x, bottom int, f face) (top int) {
+func drawFace(c *canvas.Canvas, l *camera, x, bottom int, f face) (top int) {
 	top = min(l.row(f.height, f.depth), bottom)
 	c.Column(x, top, bottom, f.body[f.side][f.haze])
 	for i := range f.patches {
@@ -90,7 +90,7 @@ func drawFace(c *canvas.Canvas, l *lens, x, bottom int, f face) (top int) {
 }
 
 // drawJoints draws a course of masonry at the height of the eyes.
-func drawJoints(c *canvas.Canvas, l *lens, x int, f face) {
+func drawJoints(c *canvas.Canvas, l *camera, x int, f face) {
 	const low, high, thickness = 0.42, 0.62, 0.006
 	mortar, top, bottom := f.body[1-f.side][0], l.row(high, f.depth), l.row(low, f.depth)
 	if math.Abs(f.along-0.5) < thickness {

@@ -13,7 +13,7 @@ import (
 
 // A bench is hands with no game around them.
 type bench struct {
-	hands
+	input
 	now    time.Duration
 	target *vec // from the player
 	arms   shooter.Arms
@@ -41,7 +41,7 @@ func (b *bench) wait(d time.Duration) (c shooter.Command) {
 		figures[1] = shooter.Figure{Present: true, Health: 100, Place: place(*b.target)}
 	}
 	for end := b.now + d; b.now < end; b.now += protocol.TickDuration {
-		c = b.command(hall, b.arms, nearestMark(hall, &figures, 0, place(vec{}), b.aim.yaw))
+		c = b.command(hall, b.arms, nearestTarget(hall, &figures, 0, place(vec{}), b.aim.yaw))
 	}
 	return c
 }
@@ -73,7 +73,7 @@ func TestKeysLatchUntilTheOppositeOrStop(t *testing.T) {
 }
 
 func TestHeldKeysActUntilTheyGoUpOrAreReleased(t *testing.T) {
-	b := bench{hands: hands{releases: true}}
+	b := bench{input: input{releases: true}}
 	for _, letGo := range []func(){b.release, func() {
 		for _, name := range []string{"w", "space", "right"} {
 			b.send(name, play.Up)
@@ -100,7 +100,7 @@ func TestRepeatsTurnAtOneSpeedWhateverTheirRate(t *testing.T) {
 			b.send("right", play.Down)
 			b.wait(time.Duration(ticks) * protocol.TickDuration)
 		}
-		b.wantYaw(t, "a tap and a second of repeats", (tapTurn+sweep)/degree, 1)
+		b.wantYaw(t, "a tap and a second of repeats", (tapTurn+heldTurnSpeed)/degree, 1)
 	}
 }
 

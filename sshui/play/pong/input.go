@@ -29,11 +29,11 @@ var (
 	slideKeys = map[string]int64{"q": -1, "e": 1}
 )
 
-// A hand turns keys and the mouse into the paddle's moves. Whichever was used last has it.
+// An input turns keys and the mouse into the paddle's moves. Whichever was used last has it.
 //
 // Where the terminal does not tell of releases, a tap and the start of a hold look alike for half a second. So a press
 // is a step of a fixed length, which takes no timing, and other keys slide until they are stopped.
-type hand struct {
+type input struct {
 	releases bool
 
 	held    [len(moveKeys)]bool
@@ -45,7 +45,7 @@ type hand struct {
 	steppedAt  time.Duration
 }
 
-func (h *hand) key(key play.Key, paddle, limit int64) {
+func (h *input) key(key play.Key, paddle, limit int64) {
 	for i, move := range moveKeys {
 		switch {
 		case move.name != key.Name:
@@ -67,7 +67,7 @@ func (h *hand) key(key play.Key, paddle, limit int64) {
 	}
 }
 
-func (h *hand) step(way int64, at time.Duration, paddle, limit int64) {
+func (h *input) step(way int64, at time.Duration, paddle, limit int64) {
 	ahead := int64(0) // what is left of earlier steps this way
 	if h.stepWay == way {
 		ahead = max((h.goal-paddle)*way, 0)
@@ -77,22 +77,22 @@ func (h *hand) step(way int64, at time.Duration, paddle, limit int64) {
 	} else {
 		ahead += limit / stepsToEnd
 	}
-	h.goal, h.pace, h.stepWay, h.steppedAt = within(paddle+way*ahead, limit), fastMove, way, at
+	h.goal, h.pace, h.stepWay, h.steppedAt = clamp(paddle+way*ahead, limit), fastMove, way, at
 }
 
 // sendTo has the paddle go to a place as fast as it can.
-func (h *hand) sendTo(along int64) { h.goal, h.pace, h.stepWay = along, pong.SideEnd, 0 }
+func (h *input) sendTo(along int64) { h.goal, h.pace, h.stepWay = along, pong.SideEnd, 0 }
 
 // stop ends what is under way. Keys that are down stay down.
-func (h *hand) stop() { h.pace, h.stepWay, h.tapped = 0, 0, 0 }
+func (h *input) stop() { h.pace, h.stepWay, h.tapped = 0, 0, 0 }
 
-func (h *hand) release() { *h = hand{releases: h.releases} }
+func (h *input) release() { *h = input{releases: h.releases} }
 
 // steer returns the move for one tick.
-func (h *hand) steer(paddle int64) int64 {
+func (h *input) steer(paddle int64) int64 {
 	way := h.heldWay()
 	if way*h.keyMove > 0 {
-		h.keyMove = within(h.keyMove+way*moveGain, fastMove)
+		h.keyMove = clamp(h.keyMove+way*moveGain, fastMove)
 	} else {
 		h.keyMove = way * slowMove
 	}
@@ -101,10 +101,10 @@ func (h *hand) steer(paddle int64) int64 {
 		h.stop()
 		return h.keyMove
 	}
-	return within(h.goal-paddle, h.pace)
+	return clamp(h.goal-paddle, h.pace)
 }
 
-func (h *hand) heldWay() int64 {
+func (h *input) heldWay() int64 {
 	var way int64
 	for i, move := range moveKeys {
 		if h.held[i] {
@@ -114,7 +114,7 @@ func (h *hand) heldWay() int64 {
 	if h.held == [len(moveKeys)]bool{} {
 		return h.tapped
 	}
-	return within(way, 1)
+	return clamp(way, 1)
 }
 
-func within(n, limit int64) int64 { return min(max(n, -limit), limit) }
+func clamp(n, limit int64) int64 { return min(max(n, -limit), limit) }

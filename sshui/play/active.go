@@ -6,15 +6,15 @@ import (
 	"sallyport/protocol"
 )
 
-// A stage is the game that the last Welcome named.
-type stage struct {
+// An activeGame is the game that the last Welcome named.
+type activeGame struct {
 	Game  // nil before the first
 	games Games
 	name  string
 	ready bool // it has had a snapshot, so there is something to draw
 }
 
-func (s *stage) Start(welcome *protocol.Welcome) error {
+func (s *activeGame) Start(welcome *protocol.Welcome) error {
 	s.ready = false
 	if name := string(welcome.Game); s.Game == nil || name != s.name {
 		newGame, known := s.games[name]
@@ -26,19 +26,19 @@ func (s *stage) Start(welcome *protocol.Welcome) error {
 	return s.Game.Start(welcome)
 }
 
-func (s *stage) Snapshot(snapshot *protocol.Snapshot) error {
+func (s *activeGame) Snapshot(snapshot *protocol.Snapshot) error {
 	err := s.Game.Snapshot(snapshot)
 	s.ready = err == nil
 	return err
 }
 
-func (s *stage) release() {
+func (s *activeGame) release() {
 	if s.Game != nil {
 		s.Release()
 	}
 }
 
-func (s *stage) gathering() bool {
+func (s *activeGame) gathering() bool {
 	gatherer, gathers := s.Game.(Gatherer)
 	return gathers && s.ready && gatherer.Gathering()
 }

@@ -20,8 +20,8 @@ var (
 	heldControls = append([]play.Control{{Keys: "wasd", Does: "move"}}, latchedControls[2:]...)
 )
 
-// hands turn keys and the mouse into commands.
-type hands struct {
+// An input turns keys and the mouse into commands.
+type input struct {
 	releases bool // as Scene.Releases
 
 	forward, strafe axis
@@ -62,7 +62,7 @@ func (a *axis) value() int8 {
 	return 1
 }
 
-func (h *hands) key(key play.Key) {
+func (h *input) key(key play.Key) {
 	switch key.Name {
 	case "w", "up":
 		h.walk(1, key.Motion)
@@ -89,14 +89,14 @@ func (h *hands) key(key play.Key) {
 }
 
 // walk goes straight: somebody who cannot let go of a sidestep would otherwise drift along for ever.
-func (h *hands) walk(way int8, motion play.Motion) {
+func (h *input) walk(way int8, motion play.Motion) {
 	h.forward.key(way, motion, h.releases)
 	h.strafe.latched = 0
 }
 
-func (h *hands) stop() { h.forward.latched, h.strafe.latched = 0, 0 }
+func (h *input) stop() { h.forward.latched, h.strafe.latched = 0, 0 }
 
-func (h *hands) mouse(mouse play.Mouse, width int) {
+func (h *input) mouse(mouse play.Mouse, width int) {
 	down := mouse.Motion == play.Down
 	switch {
 	case mouse.Motion == play.Moved:
@@ -113,18 +113,18 @@ func (h *hands) mouse(mouse play.Mouse, width int) {
 	}
 }
 
-func (h *hands) release() {
-	*h = hands{releases: h.releases, aim: aim{yaw: h.aim.yaw, pitch: h.aim.pitch}}
+func (h *input) release() {
+	*h = input{releases: h.releases, aim: aim{yaw: h.aim.yaw, pitch: h.aim.pitch}}
 }
 
 // beginLife keeps only what is still held.
-func (h *hands) beginLife(yaw float64) {
+func (h *input) beginLife(yaw float64) {
 	h.stop()
-	h.burst, h.aim.yaw, h.aim.pitch, h.aim.owed = 0, yaw, 0, 0
+	h.burst, h.aim.yaw, h.aim.pitch, h.aim.pendingTurn = 0, yaw, 0, 0
 }
 
-// command returns what the hands do in the next tick.
-func (h *hands) command(setup *shooter.Setup, arms shooter.Arms, target mark) shooter.Command {
+// command returns what the player does in the next tick.
+func (h *input) command(setup *shooter.Setup, arms shooter.Arms, target aimTarget) shooter.Command {
 	c := shooter.Command{Forward: h.forward.value(), Strafe: h.strafe.value(), Weapon: h.chosenWeapon(setup, &arms)}
 	if h.trigger || h.button || h.burst > 0 {
 		c.Buttons |= shooter.Trigger
@@ -139,7 +139,7 @@ func (h *hands) command(setup *shooter.Setup, arms shooter.Arms, target mark) sh
 	return c
 }
 
-func (h *hands) chosenWeapon(setup *shooter.Setup, arms *shooter.Arms) shooter.WeaponID {
+func (h *input) chosenWeapon(setup *shooter.Setup, arms *shooter.Arms) shooter.WeaponID {
 	count := len(setup.Weapons)
 	for i := 1; h.wheel != 0 && i < count; i++ {
 		if id := shooter.WeaponID((int(arms.Weapon)-1+count+i*h.wheel)%count + 1); arms.Ready(setup, id) {

@@ -16,8 +16,8 @@ const (
 	nearest = 0.3
 )
 
-// A lens turns places into pixels. Looking up or down slides the picture, as the browser's does.
-type lens struct {
+// A camera turns places into pixels. Looking up or down slides the picture, as the browser's does.
+type camera struct {
 	at, ahead     vec
 	z             float64
 	width, height int     // in pixels
@@ -26,7 +26,7 @@ type lens struct {
 	depths        []float64 // of the first wall in each column
 }
 
-func (l *lens) set(c *canvas.Canvas, at vec, z, yaw, pitch float64) {
+func (l *camera) set(c *canvas.Canvas, at vec, z, yaw, pitch float64) {
 	const steepest = 45 * degree
 	l.at, l.ahead, l.z, l.width, l.height = at, unit(yaw), z, c.Width, 2*c.Height
 	l.focal = min(focalOfWidth*float64(l.width), focalOfHeight*float64(l.height))
@@ -35,21 +35,21 @@ func (l *lens) set(c *canvas.Canvas, at vec, z, yaw, pitch float64) {
 }
 
 // ray returns the way through the middle of a column, for each cell of depth.
-func (l *lens) ray(x int) vec {
+func (l *camera) ray(x int) vec {
 	return l.ahead.plus(l.ahead.right().times(float64(x-l.width/2) / l.focal))
 }
 
-func (l *lens) depth(at vec) float64 { return at.minus(l.at).dot(l.ahead) }
+func (l *camera) depth(at vec) float64 { return at.minus(l.at).dot(l.ahead) }
 
 // across and down return where a point at some depth is in the picture.
-func (l *lens) across(at vec, depth float64) float64 {
+func (l *camera) across(at vec, depth float64) float64 {
 	return float64(l.width/2) + 0.5 + at.minus(l.at).dot(l.ahead.right())*l.focal/depth
 }
 
-func (l *lens) down(z, depth float64) float64 { return l.horizon + (l.z-z)*l.focal/depth }
+func (l *camera) down(z, depth float64) float64 { return l.horizon + (l.z-z)*l.focal/depth }
 
 // row returns the first row of pixels below a height, kept within the picture.
-func (l *lens) row(z, depth float64) int {
+func (l *camera) row(z, depth float64) int {
 	// The min and max of floats allow for NaN, and took a tenth of a frame's time here.
 	switch y := l.down(z, depth) + 0.5; {
 	case y >= float64(l.height):
@@ -61,4 +61,6 @@ func (l *lens) row(z, depth float64) int {
 }
 
 // shows reports whether something at a depth in column x is before the walls.
-func (l *lens) shows(x int, depth float64) bool { return x >= 0 && x < l.width && depth < l.depths[x] }
+func (l *camera) shows(x int, depth float64) bool {
+	return x >= 0 && x < l.width && depth < l.depths[x]
+}
