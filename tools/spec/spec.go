@@ -1,4 +1,4 @@
-// Package spec helps tests hold the code to what is said of it: the vectors in docs/protocol.md, and properties.
+// Package spec helps tests hold the code to what is said of it: the vectors in docs/protocol-vectors.txt, and properties.
 package spec
 
 import (
@@ -30,16 +30,16 @@ var root = func() string {
 
 var comment = regexp.MustCompile(`--.*`)
 
-// Vector returns the bytes of the block of docs/protocol.md that is marked "vector NAME".
+// Vector returns the bytes of the block of docs/protocol-vectors.txt that is marked "vector NAME".
 func Vector(t testing.TB, name string) []byte {
 	t.Helper()
-	doc, err := os.ReadFile(filepath.Join(Root(), "docs", "protocol.md"))
+	doc, err := os.ReadFile(filepath.Join(Root(), "docs", "protocol-vectors.txt"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	_, block, found := strings.Cut(strings.ReplaceAll(string(doc), "\r", ""), "```vector "+name+"\n")
 	if !found {
-		t.Fatalf("docs/protocol.md has no vector %q", name)
+		t.Fatalf("docs/protocol-vectors.txt has no vector %q", name)
 	}
 	block, _, _ = strings.Cut(block, "```")
 	vector, err := hex.DecodeString(strings.Join(strings.Fields(comment.ReplaceAllString(block, "")), ""))

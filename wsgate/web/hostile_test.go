@@ -34,7 +34,7 @@ type stranger struct {
 
 func newStranger(t *testing.T, chromium *browser.Browser) *stranger {
 	t.Helper()
-	spec, err := os.ReadFile("../../docs/protocol.md")
+	spec, err := os.ReadFile("../../docs/protocol-vectors.txt")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url)
 
 /** The byte vectors of the protocol's specification, by name. */
 export const vectors = Object.fromEntries(
-  [...read('docs/protocol.md').matchAll(/```vector (\S+)([^`]*)```/g)]
+  [...read('docs/protocol-vectors.txt').matchAll(/```vector (\S+)([^`]*)```/g)]
     .map(([, name, text]) => [name, fromHex(text.replace(/--.*|\s/g, ''))]));
 
 /** What the Go simulation makes of some angles and commands. */
