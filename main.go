@@ -53,7 +53,7 @@ type commandLine struct {
 func main() {
 	const about = "A multiplayer game server: play in a browser, host over SSH. See also: sallyport serve --help"
 	server.Main("sallyport", about, &commandLine{
-		Serve: serveCommand{Lobby: server.NewFlags(), SSH: sshui.Flags{Games: screens}},
+		Serve: serveCommand{Lobby: server.NewFlagsFor(modes), SSH: sshui.Flags{Games: screens}},
 		Play:  playCommand{native.NewFlags()},
 		Host:  hostCommand{Flags: host.NewFlags()},
 		Tools: server.NewTools(modes),

@@ -52,7 +52,7 @@ func raffleMode(started *[]game.Params) match.Mode {
 }
 
 func (w world) joinBlind(code string) *simnet.Player {
-	idle := game.Bot(func(game.View) game.Command { return game.Command{} })(match.Normal, 0, nil)
+	idle := game.Bot(func(*game.View) game.Command { return game.Command{} })(match.Normal, 0, nil)
 	return w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: code}, Name: "ann", Game: idle})
 }
 

@@ -36,6 +36,8 @@ type Mode struct {
 
 	// Settings are its own, which a host sets beside the usual ones. Make is given their values.
 	Settings []Setting
+	// ScoreName and DeathsName are what tables in a terminal call the two figures of a Score.
+	ScoreName, DeathsName string
 	// Legend says in a few words what its marks are, for the console's map.
 	Legend string
 
@@ -67,7 +69,7 @@ func (m *Mode) NewGame(p Params) Game {
 	if m.Make == nil {
 		return m.New(p.Arena, p.Goal)
 	}
-	if p.Settings = m.ValuesFrom(p.Settings.Get); m.FixedGoal {
+	if p.Settings = m.ValuesFrom(p.Settings.parse().Get); m.FixedGoal {
 		p.Goal = 0
 	}
 	return m.Make(p)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"net/url"
 	"regexp"
@@ -68,14 +69,25 @@ func (m *Mode) ValuesFrom(get func(name string) string) Values {
 	return Values(values.Encode())
 }
 
-// Get returns the value of a setting, which is empty if there is none of that name.
+// Get returns the value of a setting. It panics if there is none of that name, so that a misspelling is noticed.
 func (v Values) Get(name string) string {
-	values, _ := url.ParseQuery(string(v)) // what is well formed in it is enough
+	values := v.parse()
+	if !values.Has(name) {
+		panic(fmt.Sprintf("there is no setting %q: Mode.Settings has %q", name, slices.Sorted(maps.Keys(values))))
+	}
 	return values.Get(name)
 }
 
-// Int is Get for a number.
+// Int is Get for a number. It panics if the setting has Choices that are not numbers.
 func (v Values) Int(name string) int {
-	n, _ := strconv.Atoi(v.Get(name)) // 0 if it is none
+	n, err := strconv.Atoi(v.Get(name))
+	if err != nil {
+		panic(fmt.Sprintf("the setting %q is not a number: read it with Get", name))
+	}
 	return n
+}
+
+func (v Values) parse() url.Values {
+	values, _ := url.ParseQuery(string(v)) // what is well formed in it is enough
+	return values
 }

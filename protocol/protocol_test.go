@@ -28,7 +28,7 @@ var token = protocol.Token{
 	0xa0, 0xa1, 0xa2, 0xa3, 0xa4, 0xa5, 0xa6, 0xa7, 0xa8, 0xa9, 0xaa, 0xab, 0xac, 0xad, 0xae, 0xaf,
 }
 
-// examples are the messages that docs/protocol.md spells out, each with an empty one to decode into.
+// examples are the messages in docs/protocol-vectors.txt, each with an empty one to decode into.
 var examples = map[string]struct{ full, empty message }{
 	"hello":  {&protocol.Hello{Name: []byte("ann")}, new(protocol.Hello)},
 	"rejoin": {&protocol.Hello{Name: []byte("ann"), Token: token[:]}, new(protocol.Hello)},

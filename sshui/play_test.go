@@ -105,3 +105,17 @@ func TestARelayRoomIsPlayedFromElsewhere(t *testing.T) {
 	w, code, _ := relayWorld(t)
 	expectRefusal(t, enter(w.host(), "play "+code), "sallyport play http://play.example:8080/room/"+code)
 }
+
+func TestAGameWithNoTerminalViewSendsPeopleToItsLink(t *testing.T) {
+	w := newWorld(t, func(c *lobby.Config) { c.Modes[0].Game, c.Modes[0].ScoreName = "coins", "Treasure" })
+	expectRefusal(t, enter(w.host(), "play"), "open this in a browser: http://play.example:8080/")
+
+	w.join(lobby.OpenCode, "ann", 20)
+	screen := w.host().Open(terminal.Options{})
+	screen.WaitFor("OPEN")
+	press(screen, "\r", "TREASURE")
+	if strings.Contains(screen.Text(), "P play") {
+		t.Errorf("it is offered:\n%s", screen.Text())
+	}
+	press(screen, "P", "only in a browser")
+}

@@ -23,7 +23,10 @@ func press(screen *terminal.Screen, keys string, shows ...string) {
 }
 
 func TestFormMakesTheRoomAskedFor(t *testing.T) {
-	w := newWorld(t, func(c *lobby.Config) { c.Modes = append(c.Modes, shooter.GunRace(c.Modes[0].Arenas)) })
+	w := newWorld(t, func(c *lobby.Config) {
+		c.Modes = append(c.Modes, shooter.GunRace(c.Modes[0].Arenas))
+		c.Modes[0].Bot, c.Modes[1].Bot = bot.New, bot.New
+	})
 	screen := w.operator().Open(terminal.Options{})
 	screen.WaitFor("N with options")
 	press(screen, "Nl\tl\tlll\th\t\t\t\t\tq\r", "! Frags must be a number", "20q")

@@ -20,12 +20,16 @@ type Command struct {
 
 type folder struct {
 	ArenaDir string `placeholder:"DIR" help:"A folder with more arenas."`
+	offer    func([]*arenas.Arena) []*arenas.Arena
 }
 
 func (f folder) load() ([]*arenas.Arena, error) {
 	all, skipped, err := arenas.Load(f.ArenaDir)
 	for _, problem := range skipped {
 		fmt.Fprintln(os.Stderr, "skipped", problem)
+	}
+	if f.offer != nil {
+		all = f.offer(all)
 	}
 	return all, err
 }
@@ -63,6 +67,9 @@ func (c show) Run() error {
 		}
 		names = append(names, a.Name)
 	}
+	if names == nil {
+		return fmt.Errorf("there is no arena %q, nor any other", c.Name)
+	}
 	return fmt.Errorf("there is no arena %q; choose from: %s", c.Name, strings.Join(names, ", "))
 }
 
@@ -71,8 +78,11 @@ type check struct {
 	games []string
 }
 
-// For returns the command of a program that plays some games. It warns of an arena that is for another.
-func For(games ...string) Command { return Command{Check: check{games: games}} }
+// For returns the command of a program that plays some games, and warns of an arena that is for another. offer returns
+// the program's arenas, given those that are built in or in the folder.
+func For(games []string, offer func([]*arenas.Arena) []*arenas.Arena) Command {
+	return Command{List: list{folder{offer: offer}}, Show: show{folder: folder{offer: offer}}, Check: check{games: games}}
+}
 
 func (c check) Run() error {
 	bad := 0

@@ -28,7 +28,7 @@ type Modes func(offered []*arenas.Arena) []match.Mode
 
 // Flags are the lobby's own, and its store's, for kong. They must be made by NewFlags.
 type Flags struct {
-	Data string `placeholder:"DIR" help:"Where rooms, replays and the host key are kept. Default: the user's state."`
+	Data string `placeholder:"DIR" help:"Keeps rooms, replays and the host key. Default: under ~/.local/state."`
 	ArenaFlags
 	Relay bool `help:"Allow rooms that players host on their own machines."`
 
@@ -53,7 +53,14 @@ var openMatch = lobby.Settings{
 }
 
 // NewFlags returns flags that are ready to be parsed into.
-func NewFlags() Flags { return Flags{Open: lobby.NewSettingFlags(openMatch, "arena")} }
+func NewFlags() Flags { return NewFlagsFor(func([]*arenas.Arena) []match.Mode { return nil }) }
+
+// NewFlagsFor is NewFlags, with help that lists some modes, and a flag for each setting that they have of their own.
+func NewFlagsFor(modes Modes) Flags {
+	defaults := openMatch
+	defaults.Other = map[string]string{"chat": "off"} // as the room itself decides
+	return Flags{Open: lobby.NewSettingFlagsFor(modes(arenas.Builtin()), defaults, "arena")}
+}
 
 func (f *Flags) check() error {
 	return cmp.Or(

@@ -11,7 +11,6 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/arenas/arenacmd"
-	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/replay"
 	"sallyport/protocol"
@@ -21,9 +20,8 @@ import (
 // the commands serve, which is the default, arena, replay and version. Its name is also that of its data directory, and
 // in capitals begins its environment variables.
 func Run(name string, modes Modes, parts ...Part) {
-	serve := serveCommand{Lobby: NewFlags(), modes: modes, parts: parts}
+	serve := serveCommand{Lobby: NewFlagsFor(modes), modes: modes, parts: parts}
 	serve.Lobby.program = name
-	serve.Lobby.Open = lobby.NewSettingFlagsFor(modes(arenas.Builtin()), openMatch, "arena")
 	for _, part := range parts {
 		serve.Plugins = append(serve.Plugins, part)
 	}
@@ -52,9 +50,22 @@ type Tools struct {
 
 // NewTools returns those of a program that plays some modes.
 func NewTools(modes Modes) Tools {
+	offer := func(all []*arenas.Arena) []*arenas.Arena { return arenasOf(modes(all)) }
 	return Tools{
-		Arena: arenacmd.For(gamesOf(modes(arenas.Builtin()))...), Replay: replayCommand{verifyCommand{modes: modes}},
+		Arena:  arenacmd.For(gamesOf(modes(arenas.Builtin())), offer),
+		Replay: replayCommand{verifyCommand{modes: modes}},
 	}
+}
+
+func arenasOf(modes []match.Mode) (all []*arenas.Arena) {
+	for _, mode := range modes {
+		for _, arena := range mode.Arenas {
+			if !slices.Contains(all, arena) {
+				all = append(all, arena)
+			}
+		}
+	}
+	return all
 }
 
 // gamesOf returns the games whose arenas some modes can use.

@@ -15,7 +15,7 @@ type clicker struct {
 	scores [game.MaxSeats]game.Score
 }
 
-func newClicker(p game.Params) game.Game { return &clicker{worth: max(p.Settings.Int("worth"), 1)} }
+func newClicker(p game.Params) game.Game { return &clicker{worth: p.Settings.Int("worth")} }
 
 func (c *clicker) Join(seat game.Seat, score game.Score) { c.scores[seat] = score }
 func (c *clicker) Leave(seat game.Seat)                  { c.scores[seat] = game.Score{} }
@@ -48,9 +48,13 @@ func ExampleMode() {
 }
 
 func ExampleBot() {
-	mode := game.Mode("clicker", newClicker)
-	mode.Bot = game.Bot(func(view game.View) game.Command {
-		return game.Command{1 - view.State[view.Seat]} // it lets go as soon as it sees its own button held
+	mode := game.Mode("clicker", func(game.Params) game.Game { return &clicker{worth: 1} })
+	mode.Bot = game.Bot(func(view *game.View) game.Command {
+		if next, _ := view.Memory.(int); int(view.Tick) < next {
+			return game.Command{}
+		}
+		view.Memory = int(view.Tick) + 10 + view.Random.IntN(20)
+		return game.Command{1}
 	})
 	fmt.Println(gametest.TestMode(mode))
 	// Output: <nil>

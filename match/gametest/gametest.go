@@ -5,6 +5,7 @@ package gametest
 import (
 	"bytes"
 	"fmt"
+	"net/url"
 	"strconv"
 
 	"sallyport/match"
@@ -38,7 +39,7 @@ func TestMode(mode match.Mode) error {
 }
 
 func variations(mode *match.Mode) (all []match.Settings) {
-	usual := match.Settings{Mode: mode, Goal: 20, Minutes: 1, Own: mode.ValuesFrom(match.Values("").Get)}
+	usual := match.Settings{Mode: mode, Goal: 20, Minutes: 1, Own: mode.ValuesFrom(url.Values{}.Get)}
 	for _, usual.Arena = range mode.Arenas[:min(len(mode.Arenas), maxArenas)] {
 		all = append(all, usual)
 	}
@@ -49,7 +50,7 @@ func variations(mode *match.Mode) (all []match.Settings) {
 		}
 		for _, value := range ends {
 			varied := usual
-			if varied.Own = mode.ValuesFrom(match.Values(setting.Name + "=" + value).Get); varied != usual {
+			if varied.Own = mode.ValuesFrom(url.Values{setting.Name: {value}}.Get); varied != usual {
 				all = append(all, varied)
 			}
 		}
@@ -90,17 +91,21 @@ func testMatch(settings match.Settings, seed uint64) error {
 	return nil
 }
 
-// A frame is all that a game has shown after one tick.
+// A frame is what a game was given in one tick, and all that it showed after it.
 type frame struct {
-	states [protocol.MaxSeats + 1][]byte // by seat, and last a spectator's
-	scores [protocol.MaxSeats]match.Score
-	events []byte
+	commands [protocol.MaxSeats]protocol.Command
+	states   [protocol.MaxSeats + 1][]byte // by seat, and last a spectator's
+	scores   [protocol.MaxSeats]match.Score
+	events   []byte
 }
 
 // compare returns where two runs first differ, or nothing.
 func compare(first, second []frame) string {
 	for tick := range min(len(first), len(second)) {
 		a, b := &first[tick], &second[tick]
+		if a.commands != b.commands { // all that came before was the same, and the other players are this package's
+			return fmt.Sprintf("at tick %d, a bot chose another command. It must take its chance from View.Random", tick)
+		}
 		for i := range a.states {
 			if at := firstDifference(a.states[i], b.states[i]); at >= 0 {
 				return fmt.Sprintf("at tick %d, byte %d of the state for %s differs", tick, at, viewerName(i))

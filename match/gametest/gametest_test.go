@@ -107,3 +107,24 @@ func TestManyEventsInATickAreSentInSeveralMessages(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestASettingThatIsMisspeltOrMisreadIsNamed(t *testing.T) {
+	for name, want := range map[string]string{"sped": `no setting "sped": Mode.Settings has ["pace"]`, "pace": "with Get"} {
+		mode := game.Mode("broken", func(p game.Params) game.Game { return &counter{ticks: p.Settings.Int(name)} })
+		mode.Settings = []game.Setting{{Name: "pace", Choices: []string{"slow", "fast"}}}
+		if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestABotThatIsNotDeterministicIsBlamed(t *testing.T) {
+	mode, global := game.Mode("counter", func(game.Params) game.Game { return new(counter) }), 0
+	mode.Bot = game.Bot(func(*game.View) game.Command {
+		global++
+		return game.Command{byte(global % 251)}
+	})
+	if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), "a bot chose another command") {
+		t.Errorf("got %v", err)
+	}
+}

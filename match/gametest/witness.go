@@ -40,7 +40,11 @@ func (w *witness) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 		w.AppendMarks(nil)
 		w.AppendSetup(nil)
 	}
-	w.run.frames = append(w.run.frames, w.look())
+	f := w.look()
+	for seat := range moves {
+		f.commands[seat] = moves[seat].Command
+	}
+	w.run.frames = append(w.run.frames, f)
 }
 
 func (w *witness) look() frame {

@@ -1,8 +1,10 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"sallyport/arenas/userfile"
@@ -20,7 +22,8 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	rows := []byte("NAME\tSCORE\tDEATHS\n")
+	rows := fmt.Appendf(nil, "NAME\t%s\t%s\n",
+		strings.ToUpper(cmp.Or(r.mode.ScoreName, "score")), strings.ToUpper(cmp.Or(r.mode.DeathsName, "deaths")))
 	for _, p := range r.Players {
 		if p.Bot {
 			p.Name += " [bot]"

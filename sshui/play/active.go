@@ -6,6 +6,13 @@ import (
 	"sallyport/protocol"
 )
 
+// An unknownGameError names a game that is not among the Games.
+type unknownGameError string
+
+func (e unknownGameError) Error() string {
+	return fmt.Sprintf("the game %.32q cannot be played in this terminal; open the room's link in a browser", string(e))
+}
+
 // An activeGame is the game that the last Welcome named.
 type activeGame struct {
 	Game  // nil before the first
@@ -19,7 +26,7 @@ func (s *activeGame) Start(welcome *protocol.Welcome) error {
 	if name := string(welcome.Game); s.Game == nil || name != s.name {
 		newGame, known := s.games[name]
 		if !known {
-			return fmt.Errorf("the game %.32q cannot be played in this terminal; open the room's link in a browser", name)
+			return unknownGameError(name)
 		}
 		s.Game, s.name = newGame(), name
 	}

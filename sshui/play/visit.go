@@ -142,6 +142,9 @@ func (v *visit) receiveAll(now time.Duration) {
 		} else if err != nil {
 			v.hangUp()
 			v.phase, v.why = ended, err
+			if unknown, is := errors.AsType[unknownGameError](err); is { // which is no fault of the server's
+				v.why = unknown
+			}
 			return
 		}
 		v.remember(protocol.TypeOf(msg))

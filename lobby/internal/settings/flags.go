@@ -29,6 +29,9 @@ func NewFlags(modes []match.Mode, defaults Settings, noEnvironment ...string) Fl
 		case row.text == nil: // its choices are the same in every mode
 			placeholder = strings.Join(row.Choices(nil, nil), "|")
 		}
+		if row.Name == "mode" && len(modes) > 0 {
+			help += " One of: " + strings.Join(names(modes, modeName), ", ") + "."
+		}
 		if usual := cmp.Or(row.Get(defaults), row.Default); usual != "" {
 			help += " Default: " + usual + "."
 		}

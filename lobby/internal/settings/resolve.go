@@ -53,7 +53,11 @@ func Resolve(s Settings, modes []match.Mode) (Resolved, *protocol.Refusal) {
 // check returns value in its usual spelling, if it is allowed.
 func (r *Row) check(value string, choices []string) (string, *protocol.Refusal) {
 	if r.Most == 0 {
-		return choose(r.Name, value, choices, func(choice string) string { return choice })
+		what := r.Name
+		if r.text == nil { // its name need not be a noun
+			what += " setting"
+		}
+		return choose(what, value, choices, func(choice string) string { return choice })
 	}
 	n, err := strconv.Atoi(value)
 	if err != nil || n < r.Least || n > r.Most {

@@ -59,7 +59,7 @@ var Table = []Row{
 // The settings that are on or off.
 var (
 	Warmup   = toggle("warmup", "Each match waits until all are ready, or the host starts it.", Off)
-	Chat     = toggle("chat", "People can write to each other. In the open match it is off unless it is set.", On)
+	Chat     = toggle("chat", "People can write to each other.", On)
 	Rotate   = toggle("rotate", "After each match, the lowest scorers make way for those in line.", Off)
 	Handover = toggle("handover", "While the owner is away, the player seated longest hosts.", On)
 )

@@ -39,7 +39,7 @@ func (cmd kickCmd) Run(c *call) error {
 
 type banCmd struct {
 	banArgs
-	For    duration `placeholder:"TIME" help:"How long, such as 30m, 12h or 7d. Default: a day."`
+	For    duration `placeholder:"TIME" help:"How long, such as 30m, 12h or 7d; up to a year. Default: a day."`
 	Server bool     `help:"From every room; also as: ban --server ADDRESS or CIDR. For operators."`
 	reasonFlag
 }

@@ -27,14 +27,14 @@ const (
 )
 
 // grammar is parsed from strangers' input, so no field may have an env tag or a type that kong reads from a file.
-// A command tagged saves changes something that should outlast a restart.
+// A command tagged saves changes something that should outlast a restart, and one tagged shows draws the game.
 type grammar struct {
 	JSON     bool     `name:"json" help:"Print JSON."`
 	Token    string   `placeholder:"TOKEN" help:"Act as the owner of the room that has this host token."`
 	WantHelp helpFlag `name:"help" short:"h" help:"Explain the command."`
 
-	Play  playCmd  `cmd:"" group:"The game" help:"Play in this terminal. Needs ssh -t."`
-	Watch watchCmd `cmd:"" group:"The game" help:"Watch in this terminal. Needs ssh -t."`
+	Play  playCmd  `cmd:"" shows:"" group:"The game" help:"Play in this terminal. Needs ssh -t."`
+	Watch watchCmd `cmd:"" shows:"" group:"The game" help:"Watch in this terminal. Needs ssh -t."`
 
 	Create    createCmd    `cmd:"" saves:"" group:"Rooms" help:"Make a private room and print its invite link."`
 	Rooms     roomsCmd     `cmd:"" group:"Rooms" help:"List the open match and your rooms."`
@@ -81,8 +81,15 @@ type grammar struct {
 	Nodes    nodesCmd    `cmd:"" group:"For operators" help:"List a cluster's nodes."`
 }
 
-func newGrammar(modes []match.Mode) *grammar {
-	return &grammar{Create: createCmd{Settings: lobby.NewSettingFlagsFor(modes, lobby.Settings{})}}
+func newParser(modes []match.Mode) (*kong.Kong, *grammar, error) {
+	g := &grammar{Create: createCmd{Settings: lobby.NewSettingFlagsFor(modes, lobby.Settings{})}}
+	parser, err := kong.New(g,
+		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
+		kong.Writers(io.Discard, io.Discard),
+		kong.Exit(func(int) {}),
+		kong.Vars{"events": strings.Join(lobby.EventTypes(), ", ")},
+	)
+	return parser, g, err
 }
 
 // A call is one run of a command.
@@ -113,12 +120,7 @@ func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) int {
 }
 
 func (c *call) run() error {
-	g := newGrammar(c.Lobby.Modes())
-	parser, err := kong.New(g,
-		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
-		kong.Writers(io.Discard, io.Discard),
-		kong.Exit(func(int) {}),
-	)
+	parser, g, err := newParser(c.Lobby.Modes())
 	if err != nil {
 		return err
 	}

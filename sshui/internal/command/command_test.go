@@ -25,7 +25,7 @@ import (
 )
 
 func TestSplit(t *testing.T) {
-	root := kong.Must(newGrammar(nil), kong.NoDefaultHelp()).Model.Node
+	root := grammarRoot(t)
 	for line, want := range map[string]string{
 		`status  'a b' "c\"d" --token='x'`:   `status|a b|c"d|--token=x`,
 		`say C don't go, it's "nearly" -1`:   `say|--|C|don't go, it's "nearly" -1`,
@@ -119,4 +119,12 @@ func harmless(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		return r != '\n' && !unicode.IsPrint(r) && !strings.ContainsRune(spelling, r)
 	})
+}
+
+func grammarRoot(t testing.TB) *kong.Node {
+	parser, _, err := newParser(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parser.Model.Node
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alecthomas/kong"
 	"pgregory.net/rapid"
 
 	"sallyport/lobby"
@@ -33,7 +32,7 @@ func FuzzCommand(f *testing.F) {
 // The words come from the grammar, so that a new command or flag is tried without being listed here.
 func TestAnyCommandIsAnsweredHarmlessly(t *testing.T) {
 	var commands, flags []string
-	for _, command := range kong.Must(newGrammar(nil), kong.NoDefaultHelp()).Model.Children {
+	for _, command := range grammarRoot(t).Children {
 		commands = append(commands, command.Name, command.Name+" CODE", command.Name+" CODE")
 		for _, flag := range slices.Concat(command.AllFlags(false)...) {
 			flags = append(flags, "--"+flag.Name)

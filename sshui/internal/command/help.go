@@ -45,6 +45,9 @@ func (h helpCmd) Run(c *call) error {
 	var commands []entry
 	usageWidth := 0 // one for all groups
 	for _, node := range c.root.Children {
+		if node.Tag.Has("shows") && len(c.Runner.Games) == 0 {
+			continue
+		}
 		e := commandEntry(node)
 		commands, usageWidth = append(commands, e), max(usageWidth, len(e.Usage))
 	}
@@ -67,11 +70,14 @@ func (h helpCmd) Run(c *call) error {
 			printFlags(w, common)
 		})
 	}
-	i := slices.IndexFunc(commands, func(e entry) bool { return e.Name == h.Command })
+	i := slices.IndexFunc(c.root.Children, func(node *kong.Node) bool { return node.Name == h.Command })
 	if i < 0 {
 		return c.unknownCommand(h.Command)
 	}
-	command := commands[i]
+	command := commandEntry(c.root.Children[i])
+	if c.root.Children[i].Tag.Has("shows") {
+		common = slices.DeleteFunc(common, func(e entry) bool { return e.Name == "json" })
+	}
 	command.Flags = append(command.Flags, common...)
 	return c.print(command, func(w io.Writer) {
 		fmt.Fprintf(w, "Usage: %s %s\n\n%s\n", c.SSH, command.Usage, command.Help)

@@ -9,7 +9,6 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
-	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -50,8 +49,11 @@ func (cmd historyCmd) Run(c *call) error {
 			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\n", name(p), p.Ended.UTC().Format("2006-01-02 15:04"), p.Room,
 				plain.Text(p.Mode), plain.Text(p.Arena), describe.Length(p), describe.Result(p))
 		}
-		fmt.Fprintf(w, "\nin a browser:\t%sID\nin this terminal:\t%s -t replay ID\nas a file:\t%[2]s replay ID > FILE\n",
-			strings.TrimSuffix(history[0].Link, history[0].ID), c.SSH)
+		fmt.Fprintf(w, "\nin a browser:\t%sID\n", strings.TrimSuffix(history[0].Link, history[0].ID))
+		if c.Runner.Shows(history[0].Mode) {
+			fmt.Fprintf(w, "in this terminal:\t%s -t replay ID\n", c.SSH)
+		}
+		fmt.Fprintf(w, "as a file:\t%s replay ID > FILE\n", c.SSH)
 	})
 }
 
@@ -66,7 +68,10 @@ func (cmd replayCmd) Run(c *call) error {
 	case err != nil:
 		return err
 	case c.session.Terminal != nil && !c.json:
-		request := games.Replay(c.session, played)
+		request, err := c.Runner.Replay(c.session, played)
+		if err != nil {
+			return err
+		}
 		request.Colors = cmd.Colors
 		return c.Runner.Run(c.session, request)
 	case c.session.Typed && !c.json:

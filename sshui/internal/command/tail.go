@@ -24,7 +24,7 @@ var errRevoked = errors.New("the room has a new host token, so you own it no lon
 type tailCmd struct {
 	Code string   `arg:"" optional:""`
 	New  bool     `help:"Skip the recent events."`
-	Type []string `placeholder:"TYPE" help:"Only these, such as end or join,leave."`
+	Type []string `placeholder:"TYPE" help:"Only these, with commas between: ${events}."`
 }
 
 // Validate is called by kong. A mistyped type would otherwise wait for ever.

@@ -23,6 +23,8 @@ import (
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/games"
+	"sallyport/sshui/play"
+	shooterscreen "sallyport/sshui/play/shooter"
 )
 
 // A bench is a console on a real lobby, with no terminal and no clock.
@@ -48,8 +50,9 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 		t.Fatal(err)
 	}
 	b.console = &console{
-		lobby: l, backend: backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l}}, actor: actor,
-		width: 80, height: 24, out: &b.sent,
+		lobby: l, actor: actor,
+		backend: backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l, Games: play.Games{shooter.Name: shooterscreen.New}}},
+		width:   80, height: 24, out: &b.sent,
 	}
 	b.painter = draw.NewPainter(&b.painted)
 	b.clock.now = func() time.Time { return b.now }

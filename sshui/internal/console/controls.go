@@ -15,7 +15,7 @@ func (s *roomScreen) actions() []action {
 		on(keyCopy, "copy[ the invite link]", func() { s.copy("invite link", s.status.Invite) }),
 		on(keyQR, "QR[ code of the invite]", func() { s.push(&inviteScreen{console: s.console, link: s.status.Invite}) }),
 	}
-	game := s.gameActions(s.status.Code)
+	game := s.gameActions(s.status)
 	standings := on(keyStandings, "standings", func() { s.push(&standingsScreen{room: s}) })
 	switch {
 	case s.attending == nil:

@@ -8,7 +8,6 @@ import (
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
-	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -50,14 +49,16 @@ func (s *historyScreen) actions() []action {
 		return []action{update}
 	}
 	played := s.matches[s.chosen]
-	watch := func() { s.start(games.Replay(s.session, played)) }
-	return append([]action{
-		on(keyEnter, "watch[ in this terminal]", watch),
-		on(keyWatch, "", watch),
+	watching := s.refuse(onlyInBrowser, keyEnter, keyWatch)
+	if request, err := s.backend.Runner.Replay(s.session, played); err == nil {
+		watch := func() { s.start(request) }
+		watching = []action{on(keyEnter, "watch[ in this terminal]", watch), on(keyWatch, "", watch)}
+	}
+	return slices.Concat(watching, []action{
 		on(keyCopy, "copy link", func() { s.copy("replay's link", played.Link) }),
 		on(keyCopyCommand, "copy command[ that fetches it]", func() { s.copy("command", s.fetchCommand(played)) }),
 		update,
-	}, s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.matches)) })...)
+	}, s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.matches)) }))
 }
 
 func (s *historyScreen) fetchCommand(played lobby.Played) string {
@@ -131,8 +132,8 @@ func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	return listPanel("Scores", note, "Nobody played.", []draw.Column{
 		{Width: 1},
 		{Heading: "NAME", Width: draw.Widest(rows, 1, 16, width/2)},
-		{Heading: called.Score, Width: 5, Right: true},
-		{Heading: called.Deaths, Width: 6, Right: true},
+		{Heading: called.Score, Width: max(draw.Width(called.Score), 5), Right: true},
+		{Heading: called.Deaths, Width: max(draw.Width(called.Deaths), 6), Right: true},
 		{Width: draw.Widest(rows, 4, 0, width)},
 	}, rows, 0, width, height)
 }

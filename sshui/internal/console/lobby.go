@@ -24,7 +24,7 @@ func (s *lobbyScreen) actions() []action {
 	return slices.Concat(
 		s.hostingActions(),
 		[]action{on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) })},
-		s.gameActions(s.rooms[s.chosen].Code),
+		s.gameActions(s.rooms[s.chosen]),
 		[]action{s.historyAction()},
 		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }))
 }

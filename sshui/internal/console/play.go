@@ -1,12 +1,20 @@
 package console
 
-import "sallyport/sshui/internal/games"
+import (
+	"sallyport/lobby"
+	"sallyport/sshui/internal/games"
+)
+
+const onlyInBrowser = "This game can be shown only in a browser."
 
 // gameActions are the ways into a room's game.
-func (c *console) gameActions(code string) []action {
+func (c *console) gameActions(room *lobby.Status) []action {
+	if room.Relay == nil && !c.backend.Runner.Shows(room.Mode) {
+		return c.refuse(onlyInBrowser, keyPlay, keyWatch)
+	}
 	return []action{
-		on(keyPlay, "play[ in this terminal]", func() { c.join(code, false) }),
-		on(keyWatch, "watch[ in this terminal]", func() { c.join(code, true) }),
+		on(keyPlay, "play[ in this terminal]", func() { c.join(room.Code, false) }),
+		on(keyWatch, "watch[ in this terminal]", func() { c.join(room.Code, true) }),
 	}
 }
 

@@ -94,8 +94,8 @@ func (b scoreboard) panel(title string, width, height int) []string {
 	columns := []draw.Column{
 		{Width: len("> 1")},
 		{Heading: "NAME", Width: nameWidth},
-		{Heading: b.called.Score, Width: 5, Right: true},
-		{Heading: b.called.Deaths, Width: 6, Right: true},
+		{Heading: b.called.Score, Width: max(draw.Width(b.called.Score), 5), Right: true},
+		{Heading: b.called.Deaths, Width: max(draw.Width(b.called.Deaths), 6), Right: true},
 		{Heading: "PING", Width: 7, Right: true},
 		{Heading: "JITTER", Width: 6, Right: true},
 		{Heading: "LATE", Width: 4, Right: true},

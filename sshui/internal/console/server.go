@@ -124,7 +124,7 @@ func (s *serverScreen) actions() []action {
 	if len(s.rooms) > 0 {
 		all = append(s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }),
 			on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) }))
-		all = append(all, s.gameActions(s.rooms[s.chosen].Code)...)
+		all = append(all, s.gameActions(s.rooms[s.chosen].Status)...)
 	}
 	return slices.Concat(all, []action{
 		on(keyHealth, "details[ and limits]", func() { s.push(&healthScreen{console: s.console}) }),

@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"sallyport/lobby"
 	"sallyport/lobby/address"
+	"sallyport/match"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/sshd"
 	"sallyport/sshui/play"
@@ -23,6 +25,9 @@ type Runner struct {
 	SSH    string // what visitors type to reach the server
 	// Places is how many may play or watch at once, and PerAddress how many of each from one address.
 	Places, PerAddress int
+
+	askGames sync.Once
+	columns  map[string]Columns // by game
 
 	mu                sync.Mutex
 	players, watchers address.Set[*sshd.Session]
@@ -43,15 +48,36 @@ type Request struct {
 // Columns are what a scoreboard calls a player's score and deaths.
 type Columns struct{ Score, Deaths string }
 
-// Columns returns those of a mode's game, or the usual ones if it cannot be played here.
-func (r *Runner) Columns(mode string) Columns {
-	for _, m := range r.Lobby.Modes() {
-		if newGame := r.Games[m.Game]; m.Name == mode && newGame != nil {
+// Columns returns those that a mode names, or else its game in a terminal, or else the usual ones.
+func (r *Runner) Columns(modeName string) Columns {
+	r.askGames.Do(func() { // a game is megabytes, and consoles ask at every frame
+		r.columns = map[string]Columns{}
+		for name, newGame := range r.Games {
 			score, deaths := newGame().Columns()
-			return Columns{score, deaths}
+			r.columns[name] = Columns{score, deaths}
+		}
+	})
+	mode := r.mode(modeName)
+	return Columns{
+		strings.ToUpper(cmp.Or(mode.ScoreName, r.columns[mode.Game].Score, "score")),
+		strings.ToUpper(cmp.Or(mode.DeathsName, r.columns[mode.Game].Deaths, "deaths")),
+	}
+}
+
+// Shows reports whether a mode can be played or watched in a terminal.
+func (r *Runner) Shows(modeName string) bool { return r.Games[r.mode(modeName).Game] != nil }
+
+func (r *Runner) mode(name string) match.Mode {
+	for _, mode := range r.Lobby.Modes() {
+		if mode.Name == name {
+			return mode
 		}
 	}
-	return Columns{"SCORE", "DEATHS"}
+	return match.Mode{}
+}
+
+func onlyInBrowser(modeName, link string) error {
+	return fmt.Errorf("%s cannot be shown in a terminal; open this in a browser: %s", modeName, link)
 }
 
 // Room returns the request to play in the room with a code, or to watch it, under the visitor's user name.
@@ -68,6 +94,9 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 		}
 		return Request{}, fmt.Errorf("room %s runs on its host's machine, so join it from your own: %s", status.Code, command)
 	}
+	if !r.Shows(status.Mode) {
+		return Request{}, onlyInBrowser(status.Mode, status.Invite)
+	}
 	request := Request{Arrival: lobby.Arrival{Code: status.Code, Watch: watch}, Name: defaultName(session), room: room}
 
 	actor.Operator = false // one who comes to play is a guest like any other
@@ -80,8 +109,12 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 }
 
 // Replay returns the request to watch a past match.
-func Replay(session *sshd.Session, played lobby.Played) Request {
-	return Request{Arrival: lobby.Arrival{Replay: played.ID, Watch: true}, Name: defaultName(session), link: played.Link}
+func (r *Runner) Replay(session *sshd.Session, played lobby.Played) (Request, error) {
+	if !r.Shows(played.Mode) {
+		return Request{}, onlyInBrowser(played.Mode, played.Link)
+	}
+	arrival := lobby.Arrival{Replay: played.ID, Watch: true}
+	return Request{Arrival: arrival, Name: defaultName(session), link: played.Link}, nil
 }
 
 func defaultName(session *sshd.Session) string {

@@ -1,6 +1,7 @@
 package keyfile
 
 import (
+	"bytes"
 	"crypto/ed25519"
 	"encoding/pem"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"golang.org/x/crypto/ssh"
 )
@@ -90,5 +92,28 @@ func hasJust(keys keySet, fingerprints ...string) bool {
 	return len(keys) == len(fingerprints) && !slices.ContainsFunc(fingerprints, func(fingerprint string) bool {
 		o, listed := keys[fingerprint]
 		return !listed || o.noTouch
+	})
+}
+
+// No file panics or yields a comment that could steer a terminal, and a line that is commented out gives no key.
+func FuzzParse(f *testing.F) {
+	key, _ := ssh.NewPublicKey(ed25519.PublicKey(make([]byte, ed25519.PublicKeySize)))
+	line := lineOf(key)
+	for _, seed := range []string{line + " ann", `no-pty,from="a" ` + line + line, asPuTTY(line, ""), utf16(line)} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, content []byte) {
+		keys, _ := parse(content)
+		for _, o := range keys {
+			if strings.ContainsFunc(o.comment, unicode.IsControl) {
+				t.Errorf("the comment is %q", o.comment)
+			}
+		}
+		if bytes.ContainsAny(content, "\r\n") || bytes.Contains(content, []byte("BEGIN SSH2")) {
+			return
+		}
+		if keys, _ := parse(append([]byte("# "), content...)); len(keys) > 0 {
+			t.Errorf("a comment gave %v", keys)
+		}
 	})
 }
