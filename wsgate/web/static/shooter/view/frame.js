@@ -48,6 +48,13 @@ export function frameSize(cssWidth, cssHeight, pixels) {
   return { width: even(cssWidth), height: even(cssHeight) };
 }
 
+/**
+ * Pads a row to an odd number of cache lines. Walls are drawn in columns, and with rows of 512 pixels all of a column
+ * would compete for the same few places in the processor's cache.
+ * @param {number} width
+ */
+export const paddedStride = (width) => (Math.ceil(width / 16) | 1) * 16;
+
 /** Maps the world to a frame. Looking up slides the horizon down, so that walls stay upright. */
 export class Lens {
   x = 0.5;
@@ -100,14 +107,18 @@ export class Lens {
 /** The pixels being drawn, and what hides what. A nearness is 1 / depth, which is linear across a flat face. */
 export class Frame {
   #allowance = Infinity;
+  /** Outside these rows, nearness is all 0. */
+  #solidTop = 0;
+  #solidEnd = 0;
 
-  /** @param {number} width @param {number} height */
-  constructor(width, height) {
+  /** @param {number} width @param {number} height @param {number} stride From one row to the next, in pixels. */
+  constructor(width, height, stride = width) {
     this.width = width;
     this.height = height;
-    this.pixels = new Int32Array(width * height);
+    this.stride = stride;
+    this.pixels = new Int32Array(stride * height);
     /** For each pixel, of the nearest solid. */
-    this.nearness = new Float32Array(width * height);
+    this.nearness = new Float32Array(stride * height);
     /** For each column, of the nearest wall, which covers the rows from wallTop to wallFoot. */
     this.wallNearness = new Float32Array(width);
     this.wallTop = new Int32Array(width);
@@ -116,7 +127,7 @@ export class Frame {
 
   /** Limits the pixels that the sprites drawn next may cover between them. @param {number} frames */
   allow(frames) {
-    this.#allowance = frames * this.pixels.length;
+    this.#allowance = frames * this.width * this.height;
   }
 
   /** Takes pixels from the allowance. @param {number} count @returns {boolean} Whether they may be drawn. */
@@ -126,9 +137,17 @@ export class Frame {
     return count > 0;
   }
 
+  /** Notes rows in which a solid is drawn. @param {number} top @param {number} end */
+  markSolid(top, end) {
+    if (top < this.#solidTop) this.#solidTop = top;
+    if (end > this.#solidEnd) this.#solidEnd = end;
+  }
+
   /** Lets whatever is drawn next cover all that has been. */
-  flatten() {
-    this.nearness.fill(0);
+  clearDepth() {
+    this.nearness.fill(0, this.#solidTop * this.stride, this.#solidEnd * this.stride);
+    this.#solidTop = this.height;
+    this.#solidEnd = 0;
     this.wallNearness.fill(0);
   }
 }

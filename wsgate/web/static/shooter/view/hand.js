@@ -41,7 +41,7 @@ export class HandView {
     // In a tall frame the hand keeps to the bottom edge, and in a narrow one it moves toward the middle.
     lens.horizon = Math.round(frame.height - (lens.focal * Math.tan(FOV / 2) * 9) / 16);
     const aside = Math.min(0.15, (0.25 * lens.centre) / lens.focal);
-    frame.flatten();
+    frame.clearDepth();
 
     solids.dress(hand.seat, light, camera);
     if (hand.shield) tintWithShield(solids, now);

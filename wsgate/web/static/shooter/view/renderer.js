@@ -1,7 +1,7 @@
 import { watchSize } from '../../shell/dom.js';
 import { drawEffect } from './effects.js';
 import { drawFigures } from './figures.js';
-import { Frame, Lens, frameSize } from './frame.js';
+import { Frame, Lens, frameSize, paddedStride } from './frame.js';
 import { Governor } from './governor.js';
 import { Ray } from './grid.js';
 import { HandView } from './hand.js';
@@ -20,8 +20,9 @@ const THEMES = new Map(Object.entries({ garden, desert, industrial }));
 class Surface {
   /** @param {{width: number, height: number}} size @param {Lens} lens */
   constructor({ width, height }, lens) {
-    this.frame = new Frame(width, height);
-    this.image = new ImageData(new Uint8ClampedArray(this.frame.pixels.buffer), width, height);
+    this.frame = new Frame(width, height, paddedStride(width));
+    // The padding falls outside the canvas.
+    this.image = new ImageData(new Uint8ClampedArray(this.frame.pixels.buffer), this.frame.stride, height);
     this.solids = new Solids(this.frame, lens);
     this.hand = new HandView(this.frame);
   }
@@ -98,7 +99,7 @@ export class Renderer {
     const began = performance.now();
     const { frame, solids } = surface;
     this.#lens.aim(scene.camera, frame);
-    frame.flatten();
+    frame.clearDepth();
     world.flares.kindle(scene);
     world.draw(frame, this.#lens);
     drawContents(solids, world.light, scene);

@@ -196,7 +196,7 @@ export class Solids {
 
   /** @param {number} length Of the outline. @param {number} color @param {boolean} flat */
   #fill(length, color, flat) {
-    const { pixels, nearness, wallNearness, wallTop, width, height } = this.frame;
+    const { pixels, nearness, wallNearness, wallTop, width, height, stride } = this.frame;
     const outline = this.#outline;
     let top = height;
     let bottom = 0;
@@ -215,6 +215,7 @@ export class Solids {
       bottom = Math.max(bottom, end);
     }
 
+    this.frame.markSolid(top, bottom);
     const bevel = !flat && bottom - top >= BEVEL_ROWS;
     const byColumn = this.#plane[1];
     let aboveLeft = 0;
@@ -225,7 +226,7 @@ export class Solids {
       const body = (flat ? color : blend(color, 0x180c08, (((row - top) * 52) / (bottom - top)) | 0)) | OPAQUE;
       const edge = bevel ? blend(body, 0xffffff, 44) | OPAQUE : body;
       let near = this.#plane[0] + this.#plane[2] * row + byColumn * left;
-      for (let column = left, i = row * width + left; column < right; column++, i++, near += byColumn) {
+      for (let column = left, i = row * stride + left; column < right; column++, i++, near += byColumn) {
         if (near <= nearness[i] || (near < wallNearness[column] && row >= wallTop[column])) continue;
         nearness[i] = near;
         pixels[i] = column === left || column < aboveLeft || column >= aboveRight ? edge : body;

@@ -88,7 +88,7 @@ export function drawShaded(target, texels, radius, shades) {
  * @param {number} color @param {number} share @param {Int32Array | null} shades
  */
 function stamp({ frame, lens }, texels, radius, color, share, shades) {
-  const { pixels, nearness, wallNearness, wallTop, width, height } = frame;
+  const { pixels, nearness, wallNearness, wallTop, width, height, stride } = frame;
   const reach = Math.max(0.8, (radius * lens.focal) / lens.depth);
   // It counts as lying at its front, so that the wall or the figure that it touches does not cut it.
   const near = 1 / Math.max(lens.depth - Math.min(radius, MAX_BULGE), lens.depth / 2);
@@ -104,7 +104,7 @@ function stamp({ frame, lens }, texels, radius, color, share, shades) {
   const start = ((left - lens.column + reach) * scale * 65536) | 0;
   for (let row = top; row < end; row++) {
     const line = ((row - lens.row + reach) * scale) << BITS;
-    for (let column = left, i = row * width + left, u = start; column < right; column++, i++, u += step) {
+    for (let column = left, i = row * stride + left, u = start; column < right; column++, i++, u += step) {
       const texel = texels[line + (u >> 16)];
       if (texel < FAINTEST || near < nearness[i] || (near < wallNearness[column] && row >= wallTop[column])) continue;
       if (shades === null) pixels[i] = blend(pixels[i], color, (texel * share) >> 8) | OPAQUE;
@@ -119,7 +119,7 @@ function stamp({ frame, lens }, texels, radius, color, share, shades) {
  * @param {number} radius In cells. @param {number} color A pixel. @param {number} opacity From 0 to 1.
  */
 export function drawDecal({ frame, lens }, texels, radius, color, opacity) {
-  const { pixels, nearness, wallFoot, width, height } = frame;
+  const { pixels, nearness, wallFoot, width, height, stride } = frame;
   const share = (clamp(opacity, 0, 1) * 256) | 0;
   if (share === 0 || radius <= 0 || lens.depth <= 0) return;
   const offset = lens.column - lens.centre;
@@ -140,7 +140,7 @@ export function drawDecal({ frame, lens }, texels, radius, color, opacity) {
     const step = ((32768 * SIZE) / reach) | 0;
     const near = 1 / depth;
     let u = ((left - middle + reach) * step) | 0;
-    for (let column = left, i = row * width + left; column < right; column++, i++, u += step) {
+    for (let column = left, i = row * stride + left; column < right; column++, i++, u += step) {
       const cover = (texels[line + (u >> 16)] * share) >> 8;
       if (cover === 0 || row < wallFoot[column] || near < nearness[i]) continue;
       pixels[i] = blend(pixels[i], color, cover) | OPAQUE;

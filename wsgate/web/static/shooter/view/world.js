@@ -148,7 +148,7 @@ export class World {
   }
 
   /** @param {import('./frame.js').Frame} frame @param {import('./frame.js').Lens} lens @param {number} end A row. */
-  #drawSky({ pixels, width, height }, lens, end) {
+  #drawSky({ pixels, stride, height }, lens, end) {
     if (end <= 0) return;
     const { sky } = this.#textures;
     const { dx, dy } = this.#ray;
@@ -156,7 +156,7 @@ export class World {
     const step = ((65536 * SKY_SCALE) / lens.focal / Math.sqrt(dx * dx + dy * dy)) | 0;
     let rise = Math.imul(this.#horizon, step);
     const last = SKY_ROWS - 1;
-    for (let i = this.#column, stop = Math.min(end, height) * width; i < stop; i += width, rise = (rise - step) | 0) {
+    for (let i = this.#column, stop = Math.min(end, height) * stride; i < stop; i += stride, rise = (rise - step) | 0) {
       pixels[i] = sky[(foot + Math.max(0, Math.min(rise >> 16, last))) | 0];
     }
   }
@@ -166,7 +166,7 @@ export class World {
    * @param {import('./frame.js').Frame} frame @param {import('./frame.js').Lens} lens @param {Face} face
    */
   #drawFace(frame, lens, face) {
-    const { pixels, width } = frame;
+    const { pixels, stride } = frame;
     const { texture, end } = face;
     const first = Math.max(0, Math.floor(face.top)) | 0;
     if (!texture || first >= end) return;
@@ -174,7 +174,7 @@ export class World {
     const ground = this.#horizon + lens.z * scale;
     const level = levelFor((TEXELS * Math.max(1.4 / scale, face.breadth)) | 0);
     const thickness = this.hazeAt((face.depth * UNITS) | 0);
-    const edge = first * width + this.#column;
+    const edge = first * stride + this.#column;
     const behind = pixels[edge];
     const strip = this.#strip;
     strip.texels = texture.levels[level];

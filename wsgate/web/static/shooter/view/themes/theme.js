@@ -6,7 +6,7 @@ import { SUN_X, SUN_Y } from '../light.js';
 
 /**
  * @typedef {object} Wall
- * @property {number} height In cells: a multiple of 1/4, and at least 1, since every wall hides a player.
+ * @property {number} height In cells: a multiple of 1/4, from 1, since every wall hides a player, to 4.
  * @property {number} variants How many pictures it has. A cell's place decides which one it shows.
  * @property {(painter: Painter, variant: number) => void} paint
  */
