@@ -9,7 +9,7 @@ import { Malformed, Writer } from '../static/protocol/wire.js';
 import { claimCommand, inviteLink, readAddress } from '../static/shell/address.js';
 import { cameraOf } from '../static/shooter/camera.js';
 import { decodeSetup, decodeState } from '../static/shooter/codec.js';
-import { placing } from '../static/shooter/ears.js';
+import { placing } from '../static/shooter/spatialsound.js';
 import { Playback } from '../static/shooter/playback.js';
 import { Predictor } from '../static/shooter/predictor.js';
 import { Frame, Lens } from '../static/shooter/view/frame.js';
@@ -91,7 +91,7 @@ class Game {
     const scene = { ...shown, camera: cameraOf(setup, shown.eyes), figures: shown.players, hand: shown.eyes };
     const world = this.world ??= new World(setup.arena, garden, textures);
     this.#lens.aim(scene.camera, this.#frame);
-    world.flares.kindle(scene);
+    world.flares.update(scene);
     world.draw(this.#frame, this.#lens);
     drawContents(new Solids(this.#frame, this.#lens), world.light, scene);
     new HandView(this.#frame).draw(world.light, scene);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { placing } from '../static/shooter/ears.js';
+import { placing } from '../static/shooter/spatialsound.js';
 import { Pickups } from '../static/shooter/pickups.js';
 import { Projectiles } from '../static/shooter/projectiles.js';
 import { Radar } from '../static/shooter/radar.js';
@@ -64,7 +64,7 @@ test("a pickup that the player takes is gone at once, and comes back with the se
   assert.deepEqual(ages, [undefined, undefined, 8]);
 });
 
-test('the map shows those in sight and those who fired, or everybody to the lonely', () => {
+test('the map shows those in sight and those who fired, or everybody to the revealed', () => {
   const player = (seat, x, firedAgo = 9) => ({ seat, x, y: 1.5, health: 100, firedAgo });
   const [self, near, hidden, loud] = [player(0, 18), player(1, 10), player(2, 22), player(3, 23, 0.5)];
   const radar = new Radar(arena);

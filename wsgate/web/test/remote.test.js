@@ -46,7 +46,7 @@ test('a new connection is brought to where the last one was', () => {
 test('only a client that asked for a replay heeds Progress, and it takes nothing else', () => {
   const [guest, viewer] = [false, true].map((replay) => new Client({ name: 'a', token: [] }, {}, () => {}, replay));
   for (const client of [guest, viewer]) client.receive(0, vectors.progress);
-  assert.deepEqual([guest.hurried, viewer.hurried], [false, true]);
+  assert.deepEqual([guest.fastForwarding, viewer.fastForwarding], [false, true]);
   assert.throws(() => viewer.receive(0, vectors.welcome), /not of a replay/);
 });
 

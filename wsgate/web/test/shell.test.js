@@ -1,16 +1,16 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
-import { inviteLink, mendCode, readAddress, socketUrl } from '../static/shell/address.js';
-import { asciiName, cutName, mendName } from '../static/shell/names.js';
+import { inviteLink, normalizeCode, readAddress, socketUrl } from '../static/shell/address.js';
+import { asciiName, cutName, checkName } from '../static/shell/names.js';
 import { verdict } from '../static/shell/scoreboard.js';
 
 const family = '👨\u200d👩\u200d👧';
 
 test('a name is kept as it was typed, but for its spaces', () => {
-  for (const name of ['王伟', 'Олена', 'محمد', 'José', `Bo ${family}`]) assert.deepEqual(mendName(name), { name });
-  assert.deepEqual(mendName(' Łukasz\t Groß '), { name: 'Łukasz Groß' });
-  for (const unseen of ['', '  ', '\u200b\u3164']) assert.match(mendName(unseen).problem, /Type a name/);
+  for (const name of ['王伟', 'Олена', 'محمد', 'José', `Bo ${family}`]) assert.deepEqual(checkName(name), { name });
+  assert.deepEqual(checkName(' Łukasz\t Groß '), { name: 'Łukasz Groß' });
+  for (const unseen of ['', '  ', '\u200b\u3164']) assert.match(checkName(unseen).problem, /Type a name/);
 });
 
 test('a name is cut between characters, at 16 of them or 128 bytes', () => {
@@ -24,7 +24,7 @@ test('a host of the first release gets a name in ASCII', () => {
 
 test('a code is found in whatever was typed or pasted', () => {
   for (const typed of ['k7q-x2', ' K7 QX2 ', 'http://h:8080/room/K7QX2#host=1', 'http://h/play/?server=g&room=k7qx2']) {
-    assert.equal(mendCode(typed), 'K7QX2');
+    assert.equal(normalizeCode(typed), 'K7QX2');
   }
 });
 

@@ -107,11 +107,11 @@ test('an explosion lights its own side of a wall, and leaves no trace', () => {
   const lit = new Light(grid, industrial);
   const flares = new Flares(grid, lit);
   const floorAt = (from, x) => from.onFloor(x * 65536, 4.5 * 65536);
-  flares.kindle(scene({ effects: [effect('explosion', 5.9)] }));
+  flares.update(scene({ effects: [effect('explosion', 5.9)] }));
   assert.ok((floorAt(lit, 5) & 255) > (floorAt(light, 5) & 255));
   assert.equal(floorAt(lit, 7.5), floorAt(light, 7.5));
   assert.ok(flares.onWall({ x: 5.9, y: 4 }) > 0);
   assert.equal(flares.onWall({ x: 7.1, y: 4 }), 0);
-  flares.kindle(scene({}));
+  flares.update(scene({}));
   assert.deepEqual(lit.floor, light.floor);
 });

@@ -27,7 +27,7 @@ const EVENT_COST = 100;
 const WELCOMES = { burst: 32, perSecond: 6 };
 const FLOOD = 'it is one of far too many';
 /** Above this speed, in percent, a replay's sounds and flashes would run together. */
-const FASTEST_CALM_SPEED = 200;
+const FAST_FORWARD_SPEED = 200;
 
 /**
  * The half of a game that runs at the player's end. It throws Malformed at bytes that it cannot take.
@@ -137,7 +137,7 @@ export class Client {
   has(feature) { return ((this.welcome?.features ?? 0) & feature) !== 0; }
 
   /** It is a replay that runs too fast for sounds and flashes. */
-  get hurried() { return (this.progress?.speed ?? 0) > FASTEST_CALM_SPEED; }
+  get fastForwarding() { return (this.progress?.speed ?? 0) > FAST_FORWARD_SPEED; }
 
   /** The link has been stalling, as of the last advance. */
   get badLink() { return this.#stalls.bad; }

@@ -45,8 +45,11 @@ export class CommandClock {
     this.#bend -= bent;
     const restart = !this.#running || this.owed >= MAX_CATCH_UP + 1;
     if (restart) {
-      [this.#running, this.owed, this.#bend] = [true, 1 + RESERVE, 0];
-      [this.#settledAt, this.#watched] = [this.#made + 1, 0];
+      this.#running = true;
+      this.owed = 1 + RESERVE;
+      this.#bend = 0;
+      this.#settledAt = this.#made + 1;
+      this.#watched = 0;
     }
     const due = Math.floor(this.owed);
     this.owed -= due;
@@ -63,7 +66,8 @@ export class CommandClock {
     if (depth < SPARE) this.#patience = Math.min(this.#patience * 4, MAX_PATIENCE);
     else if (this.#watched < this.#patience) return;
     else if (this.#lowest > SPARE + 1) this.#patience >>= 1;
-    [this.#bend, this.#watched] = [SPARE - this.#lowest, 0];
+    this.#bend = SPARE - this.#lowest;
+    this.#watched = 0;
   }
 }
 
@@ -88,7 +92,7 @@ export class ViewClock {
   #set = false;
   /** From the local clock to the tick that is arriving. */
   #offset = 0;
-  /** That a snapshot has been, in this window and the one before. */
+  /** How late the latest snapshot was, in this window and in the one before. */
   #latest = [0, START_VIEW_DELAY - MIN_VIEW_DELAY];
   #watched = 0;
 
@@ -103,7 +107,10 @@ export class ViewClock {
 
   /** Moves the delay toward what covers the latest of the recent snapshots. @param {number} late */
   #adapt(late) {
-    if (++this.#watched === ROUGH_WINDOW) [this.#latest, this.#watched] = [[0, this.#latest[0]], 0];
+    if (++this.#watched === ROUGH_WINDOW) {
+      this.#latest = [0, this.#latest[0]];
+      this.#watched = 0;
+    }
     this.#latest[0] = Math.max(this.#latest[0], late);
     this.delay += within(Math.min(MIN_VIEW_DELAY + Math.max(...this.#latest), MAX_VIEW_DELAY) - this.delay, MAX_SLEW);
   }

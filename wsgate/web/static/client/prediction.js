@@ -49,7 +49,8 @@ export class Prediction {
     for (let number = first; number <= this.newest; number++) {
       const slot = number % REMEMBERED;
       result = this.#step(result, this.#commands[slot]);
-      this.#results[slot] = result = amend?.(result, this.#results[slot]) ?? result;
+      result = amend?.(result, this.#results[slot]) ?? result;
+      this.#results[slot] = result;
     }
   }
 }

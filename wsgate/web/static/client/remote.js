@@ -14,7 +14,7 @@ const OVERSHOOT_MS = 1000;
 
 /**
  * A replay's remote control. It holds what the viewer wants, and brings each connection to that as fast as a server
- * allows. Wishes that are overtaken are never sent.
+ * allows. A request that a newer one replaces before its turn is never sent.
  */
 export class Remote {
   /** Where the replay is, or is about to be. */
@@ -57,7 +57,10 @@ export class Remote {
     if (progress && welcome !== this.#leaving) {
       this.#leaving = undefined;
       this.lengthMs = progress.lengthMs;
-      if (!this.#mustSeek) [this.atMs, this.catchingUp] = [progress.atMs, false];
+      if (!this.#mustSeek) {
+        this.atMs = progress.atMs;
+        this.catchingUp = false;
+      }
     }
     while (this.#paidAt - now < BURST * CONTROL_EVERY_MS && this.#sendNext(client)) {
       this.#paidAt = Math.max(this.#paidAt, now) + CONTROL_EVERY_MS;
@@ -76,7 +79,8 @@ export class Remote {
   #sendNext(client) {
     const told = this.#told;
     if (this.#mustSeek && !this.#leaving) {
-      [this.#mustSeek, this.#leaving] = [false, client.welcome];
+      this.#mustSeek = false;
+      this.#leaving = client.welcome;
       client.control(Action.SEEK, String(this.atEnd ? this.lengthMs + OVERSHOOT_MS : this.atMs));
     } else if (told.paused !== this.#paused) {
       told.paused = this.#paused;

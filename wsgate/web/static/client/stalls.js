@@ -23,7 +23,10 @@ export class Stalls {
    * @param {number} now @param {number} applied @param {boolean} waiting There are commands that it could have applied.
    */
   observe(now, applied, waiting) {
-    if (applied !== this.#applied || applied === 0 || !waiting) [this.#movedAt, this.#counted] = [now, false];
+    if (applied !== this.#applied || applied === 0 || !waiting) {
+      this.#movedAt = now;
+      this.#counted = false;
+    }
     this.#applied = applied;
   }
 

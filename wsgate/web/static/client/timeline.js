@@ -34,7 +34,8 @@ export class Timeline {
       const { state } = entries[next === 0 ? 0 : entries.length - 1];
       return { from: state, to: state, part: 0 };
     }
-    const [from, to] = [entries[next - 1], entries[next]];
+    const from = entries[next - 1];
+    const to = entries[next];
     return { from: from.state, to: to.state, part: Math.floor(((at - from.moment) * 256) / (to.moment - from.moment)) };
   }
 

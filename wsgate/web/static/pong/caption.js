@@ -17,7 +17,8 @@ export function captionOf({ now, phase, table, side, effects: { goal } }, { seat
     return 'Waiting for a player who has dropped out';
   }
   if (goal && now - goal.since < GOAL_SECONDS && nameOf(goal.victim)) {
-    const [victim, scorer] = [nameOf(goal.victim), nameOf(goal.scorer)];
+    const victim = nameOf(goal.victim);
+    const scorer = nameOf(goal.scorer);
     if (table.guarded(table.sideOf(goal.victim))) {
       return scorer ? `${scorer} scores against ${victim}` : `${victim} lets it through`;
     }

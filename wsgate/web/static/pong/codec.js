@@ -1,6 +1,6 @@
 // Pong's payloads, as docs/protocol.md lays them out. Whatever is later an index or a divisor is checked here.
 
-import { MAX_SEATS, NO_SEAT, readSeat } from '../protocol/messages.js';
+import { MAX_SEATS, readSeat, readSeatOrNone } from '../protocol/messages.js';
 import { Reader, Writer, check } from '../protocol/wire.js';
 import { SIDE_END } from './court.js';
 
@@ -38,13 +38,6 @@ function readWithin(r, least, most) {
 /** @param {Reader} r */
 function readVec(r) {
   return { x: r.i16(), y: r.i16() };
-}
-
-/** @param {Reader} r */
-function readSeatOrNone(r) {
-  const seat = r.u8();
-  check(seat < MAX_SEATS || seat === NO_SEAT, `there is no seat ${seat}`);
-  return seat;
 }
 
 /** The courts are by number of players, from two. @param {Uint8Array} bytes */

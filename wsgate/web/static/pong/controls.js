@@ -37,7 +37,8 @@ export class Controls {
    */
   steer({ paddle, limit }, unitsAt) {
     const input = this.#input;
-    const [pointer, drag] = [input.takePointer(), input.takeMotion()];
+    const pointer = input.takePointer();
+    const drag = input.takeMotion();
     if (pointer) {
       this.#goal = within(unitsAt(pointer), limit);
     } else if (drag.x !== 0 || drag.y !== 0) {

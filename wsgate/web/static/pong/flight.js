@@ -52,8 +52,10 @@ export class Flight {
   /** Returns the ball as it is drawn at a moment, or at the nearest that is known. @param {number} moment */
   at(moment) {
     const nearest = Math.min(Math.max(moment, this.#oldest * TICK), this.#end * TICK);
-    const [time, part] = [div(nearest, TICK), nearest % TICK];
-    const [ball, next] = [this.#ball(time), this.#ball(time + 1)];
+    const time = div(nearest, TICK);
+    const part = nearest % TICK;
+    const ball = this.#ball(time);
+    const next = this.#ball(time + 1);
     return part > 0 && next.rest === 0 ? { ...ball, at: toward(ball.at, next.at, part) } : ball;
   }
 

@@ -6,7 +6,9 @@ import { LABEL } from './layout.js';
 const MAX_PIPS = 9;
 /** Letters that are squeezed to less of their width cannot be read. */
 const NARROWEST = 0.6;
-const [TEXT, DIM, SPENT] = ['#f3f0e8', '#7d82a6', '#363b63'];
+const TEXT = '#f3f0e8';
+const DIM = '#7d82a6';
+const SPENT = '#363b63';
 
 /**
  * Writes each player's name and lives beside their side. A canvas has no markup, so a name can only be a name.
@@ -27,7 +29,7 @@ export function drawLabels(pen, { layout, table, side: own }, { rows, goal }) {
     /** Returns where something of a width starts. @param {number} size */
     const start = (size) => (align * (width - size) - size) / 2;
 
-    const mark = side === own ? 'YOU' : row.bot ? 'BOT' : row.away ? 'AWAY' : '';
+    const mark = side === own ? 'YOU' : markOf(row);
     const [nameFont, markFont] = [`700 ${em}px`, `600 ${0.62 * em}px`].map((font) => `${font} system-ui, sans-serif`);
     const markWidth = mark ? Object.assign(pen, { font: markFont }).measureText(mark).width + 0.4 * em : 0;
     const name = shortened(Object.assign(pen, { font: nameFont }), row.name, (width - markWidth) / NARROWEST);
@@ -38,7 +40,8 @@ export function drawLabels(pen, { layout, table, side: own }, { rows, goal }) {
     Object.assign(pen, { font: markFont, fillStyle: side === own ? SEAT_COLORS[seat] : DIM });
     pen.fillText(mark, left + nameWidth + 0.4 * em, -0.15 * em);
 
-    const [pips, apart] = [Math.min(Math.max(goal, lives), MAX_PIPS), 0.85 * em];
+    const pips = Math.min(Math.max(goal, lives), MAX_PIPS);
+    const apart = 0.85 * em;
     for (let pip = 0; pip < pips; pip++) {
       pen.beginPath();
       pen.arc(start(pips * apart) + (pip + 0.5) * apart, 0.65 * em, (pip < lives ? 0.29 : 0.18) * em, 0, 2 * Math.PI);
@@ -47,6 +50,12 @@ export function drawLabels(pen, { layout, table, side: own }, { rows, goal }) {
     }
     pen.restore();
   });
+}
+
+/** @param {{bot: boolean, away: boolean}} row */
+function markOf({ bot, away }) {
+  if (bot) return 'BOT';
+  return away ? 'AWAY' : '';
 }
 
 /** Cuts a name to about a width. @param {CanvasRenderingContext2D} pen @param {string} name @param {number} width */

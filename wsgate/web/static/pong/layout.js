@@ -66,7 +66,8 @@ export class Layout {
 
   /** Finds the largest scale at which everything fits, by halving. @param {number} players @param {boolean} level */
   #fit(players, level) {
-    let [fits, tooLarge] = [MAX_SCALE / 1000, MAX_SCALE];
+    let fits = MAX_SCALE / 1000;
+    let tooLarge = MAX_SCALE;
     while (tooLarge > fits * 1.002) {
       const scale = (fits + tooLarge) / 2;
       if (this.#arrange(players, level, scale).fits) fits = scale;

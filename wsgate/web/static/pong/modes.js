@@ -1,6 +1,6 @@
+import { FIRST_WALL } from '../protocol/messages.js';
 import { make } from '../shell/dom.js';
 
-const FIRST_WALL = 128;
 /** A plan's pixels to a cell: enough for a round bumper on a sharp screen. */
 const CELL_PX = 12;
 /** The court reaches about this many cells beyond a map, which is only its middle. */

@@ -50,7 +50,7 @@ const faded = (color, opacity) => color + Math.round(opacity * 255).toString(16)
 export class Painter {
   #pen;
   /** Whoever asks for less motion gets no trail, rings or sparks. */
-  #calm = matchMedia('(prefers-reduced-motion: reduce)');
+  #reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 
   /** @param {CanvasRenderingContext2D} pen */
   constructor(pen) {
@@ -68,10 +68,10 @@ export class Painter {
     pen.scale(layout.scale, layout.scale);
     pen.lineCap = pen.lineJoin = 'round';
     this.#floor(scene, theme);
-    layout.sides.forEach((_, side) => table.guarded(side) || this.#onSide(scene, side, this.#wall));
-    layout.sides.forEach((_, side) => table.guarded(side) && this.#onSide(scene, side, this.#paddle));
+    for (const side of layout.sides.keys()) if (!table.guarded(side)) this.#onSide(scene, side, this.#wall);
+    for (const side of layout.sides.keys()) if (table.guarded(side)) this.#onSide(scene, side, this.#paddle);
     this.#bumpers(scene, theme);
-    if (!this.#calm.matches) this.#bursts(scene, theme.accent);
+    if (!this.#reducedMotion.matches) this.#bursts(scene, theme.accent);
     this.#serve(scene);
     if (countOf(scene) === 0) this.#ball(scene);
     pen.restore();
@@ -87,7 +87,7 @@ export class Painter {
     this.#outline(corners);
     pen.fillStyle = light;
     pen.fill();
-    sides.forEach((_, side) => scene.table.posts[side] && this.#onSide(scene, side, this.#glow));
+    for (const side of scene.table.posts.keys()) this.#onSide(scene, side, this.#glow);
 
     // Lines part each player's ground from the next one's.
     const classic = scene.table.posts.length === 2;
@@ -162,7 +162,8 @@ export class Painter {
       else this.#line(from, to, 4 * LINE, track);
     }
     bumpers.forEach(({ radius }, i) => {
-      const [at, struck] = [scene.bumpers[i], flash(scene, FIRST_BUMPER + i)];
+      const at = scene.bumpers[i];
+      const struck = flash(scene, FIRST_BUMPER + i);
       this.#disc(at, radius + 3 * LINE * (1 + struck), faded(accent, 0.1 + 0.2 * struck));
       this.#disc(at, radius, accent);
       this.#disc(at, Math.max(radius - 2 * LINE, 0), faded(rim, 0.92 - 0.7 * struck));
@@ -180,7 +181,8 @@ export class Painter {
       const radius = (goal ? 3400 : 1100) * (1 - (1 - age) ** 3);
       this.#ring(at, radius, 2 * LINE * (1 - age), color);
       for (let i = 0; goal && i < SPARKS; i++) {
-        const [angle, far] = [(i * TURN) / SPARKS + since, radius * (0.7 + (i % 3) * 0.3)];
+        const angle = (i * TURN) / SPARKS + since;
+        const far = radius * (0.7 + (i % 3) * 0.3);
         const spark = (/** @type {number} */ length) =>
           ({ x: at.x + Math.cos(angle) * length, y: at.y + Math.sin(angle) * length });
         this.#line(spark(far * (0.7 + 0.3 * age)), spark(far), 2 * LINE, color);
@@ -220,8 +222,9 @@ export class Painter {
     const beyond = Math.max(0, ...table.court.map(({ outward, distance }) => dot(ball.at, outward) / ONE - distance));
     this.#pen.globalAlpha = Math.max(1 - beyond / FADE_DEPTH, 0);
     this.#pen.lineCap = 'butt';
+    const hasTrail = ball.rest === 0 && !this.#reducedMotion.matches;
     // The trail goes through the ball's places at whole ticks, so that it turns where the ball did.
-    for (let back = 0, from = ball.at; back < TRAIL_TICKS && ball.rest === 0 && !this.#calm.matches; back++) {
+    for (let back = 0, from = ball.at; back < TRAIL_TICKS && hasTrail; back++) {
       const earlier = predictor.ballAt((ball.time - back) * TICK);
       const left = 1 - (back + (moment % TICK) / TICK) / TRAIL_TICKS;
       this.#line(from, earlier.at, 1.8 * radius * left, faded(color, 0.55 * left));

@@ -44,7 +44,8 @@ export class Predictor {
   get latest() { return this.#states.newest(); }
 
   get #now() {
-    const [latest, flight] = [this.latest, this.#flight];
+    const latest = this.latest;
+    const flight = this.#flight;
     if (!latest || !flight) throw new Error('no snapshot has come');
     const side = latest.table.sideOf(this.#seat);
     return { ...latest, flight, own: latest.table.guarded(side) ? side : -1 };
@@ -53,7 +54,8 @@ export class Predictor {
   /** @param {Pick<Snapshot, 'tick' | 'applied' | 'state'>} snapshot */
   snapshot({ tick, applied, state }) {
     const { phase, ball, posts } = decodeState(state, this.setup);
-    const [before, table] = [this.latest, new Table(this.setup, posts)];
+    const before = this.latest;
+    const table = new Table(this.setup, posts);
     check(applied <= this.#prediction.newest, 'it answers a command that was never sent');
     check(ball.time >= (before?.ball.time ?? 0), 'the ball goes back in time');
     this.#states.add(tick, { phase, ball, table });
@@ -79,7 +81,8 @@ export class Predictor {
     const move = own >= 0 ? goal - this.paddle : 0;
     this.#prediction.apply(number, move);
 
-    const [before, due] = [flight.shown, ball.time + number - this.#applied];
+    const before = flight.shown;
+    const due = ball.time + number - this.#applied;
     const seen = flight.ease(table, own, this.#viewed(view), due * TICK);
     this.#stride = flight.shown - before;
     flight.sight(seen, this.paddle);

@@ -53,7 +53,10 @@ export class Table {
     if (ball.out) return { ...ball, at: plus(ball.at, ball.velocity) };
     let part = WHOLE_TICK;
     const touch = (/** @type {number} */ when, /** @type {number} */ what) => {
-      if (when < part) [part, ball.touch] = [when, what];
+      if (when < part) {
+        part = when;
+        ball.touch = what;
+      }
     };
     this.court.forEach((side, i) => touch(sideContact(ball, side), FIRST_SIDE + i));
     this.#setup.bumpers.forEach((bumper, i) => touch(this.#bumperContact(ball, bumper), FIRST_BUMPER + i));
@@ -79,8 +82,11 @@ export class Table {
 
   /** @param {Ball} ball @param {import('./court.js').Bumper} bumper */
   #bumperContact({ at, time, velocity }, bumper) {
-    const [from, reach] = [minus(at, bumperAt(bumper, time)), bumper.radius + this.#setup.tuning.ballRadius];
-    const [closing, gap, speed] = [-dot(from, velocity), dot(from, from) - reach * reach, dot(velocity, velocity)];
+    const from = minus(at, bumperAt(bumper, time));
+    const reach = bumper.radius + this.#setup.tuning.ballRadius;
+    const closing = -dot(from, velocity);
+    const gap = dot(from, from) - reach * reach;
+    const speed = dot(velocity, velocity);
     if (closing <= 0 || closing * closing < speed * gap) return WHOLE_TICK;
     return div(Math.max(closing - sqrt(closing * closing - speed * gap), 0) * WHOLE_TICK, speed);
   }
@@ -91,7 +97,8 @@ export class Table {
     const away = touch < FIRST_BUMPER
       ? minus(MIDDLE, this.court[touch - FIRST_SIDE].outward)
       : turned(resized(minus(at, bumperAt(bumper, time)), ONE), scatter(time, WOBBLE));
-    const [least, into] = [div(speed, GLANCE), div(-dot(velocity, away), ONE)];
+    const least = div(speed, GLANCE);
+    const into = div(-dot(velocity, away), ONE);
     if (loose >= MAX_LOOSE) {
       const side = this.court[this.#guardedFrom(time % MAX_SEATS)];
       let aimed = resized(minus(place(side, scatter(time, div(SIDE_END * 2, 3))), at), speed);

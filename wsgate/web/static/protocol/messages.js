@@ -13,6 +13,8 @@ export const MAX_NAME = 16;
 export const MAX_NAME_BYTES = 128;
 export const MAX_CHAT_BYTES = 200;
 export const MAX_SERVER_MESSAGE = 16 << 10;
+/** An arena's cells are floor below this, and wall from it up. */
+export const FIRST_WALL = 128;
 
 const MAX_ARENAS = 64;
 const MAX_MODES = 16;
@@ -101,7 +103,7 @@ export function readSeat(r) {
 }
 
 /** @param {Reader} r */
-function readSeatOrNone(r) {
+export function readSeatOrNone(r) {
   const seat = r.u8();
   check(seat < MAX_SEATS || seat === NO_SEAT, `there is no seat ${seat}`);
   return seat;
@@ -177,7 +179,8 @@ export function decodeEvents(msg) {
 export function decodeScores(msg) {
   const r = fields(msg);
   const readRow = () => {
-    const [seat, [bot, away]] = [readSeat(r), readFlags(r)];
+    const seat = readSeat(r);
+    const [bot, away] = readFlags(r);
     return { seat, bot, away, score: r.i16(), deaths: r.u16(), name: r.label() };
   };
   return r.done({
@@ -213,8 +216,11 @@ export function decodeRoom(msg) {
 export function decodeSettings(msg) {
   const r = fields(msg);
   return r.done(readRows(r, MAX_SETTINGS, (row) => {
-    const [key, value, [heeded, restarts]] = [row.label(), row.label(), readFlags(row)];
-    const [least, most] = [row.u16(), row.u16()];
+    const key = row.label();
+    const value = row.label();
+    const [heeded, restarts] = readFlags(row);
+    const least = row.u16();
+    const most = row.u16();
     return { key, value, heeded, restarts, least, most, choices: row.list(MAX_ARENAS, () => row.label()) };
   }));
 }
@@ -222,11 +228,16 @@ export function decodeSettings(msg) {
 /** @param {Uint8Array} msg */
 export function decodePeople(msg) {
   const r = fields(msg);
-  const [you, room] = [r.u16(), new Reader(r.bytes(r.u16()))];
-  const [[waiting], countdown] = [readFlags(room), room.u8()];
+  const you = r.u16();
+  const room = new Reader(r.bytes(r.u16()));
+  const [waiting] = readFlags(room);
+  const countdown = room.u8();
   const teams = room.list(MAX_TEAMS, () => ({ name: room.label(), score: room.i16() }));
   const rows = readRows(r, MAX_PEOPLE, (row) => {
-    const [id, seat, name, alias] = [row.u16(), readSeatOrNone(row), row.name(), row.label()];
+    const id = row.u16();
+    const seat = readSeatOrNone(row);
+    const name = row.name();
+    const alias = row.label();
     const [host, bot, ready, muted] = readFlags(row);
     return { id, seat, name, alias, host, bot, ready, muted, place: row.u8(), line: row.u8(), vote: row.label() };
   });
@@ -268,7 +279,9 @@ export function decodeProgress(msg) {
 /** @param {Uint8Array} msg */
 export function decodePreview(msg) {
   const r = fields(msg);
-  const [name, theme] = [r.label(), r.label()];
-  const [width, height] = [r.within(1, MAX_ARENA_SIDE), r.within(1, MAX_ARENA_SIDE)];
+  const name = r.label();
+  const theme = r.label();
+  const width = r.within(1, MAX_ARENA_SIDE);
+  const height = r.within(1, MAX_ARENA_SIDE);
   return r.done({ name, theme, width, height, cells: r.bytes(width * height) });
 }

@@ -28,7 +28,8 @@ export class Trend {
     const r = new Reader(delta.subarray(1));
     const count = Math.ceil(this.#size / 2);
     const classes = r.bytes(Math.ceil(count / 4));
-    let [bits, nibbles] = [0, 0];
+    let bits = 0;
+    let nibbles = 0;
     for (let i = 0; i < count; i++) {
       const n = CLASS_NIBBLES[(classes[i >> 2] >> ((i & 3) * 2)) & 3];
       for (; nibbles < n; nibbles += 2) bits |= r.u8() << (4 * nibbles);

@@ -6,7 +6,7 @@ export class Malformed extends Error {}
 const utf8Decoder = new TextDecoder();
 const utf8Encoder = new TextEncoder();
 
-/** Control characters and direction marks, with which one text could disguise its neighbours. The joiners spell. */
+/** Control characters and direction marks, which could disguise nearby text. Joiners stay: some scripts need them. */
 const INVISIBLE = /(?!\p{Join_Control})[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 /** No name of 16 characters has more code points. */

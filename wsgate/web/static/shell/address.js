@@ -24,7 +24,7 @@ const BASE = new RegExp(`^(/(?!(${ROUTES})(/|$))[\\w~-][\\w.~-]*(?=/|$))*`);
  * Case, spaces and dashes in a code do not matter. A pasted invite link will do too, and so will "Room K7QX2".
  * @param {string} typed
  */
-export function mendCode(typed) {
+export function normalizeCode(typed) {
   const code = /(?:\/room\/|\/watch\/|[?&]room=|^\W*room\W+)([^/?&#]+)/i.exec(typed)?.[1] ?? typed;
   return code.toUpperCase().replace(/%[0-9A-F]{2}|[^A-Z0-9]/g, '');
 }
@@ -43,11 +43,12 @@ export function readAddress(page) {
   const direct = route === 'play';
   const inRoom = route !== 'replay';
   const named = direct && page.searchParams.get('server');
+  const inQuery = normalizeCode(page.searchParams.get('room') ?? '');
   return {
     server: named ? serverOf(named, page.protocol) : ownServer(page),
-    code: direct ? mendCode(page.searchParams.get('room') ?? '') || OPEN_CODE : mendCode(inRoom ? inPath : ''),
+    code: direct ? inQuery || OPEN_CODE : normalizeCode(inRoom ? inPath : ''),
     /** Always one of the page's own server. */
-    replay: inRoom ? '' : mendCode(inPath).toLowerCase(),
+    replay: inRoom ? '' : normalizeCode(inPath).toLowerCase(),
     watch: route === 'watch' || (direct && page.searchParams.has('watch')),
     /** Join without asking anything. */
     direct,
@@ -97,7 +98,7 @@ export function socketUrl(target, node = target.server, placed = false) {
 }
 
 /** Returns the address at which this page leads to target. @param {URL} page @param {Target} target */
-export function pageUrl(page, target) {
+function pageUrl(page, target) {
   if (target.server === ownServer(page)) return target.server + pathOf(target);
   const query = new URLSearchParams({ server: target.server, room: target.code });
   return `${ownServer(page)}/play/?${query}${target.watch ? '&watch' : ''}`;
@@ -119,9 +120,9 @@ function isLoopback(server) {
 }
 
 /**
- * Returns the link to share. Short of a public one, the page's own address is known to work, and so is the one at
- * which it reached the server, unless they mean "this machine" to everybody. Only then is the server believed, and only
- * as to where it is.
+ * Returns the link to share. It is on the first of these that is known and not loopback: the server's public address,
+ * the page's own, and the one at which the page reached the server. Failing those, it is on the host that the server
+ * names. The path is always the page's own work, since the server may be a stranger's program.
  * @param {URL} page
  * @param {Target} target
  * @param {string} fromServer

@@ -30,7 +30,7 @@ export class App {
   #address = readAddress(new URL(history.state?.hidden ?? location.href));
   #input = new Input(byId('stage'));
   #touch = new TouchControls(this.#input);
-  #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#complain(problem));
+  #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#showProblem(problem));
   #banners;
   #chat = new Chat(this.#input);
   #gathering;
@@ -98,7 +98,7 @@ export class App {
   }
 
   /** @param {string} text */
-  #complain(text) {
+  #showProblem(text) {
     if (this.#visit?.client) this.#visit.client.notify({ kind: NoticeKind.REFUSED, text });
     else this.#start.open(text);
   }
@@ -189,7 +189,7 @@ export class App {
     // Before the game, which may discard the taps that wait.
     if (!client.replay) {
       this.#followHiding();
-      this.#input.lendMouse(client.scores?.over === true && client.has(Feature.PEOPLE));
+      this.#input.freeMouse(client.scores?.over === true && client.has(Feature.PEOPLE));
       this.#gathering.update(client, target, game);
       this.#chat.update(now, client);
     }

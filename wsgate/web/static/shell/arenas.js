@@ -1,15 +1,15 @@
-import { Action } from '../protocol/messages.js';
+import { Action, FIRST_WALL } from '../protocol/messages.js';
 import { byId, make } from './dom.js';
 import { modeOf } from './modes.js';
 
 /** @import { Client } from '../client/client.js' */
+/** @import { Preview } from '../protocol/messages.js' */
 
 /** The server takes 4 Controls a second after a burst of 16. Previews leave the player 1 a second and a burst of 8. */
 const ASK_EVERY_MS = 1000 / 3;
 const ASK_BURST = 8;
 /** A request that was refused is made again after this long. */
 const ASK_AGAIN_MS = 5000;
-const FIRST_WALL = 128;
 
 /** Asks for previews: each once, and never so fast that the server refuses the player's own Controls. */
 export class PreviewQueue {
@@ -62,7 +62,8 @@ export class ArenaPicker {
   update(now, client) {
     if (client.room && client.room !== this.#room) this.#showOffer(client.room);
     for (const name of this.#wanted) {
-      const [preview, card] = [client.previews.get(name), this.#cards.get(name)];
+      const preview = client.previews.get(name);
+      const card = this.#cards.get(name);
       if (!preview || !card) continue;
       const { plan = gridPlan } = modeOf(this.#modes, this.#room?.mode ?? '');
       card.firstElementChild?.replaceChildren(plan(preview));
@@ -98,12 +99,14 @@ export class ArenaPicker {
 function gridPlan({ width, height, cells }) {
   const canvas = make('canvas', { width, height });
   const image = new ImageData(width, height);
-  cells.forEach((cell, i) => {
-    const opacity = cell === FIRST_WALL ? 170 : cell > FIRST_WALL ? 230 : cell > 0 ? 36 : 12;
-    image.data.set([255, 255, 255, opacity], i * 4);
-  });
+  cells.forEach((cell, i) => image.data.set([255, 255, 255, opacityOf(cell)], i * 4));
   canvas.getContext('2d')?.putImageData(image, 0, 0);
   return canvas;
 }
 
-/** @typedef {import('../protocol/messages.js').Preview} Preview */
+/** @param {number} cell */
+function opacityOf(cell) {
+  if (cell > FIRST_WALL) return 230;
+  if (cell === FIRST_WALL) return 170;
+  return cell > 0 ? 36 : 12;
+}

@@ -96,7 +96,8 @@ export class Mixer {
 
   /** Returns when it ends. @param {Layer} part @param {number} start @param {AudioNode} destination */
   #startLayer({ shape, fromHz, toHz, seconds, gain }, start, destination) {
-    const [context, end] = [this.#context, start + seconds];
+    const context = this.#context;
+    const end = start + seconds;
     const envelope = new GainNode(context, { gain: 0 });
     envelope.gain.setValueAtTime(0, start).linearRampToValueAtTime(gain, start + ATTACK_SECONDS)
       .exponentialRampToValueAtTime(gain * SILENT, end);
@@ -119,9 +120,9 @@ export class Mixer {
 
 /** @type {{context: AudioContext, mixer: Mixer} | undefined} */
 let device;
-let hushed = false;
+let muted = false;
 
-function wake() {
+function openDevice() {
   if (navigator.userActivation?.hasBeenActive === false) return; // Escape is no gesture
   try {
     if (!device) {
@@ -136,13 +137,13 @@ function wake() {
 
 /** A browser lets sound start only from a gesture. Opening the device is slow, so it does not wait for a shot. */
 export function unlockAudio() {
-  for (const gesture of ['mousedown', 'touchend', 'keydown']) document.addEventListener(gesture, wake, true);
-  if (navigator.userActivation?.hasBeenActive) wake();
+  for (const gesture of ['mousedown', 'touchend', 'keydown']) document.addEventListener(gesture, openDevice, true);
+  if (navigator.userActivation?.hasBeenActive) openDevice();
 }
 
 /** While it is on, no sound starts. @param {boolean} on */
-export function hush(on) {
-  hushed = on;
+export function setMuted(on) {
+  muted = on;
 }
 
 /**
@@ -150,5 +151,5 @@ export function hush(on) {
  * @param {Sound} sound @param {Placing} [placing]
  */
 export function play(sound, placing) {
-  if (!hushed && device?.context.state === 'running') device.mixer.play(sound, placing);
+  if (!muted && device?.context.state === 'running') device.mixer.play(sound, placing);
 }

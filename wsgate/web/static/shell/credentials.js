@@ -9,7 +9,7 @@ import { forgetRoom, isToken, keepRoom, ownedRoom } from './owned.js';
 const DEAD_LINK = 'That host link does not work: it is cut short, or the room has a new one.';
 
 /** @type {number[]} */
-const BARS = [Reason.LOCKED, Reason.BANNED];
+const LOCKED_OUT = [Reason.LOCKED, Reason.BANNED];
 
 /** The name and the tokens with which a visit gets in, and back in. */
 export class Credentials {
@@ -53,7 +53,8 @@ export class Credentials {
 
   /** @param {string} name @param {Client} client */
   rename(name, client) {
-    this.#notes.name.write(this.#name = name);
+    this.#name = name;
+    this.#notes.name.write(name);
     if (client.has(Feature.PEOPLE)) client.control(Action.RENAME, name);
   }
 
@@ -71,7 +72,8 @@ export class Credentials {
 
   /** @param {Client} client @param {import('../protocol/messages.js').Welcome} welcome */
   #noteSeat(client, welcome) {
-    const [notes, first] = [this.#notes, !this.#welcome];
+    const notes = this.#notes;
+    const first = !this.#welcome;
     this.#welcome = welcome;
     if (first && !this.#shown.inHello) this.claim(client);
     // A seat token brings back the name that went with it.
@@ -109,12 +111,13 @@ export class Credentials {
       this.#name = asciiName(this.#name); // the room's host runs the first release
       return { again: true, more: '' };
     }
-    const [notes, { token, inHello }] = [this.#notes, this.#shown];
+    const notes = this.#notes;
+    const { token, inHello } = this.#shown;
     // The seat is another tab's now, or nobody's, and neither trying again nor a reload should take it back.
     if (reason === Reason.REPLACED || reason === Reason.KICKED) notes.seatToken.write('');
     if (reason === Reason.KICKED) notes.name.write('');
     if (reason === Reason.NO_ROOM) forgetRoom({ ...this.#target, token: this.#hostToken });
-    if (!BARS.includes(reason) || !isToken(this.#hostToken)) return { again: false, more: '' };
+    if (!LOCKED_OUT.includes(reason) || !isToken(this.#hostToken)) return { again: false, more: '' };
     // A host token gets past a lock and a ban, so the token that was shown is one that the server does not know.
     if (inHello) forgetRoom({ ...this.#target, token });
     else notes.seatToken.write('');

@@ -17,8 +17,10 @@ export class Evening {
 
   /** @param {Client} client @param {import('./address.js').Target} target */
   update(client, target) {
-    const { standings, self, owner } = this.#client = client;
-    const [rows, own] = [standings?.rows ?? [], self?.name];
+    this.#client = client;
+    const { standings, self, owner } = client;
+    const rows = standings?.rows ?? [];
+    const own = self?.name;
     this.#showVote(client);
     show(byId('evening'), rows.length > 0);
     show(byId('reset-standings'), owner !== undefined);

@@ -10,7 +10,7 @@ import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
-/** The room's screen before a match: how to invite more, who is here and ready, and the host's word to start. */
+/** The room's screen before a match: how to invite more, who is here and ready, and the host's Start button. */
 export class Gathering {
   #panel = byId('gathering');
   #invite = new InviteField('gathering-invite', 'gathering-copy');
@@ -60,7 +60,8 @@ export class Gathering {
     setText(byId('countdown'), people?.countdown ? `Starting in ${people.countdown}` : '');
     if (!gathering || !room || !scores) return;
     setText(byId('gathering-title'), roomTitle(room.code));
-    setText(byId('fold'), this.#foldedFor ? 'Room' : client.seat === NO_SEAT ? 'Watch' : 'Practise');
+    const foldLabel = client.seat === NO_SEAT ? 'Watch' : 'Practise';
+    setText(byId('fold'), this.#foldedFor ? 'Room' : foldLabel);
     this.#showInvite(target, room.invite);
     this.#list(client);
     this.#listLine(client);
@@ -108,7 +109,7 @@ export class Gathering {
   #list(client) {
     const rows = (client.scores?.rows ?? []).map(({ seat, name, bot, away }) => {
       const ready = client.people?.rows.find((person) => person.seat === seat)?.ready;
-      return { seat, name, word: bot ? 'bot' : away ? 'away' : ready ? 'ready' : '', team: client.teamOf(seat)?.name };
+      return { seat, name, word: statusWord({ bot, away, ready }), team: client.teamOf(seat)?.name };
     });
     const teams = client.people?.teams.map(({ name }) => name) ?? [];
     /** @param {string} [team] */
@@ -130,6 +131,13 @@ export class Gathering {
       .map(({ name }) => name) ?? [];
     fill(byId('in-line'), names, () => names.map((name) => make('li', { className: 'who' }, nameTag(name))));
   }
+}
+
+/** @param {{bot: boolean, away: boolean, ready?: boolean}} player */
+function statusWord({ bot, away, ready }) {
+  if (bot) return 'bot';
+  if (away) return 'away';
+  return ready ? 'ready' : '';
 }
 
 function readyMark() {

@@ -12,7 +12,8 @@ const WHEEL_STEP_MS = 120;
 
 /** @param {WheelEvent} event */
 export function wheelCode({ deltaY }) {
-  return deltaY === 0 ? '' : deltaY < 0 ? 'WheelUp' : 'WheelDown';
+  if (deltaY === 0) return '';
+  return deltaY < 0 ? 'WheelUp' : 'WheelDown';
 }
 
 /** Turns keys, mouse and fingers into the actions of any game. Keys go by their physical position. */
@@ -26,8 +27,8 @@ export class Input {
   #typing = false;
   #gameWantsLock = false;
   /** A screen with buttons has the mouse. */
-  #lent = false;
-  #lockedBeforeLoan = false;
+  #freed = false;
+  #wasLocked = false;
   #enabled = false;
   /** The action that each key or finger holds. @type {Map<string, string>} */
   #held = new Map();
@@ -55,7 +56,7 @@ export class Input {
   get enabled() { return this.#enabled; }
 
   /** Whether a click on the stage takes hold of the mouse. A game sets it. */
-  get wantsLock() { return this.#gameWantsLock && !this.#lent; }
+  get wantsLock() { return this.#gameWantsLock && !this.#freed; }
 
   set wantsLock(wanted) { this.#gameWantsLock = wanted; }
 
@@ -91,11 +92,11 @@ export class Input {
   get typing() { return this.#typing; }
 
   /** Frees the mouse until it is called with false, for a screen that has buttons. @param {boolean} needed */
-  lendMouse(needed) {
-    if (needed === this.#lent) return;
-    this.#lent = needed;
-    if (needed) this.#lockedBeforeLoan = this.locked;
-    if (!this.#lockedBeforeLoan) return;
+  freeMouse(needed) {
+    if (needed === this.#freed) return;
+    this.#freed = needed;
+    if (needed) this.#wasLocked = this.locked;
+    if (!this.#wasLocked) return;
     if (needed) document.exitPointerLock();
     else this.lock(); // which needs no click, since the page itself let go
   }
@@ -207,7 +208,7 @@ export class Input {
     if (!(this.locked || buttons & RIGHT_BUTTON)) return;
     const movePx = Math.hypot(movementX, movementY);
     const spike = movePx > Math.max(SPIKE_PX, this.#lastMovePx * SPIKE_FACTOR);
-    // A flick that starts too suddenly loses only its first event, and a spike does not vouch for one as big.
+    // A spike is remembered as SPIKE_PX: a sudden flick then loses only its first event, and a second spike is dropped.
     this.#lastMovePx = spike ? SPIKE_PX : movePx;
     if (!spike) this.move(movementX, movementY);
   }

@@ -4,7 +4,9 @@ import { plain } from '../protocol/wire.js';
 
 /** How long a player is kept waiting for the cause of a failure. */
 const TIMEOUT_MS = 3000;
-const [FOREIGN, TOO_MANY, STOPPING] = [403, 429, 503];
+const FOREIGN = 403;
+const TOO_MANY = 429;
+const STOPPING = 503;
 const MAX_CAUSE_LENGTH = 255;
 const NO_UPGRADE = 'The server is up, but a proxy in front of it, or on your network, does not pass WebSockets on: '
   + 'it must forward the Upgrade header.';

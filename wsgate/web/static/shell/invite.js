@@ -5,7 +5,8 @@ import { copyOnClick } from './widgets.js';
 
 /** @param {string} code */
 export function roomTitle(code) {
-  return code === OPEN_CODE ? 'Open match' : settings.hideCode ? 'Private room' : `Room ${code}`;
+  if (code === OPEN_CODE) return 'Open match';
+  return settings.hideCode ? 'Private room' : `Room ${code}`;
 }
 
 /** Blanks a room's code in a refusal or a line of chat, if the player has hidden it. @param {string} text */

@@ -9,19 +9,21 @@ import { check } from '../protocol/wire.js';
 const BEAT_MS = 250;
 /** The server speaks at least once a second, so 2.5 s of silence is a dead link, even if the socket never says so. */
 const SILENT_BEATS = 10;
-/** 8 s to connect and be let in leaves time for a few lost packets. No other talk extends it. */
+/** 8 s to connect and be let in leaves time for a few lost packets. Other messages do not extend it. */
 const WELCOME_BEATS = 32;
 /** A frozen node takes a connection and never answers. While there are others to try, it gets 2.5 s. */
-const HURRIED_BEATS = 10;
+const NEXT_NODE_BEATS = 10;
 
 /** The room is on another node, but which is not known, or the page may not go there. */
-export const ASTRAY = { reason: Reason.UNAVAILABLE, text: 'The room has moved, and this page could not follow it.' };
+export const CANNOT_FOLLOW = {
+  reason: Reason.UNAVAILABLE, text: 'The room has moved, and this page could not follow it.',
+};
 
 /**
  * @typedef {object} Dial
  * @property {string} url
  * @property {boolean} replay
- * @property {boolean} hurried There are other nodes to try.
+ * @property {boolean} hasOtherNodes They are worth trying, so this one gets less time to answer.
  */
 
 /**
@@ -39,7 +41,7 @@ export class Link {
   #socket;
   #listener;
   #timer;
-  #hurried;
+  #hasOtherNodes;
   #quietBeats = 0;
   /** A Reject has said that the room has moved. A relay's host can forge that, so only the close may say where to. */
   #awaitsClose = false;
@@ -50,7 +52,7 @@ export class Link {
    * @param {import('../client/client.js').Game} game
    * @param {Listener} listener
    */
-  constructor({ url, replay, hurried }, hello, game, listener) {
+  constructor({ url, replay, hasOtherNodes }, hello, game, listener) {
     const socket = new WebSocket(url);
     socket.binaryType = 'arraybuffer';
     socket.onopen = () => {
@@ -65,7 +67,7 @@ export class Link {
     };
     this.#socket = socket;
     this.#listener = listener;
-    this.#hurried = hurried;
+    this.#hasOtherNodes = hasOtherNodes;
     this.#timer = setInterval(() => this.#beat(), BEAT_MS);
   }
 
@@ -78,7 +80,7 @@ export class Link {
   /** Closes it, and tells the listener. @param {unknown} error */
   end(error) {
     this.close();
-    this.#listener.onEnd(error ?? (this.#awaitsClose ? new Refusal(ASTRAY) : null));
+    this.#listener.onEnd(error ?? (this.#awaitsClose ? new Refusal(CANNOT_FOLLOW) : null));
   }
 
   /** @param {ArrayBuffer | string} data */
@@ -100,7 +102,7 @@ export class Link {
   get #admitted() { return Boolean(this.client?.welcome && this.client.room); }
 
   #beat() {
-    const toGetIn = this.#hurried && !this.client ? HURRIED_BEATS : WELCOME_BEATS;
+    const toGetIn = this.#hasOtherNodes && !this.client ? NEXT_NODE_BEATS : WELCOME_BEATS;
     if (++this.#quietBeats >= (this.#admitted ? SILENT_BEATS : toGetIn)) this.end(null);
   }
 }

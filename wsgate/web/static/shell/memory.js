@@ -37,15 +37,16 @@ class Note {
   }
 }
 
-const [browsersName, tabsName] = [new Note('localStorage', 'name'), new Note('sessionStorage', 'name')];
+const nameInBrowser = new Note('localStorage', 'name');
+const nameInTab = new Note('sessionStorage', 'name');
 
 /** The name that was last given in this tab or, in a new one, in any. Two people may play in two tabs. */
 export const lastName = {
-  read: () => tabsName.read() || browsersName.read(),
+  read: () => nameInTab.read() || nameInBrowser.read(),
   /** @param {string} name */
   write(name) {
-    tabsName.write(name);
-    browsersName.write(name);
+    nameInTab.write(name);
+    nameInBrowser.write(name);
   },
 };
 

@@ -32,7 +32,7 @@ export class Menu {
   #freedAt = -Infinity;
   /** @type {Client | undefined} */
   #client;
-  /** That whose keys are on show. @type {import('./keymap.js').Keymap | undefined} */
+  /** The keymap that is on show. @type {import('./keymap.js').Keymap | undefined} */
   #keymap;
 
   /**
@@ -81,21 +81,18 @@ export class Menu {
    * @param {import('./address.js').Target} target
    */
   update(now, client, target) {
-    const { room, seat, owner, hosts: hosting, hostName } = client;
+    const { room, seat, owner, hosts } = client;
     this.#client = client;
     if (!room || !this.isOpen) return;
     const owning = owner !== undefined;
-    for (const id of ['tab-match', 'pause']) show(byId(id), hosting);
+    for (const id of ['tab-match', 'pause']) show(byId(id), hosts);
     for (const id of ['door', 'tab-owner', 'rules']) show(byId(id), owning);
     show(byId('tab-players'), !client.replay);
     if (byId(`tab-${this.#tab}`).hidden) this.#turnTo('room');
     if (this.#keymap !== this.#input.keymap) this.#turnTo(this.#tab);
 
-    const hostless = room.code === OPEN_CODE || client.replay || seat === NO_SEAT || !client.isOn('handover');
-    const other = hostName ? `Hosted by ${hostName}` : hostless ? '' : 'Hosted from the console';
-    const role = owning ? 'You own this room' : hosting ? 'You are the host' : other;
     setText(byId('menu-title'), client.replay ? 'Replay' : roomTitle(room.code));
-    setText(byId('menu-role'), [role, room.locked && 'Locked'].filter(Boolean).join(' · '));
+    setText(byId('menu-role'), [hostText(client), room.locked && 'Locked'].filter(Boolean).join(' · '));
     setText(byId('pause'), room.paused ? 'Resume the match' : 'Pause the match');
     setText(byId('change-role'), seat === NO_SEAT ? 'Take a seat' : 'Watch instead');
     setText(byId('full-screen'), document.fullscreenElement ? 'Leave full screen' : 'Full screen');
@@ -115,7 +112,8 @@ export class Menu {
     }
     byId('pages').scrollTop = 0;
     this.#owner.hideSecrets();
-    const keymap = this.#keymap = this.#input.keymap;
+    const { keymap } = this.#input;
+    this.#keymap = keymap;
     if (keymap && chosen === 'settings') this.#preferences.showIn(byId('page-settings'), keymap);
     const canChat = this.#client?.isOn('chat') === true;
     if (keymap && chosen === 'room') byId('help').replaceChildren(...helpLines(this.#input, canChat));
@@ -144,4 +142,13 @@ export class Menu {
     this.#set(false);
     this.#input.lock();
   }
+}
+
+/** Says who runs the room. @param {Client} client */
+function hostText(client) {
+  if (client.owner) return 'You own this room';
+  if (client.hosts) return 'You are the host';
+  if (client.hostName) return `Hosted by ${client.hostName}`;
+  const hostless = client.room?.code === OPEN_CODE || client.replay || client.seat === NO_SEAT;
+  return hostless || !client.isOn('handover') ? '' : 'Hosted from the console';
 }

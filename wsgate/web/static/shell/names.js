@@ -30,7 +30,7 @@ export function limitToName(field) {
  * @param {string} typed
  * @returns {{name: string, problem?: undefined} | {problem: string}}
  */
-export function mendName(typed) {
+export function checkName(typed) {
   const name = cutName(typed.replace(/\s+/g, ' ').trim()).trim();
   return /[^\s\p{Default_Ignorable_Code_Point}]/u.test(name) ? { name } : { problem: 'Type a name first.' };
 }

@@ -59,8 +59,8 @@ export class OwnerMenu {
     setText(byId('reveal'), this.#secretsShown ? 'Hide the token' : 'Show the token');
     // Only the token at the end is hidden: where each leads must be seen before it is copied.
     for (const [id, secret = ''] of Object.entries({ 'host-link': owner?.hostLink, claim: owner?.claim })) {
-      const veiled = settings.hideCode ? 'Hidden' : secret.replace(/[0-9a-f]{32}$/i, '•'.repeat(8));
-      setText(byId(id), this.#secretsShown ? secret : veiled);
+      const masked = settings.hideCode ? 'Hidden' : secret.replace(/[0-9a-f]{32}$/i, '•'.repeat(8));
+      setText(byId(id), this.#secretsShown ? secret : masked);
     }
   }
 

@@ -3,7 +3,7 @@ import { wheelCode } from './input.js';
 import { SLOTS, isBindable } from './keymap.js';
 import { keyName } from './keynames.js';
 import { lastName } from './memory.js';
-import { limitToName, mendName } from './names.js';
+import { limitToName, checkName } from './names.js';
 import { RANGES, changeSettings, settings } from './settings.js';
 import { onClick } from './widgets.js';
 
@@ -43,16 +43,17 @@ export class Preferences {
       box.addEventListener('change', () => this.#change({ [name]: box.checked }));
     }
     limitToName(this.#name);
-    this.#name.addEventListener('input', () => setText(this.#nameProblem, mendName(this.#name.value).problem ?? ''));
+    this.#name.addEventListener('input', () => setText(this.#nameProblem, checkName(this.#name.value).problem ?? ''));
     // This may be the click that closes the settings, so a refusal is also told where it will still be seen.
     this.#name.addEventListener('change', () => {
-      const mended = mendName(this.#name.value);
-      if (mended.problem !== undefined) {
-        onBadName(`Your name stays as it was. ${mended.problem}`);
+      const checked = checkName(this.#name.value);
+      if (checked.problem !== undefined) {
+        onBadName(`Your name stays as it was. ${checked.problem}`);
         return;
       }
-      lastName.write(this.#name.value = mended.name);
-      onName(mended.name);
+      this.#name.value = checked.name;
+      lastName.write(checked.name);
+      onName(checked.name);
     });
     onClick('reset-keys', () => {
       this.#keymap?.reset();
@@ -88,7 +89,8 @@ export class Preferences {
 
   #showValues() {
     for (const [name, scale, format] of SLIDERS) {
-      const steps = byId(name, HTMLInputElement).valueAsNumber = Math.round(settings[name] * scale);
+      const steps = Math.round(settings[name] * scale);
+      byId(name, HTMLInputElement).valueAsNumber = steps;
       setText(byId(`${name}-value`), format(steps));
     }
     for (const [id, name] of BOXES) byId(id, HTMLInputElement).checked = settings[name];

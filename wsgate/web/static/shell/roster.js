@@ -16,7 +16,8 @@ export class Roster {
 
   /** @param {Client} client */
   update(client) {
-    const { people, scores, self, seat: ownSeat, owner } = this.#client = client;
+    this.#client = client;
+    const { people, scores, self, seat: ownSeat, owner } = client;
     const everybody = people?.rows ?? scores?.rows.map((row) => ({ ...row, id: 0, muted: false, line: 0 })) ?? [];
     const rows = everybody.map(({ id, seat, name, bot, muted, line }) => ({
       id, seat, name, bot, muted, line, own: self ? id === self.id : seat === ownSeat, hidden: this.#hidden.has(id),
@@ -30,9 +31,9 @@ export class Roster {
       const buttons = [
         owner && other && this.#button('Remove', name, () => this.#kick(name)),
         owner && other && chat &&
-          this.#asks(muted ? 'Unmute' : 'Mute', name, muted ? Action.UNMUTE : Action.MUTE, name),
+          this.#controlButton(muted ? 'Unmute' : 'Mute', name, muted ? Action.UNMUTE : Action.MUTE, name),
         owner && !row.bot && otherTeam &&
-          this.#asks(`To ${otherTeam}`, name, Action.MOVE_TO_TEAM, `${name} ${otherTeam}`),
+          this.#controlButton(`To ${otherTeam}`, name, Action.MOVE_TO_TEAM, `${name} ${otherTeam}`),
         other && chat && this.#button(hidden ? 'Show chat' : 'Hide chat', name, () => this.#toggle(id)),
       ].filter((button) => button instanceof HTMLElement);
       const words = [row.bot && 'bot', row.own && 'you', seat === NO_SEAT && (line ? `${line} in line` : 'watching')];
@@ -47,7 +48,7 @@ export class Roster {
   #button(label, name, onclick) { return make('button', { ariaLabel: `${label} ${name}`, onclick }, label); }
 
   /** @param {string} label @param {string} name @param {number} action @param {string} argument */
-  #asks(label, name, action, argument) {
+  #controlButton(label, name, action, argument) {
     return this.#button(label, name, () => this.#client?.control(action, argument));
   }
 

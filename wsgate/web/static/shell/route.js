@@ -9,8 +9,8 @@ const MAX_NODES = 64;
 export class Route {
   /** The address that is being tried, or is in use. */
   node;
-  /** Some node has sent this visit on. That never happens in a relay room. */
-  wasSentOn = false;
+  /** Some node has redirected this visit. That never happens in a relay room. */
+  wasRedirected = false;
 
   #home;
   /** As last told. @type {string[]} */
@@ -26,7 +26,7 @@ export class Route {
     this.#queue = [home];
   }
 
-  /** It is at this node on the word of the one before. */
+  /** The previous node sent the visit to this one. */
   get hopped() { return this.#hops > 0; }
 
   get hasOthers() { return this.#queue.some((node) => node !== this.node); }
@@ -37,7 +37,7 @@ export class Route {
   /** Takes what the present node lists. One that lists nothing changes nothing. @param {unknown} urls */
   learn(urls) {
     if (!Array.isArray(urls)) return;
-    const nodes = urls.slice(0, MAX_NODES).map((url) => this.#vet(url)).filter(Boolean);
+    const nodes = urls.slice(0, MAX_NODES).map((url) => this.#safeOrigin(url)).filter(Boolean);
     if (nodes.length === 0) return;
     this.#nodes = nodes;
     this.#homeWasListed ||= nodes.includes(this.#home);
@@ -48,10 +48,10 @@ export class Route {
 
   /** Goes where the present node has said, if that is safe, and reports whether it was. @param {string} url */
   follow(url) {
-    const node = this.#vet(url);
+    const node = this.#safeOrigin(url);
     if (!node || this.#hops >= MAX_HOPS) return false;
     this.#hops++;
-    this.wasSentOn = true;
+    this.wasRedirected = true;
     this.#turnTo(node);
     return true;
   }
@@ -72,7 +72,7 @@ export class Route {
     if (this.#nodes.length === 0) return '';
     // A node that was given no public address names itself, and that lasts no longer than any other node.
     const named = serverOf(invite, '');
-    if (named && this.#vet(new URL(named).origin) && !this.#nodes.includes(named)) return named;
+    if (named && this.#safeOrigin(new URL(named).origin) && !this.#nodes.includes(named)) return named;
     return this.homeIsGone ? this.node : '';
   }
 
@@ -83,7 +83,7 @@ export class Route {
   }
 
   /** Returns the origin that url is, or '' unless a token may go there from the present node. @param {unknown} url */
-  #vet(url) {
+  #safeOrigin(url) {
     if (typeof url !== 'string' || !/^https?:\/\/[\w.:[\]-]+\/?$/i.test(url)) return '';
     const origin = serverOf(url, '');
     return this.node.startsWith('https:') && !origin.startsWith('https:') ? '' : origin;

@@ -1,8 +1,8 @@
-import { OPEN_CODE, hostTokenIn, mendCode } from './address.js';
+import { OPEN_CODE, hostTokenIn, normalizeCode } from './address.js';
 import { byId, setText, show } from './dom.js';
 import { withoutCode } from './invite.js';
 import { lastName, notesOn } from './memory.js';
-import { limitToName, mendName } from './names.js';
+import { limitToName, checkName } from './names.js';
 import { settings } from './settings.js';
 import { Choice, onClick, onSubmit } from './widgets.js';
 import { YourRooms } from './yourrooms.js';
@@ -14,7 +14,7 @@ const WITH_BOTS = 4;
 
 /** The screen that asks for a name and a way in. */
 export class StartScreen {
-  /** That of a room made here. */
+  /** The mode for a room made here. */
   mode = '';
 
   #screen = byId('start');
@@ -36,7 +36,8 @@ export class StartScreen {
    * @param {(name: string, way: Way) => void} onChoice
    */
   constructor(invited, modes, onChoice) {
-    const { server, code, watch } = this.#invited = invited;
+    const { server, code, watch } = invited;
+    this.#invited = invited;
     this.#yourRooms = new YourRooms(server, (own) => this.#choose({ code: own, watch: false }));
     this.#modes = modes;
     this.#onChoice = onChoice;
@@ -45,8 +46,8 @@ export class StartScreen {
     limitToName(this.#name);
     // The settings show the same name.
     this.#name.addEventListener('change', () => {
-      const mended = mendName(this.#name.value);
-      if (mended.problem === undefined) lastName.write(mended.name);
+      const checked = checkName(this.#name.value);
+      if (checked.problem === undefined) lastName.write(checked.name);
     });
     show(byId('ways'), !code);
     show(byId('new-mode'), !code && modes.size > 1);
@@ -62,7 +63,7 @@ export class StartScreen {
     onClick('create-bots', () => this.#choose({ ...this.#withBots, warmup: warmup.checked }));
   }
 
-  /** The open match is not sure to play any other. */
+  /** Only the first mode leads to the open match. Any other gets a new room. */
   get #isUsualMode() { return this.mode === [...this.#modes.keys()][0]; }
 
   get #hasBots() { return this.#modes.get(this.mode)?.hasBots === true; }
@@ -105,7 +106,8 @@ export class StartScreen {
     this.#modeChoice.set([...this.#modes].map(([name, { title }]) => [name, title]), mode);
     const { code, watch } = this.#invited;
     const room = !code || code === OPEN_CODE ? 'the open match' : withoutCode(`room ${code}`, code);
-    const usual = `${watch ? 'Watch' : code ? 'Join' : 'Play'} ${room}`;
+    const verb = code ? 'Join' : 'Play';
+    const usual = `${watch ? 'Watch' : verb} ${room}`;
     const other = `Play ${this.#modes.get(mode)?.title}${this.#hasBots ? ' with bots' : ''}`;
     setText(byId('play'), this.#isUsualMode ? usual : other);
     show(byId('create-bots'), this.#hasBots);
@@ -124,7 +126,8 @@ export class StartScreen {
 
   /** @param {boolean} watch */
   #join(watch) {
-    const [code, token] = [mendCode(this.#code.value), hostTokenIn(this.#code.value)];
+    const code = normalizeCode(this.#code.value);
+    const token = hostTokenIn(this.#code.value);
     if (code) {
       if (token) notesOn({ ...this.#invited, code }).hostToken.write(token);
       this.#choose({ code, watch });
@@ -136,12 +139,12 @@ export class StartScreen {
 
   /** @param {Way} way */
   #choose(way) {
-    const mended = mendName(this.#name.value);
-    if (mended.problem !== undefined) {
-      this.open(mended.problem);
+    const checked = checkName(this.#name.value);
+    if (checked.problem !== undefined) {
+      this.open(checked.problem);
       return;
     }
-    this.#name.value = mended.name;
-    this.#onChoice(mended.name, way);
+    this.#name.value = checked.name;
+    this.#onChoice(checked.name, way);
   }
 }

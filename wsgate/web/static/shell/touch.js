@@ -63,7 +63,8 @@ export class TouchControls {
   update(layout, seated) {
     if (layout === this.#layout && seated === this.#seated) return;
     this.#liftAll();
-    [this.#layout, this.#seated] = [layout, seated];
+    this.#layout = layout;
+    this.#seated = seated;
     this.#steering = seated ? layout.stick : undefined;
     show(this.#stick, this.#steering !== undefined);
     byId('touch-buttons').replaceChildren(...(seated ? layout.playing : layout.watching).map(touchButton));

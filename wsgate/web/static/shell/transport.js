@@ -1,6 +1,6 @@
 import { NORMAL_SPEED, Remote, SPEEDS } from '../client/remote.js';
 import { inviteLink } from './address.js';
-import { hush } from './audio.js';
+import { setMuted } from './audio.js';
 import { byId, clockText, setText, show } from './dom.js';
 import { Choice, copyOnClick, onClick } from './widgets.js';
 
@@ -52,15 +52,19 @@ export class Transport {
   update(now, client) {
     this.remote.update(now, client);
     this.#link = client.room?.invite ?? '';
-    if (client.welcome !== this.#welcome) [this.#welcome, this.#landedAt] = [client.welcome, now];
-    hush(client.hurried || now - this.#landedAt < LANDING_MS);
+    if (client.welcome !== this.#welcome) {
+      this.#welcome = client.welcome;
+      this.#landedAt = now;
+    }
+    setMuted(client.fastForwarding || now - this.#landedAt < LANDING_MS);
 
     const { atMs, lengthMs, speed, playing, atEnd } = this.remote;
     const wanted = [atMs, lengthMs, speed, playing, this.#dragging].join();
     if (wanted === this.#shown) return;
     this.#shown = wanted;
     show(this.#bar, true);
-    this.#toggle.ariaLabel = playing ? 'Pause' : atEnd ? 'Watch again' : 'Play';
+    const playLabel = atEnd ? 'Watch again' : 'Play';
+    this.#toggle.ariaLabel = playing ? 'Pause' : playLabel;
     this.#speeds.set(SPEEDS.map((each) => [String(each), speedText(each)]), String(speed));
     setText(byId('next-speed'), speedText(speed));
     this.#showPosition(atMs, lengthMs);

@@ -5,11 +5,11 @@ import { Malformed, check } from '../protocol/wire.js';
 import { OPEN_CODE, claimCommand, inviteLink, socketUrl } from './address.js';
 import { Credentials } from './credentials.js';
 import { askForNodes, askWhy } from './inquiries.js';
-import { ASTRAY, Link } from './link.js';
+import { CANNOT_FOLLOW, Link } from './link.js';
 import { isToken } from './owned.js';
 import { Route } from './route.js';
 
-/** The wait before a try doubles from the first to the longest: a blip goes unnoticed, and a restart is not mobbed. */
+/** The wait before a try doubles, so that a short drop goes unnoticed and a restarting server is not flooded. */
 const FIRST_WAIT_MS = 250;
 const LONGEST_WAIT_MS = 5000;
 /** A restart is over within seconds, and then the match goes on: for that long, no wait is longer than this. */
@@ -31,12 +31,12 @@ const DROPS = { burst: 20, perSecond: 0.2 };
  * After a reload, the tab's last connection may still hold its address's last place. The server lets it go after 5 s of
  * silence, and until then refuses the upgrade.
  */
-const TWIN_LINGERS_MS = 6000;
+const OLD_SOCKET_MS = 6000;
 /** The wait between tries meanwhile. A browser slows down a page whose sockets fail much more often. */
-const TWIN_POLL_MS = 1000;
+const OLD_SOCKET_POLL_MS = 1000;
 
 /** @type {number[]} */
-const PASSING_REASONS = [Reason.SILENT, Reason.BACKLOG, Reason.STOPPING, Reason.UNAVAILABLE];
+const TEMPORARY_REASONS = [Reason.SILENT, Reason.BACKLOG, Reason.STOPPING, Reason.UNAVAILABLE];
 
 /** A player's stay in one room, over as many connections as it takes. */
 export class Visit {
@@ -66,15 +66,17 @@ export class Visit {
   #route;
   #nodesDueAt = 0;
   #nodesFailures = 0;
-  /** A relay room is neither made this way nor the open match. */
+  /** This visit makes a room or joins the open match, and neither can be a relay room. */
   #cannotBeRelayed;
   /** @type {Link | undefined} */
   #link;
   #tries = 0;
   #drops = new Allowance(DROPS);
   #lostAt = performance.now();
-  /** The Welcome and the Owner that have been dealt with. @type {unknown[]} */
-  #noted = [];
+  /** The last Welcome and Owner that have been dealt with. @type {unknown} */
+  #lastWelcome;
+  /** @type {unknown} */
+  #lastOwner;
 
   /**
    * @param {import('./address.js').Target} target
@@ -119,7 +121,10 @@ export class Visit {
 
   /** @param {Visit['phase']} phase @param {string} why */
   #enter(phase, why, reason = 0) {
-    if (phase !== this.phase) [this.#tries, this.#lostAt] = [0, performance.now()];
+    if (phase !== this.phase) {
+      this.#tries = 0;
+      this.#lostAt = performance.now();
+    }
     this.awaitsRestart &&= phase === 'reconnecting';
     this.phase = phase;
     this.why = why;
@@ -132,11 +137,12 @@ export class Visit {
   #connect() {
     const { node, hopped, hasOthers } = this.#route;
     const url = socketUrl(this.target, node, hopped);
-    const dial = { url, replay: Boolean(this.target.replay), hurried: hasOthers && this.#lostForMs < EAGER.forMs };
+    const hasOtherNodes = hasOthers && this.#lostForMs < EAGER.forMs;
+    const dial = { url, replay: Boolean(this.target.replay), hasOtherNodes };
     try {
       this.#link = new Link(dial, this.#credentials.hello(), this.#game, {
-        onMessage: (client) => this.#heard(client),
-        onEnd: (error) => this.#lost(error),
+        onMessage: (client) => this.#onMessage(client),
+        onEnd: (error) => this.#onEnd(error),
       });
     } catch {
       // The constructor of a WebSocket throws only for an address that the browser forbids.
@@ -145,10 +151,10 @@ export class Visit {
   }
 
   /** @param {import('../client/client.js').Client} client */
-  #heard(client) {
+  #onMessage(client) {
     const { welcome, room, owner } = client;
     if (!welcome || !room) return;
-    this.#vouch(room, owner);
+    this.#replaceUntrusted(room, owner);
     if (this.client !== client) {
       this.client = client;
       this.#route.arrive();
@@ -158,11 +164,12 @@ export class Visit {
     if (performance.now() >= this.#nodesDueAt) this.#learnNodes();
     if (client.replay) return; // it has no tokens to keep
     this.#credentials.note(client);
-    if (this.#noted[0] !== welcome) {
+    if (this.#lastWelcome !== welcome) {
       this.target.watch = welcome.seat === NO_SEAT;
       this.#onRole();
     }
-    this.#noted = [welcome, owner];
+    this.#lastWelcome = welcome;
+    this.#lastOwner = owner;
   }
 
   async #learnNodes() {
@@ -182,10 +189,11 @@ export class Visit {
    * pasted is replaced with what the page has built itself. Only a new room has to be told its code.
    * @param {import('../protocol/messages.js').Room} room @param {import('../client/client.js').Client['owner']} owner
    */
-  #vouch(room, owner) {
+  #replaceUntrusted(room, owner) {
     if (!this.target.code) check(/^[A-Z0-9]+$/.test(room.code), 'it has no room code');
-    room.code = this.target.code ||= room.code;
-    if (!owner || owner === this.#noted[1]) return;
+    this.target.code ||= room.code;
+    room.code = this.target.code;
+    if (!owner || owner === this.#lastOwner) return;
     check(isToken(owner.hostToken), 'it has no host token');
     owner.claim &&= claimCommand(owner.claim, owner.hostToken);
     this.#buildLinks({ room, owner });
@@ -194,13 +202,13 @@ export class Visit {
   /** @param {Pick<import('../client/client.js').Client, 'room' | 'owner'>} told */
   #buildLinks({ room, owner }) {
     const invite = room?.invite ?? '';
-    const believed = this.#cannotBeRelayed || this.#route.wasSentOn;
+    const believed = this.#cannotBeRelayed || this.#route.wasRedirected;
     this.target.publicServer = this.#route.publicServer(believed ? invite : '');
     if (owner) owner.hostLink = `${inviteLink(new URL(location.href), this.target, invite)}#host=${owner.hostToken}`;
   }
 
   /** @param {unknown} error */
-  #lost(error) {
+  #onEnd(error) {
     const wasIn = this.client !== undefined && this.client === this.#link?.client;
     if (wasIn && !this.#drops.spend(performance.now())) {
       this.#enter('ended', 'The server keeps dropping the connection.');
@@ -215,10 +223,10 @@ export class Visit {
       throw error;
     } else if (this.client) {
       this.#rejoin(this.why);
-    } else if (this.#route.wasSentOn && this.#lostForMs < JOINING_MS) {
+    } else if (this.#route.wasRedirected && this.#lostForMs < JOINING_MS) {
       this.#tryNext();
-    } else if (this.#credentials.hasSeat && !this.#link?.client && this.#lostForMs < TWIN_LINGERS_MS) {
-      this.#connectSoon(TWIN_POLL_MS);
+    } else if (this.#credentials.hasSeat && !this.#link?.client && this.#lostForMs < OLD_SOCKET_MS) {
+      this.#connectSoon(OLD_SOCKET_POLL_MS);
     } else {
       this.#giveUp();
     }
@@ -227,7 +235,7 @@ export class Visit {
   /** @param {string} url */
   #follow(url) {
     if (!this.#route.follow(url)) {
-      this.#refused(new Refusal(ASTRAY));
+      this.#refused(new Refusal(CANNOT_FOLLOW));
       return;
     }
     if (this.phase === 'playing') this.#enter('moving', '');
@@ -245,7 +253,7 @@ export class Visit {
     this.foundFull = reason === Reason.FULL && !this.target.watch;
     this.awaitsRestart = reason === Reason.STOPPING && !this.#route.hasOthers;
     const betweenNodes = reason === Reason.UNAVAILABLE || (reason === Reason.STOPPING && this.#route.hopped);
-    if (this.client && PASSING_REASONS.includes(reason)) this.#rejoin(message);
+    if (this.client && TEMPORARY_REASONS.includes(reason)) this.#rejoin(message);
     else if (betweenNodes && this.#lostForMs < JOINING_MS) this.#tryNext();
     else this.#enter('ended', `${message} ${more}`.trim(), reason);
   }

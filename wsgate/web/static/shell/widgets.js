@@ -35,7 +35,7 @@ async function copy(text, button) {
     return true;
   } catch {
     // Plain http has no clipboard API, but whatever is selected can be copied.
-    const field = make('input', { className: 'unseen', readOnly: true, value: text });
+    const field = make('input', { className: 'invisible', readOnly: true, value: text });
     button.after(field);
     field.select();
     const copied = document.execCommand('copy');

@@ -40,7 +40,7 @@ export class YourRooms {
 
   /** @param {import('./owned.js').OwnedRoom} room */
   #askToForget(room) {
-    confirmThen(`This browser will own the room no longer. It stays open for those who are in it.`,
+    confirmThen('This browser will own the room no longer. It stays open for those who are in it.',
       'Forget it', () => this.#forget(room));
   }
 

@@ -33,7 +33,10 @@ class Actor {
 
   /** @param {number} now @param {import('./codec.js').Figure} figure */
   follow(now, figure) {
-    const [x, y, alive, last] = [figure.x / CELL, figure.y / CELL, figure.health > 0, this.#last];
+    const x = figure.x / CELL;
+    const y = figure.y / CELL;
+    const alive = figure.health > 0;
+    const last = this.#last;
     if (last?.life !== figure.life || last.weapon !== figure.weapon) this.drawnAt = now;
     if (last?.life === figure.life && now > last.now) {
       const walked = Math.hypot(x - last.x, y - last.y);

@@ -47,7 +47,9 @@ function readExactPoint(r) {
 /** @param {Uint8Array} bytes */
 export function decodeSetup(bytes) {
   const r = new Reader(bytes);
-  const [theme, width, height] = [r.label(), r.within(MIN_SIDE, MAX_SIDE), r.within(MIN_SIDE, MAX_SIDE)];
+  const theme = r.label();
+  const width = r.within(MIN_SIDE, MAX_SIDE);
+  const height = r.within(MIN_SIDE, MAX_SIDE);
   const arena = {
     theme, width, height, cells: r.bytes(width * height),
     pickups: r.list(MAX_PICKUPS, () => ({ x: r.within(0, width - 1), y: r.within(0, height - 1), item: r.u8() })),
@@ -105,7 +107,9 @@ function readPredicted(r, setup) {
 /** The figures are by seat, with null for one who is left out. @param {Uint8Array} bytes @param {Setup} setup */
 export function decodeState(bytes, setup) {
   const r = new Reader(bytes);
-  const [time, gone, present] = [r.u32(), r.u64(), r.u16()];
+  const time = r.u32();
+  const gone = r.u64();
+  const present = r.u16();
   const figures = Array.from({ length: MAX_SEATS }, (_, seat) => (present & (1 << seat) ? readFigure(r, setup) : null));
   const own = r.more() ? { predicted: readPredicted(r, setup), facing: r.u16(), respawnIn: r.u8() } : null;
   return r.done({ time, gone, figures, own });

@@ -1,11 +1,11 @@
 // A port of match/shooter/move.go, held to it by match/shooter/testdata/vectors.json. Every value fits in an int32.
 
+import { FIRST_WALL } from '../protocol/messages.js';
 import { CELL, CELL_BITS, ONE, cos, scale, sin } from './units.js';
 
 /** @import { Command, Predicted, Setup } from './codec.js' */
 /** @import { Place } from './units.js' */
 
-const FIRST_WALL = 128;
 /** 1/√2 in 1/256, or a diagonal would be faster. */
 const DIAGONAL = 181;
 
@@ -40,9 +40,15 @@ function stepBody(setup, body, { forward, strafe, yaw }) {
 export function slide(setup, body) {
   const { radius } = setup.tuning;
   body.x += body.vx;
-  if (blocked(setup, body)) [body.x, body.vx] = [flush(body.x, body.vx, radius), 0];
+  if (blocked(setup, body)) {
+    body.x = flush(body.x, body.vx, radius);
+    body.vx = 0;
+  }
   body.y += body.vy;
-  if (blocked(setup, body)) [body.y, body.vy] = [flush(body.y, body.vy, radius), 0];
+  if (blocked(setup, body)) {
+    body.y = flush(body.y, body.vy, radius);
+    body.vy = 0;
+  }
 }
 
 /** Everything outside the grid is wall. @param {Setup['arena']} arena @param {number} x @param {number} y */
@@ -77,7 +83,10 @@ export function ready({ weapons }, arms, id) {
 
 /** @param {Setup} setup @param {Predicted} arms @param {number} id */
 function draw({ tuning }, arms, id) {
-  if (id !== arms.weapon) [arms.weapon, arms.cooldown] = [id, Math.max(arms.cooldown, tuning.drawTicks)];
+  if (id !== arms.weapon) {
+    arms.weapon = id;
+    arms.cooldown = Math.max(arms.cooldown, tuning.drawTicks);
+  }
 }
 
 /** @param {Setup} setup @param {Predicted} arms @param {Command} command */

@@ -47,7 +47,8 @@ export class Others {
   at(view) {
     if (view < this.#drawnAt) return this.#estimate(view, NO_GAPS); // a look back, which is not what is on the screen
     if (this.#revised) {
-      [this.#drawnAt, this.#revised] = [Math.max(this.#drawnAt, view - MAX_FRAME), false];
+      this.#drawnAt = Math.max(this.#drawnAt, view - MAX_FRAME);
+      this.#revised = false;
       const truth = this.#estimate(this.#drawnAt, NO_GAPS);
       this.#gaps = NO_GAPS.map((_, seat) => between(truth[seat] ?? NOWHERE, this.#drawn[seat] ?? NOWHERE));
     }
@@ -55,7 +56,8 @@ export class Others {
     this.#gaps = this.#gaps.map((gap, seat) =>
       (sameLife(this.#drawn[seat], figures[seat]) ? ease(this.#setup, gap, view - this.#drawnAt) : NOWHERE));
     this.#drawn = this.#estimate(view, this.#gaps);
-    [this.#drawnAt, this.#guessed] = [view, this.#states.beyond(view).ahead > 0];
+    this.#drawnAt = view;
+    this.#guessed = this.#states.beyond(view).ahead > 0;
     return [...this.#drawn];
   }
 

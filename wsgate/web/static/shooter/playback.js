@@ -2,10 +2,10 @@ import { MOMENTS_PER_TICK, TICK_RATE } from '../protocol/messages.js';
 import { play } from '../shell/audio.js';
 import { Actors } from './actors.js';
 import { Struck } from './codec.js';
-import { Ears } from './ears.js';
 import { Pickups, describeItem } from './pickups.js';
 import { Projectiles } from './projectiles.js';
 import { SOUNDS, WEAPON_SOUNDS } from './sounds.js';
+import { SpatialSound } from './spatialsound.js';
 import { toCells } from './units.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -39,7 +39,7 @@ export class Playback {
   #actors = new Actors();
   #projectiles;
   #pickups;
-  #ears;
+  #sound;
   /** @type {Cue[]} */
   #cues = [];
   /** @type {Cue | undefined} */
@@ -60,7 +60,7 @@ export class Playback {
     this.#hud = hud;
     this.#projectiles = new Projectiles(predictor.setup);
     this.#pickups = new Pickups(predictor.setup.arena);
-    this.#ears = new Ears(predictor.setup.arena);
+    this.#sound = new SpatialSound(predictor.setup.arena);
   }
 
   /** Takes a shot of the player's own, as predicted. @param {OwnShot} shot */
@@ -112,9 +112,12 @@ export class Playback {
   frame(now, client, players, followed) {
     const { time, gone } = this.#predictor.world(client.view);
     const fresh = now - this.#now < STALE_SECONDS;
-    [this.#now, this.#time, this.#players, this.#followed] = [now, time, players, followed];
+    this.#now = now;
+    this.#time = time;
+    this.#players = players;
+    this.#followed = followed;
     const eyes = this.#player(followed);
-    this.#ears.follow(eyes, players, fresh);
+    this.#sound.follow(eyes, players, fresh);
     const projectiles = this.#projectiles.advance(time);
     for (const shot of this.#shots.splice(0)) this.#showOwnShot(shot);
     this.#showCues(client);
@@ -137,7 +140,7 @@ export class Playback {
       }
       const age = Math.max((client.view - moment) / MOMENTS_PER_TICK / TICK_RATE, this.#now - arrivedAt);
       if (event.kind === 'kill') this.#hud.addKill(this.#now - age, event, client);
-      if (age < STALE_SECONDS && !client.hurried) this.#show(cue, client);
+      if (age < STALE_SECONDS && !client.fastForwarding) this.#show(cue, client);
     }
   }
 
@@ -179,7 +182,7 @@ export class Playback {
     const shooter = this.#player(seat);
     if (!shooter) return;
     this.#actors.fire(this.#now, shooter, impacts.map(toCells));
-    this.#ears.hear(WEAPON_SOUNDS[weapon - 1], shooter);
+    this.#sound.hear(WEAPON_SOUNDS[weapon - 1], shooter);
     for (const [struck, kind] of /** @type {const} */ ([[Struck.ARENA, 'spark'], [Struck.PLAYER, 'blood']])) {
       // A spray of pellets lands as one sound.
       impacts.filter((impact) => impact.struck === struck).forEach((at, i) => this.#showImpact(kind, at, i === 0));
@@ -189,7 +192,7 @@ export class Playback {
   /** @param {'spark' | 'blood' | 'plasma' | 'explosion'} kind @param {import('./units.js').Point} at In units. */
   #showImpact(kind, at, heard = true) {
     this.#actors.addEffect(this.#now, kind, toCells(at));
-    if (heard) this.#ears.hear(SOUNDS[kind], toCells(at));
+    if (heard) this.#sound.hear(SOUNDS[kind], toCells(at));
   }
 
   /** @param {boolean} head */
@@ -212,7 +215,7 @@ export class Playback {
   /** @param {Event & {kind: 'kill'}} kill @param {Client} client */
   #showKill({ seat, victim }, { scores }) {
     const body = this.#player(victim);
-    if (body) this.#ears.hear(SOUNDS.death, body);
+    if (body) this.#sound.hear(SOUNDS.death, body);
     if (seat !== this.#predictor.seat || seat === victim) return;
     this.#hud.markFrag(victim, scores);
     play(scores?.mode === 'gunrace' ? SOUNDS.stepUp : SOUNDS.kill);
@@ -222,7 +225,7 @@ export class Playback {
   #showPickup({ seat, index }, moment) {
     const { x, y, item } = this.#pickups.take(index, moment);
     const { kind, name } = describeItem(this.#predictor.setup, item);
-    this.#ears.hear(SOUNDS[kind], { x, y });
+    this.#sound.hear(SOUNDS[kind], { x, y });
     if (seat === this.#followed) this.#hud.markPickup(item, name);
     else this.#actors.addEffect(this.#now, 'pickup', { x, y, z: PICKUP_HEIGHT });
   }

@@ -104,7 +104,8 @@ export class Predictor {
   /** @param {number} number @param {number} view */
   command(number, view) {
     const command = this.#player.steer(view);
-    const [before, camera] = [this.predicted, this.camera()];
+    const before = this.predicted;
+    const camera = this.camera();
     this.#prediction.apply(number, command);
     this.#fade = { x: scale(this.#fade.x, FADE_KEEP), y: scale(this.#fade.y, FADE_KEEP) };
     this.#lastMove = between(camera, this.camera());
@@ -118,7 +119,8 @@ export class Predictor {
     const { pellets, range, speed } = setup.weapons[weapon - 1];
     const rays = Array.from({ length: pellets }, (_, pellet) => aim(setup, predicted, command, pellet));
     if (speed > 0) {
-      const [{ from }, next] = [rays[0], rays[0].at(speed)];
+      const { from } = rays[0];
+      const next = rays[0].at(speed);
       return { weapon, hits: [], course: { from, velocity: { ...between(from, next), z: next.z - from.z } } };
     }
     const targets = this.figures(view).map((figure, seat) => (seat === this.seat ? null : figure));

@@ -5,7 +5,7 @@ import { sees } from './ray.js';
 /** A shot gives a player away for this long. */
 const HEARD_SECONDS = 1;
 /** After this long with nobody in sight the map shows everybody, so that no match turns into a search. */
-const LONELY_SECONDS = 3;
+const REVEAL_SECONDS = 3;
 
 /** Decides whom a player's map shows. Bots go by the same rule. */
 export class Radar {
@@ -20,7 +20,7 @@ export class Radar {
     const others = players.filter((player) => player !== self && player.health > 0);
     const inSight = others.filter((other) => sees(this.#arena, self, other));
     if (inSight.length > 0) this.#sawAt = now;
-    const lonely = now - this.#sawAt >= LONELY_SECONDS;
-    return [...others.filter((other) => lonely || inSight.includes(other) || other.firedAgo < HEARD_SECONDS), self];
+    const revealed = now - this.#sawAt >= REVEAL_SECONDS;
+    return [...others.filter((other) => revealed || inSight.includes(other) || other.firedAgo < HEARD_SECONDS), self];
   }
 }

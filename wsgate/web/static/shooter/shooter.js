@@ -115,7 +115,8 @@ export class Shooter {
 
   /** @param {{seat: number}[]} players @param {boolean} replay */
   #watch(players, replay) {
-    const [spectator, controls] = [this.#spectator, this.#controls];
+    const spectator = this.#spectator;
+    const controls = this.#controls;
     spectator.update(players.map(({ seat }) => seat), replay);
     // From above, a click chooses a player on the map.
     if (controls.take('fire') && spectator.followed !== NO_SEAT) spectator.step(1);

@@ -24,9 +24,8 @@ export class Feed {
    * @param {number} own The reader's seat.
    */
   add(at, { seat, victim, weapon, head }, weaponName, scores, own) {
-    const means = make('em', { ariaLabel: head ? `${weaponName}, head shot` : weaponName },
+    const means = make('em', { role: 'img', ariaLabel: head ? `${weaponName}, head shot` : weaponName },
       weaponIcon(weapon), head ? make('i', { className: 'head' }) : '');
-    means.role = 'img';
     this.#times.push(at);
     this.element.append(make('li', { className: own === seat || own === victim ? 'own' : '' },
       seat === victim ? '' : tagOf(scores, seat), means, tagOf(scores, victim)));

@@ -17,6 +17,10 @@ const PALETTES = new Map(Object.entries({
   },
 }));
 const Cell = Object.freeze({ PAVING: 1, INLAY: 2, LAMP: 3, COVER: 130, PILLAR: 131, LANDMARK: 132 });
+/** @type {Map<number, keyof Palette>} */
+const FLOOR_COLORS = new Map([[Cell.PAVING, 'paving'], [Cell.INLAY, 'inlay']]);
+/** @type {Map<number, keyof Palette>} */
+const WALL_COLORS = new Map([[Cell.COVER, 'cover'], [Cell.LANDMARK, 'landmark']]);
 const LAMP_RADIUS = 2.6;
 /** How far a wall's shadow falls, down and to the right, and how wide its lit and shaded rims are. */
 const SHADOW = 0.25;
@@ -35,7 +39,7 @@ export function drawFloorplan(pen, arena) {
   };
 
   for (const { cell, x, y } of all) {
-    paint(cell === Cell.PAVING ? palette.paving : cell === Cell.INLAY ? palette.inlay : palette.floor, x, y, 1, 1);
+    paint(palette[FLOOR_COLORS.get(cell) ?? 'floor'], x, y, 1, 1);
     if ((x + y) % 2 === 0) paint('#ffffff06', x, y, 1, 1);
   }
   for (const { x, y } of all.filter(({ cell }) => cell === Cell.LAMP)) {
@@ -46,7 +50,7 @@ export function drawFloorplan(pen, arena) {
   }
   for (const { x, y } of walls) paint('#0005', x + SHADOW, y + SHADOW, 1, 1);
   for (const { cell, x, y } of walls) {
-    paint(cell === Cell.COVER ? palette.cover : cell === Cell.LANDMARK ? palette.landmark : palette.wall, x, y, 1, 1);
+    paint(palette[WALL_COLORS.get(cell) ?? 'wall'], x, y, 1, 1);
     if (cell === Cell.PILLAR) paint('#fff3', x + 0.25, y + 0.25, 0.5, 0.5);
     if (!solid(arena, x, y - 1)) paint('#fff4', x, y, 1, RIM);
     if (!solid(arena, x - 1, y)) paint('#fff3', x, y, RIM, 1);

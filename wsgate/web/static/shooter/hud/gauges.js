@@ -57,7 +57,8 @@ export class Gauges {
   #updateRack(held, { setup, predicted }, race) {
     const slots = setup.weapons.map((_, i) => {
       const id = i + 1;
-      if (race) return [id === held ? 'held' : id < held ? 'climbed' : 'absent', ''];
+      const step = id < held ? 'climbed' : 'absent';
+      if (race) return [id === held ? 'held' : step, ''];
       const carried = predicted.owned & (1 << id) ? 'empty' : 'absent';
       const state = ready(setup, predicted, id) ? 'ready' : carried;
       return [id === held ? 'held' : state, this.#input.keyOf(`weapon${id}`)];

@@ -105,7 +105,8 @@ export class Hud {
 
   /** @param {Scores} scores @param {number} seat @param {Client} client */
   #updateTally(scores, seat, client) {
-    const [place, team] = [client.placeOf(seat), client.teamOf(seat)];
+    const place = client.placeOf(seat);
+    const team = client.teamOf(seat);
     const among = scores.rows.length > 1 ? ` · ${PLACES[place - 1] ?? 'last'}` : '';
     setText(this.#frags, String(rowOf(scores, seat)?.score ?? 0));
     const standing = team ? `for ${team.name}` : `of ${scores.goal}${among}`;

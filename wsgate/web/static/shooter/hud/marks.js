@@ -2,6 +2,7 @@
 
 import { SEAT_COLORS, shapeOf } from '../../shell/colors.js';
 import { itemIcon } from '../view/icons.js';
+import { isRocket } from '../view/projectiles.js';
 
 /** @import { Player } from '../actors.js' */
 /** @import { Place } from '../units.js' */
@@ -20,7 +21,6 @@ const EFFECTS = {
   explosion: { color: FIRE, radius: 2, seconds: 0.6 },
   pickup: { color: TEXT, radius: 0.8, seconds: 0.4 },
 };
-const ROCKET_LAUNCHER = 6;
 const TRAIL_SECONDS = 0.09;
 const MUZZLE_FLASH_SECONDS = 0.08;
 /** The cone that shows which way a player looks: half its angle, and its length in the player's radii. */
@@ -59,7 +59,8 @@ export function drawCone(pen, { x, y, yaw, seat }, radius) {
 export function drawPlayer(pen, player, radius, ringed) {
   const color = SEAT_COLORS[player.seat];
   if (player.health === 0) {
-    const [{ x, y }, arm] = [player, radius * 0.6];
+    const { x, y } = player;
+    const arm = radius * 0.6;
     for (const dy of [-arm, arm]) line(pen, { x: x - arm, y: y - dy }, { x: x + arm, y: y + dy }, arm * 0.7, color);
     return;
   }
@@ -91,7 +92,8 @@ export function drawLabel(pen, { x, y, health, seat }, name, radius, size) {
     fillStyle: TEXT,
   });
   // A name at the edge moves in, rather than be cut off.
-  const [half, { a: scale, e: column }] = [pen.measureText(name).width / 2 + 2, pen.getTransform()];
+  const half = pen.measureText(name).width / 2 + 2;
+  const { a: scale, e: column } = pen.getTransform();
   const shift = Math.min(Math.max(0, half - column / scale), (pen.canvas.width - column) / scale - half);
   pen.strokeText(name, shift, -9);
   pen.fillText(name, shift, -9);
@@ -131,8 +133,9 @@ export function drawFire(pen, { tracers, projectiles, effects }) {
   }
   pen.globalAlpha = 0.9;
   for (const projectile of projectiles) {
-    const { x, y, vx, vy, age, weapon } = projectile;
-    const [back, rocket] = [Math.min(age, TRAIL_SECONDS), weapon === ROCKET_LAUNCHER];
+    const { x, y, vx, vy, age } = projectile;
+    const back = Math.min(age, TRAIL_SECONDS);
+    const rocket = isRocket(projectile);
     line(pen, projectile, { x: x - vx * back, y: y - vy * back }, 0.1, `${rocket ? FIRE : PLASMA}90`);
     disc(pen, projectile, rocket ? 0.2 : 0.14, rocket ? FIRE : PLASMA);
   }

@@ -51,7 +51,9 @@ export class Plan {
    */
   draw(frame, scores) {
     if (!this.#begin(frame.players)) return;
-    const [pen, radius, living] = [this.#pen, this.#radius, frame.players.filter(({ health }) => health > 0)];
+    const pen = this.#pen;
+    const radius = this.#radius;
+    const living = frame.players.filter(({ health }) => health > 0);
     for (const pickup of frame.pickups) drawPickup(pen, pickup);
     for (const player of living) drawCone(pen, player, radius);
     drawFire(pen, frame);
@@ -80,7 +82,8 @@ export class Plan {
    * @param {Player[]} players
    */
   #begin(players) {
-    const [{ setup }, { width: clientWidth, height: clientHeight }] = [this, this.#cssSize()];
+    const { setup } = this;
+    const { width: clientWidth, height: clientHeight } = this.#cssSize();
     if (!setup || clientWidth === 0 || clientHeight === 0) return false;
     const density = Math.min(devicePixelRatio, MAX_DENSITY);
     const wanted = [setup, clientWidth, clientHeight, density];
@@ -88,7 +91,8 @@ export class Plan {
       this.#fit(setup.arena, Math.ceil(clientWidth * density), Math.ceil(clientHeight * density), density);
       this.#fitted = wanted;
     }
-    const [pen, { left, top, cell }] = [this.#pen, this.#layout];
+    const pen = this.#pen;
+    const { left, top, cell } = this.#layout;
     pen.resetTransform();
     pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
     pen.drawImage(this.#floorplan, left, top, setup.arena.width * cell, setup.arena.height * cell);

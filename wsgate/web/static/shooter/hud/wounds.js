@@ -9,14 +9,14 @@ const ARC_SECONDS = 1.4;
 
 /** Shows that the player is hurt, and from where: an arc for each attacker, which turns as the player does. */
 export class Wounds {
-  #veil = make('div', { id: 'wound' });
+  #redEdges = make('div', { id: 'wound' });
   #arcs = Array.from({ length: MAX_SEATS }, () => (
     { element: make('div', { className: 'arc', hidden: true }), x: 0, y: 0, at: -Infinity }));
-  elements = [this.#veil, ...this.#arcs.map(({ element }) => element)];
+  elements = [this.#redEdges, ...this.#arcs.map(({ element }) => element)];
 
   /** @param {number} now @param {Player | undefined} attacker */
   add(now, attacker) {
-    flash(this.#veil, 450);
+    flash(this.#redEdges, 450);
     if (attacker) Object.assign(this.#arcs[attacker.seat], { x: attacker.x, y: attacker.y, at: now });
   }
 

@@ -38,7 +38,7 @@ export function drawFigures(solids, light, { figures, now }) {
   }
   for (const figure of figures) {
     if (!shows(solids, figure)) continue;
-    solids.dress(figure.seat, light, figure);
+    solids.setColors(figure.seat, light, figure);
     // Far away, the dark parts would swallow the seat's colour, and the figure would sink into a hedge or the night.
     solids.tint = seatPixel(figure.seat);
     solids.tintShare = (110 * ease(Math.hypot(figure.x - lens.x, figure.y - lens.y), 2, 10)) | 0;

@@ -50,8 +50,8 @@ export class Flares {
     this.#unlit = light.floor.slice();
   }
 
-  /** Puts out the last scene's flares, and lights this one's. @param {import('./scene.js').Scene} scene */
-  kindle({ camera, hand, figures, projectiles, effects }) {
+  /** Replaces the last scene's flares with this one's. @param {import('./scene.js').Scene} scene */
+  update({ camera, hand, figures, projectiles, effects }) {
     const { floor, shadow: { width } } = this.#light;
     for (const flare of this.#flares) {
       const start = flare.top * width;

@@ -1,6 +1,7 @@
-const FIRST_WALL = 128;
+import { FIRST_WALL } from '../../protocol/messages.js';
+
 const WALL_KINDS = 5;
-export const FLOOR_KINDS = 4;
+const FLOOR_KINDS = 4;
 export const LAMP = 3;
 
 /** An arena's cells, sorted into the kinds that a theme draws. A cell of an unknown kind is the plainest one. */

@@ -43,7 +43,7 @@ export class HandView {
     const aside = Math.min(0.15, (0.25 * lens.centre) / lens.focal);
     frame.clearDepth();
 
-    solids.dress(hand.seat, light, camera);
+    solids.setColors(hand.seat, light, camera);
     if (hand.shield) tintWithShield(solids, now);
     const weapon = weaponModel(hand.weapon);
     const flash = flashOf(weapon, hand.firedAgo);

@@ -17,7 +17,7 @@ let shared = null;
  * The one canvas, with a corner of it cleared. A canvas for each picture would take longer to make than to paint.
  * @param {number} width @param {number} height
  */
-function easel(width, height) {
+function clearedCanvas(width, height) {
   shared ??= /** @type {CanvasRenderingContext2D} */ (
     document.createElement('canvas').getContext('2d', { willReadFrequently: true }));
   if (shared.canvas.width < width) shared.canvas.width = width;
@@ -44,7 +44,7 @@ export class Painter {
     this.height = height;
     this.columns = Math.round(width * scale);
     this.rows = Math.round(height * scale);
-    this.#context = easel(this.rows, this.columns);
+    this.#context = clearedCanvas(this.rows, this.columns);
     this.#context.setTransform(0, scale, scale, 0, 0, 0);
   }
 

@@ -40,7 +40,7 @@ export function drawPickup(solids, light, pickup, now) {
   if (lens.see(x, y, z)) drawSprite(solids, GLOW, 0.45, model.color, grown * far);
   if (size === 0) return;
 
-  solids.dress(-1, light, pickup);
+  solids.setColors(-1, light, pickup);
   solids.tint = 0xffffff;
   solids.tintShare = (14 + 220 * (1 - grown)) | 0;
   // It lingers side-on to the viewer and hurries through end-on, where a weapon would be a dot.

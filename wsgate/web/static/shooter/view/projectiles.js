@@ -37,7 +37,7 @@ export function drawRocket(solids, light, rocket) {
   const { x, y, z, vx, vy, vz, age } = rocket;
   const shown = seeEarlier(solids, rocket, 0);
   if (shown === 0 || !solids.shows(rocket, 0.2)) return;
-  solids.dress(-1, light, rocket);
+  solids.setColors(-1, light, rocket);
   pose.place(x, y, z).yaw(Math.atan2(vy, vx)).pitch(Math.atan2(vz, Math.sqrt(vx * vx + vy * vy))).roll(age * 9);
   solids.draw(ROCKET, pose.scale(1.9 * shown));
   for (let i = 3; i > 0; i--) {

@@ -80,7 +80,10 @@ export class Renderer {
 
   /** @param {import('./scene.js').Arena} arena */
   setArena(arena) {
-    if (arena !== this.#arena) [this.#arena, this.#world] = [arena, null];
+    if (arena !== this.#arena) {
+      this.#arena = arena;
+      this.#world = null;
+    }
   }
 
   /** @param {import('./scene.js').Arena} arena */
@@ -95,12 +98,13 @@ export class Renderer {
   draw(scene) {
     const surface = this.#arena && this.#fit();
     if (!this.#arena || !surface) return;
-    const world = this.#world ??= this.#build(this.#arena);
+    this.#world ??= this.#build(this.#arena);
+    const world = this.#world;
     const began = performance.now();
     const { frame, solids } = surface;
     this.#lens.aim(scene.camera, frame);
     frame.clearDepth();
-    world.flares.kindle(scene);
+    world.flares.update(scene);
     world.draw(frame, this.#lens);
     drawContents(solids, world.light, scene);
     frame.allow(1);

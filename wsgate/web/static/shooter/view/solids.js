@@ -20,7 +20,7 @@ export function seatPixel(seat) {
   return toPixel(parseInt(SEAT_COLORS[seat % SEAT_COLORS.length].slice(1), 16));
 }
 
-/** Draws lit boxes. Until `dress` is called, the light is white. */
+/** Draws lit boxes. Until `setColors` is called, the light is white. */
 export class Solids {
   /** A pixel mixed into every face, and how much of it, from 0 to 256. */
   tint = 0;
@@ -52,7 +52,7 @@ export class Solids {
    * Takes a seat's colour (white for -1) and the light at a place for what is drawn next, and clears the tint.
    * @param {number} seat @param {import('./light.js').Light} light @param {{x: number, y: number}} place
    */
-  dress(seat, light, place) {
+  setColors(seat, light, place) {
     const { forwardX, forwardY } = this.lens;
     const x = (place.x * UNITS) | 0;
     const y = (place.y * UNITS) | 0;

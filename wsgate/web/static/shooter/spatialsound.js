@@ -34,8 +34,8 @@ export function placing(arena, listener, from) {
   return sees(arena, listener, from) ? { gain, pan } : { gain: gain * THROUGH_WALL, pan, cutoffHz: WALL_CUTOFF_HZ };
 }
 
-/** Hears the arena from where the picture is drawn. */
-export class Ears {
+/** Plays sounds as they are heard from where the picture is drawn. */
+export class SpatialSound {
   #arena;
   /** @type {Player | undefined} */
   #listener;
