@@ -71,6 +71,7 @@ func TestAnEvening(t *testing.T) {
 	for name, run := range map[string]func(*testing.T, *rig){
 		"typing neither moves nor fires":                      typing,
 		"one person's chat is hidden, and then all":           hiddenChat,
+		"a pause during the result is told there":             pausedResult,
 		"a phrase takes one tap":                              phrases,
 		"a new name that runs right to left keeps its place":  renaming,
 		"a team is chosen, all are ready, and a vote decides": twoMatches,
@@ -185,6 +186,28 @@ func twoMatches(t *testing.T, r *rig) {
 	}
 	r.do("document.getElementById('open-menu').click()")
 	r.skimUntil(fmt.Sprintf("document.querySelector('#last-replay a')?.href === %q", links[0]))
+}
+
+func pausedResult(t *testing.T, r *rig) {
+	t.Helper()
+	r.addGuest("José").Control(protocol.ActionReady, "on")
+	r.Press("KeyR")
+	r.skimUntil("gathering.hidden && !countdown.textContent")
+	r.win()
+	room, err := r.world.Lobby.Find(operator, lobby.OpenCode)
+	if err != nil {
+		t.Fatal(err)
+	}
+	do := func(verb lobby.Verb) {
+		if err := room.Do(operator, lobby.Action{Verb: verb}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	do(lobby.Pause)
+	r.untilReads("#next-match", "Paused")
+	r.wantNoClashes("the paused result", "#paused h2, #paused p, #winner, #next-match, #tables .panel")
+	do(lobby.Resume)
+	r.untilReads("#next-match", "Next match in")
 }
 
 func hiddenCode(t *testing.T, s *site) {

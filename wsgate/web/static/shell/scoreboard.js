@@ -46,7 +46,7 @@ export class Scoreboard {
     show(byId('result'), ended);
     this.#evening.update(client, target);
     setText(byId('winner'), scores.over ? verdict(scores, client) : 'The match was cut short');
-    setText(byId('next-match'), scores.seconds > 0 ? `Next match in ${scores.seconds}` : 'No next match for now');
+    setText(byId('next-match'), nextMatchText(scores.seconds, room?.paused === true));
     const mode = modeOf(this.#modes, scores.mode);
     setText(byId('match-title'), `${mode.title} · ${room?.arena}`);
     const teams = people?.teams.map(({ name, score }, i) => nameTag(`${name} ${score}`, TEAM_COLORS[i])) ?? [];
@@ -65,6 +65,12 @@ export class Scoreboard {
     const inLine = watchers.filter(({ line }) => line > 0).sort((a, b) => a.line - b.line);
     byId('watchers').replaceChildren(...[...inLine, ...watchers.filter(({ line }) => line === 0)].map(watcherTag));
   }
+}
+
+/** The result hides the Paused headline, so it tells of a pause. @param {number} seconds @param {boolean} paused */
+function nextMatchText(seconds, paused) {
+  if (seconds === 0) return 'No next match for now';
+  return paused ? 'Paused until the host resumes' : `Next match in ${seconds}`;
 }
 
 /** @param {Client} client */
