@@ -23,7 +23,8 @@ export async function learnLayout() {
 /** @param {string} code */
 export function keyName(code) {
   // The top row has its digits printed on it even where they need Shift.
-  const typed = /^(Digit|Numpad)/.test(code) ? undefined : layout.get(code);
+  if (code.startsWith('Digit')) return code.slice('Digit'.length);
+  const typed = code.startsWith('Numpad') ? undefined : layout.get(code);
   if (typed) return typed.toUpperCase().length === 1 ? typed.toUpperCase() : typed;
-  return NAMES.get(code) ?? code.replace(/^(Key|Digit)/, '').replace(/([a-z])([A-Z\d])/g, '$1 $2');
+  return NAMES.get(code) ?? code.replace(/^Key/, '').replace(/([a-z])([A-Z\d])/g, '$1 $2');
 }

@@ -13,6 +13,7 @@ const LOW_SHOTS = 2;
 /** Health, the weapon in hand, and the others carried or, in a gun race, the ladder. */
 export class Gauges {
   #input;
+  #shownHealth = -1;
   #health = make('b', { id: 'health' });
   #bar = make('i', {});
   #icon = make('div', {});
@@ -37,9 +38,7 @@ export class Gauges {
     show(this.#rack, Boolean(eyes?.health) && (seated || race));
     if (!eyes) return;
 
-    setText(this.#health, String(eyes.health));
-    this.#bar.style.scale = `${Math.min(eyes.health / FULL_HEALTH, 1)} 1`;
-    this.#vitals.classList.toggle('low', eyes.health <= LOW_HEALTH);
+    if (eyes.health !== this.#shownHealth) this.#showHealth(eyes.health);
     this.#vitals.classList.toggle('shielded', eyes.shield);
 
     const { name, ammo, cost } = predictor.setup.weapons[eyes.weapon - 1];
@@ -51,6 +50,14 @@ export class Gauges {
       this.#arms.classList.toggle('low', cost > 0 && rounds <= LOW_SHOTS * cost);
     }
     if (seated || race) this.#updateRack(eyes.weapon, predictor, race);
+  }
+
+  /** @param {number} health */
+  #showHealth(health) {
+    this.#shownHealth = health;
+    setText(this.#health, String(health));
+    this.#bar.style.scale = `${Math.min(health / FULL_HEALTH, 1)} 1`;
+    this.#vitals.classList.toggle('low', health <= LOW_HEALTH);
   }
 
   /** @param {number} held @param {Predictor} predictor @param {boolean} race */

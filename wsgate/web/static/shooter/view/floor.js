@@ -193,6 +193,7 @@ export class Floor {
 
 /** How many pixels of a line lie in the present column or row of cells. @param {number} at @param {number} step */
 function stepsInCell(at, step) {
+  if (step === 0) return UNITS;
   const room = step > 0 ? 0xffff - (at & 0xffff) : at & 0xffff;
-  return ((room / (Math.abs(step) || 1)) | 0) + 1;
+  return ((room / Math.abs(step)) | 0) + 1;
 }
