@@ -36,7 +36,8 @@ func (r *rig) addGuest(name string) *simnet.Player {
 
 // reads returns JavaScript for whether an element is on show, and contains text.
 func reads(selector, text string) string {
-	return fmt.Sprintf("((e) => e?.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))", text, selector)
+	return fmt.Sprintf("((e) => e?.checkVisibility() && e.textContent.includes(%q))(document.querySelector(%q))",
+		text, selector)
 }
 
 func (r *rig) untilReads(selector, text string) {
@@ -92,7 +93,8 @@ func typing(t *testing.T, r *rig) {
 	r.step(2)
 	r.Press("Escape")
 	r.run(2 * roundTrip)
-	if after := read(r.Page).Self; after != before || r.Visible("#chat-form") || r.Visible("#menu") || !r.Visible("#gathering") {
+	after := read(r.Page).Self
+	if after != before || r.Visible("#chat-form") || r.Visible("#menu") || !r.Visible("#gathering") {
 		t.Errorf("the player was %+v and is %+v, and the page reads:\n%s", before, after, r.Text("body"))
 	}
 	r.hold(roundTrip, "KeyW")

@@ -114,7 +114,8 @@ func TestTheRoomsScreensFit(t *testing.T) {
 	} {
 		crowd = append(crowd, r.addGuest(name))
 	}
-	waiting := r.world.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode, Watch: true}, Name: "Zoë", Game: idler{}})
+	watching := lobby.Arrival{Code: lobby.OpenCode, Watch: true}
+	waiting := r.world.Join(simnet.Visit{Arrival: watching, Name: "Zoë", Game: idler{}})
 	waiting.Control(protocol.ActionPlay, "")
 	onEach := func(stage string, check func(where string, s screen)) {
 		talk := stage + strings.Repeat(" and on", 25)

@@ -1,5 +1,5 @@
 /** How many pixels a frame may have, whatever the canvas's shape. Each is about a quarter more than the last. */
-export const RESOLUTIONS = [512 * 288, 576 * 324, 640 * 360, 720 * 405, 800 * 450, 896 * 504];
+const RESOLUTIONS = [512 * 288, 576 * 324, 640 * 360, 720 * 405, 800 * 450, 896 * 504];
 const FIRST = 2;
 
 /** What the picture may take of the 4 ms that a whole frame's script may. */
