@@ -28,7 +28,7 @@ type Modes func(offered []*arenas.Arena) []match.Mode
 
 // Flags are the lobby's own, and its store's, for kong. They must be made by NewFlags.
 type Flags struct {
-	Data string `placeholder:"DIR" help:"Keeps rooms, replays and the host key. Default: under ~/.local/state."`
+	Data string `placeholder:"DIR" help:"For rooms, replays and keys. Default on Linux: under ~/.local/state."`
 	ArenaFlags
 	Relay bool `help:"Allow rooms that players host on their own machines."`
 

@@ -10,8 +10,8 @@ import (
 // Click waits for an element to be on show, and clicks its middle.
 func (p *Page) Click(selector string) {
 	p.t.Helper()
-	p.WaitVisible(selector)
-	run(p, "clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
+	at := p.Middle(selector)
+	run(p, "clicking "+selector, chromedp.MouseClickXY(at.X, at.Y))
 }
 
 // Type replaces the text of a field.

@@ -80,6 +80,7 @@ func TestTagIsPlayedInABrowserOverABadLink(t *testing.T) {
 	}
 	browser.Eval[int](pages[0], chase)
 	pages[1].Wait("window.sallyport.state.it === 1")
+	pages[1].WaitText("#own-score", " of 999")
 	host.must("set", room.Code, "frags 1")
 	pages[1].WaitText("#winner", "win")
 	pages[1].WaitText("#score-name", "Seconds")
@@ -92,6 +93,62 @@ func TestTagIsPlayedInABrowserOverABadLink(t *testing.T) {
 	}
 	pages[0].Go(played.Link)
 	pages[0].Wait("window.sallyport.state?.it === 1")
+}
+
+// probingModule keeps what its input last said in window.probe, and makes whichever mistake window.mistake names.
+const probingModule = `import { play } from './sallyport.js';
+const { mistake } = window;
+play({
+  name: mistake === 'name' ? 'coins' : 'tag',
+  keys: { up: ['KeyW'], left: ['KeyA'], down: ['KeyS'], right: ['KeyD'], fire: [mistake === 'key' ? 'KeyR' : 'Mouse0'] },
+  readSetup: (r) => r.rest(),
+  readState: (r) => (mistake === 'codec' ? r.u16() : { rest: r.rest() }),
+  step: mistake === 'players' ? () => {} : undefined,
+  command(input) {
+    window.probe = { ...input.pointer, fire: input.held(mistake === 'action' ? 'shoot' : 'fire'), left: input.held('left') };
+  },
+  writeCommand() {},
+  size: () => [750, 750],
+  draw() {},
+});
+`
+
+func TestAnAuthorsPageAimsOnAPhoneAndNamesItsMistakes(t *testing.T) {
+	s := serveTag(t, buildTag(t, fstest.MapFS{"main.js": {Data: []byte(probingModule)}}))
+	chromium := browser.Start(t)
+	for mistake, told := range map[string][2]string{ // on the page, and in its console
+		"name":    {"plays “tag”, and this page only coins"},
+		"codec":   {"readState failed after 2 of its 42 bytes"},
+		"players": {"step needs readState to return players"},
+		"action":  {"browser's console", "there is no action shoot: keys has up,left,down,right,fire"},
+		"key":     {"has not loaded", "fire cannot have KeyR"},
+	} {
+		t.Run(mistake, func(t *testing.T) {
+			page := chromium.Open(t, "about:blank", "window.mistake = '"+mistake+"'")
+			if told[1] != "" {
+				page.ExpectError(told[1])
+			}
+			if page.Go(s.url); mistake != "key" {
+				page.Type("#name", mistake)
+				page.Click("#play")
+			}
+			page.WaitText("body", told[0])
+		})
+	}
+
+	page := chromium.Open(t, s.url)
+	page.UseTouch(375, 575)
+	page.Type("#name", "ann")
+	page.Tap("#play")
+	page.Wait("window.probe")
+	const atTheMiddle = "Math.hypot(probe.x - 375, probe.y - 375) < 3"
+	aiming := page.Touch(page.Middle("#field"))
+	page.Wait(atTheMiddle + " && probe.fire")
+	aiming.Lift()
+	page.Wait("!probe.fire")
+	page.Touch(browser.Point{X: 100, Y: 450}).Slide(-50, 0)
+	page.Touch(page.Middle("#touch-buttons button")).Slide(5, 5)
+	page.Wait(atTheMiddle + " && probe.left && probe.fire")
 }
 
 const bareModule = `import { join } from './sallyport.js';

@@ -1,4 +1,5 @@
-// Package spec helps tests hold the code to what is said of it: the vectors in docs/protocol-vectors.txt, and properties.
+// Package spec helps tests hold the code to what is said of it: the vectors in docs/protocol-vectors.txt, and
+// properties.
 package spec
 
 import (

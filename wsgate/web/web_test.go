@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -145,11 +146,14 @@ func TestTheWholeDownloadIsSmall(t *testing.T) {
 	}
 }
 
+var onlyTypes = regexp.MustCompile(`^\s*(export \{\};)?\s*$`)
+
 func TestThePageNamesEveryModuleAndEachIsKeptForGood(t *testing.T) {
 	page := get(ServePage, "/", nil).Body.String()
-	for name := range builtIn.prepared().files {
+	for name, file := range builtIn.prepared().files {
 		url := builtIn.prepared().root + name
-		if path.Ext(name) == ".js" && !strings.Contains(page, `<link rel="modulepreload" href="`+url+`">`) {
+		hasCode := path.Ext(name) == ".js" && !onlyTypes.Match(file.plain.bytes)
+		if hasCode && !strings.Contains(page, `<link rel="modulepreload" href="`+url+`">`) {
 			t.Errorf("%s is not preloaded", name)
 		}
 		for target, want := range map[string]string{url: keepForGood, staticRoot + name: askEachTime} {

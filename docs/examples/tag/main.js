@@ -8,6 +8,7 @@ const clamp = (n, least, most) => Math.min(Math.max(n, least), most);
 play({
   name: 'tag',
   title: 'Tag',
+  tagline: 'You score for each second that you are not it.',
   scoreName: 'Seconds',
   deathsName: 'Tagged',
   keys: {

@@ -21,6 +21,7 @@ export { Reader, Writer } from './protocol/wire.js';
 export function play(...games) {
   const [first] = games;
   if ('title' in first && first.title) document.title = byId('title').textContent = first.title;
+  if ('tagline' in first) byId('tagline').textContent = first.tagline ?? '';
   new App(games.map((game) => ('Playable' in game ? game : offerOf(game)))).run();
 }
 

@@ -8,6 +8,8 @@ import { Timeline } from './timeline.js';
 const COMMAND_BYTES = 8;
 /** How much of a correction is still to be shown after each tick. */
 const FADE_KEEP = 0.85;
+/** After so many corrections the game's author is told, once. */
+const SUSPECT_CORRECTIONS = 10;
 
 /**
  * A game's codec and its step. docs/games.md explains each part.
@@ -75,7 +77,9 @@ export class Predicted {
     try {
       return reader.done(read(reader));
     } catch (error) {
-      if (error instanceof Error) error.message = `${what} does not fit its ${bytes.length} bytes: ${error.message}`;
+      if (error instanceof Error) {
+        error.message = `${what} failed after ${reader.at} of its ${bytes.length} bytes: ${error.message}`;
+      }
       throw error;
     }
   }
@@ -93,15 +97,20 @@ export class Predicted {
     check(applied <= this.#prediction.newest, 'it is ahead of the commands');
     this.#states.add(tick, state);
     if (!this.#rules.step) return;
+    check(Array.isArray(state.players), 'step needs readState to return players, a list by seat');
     const before = this.#prediction.own;
-    this.#prediction.rebase(applied, state.players?.[this.#seat]);
+    this.#prediction.rebase(applied, state.players[this.#seat]);
     const after = this.#prediction.own;
     if (!isSame(before, after)) {
       this.#error = {};
       return;
     }
     const wrong = this.#smooth.filter((key) => before[key] !== after[key]);
-    if (wrong.length > 0) this.corrections++;
+    if (wrong.length > 0 && ++this.corrections === SUSPECT_CORRECTIONS) {
+      const [key] = wrong;
+      console.warn(`The player has been corrected ${SUSPECT_CORRECTIONS} times, last from ${key} = ${before[key]} to ` +
+        `${after[key]}. Unless something pushed them or the link is bad, step differs from the server's.`);
+    }
     for (const key of wrong) this.#error[key] = (this.#error[key] ?? 0) + before[key] - after[key];
   }
 

@@ -78,6 +78,9 @@ export class Reader {
    */
   list(most, readItem) { return Array.from({ length: this.within(0, most) }, readItem); }
 
+  /** How many bytes have been read. */
+  get at() { return this.#at; }
+
   more() { return this.#at < this.#bytes.length; }
 
   /**
@@ -100,7 +103,7 @@ export function check(condition, fault) {
   if (!condition) throw new Malformed(fault);
 }
 
-/** Builds one message. Signed values are written by the method of their size. */
+/** Builds one message. */
 export class Writer {
   /** @type {number[]} */
   #bytes = [];
@@ -111,6 +114,12 @@ export class Writer {
   u16(value) { return this.u8(value).u8(value >> 8); }
   /** @param {number} value */
   u32(value) { return this.u16(value).u16(value >> 16); }
+  /** @param {number} value */
+  i8(value) { return this.u8(value); }
+  /** @param {number} value */
+  i16(value) { return this.u16(value); }
+  /** @param {number} value */
+  i32(value) { return this.u32(value); }
   /** @param {Uint8Array} bytes */
   str(bytes) { return this.u8(bytes.length).bytes(bytes); }
   /** @param {string} text */

@@ -66,6 +66,7 @@ export class Banners {
     fill(byId('team-scores'), [JSON.stringify([teams, own])], () => teams.map((team, i) =>
       make('li', { className: team === own ? 'own' : '', ariaLabel: team.name },
         nameTag(String(team.score), TEAM_COLORS[i]))));
+    this.#showOwnScore(client);
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
     const playing = !frozen && seat !== NO_SEAT;
@@ -77,6 +78,14 @@ export class Banners {
     if (!client.replay) this.#offerSeat(client);
     this.#showNotices(now, client);
     this.#showNetwork(now, client, game);
+  }
+
+  /** @param {Client} client */
+  #showOwnScore({ scores, seat }) {
+    const own = scores?.rows.find((row) => row.seat === seat);
+    const mode = modeOf(this.#modes, scores?.mode ?? '');
+    show(byId('own-score'), own !== undefined && mode.wantsScore === true);
+    if (own) setText(byId('own-score'), `${mode.scoreName}: ${own.score}${scores?.goal ? ` of ${scores.goal}` : ''}`);
   }
 
   /** @param {number} now @param {boolean} canChat */

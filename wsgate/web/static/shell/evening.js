@@ -36,8 +36,9 @@ export class Evening {
   #showVote(client) {
     const { room, people, self, scores } = client;
     const open = client.has(Feature.PEOPLE) && scores?.over === true && scores.seconds > 0;
-    show(byId('vote'), open);
-    if (!open || !room) return;
+    const hasChoice = room !== undefined && room.arenas.length > 1;
+    show(byId('vote'), open && hasChoice);
+    if (!open || !hasChoice) return;
     const arenas = room.arenas.map(({ name }) => name)
       .sort((a, b) => Number(b === room.arena) - Number(a === room.arena));
     const votes = arenas.map((arena) => people?.rows.filter(({ vote }) => vote === arena).length ?? 0);

@@ -131,6 +131,11 @@ export class Input {
     return motion;
   }
 
+  /** Points as a free mouse would. @param {number} x @param {number} y */
+  point(x, y) {
+    if (this.#enabled && !this.#typing) this.#pointer = { x, y };
+  }
+
   /** Returns where in the window a free mouse is, if it has moved since the last call. */
   takePointer() {
     const pointer = this.#pointer;
@@ -204,7 +209,7 @@ export class Input {
   #mouseMove({ clientX, clientY, movementX, movementY, buttons }) {
     // Browsers also report a mouse that lies still while the page changes under it, and make one up after a tap.
     const moved = (movementX !== 0 || movementY !== 0) && !this.byTouch;
-    if (moved && this.#enabled && !this.#typing && !this.locked) this.#pointer = { x: clientX, y: clientY };
+    if (moved && !this.locked) this.point(clientX, clientY);
     if (!(this.locked || buttons & RIGHT_BUTTON)) return;
     const movePx = Math.hypot(movementX, movementY);
     const spike = movePx > Math.max(SPIKE_PX, this.#lastMovePx * SPIKE_FACTOR);

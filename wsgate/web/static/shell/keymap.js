@@ -21,7 +21,7 @@ import { parseJson } from './settings.js';
 export const SLOTS = 2;
 
 /** What every game has. @type {readonly Action[]} */
-const SHELL_ACTIONS = [
+export const SHELL_ACTIONS = [
   { name: 'scores', label: 'Scores', keys: ['Tab'] },
   { name: 'seat', label: 'Take a seat, or start', keys: ['Enter', 'NumpadEnter'] },
   { name: 'chat', label: 'Chat', keys: ['KeyT'] },

@@ -7,6 +7,7 @@
  * @property {(goal: number) => string} aim What wins.
  * @property {boolean} hasOwnGoal The room's frag limit does not apply.
  * @property {boolean} [hasBots]
+ * @property {boolean} [wantsScore] Its game does not draw the player's score, so the shell shows it by the clock.
  * @property {boolean} [hasRounds] It takes two, and whoever comes late waits for the next.
  * @property {(preview: import('../protocol/messages.js').Preview) => HTMLCanvasElement} [plan] Draws one of its arenas
  *   in white, if a pixel for each cell will not do.

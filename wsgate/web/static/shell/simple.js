@@ -4,6 +4,7 @@ import { Predicted } from '../client/predicted.js';
 import { MAX_SEATS } from '../protocol/messages.js';
 import { SEAT_COLORS } from './colors.js';
 import { fitCanvas, make, watchSize } from './dom.js';
+import { SHELL_ACTIONS, isBindable } from './keymap.js';
 
 /** @import { Client } from '../client/client.js' */
 /** @import { Rules, View } from '../client/predicted.js' */
@@ -13,6 +14,7 @@ import { fitCanvas, make, watchSize } from './dom.js';
  * @typedef {object} Looks docs/games.md explains each part.
  * @property {string} name
  * @property {string} [title]
+ * @property {string} [tagline]
  * @property {string} [scoreName]
  * @property {string} [deathsName]
  * @property {(goal: number) => string} [aim]
@@ -22,7 +24,7 @@ import { fitCanvas, make, watchSize } from './dom.js';
  * @property {(setup: any) => [number, number]} size
  * @property {(pen: CanvasRenderingContext2D, view: View & Extras) => void} draw
  */
-/** @typedef {{names: string[], colors: string[], now: number, client: Client}} Extras */
+/** @typedef {{names: string[], scores: number[], colors: string[], now: number, client: Client}} Extras */
 /** @typedef {Rules & Looks} SimpleGame */
 
 /** A game with these four actions gets a stick on a phone, and one line of help for them. */
@@ -43,7 +45,7 @@ export function offerOf(game) {
     name,
     scheme: schemeOf(game.keys ?? {}),
     modes: new Map(modes.map((mode) =>
-      [mode, { title: titleOf(mode), scoreName, deathsName, aim, hasOwnGoal: false, hasBots }])),
+      [mode, { title: titleOf(mode), scoreName, deathsName, aim, hasOwnGoal: false, hasBots, wantsScore: true }])),
     Playable: class extends Simple {
       /** @param {HTMLElement} root @param {Input} input */
       constructor(root, input) { super(game, root, input); }
@@ -54,6 +56,12 @@ export function offerOf(game) {
 /** @param {Record<string, string[]>} keys @returns {import('./keymap.js').Scheme} */
 function schemeOf(keys) {
   const actions = Object.keys(keys).map((name) => ({ name, label: capitalized(name), keys: keys[name] }));
+  for (const { name, keys: codes } of actions) {
+    const taken = (/** @type {string} */ code) => SHELL_ACTIONS.some((action) => action.keys.includes(code));
+    const bad = codes.find((code) => taken(code) || !isBindable(code));
+    if (bad !== undefined) throw new Error(`the action ${name} cannot have ${bad}: it is taken, or is no key's code`);
+    if (SHELL_ACTIONS.some((action) => action.name === name)) throw new Error(`the shell has an action called ${name}`);
+  }
   const steers = Object.keys(STICK).every((name) => name in keys);
   const others = actions.filter(({ name }) => !steers || !(name in STICK));
   /** @type {[string[], string][]} */
@@ -66,8 +74,47 @@ function schemeOf(keys) {
     actions, help, settings: [],
     touch: {
       help: touchHelp.filter(Boolean).join(' '), dragGain: 1, stick: steers ? STICK : undefined, playing, watching: [],
+      pointing: { holds: actions.find((action) => action.keys.includes('Mouse0'))?.name },
     },
   };
+}
+
+/** What a game's command is given as its input. */
+class Controls {
+  /** Where the game's origin is in the window, and the pixels to one of its units. */
+  placing = { left: 0, top: 0, scale: 1 };
+
+  #actions;
+  #input;
+  /** In the window. @type {{x: number, y: number} | undefined} */
+  #pointer;
+
+  /** @param {string[]} actions @param {Input} input */
+  constructor(actions, input) {
+    this.#actions = actions;
+    this.#input = input;
+  }
+
+  /** @param {string} action */
+  held(action) { return this.pressed(action) || this.#input.held(action); }
+
+  /** @param {string} action */
+  pressed(action) { return this.#input.takeTap(this.#known(action)); }
+
+  /** @param {string} less @param {string} more */
+  axis(less, more) { return this.#input.takeAxis(this.#known(less), this.#known(more)); }
+
+  get pointer() {
+    this.#pointer = this.#input.takePointer() ?? this.#pointer;
+    const { left, top, scale } = this.placing;
+    return this.#pointer && { x: (this.#pointer.x - left) / scale, y: (this.#pointer.y - top) / scale };
+  }
+
+  /** @param {string} action */
+  #known(action) {
+    if (!this.#actions.includes(action)) throw new Error(`there is no action ${action}: keys has ${this.#actions}`);
+    return action;
+  }
 }
 
 /** Draws a game on a canvas, scaled to fit the window. */
@@ -80,28 +127,16 @@ class Simple extends Predicted {
   #size = watchSize(this.#canvas);
   /** @type {View | undefined} */
   #drawn;
-  /** From the game's units to the canvas's CSS pixels. */
-  #placing = new DOMMatrix();
+  #controls;
 
   /** @param {SimpleGame} game @param {HTMLElement} root @param {Input} input */
   constructor(game, root, input) {
-    const controls = {
-      held: (/** @type {string} */ action) => input.takeTap(action) || input.held(action),
-      pressed: (/** @type {string} */ action) => input.takeTap(action),
-      axis: (/** @type {string} */ less, /** @type {string} */ more) => input.takeAxis(less, more),
-      /** @type {{x: number, y: number} | undefined} */
-      pointer: undefined,
-    };
+    const controls = new Controls(Object.keys(game.keys ?? {}), input);
     super(game, controls);
-    [this.#game, this.#input] = [game, input];
+    this.#game = game;
+    this.#input = input;
+    this.#controls = controls;
     root.append(this.#canvas);
-    for (const type of /** @type {const} */ (['pointerdown', 'pointermove'])) {
-      document.addEventListener(type, ({ clientX, clientY }) => {
-        const { left, top } = this.#canvas.getBoundingClientRect();
-        const { x, y } = this.#placing.inverse().transformPoint({ x: clientX - left, y: clientY - top });
-        controls.pointer = { x, y };
-      });
-    }
   }
 
   /** @param {number} now @param {Client} client */
@@ -113,12 +148,14 @@ class Simple extends Predicted {
     if (!pen) return;
     const [across, down] = this.#game.size(view.setup);
     const scale = Math.min(width / across, height / down);
-    this.#placing = new DOMMatrix([scale, 0, 0, scale, (width - across * scale) / 2, (height - down * scale) / 2]);
-    const names = Array.from({ length: MAX_SEATS }, (_, seat) =>
-      client.scores?.rows.find((row) => row.seat === seat)?.name ?? '');
+    const [left, top] = [(width - across * scale) / 2, (height - down * scale) / 2];
+    const { x, y } = this.#canvas.getBoundingClientRect();
+    this.#controls.placing = { left: x + left, top: y + top, scale };
+    const rows = Array.from({ length: MAX_SEATS }, (_, seat) => client.scores?.rows.find((row) => row.seat === seat));
+    const [names, scores] = [rows.map((row) => row?.name ?? ''), rows.map((row) => row?.score ?? 0)];
     pen.save();
-    pen.transform(scale, 0, 0, scale, this.#placing.e, this.#placing.f);
-    this.#game.draw(pen, { ...view, names, colors: SEAT_COLORS, now, client });
+    pen.transform(scale, 0, 0, scale, left, top);
+    this.#game.draw(pen, { ...view, names, scores, colors: SEAT_COLORS, now, client });
     pen.restore();
   }
 

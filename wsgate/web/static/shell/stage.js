@@ -48,7 +48,8 @@ export class Stage {
   /** @type {Game['start']} */
   start(welcome) {
     const offer = this.#games.get(welcome.game);
-    check(offer !== undefined, `the room plays “${welcome.game}”`);
+    const known = [...this.#games.keys()].join(' and ');
+    check(offer !== undefined, `the room plays “${welcome.game}”, and this page only ${known}`);
     if (welcome.game !== this.#name) {
       this.#root.replaceChildren();
       this.#input.changeGame(offer.keymap);

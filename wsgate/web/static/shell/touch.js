@@ -6,6 +6,7 @@ import { byId, make, show } from './dom.js';
  * @property {string} help For the menu.
  * @property {number} dragGain A finger that drags moves the mouse so many times as far.
  * @property {Stick} [stick]
+ * @property {{holds?: string}} [pointing] A finger that is on no control is the mouse's pointer, and holds an action.
  * @property {readonly Button[]} playing The first is the big one under the right thumb. At most three.
  * @property {readonly Button[]} watching
  */
@@ -83,7 +84,9 @@ export class TouchControls {
     const finger = { x, y, button, steers: !button && stickIsFree && x < innerWidth * STICK_SHARE };
     this.#fingers.set(pointerId, finger);
     if (finger.steers) this.#steer(finger, x, y);
-    if (button?.dataset.action) this.#input.press(`finger ${pointerId}`, button.dataset.action);
+    const pointing = !button && !finger.steers ? this.#layout?.pointing : undefined;
+    if (pointing) this.#input.point(x, y);
+    this.#hold(`finger ${pointerId}`, button?.dataset.action ?? pointing?.holds ?? '');
     button?.classList.add('held');
   }
 
@@ -93,7 +96,8 @@ export class TouchControls {
     if (finger?.steers) {
       this.#steer(finger, x, y);
     } else if (finger && this.#layout) {
-      const { dragGain } = this.#layout;
+      const { dragGain, pointing } = this.#layout;
+      if (pointing && !finger.button) this.#input.point(x, y);
       this.#input.move((x - finger.x) * dragGain, (y - finger.y) * dragGain);
       Object.assign(finger, { x, y });
     }

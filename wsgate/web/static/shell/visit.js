@@ -219,7 +219,7 @@ export class Visit {
       this.#enter('ended', `The server sent a message that this page cannot use: ${error.message}.`);
     } else if (error) {
       const advice = this.#route.homeIsGone ? '' : ' Reloading the page may help.';
-      this.#enter('ended', `The game ran into a fault of its own.${advice}`);
+      this.#enter('ended', `The game ran into a fault of its own, which the browser's console shows.${advice}`);
       throw error;
     } else if (this.client) {
       this.#rejoin(this.why);
