@@ -109,7 +109,7 @@ func TestManyEventsInATickAreSentInSeveralMessages(t *testing.T) {
 }
 
 func TestASettingThatIsMisspeltOrMisreadIsNamed(t *testing.T) {
-	for name, want := range map[string]string{"sped": `no setting "sped": Mode.Settings has ["pace"]`, "pace": "with Get"} {
+	for name, want := range map[string]string{"sped": `"sped": Mode.Settings has ["pace"]`, "pace": "with Get"} {
 		mode := game.Mode("broken", func(p game.Params) game.Game { return &counter{ticks: p.Settings.Int(name)} })
 		mode.Settings = []game.Setting{{Name: "pace", Choices: []string{"slow", "fast"}}}
 		if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), want) {

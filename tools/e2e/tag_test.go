@@ -98,14 +98,15 @@ func TestTagIsPlayedInABrowserOverABadLink(t *testing.T) {
 // probingModule keeps what its input last said in window.probe, and makes whichever mistake window.mistake names.
 const probingModule = `import { play } from './sallyport.js';
 const { mistake } = window;
+const [fire, fireKey] = [mistake === 'action' ? 'shoot' : 'fire', mistake === 'key' ? 'KeyR' : 'Mouse0'];
 play({
   name: mistake === 'name' ? 'coins' : 'tag',
-  keys: { up: ['KeyW'], left: ['KeyA'], down: ['KeyS'], right: ['KeyD'], fire: [mistake === 'key' ? 'KeyR' : 'Mouse0'] },
+  keys: { up: ['KeyW'], left: ['KeyA'], down: ['KeyS'], right: ['KeyD'], fire: [fireKey] },
   readSetup: (r) => r.rest(),
   readState: (r) => (mistake === 'codec' ? r.u16() : { rest: r.rest() }),
   step: mistake === 'players' ? () => {} : undefined,
   command(input) {
-    window.probe = { ...input.pointer, fire: input.held(mistake === 'action' ? 'shoot' : 'fire'), left: input.held('left') };
+    window.probe = { ...input.pointer, fire: input.held(fire), left: input.held('left') };
   },
   writeCommand() {},
   size: () => [750, 750],

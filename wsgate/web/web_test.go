@@ -190,7 +190,8 @@ func TestAGamesFilesAreLaidOverOurs(t *testing.T) {
 	game := fstest.MapFS{"main.js": {Data: []byte(module)}, "look.css": {}}
 	site := New(game)
 	page := get(site.PageAt("", ""), "/", nil).Body.String()
-	if !strings.Contains(page, "look.css") || !strings.Contains(page, "shell/app.js") || strings.Contains(page, "shooter") {
+	if !strings.Contains(page, "look.css") || !strings.Contains(page, "shell/app.js") ||
+		strings.Contains(page, "shooter") {
 		t.Errorf("the page should link the game's files and the shell's, and none of another game:\n%s", page)
 	}
 	if got := get(site.ServeStatic, site.Root()+"main.js", nil).Body.String(); got != module || site.Root() == Root() {

@@ -11,7 +11,7 @@ import (
 )
 
 type drainCmd struct {
-	Within duration `placeholder:"TIME" xor:"how" help:"Stop after this long in any case: 90s, or up to 24h. Default: 15m."`
+	Within duration `placeholder:"TIME" xor:"how" help:"Wait no longer than this: 90s, or up to 24h. Default: 15m."`
 	Cancel bool     `xor:"how" help:"Call the drain off."`
 }
 

@@ -51,8 +51,10 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 	}
 	b.console = &console{
 		lobby: l, actor: actor,
-		backend: backend.Server{Lobby: l, Runner: &games.Runner{Lobby: l, Games: play.Games{shooter.Name: shooterscreen.New}}},
-		width:   80, height: 24, out: &b.sent,
+		backend: backend.Server{Lobby: l, Runner: &games.Runner{
+			Lobby: l, Games: play.Games{shooter.Name: shooterscreen.New},
+		}},
+		width: 80, height: 24, out: &b.sent,
 	}
 	b.painter = draw.NewPainter(&b.painted)
 	b.clock.now = func() time.Time { return b.now }
