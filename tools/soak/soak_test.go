@@ -63,7 +63,7 @@ func TestAnHonestMatchIsUndisturbedAndNothingIsLeftBehind(t *testing.T) {
 	overview, err := s.lobby.Overview(operator)
 	must(t, err)
 	for _, reason := range []string{"flood", "malformed", "origin", "address-limit", "closed", "no-room"} {
-		if overview.Refusals[reason] == 0 {
+		if overview.Closes[reason] == 0 {
 			t.Errorf("nothing was counted as %s", reason)
 		}
 	}
