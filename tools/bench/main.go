@@ -24,6 +24,7 @@ import (
 var (
 	rounds  = flag.Int("rounds", 3, "how many times to measure CPU; the median counts")
 	players = flag.String("players", "8,128,512,1024", "the sizes at which to measure CPU")
+	screens = flag.String("screens", "0,20", "the numbers of consoles beside which to measure steadiness")
 	soak    = flag.Duration("soak", 2*time.Minute, "how long to play before measuring memory")
 	fight   = flag.Duration("fight", 30*time.Second, "how long to measure players at terminals")
 )
@@ -61,16 +62,24 @@ func check(err error) {
 	}
 }
 
+func numbers(list string) (all []int) {
+	for field := range strings.SplitSeq(list, ",") {
+		n, err := strconv.Atoi(field)
+		check(err)
+		all = append(all, n)
+	}
+	return all
+}
+
 func median(figures []float64) float64 { return slices.Sorted(slices.Values(figures))[len(figures)/2] }
 
 func (b *bench) cpu() {
 	fmt.Println("| Players | Baseline, % of a core | TLS | Ratio | In the clear | Ratio | Portable, TLS | Ratio " +
-		"| Fewest snapshots a second |")
+		"| Fewest snapshots a second | Stolen, % |")
 	ways := [][]string{b.tls, nil, append([]string{"--portable-sockets"}, b.tls...)}
-	for size := range strings.SplitSeq(*players, ",") {
-		n, err := strconv.Atoi(size)
-		check(err)
+	for _, n := range numbers(*players) {
 		var theirs, rates []float64
+		stolen := watchStealing()
 		ours, ratios := make([][]float64, len(ways)), make([][]float64, len(ways))
 		for round := range *rounds { // in turn, so that what slows the machine slows all
 			theirs = append(theirs, b.baselineCPU(n))
@@ -86,7 +95,7 @@ func (b *bench) cpu() {
 		for i := range ways {
 			fmt.Printf("| %.1f | %.2f ", median(ours[i]), median(ratios[i]))
 		}
-		fmt.Printf("| %.1f |\n", slices.Min(rates))
+		fmt.Printf("| %.1f | %.1f |\n", slices.Min(rates), stolen())
 	}
 }
 
@@ -128,14 +137,14 @@ func (b *bench) memory() {
 }
 
 func (b *bench) screens() {
-	fmt.Println("\n| Room screens open | Gaps within 3 ms of 33.3, % | 99% are below, ms | Longest, ms |")
-	for _, open := range []int{0, 20} {
+	fmt.Println("\n| Room screens open | Gaps within 3 ms of 33.3, % | 99% are below, ms | Longest, ms | Stolen, % |")
+	for _, open := range numbers(*screens) {
 		s := b.serve()
-		clients := b.load(s, 128, 30*time.Second)
+		clients, stolen := b.load(s, 128, 30*time.Second), watchStealing()
 		hangUp := s.openRoomScreens(open, 16)
 		r := report(clients)
 		hangUp()
 		s.kill()
-		fmt.Printf("| %d | %.2f | %.1f | %.1f |\n", open, r.SteadyPercent, r.GapMs.P99, r.GapMs.Max)
+		fmt.Printf("| %d | %.2f | %.1f | %.1f | %.1f |\n", open, r.SteadyPercent, r.GapMs.P99, r.GapMs.Max, stolen())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
@@ -66,4 +67,24 @@ func freePort() string {
 	check(err)
 	defer l.Close()
 	return strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
+}
+
+// watchStealing returns a function that tells for how much of the time since then the host of this virtual machine kept
+// its cores from it, in percent. Above 1 or so the machine is not quiet, whatever runs on it.
+func watchStealing() func() float64 {
+	read := func() (stolen, all float64) {
+		stat, err := os.ReadFile("/proc/stat")
+		check(err)
+		for _, field := range strings.Fields(string(stat))[1:9] { // the last of these is steal
+			stolen, err = strconv.ParseFloat(field, 64)
+			check(err)
+			all += stolen
+		}
+		return stolen, all
+	}
+	stolenBefore, allBefore := read()
+	return func() float64 {
+		stolen, all := read()
+		return 100 * (stolen - stolenBefore) / (all - allBefore)
+	}
 }

@@ -173,7 +173,7 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (c *console) show() {
-	c.painter.Paint(c.draw())
+	c.lobby.BetweenTicks(func() { c.painter.Paint(c.draw()) })
 	c.flush()
 }
 
