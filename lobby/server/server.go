@@ -20,13 +20,8 @@ import (
 	"sallyport/lobby/store"
 )
 
-const (
-	// stopGrace is how long clients get to read that the server is stopping.
-	stopGrace = 3 * time.Second
-	// gcPercent replaces Go's 100, unless GOGC is set. A fight makes so little garbage that collecting it early costs
-	// nothing to speak of, and waiting for the heap to double would waste as much again as the server needs.
-	gcPercent = 25
-)
+// stopGrace is how long clients get to read that the server is stopping.
+const stopGrace = 3 * time.Second
 
 // A Part is something that runs beside the lobby. Each method is called for all parts, in their order, before the next.
 type Part interface {
@@ -87,9 +82,7 @@ func (f *Flags) Serve(modes Modes, parts ...Part) error {
 	}
 	// A server outlives its terminal, and whatever reads its output.
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	setGCPercent(leastGCPercent)
 	s, err := f.newServer()
 	if err != nil {
 		return err
@@ -129,6 +122,7 @@ func (s *Server) run(services []Service, leaveCluster func()) error {
 	if s.Config.LoadModes != nil {
 		s.reloadOnHangUp(ctx)
 	}
+	go followConsoles(ctx, s.Consoles)
 	s.greet(services)
 	for _, service := range services {
 		running.Go(service.Serve)
