@@ -8,8 +8,8 @@ import (
 	"sallyport/protocol"
 )
 
-// tickMargin is kept free before a tick, for work that has begun to end, and after it, for its packets to leave.
-const tickMargin = 3 * time.Millisecond
+// No work begins this long before a tick, so that the slowest has ended, nor this long after, so that its packets leave.
+const beforeTick, afterTick = 6 * time.Millisecond, 2 * time.Millisecond
 
 // betweenTicks shares out the time in which the clock sleeps.
 type betweenTicks struct {
@@ -33,7 +33,7 @@ func (l *Lobby) BetweenTicks(work func()) {
 // If that leaves no time free, waiting is of no use.
 func untilFree(since, tickTook time.Duration) time.Duration {
 	since %= protocol.TickDuration
-	switch from, to := tickTook+tickMargin, protocol.TickDuration-tickMargin; {
+	switch from, to := tickTook+afterTick, protocol.TickDuration-beforeTick; {
 	case from >= to:
 		return 0
 	case since > to:

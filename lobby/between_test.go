@@ -12,7 +12,7 @@ func TestWorkBetweenTicksKeepsClearOfThem(t *testing.T) {
 	for since := time.Duration(0); since < 3*protocol.TickDuration; since += 100 * time.Microsecond {
 		wait := untilFree(since, took)
 		begins := (since + wait) % protocol.TickDuration
-		if begins < took+tickMargin || begins > protocol.TickDuration-tickMargin || wait > took+2*tickMargin {
+		if begins < took+afterTick || begins > protocol.TickDuration-beforeTick || wait > took+afterTick+beforeTick {
 			t.Errorf("%v after a tick it waits %v", since, wait)
 		}
 		if wait := untilFree(since, protocol.TickDuration); wait != 0 {
