@@ -3,7 +3,7 @@ const RESOLUTIONS = [512 * 288, 576 * 324, 640 * 360, 720 * 405, 800 * 450, 896 
 const FIRST = 2;
 
 /** What the picture may take of the 4 ms that a whole frame's script may. */
-const BUDGET_MS = 3.2;
+const BUDGET_MS = 3;
 /** A step up costs a quarter more, and must leave room for a busier scene, or the size would keep changing. */
 const SPARE_MS = BUDGET_MS / 1.5;
 /** Frames between decisions: enough that a coarse timer evens out, and a glance at the sky decides nothing. */
