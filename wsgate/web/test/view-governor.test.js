@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { Governor } from '../static/shooter/view/governor.js';
 
 test('the resolution settles at what the machine can draw', () => {
-  const cases = [[3, 896 * 504], [10, 640 * 360], [16, 576 * 324], [100, 512 * 288], [0, 640 * 360]];
+  const cases = [[3, 896 * 504], [10, 640 * 360], [14, 576 * 324], [100, 512 * 288], [0, 640 * 360]];
   for (const [nsPerPixel, want] of cases) {
     const governor = new Governor();
     const seen = [];
