@@ -8,7 +8,7 @@ import (
 	"sallyport/protocol"
 )
 
-// No work begins this long before a tick, so that the slowest has ended, nor this long after, so that its packets leave.
+// No work begins this long before a tick, so that the slowest has ended, nor this long after, while its packets leave.
 const beforeTick, afterTick = 6 * time.Millisecond, 2 * time.Millisecond
 
 // betweenTicks shares out the time in which the clock sleeps.

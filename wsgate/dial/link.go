@@ -39,6 +39,9 @@ func Parse(text string) (Link, error) {
 		text = "http://" + text
 	}
 	u, err := url.Parse(text)
+	if err == nil { // Go checks a host more strictly under http than under ws
+		_, err = url.Parse("http://" + u.Host)
+	}
 	if err != nil {
 		u = &url.URL{}
 	}

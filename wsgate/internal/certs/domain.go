@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/idna"
 )
@@ -19,15 +20,16 @@ func ParseDomain(typed string) (string, error) {
 		text = "https://" + text
 	}
 	u, err := url.Parse(text)
-	if err != nil {
+	if err != nil || !utf8.ValidString(u.Host) { // package idna would encode such bytes
 		u = &url.URL{}
 	}
 	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
 		return "", fmt.Errorf("takes a name, not the address %q: make a DNS record that points to it", typed)
 	}
 	domain, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
+	isName := err == nil && domain != "" && !strings.HasSuffix(domain, ".")
 	switch {
-	case err != nil || domain == "" || u.User != nil || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "":
+	case !isName || u.User != nil || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "":
 		return "", fmt.Errorf("must be one name, such as play.example.com, not %q", typed)
 	case u.Port() != "":
 		return "", fmt.Errorf("takes no port: give %s, and --http :%s", domain, u.Port())
