@@ -26,15 +26,6 @@ import (
 	"sallyport/tools/terminal"
 )
 
-func needProgram(t *testing.T, names ...string) {
-	t.Helper()
-	for _, name := range names {
-		if _, err := exec.LookPath(name); err != nil {
-			t.Skip("needs " + name)
-		}
-	}
-}
-
 func fetch(t *testing.T, url string) (status int, body string) {
 	t.Helper()
 	response, err := http.Get(url)
@@ -68,7 +59,7 @@ func TestAnOfficeGetsInOnceItIsAllowed(t *testing.T) {
 
 func TestABackupTakenDuringAMatchIsTheSameServer(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "tar")
+	need(t, "tar")
 	s := newSite(t)
 	room := ask[lobby.Created](s.owner, "create --arena pit --frags 2 --bots 4")
 	fight(t, room.Invite, "ann")
@@ -153,7 +144,7 @@ func TestReadinessAndTheMetricsThatTheAlertsUse(t *testing.T) {
 
 func TestTheExamplePostsResultsThatMentionNobody(t *testing.T) {
 	t.Parallel()
-	needProgram(t, "jq", "curl")
+	need(t, "jq", "curl")
 	posts := make(chan []byte, 64)
 	chat := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
