@@ -34,6 +34,15 @@ func TestPage(t *testing.T) {
 		page.WaitHidden("button")
 	})
 
+	t.Run("clicks what the next frame moves", func(t *testing.T) {
+		page := chromium.Open(t, `data:text/html,<button onclick="this.hidden=true">go</button>`)
+		browser.Eval[any](page, `void (document.querySelector('button').scrollIntoView = function () {
+			requestAnimationFrame(() => this.style.marginTop = '200px');
+		})`)
+		page.Click("button")
+		page.WaitHidden("button")
+	})
+
 	var seen recorder
 	t.Run("with errors", func(t *testing.T) {
 		seen.TB = t

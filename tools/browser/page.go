@@ -58,7 +58,7 @@ func (p *Page) prepare(scripts []string) {
 	p.Resize(width, height)
 	// Each page stands for a person at a machine of their own, so none loses the focus to another.
 	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	for _, script := range append([]string{pointerLock}, scripts...) {
+	for _, script := range append([]string{pointerLock, nextFrame}, scripts...) {
 		call(p, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
 	}
 }

@@ -23,15 +23,26 @@ func (p *Page) UseTouch(width, height int) {
 	call(p, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true, MaxTouchPoints: 5})
 }
 
-// Middle waits for an element to be on show, scrolls it into view and returns its middle.
+// nextFrame keeps the browser's own frames at hand, since a page's script may replace them with simulated ones.
+const nextFrame = `{
+	const request = requestAnimationFrame;
+	window.nextFrame = () => new Promise((resolve) => request(resolve));
+}`
+
+// Middle waits for an element to be on show and to stand still, scrolls it into view and returns its middle. A page may
+// show a panel at once and fill it in its next frame, which moves what is in it before a person could have seen it.
 func (p *Page) Middle(selector string) Point {
 	p.t.Helper()
 	p.WaitVisible(selector)
-	return Eval[Point](p, fmt.Sprintf(`((element) => {
-		element.scrollIntoView({ block: 'nearest' });
-		const { x, y, width, height } = element.getBoundingClientRect();
-		return { x: x + width / 2, y: y + height / 2 };
-	})(%s)`, element(selector)))
+	return Eval[Point](p, fmt.Sprintf(`(async (find) => {
+		for (let last = {}; ; await nextFrame()) {
+			find().scrollIntoView({ block: 'nearest' });
+			const { x, y, width, height } = find().getBoundingClientRect();
+			const middle = { x: x + width / 2, y: y + height / 2 };
+			if (middle.x === last.x && middle.y === last.y) return middle;
+			last = middle;
+		}
+	})(() => %s)`, element(selector)))
 }
 
 // Touch puts a finger on the screen.
