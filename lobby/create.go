@@ -91,11 +91,17 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 }
 
 func (l *Lobby) create(by Actor, asked Settings, emptyTimeout time.Duration) (*Room, *protocol.Refusal) {
-	resolved, unusable := settings.Resolve(asked, l.Modes())
+	modes := l.modes.Load()
+	resolved, unusable := settings.Resolve(asked, *modes)
 	if refusal := cmp.Or(l.mayCreate(by, asked), unusable); refusal != nil {
 		return nil, refusal
 	}
-	return l.makeRoom(by, func(r *Room) { r.holdMatch(asked, resolved, emptyTimeout) })
+	return l.makeRoom(by, func(r *Room) {
+		r.holdMatch(asked, resolved, emptyTimeout)
+		if latest := l.modes.Load(); latest != modes { // a Reload has come meanwhile, and reached only the listed rooms
+			r.match.SetModes(*latest)
+		}
+	})
 }
 
 // makeRoom lists a new private room, if the limits allow. hold gives it its kind.

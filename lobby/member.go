@@ -75,10 +75,10 @@ func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
 	if r != nil { // it has closed unnoticed, and its code is another's now
 		r.locked(func() { r.close(room.ErrClosed) })
 	}
+	l.mu.Lock() // from before the room reads the modes, so that no Reload misses it
+	defer l.mu.Unlock()
 	r = l.newRoom(code, stored)
 	if r.setKind(func() { change(r) }) == nil {
-		l.mu.Lock()
-		defer l.mu.Unlock()
 		l.add(r)
 	}
 }

@@ -1,6 +1,7 @@
 package lobby_test
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +69,35 @@ func TestAMatchInPlayKeepsItsArenaThroughAReload(t *testing.T) {
 	}
 	if playedMap.Sketch().Ground.Width != 20 || gone.Status().Arena != "courtyard" {
 		t.Error("the next matches should be on what there is now")
+	}
+}
+
+// A slowDirectory does something while it reserves a code.
+type slowDirectory struct {
+	side
+	meanwhile func()
+}
+
+func (d *slowDirectory) Reserve(string, netip.Prefix, func(int, int) error) error {
+	d.meanwhile()
+	return nil
+}
+
+func TestARoomThatIsMadeDuringAReloadHasTheNewArenas(t *testing.T) {
+	folder, directory := map[string]int{"alley": 14}, &slowDirectory{side: side{isFar: true}}
+	c := withFolder(t, folder)
+	c.Directory = directory
+	w := newWorld(t, c)
+	directory.meanwhile = func() {
+		folder["alley"] = 20
+		_, err := w.Lobby.Reload(operator)
+		w.must(err)
+	}
+	created, err := w.Lobby.Create(operator, lobby.Settings{Arena: "alley"})
+	w.must(err)
+	console := w.attend(w.find(created.Code), operator)
+	if w.settle(); console.Sketch().Ground.Width != 20 {
+		t.Error("it plays the arena as it was before")
 	}
 }
 
