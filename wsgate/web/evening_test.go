@@ -21,8 +21,13 @@ func openEvening(t *testing.T, chromium *browser.Browser) *rig {
 	t.Helper()
 	attic, yard := hall(), hall()
 	attic.Name, yard.Name = "attic", "yard"
+	return openEveningOn(t, chromium, hall(), attic, yard)
+}
+
+func openEveningOn(t *testing.T, chromium *browser.Browser, rotation ...*arenas.Arena) *rig {
+	t.Helper()
 	r := openRig(t, chromium, lobby.Config{
-		Modes: []match.Mode{shooter.Teams([]*arenas.Arena{hall(), attic, yard})}, Store: new(simnet.Store),
+		Modes: []match.Mode{shooter.Teams(rotation)}, Store: new(simnet.Store),
 		Open: &lobby.Settings{Frags: 1, Other: map[string]string{"warmup": "on", "chat": "on"}},
 	}, "/play/", blind)
 	r.show(screens[0])
@@ -79,6 +84,13 @@ func TestAnEvening(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { run(t, openEvening(t, chromium)) })
 	}
+	t.Run("one arena needs no vote", func(t *testing.T) {
+		r := openEveningOn(t, chromium, hall())
+		r.winAgainstAGuest()
+		if r.untilReads("#next-match", "Next match in"); r.Visible("#vote") {
+			t.Errorf("the vote reads %q", r.Text("#vote"))
+		}
+	})
 }
 
 func typing(t *testing.T, r *rig) {
@@ -190,12 +202,17 @@ func twoMatches(t *testing.T, r *rig) {
 	r.skimUntil(fmt.Sprintf("document.querySelector('#last-replay a')?.href === %q", links[0]))
 }
 
-func pausedResult(t *testing.T, r *rig) {
-	t.Helper()
+func (r *rig) winAgainstAGuest() {
+	r.t.Helper()
 	r.addGuest("José").Control(protocol.ActionReady, "on")
 	r.Press("KeyR")
 	r.skimUntil("gathering.hidden && !countdown.textContent")
 	r.win()
+}
+
+func pausedResult(t *testing.T, r *rig) {
+	t.Helper()
+	r.winAgainstAGuest()
 	room, err := r.world.Lobby.Find(operator, lobby.OpenCode)
 	if err != nil {
 		t.Fatal(err)

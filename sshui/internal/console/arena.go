@@ -73,16 +73,6 @@ func (s *arenaScreen) view(width, height int) []string {
 	return draw.Beside(list, s.room.arenaPanel(s.room.status.Mode, s.offered[s.chosen], width-listWidth, height))
 }
 
-// modeOf returns the mode with a name, which is empty if this node lacks it.
-func (c *console) modeOf(name string) match.Mode {
-	for _, mode := range c.lobby.Modes() {
-		if mode.Name == name {
-			return mode
-		}
-	}
-	return match.Mode{}
-}
-
 // arenaFor returns the first of a mode's arenas that is meant for so many players, or else its largest. With no number,
 // the room may fill all its seats.
 func arenaFor(mode *match.Mode, players int) *arenas.Arena {
@@ -95,7 +85,7 @@ func arenaFor(mode *match.Mode, players int) *arenas.Arena {
 // arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this one lacks, and is
 // then offered its own arena alone.
 func (c *console) arenasFor(room *lobby.Status) []*arenas.Arena {
-	if offered := c.modeOf(room.Mode).Arenas; offered != nil {
+	if offered := c.backend.Runner.Mode(room.Mode).Arenas; offered != nil {
 		return offered
 	}
 	return []*arenas.Arena{unknownArena(room.Arena)}
@@ -117,7 +107,7 @@ func unknownArena(name string) *arenas.Arena {
 }
 
 func (c *console) arenaPanel(mode string, a *arenas.Arena, width, height int) []string {
-	sketch := c.preview(c.modeOf(mode), a)
+	sketch := c.preview(c.backend.Runner.Mode(mode), a)
 	p := newPlan(sketch.Ground, fmt.Sprintf("%s, up to %d players", describe.Size(a), a.Players), width, height)
 	return p.with(p.figures(sketch.Marks, 0))
 }

@@ -117,7 +117,7 @@ func (s *historyScreen) matchesPanel(width, height int) []string {
 
 func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	var rows [][]string
-	colours := palette(len(c.modeOf(played.Mode).Teams))
+	colours := palette(len(c.backend.Runner.Mode(played.Mode).Teams))
 	for _, p := range played.Players {
 		rows = append(rows, []string{
 			colours.token(int(p.Seat)), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),

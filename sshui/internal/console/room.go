@@ -189,7 +189,7 @@ func (s *roomScreen) mapPanel(width, height int) []string {
 		return s.arenaPanel(s.status.Mode, s.arenaOf(s.status), width, height)
 	}
 	sketch := s.attending.Sketch()
-	note := plain.Text(s.modeOf(s.status.Mode).Legend)
+	note := plain.Text(s.backend.Runner.Mode(s.status.Mode).Legend)
 	if p := s.plan; p == nil || p.arena != sketch.Ground || p.note != note || p.width != width || p.height != height {
 		s.plan = newPlan(sketch.Ground, note, width, height)
 		s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))

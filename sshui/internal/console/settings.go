@@ -145,7 +145,7 @@ func (s *roomScreen) askRules() {
 }
 
 func (s *roomScreen) botsAction() action {
-	if mode := s.modeOf(s.status.Mode); mode.Bot == nil && mode.Name != "" {
+	if mode := s.backend.Runner.Mode(s.status.Mode); mode.Bot == nil && mode.Name != "" {
 		return s.refuse("The mode "+mode.Name+" has no bots.", keyBots)[0]
 	}
 	return on(keyBots, "bots[ and their skill]", s.askBots)

@@ -57,7 +57,7 @@ func (r *Runner) Columns(modeName string) Columns {
 			r.columns[name] = Columns{score, deaths}
 		}
 	})
-	mode := r.mode(modeName)
+	mode := r.Mode(modeName)
 	return Columns{
 		strings.ToUpper(cmp.Or(mode.ScoreName, r.columns[mode.Game].Score, "score")),
 		strings.ToUpper(cmp.Or(mode.DeathsName, r.columns[mode.Game].Deaths, "deaths")),
@@ -65,9 +65,10 @@ func (r *Runner) Columns(modeName string) Columns {
 }
 
 // Shows reports whether a mode can be played or watched in a terminal.
-func (r *Runner) Shows(modeName string) bool { return r.Games[r.mode(modeName).Game] != nil }
+func (r *Runner) Shows(modeName string) bool { return r.Games[r.Mode(modeName).Game] != nil }
 
-func (r *Runner) mode(name string) match.Mode {
+// Mode returns the mode with a name, which is empty if this node lacks it.
+func (r *Runner) Mode(name string) match.Mode {
 	for _, mode := range r.Lobby.Modes() {
 		if mode.Name == name {
 			return mode
