@@ -20,11 +20,11 @@ func replaying(cutShort bool) func(*rig, *Config) {
 				r.t.Fatal(err)
 			}
 		}
-		sessionKeys, err := store.Open(r.t.TempDir(), 1<<20)
+		disk, err := store.Open(r.t.TempDir(), 1<<20)
 		must(err)
-		r.t.Cleanup(func() { must(sessionKeys.Close()) })
+		r.t.Cleanup(func() { must(disk.Close()) })
 		r.lobby, err = lobby.New(lobby.Config{
-			Modes: r.lobby.Modes(), Open: &lobby.Settings{Minutes: 1}, MaxRooms: 1, RoomsPerAddress: 1, Store: sessionKeys,
+			Modes: r.lobby.Modes(), Open: &lobby.Settings{Minutes: 1}, MaxRooms: 1, RoomsPerAddress: 1, Store: disk,
 			PublicURL: "http://play.example",
 		}, time.Now())
 		must(err)
