@@ -21,7 +21,7 @@ func DefaultLimits() Limits {
 	return Limits{
 		Conns:           128,
 		ConnsPerAddress: 16,  // a household's consoles, and a script or two
-		Channels:        256, // the largest screen takes about 7 MB
+		Channels:        256, // the largest screen takes about 2 MB
 		ChannelsPerConn: 4,
 
 		Handshake: 30 * time.Second, // a first visitor reads the host key's fingerprint and types "yes" meanwhile
@@ -33,7 +33,7 @@ func DefaultLimits() Limits {
 }
 
 const (
-	// A screen costs some 200 bytes a cell, so a window larger than this is drawn at this size.
+	// A screen costs some 70 bytes a cell, so a window larger than this is drawn at this size.
 	maxWidth, maxHeight = 300, 100
 	// What a terminal that does not know its size is taken to be.
 	defaultWidth, defaultHeight = 80, 24
