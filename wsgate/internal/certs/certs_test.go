@@ -27,6 +27,8 @@ func TestParseDomainTakesWhatPeopleType(t *testing.T) {
 		"spiel.müller.example":      "spiel.xn--mller-kva.example",
 		"play.example.com:8443":     "takes no port: give play.example.com, and --http :8443",
 		"203.0.113.7":               "takes a name, not the address",
+		"203.0.113.7.":              "takes a name, not the address",
+		"２０３。0。113。7":               "takes a name, not the address",
 		"[2001:db8::1]":             "takes a name, not the address",
 		"*.example.com":             "must be one name",
 		"a.example,b.example":       "must be one name",

@@ -23,10 +23,10 @@ func ParseDomain(typed string) (string, error) {
 	if err != nil || !utf8.ValidString(u.Host) { // package idna would encode such bytes
 		u = &url.URL{}
 	}
-	if _, err := netip.ParseAddr(u.Hostname()); err == nil {
+	domain, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
+	if _, err := netip.ParseAddr(domain); err == nil {
 		return "", fmt.Errorf("takes a name, not the address %q: make a DNS record that points to it", typed)
 	}
-	domain, err := hostNames.ToASCII(strings.TrimSuffix(u.Hostname(), "."))
 	isName := err == nil && domain != "" && !strings.HasSuffix(domain, ".")
 	switch {
 	case !isName || u.User != nil || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "":
