@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -106,5 +107,7 @@ func (n *Node) matchEntries(
 		}
 		return errNoNATS
 	})
-	return entries, err
+	// NATS may give an entry twice, if the bucket is written while it is read.
+	same := func(a, b jetstream.KeyValueEntry) bool { return a.Revision() == b.Revision() }
+	return slices.CompactFunc(entries, same), err
 }

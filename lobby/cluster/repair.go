@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -20,9 +21,10 @@ func (w *watch) repair(
 	ctx context.Context, kv jetstream.KeyValue, info *jetstream.StreamInfo, remembered map[string]entry, entries []entry,
 ) (believed []entry, err error) {
 	same := info.Created.Equal(w.created)
-	for _, e := range entries {
+	absent := maps.Clone(remembered)
+	for _, e := range entries { // NATS may give a key twice, if the bucket is written while it is read
 		value := remembered[e.key].value
-		delete(remembered, e.key)
+		delete(absent, e.key)
 		passed := same && e.revision <= w.latest.revision && !e.written.After(w.latest.written)
 		if !passed || bytes.Equal(e.value, value) {
 			believed = append(believed, e)
@@ -36,7 +38,7 @@ func (w *watch) repair(
 		slices.ContainsFunc(entries, func(e entry) bool {
 			return e.revision <= w.latest.revision && e.written.After(w.latest.written) // the revision was given twice
 		})
-	for key, missing := range remembered {
+	for key, missing := range absent {
 		if lost {
 			err = putBack(ctx, kv, key, missing.value, 0)
 		} else if _, err = kv.Get(ctx, key); errors.Is(err, jetstream.ErrKeyNotFound) {
