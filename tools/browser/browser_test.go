@@ -43,6 +43,14 @@ func TestPage(t *testing.T) {
 		page.WaitHidden("button")
 	})
 
+	t.Run("waits through a navigation", func(t *testing.T) {
+		page := chromium.Open(t, "data:text/html,first")
+		page.Wait(`location.href === "about:blank" || await new Promise(() => location.assign("about:blank"))`)
+		if got := page.Text("body"); got != "" {
+			t.Errorf("the page reads %q", got)
+		}
+	})
+
 	var seen recorder
 	t.Run("with errors", func(t *testing.T) {
 		seen.TB = t

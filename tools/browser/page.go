@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
@@ -35,11 +37,15 @@ type Page struct {
 	expected []string
 }
 
-func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
-	p.t.Helper()
+func try[T any](p *Page, action chromedp.Action[T]) (T, error) {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
-	result, err := chromedp.Run(ctx, action)
+	return chromedp.Run(ctx, action)
+}
+
+func run[T any](p *Page, doing string, action chromedp.Action[T]) T {
+	p.t.Helper()
+	result, err := try(p, action)
 	if err != nil {
 		p.t.Fatalf("%s: %v", doing, err)
 	}
@@ -93,15 +99,22 @@ func Eval[T any](p *Page, expression string) T {
 	return value
 }
 
-// Wait returns once a JavaScript expression is truthy.
+// Wait returns once a JavaScript expression is truthy, on this page or one that takes its place.
 func (p *Page) Wait(expression string) {
 	p.t.Helper()
-	deadline := time.Now().Add(patience)
-	for !Eval[bool](p, "Boolean("+expression+")") {
-		if time.Now().After(deadline) {
+	script := fmt.Sprintf("(async () => Boolean(%s))()", expression)
+	for deadline := time.Now().Add(patience); ; time.Sleep(pollEvery) {
+		holds, err := try(p, chromedp.Evaluate[bool](script, chromedp.EvalAwaitPromise))
+		// A navigation makes Chromium itself refuse the question. What the script throws is another type.
+		_, refused := errors.AsType[*cdproto.Error](err)
+		switch {
+		case holds:
+			return
+		case err != nil && !refused:
+			p.t.Fatalf("%s: %v", expression, err)
+		case time.Now().After(deadline):
 			p.t.Fatalf("waited %v for %s; the page reads:\n%s", patience, expression, p.Text("body"))
 		}
-		time.Sleep(pollEvery)
 	}
 }
 
