@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -36,7 +37,7 @@ func newBroker(t *testing.T, args ...string) *broker {
 	if _, err := exec.LookPath("nats-server"); err != nil {
 		t.Skip("needs nats-server, which is not on PATH")
 	}
-	b := &broker{t: t, data: t.TempDir(), port: "-1", args: args}
+	b := &broker{t: t, data: t.TempDir(), port: fmt.Sprint(freePort(t)), args: args}
 	b.start()
 	return b
 }
@@ -45,7 +46,7 @@ func (b *broker) start() {
 	b.t.Helper()
 	args := slices.Concat([]string{"-js", "-a", "127.0.0.1", "-p", b.port, "-sd", b.data}, b.args)
 	b.Cmd = exec.Command("nats-server", args...)
-	b.port = launch(b.t, b.Cmd).waitMatch(b.t, `(?s)client connections on \S+:(\d+).*Server is ready`)[1]
+	launch(b.t, b.Cmd).waitMatch(b.t, "Server is ready")
 }
 
 func (b *broker) stop() {
@@ -112,10 +113,11 @@ func newFleet(t *testing.T, args ...string) *fleet {
 	return f
 }
 
-// another starts one more node with the same flags.
+// another starts one more node with the same flags, on ports of its own.
 func (s *site) another() *site {
 	s.t.Helper()
 	node := *s
+	node.args = slices.Concat(s.args, ownPorts(s.t))
 	node.start()
 	s.t.Cleanup(func() {
 		if said := node.output.String(); strings.Contains(said, "panic") || strings.Contains(said, "DATA RACE") {

@@ -21,15 +21,6 @@ import (
 	"sallyport/tools/browser"
 )
 
-func freePort(t *testing.T) int {
-	spare, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	defer spare.Close()
-	return spare.Addr().(*net.TCPAddr).Port
-}
-
-func onLoopback(port int) string { return fmt.Sprint("127.0.0.1:", port) }
-
 // A domain is a data directory and two ports, with an authority that knows the ports.
 type domain struct {
 	*authority.Authority

@@ -5,7 +5,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"strings"
 	"syscall"
@@ -98,17 +97,13 @@ func TestNATSHoldsMoreThanItSendsAtOnce(t *testing.T) {
 // newBrokers starts three NATS servers as one, and returns them by name.
 func newBrokers(t *testing.T) map[string]*broker {
 	t.Helper()
-	var held []net.Listener
 	var routes []string
 	for range 3 {
-		l, err := net.Listen("tcp", "127.0.0.1:0")
-		check(t, err)
-		held, routes = append(held, l), append(routes, "nats://"+l.Addr().String())
+		routes = append(routes, "nats://"+onLoopback(freePort(t)))
 	}
 	brokers := map[string]*broker{}
 	for i, route := range routes {
 		name := fmt.Sprint("n", i)
-		held[i].Close()
 		brokers[name] = newBroker(t, "-n", name, "--cluster_name", "c", "--cluster", route,
 			"--routes", strings.Join(routes, ","))
 	}

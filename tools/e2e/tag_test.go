@@ -44,7 +44,7 @@ func buildTag(t *testing.T, over fs.FS) (binary string) {
 
 func serveTag(t *testing.T, binary string, args ...string) *server {
 	t.Helper()
-	cmd := exec.Command(binary, append(args, "--http", "127.0.0.1:0", "--ssh", "127.0.0.1:0")...)
+	cmd := exec.Command(binary, append(args, ownPorts(t)...)...)
 	cmd.Env = []string{"HOME=" + t.TempDir()}
 	return start(t, cmd)
 }
@@ -176,7 +176,7 @@ func TestAPageWithoutTheShellJoinsAndRejoins(t *testing.T) {
 	page.WaitText("body", "playing 0")
 	s.kill()
 	page.WaitText("body", "reconnecting")
-	again := exec.Command(binary, "--http", strings.TrimPrefix(s.url, "http://"), "--ssh", "127.0.0.1:0")
+	again := exec.Command(binary, s.Args[1:]...)
 	again.Env = s.Env
 	start(t, again)
 	page.WaitText("body", "playing 0")
