@@ -37,7 +37,8 @@ func newSite(t *testing.T, args ...string) *site {
 	arenas, err := filepath.Abs("testdata/arenas")
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(s.data, "operators"), ssh.MarshalAuthorizedKey(s.operatorKey.PublicKey()), 0o600))
-	s.args = slices.Concat([]string{"--data", s.data, "--arena-dir", arenas, "--rooms-per-address", "9"}, ownPorts(t), args)
+	s.args = slices.Concat(ownPorts(t),
+		[]string{"--data", s.data, "--arena-dir", arenas, "--rooms-per-address", "9"}, args)
 	s.start()
 	return s
 }
