@@ -140,6 +140,7 @@ func (c *call) act() *protocol.Refusal {
 		c.spend(startCost)
 		c.match.Recorder.StartedBy(address.Key(c.actor.Address), c.rank == rankOperator)
 	}
+	c.shell().Used()
 	c.here.Publish()
 	c.lobby.saver.Changed(c.code)
 	return nil

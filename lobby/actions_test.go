@@ -73,8 +73,8 @@ func TestBotsFillUpWhileAPersonIsThereAndMakeWay(t *testing.T) {
 	want("with only a spectator", "bbbbbbbb")
 	w.drop(watcher)
 	want("with nobody again", "........")
-	if w.Run(time.Minute); !room.Status().Closed {
-		t.Error("the room stays open")
+	if room.Status().EmptySince.IsZero() {
+		t.Error("the room does not count as empty")
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"sallyport/lobby/internal/limits"
-	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/mirror"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/pending"
@@ -27,9 +26,17 @@ type Arrival struct {
 // Admit takes a peer over, from its Hello to its Close. With a Directory it can block, for as long as that takes to
 // answer.
 func (l *Lobby) Admit(p Peer, arrival Arrival) {
-	c := pending.Conn{Conn: peer.Conn{Peer: p, Address: arrival.Address}, Since: l.now.getRunning()}
+	shared := peer.Share(p)
+	c := pending.Conn{Conn: peer.Conn{Peer: shared, Address: arrival.Address}, Since: l.now.getRunning()}
 	c.Refuse = func(cause error) { l.refuse(c.Conn, arrival.Code, cause) }
-	c.Greet = func(hello protocol.Hello) *protocol.Refusal { return l.greet(c.Conn, arrival, hello) }
+	c.Greet = func(hello protocol.Hello) {
+		hello.Name, hello.Token = slices.Clone(hello.Name), slices.Clone(hello.Token)
+		l.offClock(func() { // it waits for the room's lock, and runs its game
+			if refusal := l.greet(shared, arrival, hello); refusal != nil {
+				c.Refuse(refusal)
+			}
+		})
+	}
 	refusal := l.look(arrival.Code, arrival.Address)
 	if refusal == nil {
 		c.OverGuessLimit, refusal = l.checkCodeEarly(arrival)
@@ -57,46 +64,35 @@ func (l *Lobby) checkCodeEarly(a Arrival) (overGuessLimit bool, refusal *protoco
 }
 
 // greet shows a client that has said Hello to its room.
-func (l *Lobby) greet(c peer.Conn, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
+func (l *Lobby) greet(p *peer.Shared, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
+	c := peer.Conn{Peer: p, Address: arrival.Address}
 	switch {
 	case arrival.Replay != "" && l.overGuessLimit(c.Address):
 		return limits.ErrGuessing
 	case arrival.Replay != "":
 		return l.viewers.Add(c, string(hello.Name), arrival.Replay)
 	case arrival.Create != nil:
-		return l.greetMaker(c, arrival, hello)
+		return l.greetMaker(p, arrival, hello)
 	}
 	r, refusal := l.find(arrival.Code, c.Address, func(r *Room) bool { return r.knows(hello.Token) })
 	if refusal != nil {
 		return refusal
 	}
-	return r.admit(c, arrival, hello)
+	return r.admit(p, arrival, hello)
 }
 
-func (l *Lobby) greetMaker(c peer.Conn, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
-	create := func() *protocol.Refusal {
-		r, refusal := l.create(Actor{Address: c.Address}, *arrival.Create, matchroom.EmptyWait)
-		if refusal != nil {
-			return refusal
-		}
-		hello.Token = r.ownership.Load().token[:]
-		return r.admit(c, arrival, hello)
-	}
-	if l.config.Directory == nil {
-		return create()
-	}
+func (l *Lobby) greetMaker(p *peer.Shared, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
 	if !arrival.Placed {
 		if node, elsewhere := l.betterPlace(); elsewhere {
 			return mirror.MovedTo(node.URL)
 		}
 	}
-	hello.Name = slices.Clone(hello.Name)
-	l.making.Go(func() { // the clock cannot wait for a code
-		if refusal := create(); refusal != nil {
-			l.refuse(c, "", refusal)
-		}
-	})
-	return nil
+	r, refusal := l.create(Actor{Address: arrival.Address}, *arrival.Create)
+	if refusal != nil {
+		return refusal
+	}
+	hello.Token = r.ownership.Load().token[:]
+	return r.admit(p, arrival, hello)
 }
 
 // knows reports whether token is one of this room's.
@@ -108,12 +104,13 @@ func (r *Room) knows(token []byte) (known bool) {
 	return known
 }
 
-func (r *Room) admit(c peer.Conn, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
+func (r *Room) admit(p *peer.Shared, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
 	refusal := room.ErrClosed
 	r.locked(func() {
 		switch {
 		case r.match != nil:
-			refusal = r.match.Admit(c, hello, arrival.Watch, arrival.Create != nil)
+			r.connections.add(p)
+			refusal = r.match.Admit(peer.Conn{Peer: p, Address: arrival.Address}, hello, arrival.Watch, arrival.Create != nil)
 		case r.mirror != nil:
 			refusal = r.mirror.Directions(false)
 		default:

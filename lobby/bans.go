@@ -52,6 +52,10 @@ func (c *call) ban() *protocol.Refusal {
 	if refusal := cmp.Or(unknown, tooLong, unfit); refusal != nil {
 		return refusal
 	}
+	if !who.Present && !who.Address.IsValid() {
+		return protocol.Refuse(protocol.ReasonSettings,
+			"%s left over an hour ago, and the server has forgotten their address.", who.Name)
+	}
 	ban := Banned{
 		Name: who.Name, Address: who.Address, Room: c.code, By: c.by(), ByName: c.actor.Label, Until: until, Reason: reason,
 	}
@@ -96,6 +100,12 @@ func (c *call) unban() *protocol.Refusal {
 		c.done(room.Event{Name: lifted.Name})
 	}
 	return refusal
+}
+
+// banOn returns the refusal of an address that is banned from the server or from the room, or nil.
+func (r *Room) banOn(from netip.Addr) *protocol.Refusal {
+	now := r.lobby.now.get()
+	return cmp.Or(r.lobby.networks.Bans.Check(from, now), r.bans.Check(from, now))
 }
 
 // Bans returns the room's bans to its owner or an operator.

@@ -9,185 +9,203 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/metronome"
-	"sallyport/lobby/internal/peer"
-	"sallyport/lobby/internal/record"
-	"sallyport/lobby/internal/saving"
 	"sallyport/protocol"
 )
 
-// maxCatchUp is how many missed ticks the clock plays in a row. After a longer halt it skips them: a game that stood
-// still for a moment is better than one that races.
-const maxCatchUp = 6
+const (
+	// maxCatchUp is how many missed ticks the clock plays in a row. After a longer halt it skips them: a game that stood
+	// still for a moment is better than one that races.
+	maxCatchUp = 6
+	// roomsPerThread is about half of a tick's time in full rooms.
+	roomsPerThread = 96
 
-// roomsPerThread is about half of a tick's time in full rooms.
-const roomsPerThread = 96
+	// A worker that has been in one room for stuckAfter is replaced. The alarm looks for such workers when a tick is a
+	// whole tick overdue. Ringing sooner would wake a thread on every tick that is merely a little late.
+	stuckAfter, alarmAfter = protocol.TickDuration / 2, 2 * protocol.TickDuration
+	// stalledAfter is how long the clock may play no tick before the server counts as broken.
+	stalledAfter = 3 * time.Second
+)
 
-// lastLinesWait is how long a log that is stuck can keep the server from stopping.
-const lastLinesWait = time.Second
+// A clock steps all quick rooms on one goroutine, with helpers if there are many. If a room holds up one of these
+// workers, the worker is left there, another takes its place in the tick, and the room gets a goroutine of its own.
+type clock struct {
+	*Lobby
+	ctx   context.Context
+	beat  *metronome.Metronome
+	alarm metronome.Alarm
 
-// Step plays one tick in every room, and writes the log and, when it is due, the store. It is for a caller with a clock
-// of its own, in place of Run.
-func (l *Lobby) Step(now time.Time) {
-	l.beginTick(now, now)
-	l.stepRooms(func() time.Duration { return 0 })
-	if l.tick.number%int(saving.CheckpointEvery/protocol.TickDuration) == 0 {
-		l.saver.Checkpoint()
-	}
-	l.log.Drain()
+	// Waking another thread costs more than a few rooms do, so helpers sleep until there is work for them.
+	helpers int
+	wake    chan struct{}
+	busy    sync.WaitGroup
+
+	// The leading worker's own, which it sets before it wakes the helpers.
+	due           time.Time
+	late          time.Duration // when the tick began
+	lost, allLost time.Duration // to skipped ticks: just before this one, and since the start
 }
 
-// Run steps the rooms 60 times a second until ctx ends, or a drain is done. Then it saves them, and tells everybody
-// that the server is stopping.
-func (l *Lobby) Run(ctx context.Context) {
-	stopped, logged := make(chan struct{}), make(chan struct{})
-	go func() {
-		l.log.Run(stopped)
-		close(logged)
-	}()
-	running, stopSaving := context.WithCancel(ctx)
-	var saver sync.WaitGroup
-	saver.Go(func() { l.saver.Run(running) })
-	l.runClock(ctx)
-	l.stop()
-	stopSaving()
-	saver.Wait()
-	close(stopped)
-	select {
-	case <-logged:
-	case <-time.After(lastLinesWait):
-	}
+// A worker is a goroutine of the clock's. Whoever takes the room out of it, itself or the alarm, goes on with the tick.
+type worker struct {
+	room  atomic.Pointer[Room]
+	since atomic.Int64 // when it entered the room, after the lobby's start
 }
 
 func (l *Lobby) runClock(ctx context.Context) {
-	beat := metronome.New(protocol.TickDuration)
-	defer beat.Stop()
-	var due time.Time
-	var lost, allLost time.Duration // to skipped ticks: just before this one, and since the start
-	lag := func() time.Duration { return lost + time.Since(due) }
-
-	// Waking another thread costs more than a few rooms do, so helpers sleep until there is work for them.
-	var busy sync.WaitGroup
-	wake, helpers := make(chan struct{}), runtime.GOMAXPROCS(0)-1
-	defer close(wake)
-	for range helpers {
-		go func() {
-			for range wake {
-				l.stepRooms(lag)
-				busy.Done()
-			}
-		}()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	c := &clock{
+		Lobby: l, ctx: ctx, beat: metronome.New(protocol.TickDuration), alarm: metronome.NewAlarm(alarmAfter, stuckAfter),
+		helpers: runtime.GOMAXPROCS(0) - 1, wake: make(chan struct{}),
 	}
-
-	for ctx.Err() == nil && !l.drained(l.tick.now) {
-		var skipped int
-		due, skipped = beat.Wait(maxCatchUp)
-		if skipped > 0 {
-			l.log.Log(time.Now(), slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
-			l.skippedTicks.Add(int64(skipped))
+	defer c.beat.Stop()
+	defer close(c.wake)
+	workers := make([]*worker, 1+c.helpers)
+	start := func(i int, inTick bool) {
+		workers[i] = new(worker)
+		if i == 0 {
+			go c.lead(workers[i], inTick)
+		} else {
+			go c.help(workers[i], inTick)
 		}
-		lost = time.Duration(skipped) * protocol.TickDuration
-		allLost += lost
-		now := time.Now()
-		late := lost + now.Sub(due)
-		l.beginTick(now, due.Add(-allLost))
-		for range min(len(l.tick.rooms)/roomsPerThread, helpers) {
-			busy.Add(1)
-			wake <- struct{}{}
-		}
-		l.stepRooms(lag)
-		busy.Wait()
-		took := lag() - late
-		l.load.observe(took)
-		l.between.ended.Store(int64(time.Since(l.started)))
-		l.between.due.Store(int64(due.Sub(l.started)))
-		if l.config.OnTick != nil {
-			l.config.OnTick(late, took)
+	}
+	for i := range workers {
+		start(i, false)
+	}
+	for c.alarm.Wait() {
+		for i, w := range workers {
+			r := w.room.Load()
+			stuck := r != nil && time.Since(l.started)-time.Duration(w.since.Load()) >= stuckAfter
+			if stuck && w.room.CompareAndSwap(r, nil) {
+				r.stepApart(ctx)
+				start(i, true)
+			}
 		}
 	}
 }
 
-// A tick is the work in hand. The clock sets it up, and then it and its helpers take rooms until none is left.
+// lead plays ticks until it is time to stop, or the worker has been replaced.
+func (c *clock) lead(w *worker, inTick bool) {
+	for ; inTick || c.ctx.Err() == nil && !c.drained(c.tick.now); inTick = false {
+		if !inTick {
+			c.awaitTick()
+		}
+		if c.stepRooms(w) {
+			return
+		}
+		c.busy.Wait()
+		c.endTick()
+	}
+	c.alarm.Stop()
+}
+
+func (c *clock) help(w *worker, inTick bool) {
+	for ; ; inTick = false {
+		if !inTick {
+			_, inTick = <-c.wake
+		}
+		if !inTick || c.stepRooms(w) {
+			return
+		}
+		c.busy.Done()
+	}
+}
+
+func (c *clock) awaitTick() {
+	var skipped int
+	c.due, skipped = c.beat.Wait(maxCatchUp)
+	c.alarm.Postpone()
+	if skipped > 0 {
+		c.log.Log(time.Now(), slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
+		c.skippedTicks.Add(int64(skipped))
+	}
+	c.lost = time.Duration(skipped) * protocol.TickDuration
+	c.allLost += c.lost
+	now, helpers := time.Now(), min(int(c.tick.stepped.Load())/roomsPerThread, c.helpers)
+	c.late = c.lost + now.Sub(c.due)
+	c.beginTick(now, c.due.Add(-c.allLost))
+	c.busy.Add(helpers)
+	for range helpers {
+		c.wake <- struct{}{}
+	}
+}
+
+func (c *clock) endTick() {
+	took := c.lost + time.Since(c.due) - c.late
+	c.load.observe(took)
+	c.between.ended.Store(int64(time.Since(c.started)))
+	c.between.due.Store(int64(c.due.Sub(c.started)))
+	if c.config.OnTick != nil {
+		c.config.OnTick(c.late, took)
+	}
+}
+
+// stepRooms steps rooms until all have been taken, or the worker has been replaced.
+func (c *clock) stepRooms(w *worker) (replaced bool) {
+	number, due, now := c.tick.number, c.due.Sub(c.started)-c.lost, time.Since(c.started)
+	for r := c.takeRoom(); r != nil; r = c.takeRoom() {
+		began := now
+		w.since.Store(int64(began))
+		w.room.Store(r)
+		r.step(number)
+		if !w.room.CompareAndSwap(r, nil) {
+			return true
+		}
+		now = time.Since(c.started)
+		r.observeLag(now - due)
+		if r.pace.tooSlow(now - began) {
+			r.stepApart(c.ctx)
+		}
+	}
+	return false
+}
+
+// A tick is the work in hand. The clock sets it up, and then its workers take rooms until none is left.
 type tick struct {
-	number       int
-	now, running time.Time
-	rooms        []*Room
-	taken        atomic.Int64
+	number         int
+	now            time.Time
+	rooms          []*Room
+	taken, stepped atomic.Int64
 }
 
 func (l *Lobby) beginTick(now, running time.Time) {
 	l.now.set(now, running)
 	l.pending.Step(running)
 	l.recordRefusals(now)
-	l.tick.number, l.tick.now, l.tick.running, l.tick.rooms = l.tick.number+1, now, running, *l.rooms.Load()
+	if l.tick.number%int(saveAllEvery/protocol.TickDuration) == 0 {
+		l.markAllRooms()
+	}
+	l.tick.number, l.tick.now, l.tick.rooms = l.tick.number+1, now, *l.rooms.Load()
 	l.tick.taken.Store(0)
+	l.tick.stepped.Store(0)
 }
 
-// stepRooms steps rooms until all have been taken. lag says how long ago the tick was due.
-func (l *Lobby) stepRooms(lag func() time.Duration) {
+// takeRoom returns the next room that the caller is to step in this tick, or nil if none is left.
+func (l *Lobby) takeRoom() *Room {
 	for t := &l.tick; ; {
 		i := int(t.taken.Add(1)) - 1
 		if i >= len(t.rooms) {
-			return
+			return nil
 		}
-		// Every other room starts on an odd tick, so that half of them send their snapshots on each.
 		r := t.rooms[i]
-		r.started = r.started || (t.number+r.serial)%2 == 1
-		if !r.started {
-			continue
-		}
-		r.step(t.now, t.running)
-		switch status := r.Status(); {
-		case status.Closed:
+		switch resting, apart := r.resting.Load(), r.pace.apart.Load(); {
+		case resting && !r.agesOn(t.number):
+		case apart != nil:
+			apart.offer(t.number, t.now)
+		case r.Status().Closed:
 			l.forget(r)
-		case status.Node == "":
-			r.lag.observe(lag())
+		case resting:
+			return r
+		// Every other room waits for an odd tick to begin, so that half of them send their snapshots on each.
+		case (t.number+r.serial+r.steps)%2 == 1:
+			t.stepped.Add(1)
+			return r
 		}
 	}
 }
 
-func (l *Lobby) stop() {
-	l.mu.Lock()
-	l.stopped = true
-	l.mu.Unlock()
-	l.pending.Close()
-	l.making.Wait()
-	l.saver.Close(func() Records {
-		records := Records{}
-		for _, r := range *l.rooms.Load() {
-			r.locked(func() {
-				if r.here != nil {
-					records[r.code] = record.Encode(r.capture())
-				}
-				r.close(peer.ErrStopping)
-			})
-		}
-		return records
-	})
-	l.viewers.Close()
-}
-
-// latestTick is the time of the latest tick, for what happens between two.
-type latestTick struct {
-	mu sync.Mutex
-	// now is for dates. running is for every wait and time-out: it leaves out the ticks that were skipped, so that the
-	// time in which the machine was suspended counts against nobody.
-	now, running time.Time
-}
-
-func (t *latestTick) set(now, running time.Time) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.now, t.running = now, running
-}
-
-func (t *latestTick) get() time.Time {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.now
-}
-
-func (t *latestTick) getRunning() time.Time {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.running
+// Stalled reports whether Run has played no tick for some seconds, so that every room stands still.
+func (l *Lobby) Stalled() bool {
+	ended := time.Duration(l.between.ended.Load())
+	return ended != 0 && time.Since(l.started)-ended >= stalledAfter
 }

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 // A Tail is one reader's place among the events of a room, or of the server. It holds nothing that needs closing.
 type Tail struct {
+	lobby   *Lobby
 	feed    *ring.Ring[Event]
 	cursor  int
 	started bool
@@ -25,7 +27,7 @@ func (l *Lobby) Tail(by Actor) (*Tail, error) {
 	if !by.Operator {
 		return nil, errNotOperator
 	}
-	return &Tail{feed: l.feed, by: by}, nil
+	return &Tail{lobby: l, feed: l.feed, by: by}, nil
 }
 
 // Tail returns the room's events to its owner or an operator.
@@ -33,7 +35,7 @@ func (r *Room) Tail(by Actor) (*Tail, error) {
 	if refusal := r.demandOwner(by); refusal != nil {
 		return nil, refusal
 	}
-	return &Tail{feed: r.feed, room: r, by: by}, nil
+	return &Tail{lobby: r.lobby, feed: r.feed, room: r, by: by}, nil
 }
 
 // Revoked reports whether the reader has lost the right to the room, because its host token was replaced.
@@ -48,12 +50,23 @@ func (t *Tail) Events() (events []Event, missed int) {
 	events, next := t.feed.Since(t.cursor)
 	if t.started {
 		missed = next - t.cursor - len(events)
+	} else {
+		events = slices.DeleteFunc(events, t.lobby.isChatOfClosedRoom)
 	}
 	t.cursor, t.started = next, true
 	for i := range events {
 		events[i] = events[i].shownTo(t.by)
 	}
 	return events, missed
+}
+
+// isChatOfClosedRoom reports whether an event is what was said in a room, and has ended with that room.
+func (l *Lobby) isChatOfClosedRoom(e Event) bool {
+	if e.Type != "chat" && e.Type != string(Say) {
+		return false
+	}
+	r := l.room(e.Room)
+	return r == nil || r.madeAt.After(e.Time) // codes are used again
 }
 
 // Skip passes over the recent past, but for a room's last event.
@@ -80,6 +93,42 @@ type consoleCount struct {
 	until time.Time // when another node's count is out of date
 }
 
+// consoleCounts are a room's, of all nodes. They have a lock of their own, so that no game holds up a node's news.
+type consoleCounts struct {
+	mu     sync.Mutex
+	here   consoleCount
+	remote map[string]consoleCount
+}
+
+func (c *consoleCounts) count(now time.Time) (here, everywhere consoleCount) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	everywhere = c.here
+	for _, count := range c.remote {
+		if now.Before(count.until) {
+			everywhere.All, everywhere.Owners = everywhere.All+count.All, everywhere.Owners+count.Owners
+		}
+	}
+	return c.here, everywhere
+}
+
+func (c *consoleCounts) addHere(all, owners int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.here.All, c.here.Owners = c.here.All+all, c.here.Owners+owners
+}
+
+func (c *consoleCounts) setRemote(node string, count consoleCount, now time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.remote == nil {
+		c.remote = map[string]consoleCount{}
+	}
+	maps.DeleteFunc(c.remote, func(_ string, known consoleCount) bool { return !now.Before(known.until) })
+	count.until = now.Add(consolesLast)
+	c.remote[node] = count
+}
+
 // Attend opens the room for by, who must Close it again.
 func (r *Room) Attend(by Actor) (*Console, error) {
 	tail, err := r.Tail(by)
@@ -97,13 +146,14 @@ func (r *Room) Attend(by Actor) (*Console, error) {
 }
 
 func (r *Room) countConsoles(all, owners int) (open bool) {
-	r.locked(func() {
-		r.consoles.All += all
-		r.consoles.Owners += owners
-		open = true
+	r.consoles.addHere(all, owners)
+	r.ifHere(func(kind room.Kind) {
+		if owners > 0 {
+			r.shell().Used()
+		}
+		kind.Publish()
 	})
-	r.ifHere(room.Kind.Publish)
-	return open
+	return !r.Status().Closed
 }
 
 // HostToken returns the room's secret. The open match has none.

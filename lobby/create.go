@@ -3,7 +3,7 @@ package lobby
 import (
 	"cmp"
 	"errors"
-	"time"
+	"maps"
 
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/peer"
@@ -11,9 +11,6 @@ import (
 	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
 )
-
-// firstPlayerWait is how long a room made over SSH waits for one: time to pass the link around.
-const firstPlayerWait = 15 * time.Minute
 
 var errHostsOnly = protocol.Refuse(protocol.ReasonForbidden,
 	"On this server, rooms are made over SSH by the hosts that it lists.")
@@ -29,7 +26,7 @@ func created(status *Status, token string) *Created {
 	return &Created{status, token, hostLink(status.Invite, token)}
 }
 
-// Create makes a private room that by owns. It waits a while for its first player.
+// Create makes a private room that by owns.
 func (l *Lobby) Create(by Actor, asked Settings) (*Created, error) {
 	if node, elsewhere := l.betterPlace(); elsewhere {
 		a := l.ask(node.ID, request{By: by, Create: &asked})
@@ -47,7 +44,7 @@ func (l *Lobby) Create(by Actor, asked Settings) (*Created, error) {
 }
 
 func (l *Lobby) createByCommand(by Actor, asked Settings) (*Room, *protocol.Refusal) {
-	r, refusal := l.create(by, asked, firstPlayerWait)
+	r, refusal := l.create(by, asked)
 	if refusal == nil {
 		l.saver.Save()
 	} else if l.remedyOf(refusal) != "" { // a mistyped setting turns nobody away
@@ -81,67 +78,65 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 	}
 	r := l.newOwnedRoom(secrets.NormalizeCode(code), Actor{})
 	r.invite = invite
-	if refusal := r.setKind(func() { r.holdMatch(asked, resolved, 0) }); refusal != nil {
+	if refusal := r.startMatch(asked, resolved); refusal != nil {
 		return nil, refusal
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	l.add(r)
 	return created(r.Status(), r.hostToken()), nil
 }
 
-func (l *Lobby) create(by Actor, asked Settings, emptyTimeout time.Duration) (*Room, *protocol.Refusal) {
-	modes := l.modes.Load()
-	resolved, unusable := settings.Resolve(asked, *modes)
-	if refusal := cmp.Or(l.mayCreate(by, asked), unusable); refusal != nil {
-		return nil, refusal
+// startOpenMatch lists a new open match, which keeps some bans.
+func (l *Lobby) startOpenMatch(kept []Banned) *protocol.Refusal {
+	r := l.newOwnedRoom(OpenCode, Actor{})
+	r.bans.Set(kept)
+	resolved, refusal := settings.Resolve(*l.config.Open, l.Modes())
+	if refusal == nil {
+		refusal = r.startMatch(*l.config.Open, resolved)
 	}
-	return l.makeRoom(by, func(r *Room) {
-		r.holdMatch(asked, resolved, emptyTimeout)
-		if latest := l.modes.Load(); latest != modes { // a Reload has come meanwhile, and reached only the listed rooms
-			r.match.SetModes(*latest)
-		}
-	})
+	if refusal == nil {
+		l.add(r)
+	}
+	return refusal
 }
 
-// makeRoom lists a new private room, if the limits allow. hold gives it its kind.
-func (l *Lobby) makeRoom(by Actor, hold func(*Room)) (*Room, *protocol.Refusal) {
+func (l *Lobby) create(by Actor, asked Settings) (*Room, *protocol.Refusal) {
+	resolved, unusable := settings.Resolve(asked, l.Modes())
+	if refusal := cmp.Or(l.mayCreate(by, asked), unusable, l.hung.bars(resolved.Values.Mode)); refusal != nil {
+		return nil, refusal
+	}
+	return l.makeRoom(by, func(r *Room) *protocol.Refusal { return r.startMatch(asked, resolved) })
+}
+
+// makeRoom lists a new private room, if the limits allow, or an empty room gives way. start gives it its kind.
+func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, *protocol.Refusal) {
 	if refusal := l.spendAction(by); refusal != nil {
 		return nil, refusal
 	}
-	code, refusal := l.reserve(by)
+	var gaveWay []string
+	code, refusal := l.reserve(by, nil)
+	for refusal != nil && refusal.Reason == protocol.ReasonRoomLimit {
+		closed := l.makeSpace(address.Key(by.Address), refusal != l.errNoMoreRooms)
+		if closed == "" {
+			break
+		}
+		gaveWay = append(gaveWay, closed)
+		code, refusal = l.reserve(by, gaveWay)
+	}
 	if refusal != nil {
 		return nil, refusal
 	}
-	r, refusal := l.listRoom(code, by, hold)
-	if d, ok := l.config.Directory.(interface{ Release(code string) }); ok && refusal != nil {
+	defer l.unreserve(code)
+	r := l.newOwnedRoom(code, by)
+	refusal = start(r)
+	if refusal == nil && l.add(r) {
+		return r, nil
+	}
+	refusal = cmp.Or(refusal, peer.ErrStopping)
+	r.locked(func() { r.close(refusal) })
+	if d, ok := l.config.Directory.(interface{ Release(code string) }); ok {
 		d.Release(code)
 	}
-	return r, refusal
-}
-
-// listRoom is makeRoom once the Directory, if there is one, has given a code.
-func (l *Lobby) listRoom(code string, by Actor, hold func(*Room)) (*Room, *protocol.Refusal) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.stopped {
-		return nil, peer.ErrStopping
-	}
-	if code == "" {
-		rooms, fromAddress := l.count(by)
-		if refusal := l.checkLimits(by, rooms, fromAddress); refusal != nil {
-			return nil, refusal
-		}
-		for code == "" || l.room(code) != nil {
-			code = l.secrets.Code()
-		}
-	}
-	r := l.newOwnedRoom(code, by)
-	if refusal := r.setKind(func() { hold(r) }); refusal != nil {
-		return nil, refusal
-	}
-	l.add(r)
-	return r, nil
+	return nil, refusal
 }
 
 func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
@@ -158,32 +153,57 @@ func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
 	return l.networks.Bans.Check(by.Address, l.now.get())
 }
 
-// reserve gets a code from the Directory, if there is one.
-func (l *Lobby) reserve(by Actor) (code string, refusal *protocol.Refusal) {
+// reserve takes a code for a new room of by's, if the limits allow. The rooms that gave way for it do not count,
+// although a Directory may not have heard of that yet.
+func (l *Lobby) reserve(by Actor, gaveWay []string) (code string, refusal *protocol.Refusal) {
+	if l.config.Directory == nil {
+		return l.reserveHere(by)
+	}
 	err := ErrCodeTaken
-	for l.config.Directory != nil && errors.Is(err, ErrCodeTaken) {
+	for errors.Is(err, ErrCodeTaken) {
 		code = l.secrets.Code()
-		err = l.config.Directory.Reserve(code, address.Key(by.Address), func(rooms, fromAddress int) error {
+		err = l.config.Directory.Reserve(code, address.Key(by.Address), gaveWay, func(rooms, fromAddress int) error {
 			return asError(l.checkLimits(by, rooms, fromAddress))
 		})
 	}
-	if code != "" && err != nil {
+	if err != nil {
 		return "", unavailable(err)
 	}
 	return code, nil
 }
 
-// count counts private rooms: all, and those made from by's address.
-func (l *Lobby) count(by Actor) (rooms, fromAddress int) {
+func (l *Lobby) reserveHere(by Actor) (code string, refusal *protocol.Refusal) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	from, madeFrom := address.Key(by.Address), maps.Clone(l.reserved)
 	for _, r := range *l.rooms.Load() {
 		if r.private() && !r.Status().Closed {
-			rooms++
-			if r.madeFrom == address.Key(by.Address) {
-				fromAddress++
-			}
+			madeFrom[r.code] = r.madeFrom
 		}
 	}
-	return rooms, fromAddress
+	fromAddress := 0
+	for _, other := range madeFrom {
+		if other == from {
+			fromAddress++
+		}
+	}
+	if refusal := l.checkLimits(by, len(madeFrom), fromAddress); refusal != nil {
+		return "", refusal
+	}
+	for {
+		code = l.secrets.Code()
+		_, taken := madeFrom[code]
+		if _, kept := l.suspended[code]; !taken && !kept {
+			l.reserved[code] = from
+			return code, nil
+		}
+	}
+}
+
+func (l *Lobby) unreserve(code string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.reserved, code)
 }
 
 func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal {
@@ -192,7 +212,7 @@ func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal 
 		return l.errNoMoreRooms
 	case fromAddress >= l.config.RoomsPerAddress && !by.Operator && !l.Allows(by.Address):
 		return protocol.Refuse(protocol.ReasonRoomLimit,
-			"Your address has as many rooms as it may (%d). Use one of those, or wait until one closes.",
+			"Your address has as many rooms as it may (%d). Use one of those, or leave one empty for a minute.",
 			l.config.RoomsPerAddress)
 	}
 	return nil

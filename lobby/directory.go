@@ -14,8 +14,8 @@ import (
 // Reserve, Look and Ask can block, and are never called under a lock or in a tick.
 type Directory interface {
 	// Reserve takes a code for a room that is to run here, or fails with ErrCodeTaken. It gives the code up again if
-	// allow refuses, which is told how many rooms there were before this one.
-	Reserve(code string, from netip.Prefix, allow func(rooms, fromAddress int) error) error
+	// allow refuses, which is told how many rooms there were before this one, apart from some that are gone.
+	Reserve(code string, from netip.Prefix, gone []string, allow func(rooms, fromAddress int) error) error
 	// Look brings what the lobby knows of a code up to date.
 	Look(code string) error
 	// Ask passes a request to a node's Member.Serve, and returns the answer.

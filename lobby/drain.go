@@ -23,7 +23,8 @@ var errDraining = protocol.Refuse(protocol.ReasonStopping,
 type drain struct{ from, until time.Time }
 
 // Drain starts no more rooms or matches, and tells the players. Run returns when the running matches have ended, or
-// after within (by default DefaultDrainTime). Calling it again sets another deadline, which it returns.
+// after within (by default DefaultDrainTime), but not while saves fail. Calling it again sets another deadline, which
+// it returns.
 func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 	switch {
 	case !by.Operator:
@@ -31,6 +32,11 @@ func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 	case within < 0 || within > maxDrainTime:
 		return time.Time{}, protocol.Refuse(protocol.ReasonSettings,
 			"A drain lasts for more than no time, and at most a day.")
+	}
+	l.Member().Save()
+	if trouble := l.SaveTrouble(); trouble != "" {
+		return time.Time{}, protocol.Refuse(protocol.ReasonUnavailable,
+			"Stopping would lose the latest changes, since nothing is being saved: %s. Mend that first.", trouble)
 	}
 	within = cmp.Or(within, DefaultDrainTime)
 	now := l.now.get()
@@ -79,7 +85,7 @@ func (l *Lobby) Draining() time.Time {
 
 func (l *Lobby) drained(now time.Time) bool {
 	d := l.drain.Load()
-	return d != nil && now.Sub(d.from) >= minDrainTime &&
+	return d != nil && now.Sub(d.from) >= minDrainTime && l.SaveTrouble() == "" &&
 		(!now.Before(d.until) || !slices.ContainsFunc(*l.rooms.Load(), func(r *Room) bool {
 			return r.Status().Node == "" && r.Status().Running()
 		}))

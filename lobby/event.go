@@ -194,6 +194,9 @@ func (l *Lobby) recordBy(by Actor, e Event) {
 
 // record puts e in the room's feed, and in the server's.
 func (r *Room) record(e Event) {
+	if r.Status().Closed { // a game may go on for a moment, and nothing follows a room's last event
+		return
+	}
 	e.Time, e.Room = r.now, r.code
 	r.feed.Add(e)
 	r.lobby.record(e)

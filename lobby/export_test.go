@@ -3,7 +3,10 @@ package lobby
 import "time"
 
 // StepAfterHalt is Step for a clock that has skipped ticks for a while, in all.
-func (l *Lobby) StepAfterHalt(now time.Time, skipped time.Duration) {
-	l.beginTick(now, now.Add(-skipped))
-	l.stepRooms(func() time.Duration { return 0 })
-}
+func (l *Lobby) StepAfterHalt(now time.Time, skipped time.Duration) { l.stepAt(now, now.Add(-skipped)) }
+
+// Drained reports whether Run would stop now.
+func (l *Lobby) Drained() bool { return l.drained(l.now.get()) }
+
+// Apart reports whether the room is stepped on a goroutine of its own.
+func (r *Room) Apart() bool { return r.pace.apart.Load() != nil }

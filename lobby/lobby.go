@@ -78,7 +78,7 @@ type Lobby struct {
 	viewers  *viewers.Viewers
 
 	budgets      addressBudgets
-	closedRelays *ring.Ring[Event] // the last event of each
+	closedRooms  *ring.Ring[Event] // the last event of each
 	guesses      limits.Guesses
 	historyReads limits.Rate
 	refusals     limits.Tally
@@ -90,22 +90,27 @@ type Lobby struct {
 	skippedTicks atomic.Int64
 	reports      atomic.Int64 // the serial of the latest to the other nodes
 
-	rooms  atomic.Pointer[[]*Room] // the open match, then by age; never changed in place, so a tick needs no lock
-	making sync.WaitGroup          // of the clients who wait for a Directory to give their new room a code
+	rooms     atomic.Pointer[[]*Room]  // the open match, then by age; never changed in place, so a tick needs no lock
+	suspended map[string]suspendedRoom // by code; fixed once the lobby is made
+	hung      hungGames
+
+	// offClock runs what the clock must not wait for, such as a game's code. Run has it start a goroutine.
+	offClock func(func())
+	errands  sync.WaitGroup // those goroutines
 
 	// Locks are taken in this order, and each may be left out:
 	//
 	//  1. the turn of BetweenTicks; the saver's, which is held through a save
 	//  2. the Store's and the Directory's own, under which a Directory may call a Member
-	//  3. mu
-	//  4. one Room's mu
-	//  5. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
+	//  3. mu, or one Room's lock, but never both: a game may hang under a room's lock
+	//  4. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
 	//
 	// Only the first two are held while waiting for the disk or the network.
-	mu      sync.Mutex // held to replace rooms
-	made    int
-	gauges  []func() Limit
-	stopped bool
+	mu       sync.Mutex // held to replace rooms
+	made     int
+	reserved map[string]netip.Prefix // the codes of the rooms that are being made, and where from
+	gauges   []func() Limit
+	stopped  bool
 }
 
 // New returns a lobby whose time starts at now, with the rooms that its Store has. An error is a *protocol.Refusal if
@@ -118,8 +123,7 @@ func New(config Config, now time.Time) (*Lobby, error) {
 	if config.Modes, err = settings.Complete(config.Modes); err != nil {
 		return nil, err
 	}
-	open, refusal := settings.Resolve(*cmp.Or(config.Open, &Settings{}), config.Modes)
-	if refusal != nil {
+	if _, refusal := settings.Resolve(*cmp.Or(config.Open, &Settings{}), config.Modes); refusal != nil {
 		return nil, refusal
 	}
 	l := assemble(config, now)
@@ -127,12 +131,10 @@ func New(config Config, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	if config.Open != nil && l.room(OpenCode) == nil && config.Directory == nil {
-		r := l.newOwnedRoom(OpenCode, Actor{})
-		if refusal := r.setKind(func() { r.holdMatch(*config.Open, open, 0) }); refusal != nil {
+		if refusal := l.startOpenMatch(nil); refusal != nil {
 			l.log.Drain()
 			return nil, refusal
 		}
-		l.add(r)
 	}
 	l.saver.Save() // the host tokens that were made for restored rooms
 	return l, nil
@@ -143,8 +145,9 @@ func assemble(config Config, now time.Time) *Lobby {
 	l := &Lobby{
 		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
 		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
-		closedRelays: ring.New[Event](maxClosedRelays), reloads: saving.NewGate(1),
+		closedRooms: ring.New[Event](maxClosedRooms), reloads: saving.NewGate(1), offClock: func(f func()) { f() },
 	}
+	l.reserved, l.suspended = map[string]netip.Prefix{}, map[string]suspendedRoom{}
 	l.modes.Store(&config.Modes)
 	l.errNoMoreRooms = protocol.Refuse(protocol.ReasonRoomLimit,
 		"This server has as many rooms as it allows (%d). Try again later.", config.MaxRooms)

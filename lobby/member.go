@@ -28,24 +28,25 @@ func (m *Member) Load() Load {
 	return load
 }
 
+// Stalled is Lobby.Stalled.
+func (m *Member) Stalled() bool { return (*Lobby)(m).Stalled() }
+
 // Has reports whether the lobby knows a room.
 func (m *Member) Has(code string) bool { return (*Lobby)(m).room(code) != nil }
 
 // Save returns once the store has every room as it is now, or has failed to take them.
 func (m *Member) Save() {
-	for _, r := range *m.rooms.Load() {
-		m.saver.Progressed(r.code)
-	}
+	(*Lobby)(m).markAllRooms()
 	m.saver.Checkpoint()
 }
 
-// CanRun reports whether this lobby's flags allow a room. A nil record stands for a new open match.
+// CanRun reports whether this lobby's flags and modes allow a room. A nil record stands for a new open match.
 func (m *Member) CanRun(code string, encoded []byte) bool {
 	if encoded == nil {
-		return code == OpenCode && m.config.Open != nil
+		return (*Lobby)(m).whyNotRun(code, &record.Room{Match: &record.Checkpoint{}}) == "" && code == OpenCode
 	}
 	stored, err := record.DecodeRoom(encoded)
-	return err == nil && (*Lobby)(m).allows(code, stored)
+	return err == nil && (*Lobby)(m).whyNotRun(code, stored) == ""
 }
 
 // Run makes a room run here, from its record. It must be one that the lobby CanRun.
@@ -75,8 +76,6 @@ func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
 	if r != nil { // it has closed unnoticed, and its code is another's now
 		r.locked(func() { r.close(room.ErrClosed) })
 	}
-	l.mu.Lock() // from before the room reads the modes, so that no Reload misses it
-	defer l.mu.Unlock()
 	r = l.newRoom(code, stored)
 	if r.setKind(func() { change(r) }) == nil {
 		l.add(r)

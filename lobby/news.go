@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"encoding/json"
-	"maps"
 	"reflect"
 	"time"
 
@@ -85,7 +84,7 @@ func (c *Crier) News() (messages [][]byte) {
 			c.told[r] = new(told)
 		}
 		n := news{Code: r.code}
-		r.locked(func() { c.told[r].update(r, &n) })
+		c.told[r].update(r, &n)
 		if n.Report != nil || n.Sketch != nil || n.Consoles != nil {
 			messages = append(messages, record.Encode(n))
 		}
@@ -95,19 +94,23 @@ func (c *Crier) News() (messages [][]byte) {
 
 // update adds to n what has changed, or is due to be said again.
 func (t *told) update(r *Room, n *news) {
-	due, here := r.now.Sub(t.at) >= repeatEvery, r.consoles
-	if r.mirror != nil {
+	now, status := r.lobby.now.get(), r.Status()
+	due := now.Sub(t.at) >= repeatEvery
+	here, everywhere := r.consoles.count(now)
+	if status.Closed {
+		return
+	}
+	if status.Node != "" {
 		if here != t.consoles || due && here.All > 0 {
-			n.Consoles, t.consoles, t.at = &here, here, r.now
+			n.Consoles, t.consoles, t.at = &here, here, now
 		}
 		return
 	}
-	if due || r.Status() != t.status {
+	if due || status != t.status {
 		n.Report = r.report()
-		t.status, t.at = n.Report.Status, r.now
+		t.status, t.at = n.Report.Status, now
 	}
-	everywhere, _ := r.shell().Consoles()
-	if sketch := r.sketch.Load(); sketch != t.sketch && everywhere > here.All {
+	if sketch := r.sketch.Load(); sketch != t.sketch && everywhere.All > here.All {
 		ground := *sketch.Ground
 		ground.Source = "" // drawing does not need it, and it can be large
 		n.Sketch, t.sketch = &Sketch{Ground: &ground, Marks: sketch.Marks}, sketch
@@ -133,20 +136,25 @@ func (m *Member) Hear(node string, message []byte) {
 	if r == nil {
 		return
 	}
-	r.locked(func() {
-		if r.mirror != nil {
-			r.hearAsMirror(node, &n)
-			return
-		}
-		for _, e := range n.Events {
-			if e.Type == "refuse" { // at another node's door
-				r.feed.Add(e)
+	if r.Status().Node != "" {
+		r.locked(func() {
+			if r.mirror != nil {
+				r.hearAsMirror(node, &n)
 			}
+		})
+		return
+	}
+	for _, e := range n.Events {
+		if e.Type == "refuse" { // at another node's door
+			r.feed.Add(e)
 		}
-		if n.Consoles != nil {
-			r.countRemoteConsoles(node, *n.Consoles)
+	}
+	if n.Consoles != nil {
+		r.consoles.setRemote(node, *n.Consoles, l.now.get())
+		if r.resting.Load() { // any other room publishes at its next step, and may be slow to give up its lock
+			r.ifHere(room.Kind.Publish)
 		}
-	})
+	}
 }
 
 func (r *Room) hearAsMirror(node string, n *news) {
@@ -165,16 +173,6 @@ func (r *Room) hearAsMirror(node string, n *news) {
 		}
 		r.sketch.Store(n.Sketch)
 	}
-}
-
-func (r *Room) countRemoteConsoles(node string, count consoleCount) {
-	if r.remoteConsoles == nil {
-		r.remoteConsoles = map[string]consoleCount{}
-	}
-	maps.DeleteFunc(r.remoteConsoles, func(_ string, known consoleCount) bool { return !r.now.Before(known.until) })
-	count.until = r.now.Add(consolesLast)
-	r.remoteConsoles[node] = count
-	r.here.Publish()
 }
 
 func (l *Lobby) takeReport(node string, report *report) {

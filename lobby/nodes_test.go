@@ -34,7 +34,7 @@ type side struct {
 	isFar bool
 }
 
-func (side) Reserve(string, netip.Prefix, func(int, int) error) error { return nil }
+func (side) Reserve(string, netip.Prefix, []string, func(int, int) error) error { return nil }
 
 func (s side) Nodes() []lobby.Node { return []lobby.Node{s.Place()} }
 func (s side) Place() lobby.Node   { return lobby.Node{ID: "far", URL: "http://far", Here: s.isFar} }

@@ -58,18 +58,21 @@ func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 		l.log.Log(l.now.get(), slog.LevelWarn, "the arenas stay as they were", "by", by.name(), "error", err)
 		return Reloaded{}, protocol.Refuse(protocol.ReasonSettings, "Nothing has changed: %v", err)
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	found := compareArenas(*l.modes.Swap(&modes), modes)
 	for _, r := range *l.rooms.Load() {
-		r.locked(func() {
-			if r.match != nil {
-				r.match.SetModes(modes)
-			}
-		})
+		r.followModes()
 	}
 	l.recordBy(by, Event{Type: "reload", Text: found.String()})
 	return found, nil
+}
+
+// followModes gives the room the modes that the lobby has now.
+func (r *Room) followModes() {
+	r.locked(func() {
+		if r.match != nil {
+			r.match.SetModes(r.lobby.Modes())
+		}
+	})
 }
 
 func compareArenas(before, after []match.Mode) Reloaded {
@@ -131,6 +134,10 @@ func (l *Lobby) Backup(by Actor, w io.Writer) error {
 		return protocol.Refuse(protocol.ReasonForbidden, "This server has no data directory to back up.")
 	}
 	l.Member().Save()
+	if trouble := l.SaveTrouble(); trouble != "" {
+		return protocol.Refuse(protocol.ReasonUnavailable,
+			"A backup would lack the latest changes, since nothing is being saved: %s.", trouble)
+	}
 	if err := l.config.Backup(w); err != nil {
 		return protocol.Refuse(protocol.ReasonUnavailable, "The backup is incomplete: %v.", err)
 	}

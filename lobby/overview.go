@@ -167,4 +167,10 @@ func (m *lagMeter) observe(lag time.Duration) {
 	m.worst[0], m.ticks = 0, 0
 }
 
+func (m *lagMeter) reset() {
+	m.last.Store(0)
+	m.behind.Store(0)
+	m.worst, m.ticks = [lagSeconds]time.Duration{}, 0
+}
+
 func (m *lagMeter) behindMs() int { return int(time.Duration(m.behind.Load()).Milliseconds()) }

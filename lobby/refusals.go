@@ -112,7 +112,7 @@ func (l *Lobby) recordRefusals(now time.Time) {
 			From: g.From,
 		}
 		if r := l.room(g.Room); r != nil && g.Room != "" {
-			r.locked(func() { r.feed.Add(e) })
+			r.feed.Add(e)
 		}
 		l.feed.Add(e)
 		l.noteCrowding(e)

@@ -32,9 +32,11 @@ func (l *Lobby) seatHost(host *relayroom.End, by Actor) *protocol.Refusal {
 	if refusal := l.mayCreate(by, Settings{}); refusal != nil {
 		return refusal
 	}
-	_, refusal := l.makeRoom(by, func(r *Room) {
-		r.holdRelay(nil)
-		r.relay.Seat(host, relay.Room{Code: r.code, Token: r.hostToken()})
+	_, refusal := l.makeRoom(by, func(r *Room) *protocol.Refusal {
+		return r.setKind(func() {
+			r.holdRelay(nil)
+			r.relay.Seat(host, relay.Room{Code: r.code, Token: r.hostToken()})
+		})
 	})
 	return refusal
 }

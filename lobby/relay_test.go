@@ -244,15 +244,15 @@ func TestWhoeverIsTooSlowIsCutOff(t *testing.T) {
 	wantRefusal(t, "its guest", bo.why, protocol.ReasonSilent)
 }
 
-func TestAHostHasAMinuteToComeBack(t *testing.T) {
+func TestAHostHasADayToComeBack(t *testing.T) {
 	w := relayWorld(t)
 	first := w.host(owner.Address, "")
 	room, ann := w.find(first.Code), w.guest(first.from(stranger))
 	first.Unplug(io.EOF)
 	wantRefusal(t, "a guest of a host that dropped", ann.why, protocol.ReasonSilent)
-	w.Run(59500 * time.Millisecond)
+	w.Skip(relay.HostWait - time.Second)
 	wantRefusal(t, "a guest meanwhile", w.guest(first.from(stranger)).why, protocol.ReasonSilent)
-	if status := room.Status(); status.Relay.HostConnected || status.SecondsLeft > 2 {
+	if status := room.Status(); status.Relay.HostConnected || status.SecondsLeft > 3 {
 		t.Errorf("the status is %+v", status)
 	}
 	wantRefusal(t, "a wrong token", w.host(owner.Address, strings.Repeat("0", 32)).why, protocol.ReasonNoRoom)
@@ -274,9 +274,9 @@ func TestAHostHasAMinuteToComeBack(t *testing.T) {
 	tail, err := room.Tail(operator)
 	w.must(err)
 	third.Unplug(io.EOF)
-	w.Run(61 * time.Second)
+	w.Skip(relay.HostWait + time.Second)
 	wantRefusal(t, "a host that is late", w.host(owner.Address, first.Token).why, protocol.ReasonNoRoom)
-	if events, _ := tail.Events(); !strings.Contains(events[len(events)-1].Reason, "did not come back") {
+	if events, _ := tail.Events(); !strings.Contains(events[len(events)-1].Reason, "for a day") {
 		t.Errorf("the room's last event is %+v", events[len(events)-1])
 	}
 }
@@ -285,7 +285,10 @@ func TestHowARelayRoomCloses(t *testing.T) {
 	for text, end := range map[string]func(world, relayHost){
 		"host has closed": func(_ world, h relayHost) { h.Unplug(lobby.ErrFarewell) },
 		"was closed":      func(w world, h relayHost) { w.do(h, lobby.Close, "") },
-		"for an hour":     func(w world, _ relayHost) { w.Run(time.Hour + time.Second) },
+		"for a day": func(w world, _ relayHost) {
+			w.Skip(time.Hour + time.Second)
+			w.Skip(24*time.Hour + time.Second)
+		},
 	} {
 		c := config()
 		c.Relay, c.Open = true, nil

@@ -78,7 +78,7 @@ type slowDirectory struct {
 	meanwhile func()
 }
 
-func (d *slowDirectory) Reserve(string, netip.Prefix, func(int, int) error) error {
+func (d *slowDirectory) Reserve(string, netip.Prefix, []string, func(int, int) error) error {
 	d.meanwhile()
 	return nil
 }

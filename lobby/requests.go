@@ -22,6 +22,7 @@ type request struct {
 	Claim    string    `json:"claim,omitempty"`
 	Visitors bool      `json:"visitors,omitempty"`
 	Token    bool      `json:"token,omitempty"`
+	GiveWay  bool      `json:"give_way,omitempty"`
 
 	Departed bool `json:"departed,omitempty"` // with Visitors: those who have left too
 }
@@ -35,6 +36,9 @@ type answer struct {
 
 // node returns where the room runs, if not here. It is empty while no node has the room.
 func (r *Room) node() (id string, elsewhere bool) {
+	if r.Status().Node == "" { // which spares the wait for a slow game
+		return "", false
+	}
 	r.locked(func() {
 		if r.mirror != nil {
 			id, elsewhere = r.mirror.Node(), true
@@ -104,6 +108,8 @@ func (l *Lobby) serve(req request, a *answer) (*Room, error) {
 		err = mirror.ErrMoving
 	case req.Do != nil:
 		err = r.Do(req.By, *req.Do)
+	case req.GiveWay:
+		err = asError(r.giveWay())
 	case req.Claim != "":
 		_, err = l.Claim(req.By, req.Claim)
 	case req.Visitors:

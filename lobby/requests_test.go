@@ -18,7 +18,7 @@ type usurper struct {
 	record      []byte
 }
 
-func (*usurper) Reserve(string, netip.Prefix, func(int, int) error) error { return nil }
+func (*usurper) Reserve(string, netip.Prefix, []string, func(int, int) error) error { return nil }
 
 func (*usurper) Look(string) error { return nil }
 func (*usurper) Nodes() []lobby.Node {

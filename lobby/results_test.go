@@ -72,7 +72,7 @@ func TestStandingsAddUpTheEvening(t *testing.T) {
 	bo.shoots(cy, "bo scores", func() bool { return y.status().Players[1].Score == 1 })
 	y.drop(cy.Player)
 	ann.beats(bo)
-	encoded, err := json.Marshal(y.room().Standings())
+	encoded, err := json.Marshal(y.status().Standings)
 	y.must(err)
 	expect(t, "after one match", string(encoded), `[{"name":"ann","matches":1,"wins":1,"score":2,"deaths":0},`+
 		`{"name":"王伟","matches":1,"wins":0,"score":1,"deaths":2},{"name":"cy","matches":1,"wins":0,"score":0,"deaths":1}]`)
@@ -88,14 +88,14 @@ func TestStandingsAddUpTheEvening(t *testing.T) {
 	expect(t, "after two", ann.Standings.Rows, two)
 
 	y.restart()
-	expect(t, "after a restart", y.room().Standings(), two)
+	expect(t, "after a restart", y.status().Standings, two)
 	ann = y.back(ann)
 	expect(t, "for somebody who comes in", ann.Standings.Rows, two)
 	ann.mayNot(protocol.ActionResetStandings, "", "Only the owner")
 	y.do(lobby.ResetStandings, "")
 	expect(t, "after a reset", ann.Standings.Rows, "[]")
 	y.crash()
-	expect(t, "and a restart", y.room().Standings(), "[]")
+	expect(t, "and a restart", y.status().Standings, "[]")
 }
 
 func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
@@ -108,7 +108,7 @@ func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
 	y.drop(guests[1].Player)
 	y.awaitResult()
 	ann := y.status().Players[0]
-	expect(t, "the standings", y.room().Standings(), fmt.Sprintf("[{ann 1 1 %d %d} {bo 1 0 0 0}]", ann.Score, ann.Deaths))
+	expect(t, "the standings", y.status().Standings, fmt.Sprintf("[{ann 1 1 %d %d} {bo 1 0 0 0}]", ann.Score, ann.Deaths))
 }
 
 func TestAnEveningThroughAnotherNode(t *testing.T) {
@@ -130,7 +130,9 @@ func TestAnEveningThroughAnotherNode(t *testing.T) {
 	standings := func() []protocol.Standing {
 		rooms, _, _ := p.disk.Load()
 		p.near.Lobby.Member().Mirror(made.Code, "far", rooms[made.Code]) // as the watch on the store does
-		return mirror.Standings()
+		rows, err := mirror.Standings(owner)
+		p.near.must(err)
+		return rows
 	}
 	p.far.Run(time.Minute)
 	expect(t, "the standings", standings(), "[{王伟 1 1 0 0}]")

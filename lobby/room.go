@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"net/netip"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
+	"sallyport/lobby/internal/watchdog"
 	"sallyport/protocol"
 )
 
@@ -33,26 +33,31 @@ type Room struct {
 	madeFrom   netip.Prefix
 	madeAt     time.Time
 	byOperator bool
+	recorder   *history.Recorder
 
-	ownership atomic.Pointer[ownership]
-	status    atomic.Pointer[Status]
-	sketch    atomic.Pointer[Sketch]
-	bans      bans.List
-	feed      *ring.Ring[Event]
+	ownership   atomic.Pointer[ownership]
+	status      atomic.Pointer[Status]
+	sketch      atomic.Pointer[Sketch]
+	mode        atomic.Pointer[string] // whose code the room runs, or is about to
+	resting     atomic.Bool            // a step would change nothing, so the clock passes the room by
+	bans        bans.List
+	feed        *ring.Ring[Event]
+	consoles    consoleCounts
+	connections connections
 
-	// The clock's own.
-	started bool
-	lag     lagMeter
+	// Of whoever steps the room.
+	steps int
+	lag   lagMeter
+	pace  pace
 
-	mu           sync.Mutex
+	lock         *watchdog.Lock
 	now, running time.Time // as in latestTick
 	budgets      [rankOperator]*rate.Limiter
 	inside
-	consoles       consoleCount            // on this node
-	remoteConsoles map[string]consoleCount // on each of the others
-	isLocked       bool
-	restored       bool // it got a new host token then, which its earlier matches get when it closes
-	closed         bool
+	use      use
+	isLocked bool
+	restored bool // it got a new host token then, which its earlier matches get when it closes
+	closed   bool
 }
 
 // inside is what goes on in a room. Either here is set, or mirror is.
@@ -75,6 +80,10 @@ func (l *Lobby) newRoom(code string, made *record.Room) *Room {
 	if r.private() {
 		r.invite += "room/" + code
 	}
+	r.lock, r.use.latest = watchdog.New(r.closeHung), r.running
+	r.recorder = l.history.Recorder(history.Room{
+		Code: code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
+	})
 	r.ownership.Store(&ownership{Owners: made.Owners})
 	r.status.Store(r.shell().NewStatus())
 	return r
@@ -91,7 +100,7 @@ func (l *Lobby) newOwnedRoom(code string, maker Actor) *Room {
 	return r
 }
 
-// setKind runs hold, which gives a new room its kind. A mode's code runs there, and may panic.
+// setKind runs hold, which gives a new room its kind. A mode's code runs there, and may panic or hang.
 func (r *Room) setKind(hold func()) *protocol.Refusal {
 	r.locked(hold)
 	if r.Status().Closed {
@@ -100,19 +109,22 @@ func (r *Room) setKind(hold func()) *protocol.Refusal {
 	return nil
 }
 
-func (r *Room) holdMatch(asked Settings, resolved settings.Resolved, emptyTimeout time.Duration) {
-	m := matchroom.New(r.matchConfig(), asked, resolved, emptyTimeout)
-	r.inside = inside{here: m, match: m}
+// startMatch gives a new room a match. resolved must be what asked resolves to.
+func (r *Room) startMatch(asked Settings, resolved settings.Resolved) *protocol.Refusal {
+	if refusal := r.shell().ChooseMode(resolved.Values.Mode); refusal != nil {
+		return refusal
+	}
+	return r.setKind(func() {
+		m := matchroom.New(r.matchConfig(), asked, resolved)
+		r.inside = inside{here: m, match: m}
+	})
 }
 
 func (r *Room) matchConfig() matchroom.Config {
 	l := r.lobby
 	config := matchroom.Config{
 		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.Modes(), Secrets: l.secrets, Totals: &l.commands,
-		ReplayLink: l.replayLink,
-		Recorder: l.history.Recorder(history.Room{
-			Code: r.code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
-		}),
+		ReplayLink: l.replayLink, Recorder: r.recorder,
 	}
 	if !r.private() {
 		config.Open = l.config.Open
@@ -127,26 +139,27 @@ func (r *Room) holdRelay(stored *record.Relay) {
 
 func (r *Room) private() bool { return r.code != OpenCode }
 
-// Status returns the room's latest status. There is a new one for every change, and at least once a second.
+// Status returns the room's latest status. There is a new one for every change.
 func (r *Room) Status() *Status { return r.status.Load() }
 
-// Standings returns the totals of the room's matches, the best first.
-func (r *Room) Standings() []protocol.Standing {
-	standings := []protocol.Standing{}
-	r.locked(func() {
-		if r.match != nil {
-			standings = append(standings, r.match.Standings()...)
-		} else if r.mirror != nil {
-			standings = append(standings, r.mirror.Standings()...)
+// replaceStatus publishes a status, and reports whether it could: a closed room's stays as it is.
+func (r *Room) replaceStatus(next func(last *Status) *Status) bool {
+	for last := r.Status(); !last.Closed; last = r.Status() {
+		if r.status.CompareAndSwap(last, next(last)) {
+			return true
 		}
-	})
-	return standings
+	}
+	return false
 }
 
-// locked runs f under the room's lock, unless the room has closed. A panic in f closes this room and no other.
-func (r *Room) locked(f func()) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
+// locked runs f under the room's lock, unless the room has closed. If f panics, or f or whoever has the lock hangs,
+// this room closes and no other.
+func (r *Room) locked(f func()) { r.lock.Watch(func() { r.visit(f) }) }
+
+// hold is locked without its goroutine, for a caller that the clock's alarm watches, or where no game runs.
+func (r *Room) hold(f func()) { r.lock.Hold(func() { r.visit(f) }) }
+
+func (r *Room) visit(f func()) {
 	if r.closed {
 		return
 	}
@@ -156,7 +169,11 @@ func (r *Room) locked(f func()) {
 			r.close(room.ErrFault)
 		}
 	}()
+	r.now, r.running = r.lobby.now.both()
 	f()
+	if !r.closed {
+		r.noteUse()
+	}
 }
 
 // ifHere is locked for what concerns only a room that runs on this node.
@@ -168,15 +185,31 @@ func (r *Room) ifHere(f func(room.Kind)) {
 	})
 }
 
-func (r *Room) step(now, running time.Time) {
-	r.locked(func() {
-		r.now, r.running = now, running
-		if r.mirror != nil {
-			r.mirror.Step()
-		} else {
-			r.here.Step()
-		}
-	})
+func (r *Room) step(tick int) { r.hold(func() { r.stepLocked(tick) }) }
+
+func (r *Room) stepLocked(tick int) {
+	if r.mirror != nil {
+		r.mirror.Step()
+		return
+	}
+	if !r.resting.Load() {
+		r.steps++
+		r.here.Step()
+	}
+	if r.agesOn(tick) && !r.closed {
+		r.age()
+	}
+}
+
+// observeLag takes how long after it was due the room's step ended.
+func (r *Room) observeLag(lag time.Duration) {
+	switch {
+	case r.Status().Node != "": // that node reports it
+	case r.resting.Load():
+		r.lag.reset()
+	default:
+		r.lag.observe(lag)
+	}
 }
 
 // close closes the room, though nobody has asked for that.
@@ -189,7 +222,7 @@ func (r *Room) closeBy(e Event, why *protocol.Refusal) {
 	if e.local && r.lobby.config.Store != nil {
 		e.Type, e.Reason = "stop", ""
 	}
-	if r.mirror == nil {
+	if r.mirror == nil && !r.Status().Closed { // a game that hung has been given up
 		r.lobby.record(e)
 	}
 	outdated := why == room.ErrClosed // another node has closed it, and knew its owners better
@@ -202,15 +235,26 @@ func (r *Room) closeBy(e Event, why *protocol.Refusal) {
 // end closes the room, with a last event for its own feed.
 func (r *Room) end(e Event, why *protocol.Refusal) {
 	r.closed = true
-	last := *r.Status()
-	last.Closed, last.Players, last.Spectators = true, []Player{}, 0
-	if last.Relay != nil {
-		last.Relay = &RelayStatus{Peers: []RelayPeer{}, Traffic: last.Relay.Traffic}
-		r.lobby.closedRelays.Add(e)
-	}
-	r.feed.Add(e)
-	r.status.Store(&last)
+	r.publishEnd(e)
 	if r.here != nil {
 		r.here.Shut(why)
 	}
+}
+
+// publishEnd is the part of closing that needs no lock. It reports false if the room had closed already.
+func (r *Room) publishEnd(e Event) bool {
+	first := r.replaceStatus(func(last *Status) *Status {
+		closed := *last
+		closed.Closed, closed.Players, closed.Spectators, closed.EmptySince = true, []Player{}, 0, time.Time{}
+		if last.Relay != nil {
+			closed.Relay = &RelayStatus{Peers: []RelayPeer{}, Traffic: last.Relay.Traffic}
+		}
+		return &closed
+	})
+	if first {
+		r.feed.Add(e)
+		r.lobby.closedRooms.Add(e)
+		r.resting.Store(false) // so that the clock forgets it at once
+	}
+	return first
 }

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"log/slog"
 	"net/netip"
 	"slices"
 
@@ -8,24 +9,40 @@ import (
 	"sallyport/protocol"
 )
 
-// add lists a room. mu must be held, unless the lobby is still being made.
-func (l *Lobby) add(r *Room) {
-	r.serial = l.made
-	l.made++
-	rooms, at := slices.Clone(*l.rooms.Load()), 0
-	if r.private() {
-		at = len(rooms)
+// add lists a room, and reports whether it could: a lobby that has stopped takes no more.
+func (l *Lobby) add(r *Room) (listed bool) {
+	l.mu.Lock()
+	listed = !l.stopped
+	if listed {
+		r.serial = l.made
+		l.made++
+		rooms, at := slices.Clone(*l.rooms.Load()), 0
+		if r.private() {
+			at = len(rooms)
+		}
+		rooms = slices.Insert(rooms, at, r)
+		l.rooms.Store(&rooms)
 	}
-	rooms = slices.Insert(rooms, at, r)
-	l.rooms.Store(&rooms)
+	l.mu.Unlock()
 	l.saver.Changed(r.code)
+	r.followModes() // a Reload reaches only the rooms that are listed
+	return listed
 }
 
+// forget takes a closed room off the list. Only a fault closes the open match, so another takes its place.
 func (l *Lobby) forget(closed *Room) {
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	rooms := slices.DeleteFunc(slices.Clone(*l.rooms.Load()), func(r *Room) bool { return r == closed })
 	l.rooms.Store(&rooms)
+	l.mu.Unlock()
+	if closed.private() || l.config.Directory != nil {
+		return
+	}
+	l.offClock(func() {
+		if refusal := l.startOpenMatch(closed.bans.InForce(l.now.get())); refusal != nil {
+			l.log.Log(l.now.get(), slog.LevelError, "the open match cannot start again", "error", refusal.Text)
+		}
+	})
 }
 
 // room returns the room with a code as typed, or nil.
@@ -61,13 +78,15 @@ func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*R
 	return nil, l.wrongGuess(from, l.noRoom(secrets.NormalizeCode(code)))
 }
 
-// maxClosedRelays is how many relay rooms' ends are remembered. Their guests are cut off while the host is away, so
-// they can only be told why the room closed when they next try it.
-const maxClosedRelays = 64
+// maxClosedRooms is how many rooms' ends are remembered, so that whoever tries one later can be told why it closed.
+const maxClosedRooms = 64
 
 func (l *Lobby) noRoom(code string) *protocol.Refusal {
-	ends, _ := l.closedRelays.Since(0)
-	if i := slices.IndexFunc(ends, func(e Event) bool { return e.Room == code }); i >= 0 {
+	if kept, found := l.suspended[code]; found {
+		return protocol.Refuse(protocol.ReasonNoRoom, "Room %s is kept, but cannot be played now. %s", code, kept.why)
+	}
+	ends, _ := l.closedRooms.Since(0)
+	if i := slices.IndexFunc(ends, func(e Event) bool { return e.Room == code && !e.Stops() }); i >= 0 {
 		return protocol.Refuse(protocol.ReasonNoRoom, "%s", ends[i].Reason)
 	}
 	return protocol.Refuse(protocol.ReasonNoRoom, "No room has the code %.16q. It may have closed.", code)
@@ -87,11 +106,12 @@ func (l *Lobby) WrongGuess(by Actor, why string) error {
 	return l.wrongGuess(by.Address, protocol.Refuse(protocol.ReasonForbidden, "%s", why))
 }
 
-// Rooms returns the open match and the rooms that by owns; for an operator, all.
+// Rooms returns the open match, if by may follow it, and the rooms that by owns; for an operator, all.
 func (l *Lobby) Rooms(by Actor) []*Status {
 	list := []*Status{}
 	for _, r := range *l.rooms.Load() {
-		if status := r.Status(); !status.Closed && (!r.private() || by.Operator || r.ownedBy(by)) {
+		listed := by.Operator || r.ownedBy(by) || !r.private() && r.hiddenFrom(by) == nil
+		if status := r.Status(); listed && !status.Closed {
 			list = append(list, status)
 		}
 	}

@@ -2,7 +2,6 @@ package lobby_test
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
@@ -11,13 +10,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"sallyport/lobby"
 	"sallyport/match"
-	"sallyport/match/shooter"
 	"sallyport/protocol"
-	"sallyport/tools/simnet"
 )
 
 func TestACreatedRoomAsJSON(t *testing.T) {
@@ -75,9 +71,6 @@ func TestRoomLimitsCountBothDoors(t *testing.T) {
 	_, err = w.Lobby.Create(operator, lobby.Settings{})
 	wantRefusal(t, "a sixth", err, protocol.ReasonRoomLimit)
 
-	w.drop(first)
-	w.Run(time.Minute)
-	w.create(home)
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
@@ -119,70 +112,6 @@ func TestWithoutAnOpenMatch(t *testing.T) {
 	wantRefusal(t, "joining it", newWorld(t, c).try("ann", lobby.Arrival{Code: "open"}, nil).Err, protocol.ReasonNoRoom)
 }
 
-func TestTheLifeOfARoom(t *testing.T) {
-	for name, c := range map[string]struct {
-		prepare func(w world, room *lobby.Room)
-		lasts   time.Duration
-	}{
-		"nobody comes":           {func(world, *lobby.Room) {}, 15 * time.Minute},
-		"the last person leaves": {func(w world, r *lobby.Room) { w.drop(w.join("ann", r)) }, time.Minute},
-		"an operator looks in": {func(w world, r *lobby.Room) {
-			w.attend(r, operator)
-			w.drop(w.join("ann", r))
-		}, time.Minute},
-		"the owner has it open for a while": {func(w world, r *lobby.Room) {
-			console := w.attend(r, owner)
-			w.drop(w.join("ann", r))
-			w.Run(20 * time.Minute)
-			console.Close()
-			console.Close()
-		}, time.Minute},
-		"the owner has it open, but nobody plays": {func(w world, r *lobby.Room) { w.attend(r, owner) }, time.Hour},
-	} {
-		w := newWorld(t, config())
-		room, created := w.create(owner)
-		c.prepare(w, room)
-		if w.Run(c.lasts - time.Second); room.Status().Closed {
-			t.Errorf("%s: closed early", name)
-		}
-		w.Run(2 * time.Second)
-		_, err := w.Lobby.Find(owner, created.Code)
-		wantRefusal(t, name, err, protocol.ReasonNoRoom)
-		wantRefusal(t, name, room.Do(owner, lobby.Action{Verb: lobby.Pause}), protocol.ReasonClosed)
-	}
-}
-
-func TestOnlyPlayingKeepsARoomPastAnHour(t *testing.T) {
-	w := newWorld(t, config())
-	room, created := w.create(owner)
-	game, turning := new(shooter.Predictor), true
-	game.Steer = func(view protocol.Moment) (c shooter.Command) {
-		if c.Yaw = 1234; turning {
-			c.Yaw = shooter.Angle(view)
-		}
-		return c
-	}
-	ann := w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: created.Code}, Name: "ann", Game: game})
-	w.Run(2 * time.Minute)
-	turning = false
-	if w.Run(59 * time.Minute); room.Status().Closed {
-		t.Fatal("closed early")
-	}
-	w.Run(2 * time.Minute)
-	wantRefusal(t, "an hour on", ann.Err, protocol.ReasonClosed)
-}
-
-func TestTheOpenMatchStartsAfreshOnceDeserted(t *testing.T) {
-	w := newWorld(t, config())
-	open := w.find(lobby.OpenCode)
-	ann := w.join("ann", open)
-	w.Run(time.Minute)
-	w.drop(ann)
-	if w.Run(2 * time.Minute); open.Status().Closed || open.Status().SecondsLeft != 600 {
-		t.Errorf("it is %+v", open.Status())
-	}
-}
-
 func TestAPanicClosesOneRoom(t *testing.T) {
 	var log bytes.Buffer
 	c := withGame(func(g match.Game) match.Game {
@@ -205,61 +134,6 @@ func TestAPanicClosesOneRoom(t *testing.T) {
 	}
 	if !regexp.MustCompile(`two are too many.*scripted.Step`).Match(log.Bytes()) {
 		t.Errorf("the log has no stack:\n%s", &log)
-	}
-}
-
-// stuck is a terminal on hold.
-type stuck struct{ until <-chan struct{} }
-
-func (s stuck) Write(p []byte) (int, error) {
-	<-s.until
-	return len(p), nil
-}
-
-func TestRunStepsEveryRoomWhateverTheLogDoesAndSaysGoodbye(t *testing.T) {
-	ctx, stop := context.WithCancel(t.Context())
-	c, start, ticks := config(), time.Now(), 0
-	c.Log, c.MaxRooms = slog.New(slog.NewTextHandler(stuck{t.Context().Done()}, nil)), 100 // enough to share out
-	c.OnTick = func(_, _ time.Duration) {
-		if ticks++; ticks == 10 {
-			stop()
-		}
-	}
-	l, err := lobby.New(c, start)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dial := func(code string, first []byte) *simnet.Link {
-		link := simnet.NewLink(func() time.Duration { return time.Since(start) }, 0)
-		if first != nil {
-			link.Write(first)
-		}
-		l.Admit(link, lobby.Arrival{Code: code})
-		return link
-	}
-	for range 1000 {
-		dial(lobby.OpenCode, []byte("something to log"))
-	}
-	var players []*simnet.Link
-	for range c.MaxRooms {
-		created, _ := l.Create(operator, lobby.Settings{})
-		players = append(players, dial(created.Code, (&protocol.Hello{Name: []byte("ann")}).Append(nil)))
-	}
-	silent := dial(lobby.OpenCode, nil)
-	l.Run(ctx)
-
-	snapshots := 0
-	for _, link := range append(players, silent, dial(lobby.OpenCode, nil)) {
-		wantRefusal(t, "everybody", link.Refusal, protocol.ReasonStopping)
-		for msg, _ := link.Read(); msg != nil; msg, _ = link.Read() {
-			if protocol.TypeOf(msg) == protocol.TypeSnapshot {
-				snapshots++
-			}
-		}
-	}
-	// Half of the rooms started a tick later, and so are a snapshot short.
-	if snapshots != 50*5+50*4 {
-		t.Errorf("ten ticks of a hundred rooms sent %d snapshots", snapshots)
 	}
 }
 

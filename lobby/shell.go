@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"cmp"
 	"net/netip"
 	"time"
 
@@ -9,6 +8,8 @@ import (
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
 )
+
+var errLocked = protocol.Refuse(protocol.ReasonLocked, "The room is locked. Ask its owner to unlock it.")
 
 // shell is a Room as its kind sees it. Each kind's package says in an interface which of these methods it uses.
 type shell Room
@@ -19,18 +20,33 @@ func (s *shell) room() *Room { return (*Room)(s) }
 
 func (s *shell) Now() time.Time { return s.running }
 
-func (s *shell) WithLock(f func()) { s.room().locked(f) }
+func (s *shell) WithLock(f func()) { s.room().hold(f) }
+
+func (s *shell) Used() { s.use.latest = s.running }
 
 func (s *shell) Locked() bool { return s.isLocked }
 
 func (s *shell) NewStatus() *Status {
-	return &Status{Code: s.code, Invite: s.invite, Locked: s.isLocked, Players: []Player{}, BehindMs: s.lag.behindMs()}
+	status := &Status{Code: s.code, Invite: s.invite, Locked: s.isLocked, Players: []Player{}}
+	if !s.resting.Load() {
+		status.BehindMs, status.SlowMs = s.lag.behindMs(), int(s.pace.slowMs.Load())
+	}
+	return status
 }
 
 func (s *shell) SetStatus(status *Status) {
-	if !s.closed { // a kind may finish its step after closing the room
-		s.status.Store(status)
+	if s.mirror == nil && closesByItself(status) {
+		status.EmptySince = s.use.emptyDate.Truncate(time.Second)
 	}
+	s.room().replaceStatus(func(*Status) *Status { return status })
+}
+
+func (s *shell) ChooseMode(name string) *protocol.Refusal {
+	refusal := s.lobby.hung.bars(name)
+	if refusal == nil {
+		s.mode.Store(&name)
+	}
+	return refusal
 }
 
 func (s *shell) SetSketch(sketch *Sketch) { s.sketch.Store(sketch) }
@@ -44,12 +60,11 @@ func (s *shell) Close(why *protocol.Refusal) { s.room().close(why) }
 func (s *shell) Draining() *protocol.Refusal { return s.lobby.whileDraining() }
 
 func (s *shell) Bars(from netip.Addr) *protocol.Refusal {
-	banned := cmp.Or(s.lobby.networks.Bans.Check(from, s.now), s.bans.Check(from, s.now))
-	switch {
+	switch banned := s.room().banOn(from); {
 	case banned != nil:
 		return banned
 	case s.isLocked:
-		return protocol.Refuse(protocol.ReasonLocked, "The room is locked. Ask its owner to unlock it.")
+		return errLocked
 	case !s.room().Status().Running():
 		return s.Draining()
 	}
@@ -61,13 +76,8 @@ func (s *shell) Ended(from netip.Addr, why *protocol.Refusal) string {
 }
 
 func (s *shell) Consoles() (all, owners int) {
-	all, owners = s.consoles.All, s.consoles.Owners
-	for _, count := range s.remoteConsoles {
-		if s.now.Before(count.until) {
-			all, owners = all+count.All, owners+count.Owners
-		}
-	}
-	return all, owners
+	_, everywhere := s.consoles.count(s.now)
+	return everywhere.All, everywhere.Owners
 }
 
 func (s *shell) IsHostToken(token []byte) bool { return s.room().isHostToken(token) }

@@ -24,14 +24,33 @@ const historyReadEvery, historyReadBurst = 500 * time.Millisecond, 60
 // SaveTrouble says why nothing is being saved, or is empty if all is well.
 func (l *Lobby) SaveTrouble() string { return l.saver.Trouble() }
 
+// saveAllEvery is how soon an address or a ban whose time is up leaves the record of a room in which nothing happens.
+const saveAllEvery = time.Minute
+
+// markAllRooms has every room looked at by the next checkpoint. Only those that have changed are written.
+func (l *Lobby) markAllRooms() {
+	for _, r := range *l.rooms.Load() {
+		l.saver.Progressed(r.code)
+	}
+	for code := range l.suspended {
+		l.saver.Progressed(code)
+	}
+}
+
 // captureRooms is for saving.Config.
 func (l *Lobby) captureRooms(codes map[string]bool) Records {
 	records := Records{}
-	for _, r := range *l.rooms.Load() {
-		var captured *record.Room
-		if codes[r.code] {
-			r.ifHere(func(room.Kind) { captured = r.capture() })
+	for code, kept := range l.suspended {
+		if codes[code] {
+			records[code] = record.WithoutOldAddresses(kept.encoded, l.started, l.now.get())
 		}
+	}
+	for _, r := range *l.rooms.Load() {
+		if !codes[r.code] {
+			continue
+		}
+		var captured *record.Room
+		r.ifHere(func(room.Kind) { captured = r.capture() })
 		if captured != nil {
 			records[r.code] = record.Encode(captured) // outside the room's lock
 		}
@@ -44,6 +63,7 @@ func (r *Room) capture() *record.Room {
 		MadeAt: r.madeAt, MadeFrom: r.madeFrom, ByOperator: r.byOperator, Owners: r.owners(), Locked: r.isLocked,
 		Bans: r.bans.InForce(r.now),
 	}
+	captured.ForgetMaker(r.now)
 	r.here.Capture(captured)
 	return captured
 }
@@ -60,15 +80,14 @@ func (l *Lobby) restore() error {
 		if err != nil {
 			return fmt.Errorf("the stored room %.16q is damaged: %w", code, err)
 		}
-		if !l.allows(code, stored) {
-			l.log.Log(l.now.get(), slog.LevelWarn, "a stored room is closed, as the flags no longer allow it", "room", code)
-			continue
+		r, why := l.newRoom(code, stored), l.whyNotRun(code, stored)
+		if why == "" && r.setKind(func() { r.restore(stored) }) != nil {
+			why = "Its game fails to start."
 		}
-		r := l.newRoom(code, stored)
-		if r.setKind(func() { r.restore(stored) }) == nil {
+		if why == "" {
 			rooms = append(rooms, r)
 		} else {
-			l.saver.Leave(code) // for a build whose mode works
+			l.suspend(code, records[code], why)
 		}
 	}
 	slices.SortStableFunc(rooms, func(a, b *Room) int { return a.madeAt.Compare(b.madeAt) })
@@ -78,13 +97,9 @@ func (l *Lobby) restore() error {
 	return nil
 }
 
-func (l *Lobby) allows(code string, stored *record.Room) bool {
-	return (code != OpenCode || l.config.Open != nil) && (stored.Relay == nil || l.config.Relay)
-}
-
-// restore makes the room run here, as its record describes it.
+// restore makes the room run here, as its record describes it. The lobby must be able to run it.
 func (r *Room) restore(stored *record.Room) {
-	r.isLocked, r.restored = stored.Locked, true
+	r.isLocked, r.restored, r.use = stored.Locked, true, use{latest: r.running}
 	r.bans.Set(stored.Bans)
 	r.own(stored.Owners)
 	if r.private() {
@@ -94,10 +109,12 @@ func (r *Room) restore(stored *record.Room) {
 		r.holdRelay(stored.Relay)
 		return
 	}
+	r.mode.Store(new(r.lobby.modeOf(r.code, stored.Match)))
 	m, unusable := matchroom.Restore(r.matchConfig(), stored.Match)
 	r.inside = inside{here: m, match: m}
 	if unusable != nil {
-		r.lobby.log.Log(r.now, slog.LevelWarn, "a stored room goes on elsewhere", "room", r.code, "error", unusable.Text)
+		r.lobby.log.Log(r.now, slog.LevelWarn, "a stored room goes on with another setting", "room", r.code,
+			"error", unusable.Text)
 	}
 }
 

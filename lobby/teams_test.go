@@ -45,7 +45,7 @@ func TestATeamWinsTogether(t *testing.T) {
 		}
 	}
 	expect(t, "a client", fmt.Sprint(string(bo.Scores.WinnerName), bo.People.Teams), "red[{red 2} {blue 0}]")
-	for _, row := range y.room().Standings() {
+	for _, row := range y.room().Status().Standings {
 		expect(t, row.Name+" has won", row.Wins == 1, fmt.Sprint(row.Name == "ann" || row.Name == "王伟"))
 	}
 	played, again := y.lastReplay()

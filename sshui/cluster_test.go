@@ -30,9 +30,9 @@ func (*directory) Nodes() []lobby.Node {
 	}
 }
 
-func (d *directory) Place() lobby.Node                                      { return d.Nodes()[0] }
-func (*directory) Look(string) error                                        { return nil }
-func (*directory) Reserve(string, netip.Prefix, func(int, int) error) error { return nil }
+func (d *directory) Place() lobby.Node                                                { return d.Nodes()[0] }
+func (*directory) Look(string) error                                                  { return nil }
+func (*directory) Reserve(string, netip.Prefix, []string, func(int, int) error) error { return nil }
 
 func (d *directory) Ask(string, []byte) ([]byte, error) {
 	d.asked.Add(1)
@@ -100,7 +100,7 @@ func TestScreensGoOnWhileANodeIsSilent(t *testing.T) {
 	press(screen, "fa.example\r", "1 of 1")
 	press(screen, "\r", "Invite")
 	for _, key := range []string{"w", "o", "w", "o"} {
-		press(screen, key, "Asking the room's node")
+		press(screen, key, "Asking the room")
 		press(screen, terminal.Escape, "Invite")
 	}
 	if asked := d.asked.Load(); asked > 2 {

@@ -134,7 +134,7 @@ func TestClosedRoomReturnsToTheLobby(t *testing.T) {
 	code := newRoom(screen)
 	screen.Send("a")
 	screen.WaitFor("in play")
-	w.play(time.Hour + time.Second)
+	w.operator().Run("close " + code)
 	screen.WaitFor("Room "+code+" has closed", "▸ OPEN", "to host a room of your own")
 }
 

@@ -112,7 +112,7 @@ func serveLive(b *testing.B) (l *lobby.Lobby, addr string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(b, err)
 	var running sync.WaitGroup
-	running.Go(func() { l.Run(b.Context()) })
+	running.Go(func() { _ = l.Run(b.Context()) })
 	running.Go(func() { _ = server.Serve(listener) })
 	b.Cleanup(func() {
 		check(b, server.Shutdown(context.Background()))

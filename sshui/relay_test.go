@@ -46,7 +46,7 @@ func TestARelayRoomOnTheScreens(t *testing.T) {
 		press(screen, "L", "locked")
 		press(screen, "jK\r", "Kicked peer 1", "1/32")
 		host.Unplug(io.EOF)
-		screen.WaitFor("no host", "1:00 left")
+		screen.WaitFor("no host", "24 h left")
 		press(screen, "Xy", "Closed room "+code)
 	}
 }
@@ -67,6 +67,7 @@ func TestARelayRoomInTheCommands(t *testing.T) {
 			}
 		}
 	}
+	operator.Run("unlock " + code)
 	if got := w.host().Run("status --json " + code); got.Status != 0 || strings.Contains(got.Stdout, "192.0.2.7") {
 		t.Errorf("a stranger is told %+v", got)
 	}

@@ -51,7 +51,7 @@ func (s *Server) routes() http.Handler {
 	mux.HandleFunc("GET /admission", s.serveAdmission)
 	mux.HandleFunc("GET /admission/owner", s.serveOwned)
 	mux.HandleFunc("GET /nodes", s.serveNodes)
-	mux.HandleFunc("GET /health", serveOK)
+	mux.HandleFunc("GET /health", s.serveHealth)
 	mux.HandleFunc("GET /ready", s.serveReady)
 	return mux
 }
@@ -154,6 +154,16 @@ func (s *Server) serveReady(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-store")
 	if !s.lobby.Draining().IsZero() {
 		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	s.serveHealth(w, r)
+}
+
+// serveHealth tells a supervisor whether the rooms are being played.
+func (s *Server) serveHealth(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	if s.lobby.Stalled() {
+		http.Error(w, "stalled", http.StatusServiceUnavailable)
 		return
 	}
 	serveOK(w, r)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -214,9 +215,10 @@ func (n *Node) rewrite(ctx context.Context, code string, change func(holding) *h
 
 // Reserve implements lobby.Directory. The stream puts all reservations in one order, so each node counts the same rooms
 // before its own, and two cannot both take the last place.
-func (n *Node) Reserve(code string, from netip.Prefix, allow func(rooms, fromAddress int) error) error {
+func (n *Node) Reserve(code string, from netip.Prefix, gone []string, allow func(rooms, fromAddress int) error) error {
+	leftOut := append([]string{code, lobby.OpenCode}, gone...)
 	// Whoever is at a limit already must not be able to fill the bucket with marks of deletion.
-	if err := allow(n.leases.count(code, from, 0)); err != nil {
+	if err := allow(n.leases.count(leftOut, from, 0)); err != nil {
 		return err
 	}
 	ctx := context.Background()
@@ -228,7 +230,7 @@ func (n *Node) Reserve(code string, from netip.Prefix, allow func(rooms, fromAdd
 		return err
 	}
 	if err = n.leases.await(errNoNATS, func() bool { return n.leases.watched >= revision }); err == nil {
-		err = allow(n.leases.count(code, from, revision))
+		err = allow(n.leases.count(leftOut, from, revision))
 	}
 	if err != nil {
 		_, _ = n.swap(ctx, code, revision, nil) // or else tend does
@@ -241,10 +243,10 @@ func (n *Node) Release(code string) {
 	_ = n.rewrite(context.Background(), code, func(holding) *holding { return nil }) // or else tend does
 }
 
-// count returns how many private rooms there are besides code's, with those that were reserved up to a revision.
-func (l *leases) count(code string, from netip.Prefix, revision uint64) (rooms, fromAddress int) {
+// count returns how many rooms there are besides some, with those that were reserved up to a revision.
+func (l *leases) count(leftOut []string, from netip.Prefix, revision uint64) (rooms, fromAddress int) {
 	for other, k := range l.all() {
-		if other == code || other == lobby.OpenCode || k.closed || k.Record == nil && k.revision > revision {
+		if slices.Contains(leftOut, other) || k.closed || k.Record == nil && k.revision > revision {
 			continue
 		}
 		rooms++

@@ -53,8 +53,13 @@ func (n *Node) self() lobby.Node {
 	return lobby.Node{ID: n.id, URL: n.url, Here: true, Load: n.member.Load()}
 }
 
-// renew keeps this node's key from expiring.
+var errStalled = errors.New("this node's clock stands still")
+
+// renew keeps this node's key from expiring. A node that steps no rooms lets it expire, so that the others take them.
 func (n *Node) renew(ctx context.Context) error {
+	if n.member.Stalled() {
+		return errStalled
+	}
 	value, _ := json.Marshal(renewal{n.self(), time.Since(n.started)}) // it has nothing that JSON lacks
 	err := n.exchange(ctx, func(ctx context.Context, b *buckets) error {
 		_, err := b.nodes.Put(ctx, n.id, value)

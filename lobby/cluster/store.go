@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sallyport/lobby"
+	"sallyport/lobby/internal/record"
 	"sallyport/match/replay"
 )
 
@@ -31,17 +32,17 @@ func (n *Node) Save(changes *lobby.Changes) error {
 	ctx := context.Background()
 	var writes errgroup.Group
 	writes.SetLimit(maxWrites)
-	for code, record := range changes.Rooms {
-		if record == nil && n.member.Has(code) { // it has not closed but moved, and may even have moved back by now
+	for code, encoded := range changes.Rooms {
+		if encoded == nil && n.member.Has(code) { // it has not closed but moved, and may even have moved back by now
 			continue
 		}
-		n.leases.noteLatest(code, record)
+		n.leases.noteLatest(code, encoded)
 		writes.Go(func() error {
 			return n.rewrite(ctx, code, func(h holding) *holding {
-				h.Record = record
-				if record == nil {
+				if encoded == nil {
 					return nil
 				}
+				h.Record, h.From = encoded, record.MakerOf(encoded)
 				return &h
 			})
 		})

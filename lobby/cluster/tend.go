@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/lobby/internal/record"
 )
 
 // tend takes rooms over or, in a drain, gives them away. What fails is tried again the next time.
@@ -49,6 +50,12 @@ func (n *Node) adopt(ctx context.Context) {
 		case reserved && k.Node != n.id && time.Since(k.at) > forgetAfter && n.expired(ctx, k.Node),
 			reserved && k.Node == n.id && time.Since(k.at) > forgetAfter && !n.member.Has(code):
 			_, _ = n.swap(ctx, code, k.revision, nil)
+		case k.Node == "" && !n.canRun(code, k): // it may wait for long, and no lobby ages it
+			next.Record = record.WithoutOldAddresses(k.Record, k.at, time.Now())
+			if !bytes.Equal(next.Record, k.Record) {
+				next.From = record.MakerOf(next.Record)
+				_, _ = n.swap(ctx, code, k.revision, &next)
+			}
 		case k.Node == n.id || reserved || share == 0:
 		case n.expired(ctx, k.Node) && n.canRun(code, k):
 			next.Node = n.id

@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -127,7 +128,7 @@ func (s *Server) run(services []Service, leaveCluster func()) error {
 	for _, service := range services {
 		running.Go(service.Serve)
 	}
-	s.Lobby.Run(ctx)
+	unsaved := s.Lobby.Run(ctx)
 	leaveCluster()
 
 	grace, cancel := context.WithTimeout(context.Background(), stopGrace)
@@ -140,7 +141,7 @@ func (s *Server) run(services []Service, leaveCluster func()) error {
 			return nil
 		})
 	}
-	return running.Wait()
+	return cmp.Or(unsaved, running.Wait())
 }
 
 func (s *Server) reloadOnHangUp(ctx context.Context) {

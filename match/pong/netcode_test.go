@@ -142,8 +142,8 @@ func TestBotsKeepTheirSidesThroughAReloadANewSkillAndALateArrival(t *testing.T) 
 	}
 }
 
-func TestARoomWherePaddlesOnlyStandClosesAfterAnHour(t *testing.T) {
+func TestARoomWherePaddlesOnlyStandCountsAsEmptyAfterAnHour(t *testing.T) {
 	w, room := newRoom(t, lobby.Settings{})
 	w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: room.Status().Code}, Name: "ann", Game: new(pong.Predictor)})
-	w.Until("it closes", 61*time.Minute, func() bool { return room.Status().Closed })
+	w.Until("it is empty", 61*time.Minute, func() bool { return !room.Status().EmptySince.IsZero() })
 }

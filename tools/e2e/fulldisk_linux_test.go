@@ -48,3 +48,20 @@ func TestOnAFullDiskTheGamesGoOn(t *testing.T) {
 		t.Errorf("the history is %+v", history)
 	}
 }
+
+func TestOnAFullDiskNothingClaimsToHaveSaved(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.limitFiles(0)
+	s.owner.Run("create")
+	for _, command := range []string{"drain", "backup"} {
+		if got := s.operator.Run(command); got.Status != 1 || got.Stdout != "" || !strings.Contains(got.Stderr, "too large") {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
+	check(t, s.Process.Signal(unix.SIGTERM))
+	if _ = s.Wait(); s.ProcessState.ExitCode() != 1 {
+		t.Errorf("it ended with %v", s.ProcessState)
+	}
+	s.output.waitMatch(t, "could not be saved, and are lost: file too large")
+}

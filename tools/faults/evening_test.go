@@ -145,7 +145,7 @@ func (r *run) followRename(from, to string) {
 // checkStandings holds them to having grown by the match that has just ended, and by nothing else.
 func (r *run) checkStandings(winner string) {
 	status := r.room.Status()
-	for _, row := range r.room.Standings() {
+	for _, row := range r.room.Status().Standings {
 		who, played := r.attendee(row.Name), r.tally[row.Name]
 		before := who.standing
 		matches, wins := row.Matches-before.Matches, row.Wins-before.Wins
@@ -226,7 +226,7 @@ func (u *user) checkPeople(status *lobby.Status) {
 	r.check(self.Name == u.name && self.Muted == r.attendee(u.name).muted && self.Seat == u.Welcome.Seat,
 		"%s is told %+v", u.name, self)
 	r.check(u.lastLine == 0 || u.lastLine == len(r.chat), "%s read up to line %d of %d", u.name, u.lastLine, len(r.chat))
-	r.check(slices.Equal(u.Standings.Rows, r.room.Standings()), "%s has the standings %v", u.name, u.Standings.Rows)
+	r.check(slices.Equal(u.Standings.Rows, r.room.Status().Standings), "%s has the standings %v", u.name, u.Standings.Rows)
 	r.check(slices.Equal(u.People.Teams, status.Teams), "%s has the teams %v", u.name, u.People.Teams)
 	for i, p := range status.Players {
 		row := u.People.InSeat(protocol.Seat(p.Seat))

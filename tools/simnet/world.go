@@ -58,6 +58,12 @@ func (w *World) Run(d time.Duration) {
 	}
 }
 
+// Skip lets d pass without a tick, and then ticks for a second. It is for long waits in which nobody is connected.
+func (w *World) Skip(d time.Duration) {
+	w.now += d - time.Second
+	w.Run(time.Second)
+}
+
 // Until ticks until done, and fails the test if that takes longer than limit.
 func (w *World) Until(what string, limit time.Duration, done func() bool) {
 	w.t.Helper()

@@ -25,8 +25,9 @@ const (
 
 // A recording is a match on its way into the store.
 type recording struct {
-	owners func() record.Owners
-	over   atomic.Bool
+	owners    func() record.Owners
+	over      atomic.Bool
+	abandoned *atomic.Bool // its Recorder's
 
 	mu      sync.Mutex
 	entry   record.Match
@@ -58,7 +59,7 @@ func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func(
 	afterwards := []func(){h.collectRevised(changes)}
 	done, waiting := map[*recording]bool{}, 0
 	for i, c := range slices.Backward(h.recordings) {
-		over := c.over.Load()
+		over := c.over.Load() || c.abandoned.Load()
 		if over {
 			waiting++
 		}

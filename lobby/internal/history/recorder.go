@@ -3,6 +3,7 @@ package history
 import (
 	"net/netip"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"sallyport/lobby/internal/record"
@@ -28,6 +29,8 @@ type Recorder struct {
 	history *History
 	room    Room
 
+	abandoned atomic.Bool
+
 	// Of the match in play. game is nil if that is not being recorded.
 	game      *replay.Recorder
 	recording *recording
@@ -45,7 +48,8 @@ func (r *Recorder) Start(settings match.Settings, game match.Game, of replay.Mat
 		return game
 	}
 	r.Stop()
-	r.game, r.recording = replay.Record(game, settings, of, r.history.Now()), &recording{owners: r.room.Owners}
+	r.game = replay.Record(game, settings, of, r.history.Now())
+	r.recording = &recording{owners: r.room.Owners, abandoned: &r.abandoned}
 	r.recording.entry = record.Match{RoomMadeAt: r.room.MadeAt, Played: record.Played{
 		ID: r.history.Secrets.ReplayID(), Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name,
 		CutShort: true,
@@ -188,3 +192,6 @@ func (r *Recorder) Drop() {
 	r.recording.over.Store(true)
 	r.game, r.recording, r.begun, r.judged = nil, nil, false, false
 }
+
+// Abandon is Drop for a room whose game hangs. It alone needs no lock, and it holds for any later recording too.
+func (r *Recorder) Abandon() { r.abandoned.Store(true) }

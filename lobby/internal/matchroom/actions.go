@@ -81,6 +81,9 @@ func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
 	if row.Restarts {
 		refusal = cmp.Or(refusal, r.Shell.Draining())
 	}
+	if refusal == nil && next.Values.Mode != before.Mode {
+		refusal = r.Shell.ChooseMode(next.Values.Mode)
+	}
 	if refusal != nil {
 		return refusal
 	}

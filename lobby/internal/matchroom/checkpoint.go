@@ -19,7 +19,7 @@ func (r *Room) Capture(into *record.Room) {
 	m, playing := r.match, r.match.Settings()
 	c := &record.Checkpoint{
 		Settings: r.asked, Flags: r.Open, SecondsLeft: m.SecondsLeft(), Paused: m.Paused(),
-		Begun: !m.Waiting() || r.regathering, Patience: r.emptyTimeout, Standings: slices.Clone(r.standings.Rows),
+		Begun: !m.Waiting() || r.regathering, Standings: slices.Clone(r.standings.Rows),
 	}
 	if m.Over() { // what is to go on is the next
 		playing, c.SecondsLeft = r.next(), playing.Minutes*60
@@ -69,24 +69,30 @@ func (r *Room) recordOf(place lastPlace) record.Person {
 	return record.Person{Seat: place.seat, Points: score.Points, Deaths: score.Deaths}
 }
 
-// Restore returns the room that a checkpoint describes. If its settings are of no use any more, as when its arena's
-// file has gone, it takes others, and also returns why.
-func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
-	asked := c.Settings
-	if config.Open != nil &&
-		(c.Flags == nil || !settings.Same(forOpenMatch(*c.Flags), forOpenMatch(*config.Open), config.Modes)) {
-		asked, c = *config.Open, &record.Checkpoint{} // new flags win over what an operator set under the old ones
+// ForFlags returns what the open match goes on from when the server is started with some flags: its checkpoint, or a
+// new one if the flags have changed or its mode has gone. So new flags win over what an operator has set.
+func ForFlags(c *record.Checkpoint, flags settings.Settings, modes []match.Mode) *record.Checkpoint {
+	_, noMode := settings.ChooseMode(c.Settings, modes)
+	if noMode != nil || c.Flags == nil || !settings.Same(forOpenMatch(*c.Flags), forOpenMatch(flags), modes) {
+		return &record.Checkpoint{Settings: flags}
 	}
+	return c
+}
+
+// Restore returns the room that a checkpoint describes, whose mode must be among the config's. If a setting is of no
+// use any more, as when its arena's file has gone, that one takes its default, and Restore also returns why.
+func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
+	if config.Open != nil {
+		c = ForFlags(c, *config.Open, config.Modes)
+	}
+	asked := c.Settings
 	resolved, unusable := settings.Resolve(asked, config.Modes)
 	if unusable != nil {
-		asked.Arena, asked.Rotation = "", nil
-		if _, refusal := settings.Resolve(asked, config.Modes); refusal != nil {
-			asked = settings.Settings{Keep: asked.Keep}
-		}
-		resolved, _ = settings.Resolve(asked, config.Modes) // the defaults always do
+		asked = settings.Usable(asked, config.Modes)
+		resolved, _ = settings.Resolve(asked, config.Modes)
 	}
 	resolved.Match.Warmup = resolved.Match.Warmup && !c.Begun
-	r := newRoom(config, asked, resolved, c.Patience)
+	r := newRoom(config, asked, resolved)
 	r.standings.Rows = slices.Clone(c.Standings[:min(len(c.Standings), protocol.MaxStandings)])
 	r.match.SetPaused(c.Paused)
 	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
@@ -117,11 +123,11 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 // game of rounds would have left the slower ones out.
 func (r *Room) regather() {
 	if r.persons() == 0 {
-		r.desertedAt = r.now()
+		r.noneBackAt = r.now()
 		return
 	}
 	missing := slices.ContainsFunc(r.departed, func(d departure) bool { return d.awaited && !d.watched })
-	if missing && r.now().Sub(r.desertedAt) < regatherWait {
+	if missing && r.now().Sub(r.noneBackAt) < regatherWait {
 		return
 	}
 	r.regathering = false

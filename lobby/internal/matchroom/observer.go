@@ -68,6 +68,7 @@ func (o *observer) Ended(winner *match.Member) {
 		r.departed[i].vote = ""
 	}
 	r.sendStandings()
+	r.publishStatus() // whoever hears of the end may ask for the standings at once
 	o.Shell.Record(event)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/match"
@@ -107,7 +108,8 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	}
 	p.tokenHash = secrets.HashOf(p.Token[:])
 	p.SetWatching(p.Seat() == protocol.NoSeat)
-	r.roll.stale = true
+	r.Shell.Used()
+	r.roll.stale, r.deserted = true, false
 	told := r.announced
 	if !r.announce() {
 		p.Peer.Send(r.roomMessage())
@@ -265,6 +267,9 @@ func (r *Room) leave(p *person, cause error) {
 		r.remember(p)
 	}
 	r.Recorder.NoteScores()
+	if r.match.Seated() == 1 && p.Seat() != protocol.NoSeat { // the match now waits, perhaps for good
+		r.Recorder.Flush()
+	}
 	r.match.Leave(&p.Member)
 	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })
 	r.Shell.Record(room.Event{Type: "leave", Name: p.Name, Bot: p.Bot, Reason: r.hangUp(p, cause)})
@@ -306,4 +311,18 @@ func (r *Room) forgetOne() {
 		}
 	}
 	r.departed = slices.Delete(r.departed, oldest, oldest+1)
+}
+
+// forgetAddresses forgets where those came from who left long ago. Their tokens go on working, except in the open
+// match, which keeps nothing of them.
+func (r *Room) forgetAddresses() {
+	longGone := func(d departure) bool { return r.now().Sub(d.at) >= record.VisitorAddressLife }
+	if !r.private() {
+		r.departed = slices.DeleteFunc(r.departed, longGone)
+	}
+	for i, d := range r.departed {
+		if longGone(d) {
+			r.departed[i].address = netip.Prefix{}
+		}
+	}
 }

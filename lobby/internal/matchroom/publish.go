@@ -33,8 +33,11 @@ func (r *Room) publishStatus() {
 	s.Mode, s.Arena, s.Frags, s.Minutes = values.Mode, values.Arena, values.Frags, values.Minutes
 	s.Bots, s.Skill, s.Keep, s.Settings = values.Bots, values.Skill, values.Keep, values.Other
 	s.Paused, s.Gathering, s.Over, s.SecondsLeft = m.Paused(), m.Gathering(), m.Over(), m.SecondsLeft()
-	s.Goal, s.Objective, s.Spectators, s.MatchID = m.Goal(), m.Objective(), m.Spectators(), r.Recorder.MatchID()
-	s.Winner, s.Teams = m.WinnerName(), m.Teams()
+	s.Goal, s.Objective, s.Spectators = m.Goal(), m.Objective(), m.Spectators()
+	if !r.deserted {
+		s.MatchID = r.Recorder.MatchID()
+	}
+	s.Winner, s.Teams, s.Standings = m.WinnerName(), m.Teams(), r.standings.Rows
 	places := m.Places()
 	s.Players = make([]room.Player, 0, m.Seated())
 	for _, p := range r.people {

@@ -17,9 +17,6 @@ import (
 	"sallyport/protocol"
 )
 
-// EmptyWait is how long a room lasts after its last person has left: time to reload, or to find the network again.
-const EmptyWait = time.Minute
-
 // A Shell is what a match room may ask of the room around it.
 type Shell interface {
 	room.Shell
@@ -27,6 +24,8 @@ type Shell interface {
 	// Consoles counts those that have the room open, and those of them that are its owner's.
 	Consoles() (all, owners int)
 	SetSketch(*room.Sketch)
+	// ChooseMode says that the room is about to play a mode, unless it refuses.
+	ChooseMode(name string) *protocol.Refusal
 	// Draining refuses whatever would start something new, while the server drains. Otherwise it is nil.
 	Draining() *protocol.Refusal
 
@@ -82,31 +81,30 @@ type Room struct {
 	botTokens [protocol.MaxSeats]protocol.Token
 	botPlaces [protocol.MaxSeats]lastPlace
 
-	counted      match.Counters // as far as Totals has them
-	announced    announcement
-	roll         roll
-	neededAt     time.Time     // when a person or the owner's console was last there
-	emptyTimeout time.Duration // how long the room lasts after that; 0 for ever
+	counted   match.Counters // as far as Totals has them
+	announced announcement
+	roll      roll
+	deserted  bool // everybody has been gone for a while, so the history shows the match as it stands
 
 	regathering bool      // the match has been restored, and waits for its players
-	desertedAt  time.Time // when none of them was back yet
+	noneBackAt  time.Time // when none of them was back yet
 }
 
-// New returns a room that waits for its first player as long as emptyTimeout. resolved must be what asked resolves to.
-func New(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
-	r := newRoom(config, asked, resolved, emptyTimeout)
+// New returns a room that waits for its first player. resolved must be what asked resolves to.
+func New(config Config, asked settings.Settings, resolved settings.Resolved) *Room {
+	r := newRoom(config, asked, resolved)
 	r.beginIfHostless()
 	r.publishStatus()
 	return r
 }
 
-func newRoom(config Config, asked settings.Settings, resolved settings.Resolved, emptyTimeout time.Duration) *Room {
+func newRoom(config Config, asked settings.Settings, resolved settings.Resolved) *Room {
 	if config.Open != nil && settings.Chat.Get(asked) == "" {
 		asked = forOpenMatch(asked)
 		settings.Chat.Set(&resolved.Values, settings.Off)
 	}
-	r := &Room{Config: config, asked: asked, resolved: resolved, emptyTimeout: emptyTimeout}
-	r.neededAt, r.desertedAt = r.now(), r.now()
+	r := &Room{Config: config, asked: asked, resolved: resolved}
+	r.noneBackAt = r.now()
 	r.roll.budget = rate.NewLimiter(rollBytesPerSecond, rollBurstBytes)
 	r.match = match.New(resolved.Match, (*observer)(r))
 	r.match.Advance = func() { r.advanceTo(r.next()) }
@@ -155,7 +153,9 @@ func (r *Room) Step() {
 		r.publishSketch()
 	}
 	r.flushDue()
-	r.age()
+	if r.match.Idle() == 0 {
+		r.Shell.Used()
+	}
 }
 
 // recordStart tells the feed of a match once somebody plays it, which may be long after it was set up.
@@ -166,29 +166,30 @@ func (r *Room) recordStart() {
 	}
 }
 
-// age ends a room that nobody needs any more.
-func (r *Room) age() {
-	occupied := r.persons() > 0
-	if occupied {
-		r.emptyTimeout = EmptyWait
+// Resting implements room.Kind. A match without people waits, but a result is still followed by the next match.
+func (r *Room) Resting() bool { return len(r.people) == 0 && (!r.match.Over() || r.match.Paused()) }
+
+// Occupied implements room.Kind.
+func (r *Room) Occupied() bool { return r.persons() > 0 }
+
+// Age implements room.Kind.
+func (r *Room) Age(empty time.Duration) {
+	r.forgetAddresses()
+	if r.Occupied() || empty < room.EmptyGrace {
+		return
 	}
-	if _, owners := r.Shell.Consoles(); occupied || owners > 0 {
-		r.neededAt = r.now()
-	}
-	deserted := r.emptyTimeout > 0 && r.now().Sub(r.neededAt) >= r.emptyTimeout
-	stays := !r.private() || r.asked.Keep
-	switch {
-	case deserted && stays:
-		// Its next visitor should not get the last seconds of somebody else's match.
-		r.emptyTimeout = 0
-		if !r.private() {
-			r.standings = standings{}
-		}
+	changed := !r.deserted
+	r.deserted = true
+	// The next visitor to a room that never closes should not get the last seconds of somebody else's match.
+	if r.started == r.match.Number() && (!r.private() || r.asked.Keep && empty >= room.MaxEmpty) {
 		r.prepare(r.match.Settings())
-	case deserted:
-		r.Shell.Close(protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody was in it."))
-	case !stays && r.match.Idle() >= protocol.Tick(room.MaxIdle/time.Second)*protocol.TickRate:
-		r.Shell.Close(room.ErrIdle)
+		changed = true
+	}
+	if !r.private() {
+		r.standings = standings{}
+	}
+	if changed {
+		r.Publish()
 	}
 }
 

@@ -97,7 +97,7 @@ func (r *Room) freeSeatIn(team int) protocol.Seat {
 
 func (r *Room) justLeft(seat protocol.Seat) bool {
 	return slices.ContainsFunc(r.departed, func(d departure) bool {
-		return d.seat == seat && r.now().Sub(d.at) < EmptyWait
+		return d.seat == seat && r.now().Sub(d.at) < room.EmptyGrace
 	})
 }
 

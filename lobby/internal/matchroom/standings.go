@@ -10,7 +10,8 @@ import (
 	"sallyport/protocol/names"
 )
 
-// standings go by name, since nothing else lasts through an evening: tabs get closed, and tokens with them.
+// standings go by name, since nothing else lasts through an evening: tabs get closed, and tokens with them. Their
+// rows are copied before a change, since a Status shares them.
 type standings struct {
 	protocol.Standings
 	stale bool // the clients have older ones
@@ -22,6 +23,7 @@ func (s *standings) find(name string) int {
 
 // add counts a match. If the table is full, a new name takes the place of the last.
 func (s *standings) add(name string, score match.Score, won bool) {
+	s.Rows = slices.Clone(s.Rows)
 	i := s.find(name)
 	if i < 0 {
 		i = min(len(s.Rows), protocol.MaxStandings-1)
@@ -40,6 +42,7 @@ func (s *standings) add(name string, score match.Score, won bool) {
 // rename takes a row along to a new name, unless that has one of its own.
 func (s *standings) rename(from, to string) {
 	if i, taken := s.find(from), s.find(to); i >= 0 && (taken < 0 || taken == i) {
+		s.Rows = slices.Clone(s.Rows)
 		s.Rows[i].Name, s.stale = to, true
 	}
 }
@@ -84,9 +87,6 @@ func (r *Room) sendStandings() {
 	r.standings.stale = false
 	r.broadcast(r.standings.Append(nil))
 }
-
-// Standings returns the totals of the room's matches, the best first, until the room next changes.
-func (r *Room) Standings() []protocol.Standing { return r.standings.Rows }
 
 // ResetStandings starts the evening afresh.
 func (r *Room) ResetStandings(_ string, record func(room.Event)) *protocol.Refusal {

@@ -27,7 +27,9 @@ func (r *Room) Visitors() (all []room.Visitor) {
 // Departed implements room.Kind.
 func (r *Room) Departed() (all []room.Visitor) {
 	for _, d := range slices.Backward(r.departed) {
-		all = append(all, room.Visitor{Name: d.name, Watching: d.watched, Muted: d.muted, Address: d.address.Addr()})
+		if d.address.IsValid() {
+			all = append(all, room.Visitor{Name: d.name, Watching: d.watched, Muted: d.muted, Address: d.address.Addr()})
+		}
 	}
 	return all
 }

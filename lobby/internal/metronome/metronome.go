@@ -1,4 +1,5 @@
-// Package metronome wakes a goroutine at a steady rate, as cheaply as the system allows.
+// Package metronome wakes a goroutine at a steady rate, and another if the first falls silent, as cheaply as the system
+// allows.
 package metronome
 
 import "time"
@@ -10,16 +11,16 @@ type Metronome struct {
 	timer  timer
 }
 
-// A timer is the system's part: it sleeps until at least one more period has passed since it was made.
+// A timer is the system's part: it waits until at least one more period has passed since it was made.
 type timer interface {
-	sleep()
-	stop()
+	Wait() bool
+	Stop()
 }
 
 // New starts a metronome.
 func New(period time.Duration) *Metronome {
 	m := &Metronome{period: period, due: time.Now()}
-	m.timer = newSystemTimer(period)
+	m.timer = newSystemAlarm(period, period)
 	if m.timer == nil {
 		m.timer = ticker{time.NewTicker(period)}
 	}
@@ -32,7 +33,7 @@ func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 	m.due = m.due.Add(m.period)
 	late := time.Since(m.due)
 	for ; late < 0; late = time.Since(m.due) {
-		m.timer.sleep()
+		m.timer.Wait()
 	}
 	if missed := int(late / m.period); missed > catchUp {
 		m.due, skipped = m.due.Add(time.Duration(missed)*m.period), missed
@@ -41,9 +42,11 @@ func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 }
 
 // Stop releases the metronome's timer.
-func (m *Metronome) Stop() { m.timer.stop() }
+func (m *Metronome) Stop() { m.timer.Stop() }
 
 type ticker struct{ *time.Ticker }
 
-func (t ticker) sleep() { <-t.C }
-func (t ticker) stop()  { t.Stop() }
+func (t ticker) Wait() bool {
+	<-t.C
+	return true
+}

@@ -35,3 +35,35 @@ func TestTheSystemsTimerIsNeverEarlyAndAllocatesNothing(t *testing.T) {
 		t.Errorf("a beat allocates %v times", n)
 	}
 }
+
+func TestAnAlarmRingsOnlyOnceItIsNoLongerPostponed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start, alarm := time.Now(), newTimerAlarm(3*time.Second, time.Second)
+		go func() {
+			for range 5 {
+				time.Sleep(2 * time.Second)
+				alarm.Postpone()
+			}
+		}()
+		for _, want := range []time.Duration{13 * time.Second, 14 * time.Second} {
+			if !alarm.Wait() || time.Since(start) != want {
+				t.Errorf("it rang after %v, want %v", time.Since(start), want)
+			}
+		}
+	})
+}
+
+func TestTheSystemsAlarmIsNeverEarlyAndCanBeStopped(t *testing.T) {
+	const after = 20 * time.Millisecond
+	alarm := NewAlarm(after, time.Hour)
+	alarm.Wait()
+	postponed := time.Now()
+	alarm.Postpone()
+	if !alarm.Wait() || time.Since(postponed) < after {
+		t.Errorf("it rang after %v", time.Since(postponed))
+	}
+	go alarm.Stop()
+	if alarm.Wait() {
+		t.Error("it rang, although it was stopped")
+	}
+}

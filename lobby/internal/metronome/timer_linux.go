@@ -15,23 +15,26 @@ import (
 type timerFile struct {
 	file *os.File
 	raw  syscall.RawConn
-	read func(fd uintptr) bool // made once, so that a beat allocates nothing
+	// Both are made once, so that a beat allocates nothing.
+	read func(fd uintptr) bool
+	set  func(fd uintptr)
 }
 
-// newSystemTimer returns nil if the system will not give one.
-func newSystemTimer(period time.Duration) timer {
+// newTimerFile returns a timer that first expires after a while, and then at an interval. It returns nil if the system
+// will not give one.
+func newTimerFile(after, every time.Duration) *timerFile {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
 	if err != nil {
 		return nil
 	}
 	t := &timerFile{file: os.NewFile(uintptr(fd), "metronome")}
-	every := unix.NsecToTimespec(period.Nanoseconds())
+	times := &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after)), Interval: unix.NsecToTimespec(int64(every))}
 	t.raw, err = t.file.SyscallConn()
 	if err == nil {
-		err = unix.TimerfdSettime(fd, 0, &unix.ItimerSpec{Interval: every, Value: every}, nil)
+		err = unix.TimerfdSettime(fd, 0, times, nil)
 	}
 	if err != nil {
-		t.stop()
+		t.Stop()
 		return nil
 	}
 	var beats uint64
@@ -40,9 +43,19 @@ func newSystemTimer(period time.Duration) timer {
 		_, _, errno := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&beats)), unsafe.Sizeof(beats))
 		return errno != unix.EAGAIN
 	}
+	t.set = func(fd uintptr) { _ = unix.TimerfdSettime(int(fd), 0, times, nil) } // the same call has just worked
 	return t
 }
 
-func (t *timerFile) sleep() { _ = t.raw.Read(t.read) } // it fails only once closed
+func newSystemAlarm(after, every time.Duration) Alarm {
+	if t := newTimerFile(after, every); t != nil {
+		return t
+	}
+	return nil
+}
 
-func (t *timerFile) stop() { t.file.Close() }
+func (t *timerFile) Postpone() { _ = t.raw.Control(t.set) } // it fails only once closed
+
+func (t *timerFile) Wait() bool { return t.raw.Read(t.read) == nil }
+
+func (t *timerFile) Stop() { t.file.Close() }

@@ -4,6 +4,7 @@ package mirror
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -111,6 +112,15 @@ func (r *Room) HasSeatToken(token []byte) bool {
 		slices.ContainsFunc(r.stored.Match.People, func(p record.Person) bool { return p.Token == hash })
 }
 
+// HasVisitorFrom reports whether somebody from an address is in the room.
+func (r *Room) HasVisitorFrom(from netip.Prefix) bool {
+	if r.stored.Relay != nil {
+		return slices.Contains(r.stored.Relay.Guests, from)
+	}
+	isThere := func(p record.Person) bool { return p.Address == from && p.LeftAt.IsZero() }
+	return slices.ContainsFunc(r.stored.Match.People, isThere)
+}
+
 // Standings returns those that the room has stored.
 func (r *Room) Standings() []protocol.Standing {
 	return cmp.Or(r.stored.Match, &record.Checkpoint{}).Standings
@@ -118,6 +128,9 @@ func (r *Room) Standings() []protocol.Standing {
 
 // Forget says that the room has closed. The mirror stays a moment longer, for its last events.
 func (r *Room) Forget() { r.goneAt = r.shell.Now() }
+
+// Resting reports whether a Step would change nothing.
+func (r *Room) Resting() bool { return r.goneAt.IsZero() }
 
 // Step closes a mirror whose last events have not come.
 func (r *Room) Step() {

@@ -27,8 +27,8 @@ type Conn struct {
 	Since time.Time
 	// OverGuessLimit says that its address has guessed too often, so that only a Hello, with a token, can help it.
 	OverGuessLimit bool
-	// Greet takes the connection over when its Hello has come, or refuses it.
-	Greet func(protocol.Hello) *protocol.Refusal
+	// Greet takes the connection over when its Hello has come.
+	Greet func(protocol.Hello)
 	// Refuse ends it, if it has failed or been refused.
 	Refuse func(cause error)
 }
@@ -99,12 +99,10 @@ func (c *Conn) poll(now time.Time) (greeted bool, err error) {
 		return false, nil
 	}
 	hello, refusal := readHello(msg)
-	if refusal == nil {
-		refusal = c.Greet(hello)
-	}
 	if refusal != nil {
 		return false, refusal
 	}
+	c.Greet(hello)
 	return true, nil
 }
 

@@ -43,7 +43,6 @@ type Checkpoint struct {
 	SecondsLeft int                 `json:"seconds_left"`
 	Paused      bool                `json:"paused,omitempty"`
 	Begun       bool                `json:"begun,omitempty"`
-	Patience    time.Duration       `json:"patience"`
 	Standings   []protocol.Standing `json:"standings,omitempty"`
 	TeamScores  []int               `json:"team_scores,omitempty"`
 	People      []Person            `json:"people,omitempty"`

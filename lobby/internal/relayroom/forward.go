@@ -13,7 +13,7 @@ func (r *Room) fromGuest(guest *End, msg []byte) {
 		r.drop(guest, errOverShare)
 		return
 	}
-	r.usedAt = r.shell.Now()
+	r.shell.Used()
 	guest.traffic.ToHost += int64(len(msg))
 	r.meter.total.ToHost += int64(len(msg))
 	r.tellHost(relay.Frame{Kind: relay.Data, Peer: guest.number, Body: msg})
@@ -47,7 +47,7 @@ func (r *Room) forward(frame relay.Frame) {
 			r.drop(guest, refusal)
 			continue
 		}
-		r.usedAt = r.shell.Now()
+		r.shell.Used()
 		guest.traffic.FromHost += int64(len(frame.Body))
 		r.meter.total.FromHost += int64(len(frame.Body))
 	}

@@ -3,6 +3,7 @@ package relayroom
 import (
 	"errors"
 	"net/netip"
+	"time"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
@@ -42,6 +43,7 @@ type End struct {
 	traffic  room.Traffic
 	share    *share // of a guest
 	gone     bool
+	leftAt   time.Time
 }
 
 // NewEnd returns an End that is in no room yet.

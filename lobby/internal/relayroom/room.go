@@ -18,18 +18,18 @@ import (
 // hostName is what the feed calls a relay room's host.
 const hostName = "the host"
 
+// guestWait is how long after the host's return a lock still spares the guests who went with the host.
+const guestWait = time.Minute
+
 // maxVisits is the peer numbers that one address may use in a room: plenty for a day on a bad link, and a small part.
 const maxVisits = 4096
 
 var (
 	// Its reason is one after which clients try again by themselves.
-	errHostAway = protocol.Refuse(protocol.ReasonSilent,
-		"The room's host has lost its connection. It has a minute to come back.")
-	errHostGone   = protocol.Refuse(protocol.ReasonClosed, "The room closed because its host did not come back.")
+	errHostAway   = protocol.Refuse(protocol.ReasonSilent, "The room's host has lost its connection, and may come back.")
 	errHostClosed = protocol.Refuse(protocol.ReasonClosed, "The host has closed the room.")
 	errDropped    = protocol.Refuse(protocol.ReasonKicked, "The host has ended your connection.")
-	errRekeyed    = protocol.Refuse(protocol.ReasonForbidden,
-		"The room has a new host token. Come back with that one within a minute.")
+	errRekeyed    = protocol.Refuse(protocol.ReasonForbidden, "The room has a new host token. Come back with that one.")
 )
 
 // A Shell is what a relay room may ask of the room around it.
@@ -50,7 +50,7 @@ type Room struct {
 	departed  []*End // the latest, for a ban to name; newest last
 	awaySince time.Time
 	backlog   hostBacklog
-	usedAt    time.Time // when a message was last forwarded
+	emptyFor  time.Duration
 	meter     trafficMeter
 
 	// The addresses of the guests who went with the host, whom a lock spares until a while after its return.
@@ -60,8 +60,7 @@ type Room struct {
 
 // New returns a room whose host is away. It goes on from stored, if that is not nil.
 func New(shell Shell, stored *record.Relay) *Room {
-	now := shell.Now()
-	r := &Room{shell: shell, visits: map[netip.Prefix]int{}, awaySince: now, usedAt: now, meter: trafficMeter{readAt: now}}
+	r := &Room{shell: shell, visits: map[netip.Prefix]int{}, awaySince: shell.Now()}
 	if stored != nil {
 		const unsaved = 256 // more numbers than can have been given out since the last save
 		r.lastPeer, r.expected = stored.LastPeer+min(unsaved, ^stored.LastPeer), stored.Guests
@@ -78,25 +77,34 @@ func (r *Room) Capture(into *record.Room) {
 	}
 }
 
-// Step keeps the room's time. Messages do not wait for it.
-func (r *Room) Step() {
-	switch {
-	case r.host == nil && r.shell.Now().Sub(r.awaySince) >= relay.HostWait:
-		r.shell.Close(errHostGone)
-	case r.shell.Now().Sub(r.usedAt) >= room.MaxIdle:
-		r.shell.Close(room.ErrIdle)
-	case r.meter.read(r.shell.Now()):
-		r.Publish()
-	}
-	if r.expected != nil && r.host != nil && r.shell.Now().Sub(r.seatedAt) >= relay.HostWait {
+// Step implements room.Kind.
+func (*Room) Step() {}
+
+// Resting implements room.Kind. Messages do not wait for a tick.
+func (*Room) Resting() bool { return true }
+
+// Occupied implements room.Kind.
+func (r *Room) Occupied() bool { return r.host != nil }
+
+// Age implements room.Kind.
+func (r *Room) Age(empty time.Duration) {
+	now := r.shell.Now()
+	r.departed = slices.DeleteFunc(r.departed, func(e *End) bool { return now.Sub(e.leftAt) >= record.VisitorAddressLife })
+	guestsAreLate := r.host != nil && now.Sub(r.seatedAt) >= guestWait
+	hostIsLongGone := r.host == nil && now.Sub(r.awaySince) >= record.VisitorAddressLife
+	if r.expected != nil && (guestsAreLate || hostIsLongGone) {
 		r.expected = nil
 		r.shell.Progressed()
 	}
+	r.emptyFor = empty
+	r.meter.read()
+	r.Publish()
 }
 
 // Seat takes the first host, and tells it the room's code and token.
 func (r *Room) Seat(host *End, open relay.Room) {
-	r.host, host.room, r.seatedAt = host, r, r.shell.Now()
+	r.host, host.room, r.seatedAt, r.emptyFor = host, r, r.shell.Now(), 0
+	r.shell.Used()
 	r.Publish()
 	r.tellHost(relay.Frame{Kind: relay.Open, Body: open.Append(nil)})
 }
@@ -173,7 +181,7 @@ func (r *Room) drop(guest *End, cause error) {
 	r.guests = slices.DeleteFunc(r.guests, func(other *End) bool { return other == guest })
 	r.shell.Record(room.Event{Type: "leave", Name: guest.number.String(), Reason: r.cutOff(guest, cause)})
 	r.backlog.leave(guest.share)
-	past := &End{address: guest.address, number: guest.number, gone: true} // without the line and its buffers
+	past := &End{address: guest.address, number: guest.number, gone: true, leftAt: r.shell.Now()} // without the buffers
 	r.departed = append(r.departed[max(len(r.departed)-relay.MaxGuests+1, 0):], past)
 	r.Publish()
 	r.tellHost(relay.Frame{Kind: relay.Left, Peer: guest.number})

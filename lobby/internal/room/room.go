@@ -13,13 +13,18 @@ import (
 	"sallyport/protocol"
 )
 
-// MaxIdle is how long a private room stays open while nobody plays.
-const MaxIdle = time.Hour
+const (
+	// MaxEmpty is how long a private room waits for somebody to use it.
+	MaxEmpty = 24 * time.Hour
+	// EmptyGrace is time to reload, or to find the network again. Only after it does an empty room give way to a new one.
+	EmptyGrace = time.Minute
+	// MaxIdle is how long a room may go unused before it counts as empty, whoever is connected to it.
+	MaxIdle = time.Hour
+)
 
 // Why somebody is sent away, in any kind of room.
 var (
 	ErrClosed   = protocol.Refuse(protocol.ReasonClosed, "The room has closed.")
-	ErrIdle     = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody played for an hour.")
 	ErrFault    = protocol.Refuse(protocol.ReasonClosed, "The room was closed by a fault in the server.")
 	ErrReplaced = protocol.Refuse(protocol.ReasonReplaced, "You joined again from somewhere else.")
 )
@@ -36,6 +41,8 @@ type Shell interface {
 	Record(Event)
 	// Progressed has the room saved at the next checkpoint, for a change that has no event.
 	Progressed()
+	// Used says that somebody has come, or has played.
+	Used()
 	// Bars returns what keeps out somebody at an address who holds none of the room's tokens, or nil.
 	Bars(netip.Addr) *protocol.Refusal
 	// Ended counts the end of a connection, and returns a word for its cause. why is nil if the client is gone.
@@ -46,8 +53,14 @@ type Shell interface {
 
 // A Kind is what goes on in a room that runs on this node.
 type Kind interface {
-	// Step plays one tick.
+	// Step plays one tick. It is not called while the room is Resting.
 	Step()
+	// Resting reports whether a Step would change nothing.
+	Resting() bool
+	// Occupied reports whether anybody is there who keeps the room from being empty.
+	Occupied() bool
+	// Age is called once a second, with how long the room has been empty.
+	Age(empty time.Duration)
 	// Publish tells the people, the Status and the consoles of whatever has changed.
 	Publish()
 	// Capture adds what must outlast the process.

@@ -2,6 +2,7 @@ package room
 
 import (
 	"slices"
+	"time"
 
 	"sallyport/arenas"
 	"sallyport/lobby/internal/settings"
@@ -43,9 +44,15 @@ type Status struct {
 	Settings map[string]string `json:"settings,omitempty"`
 	// BehindMs is by how much the server was late with a tick in the last 10 s, if that was enough to be felt.
 	BehindMs int `json:"behind_ms,omitempty"`
+	// SlowMs is how long the game took for a tick in the last second, if that was half of a tick's time or more.
+	SlowMs int `json:"slow_ms,omitempty"`
+	// EmptySince is set while the room is on its way to closing by itself.
+	EmptySince time.Time `json:"empty_since,omitzero"`
 
 	Node    string `json:"node,omitempty"` // the URL of the one that runs it, unless that is this one
 	MatchID string `json:"-"`              // that the match in play will have in the history
+	// Standings are the totals of the room's matches, the best first. They are set only on the room's own node.
+	Standings []protocol.Standing `json:"-"`
 
 	Relay *RelayStatus `json:"relay,omitempty"` // if a player's machine runs the game
 }

@@ -27,7 +27,8 @@ const (
 type Config struct {
 	Store    Store // nil to keep nothing
 	Networks *bans.Server
-	// Rooms returns the records of those of the rooms with these codes that run here.
+	// Rooms returns the records of those of the rooms with these codes that this server keeps. It may wait for a
+	// room, which is no fault of the store's.
 	Rooms func(codes map[string]bool) Records
 	// History adds the history's news to changes, and returns what to call if the store takes them. Except at a
 	// checkpoint, it leaves out the matches that are still in play.
@@ -49,7 +50,9 @@ type Saver struct {
 	closed atomic.Bool
 	gate   *Gate
 
-	mu          sync.Mutex // held through a save
+	turn sync.Mutex // held from capturing the rooms until their save has ended, or has been given up
+
+	mu          sync.Mutex // held while the store is written
 	rooms, bans ledger
 }
 
@@ -79,13 +82,6 @@ func (s *Saver) Load() (Records, error) {
 		s.Changed(code)
 	}
 	return rooms, nil
-}
-
-// Leave keeps the record of a loaded room as it is, though the room does not run.
-func (s *Saver) Leave(code string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.rooms.noteStored(code, nil)
 }
 
 // Changed asks for the room with a code to be saved soon, or deleted if it is gone.
@@ -152,24 +148,30 @@ func (s *Saver) Save() (inTime bool) { return s.save(false) }
 func (s *Saver) Checkpoint() { s.save(true) }
 
 func (s *Saver) save(checkpoint bool) (inTime bool) {
-	if s.Store != nil && !s.gate.Hangs() && !s.closed.Load() {
-		s.inTurn(func() {
-			codes := s.takeMarks(checkpoint)
-			records := s.Rooms(codes)
-			if s.closed.Load() { // rooms that stop with the server would be taken for gone
-				return
-			}
-			for code := range codes {
-				s.rooms.put(code, records[code])
-			}
-			s.write(checkpoint)
-		})
+	if s.Store == nil {
+		return !s.closed.Load()
 	}
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if s.gate.Hangs() || s.closed.Load() {
+		return !s.closed.Load()
+	}
+	codes := s.takeMarks(checkpoint)
+	records := s.Rooms(codes)
+	if s.closed.Load() { // rooms that stop with the server would be taken for gone
+		return false
+	}
+	s.await(func() {
+		for code := range codes {
+			s.rooms.put(code, records[code])
+		}
+		s.write(checkpoint)
+	})
 	return !s.closed.Load()
 }
 
-// inTurn runs a save when no other does, and waits for it unless the store hangs.
-func (s *Saver) inTurn(save func()) {
+// await runs a save, and waits for it unless the store hangs.
+func (s *Saver) await(save func()) {
 	err := s.gate.Do(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
@@ -180,20 +182,20 @@ func (s *Saver) inTurn(save func()) {
 	}
 }
 
-// Close makes the last save. stop captures every room and closes it, and does not wait for the store.
+// Close makes the last save, and Trouble then says whether that failed. stop captures every room and closes it, and
+// does not wait for the store.
 func (s *Saver) Close(stop func() Records) {
 	s.closed.Store(true)
 	records := stop()
 	if s.Store == nil {
 		return
 	}
-	s.inTurn(func() {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	s.await(func() {
 		s.rooms.putAll(records)
 		s.write(true)
 	})
-	if s.Trouble() != "" {
-		s.Log.Log(s.Now(), slog.LevelError, "stopping with changes that are not saved", "error", s.Trouble())
-	}
 }
 
 // Failures counts the saves that have failed.

@@ -50,6 +50,25 @@ func Resolve(s Settings, modes []match.Mode) (Resolved, *protocol.Refusal) {
 	}, nil
 }
 
+// Usable returns those of the settings that Resolve takes. The mode of s must be among modes.
+func Usable(s Settings, modes []match.Mode) Settings {
+	usable := Settings{Mode: s.Mode, Keep: s.Keep}
+	try := func(change func(*Settings)) {
+		changed := usable
+		change(&changed)
+		if _, refusal := Resolve(changed, modes); refusal == nil {
+			usable = changed
+		}
+	}
+	try(func(changed *Settings) { changed.Rotation = s.Rotation })
+	for _, row := range For(modes) {
+		if value := row.Get(s); value != "" {
+			try(func(changed *Settings) { row.Set(changed, value) })
+		}
+	}
+	return usable
+}
+
 // check returns value in its usual spelling, if it is allowed.
 func (r *Row) check(value string, choices []string) (string, *protocol.Refusal) {
 	if r.Most == 0 {

@@ -23,6 +23,8 @@ const (
 	maxIdle = (settings.MaxMinutes + 60) * time.Minute
 	// An address may keep a core busy with opening and seeking for workBurst, and then for one part in workShare.
 	workShare, workBurst = 4, 4 * time.Second
+	// A viewer's game may hang. So nobody waits longer than this for a viewer's turn to end, or for a viewer to leave.
+	maxTurn, maxLeaving = 5 * time.Second, time.Second
 )
 
 // Config is what Viewers are made from.
@@ -89,7 +91,15 @@ func (vs *Viewers) Add(c peer.Conn, name, id string) *protocol.Refusal {
 // Close sends everybody away, and returns when they have gone. Add must not be called any more.
 func (vs *Viewers) Close() {
 	close(vs.closing)
-	vs.running.Wait()
+	gone := make(chan struct{})
+	go func() {
+		vs.running.Wait()
+		close(gone)
+	}()
+	select {
+	case <-gone:
+	case <-time.After(maxLeaving):
+	}
 }
 
 // costly does work in v's turn, unless v's address has had its share for now.
@@ -100,10 +110,12 @@ func (vs *Viewers) costly(v *viewer, work func()) {
 	}
 	select {
 	case vs.turn <- struct{}{}:
-		defer func() { <-vs.turn }()
 	case <-vs.closing:
 		return
 	}
+	endTurn := sync.OnceFunc(func() { <-vs.turn })
+	defer endTurn()
+	defer time.AfterFunc(maxTurn, endTurn).Stop()
 	began := time.Now()
 	work()
 	vs.work.Spend(key, int(time.Since(began).Microseconds()), time.Now())

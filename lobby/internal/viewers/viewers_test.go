@@ -42,3 +42,18 @@ func TestAnAddressThatKeepsSeekingHasItsShareAndDelaysNobodyMuch(t *testing.T) {
 		}
 	})
 }
+
+func TestAViewerWhoseGameHangsHoldsUpNeitherTheOthersNorTheStop(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		vs, began, release := New(Config{}), time.Now(), make(chan struct{})
+		defer close(release)
+		vs.running.Go(func() { vs.costly(new(viewer), func() { <-release }) })
+		synctest.Wait()
+		served := false
+		vs.costly(new(viewer), func() { served = true })
+		vs.Close()
+		if !served || time.Since(began) != maxTurn+maxLeaving {
+			t.Errorf("the other was served: %v, and all took %v", served, time.Since(began))
+		}
+	})
+}

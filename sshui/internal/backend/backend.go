@@ -97,9 +97,10 @@ type Report struct {
 		Trouble  string `json:"trouble,omitempty"`
 		Failures int    `json:"failures"` // of saves, since the start
 	} `json:"store"`
-	DrainingUntil  time.Time `json:"draining_until,omitzero"`
-	CertificateEnd time.Time `json:"certificate_end,omitzero"`
-	Operators      []Key     `json:"operators"`
+	TroubledGames  []lobby.TroubledGame `json:"troubled_games,omitempty"`
+	DrainingUntil  time.Time            `json:"draining_until,omitzero"`
+	CertificateEnd time.Time            `json:"certificate_end,omitzero"`
+	Operators      []Key                `json:"operators"`
 }
 
 // Report returns one to an operator.
@@ -111,7 +112,7 @@ func (s Server) Report(by lobby.Actor) (*Report, error) {
 	o := s.Lobby.OverviewHere()
 	r := &Report{
 		Version: server.Version(), UptimeSeconds: int(o.Uptime.Seconds()), Limits: limits, Operators: []Key{},
-		DrainingUntil: s.Lobby.Draining().UTC().Truncate(time.Second),
+		DrainingUntil: s.Lobby.Draining().UTC().Truncate(time.Second), TroubledGames: s.Lobby.TroubledGames(by),
 	}
 	r.Load.Rooms, r.Load.Players, r.Load.Bots, r.Load.Spectators = len(o.Rooms), o.Players, o.Bots, o.Spectators
 	r.Load.TickPercent = math.Round(o.TickLoad*1000) / 10

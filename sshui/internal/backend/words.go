@@ -27,6 +27,9 @@ func (r *Report) Facts(now time.Time) []Fact {
 			load.TickPercent, load.SkippedTicks, describe.Bytes(load.MemoryBytes))},
 		storeFact(r), certificateFact(r.CertificateEnd, now),
 	}
+	if len(r.TroubledGames) > 0 {
+		facts = append(facts, Fact{"games", describe.TroubledGames(r.TroubledGames), true})
+	}
 	if until := r.DrainingUntil; !until.IsZero() {
 		facts = append(facts, Fact{"draining", "stops within " + span(until.Sub(now)), true})
 	}

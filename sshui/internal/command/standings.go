@@ -21,7 +21,10 @@ func (cmd standingsCmd) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	standings := room.Standings()
+	standings, err := room.Standings(c.actor)
+	if err != nil {
+		return err
+	}
 	return c.print(standings, func(w io.Writer) {
 		if len(standings) == 0 {
 			fmt.Fprintln(w, "No match has been counted yet.")

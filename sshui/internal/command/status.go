@@ -44,7 +44,11 @@ type watcherView struct {
 }
 
 func (c *call) printStatus(room *lobby.Room) error {
-	view := statusView{Status: room.Status(), Players: []playerView{}}
+	status, err := room.StatusFor(c.actor)
+	if err != nil {
+		return err
+	}
+	view := statusView{Status: status, Players: []playerView{}}
 	visitors, _ := room.Visitors(c.actor) // refused to a stranger, who gets the rest
 	owner, _ := room.Owner(c.actor)       // and this to all but operators
 	view.Owner = c.named(owner)

@@ -124,7 +124,7 @@ func TestTailOfARoomFailsWhenTheServerStops(t *testing.T) {
 		synctest.Wait()
 		stopped, stop := context.WithCancel(t.Context())
 		stop()
-		server.Lobby.Run(stopped)
+		_ = server.Lobby.Run(stopped)
 		if got := <-status; got != statusFailed || !strings.Contains(stderr.String(), "stopping") {
 			t.Errorf("exit status %d, and %q", got, stderr.String())
 		}

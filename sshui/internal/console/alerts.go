@@ -16,13 +16,17 @@ import (
 // alerts are what every screen says about the server, under the header.
 type alerts struct {
 	saveTrouble string
+	gameTrouble string
 	drainUntil  time.Time
 	crowded     lobby.Event // the latest refusal by address, for an operator; of no type if there is none
 }
 
 func (c *console) refreshAlerts() (changed bool) {
 	before := c.alerts
-	c.alerts = alerts{c.lobby.SaveTrouble(), c.lobby.Draining(), *cmp.Or(c.lobby.Crowding(c.actor), &lobby.Event{})}
+	c.alerts = alerts{
+		c.lobby.SaveTrouble(), describe.TroubledGames(c.lobby.TroubledGames(c.actor)), c.lobby.Draining(),
+		*cmp.Or(c.lobby.Crowding(c.actor), &lobby.Event{}),
+	}
 	return c.alerts != before
 }
 
@@ -37,12 +41,19 @@ func (c *console) alertLines() (lines []string) {
 	if trouble := c.alerts.saveTrouble; trouble != "" {
 		add("! "+describe.Unsaved(trouble), draw.Bad)
 	}
+	if trouble := c.alerts.gameTrouble; trouble != "" {
+		add("! "+trouble, draw.Bad)
+	}
 	if until := c.alerts.drainUntil; !until.IsZero() {
 		what := "the server"
 		if len(c.lobby.Nodes()) > 1 {
 			what = "this node"
 		}
-		add("! Draining: "+what+" stops "+c.clock.deadline(until)+".", draw.Warn)
+		when := c.clock.deadline(until)
+		if c.alerts.saveTrouble != "" {
+			when = "only once it can save again"
+		}
+		add("! Draining: "+what+" stops "+when+".", draw.Warn)
 	}
 	if e := c.alerts.crowded; e.Type != "" {
 		add("! Refused from "+network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.",

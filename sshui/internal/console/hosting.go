@@ -29,6 +29,9 @@ type roomList interface{ choose(code string) }
 
 func (c *console) open(code string) {
 	room, err := c.lobby.Find(c.actor, code)
+	if err == nil {
+		_, err = room.StatusFor(c.actor)
+	}
 	if c.failed(err) {
 		return
 	}

@@ -9,8 +9,8 @@ import (
 // inquireEvery is as often as a room's status changes by itself.
 const inquireEvery = time.Second
 
-// An inquiry is a question that a screen keeps asking of a room. Another node can take seconds to answer, so then it is
-// asked on the side, and the screen goes on with the last answer.
+// An inquiry is a question that a screen keeps asking of a room. Another node or a slow game can take long to answer,
+// so then the question is asked on the side, and the screen goes on with the last answer.
 type inquiry[T any] struct {
 	room *lobby.Room
 	ask  func() (T, error)
@@ -27,7 +27,7 @@ type reply[T any] struct {
 	err    error
 }
 
-// latest never waits for another node.
+// latest never waits for either.
 func (q *inquiry[T]) latest() (answer T, answered bool) {
 	select {
 	case r := <-q.pending:
@@ -39,7 +39,7 @@ func (q *inquiry[T]) latest() (answer T, answered bool) {
 	}
 	switch {
 	case q.pending != nil:
-	case q.room.Status().Node == "":
+	case q.room.Status().Node == "" && q.room.Status().SlowMs == 0:
 		q.take(q.ask())
 	case time.Since(q.askedAt) >= inquireEvery:
 		pending := make(chan reply[T], 1)
@@ -65,4 +65,4 @@ func (q *inquiry[T]) forget() {
 	q.answer, q.answered, q.askedAt, q.outdated = none, false, time.Time{}, q.pending != nil
 }
 
-const asking = "Asking the room's node…"
+const asking = "Asking the room…"

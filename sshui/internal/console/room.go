@@ -8,6 +8,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 )
@@ -63,8 +64,12 @@ func (s *roomScreen) close() {
 }
 
 func (s *roomScreen) refresh() bool {
-	status := s.room.Status()
+	status, err := s.room.StatusFor(s.actor)
 	switch {
+	case err != nil:
+		s.leave(s)
+		s.warn(describe.Error(err))
+		return true
 	case status.Closed:
 		s.leave(s)
 		s.warn("Room " + status.Code + " has closed.")
@@ -107,10 +112,11 @@ func (s *roomScreen) readEvents() bool {
 	return len(events) > 0
 }
 
-// readWatchersAndStandings reports whether they have changed. A status has neither.
+// readWatchersAndStandings reports whether they have changed.
 func (s *roomScreen) readWatchersAndStandings() bool {
 	watchers, standings := s.watchers, s.standings
-	s.watchers, s.standings = nil, s.room.Standings()
+	s.watchers = nil
+	s.standings, _ = s.room.Standings(s.actor) // whoever is refused leaves at the next refresh
 	if s.attending != nil && s.status.Spectators > 0 && s.status.Relay == nil {
 		people, _ := s.people.latest()
 		s.watchers = slices.DeleteFunc(slices.Clone(people), func(v lobby.Visitor) bool { return !v.Watching || v.Left })

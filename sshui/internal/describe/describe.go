@@ -56,6 +56,9 @@ func Clock(room *lobby.Status) string {
 	if StateOf(room) == Relayed {
 		return "-"
 	}
+	if StateOf(room) == HostAway && room.SecondsLeft >= 3600 {
+		return fmt.Sprint((room.SecondsLeft+1800)/3600, " h")
+	}
 	return minutes(room.SecondsLeft)
 }
 
@@ -123,12 +126,35 @@ func Link(p lobby.Player) (ping, jitter, late string) {
 	return fmt.Sprint(p.PingMs, " ms"), fmt.Sprint(p.JitterMs, " ms"), fmt.Sprintf("%.0f%%", p.LatePercent)
 }
 
-// Behind returns the warning that a room's server is late with its ticks, or nothing if it is not.
+// Behind returns the warning that a room's ticks are late, with the cause, or nothing if they are not.
 func Behind(room *lobby.Status) string {
+	if room.SlowMs > 0 {
+		return fmt.Sprintf("This room's game is slow: a tick took %d ms, and there is one every 17.", room.SlowMs)
+	}
 	if room.BehindMs == 0 {
 		return ""
 	}
 	return fmt.Sprintf("The server fell %d ms behind, so everybody lags. Its machine is too busy.", room.BehindMs)
+}
+
+// TroubledGames returns the warning about games that hang or are slow, or nothing if there are none.
+func TroubledGames(games []lobby.TroubledGame) string {
+	var hung, slow, sentences []string
+	for _, game := range games {
+		if game.Hung {
+			hung = append(hung, fmt.Sprintf("%s (%s)", game.Room, plain.Text(game.Mode)))
+		} else {
+			slow = append(slow, fmt.Sprintf("%s (%s, %d ms a tick)", game.Room, plain.Text(game.Mode), game.SlowMs))
+		}
+	}
+	if hung != nil {
+		sentences = append(sentences, "Closed because the game hangs: "+strings.Join(hung, ", ")+
+			". Each may keep a core busy until the server restarts.")
+	}
+	if slow != nil {
+		sentences = append(sentences, "The game is slow in "+strings.Join(slow, ", ")+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 // Marks returns the words that apply to a player, such as their team, "host" and "away".

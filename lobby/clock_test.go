@@ -1,0 +1,374 @@
+package lobby_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"sallyport/arenas"
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/protocol"
+	"sallyport/tools/simnet"
+)
+
+// A liveServer is a lobby on the real clock. Beside a quick mode it has "faulty", whose calls a test can hold up.
+type liveServer struct {
+	*lobby.Lobby
+	t          *testing.T
+	stop       func() error
+	quickSteps atomic.Int64
+	fault      atomic.Pointer[func(call string)]
+
+	mu  sync.Mutex
+	log strings.Builder
+}
+
+type faultyGame struct {
+	match.Game
+	before func(call string)
+}
+
+func (g faultyGame) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+	g.before("Step")
+	g.Game.Step(moves, out)
+}
+
+func (g faultyGame) Join(seat protocol.Seat, score match.Score) {
+	g.before("Join")
+	g.Game.Join(seat, score)
+}
+
+func (g faultyGame) Score(seat protocol.Seat) match.Score {
+	g.before("Score")
+	return g.Game.Score(seat)
+}
+
+func newLiveServer(t *testing.T, change func(*lobby.Config)) *liveServer {
+	s := &liveServer{t: t}
+	c := withGame(func(g match.Game) match.Game {
+		return scripted{g, func(*[protocol.MaxSeats]match.Move) { s.quickSteps.Add(1) }}
+	})
+	faulty := config().Modes[0]
+	before, plain := func(call string) {
+		if fault := s.fault.Load(); fault != nil {
+			(*fault)(call)
+		}
+	}, faulty.New
+	faulty.Name, faulty.New = "faulty", func(arena *arenas.Arena, goal int) match.Game {
+		before("New")
+		return faultyGame{plain(arena, goal), before}
+	}
+	c.Modes, c.Store, c.Log = append(c.Modes, faulty), new(simnet.Store), slog.New(slog.NewTextHandler(s, nil))
+	if change != nil {
+		change(&c)
+	}
+	var err error
+	if s.Lobby, err = lobby.New(c, time.Now()); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	ended := make(chan error)
+	go func() { ended <- s.Run(ctx) }()
+	s.stop = sync.OnceValue(func() error {
+		cancel()
+		return <-ended
+	})
+	t.Cleanup(func() { _ = s.stop() })
+	return s
+}
+
+func (s *liveServer) Write(line []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.log.Write(line)
+}
+
+func (s *liveServer) logged() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.log.String()
+}
+
+func (s *liveServer) await(what string, done func() bool) {
+	s.t.Helper()
+	looks, late := time.Tick(time.Millisecond), time.After(time.Minute)
+	for !done() {
+		select {
+		case <-looks:
+		case <-late:
+			s.t.Fatalf("waited in vain for %s; the log:\n%s", what, s.logged())
+		}
+	}
+}
+
+func (s *liveServer) awaitLog(pattern string) {
+	s.t.Helper()
+	s.await(pattern, func() bool { return regexp.MustCompile(pattern).MatchString(s.logged()) })
+}
+
+func (s *liveServer) awaitQuickSteps(n int64) {
+	s.t.Helper()
+	want := s.quickSteps.Load() + n
+	s.await("the quick room's steps", func() bool { return s.quickSteps.Load() >= want })
+}
+
+func (s *liveServer) room(mode string) *lobby.Room {
+	s.t.Helper()
+	created, err := s.Create(operator, lobby.Settings{Mode: mode})
+	var room *lobby.Room
+	if err == nil {
+		room, err = s.Find(operator, created.Code)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return room
+}
+
+// hangIn makes a call of the faulty mode wait until release. hanging counts the calls that do.
+func (s *liveServer) hangIn(call string) (hanging *atomic.Int32, release func()) {
+	hanging, released := new(atomic.Int32), make(chan struct{})
+	s.fault.Store(new(func(made string) {
+		if made == call {
+			hanging.Add(1)
+			<-released
+		}
+	}))
+	release = sync.OnceFunc(func() { close(released) })
+	s.t.Cleanup(release)
+	return hanging, release
+}
+
+// A quietPeer says Hello and then only pings.
+type quietPeer struct {
+	greeted, pinged bool
+	snapshots       atomic.Int32
+	why             atomic.Pointer[protocol.Refusal]
+	usedAfterClose  atomic.Bool
+}
+
+func (p *quietPeer) Receive() ([]byte, error) {
+	p.Flush()
+	if !p.greeted {
+		p.greeted = true
+		return (&protocol.Hello{Name: []byte("ann")}).Append(nil), nil
+	}
+	if p.pinged = !p.pinged; p.pinged {
+		return new(protocol.Ping).Append(nil), nil
+	}
+	return nil, nil
+}
+
+func (p *quietPeer) Send(msg []byte) {
+	p.Flush()
+	if protocol.TypeOf(msg) == protocol.TypeSnapshot {
+		p.snapshots.Add(1)
+	}
+}
+
+func (p *quietPeer) Flush() { p.usedAfterClose.CompareAndSwap(false, p.why.Load() != nil) }
+
+func (p *quietPeer) Close(why *protocol.Refusal) {
+	p.Flush()
+	p.why.Store(why)
+}
+
+func (s *liveServer) knock(room *lobby.Room) *quietPeer {
+	p := new(quietPeer)
+	s.Admit(p, lobby.Arrival{Code: room.Status().Code})
+	return p
+}
+
+func (s *liveServer) join(room *lobby.Room) *quietPeer {
+	s.t.Helper()
+	p := s.knock(room)
+	s.await("a snapshot", func() bool { return p.snapshots.Load() > 0 })
+	return p
+}
+
+func TestAGameThatHangsCostsOnlyItsOwnRoom(t *testing.T) {
+	t.Parallel()
+	for call, provoke := range map[string]func(*liveServer, *lobby.Room){
+		"Step":  func(*liveServer, *lobby.Room) {},
+		"Score": func(s *liveServer, _ *lobby.Room) { s.Member().Save() },
+		"Join":  func(s *liveServer, room *lobby.Room) { s.knock(room) },
+		"New": func(s *liveServer, room *lobby.Room) {
+			wantRefusal(s.t, "a restart", room.Do(operator, lobby.Action{Verb: lobby.Restart}), protocol.ReasonClosed)
+		},
+	} {
+		t.Run(call, func(t *testing.T) {
+			t.Parallel()
+			s := newLiveServer(t, nil)
+			room := s.room("faulty")
+			code, victim, bystander := room.Status().Code, s.join(room), s.join(s.room(""))
+			tail, _ := room.Tail(operator)
+			_, release := s.hangIn(call)
+			provoke(s, room)
+
+			s.await("the player to be told", func() bool { return victim.why.Load() != nil })
+			wantRefusal(t, "in the room", victim.why.Load(), protocol.ReasonClosed)
+			s.awaitLog(`game hangs.* room=` + code + ` mode=faulty .* stack=.*liveServer\)\.hangIn`)
+			expect(t, "the troubled games", s.TroubledGames(operator), fmt.Sprintf("[{%s faulty 0 true}]", code))
+			s.awaitQuickSteps(10)
+			s.room("")
+			if bystander.why.Load() != nil || s.Stalled() || strings.Contains(s.logged(), "nothing is being saved") {
+				t.Errorf("the bystander has %v, and the log:\n%s", bystander.why.Load(), s.logged())
+			}
+
+			release()
+			s.await("the game to be counted no longer", func() bool { return s.TroubledGames(operator) == nil })
+			if events, _ := tail.Events(); victim.usedAfterClose.Load() || events[len(events)-1].Type != "close" {
+				t.Errorf("the game has been heard of again: %v", events)
+			}
+		})
+	}
+}
+
+func TestOthersPlayOnWhileAStepIsUnderWay(t *testing.T) {
+	t.Parallel()
+	s := newLiveServer(t, nil)
+	room := s.room("faulty")
+	player := s.join(room)
+	s.join(s.room(""))
+	hanging, release := s.hangIn("Step")
+	s.await("the step", func() bool { return hanging.Load() > 0 })
+	s.awaitQuickSteps(3)
+	newcomer := s.knock(room)
+	s.awaitQuickSteps(3)
+	release()
+	s.await("the newcomer's snapshot", func() bool { return newcomer.snapshots.Load() > 0 })
+	if player.why.Load() != nil {
+		t.Errorf("the player was told %v", player.why.Load())
+	}
+}
+
+func TestASlowGameIsNamedAndNeverWaitedFor(t *testing.T) {
+	t.Parallel()
+	s := newLiveServer(t, nil)
+	room := s.room("faulty")
+	s.join(room)
+	s.join(s.room(""))
+	// Each of its steps lasts for three of the quick room's, which a clock that waited for it would never play.
+	s.fault.Store(new(func(call string) {
+		for until := s.quickSteps.Load() + 3; call == "Step" && s.quickSteps.Load() < until && t.Context().Err() == nil; {
+			time.Sleep(time.Millisecond)
+		}
+	}))
+	s.awaitLog(`game is slow.* room=` + room.Status().Code + ` mode=faulty`)
+	s.await("the status to say so", func() bool { return room.Status().SlowMs > 0 && s.TroubledGames(operator) != nil })
+	if err := room.Do(operator, lobby.Action{Verb: lobby.Lock}); err != nil {
+		t.Error(err)
+	}
+	s.fault.Store(nil)
+	s.await("it to be back on the shared clock", func() bool { return room.Status().SlowMs == 0 && !room.Apart() })
+}
+
+func TestAServerStopsAlthoughAGameHangs(t *testing.T) {
+	t.Parallel()
+	disk := new(simnet.Store)
+	s := newLiveServer(t, func(c *lobby.Config) { c.Store = disk })
+	sound := s.room("")
+	victim, bystander := s.join(s.room("faulty")), s.join(sound)
+	hanging, _ := s.hangIn("Step")
+	s.await("the step", func() bool { return hanging.Load() > 0 })
+	if err := s.stop(); err != nil {
+		t.Error(err)
+	}
+	wantRefusal(t, "in the room", victim.why.Load(), protocol.ReasonClosed)
+	wantRefusal(t, "elsewhere", bystander.why.Load(), protocol.ReasonStopping)
+	if rooms, _, _ := disk.Load(); rooms[sound.Status().Code] == nil {
+		t.Error("the other room was not saved")
+	}
+}
+
+func TestAModeThatKeepsHangingStartsNoMoreGames(t *testing.T) {
+	t.Parallel()
+	s := newLiveServer(t, nil)
+	other := s.room("")
+	s.hangIn("New")
+	var makers sync.WaitGroup
+	for range 4 {
+		makers.Go(func() {
+			_, err := s.Create(operator, lobby.Settings{Mode: "faulty"})
+			wantRefusal(t, "a room whose game hangs as it starts", err, protocol.ReasonClosed)
+		})
+	}
+	makers.Wait()
+	_, err := s.Create(operator, lobby.Settings{Mode: "faulty"})
+	err = errors.Join(err, other.Do(operator, lobby.Action{Verb: lobby.Set, Arg: "mode faulty"}))
+	if strings.Count(fmt.Sprint(err), "until the server restarts") != 2 {
+		t.Errorf("a fifth: %v", err)
+	}
+	s.join(other)
+}
+
+func TestAClockThatStandsStillIsReported(t *testing.T) {
+	t.Parallel()
+	resumed := make(chan struct{})
+	s := newLiveServer(t, func(c *lobby.Config) { c.OnTick = func(_, _ time.Duration) { <-resumed } })
+	s.await("the stall", s.Stalled)
+	close(resumed)
+	s.await("its end", func() bool { return !s.Stalled() })
+}
+
+// stuck is a terminal on hold.
+type stuck struct{ until <-chan struct{} }
+
+func (s stuck) Write(p []byte) (int, error) {
+	<-s.until
+	return len(p), nil
+}
+
+func TestRunStepsEveryRoomWhateverTheLogDoesAndSaysGoodbye(t *testing.T) {
+	const rooms = 200 // enough to share out
+	s := newLiveServer(t, func(c *lobby.Config) {
+		c.Log, c.MaxRooms, c.Store = slog.New(slog.NewTextHandler(stuck{t.Context().Done()}, nil)), rooms, nil
+	})
+	var players []*quietPeer
+	for range rooms {
+		players = append(players, s.knock(s.room("")))
+	}
+	for _, p := range players {
+		s.await("snapshots", func() bool { return p.snapshots.Load() >= 5 })
+	}
+	silent := &quietPeer{greeted: true}
+	s.Admit(silentPeer{silent}, lobby.Arrival{Code: lobby.OpenCode})
+	if err := s.stop(); err != nil {
+		t.Error(err)
+	}
+	late := new(quietPeer)
+	s.Admit(late, lobby.Arrival{Code: lobby.OpenCode})
+	for _, p := range append(players, silent, late) {
+		wantRefusal(t, "everybody", p.why.Load(), protocol.ReasonStopping)
+	}
+}
+
+// A silentPeer never says Hello.
+type silentPeer struct{ *quietPeer }
+
+func (silentPeer) Receive() ([]byte, error) { return nil, nil }
+
+func TestHalfOfTheRoomsSendTheirSnapshotsOnEachTick(t *testing.T) {
+	w := newWorld(t, config())
+	var byTick [2]int
+	for i := range 8 {
+		room, _ := w.create(operator)
+		w.Run(time.Duration(i/2) * protocol.TickDuration)
+		w.join("ann", room).Heard = func(kind protocol.Type) {
+			if kind == protocol.TypeSnapshot || kind == protocol.TypeDelta {
+				byTick[w.Now()/protocol.TickDuration%2]++
+			}
+		}
+	}
+	byTick = [2]int{}
+	w.Run(time.Second)
+	expect(t, "the snapshots on even and odd ticks", byTick, "[120 120]")
+}

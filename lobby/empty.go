@@ -1,0 +1,117 @@
+package lobby
+
+import (
+	"cmp"
+	"net/netip"
+	"slices"
+	"time"
+
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+)
+
+var (
+	errEmpty   = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody had used it for a day.")
+	errGaveWay = protocol.Refuse(protocol.ReasonClosed, "The room was not in use, and closed to make way for a new one.")
+	errInUse   = protocol.Refuse(protocol.ReasonForbidden, "The room is in use.")
+)
+
+// use is how a room that runs here has been used. Its times are running ones, and begin afresh with a restart.
+type use struct {
+	latest     time.Time // when somebody last came, played or did something to the room
+	emptySince time.Time // zero while the room is in use
+	emptyDate  time.Time // the same moment as a date
+}
+
+// noteUse ends every visit to the room under its lock, so that no change can be forgotten.
+func (r *Room) noteUse() {
+	if r.here == nil {
+		r.resting.Store(r.mirror != nil && r.mirror.Resting())
+		return
+	}
+	_, ownerConsoles := r.shell().Consoles()
+	empty := !r.here.Occupied() && ownerConsoles == 0 || r.running.Sub(r.use.latest) >= room.MaxIdle
+	resting := r.here.Resting()
+	switch {
+	case empty && r.use.emptySince.IsZero():
+		r.use.emptySince, r.use.emptyDate = r.running, r.now.UTC()
+	case !empty && !r.use.emptySince.IsZero():
+		r.use.emptySince, r.use.emptyDate = time.Time{}, time.Time{}
+	case resting == r.resting.Load():
+		return
+	}
+	r.resting.Store(resting)
+	r.here.Publish()
+}
+
+// emptyFor is 0 for a room that is in use.
+func (r *Room) emptyFor() time.Duration { return r.running.Sub(cmp.Or(r.use.emptySince, r.running)) }
+
+// agesOn reports whether a tick is the room's one in each second. Rooms take turns, so that no tick has them all.
+func (r *Room) agesOn(tick int) bool { return (tick+r.serial)%protocol.TickRate == 0 }
+
+// age does what is due only because time has passed. It is all that a resting room costs.
+func (r *Room) age() {
+	r.here.Age(r.emptyFor())
+	if r.emptyFor() >= room.MaxEmpty && closesByItself(r.Status()) {
+		r.close(errEmpty)
+	}
+}
+
+func closesByItself(s *Status) bool { return s.Code != OpenCode && !s.Keep }
+
+// makeSpace closes a room that has been empty for its first minute, and returns its code, or nothing if there is none.
+// It chooses the one that has been empty longest, first among those made from an address and, unless onlyOwn, then
+// among all.
+func (l *Lobby) makeSpace(from netip.Prefix, onlyOwn bool) (code string) {
+	type candidate struct {
+		*Room
+		since time.Time
+	}
+	var own, others []candidate
+	for _, r := range *l.rooms.Load() {
+		s := r.Status()
+		switch {
+		case s.Closed || s.EmptySince.IsZero() || l.now.get().Sub(s.EmptySince) < room.EmptyGrace:
+		case r.madeFrom == from:
+			own = append(own, candidate{r, s.EmptySince})
+		case !onlyOwn:
+			others = append(others, candidate{r, s.EmptySince})
+		}
+	}
+	longestEmptyFirst := func(a, b candidate) int { return a.since.Compare(b.since) }
+	slices.SortStableFunc(own, longestEmptyFirst)
+	slices.SortStableFunc(others, longestEmptyFirst)
+	silentNodes := map[string]bool{} // each of their rooms would cost another wait
+	for _, c := range append(own, others...) {
+		node := c.Status().Node
+		if silentNodes[node] {
+			continue
+		}
+		refusal := c.giveWay()
+		if refusal == nil {
+			return c.code
+		}
+		silentNodes[node] = refusal.Reason == protocol.ReasonUnavailable
+	}
+	return ""
+}
+
+// giveWay closes the room, unless it has come into use meanwhile.
+func (r *Room) giveWay() *protocol.Refusal {
+	if node, elsewhere := r.node(); elsewhere {
+		return r.lobby.ask(node, request{Code: r.code, GiveWay: true}).Refusal
+	}
+	refusal := room.ErrClosed
+	r.ifHere(func(room.Kind) {
+		refusal = errInUse
+		if r.emptyFor() >= room.EmptyGrace && closesByItself(r.Status()) {
+			refusal = nil
+			r.close(errGaveWay)
+		}
+	})
+	if refusal == nil && r.lobby.config.Directory != nil {
+		r.lobby.saver.Save() // so that the other nodes stop counting the room
+	}
+	return refusal
+}
