@@ -28,7 +28,7 @@ var confined = map[string]string{
 
 // lobbyLayers lists the packages in lobby/internal, from the bottom. One that is not listed may import none of them.
 var lobbyLayers = [][]string{
-	{"bans", "limits", "logqueue", "metronome", "ring", "secrets", "settings"},
+	{"bans", "limits", "logqueue", "metronome", "ring", "secrets", "settings", "watchdog"},
 	{"peer", "record"},
 	{"pending", "room", "saving", "viewers"},
 	{"history"},
