@@ -42,7 +42,7 @@ type Flags struct {
 	TLSKey  string `group:"https" placeholder:"FILE" and:"tls" help:"The certificate's private key."`
 
 	//nolint:lll // a tag cannot be broken
-	TrustedProxies []string `group:"Limits" placeholder:"CIDR" help:"Whose X-Forwarded-For is believed, or none. Default: loopback and private networks."`
+	TrustedProxies []string `group:"Limits" placeholder:"CIDR" help:"Whose X-Forwarded-For is believed, or none. Default: loopback, or none with --domain or --tls-cert."`
 	Origins        []string `group:"Limits" placeholder:"URL" help:"Other sites whose pages may connect, or *."`
 
 	proxies     []netip.Prefix
@@ -58,6 +58,10 @@ func (f *Flags) Check() (err error) {
 	}
 	if err := CheckOrigins(f.Origins); err != nil {
 		return fmt.Errorf("--origins: %w", err)
+	}
+	if f.Domain+f.TLSCert != "" && len(withoutBlanks(f.TrustedProxies)) == 0 {
+		// Whatever stands in front of a server that holds the certificate most likely passes TLS on, and adds no header.
+		f.TrustedProxies = []string{"none"}
 	}
 	f.proxies, err = ParseProxies(f.TrustedProxies)
 	if err != nil {

@@ -33,7 +33,8 @@ func (s *Server) client(r *http.Request) (address netip.Addr, passed bool) {
 	if secret != "" && subtle.ConstantTimeCompare([]byte(secret), []byte(s.lobby.NodeSecret())) == 1 {
 		return parseHop(client), true
 	}
-	return s.proxies.client(r), false
+	address, _ = s.proxies.client(r)
+	return address, false
 }
 
 // serveNodes tells a client where else to try, should this node go. It is not a message, or a relay's host could forge

@@ -9,15 +9,12 @@ import (
 	"strings"
 )
 
-// nearbyNetworks are loopback and the private ranges, where a proxy or a container's host usually stands.
-var nearbyNetworks = []string{"127.0.0.0/8", "::1/128", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7"}
-
 // ParseProxies reads the networks or single addresses whose forwarding headers are believed. No values at all stand for
-// loopback and the private networks, and "none" for none.
+// loopback, and "none" for none.
 func ParseProxies(values []string) ([]netip.Prefix, error) {
 	values = withoutBlanks(values)
 	if len(values) == 0 {
-		values = nearbyNetworks
+		values = []string{"127.0.0.0/8", "::1/128"}
 	}
 	var networks []netip.Prefix
 	for _, value := range values {
@@ -65,18 +62,19 @@ func (p proxies) trust(addr netip.Addr) bool {
 	return slices.ContainsFunc(p, func(network netip.Prefix) bool { return network.Contains(addr) })
 }
 
-// client returns who sent r. Each proxy adds the address it heard from to the right of X-Forwarded-For, so the first
-// from the right that is no trusted proxy is the client, and whatever stands left of it may be made up.
-func (p proxies) client(r *http.Request) netip.Addr {
-	client := parseHop(r.RemoteAddr)
+// client returns who sent r, and whether that client claims to forward for somebody else. Each proxy adds the address
+// it heard from to the right of X-Forwarded-For, so the first from the right that is no trusted proxy is the client,
+// and whatever stands left of it may be made up.
+func (p proxies) client(r *http.Request) (client netip.Addr, forwards bool) {
+	client = parseHop(r.RemoteAddr)
 	for _, hop := range slices.Backward(headerList(r, "X-Forwarded-For")) {
 		addr := parseHop(hop)
 		if !p.trust(client) || !addr.IsValid() {
-			break
+			return client, true
 		}
 		client = addr
 	}
-	return client
+	return client, false
 }
 
 // hosts returns the names under which the client may have asked for this server.

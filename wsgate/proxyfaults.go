@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"slices"
 )
@@ -19,23 +20,49 @@ var errUpgradeDropped = &denial{
 // proxyHeaders are set by proxies, and not by browsers.
 var proxyHeaders = []string{"X-Forwarded-Proto", "X-Forwarded-Host", "X-Real-Ip", "Forwarded", "Via"}
 
-// adviseOnProxy warns, once, if r has come through a proxy that makes all players look like one.
+// maxProxyWarnings keeps the machines of a private network from filling the log.
+const maxProxyWarnings = 32
+
+// A proxyWarning is given once.
+type proxyWarning struct {
+	text  string
+	proxy netip.Addr // zero if it must not be named
+}
+
+// adviseOnProxy warns if r has come through a proxy that makes all players look like one. Anybody can send a proxy's
+// headers, so an address is named only if it is trusted already, or on this machine or a private network.
 func (s *Server) adviseOnProxy(r *http.Request) {
 	if _, passed := s.client(r); passed {
 		return
 	}
-	peer, forwarded := parseHop(r.RemoteAddr), r.Header.Get("X-Forwarded-For") != ""
-	var advice string
-	switch trusted := s.proxies.trust(peer); {
-	case trusted && !forwarded && s.seemsProxied(r):
-		advice = "a proxy sends no X-Forwarded-For, so all players count as one address: have it send that header"
-	case !trusted && forwarded && s.lostTLS(r):
-		advice = "a proxy is not trusted, so all players count as one address: add it to --trusted-proxies"
-	default:
-		return
+	client, forwards := s.proxies.client(r)
+	unforwarded := r.Header.Get("X-Forwarded-For") == "" && s.seemsProxied(r)
+	switch trusted, nearby := s.proxies.trust(client), client.IsLoopback() || client.IsPrivate(); {
+	case trusted && unforwarded:
+		s.warnOnce(proxyWarning{
+			"a proxy sends no X-Forwarded-For, so all players count as one address: have it send that header", client,
+		})
+	case !trusted && nearby && (forwards || unforwarded):
+		s.warnOnce(proxyWarning{"a proxy is not trusted, so all its players count as one address: " +
+			"if it is yours and sets X-Forwarded-For itself, add it to --trusted-proxies", client})
+	case !trusted && forwards && s.lostTLS(r):
+		s.warnOnce(proxyWarning{text: "X-Forwarded-For from a public address is not believed: " +
+			"if you use a CDN, take its address ranges from its own documentation for --trusted-proxies"})
 	}
-	if _, given := s.advised.LoadOrStore(advice, nil); !given {
-		s.log.Warn(advice, "proxy", peer)
+}
+
+func (s *Server) warnOnce(warning proxyWarning) {
+	s.warning.Lock()
+	fresh := len(s.warned) < maxProxyWarnings && !slices.Contains(s.warned, warning)
+	if fresh {
+		s.warned = append(s.warned, warning)
+	}
+	s.warning.Unlock()
+	switch {
+	case fresh && warning.proxy.IsValid():
+		s.log.Warn(warning.text, "proxy", warning.proxy)
+	case fresh:
+		s.log.Warn(warning.text)
 	}
 }
 

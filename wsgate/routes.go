@@ -133,7 +133,8 @@ func (s *Server) serveAdmission(w http.ResponseWriter, r *http.Request) {
 	watch := r.URL.Query().Get("watch") == "1"
 	denied := s.checkOrigin(r)
 	if denied == nil {
-		denied = s.roster.probe(share{s.proxies.client(r), watch}, time.Now())
+		client, _ := s.client(r)
+		denied = s.roster.probe(share{client, watch}, time.Now())
 	}
 	if denied != nil {
 		http.Error(w, denied.text, denied.status)

@@ -73,7 +73,9 @@ type Server struct {
 
 	log        *slog.Logger
 	refusalLog *rate.Limiter
-	advised    sync.Map // the warnings that are given only once
+
+	warning sync.Mutex
+	warned  []proxyWarning
 }
 
 // New returns a Server that is not yet listening.
