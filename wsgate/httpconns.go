@@ -60,9 +60,12 @@ type httpConn struct {
 	inAll   *list.Element
 }
 
+// socketsPerAddress returns how many players and watchers an address may have, and at least those of a full room.
+func socketsPerAddress(connsPerAddress int) int { return 2 * max(connsPerAddress, protocol.MaxSeats) }
+
 // newHTTPConns has space for all the players and watchers of an address to load their pages at once.
 func newHTTPConns(connsPerAddress int, exempt func(netip.Addr) bool, refused func(netip.Addr, *denial)) *httpConns {
-	sockets := 2 * max(connsPerAddress, protocol.MaxSeats)
+	sockets := socketsPerAddress(connsPerAddress)
 	return &httpConns{
 		limit: max(minHTTPConns, sockets), addressLimit: connsPerPage * sockets, exempt: exempt, refused: refused,
 		conns: map[net.Conn]*httpConn{},

@@ -57,7 +57,7 @@ func (f *Flags) listenHTTPS(s *server.Server) (err error) {
 	}
 	// HTTP/2 fetches the page's many modules at once. A browser opens its WebSocket over HTTP/1.1 all the same.
 	config.NextProtos = []string{"h2", "http/1.1"}
-	f.listener = secure.NewListener(f.listener, config)
+	f.listener = secure.NewListener(f.listener, config, costlyWork)
 	s.OwnURL = "https://" + strings.TrimSuffix(server.PublicAddress(f.Domain, f.listener), ":443")
 	if f.Redirect != "" {
 		if f.redirecting, err = s.Listen("redirect", f.Redirect); err != nil {
@@ -93,8 +93,8 @@ func (f *Flags) openCertificate(s *server.Server) (_ *tls.Config, err error) {
 // redirectToHTTPS sends each request that comes in the clear to the public URL, whatever host it names, unless it is
 // the authority's. automatic may be nil.
 func (s *Server) redirectToHTTPS(automatic *certs.Automatic) {
-	secured := s.http.Handler
-	s.http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	secured := s.routed
+	s.routed = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case r.TLS != nil:
 			secured.ServeHTTP(w, r)

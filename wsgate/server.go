@@ -24,6 +24,7 @@ import (
 	"sallyport/wsgate/internal/socket"
 	"sallyport/wsgate/internal/socket/polled"
 	"sallyport/wsgate/internal/socket/portable"
+	"sallyport/wsgate/internal/turns"
 	"sallyport/wsgate/web"
 )
 
@@ -42,6 +43,10 @@ const (
 	refusalLogBurst     = 20
 	refusalLogPerSecond = 1
 )
+
+// costlyWork is TLS handshakes and the drawing of QR codes. There is one queue for the process, as there is one set of
+// cores.
+var costlyWork = turns.New()
 
 // Config is what a Server is made from. Only Lobby is required.
 type Config struct {
@@ -68,8 +73,11 @@ type Server struct {
 	transport socket.Transport
 	traffic   socket.Traffic
 	http      *http.Server
+	routed    http.Handler    // answers what the rates let through
 	serving   context.Context // ends with Shutdown
 	stop      context.CancelFunc
+
+	connRates, requestRates *addressRates
 
 	log        *slog.Logger
 	refusalLog *rate.Limiter
@@ -100,8 +108,12 @@ func New(cfg Config) *Server {
 	}
 	s.lobby.AddLimit(s.roster.use)
 	exempt := func(from netip.Addr) bool { return s.proxies.trust(from) || s.lobby.Allows(from) }
+	sockets := socketsPerAddress(cfg.ConnsPerAddress)
+	s.connRates = newAddressRates(sockets*connsPerSecondPerSocket, sockets*connBurstPerSocket, exempt)
+	s.requestRates = newAddressRates(sockets*requestsPerSecondPerSocket, sockets*requestBurstPerSocket, exempt)
+	s.routed = under(baseOf(&s.public), s.routes())
 	s.http = &http.Server{
-		Handler:        under(baseOf(&s.public), s.routes()),
+		Handler:        s,
 		ReadTimeout:    requestTimeout,
 		WriteTimeout:   responseTimeout,
 		IdleTimeout:    idleTimeout,
@@ -109,6 +121,8 @@ func New(cfg Config) *Server {
 		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: maxStreams, MaxReadFrameSize: maxFrameBytes},
 		ErrorLog:       log.New(httpErrors{s}, "", 0),
 		ConnState:      newHTTPConns(cfg.ConnsPerAddress, exempt, s.recordOusted).observe,
+
+		DisableGeneralOptionsHandler: true, // which would answer outside the rates
 	}
 	return s
 }
@@ -119,11 +133,17 @@ func (s *Server) Traffic() (received, sent int64) {
 }
 
 // ServeHTTP answers one request.
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.http.Handler.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	allowed := s.paceRequests(w, r)
+	if allowed {
+		s.routed.ServeHTTP(w, r)
+	}
+}
 
 // Serve answers the connections of l, and closes it. It returns nil after Shutdown.
 func (s *Server) Serve(l net.Listener) error {
-	if err := s.http.Serve(l); !errors.Is(err, http.ErrServerClosed) {
+	err := s.http.Serve(pacedListener{l, s.connRates, s.recordOusted})
+	if !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil

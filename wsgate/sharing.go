@@ -1,6 +1,7 @@
 package wsgate
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -24,7 +25,16 @@ func (s *Server) serveQR(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "That is no link to this server.", http.StatusBadRequest)
 		return
 	}
+	client, _ := s.client(r)
+	waiting, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	done, err := costlyWork.Take(waiting, client)
+	if err != nil {
+		http.Error(w, errServerCrowded.text, errServerCrowded.status)
+		return
+	}
 	picture, err := qrcode.Encode(text, qrcode.Low, -1)
+	done()
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return

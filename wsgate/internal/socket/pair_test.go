@@ -21,6 +21,7 @@ import (
 	"sallyport/wsgate/internal/socket/polled"
 	"sallyport/wsgate/internal/socket/portable"
 	"sallyport/wsgate/internal/socket/secure"
+	"sallyport/wsgate/internal/turns"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -100,7 +101,7 @@ func newPair(t *testing.T, drive socket.Transport, version uint16) *pair {
 	serverConfig, clientConfig := tlsConfigs()
 	scheme, dialer := "ws", websocket.Dialer{TLSClientConfig: clientConfig.Clone(), NetDial: p.wire.dial}
 	if version != 0 {
-		scheme, server.Listener = "wss", secure.NewListener(server.Listener, serverConfig)
+		scheme, server.Listener = "wss", secure.NewListener(server.Listener, serverConfig, turns.New())
 		dialer.TLSClientConfig.MaxVersion, dialer.TLSClientConfig.KeyLogWriter = version, &p.secrets
 	}
 	server.Start()

@@ -1,36 +1,38 @@
-// Package secure accepts TLS connections whose records a transport can move at its own pace, and whose handshakes leave
-// a core to the clock.
+// Package secure accepts TLS connections whose records a transport can move at its own pace, and whose handshakes
+// compute in turns.
 package secure
 
 import (
+	"cmp"
+	"context"
 	"crypto/tls"
 	"io"
 	"net"
-	"runtime"
 	"sync/atomic"
 	"time"
+
+	"sallyport/wsgate/internal/turns"
 )
 
 type listener struct {
 	net.Listener
 	config *tls.Config
-	// cores has a place for each handshake that may compute at once. One that waits for its client holds none, so slow
-	// clients cannot keep others out.
-	cores chan struct{}
+	turns  *turns.Queue
 }
 
-// NewListener is tls.NewListener. Whoever accepts from it must bound the time and the number of handshakes.
-func NewListener(inner net.Listener, config *tls.Config) net.Listener {
-	l := &listener{inner, config.Clone(), make(chan struct{}, max(runtime.GOMAXPROCS(0)-1, 1))}
+// NewListener is tls.NewListener, for a config without VerifyConnection. Whoever accepts from it must bound the time
+// and the number of handshakes.
+func NewListener(inner net.Listener, config *tls.Config, queue *turns.Queue) net.Listener {
+	l := &listener{inner, config.Clone(), queue}
 	l.config.DynamicRecordSizingDisabled = true // a tick's messages are one record
 	l.config.GetConfigForClient = func(hello *tls.ClientHelloInfo) (chosen *tls.Config, err error) {
-		if config.GetConfigForClient != nil {
+		if config.GetConfigForClient != nil { // which may wait, so it comes before the turn
 			chosen, err = config.GetConfigForClient(hello)
 		}
-		if err == nil {
-			hello.Conn.(*Carrier).takeCore()
+		if err != nil {
+			return nil, err
 		}
-		return chosen, err
+		return hello.Conn.(*Carrier).beginHandshake(hello.Context(), cmp.Or(chosen, l.config))
 	}
 	return l
 }
@@ -40,7 +42,9 @@ func (l *listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tls.Server(&Carrier{Conn: conn, cores: l.cores, closed: make(chan struct{})}, l.config), nil
+	carrier := &Carrier{Conn: conn, turns: l.turns}
+	carrier.open, carrier.markClosed = context.WithCancel(context.Background())
+	return tls.Server(carrier, l.config), nil
 }
 
 // A Carrier is what a tls.Conn from the listener has for its socket.
@@ -49,10 +53,13 @@ type Carrier struct {
 	in  io.Reader // in place of Conn, once diverted
 	out io.Writer // likewise
 
-	cores     chan struct{}
-	computing atomic.Bool
-	closing   atomic.Bool
-	closed    chan struct{}
+	open          context.Context // ends with Close
+	markClosed    context.CancelFunc
+	writeDeadline atomic.Pointer[time.Time]
+
+	turns       *turns.Queue
+	turnDone    atomic.Pointer[func()] // nil unless the handshake has a turn
+	handshaking bool                   // what is read next leads to costly work; the reader's alone
 }
 
 // CarrierOf returns the Carrier under conn, or nil if that is not from this package's listener.
@@ -71,15 +78,25 @@ func (c *Carrier) Read(p []byte) (int, error) {
 	if c.in != nil {
 		return c.in.Read(p)
 	}
-	c.leaveCore()
-	return c.Conn.Read(p)
+	c.endTurn()
+	n, err := c.Conn.Read(p)
+	if err == nil && c.handshaking { // a second ClientHello, or the key exchange of TLS 1.2
+		err = c.takeTurn()
+		if err != nil {
+			return 0, err // with the bytes, TLS would go on regardless
+		}
+	}
+	return n, err
 }
 
 func (c *Carrier) Write(p []byte) (int, error) {
 	if c.out != nil {
 		return c.out.Write(p)
 	}
-	c.leaveCore()
+	// The turn outlasts a write, since a client can send its second ClientHello ahead, so that no read comes between.
+	if c.turnDone.Load() != nil {
+		defer time.AfterFunc(maxWriteInTurn, c.endTurn).Stop()
+	}
 	return c.Conn.Write(p)
 }
 
@@ -88,29 +105,12 @@ func (c *Carrier) SetWriteDeadline(deadline time.Time) error {
 	if c.out != nil {
 		return nil
 	}
+	c.writeDeadline.Store(&deadline)
 	return c.Conn.SetWriteDeadline(deadline)
 }
 
-// Close closes the socket.
+// Close closes the socket. A handshake that is computing keeps its turn until it has stopped.
 func (c *Carrier) Close() error {
-	if !c.closing.Swap(true) {
-		close(c.closed)
-	}
-	c.leaveCore()
+	c.markClosed()
 	return c.Conn.Close()
-}
-
-// takeCore is followed by the handshake's key exchange and signature, and then by a Write or a Close.
-func (c *Carrier) takeCore() {
-	select {
-	case c.cores <- struct{}{}:
-		c.computing.Store(true)
-	case <-c.closed:
-	}
-}
-
-func (c *Carrier) leaveCore() {
-	if c.computing.Swap(false) {
-		<-c.cores
-	}
 }
