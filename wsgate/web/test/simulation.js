@@ -42,7 +42,8 @@
   }
 
   function frame() {
-    addTimer(frame, (frameAt += 1000 / globalThis.simulation.hertz) - now, 0);
+    frameAt = Math.max(frameAt, now) + 1000 / globalThis.simulation.hertz;
+    addTimer(frame, frameAt - now, 0);
     if (globalThis.simulation.hidden) return;
     const callbacks = frameCallbacks;
     frameCallbacks = [];
@@ -54,6 +55,8 @@
   globalThis.simulation = {
     hertz: 60,
     hidden: false,
+    /** Nothing runs, and whatever has come due meanwhile runs once afterwards. */
+    frozen: false,
     /** The real time that the page's scripts have taken. */
     busyMs: 0,
     /** Whether the page can see that time pass. */
@@ -62,11 +65,11 @@
     /** Runs the page up to a time, with what the network brings on the way, and returns what the page sent. */
     advance(until, arrivals) {
       for (const arrival of arrivals) addTimer(() => deliver(arrival), Math.max(arrival.at - now, 0), 0);
-      for (;;) {
+      while (!this.frozen) {
         const [id, timer] = [...timers].reduce((first, next) => (next[1].at < first[1].at ? next : first));
         if (timer.at > until) break;
-        now = timer.at;
-        if (timer.every) timer.at += timer.every;
+        now = Math.max(now, timer.at);
+        if (timer.every) timer.at = now + timer.every;
         else timers.delete(id);
         began = realNow();
         timer.run();

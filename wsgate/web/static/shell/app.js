@@ -20,6 +20,7 @@ import { StartScreen } from './start.js';
 import { TouchControls } from './touch.js';
 import { Transport } from './transport.js';
 import { Visit } from './visit.js';
+import { WakeLock } from './wakelock.js';
 import { onClick } from './widgets.js';
 
 /** For a link that joins in one step, in a browser that has never played. */
@@ -33,6 +34,7 @@ export class App {
   #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#showProblem(problem));
   #banners;
   #chat = new Chat(this.#input);
+  #wakeLock = new WakeLock();
   #gathering;
   #start;
   #menu;
@@ -69,6 +71,9 @@ export class App {
     byId('settings').addEventListener('close', () => {
       this.#start.followSettings();
       this.#followHiding();
+    });
+    document.addEventListener('visibilitychange', () => {
+      if (!document.hidden) this.#visit?.wake();
     });
     // Opening a host link over the room's own page changes only the fragment.
     window.addEventListener('hashchange', () => {
@@ -138,6 +143,7 @@ export class App {
   /** @param {Visit} visit */
   #showPhase({ phase, why: told, reason, client, target, foundFull, isGone, awaitsRestart }) {
     const why = withoutCode(told, target.code);
+    this.#wakeLock.want(phase !== 'ended');
     if (phase === 'moving') return; // the last frame stays up, and the mouse stays captured
     if (!client && !target.replay) {
       this.#visit = undefined;

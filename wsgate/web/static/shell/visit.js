@@ -22,7 +22,7 @@ const JOINING_MS = 10_000;
 const NODES_EVERY_MS = 30_000;
 /** Without the list a visit cannot outlive its node, so the wait after a failure starts here, and doubles. */
 const NODES_RETRY_MS = 1000;
-/** Rejoining is given up only after both of these. */
+/** Rejoining is given up only after both of these, with the page in sight. */
 const MIN_TRIES = 5;
 const MIN_TRYING_MS = 60_000;
 /** Getting in starts the waits afresh, so a server that lets in and drops at once could go on for ever. */
@@ -71,6 +71,8 @@ export class Visit {
   /** @type {Link | undefined} */
   #link;
   #tries = 0;
+  /** The timer of the next try to connect, or 0 if that waits for the page to be shown. @type {number | undefined} */
+  #nextTry;
   #drops = new Allowance(DROPS);
   #lostAt = performance.now();
   /** The last Welcome and Owner that have been dealt with. @type {unknown} */
@@ -107,6 +109,14 @@ export class Visit {
     this.#connect();
   }
 
+  /** The page is in sight again. A phone may have kept it off the network meanwhile, so those tries do not count. */
+  wake() {
+    if (this.phase !== 'reconnecting') return;
+    this.#tries = 0;
+    this.#lostAt = performance.now();
+    if (this.#nextTry !== undefined) this.#connect();
+  }
+
   /** Ends the visit over something that was thrown while showing it. @param {unknown} error */
   fail(error) { this.#link?.end(error); }
 
@@ -135,6 +145,8 @@ export class Visit {
   get #lostForMs() { return performance.now() - this.#lostAt; }
 
   #connect() {
+    clearTimeout(this.#nextTry);
+    this.#nextTry = undefined;
     const { node, hopped, hasOthers } = this.#route;
     const url = socketUrl(this.target, node, hopped);
     const hasOtherNodes = hasOthers && this.#lostForMs < EAGER.forMs;
@@ -262,8 +274,8 @@ export class Visit {
   #rejoin(why) {
     this.#enter('reconnecting', why);
     if (this.#tries >= MIN_TRIES && this.#lostForMs >= MIN_TRYING_MS) {
-      // Once a connection opens, the server has had its chance to say why.
-      if (why && this.#link?.client) this.#enter('ended', why);
+      if (globalThis.document?.hidden) this.#nextTry = 0;
+      else if (why && this.#link?.client) this.#enter('ended', why); // the server has had its chance to say why
       else this.#giveUp();
       return;
     }
@@ -279,7 +291,7 @@ export class Visit {
 
   /** @param {number} longestWaitMs */
   #connectSoon(longestWaitMs) {
-    setTimeout(() => this.#connect(), longestWaitMs * (1 - Math.random() / 2));
+    this.#nextTry = setTimeout(() => this.#connect(), longestWaitMs * (1 - Math.random() / 2));
   }
 
   async #giveUp() {
