@@ -84,7 +84,7 @@ func TestAnotherBuildsFilesComeFromItsNodes(t *testing.T) {
 	before := asked()
 	want(web.Root()+"main.js", nil, http.StatusOK, "immutable", "import")
 	missing("/static/cccccccccccc/main.js", nil)
-	missing(older.root+"main.js", http.Header{viaHeader: {"sesame 192.0.2.7"}})
+	missing(older.root+"main.js", headers("Authorization: "+nodeScheme+"sesame 192.0.2.7"))
 	if asked() != before {
 		t.Errorf("the others were asked %d times", asked()-before)
 	}

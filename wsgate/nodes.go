@@ -16,25 +16,41 @@ import (
 	"sallyport/protocol"
 )
 
-// viaHeader holds the nodes' secret, a space, and the address of the client that a node connects for.
-const viaHeader = "Sallyport-Via"
+// nodeScheme begins the Authorization header of a node, which is a header that proxies keep out of their logs. The
+// nodes' secret follows, then the address of the client that the node connects for, and then any token of that client.
+const nodeScheme = "Sallyport-Node "
 
 // passWait bounds reaching another node, which may have just died.
 const passWait = 3 * time.Second
 
 // Via returns the header with which this node connects to another for a client.
 func (s *Server) Via(client netip.Addr) http.Header {
-	return http.Header{viaHeader: {s.lobby.NodeSecret() + " " + client.String()}}
+	return http.Header{"Authorization": {s.vouch(client, "")}}
+}
+
+func (s *Server) vouch(client netip.Addr, token string) string {
+	return nodeScheme + s.lobby.NodeSecret() + " " + client.String() + " " + url.QueryEscape(token)
+}
+
+// vouched returns what another node says of r's client, if r is from a node.
+func (s *Server) vouched(r *http.Request) (client netip.Addr, token string, ok bool) {
+	credentials, ok := strings.CutPrefix(r.Header.Get("Authorization"), nodeScheme)
+	secret, said, _ := strings.Cut(credentials, " ")
+	if !ok || secret == "" || subtle.ConstantTimeCompare([]byte(secret), []byte(s.lobby.NodeSecret())) != 1 {
+		return netip.Addr{}, "", false
+	}
+	address, escaped, _ := strings.Cut(said, " ")
+	token, _ = url.QueryUnescape(escaped) // a node has escaped it
+	return parseHop(address), token, true
 }
 
 // client returns who sent r, and whether it came through another node.
 func (s *Server) client(r *http.Request) (address netip.Addr, passed bool) {
-	secret, client, _ := strings.Cut(r.Header.Get(viaHeader), " ")
-	if secret != "" && subtle.ConstantTimeCompare([]byte(secret), []byte(s.lobby.NodeSecret())) == 1 {
-		return parseHop(client), true
+	address, _, passed = s.vouched(r)
+	if !passed {
+		address, _ = s.proxies.client(r)
 	}
-	address, _ = s.proxies.client(r)
-	return address, false
+	return address, passed
 }
 
 // serveNodes tells a client where else to try, should this node go. It is not a message, or a relay's host could forge
@@ -50,18 +66,26 @@ func (s *Server) serveNodes(w http.ResponseWriter, _ *http.Request) {
 	_ = json.NewEncoder(w).Encode(map[string][]string{"nodes": urls}) // the client has gone
 }
 
-// passedThrough carries a relay's socket to the node that has its room, if that is another, until either end closes it.
-// That node applies all the limits on what is sent.
-func (s *Server) passedThrough(w http.ResponseWriter, r *http.Request, place *place, code, token string) bool {
+var errNodeSilent = protocol.Refuse(protocol.ReasonUnavailable,
+	"The room's machine does not answer. Try again in a moment.")
+
+// otherNode returns the node that has the relay room with a code or a token, or nil unless that is another.
+func (s *Server) otherNode(r *http.Request, code, token string) *url.URL {
 	client, passed := s.client(r)
 	if passed { // the nodes disagree for the moment, and it must not go round in a circle
-		return false
+		return nil
 	}
 	target, err := url.Parse(s.lobby.RelayedAt(code, token, client))
 	if err != nil || target.Host == "" {
-		return false
+		return nil
 	}
-	defer s.roster.leave(place)
+	return target
+}
+
+// passThrough carries a relay's socket to the node that has its room, until either end closes it. That node applies all
+// the limits on what is sent.
+func (s *Server) passThrough(w http.ResponseWriter, r *http.Request, place *place, target *url.URL, token string) {
+	client, _ := s.client(r)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer context.AfterFunc(s.serving, cancel)()
 	p := &passage{cancel: cancel}
@@ -71,17 +95,26 @@ func (s *Server) passedThrough(w http.ResponseWriter, r *http.Request, place *pl
 		Rewrite: func(r *httputil.ProxyRequest) {
 			r.SetURL(target)
 			r.Out.Header.Del("Origin") // it has been checked
-			r.Out.Header[viaHeader] = s.Via(client)[viaHeader]
+			r.Out.Header.Set("Authorization", s.vouch(client, token))
+			if token != "" { // the other node may have a proxy, which must not find the token where it would log it
+				r.Out.URL.RawQuery = ""
+				r.Out.Header.Del("Sec-WebSocket-Protocol")
+			}
 		},
 		Transport: &http.Transport{
 			DialContext: p.dial, DisableKeepAlives: true, TLSHandshakeTimeout: passWait, ResponseHeaderTimeout: passWait,
 		},
+		ModifyResponse: func(response *http.Response) error {
+			if token != "" && response.StatusCode != http.StatusSwitchingProtocols {
+				return errNodeSilent // a host has had its answer to the handshake, and can be told only by a close code
+			}
+			return nil
+		},
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) {
-			http.Error(w, "The room's machine does not answer. Try again in a moment.", http.StatusServiceUnavailable)
+			http.Error(w, errNodeSilent.Text, http.StatusServiceUnavailable)
 		},
 	}
 	proxy.ServeHTTP(w, r.WithContext(ctx))
-	return true
 }
 
 // A passage is a socket on its way through this node. The other node pings it, so while it lives it is never silent.

@@ -21,6 +21,14 @@ func (g *gate) open(path string, header ...string) *client {
 	return g.expect(http.StatusSwitchingProtocols, path, header...)
 }
 
+// resume comes back as a page does, with the token as text.
+func (g *gate) resume(token string) *client {
+	g.t.Helper()
+	c := g.open("/relay", "Sec-WebSocket-Protocol: resume")
+	must(g.t, c.ws.WriteMessage(websocket.TextMessage, []byte(token)))
+	return c
+}
+
 func (c *client) next() []byte {
 	c.t.Helper()
 	_, msg, err := c.ws.ReadMessage()
@@ -73,8 +81,10 @@ func TestTheRelayFromOpenToClose(t *testing.T) {
 
 	host.ws.Close()
 	ann.isClosed(protocol.ReasonSilent, "host has lost its connection")
-	g.open("/relay", "Sec-WebSocket-Protocol: resume").isClosed(protocol.ReasonNoRoom, "host token")
-	host = g.open("/relay", "Sec-WebSocket-Protocol: resume, "+room.Token)
+	g.resume("00").isClosed(protocol.ReasonNoRoom, "host token")
+	g.resume("").isClosed(protocol.ReasonMalformed, "host token")
+	g.resume(strings.Repeat("0", protocol.MaxClientMessage+1)).isClosed(protocol.ReasonMalformed, "at most")
+	host = g.resume(room.Token + "\n")
 	if again := host.opened(); again != room || host.ws.Subprotocol() != "resume" {
 		t.Fatalf("came back to %v with %q, want %v", again, host.ws.Subprotocol(), room)
 	}
@@ -87,13 +97,26 @@ func TestTheRelayFromOpenToClose(t *testing.T) {
 	ann.isClosed(protocol.ReasonStopping, "stopping")
 }
 
-func TestAHostMayComeBackWithItsTokenInTheQuery(t *testing.T) {
+func TestAHostMayComeBackWithItsTokenInTheHandshake(t *testing.T) {
 	g := startGate(t, Config{}, withRelay)
 	room := g.open("/relay").opened()
 	if again := g.open("/relay?token=" + room.Token).opened(); again != room {
 		t.Errorf("came back to %v, want %v", again, room)
 	}
+	if again := g.open("/relay", "Sec-WebSocket-Protocol: resume, "+room.Token).opened(); again != room {
+		t.Errorf("came back to %v, want %v", again, room)
+	}
 	g.open("/relay?token=00").isClosed(protocol.ReasonNoRoom, "host token")
+}
+
+func TestAHostThatSendsNoTokenIsToldSo(t *testing.T) {
+	g := startGate(t, Config{}, withRelay)
+	g.awaitedTokens.Add(maxAwaitedTokens)
+	g.resume("00").isClosed(protocol.ReasonUnavailable, "busy")
+	g.awaitedTokens.Add(-maxAwaitedTokens)
+	silent := g.open("/relay", "Sec-WebSocket-Protocol: resume")
+	g.stop() // which ends the wait as its time limit does
+	silent.isClosed(protocol.ReasonSilent, "first message")
 }
 
 func TestWithTheRelayOffTheRefusalNamesTheFlag(t *testing.T) {

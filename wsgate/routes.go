@@ -80,7 +80,12 @@ func (s *Server) socketOr(plain, upgrade http.HandlerFunc) http.HandlerFunc {
 func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.Arrival) {
 	arrival.Address, _ = s.client(r)
 	place := s.reserve(w, r, arrival)
-	if place == nil || s.passedThrough(w, r, place, arrival.Code, "") {
+	if place == nil {
+		return
+	}
+	if node := s.otherNode(r, arrival.Code, ""); node != nil {
+		defer s.roster.leave(place)
+		s.passThrough(w, r, place, node, "")
 		return
 	}
 	if s.lobby.Relays(arrival) || arrival.Code != "" && r.URL.Query().Has(relay.GuestParameter) {

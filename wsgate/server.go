@@ -14,6 +14,7 @@ import (
 	"net/netip"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -78,6 +79,7 @@ type Server struct {
 	stop      context.CancelFunc
 
 	connRates, requestRates *addressRates
+	awaitedTokens           atomic.Int32 // of relay hosts
 
 	log        *slog.Logger
 	refusalLog *rate.Limiter

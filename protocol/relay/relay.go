@@ -29,9 +29,12 @@ var (
 	HostRate  = Rate{Messages: 4000, Bytes: 1 << 20}
 )
 
-// Resume is the WebSocket subprotocol of a host that comes back. It offers its token as a second one, because that is
-// the one header that a page can set, and access logs keep URLs.
+// Resume is the WebSocket subprotocol of a host that comes back. Its first message is its token, since proxies log URLs
+// and headers.
 const Resume = "resume"
+
+// TokenWait is how long the server waits for that message.
+const TokenWait = 10 * time.Second
 
 // PublicURLHeader is in the answer to a host's handshake, and says what the server's invite links begin with.
 const PublicURLHeader = "Sallyport-Public-Url"

@@ -25,28 +25,35 @@ func deployFile(t *testing.T, name string) string {
 	return string(text)
 }
 
-// caddyOnLoopback goes before the Caddyfile: a certificate from Caddy's own authority, and no other port.
-const caddyOnLoopback = `{
+// caddyOnLoopback goes into the Caddyfile's global options: a certificate from Caddy's own authority, and no other port.
+const caddyOnLoopback = `
+{
 	admin off
 	local_certs
 	skip_install_trust
 	auto_https disable_redirects
 	default_bind 127.0.0.1
-}
 `
+
+func runCaddy(t *testing.T, caddyfile, site, upstream string) (home string, output *transcript) {
+	need(t, "caddy")
+	home = t.TempDir()
+	caddyfile = strings.Replace(caddyfile, "\n{\n", caddyOnLoopback, 1)
+	check(t, os.WriteFile(filepath.Join(home, "Caddyfile"), []byte(caddyfile), 0o600))
+	caddy := exec.Command("caddy", "run", "--config", filepath.Join(home, "Caddyfile"))
+	caddy.Env = []string{"HOME=" + home, "XDG_DATA_HOME=" + home, "PLAY_DOMAIN=" + site, "PLAY_UPSTREAM=" + upstream}
+	output = launch(t, caddy)
+	output.waitMatch(t, "serving initial configuration")
+	return home, output
+}
 
 func TestBehindCaddy(t *testing.T) {
 	t.Parallel()
-	need(t, "caddy")
 	address := onLoopback(freePort(t))
 	domain := strings.Replace(address, "127.0.0.1", browser.LANHost, 1)
 	upstream, _ := serveBehindProxy(t, "https://"+domain)
-
-	home := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(home, "Caddyfile"), []byte(caddyOnLoopback+deployFile(t, "Caddyfile")), 0o600))
-	caddy := exec.Command("caddy", "run", "--config", filepath.Join(home, "Caddyfile"))
-	caddy.Env = []string{"HOME=" + home, "XDG_DATA_HOME=" + home, "PLAY_DOMAIN=" + domain, "PLAY_UPSTREAM=" + upstream}
-	launch(t, caddy).waitMatch(t, "certificate obtained successfully")
+	home, output := runCaddy(t, deployFile(t, "Caddyfile"), domain, upstream)
+	output.waitMatch(t, "certificate obtained successfully")
 
 	root, err := os.ReadFile(filepath.Join(home, "caddy", "pki", "authorities", "local", "root.crt"))
 	check(t, err)
@@ -54,6 +61,39 @@ func TestBehindCaddy(t *testing.T) {
 	trusted.AppendCertsFromPEM(root)
 	wantTrueAddresses(t, "wss://"+domain, address, trusted)
 	createSecurely(t, browser.Start(t), domain)
+}
+
+func TestCaddysDefaultLogHasNoRelayToken(t *testing.T) {
+	t.Parallel()
+	site, s := "http://"+onLoopback(freePort(t)), serve(t, "--relay")
+	const plain = "\n{\n}\n{$PLAY_DOMAIN} {\nreverse_proxy {$PLAY_UPSTREAM}\n}\n"
+	_, logged := runCaddy(t, plain, site, strings.TrimPrefix(s.url, "http://"))
+	token := launch(t, program(t, "host", site)).waitMatch(t, `relay token: (\w+)\n`)[1]
+	s.kill()
+	logged.waitMatch(t, `"Sec-Websocket-Protocol":.*\n`)
+	if strings.Contains(logged.String(), token) {
+		t.Errorf("the token %s is in:\n%s", token, logged)
+	}
+}
+
+func TestOurCaddyfileLogsNoSecret(t *testing.T) {
+	t.Parallel()
+	const secret = "00112233445566778899aabbccddeeff"
+	address := onLoopback(freePort(t))
+	_, logged := runCaddy(t, deployFile(t, "Caddyfile"), "http://"+address, onLoopback(freePort(t)))
+	paths := []string{"/relay?token=", "/room/", "/watch/", "/replay/", "/play/qr?link="}
+	for _, path := range paths {
+		dialer := websocket.Dialer{Subprotocols: []string{"resume", secret}}
+		_, response, err := dialer.Dial("ws://"+address+path+secret, http.Header{"Authorization": {secret}})
+		if response == nil {
+			t.Fatal(err)
+		}
+		response.Body.Close()
+	}
+	logged.waitMatch(t, fmt.Sprintf(`(?s)("status":502.*){%d}`, len(paths)))
+	if strings.Contains(logged.String(), secret) {
+		t.Errorf("a secret is in:\n%s", logged)
+	}
 }
 
 func serveBehindProxy(t *testing.T, publicURL string) (address string, output *transcript) {

@@ -30,6 +30,7 @@ const (
 // Options are the unusual ways to dial.
 type Options struct {
 	Subprotocols []string
+	First        []byte        // if not nil, is sent as soon as the WebSocket is open
 	MaxMessage   int           // in bytes; 0 for protocol.MaxServerMessage
 	MaxSilence   time.Duration // after which Read fails; a ping breaks it too. 0 for no limit
 	// Wrap, if set, gets between the WebSocket and its socket.
@@ -105,6 +106,9 @@ func (l Link) Dial(ctx context.Context, path string, options Options) (*Conn, er
 		_ = ws.WriteControl(websocket.PongMessage, []byte(payload), time.Now().Add(controlWait)) // another will come
 		return nil
 	})
+	if options.First != nil {
+		_ = c.Write(options.First) // the next read fails too, and may have the server's reason
+	}
 	return c, nil
 }
 

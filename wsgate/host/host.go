@@ -13,19 +13,11 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/match"
-	"sallyport/protocol"
-	"sallyport/protocol/relay"
 	"sallyport/wsgate/dial"
 )
 
-const (
-	// The pauses between two tries to get back to the relay: the first, and the longest that doubling reaches.
-	firstPause, longestPause = 250 * time.Millisecond, 2 * time.Second
-	// retryTime is a little more than the relay waits, which may notice a dead link later than this end does.
-	retryTime = relay.HostWait + 30*time.Second
-	// reportEvery is how often the room's events are printed: at once, to a reader.
-	reportEvery = 100 * time.Millisecond
-)
+// reportEvery is how often the room's events are printed: at once, to a reader.
+const reportEvery = 100 * time.Millisecond
 
 // A SettingsError says that the flags ask for a match that there cannot be.
 type SettingsError struct{ error }
@@ -119,7 +111,8 @@ func stayConnected(ctx context.Context, server *dial.Route, link *uplink, rooms 
 		err := link.serve(ctx, rooms)
 		if ctx.Err() == nil && worthRetrying(err) {
 			log.Warn("the link to the relay is down; trying again", "error", err)
-			link, err = reconnect(ctx, server, link.room.Token)
+			token := link.room.Token
+			link, err = reconnect(ctx, func() (*uplink, error) { return connect(ctx, server, token) }, log)
 		}
 		switch {
 		case err == nil:
@@ -128,29 +121,6 @@ func stayConnected(ctx context.Context, server *dial.Route, link *uplink, rooms 
 			return nil //nolint:nilerr // being told to stop is no failure
 		default:
 			return err
-		}
-	}
-}
-
-// worthRetrying counts a flood in: after a long stall, even what was paced arrives all at once.
-func worthRetrying(err error) bool {
-	refusal, refused := errors.AsType[*protocol.Refusal](err)
-	return dial.Transient(err) || refused && refusal.Reason == protocol.ReasonFlood
-}
-
-func reconnect(ctx context.Context, server *dial.Route, token string) (*uplink, error) {
-	for pause, began := firstPause, time.Now(); ; pause = min(2*pause, longestPause) {
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
-		}
-		link, err := connect(ctx, server, token)
-		if err == nil {
-			return link, nil
-		}
-		if !dial.Transient(err) || time.Since(began) >= retryTime {
-			return nil, fmt.Errorf("the room is lost: %w", err)
 		}
 	}
 }

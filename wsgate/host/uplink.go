@@ -44,7 +44,7 @@ type uplink struct {
 func connect(ctx context.Context, route *dial.Route, token string) (*uplink, error) {
 	options := dial.Options{MaxMessage: relay.HeaderBytes + relay.MaxMessage, MaxSilence: maxSilence}
 	if token != "" {
-		options.Subprotocols = []string{relay.Resume, token}
+		options.Subprotocols, options.First = []string{relay.Resume}, []byte(token)
 	}
 	conn, err := route.Open(ctx, "/relay", options, nil)
 	if err != nil {
@@ -81,7 +81,7 @@ func (u *uplink) next() (frame relay.Frame, err error) {
 // serve shows the relay's guests to the lobby until the link fails. If ctx ends first, it closes the relay's room.
 func (u *uplink) serve(ctx context.Context, rooms *lobby.Lobby) error {
 	defer context.AfterFunc(ctx, func() {
-		_ = u.conn.SayGoodbye(protocol.ReasonClosed) // failing that, the relay closes the room in a minute
+		_ = u.conn.SayGoodbye(protocol.ReasonClosed) // failing that, the room waits like any that is empty
 		time.AfterFunc(socket.Linger, func() { u.conn.Close() })
 	})()
 	writing, stop := context.WithCancel(ctx)
