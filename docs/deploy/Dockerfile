@@ -1,5 +1,7 @@
 # From the top of a clone: docker build -f docs/deploy/Dockerfile -t sallyport .
 FROM golang:1.26 AS build
+# An image that was pulled earlier may have an older Go than go.mod needs, and would refuse to fetch that one.
+ENV GOTOOLCHAIN=auto
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -14,7 +14,6 @@ services:
       SALLYPORT_REDIRECT: ":8080"
       SALLYPORT_PUBLIC_URL: https://${PLAY_DOMAIN}
       SALLYPORT_PUBLIC_SSH: ${PLAY_DOMAIN}:${PLAY_SSH_PORT:-22}
-      SALLYPORT_TRUSTED_PROXIES: none
     ports:
       - "443:8443"
       - "80:8080"
@@ -24,6 +23,12 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+
+networks:
+  default:
+    # Without this, Docker passes IPv6 players on from an address of its own, and they all count as one. It needs Docker
+    # Engine 27.
+    enable_ipv6: true
 
 volumes:
   data:
