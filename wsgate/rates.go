@@ -12,12 +12,14 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/lobby/address"
+	"sallyport/wsgate/internal/socket/secure"
 )
 
 // What an address may ask for each WebSocket that it may have, so that all its people can load the page at once.
 const (
 	requestBurstPerSocket, requestsPerSecondPerSocket = 160, 16
 	connBurstPerSocket, connsPerSecondPerSocket       = 32, 4
+	http2BurstPerSocket, http2BytesPerSecondPerSocket = 64 << 10, 4 << 10
 )
 
 // maxRequestDelay is how long a request over the rate may be held. Holding it slows its sender down at no cost, while
@@ -46,8 +48,8 @@ func newAddressRates(perSecond, burst int, exempt func(netip.Addr) bool) *addres
 	return &addressRates{perSecond: perSecond, burst: burst, exempt: exempt, limiters: map[netip.Prefix]*rate.Limiter{}}
 }
 
-// reserve counts one use, and returns how long it must wait. If that is over maxDelay, it counts nothing and refuses.
-func (a *addressRates) reserve(from netip.Addr, maxDelay time.Duration) (delay time.Duration, ok bool) {
+// reserve counts some uses, and returns how long they must wait. If that is over maxDelay, it counts nothing and refuses.
+func (a *addressRates) reserve(from netip.Addr, uses int, maxDelay time.Duration) (delay time.Duration, ok bool) {
 	if a.exempt(from) {
 		return 0, true
 	}
@@ -61,7 +63,7 @@ func (a *addressRates) reserve(from netip.Addr, maxDelay time.Duration) (delay t
 	if a.limiters[key] == nil {
 		a.limiters[key] = rate.NewLimiter(rate.Limit(a.perSecond), a.burst)
 	}
-	reservation := a.limiters[key].ReserveN(now, 1)
+	reservation := a.limiters[key].ReserveN(now, uses)
 	delay = reservation.DelayFrom(now)
 	if delay > maxDelay {
 		reservation.CancelAt(now)
@@ -72,7 +74,7 @@ func (a *addressRates) reserve(from netip.Addr, maxDelay time.Duration) (delay t
 // paceRequests holds a request back while its address is over the rate.
 func (s *Server) paceRequests(w http.ResponseWriter, r *http.Request) (ok bool) {
 	client, _ := s.client(r)
-	delay, ok := s.requestRates.reserve(client, maxRequestDelay)
+	delay, ok := s.requestRates.reserve(client, 1, maxRequestDelay)
 	if !ok {
 		w.Header().Set("Connection", "close")
 		s.refuse(w, lobby.Arrival{Address: client}, errTooOften)
@@ -87,11 +89,12 @@ func (s *Server) paceRequests(w http.ResponseWriter, r *http.Request) (ok bool) 
 	return true
 }
 
-// A pacedListener closes the connections of an address that is over its rate, before they cost anything more.
+// A pacedListener closes the connections of an address that is over its rate, before they cost anything more. It
+// has the others read no faster than the address's rate for HTTP/2.
 type pacedListener struct {
 	net.Listener
-	rates   *addressRates
-	refused func(netip.Addr, *denial)
+	conns, http2Bytes *addressRates
+	refused           func(netip.Addr, *denial)
 }
 
 func (l pacedListener) Accept() (net.Conn, error) {
@@ -101,11 +104,18 @@ func (l pacedListener) Accept() (net.Conn, error) {
 			return nil, err
 		}
 		from := parseHop(conn.RemoteAddr().String())
-		_, ok := l.rates.reserve(from, 0)
-		if ok {
-			return conn, nil
+		_, ok := l.conns.reserve(from, 1, 0)
+		if !ok {
+			conn.Close()
+			l.refused(from, errTooOften)
+			continue
 		}
-		conn.Close()
-		l.refused(from, errTooOften)
+		if carrier := secure.CarrierOf(conn); carrier != nil {
+			carrier.HTTP2Delay = func(bytes int) time.Duration {
+				delay, _ := l.http2Bytes.reserve(from, bytes, responseTimeout)
+				return min(delay, responseTimeout)
+			}
+		}
+		return conn, nil
 	}
 }

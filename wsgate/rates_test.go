@@ -1,6 +1,7 @@
 package wsgate
 
 import (
+	"crypto/tls"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +17,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
+	"sallyport/wsgate/internal/socket/secure"
 )
 
 // idleGate returns a Server that has no listener and no clock, and trusts 10.0.0.1.
@@ -111,12 +113,30 @@ func TestConnectionsOverTheRateAreClosed(t *testing.T) {
 				inner.conns = append(inner.conns, &fakeConn{from: from})
 			}
 			last := inner.conns[len(inner.conns)-1]
-			paced := pacedListener{inner, s.connRates, func(netip.Addr, *denial) { refused++ }}
+			paced := pacedListener{inner, s.connRates, s.http2Rates, func(netip.Addr, *denial) { refused++ }}
 			for err = nil; err == nil; {
 				_, err = paced.Accept()
 			}
 			if refused != want || last.closed != (want > 0) {
 				t.Errorf("%s: %d are refused, want %d", from, refused, want)
+			}
+		}
+	})
+}
+
+func TestTheConnectionsOfAnAddressShareARateForHTTP2(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := idleGate(t)
+		inner := &queuedListener{conns: []*fakeConn{{from: "192.0.2.1"}, {from: "192.0.2.1"}, {from: "192.0.2.2"}}}
+		paced := pacedListener{secure.NewListener(inner, &tls.Config{}, costlyWork), s.connRates, s.http2Rates, nil}
+		for i, c := range []struct {
+			bytes int
+			want  time.Duration
+		}{{s.http2Rates.burst, 0}, {s.http2Rates.perSecond, time.Second}, {s.http2Rates.burst, 0}} {
+			conn, err := paced.Accept()
+			must(t, err)
+			if got := secure.CarrierOf(conn).HTTP2Delay(c.bytes); got != c.want {
+				t.Errorf("connection %d waits %v, want %v", i, got, c.want)
 			}
 		}
 	})

@@ -78,8 +78,8 @@ type Server struct {
 	serving   context.Context // ends with Shutdown
 	stop      context.CancelFunc
 
-	connRates, requestRates *addressRates
-	awaitedTokens           atomic.Int32 // of relay hosts
+	connRates, requestRates, http2Rates *addressRates
+	awaitedTokens                       atomic.Int32 // of relay hosts
 
 	log        *slog.Logger
 	refusalLog *rate.Limiter
@@ -113,6 +113,7 @@ func New(cfg Config) *Server {
 	sockets := socketsPerAddress(cfg.ConnsPerAddress)
 	s.connRates = newAddressRates(sockets*connsPerSecondPerSocket, sockets*connBurstPerSocket, exempt)
 	s.requestRates = newAddressRates(sockets*requestsPerSecondPerSocket, sockets*requestBurstPerSocket, exempt)
+	s.http2Rates = newAddressRates(sockets*http2BytesPerSecondPerSocket, sockets*http2BurstPerSocket, exempt)
 	s.routed = under(baseOf(&s.public), s.routes())
 	s.http = &http.Server{
 		Handler:        s,
@@ -144,7 +145,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // Serve answers the connections of l, and closes it. It returns nil after Shutdown.
 func (s *Server) Serve(l net.Listener) error {
-	err := s.http.Serve(pacedListener{l, s.connRates, s.recordOusted})
+	err := s.http.Serve(pacedListener{l, s.connRates, s.http2Rates, s.recordOusted})
 	if !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

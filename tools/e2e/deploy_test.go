@@ -25,7 +25,7 @@ func deployFile(t *testing.T, name string) string {
 	return string(text)
 }
 
-// caddyOnLoopback goes into the Caddyfile's global options: a certificate from Caddy's own authority, and no other port.
+// caddyOnLoopback goes into the global options: a certificate from Caddy's own authority, and no other port.
 const caddyOnLoopback = `
 {
 	admin off

@@ -3,6 +3,7 @@ package turns
 import (
 	"context"
 	"net/netip"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -39,12 +40,12 @@ func TestAddressesTakeTurnsAndTheCoreRests(t *testing.T) {
 		leave()
 		all.Wait()
 		close(served)
-		order := ""
+		var order strings.Builder
 		for name := range served {
-			order += name
+			order.WriteString(name)
 		}
-		if took := time.Since(began); order != "aabaa" || took != 5*work+4*work {
-			t.Errorf("served %s in %v", order, took)
+		if took := time.Since(began); order.String() != "aabaa" || took != 5*work+4*work {
+			t.Errorf("served %s in %v", &order, took)
 		}
 		time.Sleep(work)
 		synctest.Wait()

@@ -26,8 +26,8 @@ func (c *Carrier) beginHandshake(ctx context.Context, config *tls.Config) (*tls.
 		}
 	}
 	// Every kind of handshake calls VerifyConnection after the last read that leads to costly work.
-	own.VerifyConnection = func(tls.ConnectionState) error {
-		c.handshaking = false
+	own.VerifyConnection = func(state tls.ConnectionState) error {
+		c.handshaking, c.isHTTP2 = false, state.NegotiatedProtocol == "h2"
 		return nil
 	}
 	c.handshaking = true

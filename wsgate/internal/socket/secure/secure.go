@@ -60,6 +60,11 @@ type Carrier struct {
 	turns       *turns.Queue
 	turnDone    atomic.Pointer[func()] // nil unless the handshake has a turn
 	handshaking bool                   // what is read next leads to costly work; the reader's alone
+
+	// HTTP2Delay, if it is set before the handshake, says how long to wait after reading some bytes of HTTP/2. Many of
+	// that protocol's frames are no request, and cost work that no handler sees.
+	HTTP2Delay func(bytes int) time.Duration
+	isHTTP2    bool
 }
 
 // CarrierOf returns the Carrier under conn, or nil if that is not from this package's listener.
@@ -86,7 +91,19 @@ func (c *Carrier) Read(p []byte) (int, error) {
 			return 0, err // with the bytes, TLS would go on regardless
 		}
 	}
+	if c.isHTTP2 && c.HTTP2Delay != nil {
+		c.wait(c.HTTP2Delay(n))
+	}
 	return n, err
+}
+
+func (c *Carrier) wait(delay time.Duration) {
+	if delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-c.open.Done():
+		}
+	}
 }
 
 func (c *Carrier) Write(p []byte) (int, error) {

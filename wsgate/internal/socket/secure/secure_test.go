@@ -280,3 +280,21 @@ func (d deaf) Read([]byte) (int, error) {
 	d.stall()
 	return 0, io.EOF
 }
+
+func TestOnlyHTTP2IsSlowedDown(t *testing.T) {
+	for protocol, slowed := range map[string]bool{"h2": true, "http/1.1": false} {
+		simulated(t, func(t *testing.T, s *server) {
+			s.config.NextProtos = []string{protocol}
+			carrier, ended := s.connect(ann, func(conn net.Conn) {
+				_ = tls.Client(s.buffered(conn), &tls.Config{InsecureSkipVerify: true, NextProtos: []string{protocol}}).Handshake()
+			})
+			carrier.HTTP2Delay = func(int) time.Duration { return time.Second }
+			began := time.Now()
+			s.release()
+			must(t, <-ended) // which reads the client's last message
+			if waited := time.Since(began); (waited >= time.Second) != slowed {
+				t.Errorf("%s waited %v of simulated time", protocol, waited)
+			}
+		})
+	}
+}
