@@ -48,7 +48,7 @@ func newAddressRates(perSecond, burst int, exempt func(netip.Addr) bool) *addres
 	return &addressRates{perSecond: perSecond, burst: burst, exempt: exempt, limiters: map[netip.Prefix]*rate.Limiter{}}
 }
 
-// reserve counts some uses, and returns how long they must wait. If that is over maxDelay, it counts nothing and refuses.
+// reserve counts some uses, and returns how long they must wait. Past maxDelay it counts nothing, and refuses.
 func (a *addressRates) reserve(from netip.Addr, uses int, maxDelay time.Duration) (delay time.Duration, ok bool) {
 	if a.exempt(from) {
 		return 0, true
