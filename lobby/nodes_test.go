@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"net/netip"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -140,5 +141,6 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	if !mirror.Status().Closed {
 		t.Error("the mirror has not closed with its room")
 	}
-	spec.Golden(t, "testdata/nodes.txt", p.said.Bytes())
+	label := regexp.MustCompile(`"share":"\w+"`) // which is random
+	spec.Golden(t, "testdata/nodes.txt", label.ReplaceAll(p.said.Bytes(), []byte(`"share":"LABEL"`)))
 }

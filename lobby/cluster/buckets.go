@@ -5,23 +5,16 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
-	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// format is the version of what is kept in NATS. The records are those of the store on disk.
-const format = 1
-
-var errFormat = errors.New("the cluster's records have format")
-
 // openWait bounds one try to open the buckets. Those that it has made are there for the next.
 const openWait = 2 * answerWait
 
-const replaySubject = "sallyport.replay."
+const replayStream, replaySubject = "sallyport_replays", "sallyport.replay."
 
 // buckets are all that the cluster keeps.
 type buckets struct {
@@ -31,13 +24,37 @@ type buckets struct {
 	secret                      string
 }
 
-const originPrefix = "origin."
+// The keys of the bucket shared.
+const formatKey, secretKey, originPrefix = "format", "secret", "origin."
 
-// openBuckets makes what is missing. What is there stays as its operator has set it, but for the history's limit.
+// openBuckets makes what is missing. What is there stays as it has been set.
 func (n *Node) openBuckets(ctx context.Context) error {
 	if !n.connected.Load() {
 		return errNoNATS
 	}
+	b, err := n.openKeyValues(ctx)
+	if err == nil {
+		err = n.agreeOnFormat(ctx, b)
+	}
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, openWait)
+	defer cancel()
+	b.secret, err = agree(ctx, b.shared, secretKey, rand.Text())
+	if err == nil {
+		_, err = b.shared.PutString(ctx, originPrefix+keyOf(n.url), n.url)
+	}
+	if err == nil {
+		b.replays, err = n.openReplays(ctx)
+	}
+	if err == nil {
+		n.buckets.Store(b)
+	}
+	return err
+}
+
+func (n *Node) openKeyValues(ctx context.Context) (*buckets, error) {
 	ctx, cancel := context.WithTimeout(ctx, openWait)
 	defer cancel()
 	b := new(buckets)
@@ -56,26 +73,10 @@ func (n *Node) openBuckets(ctx context.Context) error {
 			*bucket.is, err = n.js.CreateKeyValue(ctx, config)
 		}
 		if err != nil {
-			return err
+			return nil, err
 		}
 	}
-	version, err := agree(ctx, b.shared, "format", strconv.Itoa(format))
-	if err == nil && version != strconv.Itoa(format) {
-		err = fmt.Errorf("%w %.8s, and this Sallyport reads %d", errFormat, version, format)
-	}
-	if err == nil {
-		b.secret, err = agree(ctx, b.shared, "secret", rand.Text())
-	}
-	if err == nil {
-		_, err = b.shared.PutString(ctx, originPrefix+keyOf(n.url), n.url)
-	}
-	if err == nil {
-		b.replays, err = n.openReplays(ctx)
-	}
-	if err == nil {
-		n.buckets.Store(b)
-	}
-	return err
+	return b, nil
 }
 
 // keepBucketsOpen opens them anew whenever NATS may have lost them.
@@ -101,21 +102,6 @@ func agree(ctx context.Context, kv jetstream.KeyValue, key, proposal string) (st
 		return "", err
 	}
 	return string(entry.Value()), nil
-}
-
-func (n *Node) openReplays(ctx context.Context) (jetstream.Stream, error) {
-	config := jetstream.StreamConfig{
-		Name: "sallyport_replays", Subjects: []string{replaySubject + ">"}, Replicas: n.replicas,
-	}
-	limit := max(n.replayLimit, 1) // none would be no limit
-	if stream, err := n.js.Stream(ctx, config.Name); err == nil {
-		config = stream.CachedInfo().Config
-		if config.MaxBytes == limit {
-			return stream, nil
-		}
-	}
-	config.MaxBytes = limit
-	return n.js.CreateOrUpdateStream(ctx, config)
 }
 
 // keyOf makes any text fit to be a key.

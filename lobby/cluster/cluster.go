@@ -47,22 +47,22 @@ type Options struct {
 
 // A Node is this process's part in the cluster. It implements lobby.Directory and lobby.Store.
 type Node struct {
-	id, url     string
-	replicas    int
-	replayLimit int64
-	log         *slog.Logger
-	conn        *nats.Conn
-	js          jetstream.JetStream
-	buckets     atomic.Pointer[buckets]
-	connected   atomic.Bool            // asking conn would wait for as long as it dials a NATS that has frozen
-	reopen      chan struct{}          // asks for the buckets to be opened anew
-	denied      atomic.Pointer[denial] // the latest
-	started     time.Time
+	id, url   string
+	replicas  int
+	log       *slog.Logger
+	conn      *nats.Conn
+	js        jetstream.JetStream
+	buckets   atomic.Pointer[buckets]
+	connected atomic.Bool            // asking conn would wait for as long as it dials a NATS that has frozen
+	reopen    chan struct{}          // asks for the buckets to be opened anew
+	denied    atomic.Pointer[denial] // the latest
+	started   time.Time
 
 	member  *lobby.Member // from Join on
 	nodes   nodeList
 	leases  leases
 	matches matchIndex
+	history historySize
 
 	roomWatch, banWatch *watch
 
@@ -70,13 +70,15 @@ type Node struct {
 	running sync.WaitGroup
 }
 
-// Connect reaches NATS, and makes there what is missing. The history takes at most replayLimit bytes.
+// Connect reaches NATS, and makes there what is missing. A new cluster's history takes at most replayLimit bytes.
+// Afterwards only LimitHistory changes the limit.
 func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	n := &Node{
 		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"),
-		replicas: cmp.Or(o.NATSReplicas, 1), replayLimit: replayLimit, log: log,
+		replicas: cmp.Or(o.NATSReplicas, 1), log: log,
 		reopen: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
 	}
+	n.history.limit.Store(replayLimit)
 	n.nodes.init()
 	n.leases.init()
 	n.makeWatches()
@@ -166,6 +168,7 @@ func (n *Node) Join(l *lobby.Lobby) error {
 	n.adopt(ctx)
 	n.running.Go(func() { n.keepBucketsOpen(ctx) })
 	n.every(ctx, tendEvery, func() { n.tend(ctx) })
+	n.every(ctx, measureEvery, func() { _ = n.measureHistory(ctx) }) // the last figures stand
 	n.every(ctx, tidyEvery, func() { n.tidy(ctx) })
 	return nil
 }

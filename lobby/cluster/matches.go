@@ -93,21 +93,29 @@ func (n *Node) matchEntries(
 	ctx context.Context, which jetstream.WatchOpt,
 ) (entries []jetstream.KeyValueEntry, err error) {
 	err = n.exchange(ctx, func(ctx context.Context, b *buckets) error {
-		watcher, err := hedge(ctx, func() (jetstream.KeyWatcher, error) { return b.matches.WatchAll(ctx, which) },
-			func(jetstream.KeyWatcher) {}) // the end of ctx stops it
-		if err != nil {
-			return err
-		}
-		defer watcher.Stop() //nolint:errcheck // its context ends it too
-		for entry := range watcher.Updates() {
-			if entry == nil {
-				return nil
-			}
-			entries = append(entries, entry)
-		}
-		return errNoNATS
+		entries, err = entriesOf(ctx, b.matches, which)
+		return err
 	})
-	// NATS may give an entry twice, if the bucket is written while it is read.
-	same := func(a, b jetstream.KeyValueEntry) bool { return a.Revision() == b.Revision() }
-	return slices.CompactFunc(entries, same), err
+	return entries, err
+}
+
+// entriesOf returns those of a bucket, in the order in which they were last written.
+func entriesOf(
+	ctx context.Context, kv jetstream.KeyValue, which jetstream.WatchOpt,
+) (entries []jetstream.KeyValueEntry, err error) {
+	watcher, err := hedge(ctx, func() (jetstream.KeyWatcher, error) { return kv.WatchAll(ctx, which) },
+		func(jetstream.KeyWatcher) {}) // the end of ctx stops it
+	if err != nil {
+		return nil, err
+	}
+	defer watcher.Stop() //nolint:errcheck // its context ends it too
+	for entry := range watcher.Updates() {
+		if entry == nil {
+			// NATS may give an entry twice, if the bucket is written while it is read.
+			same := func(a, b jetstream.KeyValueEntry) bool { return a.Revision() == b.Revision() }
+			return slices.CompactFunc(entries, same), nil
+		}
+		entries = append(entries, entry)
+	}
+	return nil, errNoNATS
 }

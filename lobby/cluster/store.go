@@ -77,7 +77,8 @@ func (n *Node) publish(ctx context.Context, part lobby.Part) error {
 	for block := range slices.Chunk(part.Data, maxBlock) {
 		msg := &nats.Msg{Subject: replaySubject + part.ID, Data: block, Header: nats.Header{}}
 		msg.Header.Set(offsetHeader, strconv.Itoa(part.Offset))
-		if _, err := n.js.PublishMsg(ctx, msg); err != nil && n.replayLimit > 2*maxBlock { // or it cannot fit at all
+		_, err := n.js.PublishMsg(ctx, msg)
+		if err != nil && n.history.limit.Load() > 2*maxBlock { // or it cannot fit at all
 			return err
 		}
 		part.Offset += len(block)

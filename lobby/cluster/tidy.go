@@ -22,17 +22,20 @@ const (
 
 // tidy drops the matches that are too many, those whose replays the stream has dropped, and old marks of deletion. Any
 // node may, at any time.
-func (n *Node) tidy(ctx context.Context) {
+func (n *Node) tidy(ctx context.Context) { n.tidyWithin(ctx, noLimit) }
+
+// tidyWithin is tidy for a limit that may be lower than the stream's.
+func (n *Node) tidyWithin(ctx context.Context, limit int64) {
 	entries, err := n.matchEntries(ctx, jetstream.IgnoreDeletes())
 	if err != nil {
 		return
 	}
 	_ = n.exchange(ctx, func(ctx context.Context, b *buckets) error { // what is left is done the next time
-		info, err := b.replays.Info(ctx)
+		info, err := n.replaysInfo(ctx)
 		if err != nil {
 			return err
 		}
-		for _, id := range excess(entries, info.State, n.replayLimit*tidyPercent/100) {
+		for _, id := range excess(entries, info.State, min(limit, limitOf(info))*tidyPercent/100) {
 			err := errors.Join(b.replays.Purge(ctx, jetstream.WithPurgeSubject(replaySubject+id)), b.matches.Delete(ctx, id))
 			if err != nil {
 				return err

@@ -42,7 +42,7 @@ func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
 		id := fmt.Sprint("m", i)
 		err := n.Save(&lobby.Changes{
 			Matches: lobby.Records{
-				id: fmt.Appendf(nil, `{"started_from": "192.0.2.%d/32", "replay_bytes": %d}`, min(i, 3), size),
+				id: fmt.Appendf(nil, `{"share": "%d", "replay_bytes": %d}`, min(i, 3), size),
 			},
 			Parts: []lobby.Part{{ID: id, Data: make([]byte, size)}},
 		})

@@ -7,9 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net/url"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -18,6 +15,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/lobby/cluster"
+	"sallyport/lobby/server/internal/backup"
 	"sallyport/lobby/store"
 	"sallyport/match"
 	"sallyport/protocol"
@@ -39,18 +37,17 @@ type Flags struct {
 	MaxRooms        int `group:"Limits" default:"16" help:"Private rooms at a time."`
 	RoomsPerAddress int `group:"Limits" default:"2" help:"Private rooms made from one address."`
 	ConnsPerAddress int `group:"Limits" default:"8" help:"Players from one address, and as many watchers."`
-	ReplayMB        int `group:"Limits" default:"256" name:"replay-mb" help:"Disk space for past matches."`
+
+	ReplayMB    *int `group:"Limits" name:"replay-mb" help:"For past matches. Default: as it was, or 256."`
+	TrimHistory bool `group:"Limits" help:"Delete the past matches that a lower --replay-mb has no room for."`
 
 	Cluster cluster.Options `embed:"" group:"Cluster"`
 
 	program string // names the default data directory
 }
 
-// openMatch is what the open match plays, unless flags say otherwise. It spells the defaults out, since a node of an
-// earlier release would otherwise take them for other flags than its own, and start the match afresh.
-var openMatch = lobby.Settings{
-	Frags: lobby.DefaultFrags, Minutes: lobby.DefaultMinutes, Bots: 4, Skill: match.Normal.String(),
-}
+// openMatch is what the open match plays, unless flags say otherwise.
+var openMatch = lobby.Settings{Bots: 4}
 
 // NewFlags returns flags that are ready to be parsed into.
 func NewFlags() Flags { return NewFlagsFor(func([]*arenas.Arena) []match.Mode { return nil }) }
@@ -65,7 +62,7 @@ func NewFlagsFor(modes Modes) Flags {
 func (f *Flags) check() error {
 	return cmp.Or(
 		f.Open.CheckLeast(),
-		AtLeast("replay-mb", f.ReplayMB, 0),
+		f.checkHistory(),
 		AtLeast("max-rooms", f.MaxRooms, 0),
 		AtLeast("rooms-per-address", f.RoomsPerAddress, 0),
 		AtLeast("conns-per-address", f.ConnsPerAddress, 1),
@@ -95,36 +92,18 @@ func CheckURL(flag, value string) error {
 }
 
 func (f *Flags) newServer() (s *Server, err error) {
-	s = &Server{DataDir: f.Data, ConnsPerAddress: f.ConnsPerAddress, Config: lobby.Config{
+	s = &Server{ConnsPerAddress: f.ConnsPerAddress, Config: lobby.Config{
 		MaxRooms: f.MaxRooms, RoomsPerAddress: f.RoomsPerAddress, Relay: f.Relay, Log: NewLog(),
 	}}
 	s.Traffic, s.Consoles = func() (_, _ int64) { return 0, 0 }, func() int { return 0 } // until a door says otherwise
 	s.CertificateEnd = func() time.Time { return time.Time{} }
-	if f.Data == "" {
-		s.DataDir, err = stateDirectory(cmp.Or(f.program, "sallyport"))
-		if err != nil {
-			return nil, fmt.Errorf("%w; name a directory with --data", err)
-		}
-	}
-	return s, nil
+	s.DataDir, err = dataDirectory(f.Data, f.program)
+	return s, err
 }
-
-func stateDirectory(program string) (string, error) {
-	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return filepath.Join(state, program), nil
-	}
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		config, err := os.UserConfigDir()
-		return filepath.Join(config, program), err
-	}
-	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "state", program), err
-}
-
-func (f *Flags) replayBytes() int64 { return int64(f.ReplayMB) * 1e6 }
 
 // openStore opens the one in the data directory, unless a cluster is to be the store.
 func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
+	s.tightenModes()
 	if f.Cluster.NATS != "" {
 		return func() {}, nil
 	}
@@ -132,8 +111,9 @@ func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.store, s.Config.Store = kept, kept
-	s.Config.Backup = func(w io.Writer) error { return s.backUp(w, kept) }
+	f.limitHistory(kept, s.Config.Log)
+	s.store, s.history, s.Config.Store = kept, kept, kept
+	s.Config.Backup = func(w io.Writer) error { return backup.Write(w, kept, s.DataDir, s.kept) }
 	return func() {
 		if s.Lobby == nil || s.Lobby.SaveTrouble() == "" { // closing would wait for a save that hangs
 			kept.Close()
@@ -159,8 +139,10 @@ func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Config.Store, s.Config.Directory = node, node
-	if err = f.newLobby(s); err == nil {
+	s.history, s.Config.Store, s.Config.Directory = node, node, node
+	f.limitHistory(node, s.Config.Log)
+	err = f.newLobby(s)
+	if err == nil {
 		err = node.Join(s.Lobby)
 	}
 	if err != nil {
@@ -182,10 +164,8 @@ func (f *Flags) newLobby(s *Server) (err error) {
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return UsageError{fmt.Errorf("the open match: %w", err)}
 	}
-	if err == nil && s.store != nil {
-		s.Lobby.AddLimit(func() lobby.Limit {
-			return lobby.Limit{Name: "replay-mb", Used: int(s.store.Used() / 1e6), Most: f.ReplayMB}
-		})
+	if err == nil {
+		s.Lobby.AddLimit(func() lobby.Limit { return historyLimit(s.history) })
 	}
 	if err == nil && !f.NoOpenMatch {
 		for _, warning := range s.Lobby.Warnings(f.Open.Over(lobby.Settings{})) {

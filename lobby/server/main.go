@@ -16,7 +16,9 @@ type UsageError struct{ Err error }
 func (e UsageError) Error() string { return e.Err.Error() }
 
 // Main parses the command line into a grammar for kong, and runs the command. Each flag is also an environment variable
-// that begins with the program's name. A flag or an argument whose placeholder is FILE or DIR may begin with ~.
+// that begins with the program's name, which is also that of its data directory. A flag or an argument whose
+// placeholder is FILE or DIR may begin with ~.
+//
 // A failure is one line, and ends the process: with status 2 if it is a UsageError, and otherwise with 1.
 func Main(name, description string, grammar any) {
 	command, err := parse(name, description, grammar, os.Args[1:], NewLog())

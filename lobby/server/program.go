@@ -17,11 +17,10 @@ import (
 )
 
 // Run is the whole of a program that serves some modes through some parts, each a pointer to its flags. The program has
-// the commands serve, which is the default, arena, replay and version. Its name is also that of its data directory, and
-// in capitals begins its environment variables.
+// the commands serve, which is the default, arena, replay, restore and version. Its name is also that of its data
+// directory, and in capitals begins its environment variables.
 func Run(name string, modes Modes, parts ...Part) {
 	serve := serveCommand{Lobby: NewFlagsFor(modes), modes: modes, parts: parts}
-	serve.Lobby.program = name
 	for _, part := range parts {
 		serve.Plugins = append(serve.Plugins, part)
 	}
@@ -45,6 +44,7 @@ func (c *serveCommand) Run() error { return c.Lobby.Serve(c.modes, c.parts...) }
 type Tools struct {
 	Arena   arenacmd.Command `cmd:"" help:"List, show and check arenas."`
 	Replay  replayCommand    `cmd:"" help:"Check replays."`
+	Restore restoreCommand   `cmd:"" help:"Make a data directory of a backup."`
 	Version versionCommand   `cmd:"" help:"Print the version."`
 }
 

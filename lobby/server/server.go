@@ -60,7 +60,8 @@ type Server struct {
 
 	listening []any        // for the log
 	store     *store.Store // nil in a cluster
-	kept      []string     // within DataDir
+	history   limitedHistory
+	kept      []string // within DataDir
 }
 
 // A Connection is a client's end of one to a room.
@@ -90,12 +91,12 @@ func (f *Flags) Serve(modes Modes, parts ...Part) error {
 	}
 	closeStore, err := f.openStore(s) // before listening, since the last server may still be on its way out
 	if err != nil {
-		return err
+		return s.explainOwner(err)
 	}
 	defer closeStore()
 	for _, part := range parts {
 		if err := part.Listen(s); err != nil {
-			return err
+			return s.explainOwner(err)
 		}
 	}
 	leaveCluster, err := f.makeLobby(s, modes)
@@ -107,12 +108,13 @@ func (f *Flags) Serve(modes Modes, parts ...Part) error {
 	for _, part := range parts {
 		service, err := part.Start(s)
 		if err != nil {
-			return err
+			return s.explainOwner(err)
 		}
 		if service.Serve != nil {
 			services = append(services, service)
 		}
 	}
+	s.reportFreshStore(f.program)
 	return s.run(services, leaveCluster)
 }
 

@@ -1,83 +1,145 @@
 package store
 
 import (
-	"archive/tar"
 	"bytes"
 	"errors"
-	"io"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 
+	"sallyport/arenas/userfile"
 	"sallyport/lobby/internal/history"
 	"sallyport/lobby/internal/saving"
+	"sallyport/match/replay"
 )
+
+// maxRescued bounds the memory for replays that make way for newer ones before a backup has come to them.
+const maxRescued = 64 << 20
+
+var errOvertaken = errors.New("it is read so slowly that too many of its replays have made way for newer ones")
+
+// A File is a part of a backup. Its name is within the store's directory, and has slashes.
+type File struct {
+	Name    string
+	Written time.Time
+	Content []byte
+}
 
 // A snapshot is the store between two saves.
 type snapshot struct {
 	db      []byte           // a few megabytes at most, since the history is bounded
 	replays []history.Stored // oldest first
+
+	mu           sync.Mutex
+	unsent       map[string]*File // by ID; nil unless the replay has been rescued
+	rescuedBytes int
+	failure      error
 }
 
-// Backup adds the store's files to a tar, as they are at one moment. Saves go on meanwhile, however slowly it is read.
-func (s *Store) Backup(archive *tar.Writer) error {
-	taken, err := saving.Read(s.snapshots, s.snapshot)
+// Backup gives add the store's files as they are at one moment, or fails. Saves go on meanwhile, however slow add is.
+// The records come last, so that a backup which is cut short has no store.
+func (s *Store) Backup(add func(File) error) error {
+	taken := &snapshot{unsent: map[string]*File{}}
+	s.backups.Store(taken, nil)
+	defer s.backups.Delete(taken)
+	_, err := saving.Read(s.snapshots, func() (any, error) { return nil, s.take(taken) })
 	if err != nil {
 		return err
 	}
-	header := &tar.Header{
-		Name: fileName, Mode: 0o600, Size: int64(len(taken.db)), ModTime: time.Now().Truncate(time.Second),
-	}
-	if err := archive.WriteHeader(header); err != nil {
-		return err
-	}
-	if _, err := archive.Write(taken.db); err != nil {
-		return err
-	}
-	// A replay only grows, so its beginning is still what it was. One that has made way since is left out.
-	for _, replay := range taken.replays {
-		file := s.replays.path(replay.ID)
-		err := AddFile(archive, file, path.Join(replaysName, filepath.Base(file)), replay.Bytes-overhead)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, stored := range taken.replays {
+		file, err := taken.replay(s.replays, stored.ID)
+		if err == nil && file != nil {
+			// A replay only grows, so its beginning is still what it was.
+			file.Content = file.Content[:min(int64(len(file.Content)), stored.Bytes-overhead)]
+			err = add(*file)
+		}
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return add(File{FileName, time.Now(), taken.db})
 }
 
-func (s *Store) snapshot() (taken snapshot, err error) {
+func (s *Store) take(into *snapshot) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	err = s.db.View(func(tx *bolt.Tx) error {
+	into.replays = s.replays.all()
+	into.mu.Lock()
+	for _, stored := range into.replays {
+		into.unsent[stored.ID] = nil
+	}
+	into.mu.Unlock()
+	free, err := s.eraser.freePages(s.db)
+	if err != nil {
+		return err
+	}
+	return s.view(func(tx *bolt.Tx) error {
 		db := bytes.NewBuffer(make([]byte, 0, tx.Size()))
 		_, err := tx.WriteTo(db)
-		taken = snapshot{db.Bytes(), s.replays.all()}
+		into.db = db.Bytes()
+		for id, page := range slices.Collect(slices.Chunk(into.db, s.db.Info().PageSize)) {
+			if free[id] { // after a save that has failed, the eraser has not been there
+				clear(page)
+			}
+		}
 		return err
 	})
-	return taken, err
 }
 
-// AddFile adds a file to a tar under a name, as far as maxBytes. Only its owner may read it there.
-func AddFile(archive *tar.Writer, path, name string, maxBytes int64) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+// replay returns the file of a match in the snapshot, or nil if the store itself lacks the file.
+func (b *snapshot) replay(files *replayFiles, id string) (*File, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	rescued := b.unsent[id]
+	delete(b.unsent, id)
+	switch {
+	case b.failure != nil:
+		return nil, b.failure
+	case rescued != nil:
+		b.rescuedBytes -= len(rescued.Content)
+		return rescued, nil
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
+	return files.read(id)
+}
+
+// rescue reads the replays that are about to be deleted, and that the backup still needs.
+func (b *snapshot) rescue(files *replayFiles, ids []string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, id := range ids {
+		if rescued, needed := b.unsent[id]; !needed || rescued != nil || b.failure != nil {
+			continue
+		}
+		b.unsent[id], b.failure = files.read(id)
+		if b.unsent[id] != nil {
+			b.rescuedBytes += len(b.unsent[id].Content)
+		}
+		if b.rescuedBytes > maxRescued {
+			b.failure = errOvertaken
+			clear(b.unsent)
+		}
 	}
-	// Rounded up, the time would be in the future, which tar warns of.
-	written := info.ModTime().Truncate(time.Second)
-	header := &tar.Header{Name: name, Mode: 0o600, Size: min(info.Size(), maxBytes), ModTime: written}
-	if err := archive.WriteHeader(header); err != nil {
-		return err
+}
+
+// read returns nil for a match whose file has been removed by hand, and which is in the history without a replay.
+func (s *replayFiles) read(id string) (*File, error) {
+	var content []byte
+	info, err := os.Stat(s.path(id))
+	if err == nil {
+		content, err = userfile.Read(s.path(id), replay.MaxBytes)
 	}
-	_, err = io.CopyN(archive, file, header.Size)
-	return err
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, fmt.Errorf("a replay cannot be read: %w", err)
+	}
+	return &File{path.Join(ReplaysName, filepath.Base(s.path(id))), info.ModTime(), content}, nil
 }

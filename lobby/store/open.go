@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strconv"
 	"time"
@@ -13,48 +14,61 @@ import (
 	"github.com/gofrs/flock"
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
-)
 
-// format is the version of the buckets and of the records in them. A release that changes either raises it, and
-// migrates the older ones in openFile.
-const format = 1
+	"sallyport/lobby/internal/record"
+)
 
 // lockWait lets a server start while the one before it is still on its way out.
 const lockWait = 4 * time.Second
 
 var errNewer = errors.New("was written by a newer Sallyport")
 
-func openFile(path string) (*bolt.DB, error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := create(path); err != nil {
-			return nil, fmt.Errorf("cannot make the store %s: %w", path, err)
-		}
-	}
-	var db *bolt.DB
-	err := guard(func() error { return inspect(path) })
+// openFile also returns the file that bbolt has opened.
+func openFile(path string) (db *bolt.DB, file *os.File, err error) {
+	options := &bolt.Options{Timeout: lockWait, OpenFile: func(name string, flag int, mode os.FileMode) (*os.File, error) {
+		opened, err := os.OpenFile(name, flag, mode)
+		file = opened
+		return opened, err
+	}}
+	err = Check(path)
 	if err == nil {
 		err = guard(func() (err error) {
-			db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockWait})
+			db, err = bolt.Open(path, 0o600, options)
 			return err
 		})
 	}
 	_, denied := errors.AsType[*fs.PathError](err)
 	switch {
 	case err == nil || denied:
-		return db, err
+		return db, file, err
 	case errors.Is(err, bolterrors.ErrTimeout):
-		return nil, fmt.Errorf("another Sallyport is using %s; stop it, or give this one its own --data", path)
+		return nil, nil, fmt.Errorf("another Sallyport is using %s; stop it, or give this one its own --data", path)
 	case errors.Is(err, errNewer):
-		return nil, fmt.Errorf("the store %s %w; run that one, or give this one its own --data", path, err)
+		return nil, nil, fmt.Errorf("the store %s %w; run that one, or give this one its own --data", path, err)
 	}
-	return nil, fmt.Errorf("the store %s is damaged (%w) and has been left as it is; "+
-		"restore it from a backup, or move it away to start without rooms, bans and history", path, err)
+	return nil, nil, fmt.Errorf("the store %s is damaged (%w) and has been left as it is; "+
+		"restore a backup with restore --move-aside, or move it away to start without rooms, bans and history", path, err)
+}
+
+// Check reads all of a store's file, and returns why this program could not use it.
+func Check(path string) error { return guard(func() error { return inspect(path) }) }
+
+// InUse reports whether a server has the store's file open. It waits for a server that is on its way out.
+func InUse(path string) bool {
+	err := guard(func() error {
+		db, err := bolt.Open(path, 0, &bolt.Options{ReadOnly: true, Timeout: lockWait})
+		if err != nil {
+			return err
+		}
+		return db.Close()
+	})
+	return errors.Is(err, bolterrors.ErrTimeout)
 }
 
 // create makes the file under another name first, so that a crash or a full disk leaves no half of one. The lock keeps
 // it from replacing one that another process has just made.
-func create(path string) error {
-	lock := flock.New(path + ".lock")
+func create(path string, limit int64) error {
+	lock := flock.New(filepath.Join(filepath.Dir(path), LockName))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -74,7 +88,7 @@ func create(path string) error {
 				return err
 			}
 		}
-		return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(format)))
+		return errors.Join(putFormat(tx), putLimit(tx, limit))
 	})
 	if err = errors.Join(err, db.Close()); err != nil {
 		return err
@@ -108,11 +122,15 @@ func inspect(path string) error {
 	}
 	defer db.Close()
 	return db.View(func(tx *bolt.Tx) error {
-		info, err = os.Stat(path)
+		info, err := os.Stat(path)
 		if err != nil || tx.Size() > info.Size() { // it may have grown while this waited
 			return errors.New("it is cut short")
 		}
-		if err := checkFormat(tx.Bucket(metaBucket)); err != nil {
+		format, err := readFormat(tx)
+		if err == nil && format > 1 {
+			_, err = readLimit(tx)
+		}
+		if err != nil {
 			return err
 		}
 		for _, name := range [][]byte{roomsBucket, bansBucket, matchesBucket} {
@@ -142,15 +160,17 @@ func checkPages(tx *bolt.Tx) (first error) {
 	return first
 }
 
-func checkFormat(meta *bolt.Bucket) error {
+func readFormat(tx *bolt.Tx) (int, error) {
+	meta := tx.Bucket(metaBucket)
 	if meta == nil {
-		return errors.New("it has no format version")
+		return 0, errors.New("it has no format version")
 	}
-	switch version, err := strconv.Atoi(string(meta.Get(formatKey))); {
-	case err != nil || version < 1:
-		return errors.New("it has no format version")
-	case version > format:
-		return fmt.Errorf("%w: it has format %d, and this one reads %d", errNewer, version, format)
+	format, err := strconv.Atoi(string(meta.Get(formatKey)))
+	switch {
+	case err != nil || format < 1:
+		return 0, errors.New("it has no format version")
+	case format > record.Format:
+		return 0, fmt.Errorf("%w: it has format %d, and this one reads %d", errNewer, format, record.Format)
 	}
-	return nil
+	return format, nil
 }

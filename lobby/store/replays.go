@@ -19,14 +19,14 @@ const overhead = 8 << 10
 
 // replayFiles keeps the replays within their limit. It touches no file that the store has no record of.
 type replayFiles struct {
-	dir          string
-	limit, total int64
-	byID         map[string]*list.Element
-	byAge        list.List // of history.Stored, the last written last
+	dir   string
+	total int64
+	byID  map[string]*list.Element
+	byAge list.List // of history.Stored, the last written last
 }
 
-func openReplayFiles(dir string, limit int64, matches lobby.Records) (*replayFiles, error) {
-	s := &replayFiles{dir: dir, limit: limit, byID: map[string]*list.Element{}}
+func openReplayFiles(dir string, matches lobby.Records) (*replayFiles, error) {
+	s := &replayFiles{dir: dir, byID: map[string]*list.Element{}}
 	sizes, written := map[string]int64{}, map[string]time.Time{}
 	for id := range matches {
 		info, err := os.Stat(s.path(id))
@@ -63,7 +63,7 @@ func (s *replayFiles) forget(ids ...string) {
 }
 
 // excess notes parts as written, and returns the matches that must go for them to fit.
-func (s *replayFiles) excess(parts []lobby.Part, index *history.Index) (ids []string) {
+func (s *replayFiles) excess(parts []lobby.Part, index *history.Index, limit int64) (ids []string) {
 	for _, part := range parts {
 		if s.byID[part.ID] != nil || part.Offset == 0 {
 			s.note(part.ID, int64(part.Offset+len(part.Data)))
@@ -71,10 +71,10 @@ func (s *replayFiles) excess(parts []lobby.Part, index *history.Index) (ids []st
 			ids = append(ids, part.ID)
 		}
 	}
-	if s.total <= s.limit && len(s.byID) <= history.MaxMatches {
+	if s.total <= limit && len(s.byID) <= history.MaxMatches {
 		return ids
 	}
-	return append(ids, index.Excess(s.all(), s.limit)...)
+	return append(ids, index.Excess(s.all(), limit)...)
 }
 
 // all returns the files, the last written last.

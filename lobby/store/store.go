@@ -21,14 +21,20 @@ import (
 	"sallyport/arenas/userfile"
 	"sallyport/lobby"
 	"sallyport/lobby/internal/history"
+	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/saving"
 	"sallyport/match/replay"
 )
 
-const fileName, replaysName = "store.db", "replays"
+// What a store has in its directory.
+const (
+	FileName    = "store.db"
+	LockName    = FileName + ".lock"
+	ReplaysName = "replays"
+)
 
 var (
-	metaBucket, formatKey = []byte("meta"), []byte("format")
+	metaBucket, formatKey, limitKey = []byte("meta"), []byte("format"), []byte("history limit")
 
 	roomsBucket, bansBucket, matchesBucket = []byte("rooms"), []byte("bans"), []byte("matches")
 )
@@ -37,45 +43,92 @@ var (
 type Store struct {
 	db        *bolt.DB
 	file      fs.FileInfo
+	isNew     bool
 	snapshots *saving.Gate
+	backups   sync.Map     // its keys are the snapshots that are being sent
 	used      atomic.Int64 // replays.total, for those who must not wait for a save
+	limit     atomic.Int64
 
 	mu      sync.Mutex
+	eraser  eraser
 	replays *replayFiles
 	index   *history.Index
 }
 
-// Open opens the store in dir, or makes one. Its history takes at most limit bytes, and with 0 none is kept. If the
-// store cannot be used, nothing in it is changed.
+// Open opens the store in dir, or makes one. A new store's history takes at most limit bytes, and with 0 none is kept.
+// Afterwards only LimitHistory changes the limit. If the store cannot be used, nothing in it is changed.
 func Open(dir string, limit int64) (*Store, error) {
-	path := filepath.Join(dir, fileName)
-	if err := os.MkdirAll(filepath.Join(dir, replaysName), 0o700); err != nil {
-		return nil, err
-	}
-	db, err := openFile(path)
+	err := os.MkdirAll(filepath.Join(dir, ReplaysName), 0o700)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, index: new(history.Index), snapshots: saving.NewGate(1)}
-	matches, err := s.Matches()
-	if err == nil {
-		s.file, err = os.Stat(path)
+	s, path := &Store{index: new(history.Index), snapshots: saving.NewGate(1)}, filepath.Join(dir, FileName)
+	_, err = os.Stat(path)
+	s.isNew = errors.Is(err, fs.ErrNotExist)
+	if s.isNew {
+		err = create(path, limit)
+		if err != nil {
+			return nil, fmt.Errorf("cannot make the store %s: %w", path, err)
+		}
 	}
-	if err == nil {
-		s.replays, err = openReplayFiles(filepath.Join(dir, replaysName), limit, matches)
-	}
+	s.db, s.eraser.file, err = openFile(path)
 	if err != nil {
-		return nil, errors.Join(err, db.Close())
+		return nil, err
 	}
-	for id, record := range matches {
-		s.index.Put(id, record)
+	err = s.load(dir, limit)
+	if err != nil {
+		return nil, errors.Join(err, s.db.Close())
 	}
-	s.used.Store(s.replays.total)
 	return s, nil
 }
 
-// Used returns how many bytes the history takes.
-func (s *Store) Used() int64 { return s.used.Load() }
+func (s *Store) load(dir string, firstLimit int64) (err error) {
+	s.file, err = s.eraser.file.Stat()
+	if err != nil {
+		return err
+	}
+	matches, err := s.Matches()
+	if err != nil {
+		return err
+	}
+	s.replays, err = openReplayFiles(filepath.Join(dir, ReplaysName), matches)
+	if err != nil {
+		return err
+	}
+	s.used.Store(s.replays.total)
+	err = s.upgrade(history.FirstLimit(firstLimit, s.replays.total))
+	if err != nil {
+		return fmt.Errorf("cannot bring the store %s to format %d: %w", s.db.Path(), record.Format, err)
+	}
+	_ = s.eraser.erase(s.db) // a full disk must not keep the server from starting, and every save tries again
+	return s.view(func(tx *bolt.Tx) error {
+		matches, unread := readBucket(tx, matchesBucket)
+		for id, encoded := range matches {
+			s.index.Put(id, encoded)
+		}
+		limit, err := readLimit(tx)
+		s.limit.Store(limit)
+		return errors.Join(unread, err)
+	})
+}
+
+// IsNew reports whether Open found no store, and made this one.
+func (s *Store) IsNew() bool { return s.isNew }
+
+func (s *Store) view(read func(*bolt.Tx) error) error {
+	s.eraser.readers.RLock()
+	defer s.eraser.readers.RUnlock()
+	return s.db.View(read)
+}
+
+// update commits a transaction. The caller holds mu, and after a success calls erase before it gives mu up.
+func (s *Store) update(change func(*bolt.Tx) error) error {
+	err := s.db.Update(change)
+	if err != nil {
+		s.eraser.distrust()
+	}
+	return err
+}
 
 // Close lets another process have the store.
 func (s *Store) Close() error { return s.db.Close() }
@@ -101,7 +154,7 @@ func (s *Store) FindMatches(keys ...history.Key) (lobby.Records, error) {
 	ids := s.index.Find(keys...)
 	s.mu.Unlock()
 	found := lobby.Records{}
-	return found, s.db.View(func(tx *bolt.Tx) error {
+	return found, s.view(func(tx *bolt.Tx) error {
 		bucket := tx.Bucket(matchesBucket)
 		take := func(id, value []byte) error {
 			if record, sound := unseal(id, value); sound {
@@ -120,7 +173,7 @@ func (s *Store) FindMatches(keys ...history.Key) (lobby.Records, error) {
 }
 
 func (s *Store) read(bucket []byte) (records lobby.Records, err error) {
-	err = s.db.View(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *bolt.Tx) error {
 		records, err = readBucket(tx, bucket)
 		return err
 	})
@@ -167,7 +220,12 @@ func readBucket(tx *bolt.Tx, name []byte) (lobby.Records, error) {
 func (s *Store) Save(changes *lobby.Changes) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	evicted := s.replays.excess(changes.Parts, s.index)
+	evicted := s.replays.excess(changes.Parts, s.index, s.limit.Load())
+	if len(evicted) > 0 {
+		for taken := range s.backups.Range {
+			taken.(*snapshot).rescue(s.replays, evicted)
+		}
+	}
 	matches := lobby.Records{}
 	unwritten := s.replays.write(changes.Parts, evicted)
 	if unwritten == nil {
@@ -176,7 +234,7 @@ func (s *Store) Save(changes *lobby.Changes) error {
 	for _, id := range evicted {
 		matches[id] = nil
 	}
-	err := s.db.Update(func(tx *bolt.Tx) error {
+	err := s.update(func(tx *bolt.Tx) error {
 		return errors.Join(
 			write(tx, roomsBucket, changes.Rooms), write(tx, bansBucket, changes.Bans), write(tx, matchesBucket, matches))
 	})
@@ -185,8 +243,10 @@ func (s *Store) Save(changes *lobby.Changes) error {
 		for id, record := range matches {
 			s.index.Put(id, record)
 		}
+		err = s.eraser.erase(s.db)
 	}
-	if err = cmp.Or(err, unwritten); err != nil {
+	err = cmp.Or(err, unwritten)
+	if err != nil {
 		s.replays.discard(changes.Parts, s.has)
 	}
 	s.used.Store(s.replays.total)
@@ -205,7 +265,7 @@ func (s *Store) checkInPlace() error {
 
 // has reports whether the history has a match. If that cannot be told, it may.
 func (s *Store) has(id string) (found bool) {
-	err := s.db.View(func(tx *bolt.Tx) error {
+	err := s.view(func(tx *bolt.Tx) error {
 		found = tx.Bucket(matchesBucket).Get([]byte(id)) != nil
 		return nil
 	})

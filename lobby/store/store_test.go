@@ -129,9 +129,9 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	dir, path, _ := filled(t)
 	db, err := bolt.Open(path, 0o600, nil)
 	must(t, err)
-	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("2")) }))
+	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("99")) }))
 	must(t, db.Close())
-	wantUntouched(t, dir, path, "written by a newer Sallyport: it has format 2")
+	wantUntouched(t, dir, path, "written by a newer Sallyport: it has format 99")
 }
 
 func TestADamagedStoreIsLeftAlone(t *testing.T) {
@@ -179,7 +179,7 @@ func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
 	for i := range 30 {
 		id, from := fmt.Sprint("m", i), min(i, 3)
 		must(t, s.Save(&lobby.Changes{
-			Matches: lobby.Records{id: fmt.Appendf(nil, `{"started_from": "192.0.2.%d/32"}`, from)},
+			Matches: lobby.Records{id: fmt.Appendf(nil, `{"share": "%d"}`, from)},
 			Parts:   []lobby.Part{{ID: id, Data: []byte("x")}},
 		}))
 		if i == 15 {

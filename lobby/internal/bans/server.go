@@ -15,7 +15,7 @@ type Server struct {
 	Allowances Allowances
 }
 
-// storedAllowance is wrapped so that an earlier release, which takes it for a ban, finds one on no address.
+// storedAllowance is the record of an allowance, in every format.
 type storedAllowance struct {
 	Allow Allowance `json:"allow"`
 }

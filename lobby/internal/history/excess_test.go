@@ -15,7 +15,7 @@ type shelf struct {
 }
 
 func (s *shelf) add(id, from string, bytes int64) {
-	s.Put(id, fmt.Appendf(nil, `{"room": "K7QX2", "started_from": %q}`, from))
+	s.Put(id, fmt.Appendf(nil, `{"room": "K7QX2", "share": %q}`, from))
 	s.matches = append(s.matches, Stored{id, bytes})
 }
 

@@ -49,6 +49,7 @@ type History struct {
 	Config
 	indexed IndexedStore // the Store, or nil if it has no index
 	starts  limits.Rate
+	shares  record.Shares
 	reads   *saving.Gate
 
 	mu      sync.Mutex
@@ -64,6 +65,7 @@ type History struct {
 func New(config Config) *History {
 	rooms := max(config.RoomsPerAddress, 1)
 	h := &History{Config: config, revised: map[Key]record.Owners{}, reads: saving.NewGate(maxReads)}
+	h.shares = record.NewShares()
 	h.starts.Every, h.starts.Burst = fullLength/time.Duration(rooms), shortBurst*rooms
 	h.starts.Lifted = config.Lifted
 	if indexed, ok := config.Store.(IndexedStore); ok && indexed.Itself() == config.Store {

@@ -81,15 +81,15 @@ func (x *Index) Find(keys ...Key) []string {
 
 func keysOf(encoded []byte) (keys []Key, share string) {
 	var m struct { // a record.Match, without the fields that take longest to read
-		Room        string        `json:"room"`
-		RoomMadeAt  time.Time     `json:"room_made_at"`
-		Owners      record.Owners `json:"deed"`
-		StartedFrom string        `json:"started_from"`
+		Room       string        `json:"room"`
+		RoomMadeAt time.Time     `json:"room_made_at"`
+		Owners     record.Owners `json:"deed"`
+		Share      string        `json:"share"`
 	}
 	if json.Unmarshal(encoded, &m) != nil {
 		return nil, ""
 	}
-	share = cmp.Or(m.StartedFrom, m.Room)
+	share = cmp.Or(m.Share, m.Room)
 	if m.Room == secrets.OpenCode { // it has no owner
 		return nil, share
 	}

@@ -32,11 +32,12 @@ type Recorder struct {
 	abandoned atomic.Bool
 
 	// Of the match in play. game is nil if that is not being recorded.
-	game      *replay.Recorder
-	recording *recording
-	unlimited bool
-	begun     bool // the history has the recording
-	judged    bool // it has been counted among the short matches
+	game        *replay.Recorder
+	recording   *recording
+	startedFrom netip.Prefix
+	unlimited   bool
+	begun       bool // the history has the recording
+	judged      bool // it has been counted among the short matches
 }
 
 // Recorder returns one for a room.
@@ -61,7 +62,10 @@ func (r *Recorder) Start(settings match.Settings, game match.Game, of replay.Mat
 // StartedBy counts the match that has just started against an address, in place of the one that made the room.
 func (r *Recorder) StartedBy(from netip.Prefix, unlimited bool) {
 	if r.game != nil {
-		r.recording.entry.StartedFrom, r.unlimited = from, unlimited
+		r.startedFrom, r.unlimited = from, unlimited
+		r.recording.mu.Lock()
+		defer r.recording.mu.Unlock()
+		r.recording.entry.Share = r.history.shares.Of(from)
 	}
 }
 
@@ -102,7 +106,7 @@ func (r *Recorder) worthListing(played time.Duration) bool {
 		return played >= fullLength
 	}
 	r.judged = true
-	return r.unlimited || played >= fullLength || r.history.starts.Allow(r.recording.entry.StartedFrom, r.history.Now())
+	return r.unlimited || played >= fullLength || r.history.starts.Allow(r.startedFrom, r.history.Now())
 }
 
 // NoteScores keeps the present score of everybody who plays, since they may be gone by the end.

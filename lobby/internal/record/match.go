@@ -1,7 +1,6 @@
 package record
 
 import (
-	"net/netip"
 	"time"
 
 	"sallyport/lobby/internal/secrets"
@@ -33,7 +32,7 @@ type Match struct {
 	Played
 	RoomMadeAt time.Time `json:"room_made_at"` // codes are used again
 	Owners     Owners    `json:"deed"`
-	// StartedFrom is the address whose share of the history the match takes. The open match's have none.
-	StartedFrom netip.Prefix `json:"started_from,omitzero"`
-	ReplayBytes int          `json:"replay_bytes,omitempty"`
+	// Share is the label of the address whose share of the history the match takes. The open match's have none.
+	Share       string `json:"share,omitempty"`
+	ReplayBytes int    `json:"replay_bytes,omitempty"`
 }

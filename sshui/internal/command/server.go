@@ -52,7 +52,7 @@ type backupCmd struct{}
 
 func (backupCmd) Run(c *call) error {
 	if c.session.Typed && c.actor.Operator {
-		return errors.New("a terminal would damage the file; run: " + c.SSH + " -T backup > FILE")
+		return errors.New("a terminal would damage the file; run: " + backend.BackupCommand(c.SSH))
 	}
 	if !c.json {
 		return c.Lobby.Backup(c.actor, sender{c})
