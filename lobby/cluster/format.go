@@ -38,7 +38,7 @@ func (n *Node) agreeOnFormat(ctx context.Context, b *buckets) error {
 			return err
 		}
 		value := string(format.Value())
-		// A node that is running meets the old format if NATS is given back older data. The other nodes are then its like.
+		// A node that is running meets the old format if NATS is given back older data. The other nodes are then as new.
 		isRunning := n.buckets.Load() != nil
 		switch {
 		case value == ownFormat:
@@ -102,7 +102,8 @@ func upgradeMatches(ctx context.Context, matches jetstream.KeyValue) error {
 		_ = json.Unmarshal(entry.Value(), &played) // a damaged record counts as the oldest
 		ended[entry.Key()] = played.Ended
 	}
-	slices.SortStableFunc(entries, func(a, b jetstream.KeyValueEntry) int { return ended[a.Key()].Compare(ended[b.Key()]) })
+	byEnd := func(a, b jetstream.KeyValueEntry) int { return ended[a.Key()].Compare(ended[b.Key()]) }
+	slices.SortStableFunc(entries, byEnd)
 	shares := record.NewShares()
 	for _, entry := range entries {
 		err := putBack(ctx, matches, entry.Key(), record.UpgradeMatch(entry.Value(), shares), entry.Revision())

@@ -47,7 +47,8 @@ func TestTheStoredShapeChangesOnlyWithTheFormat(t *testing.T) {
 	if len(changes) == 0 {
 		return
 	}
-	t.Logf("What is stored has changed:\n%s\n%s", strings.Join(changes, "\n"), fmt.Sprintf(howToRaise, record.Format, path))
+	t.Logf("What is stored has changed:\n%s", strings.Join(changes, "\n"))
+	t.Logf(howToRaise, record.Format, path)
 	if !*update {
 		t.FailNow()
 	}

@@ -25,7 +25,7 @@ import (
 
 // The directory is as a server of that format left it, and is never rewritten. A new format adds one of its own.
 func TestAStoreOfFormat1OpensWhole(t *testing.T) {
-	kept, _ := openCopy(t, "format-1", 1<<30)
+	kept := openCopy(t, "format-1")
 	all := arenas.Builtin()
 	modes := []match.Mode{shooter.Deathmatch(all), shooter.GunRace(all), pong.Mode(all)}
 	modes[0].Bot, modes[1].Bot, modes[2].Bot = shooterbot.New, shooterbot.New, pongbot.New
@@ -100,19 +100,19 @@ func expect(t *testing.T, what string, got any, want string) {
 }
 
 // openCopy opens a copy of a directory of the test data.
-func openCopy(t *testing.T, name string, limit int64) (kept *store.Store, dir string) {
+func openCopy(t *testing.T, name string) *store.Store {
 	t.Helper()
-	dir = t.TempDir()
+	dir := t.TempDir()
 	check(t, os.CopyFS(dir, os.DirFS("testdata/"+name)))
-	kept, err := store.Open(dir, limit)
+	kept, err := store.Open(dir, 1<<30)
 	check(t, err)
 	t.Cleanup(func() { kept.Close() })
-	return kept, dir
+	return kept
 }
 
 // The directory has all that the last release of format 1 could store, and is never rewritten.
 func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
-	kept, _ := openCopy(t, "format-1-teams", 1<<30)
+	kept := openCopy(t, "format-1-teams")
 	modes := []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.Teams(arenas.Builtin())}
 	modes[0].Bot = shooterbot.New
 	w := simnet.New(t, lobby.Config{Modes: modes, Open: &lobby.Settings{}, Relay: true, Store: kept})

@@ -254,7 +254,8 @@ func TestNothingThatDiffersIsOverwritten(t *testing.T) {
 		must(t, err)
 		aside := tree(t, restored.Aside)
 		must(t, os.RemoveAll(restored.Aside))
-		if aside[name] != before[name] || (aside["replays"] != "") != (name == "store.db") || !maps.Equal(tree(t, dir), want) {
+		_, withReplays := aside["replays"]
+		if aside[name] != before[name] || withReplays != (name == "store.db") || !maps.Equal(tree(t, dir), want) {
 			t.Errorf("%s: it has set aside %s", name, slices.Sorted(maps.Keys(aside)))
 		}
 	}
