@@ -97,8 +97,7 @@ type idleLine struct{ lobby.Line }
 func (idleLine) Send([]byte) *protocol.Refusal { return nil }
 func (idleLine) Unsent() int                   { return 0 }
 
-// Nodes of two releases run side by side during an upgrade, and read each other's messages and records. So a field may
-// be added to the file, and nothing in it may change.
+// Nodes of one format may run side by side, so a change to the file calls for raising record.Format.
 func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	p := newPair(t)
 	must := func(_ any, err error) {

@@ -250,7 +250,7 @@ func TestAHostHasADayToComeBack(t *testing.T) {
 	room, ann := w.find(first.Code), w.guest(first.from(stranger))
 	first.Unplug(io.EOF)
 	wantRefusal(t, "a guest of a host that dropped", ann.why, protocol.ReasonSilent)
-	w.Skip(relay.HostWait - time.Second)
+	w.Skip(day - time.Second)
 	wantRefusal(t, "a guest meanwhile", w.guest(first.from(stranger)).why, protocol.ReasonSilent)
 	if status := room.Status(); status.Relay.HostConnected || status.SecondsLeft > 3 {
 		t.Errorf("the status is %+v", status)
@@ -274,7 +274,7 @@ func TestAHostHasADayToComeBack(t *testing.T) {
 	tail, err := room.Tail(operator)
 	w.must(err)
 	third.Unplug(io.EOF)
-	w.Skip(relay.HostWait + time.Second)
+	w.Skip(day + time.Second)
 	wantRefusal(t, "a host that is late", w.host(owner.Address, first.Token).why, protocol.ReasonNoRoom)
 	if events, _ := tail.Events(); !strings.Contains(events[len(events)-1].Reason, "for a day") {
 		t.Errorf("the room's last event is %+v", events[len(events)-1])

@@ -56,7 +56,7 @@ func startGate(t *testing.T, cfg Config, adjust ...func(*lobby.Config)) *gate {
 
 	var running, serving sync.WaitGroup
 	ctx, cancel := context.WithCancel(t.Context())
-	running.Go(func() { rooms.Run(ctx) })
+	running.Go(func() { _ = rooms.Run(ctx) })
 	serving.Go(func() {
 		if err := g.Serve(listener); err != nil {
 			t.Errorf("Serve: %v", err)

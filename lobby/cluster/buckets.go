@@ -43,7 +43,7 @@ func (n *Node) openBuckets(ctx context.Context) error {
 	defer cancel()
 	b.secret, err = agree(ctx, b.shared, secretKey, rand.Text())
 	if err == nil {
-		_, err = b.shared.PutString(ctx, originPrefix+keyOf(n.url), n.url)
+		err = n.putOrigin(ctx, b)
 	}
 	if err == nil {
 		b.replays, err = n.openReplays(ctx)

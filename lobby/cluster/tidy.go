@@ -20,11 +20,14 @@ const (
 	keepMarkers = time.Hour
 )
 
-// tidy drops the matches that are too many, those whose replays the stream has dropped, and old marks of deletion. Any
-// node may, at any time.
-func (n *Node) tidy(ctx context.Context) { n.tidyWithin(ctx, noLimit) }
+// tidy drops the matches that are too many, those whose replays the stream has dropped, old marks of deletion and the
+// origins of former nodes. Any node may, at any time.
+func (n *Node) tidy(ctx context.Context) {
+	n.tidyWithin(ctx, noLimit)
+	_ = n.tidyOrigins(ctx, time.Now().Add(-originLife)) // what is left is done the next time
+}
 
-// tidyWithin is tidy for a limit that may be lower than the stream's.
+// tidyWithin tidies the history and the marks of deletion, for a limit that may be lower than the stream's.
 func (n *Node) tidyWithin(ctx context.Context, limit int64) {
 	entries, err := n.matchEntries(ctx, jetstream.IgnoreDeletes())
 	if err != nil {

@@ -145,7 +145,7 @@ func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
 		"[teams courtyard 50 580 true true [{red 8} {blue 6}]]")
 	expect(t, "the settings", s.Settings, "map[chat:off handover:off rotate:on warmup:on]")
 	expect(t, "the last place in line", last.People.Self().Line, "2")
-	expect(t, "the standings", room.Standings(), "[{ann 1 1 2 0} {gus 1 1 1 0} {cy 1 1 0 0} {ed 1 1 0 0} "+
+	expect(t, "the standings", room.Status().Standings, "[{ann 1 1 2 0} {gus 1 1 1 0} {cy 1 1 0 0} {ed 1 1 0 0} "+
 		"{flo 1 0 0 0} {bob 1 0 0 1} {dee 1 0 0 1} {Олена 1 0 0 1}]")
 
 	_, err = room.Bans(lobby.Actor{Token: "b9216f41bbc5da98b7dafc64deb68410"})

@@ -14,8 +14,6 @@ import (
 const (
 	MaxGuests  = 32
 	MaxMessage = 64 << 10 // in bytes, a Frame's header left out
-	// HostWait is how long a room waits for a host that has dropped, unless it must give way to a new one.
-	HostWait = 24 * time.Hour
 	// BurstSeconds is how much of its Rate a socket may save up: what piles up while TCP sends a packet four times.
 	BurstSeconds = 4
 )

@@ -147,7 +147,7 @@ func startServer(t *testing.T) *server {
 		return listener.Addr().String()
 	}
 	s.http, s.ssh = open(gate.Serve, gate.Shutdown), open(console.Serve, console.Shutdown)
-	running.Go(func() { s.lobby.Run(t.Context()) })
+	running.Go(func() { _ = s.lobby.Run(t.Context()) })
 	return s
 }
 

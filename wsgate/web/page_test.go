@@ -71,7 +71,7 @@ func newSite(t *testing.T, chromium *browser.Browser) *site {
 	}))
 	ctx, stop := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
-	clock.Go(func() { l.Run(ctx) })
+	clock.Go(func() { _ = l.Run(ctx) })
 	t.Cleanup(func() {
 		stop()
 		clock.Wait()

@@ -117,7 +117,7 @@ func serveAlley(t *testing.T) (_ *lobby.Lobby, url string) {
 	server := httptest.NewServer(wsgate.New(wsgate.Config{Lobby: l}))
 	ctx, stop := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
-	clock.Go(func() { l.Run(ctx) })
+	clock.Go(func() { _ = l.Run(ctx) })
 	t.Cleanup(func() {
 		stop()
 		clock.Wait()

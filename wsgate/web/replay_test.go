@@ -54,7 +54,7 @@ func (d *durable) start() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
-	clock.Go(func() { l.Run(ctx) })
+	clock.Go(func() { _ = l.Run(ctx) })
 	d.lobby, d.stop = l, func() {
 		cancel()
 		clock.Wait()

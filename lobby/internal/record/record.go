@@ -1,5 +1,5 @@
-// Package record is the stored form of rooms and past matches. Every later release must read this JSON, and nodes of
-// two releases read each other's: a field may be added, and nothing else may change.
+// Package record is the stored form of rooms and past matches. Every later release must read this JSON, and any change
+// to it raises Format.
 package record
 
 import (

@@ -33,6 +33,12 @@ type Server struct {
 	CertificateEnd func() time.Time
 }
 
+// BackupCommand returns a line for a shell that takes a backup. Only its owner can read the file, and the previous
+// backup stays unless the new one is whole.
+func (s Server) BackupCommand() string {
+	return `new=$(mktemp sallyport.tar.XXXXXX) && ` + s.SSH + ` -T backup > "$new" && mv "$new" sallyport.tar`
+}
+
 // A Key is somebody who is known by one, or a guest.
 type Key struct {
 	ID   string `json:"id"`

@@ -76,7 +76,7 @@ type grammar struct {
 	Allow    allowCmd    `cmd:"" saves:"" group:"For operators" help:"Lift the limits for a network, or list those."`
 	Disallow disallowCmd `cmd:"" saves:"" group:"For operators" help:"Put a network's limits back."`
 	Reload   reloadCmd   `cmd:"" group:"For operators" help:"Read the folder of arenas again."`
-	Backup   backupCmd   `cmd:"" group:"For operators" help:"Write a tar of the data: add > FILE."`
+	Backup   backupCmd   `cmd:"" group:"For operators" help:"Write a tar of the data, with its keys."`
 	Drain    drainCmd    `cmd:"" saves:"" group:"For operators" help:"Stop when the matches are over."`
 	Nodes    nodesCmd    `cmd:"" group:"For operators" help:"List a cluster's nodes."`
 }

@@ -48,17 +48,11 @@ func (reloadCmd) Run(c *call) error {
 	})
 }
 
-// BackupCommand returns a line for a shell that takes a backup, given what reaches the console. Only its owner can read
-// the file, and the previous backup stays unless the new one is whole.
-func BackupCommand(ssh string) string {
-	return `new=$(mktemp sallyport.tar.XXXXXX) && ` + ssh + ` -T backup > "$new" && mv "$new" sallyport.tar`
-}
-
 type backupCmd struct{}
 
 func (backupCmd) Run(c *call) error {
 	if c.session.Typed && c.actor.Operator {
-		return errors.New("a terminal would damage the file; run: " + BackupCommand(c.SSH))
+		return errors.New("a terminal would damage the file; run: " + c.BackupCommand())
 	}
 	if !c.json {
 		return c.Lobby.Backup(c.actor, sender{c})

@@ -41,7 +41,7 @@ func (*healthScreen) title() string { return "details" }
 
 func (s *healthScreen) actions() []action {
 	backup := on(keyCopyCommand, "copy backup command", func() {
-		s.copy("command for a backup", s.backend.SSH+" backup > sallyport.tar")
+		s.copy("command for a backup", s.backend.BackupCommand())
 	})
 	return slices.Concat(s.operatorActions(), []action{backup}, s.moves("scroll", func(by int) { s.first += by }))
 }
