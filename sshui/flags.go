@@ -62,9 +62,8 @@ func (f *Flags) Start(s *server.Server) (server.Service, error) {
 		return server.Service{}, err
 	}
 	s.Consoles = door.Sessions
-	service := server.Service{Serve: func() error { return door.Serve(f.listener) }, Shutdown: door.Shutdown}
-	if enroll := door.EnrollCommand(); enroll != "" {
-		service.Greeting = "There is no operator yet. To become the first, run this once:\n\n  " + enroll
-	}
-	return service, nil
+	return server.Service{
+		Serve: func() error { return door.Serve(f.listener) }, Shutdown: door.Shutdown,
+		Greeting: door.enrollGreeting(stdoutIsJournal()),
+	}, nil
 }

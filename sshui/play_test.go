@@ -28,6 +28,8 @@ func enter(client *terminal.Client, command string) *terminal.Screen {
 	return client.Open(terminal.Options{Width: 130, Height: 16, Command: command})
 }
 
+const guestHint = `You are (Guest-\d{6})\. Press ctrl\+n`
+
 func expectRefusal(t *testing.T, screen *terminal.Screen, text string) {
 	t.Helper()
 	if screen.WaitFor(text); screen.Wait() != 1 || !screen.Restored() {
@@ -54,9 +56,9 @@ func TestATerminalPlayerMeetsTheRoomsRules(t *testing.T) {
 
 	screen := enter(guest, "play "+strings.ToLower(room.Code))
 	press(screen, "", room.Code, " ms")
-	press(screen, "\t", "tester")
+	name := screen.WaitMatch(guestHint)[1]
 	owner.Run("lock " + room.Code)
-	owner.Run("kick " + room.Code + " tester")
+	owner.Run("kick " + room.Code + " " + name)
 	expectRefusal(t, screen, "error:")
 	expectRefusal(t, enter(guest, "watch "+room.Code), "locked")
 
@@ -66,6 +68,33 @@ func TestATerminalPlayerMeetsTheRoomsRules(t *testing.T) {
 		screen.WaitFor(room.Code)
 		press(screen, terminal.Escape, "The room…")
 	}
+}
+
+func TestAVisitorComesBackUnderTheSameName(t *testing.T) {
+	w, key := newWorld(t).flow(), terminal.NewKey(t)
+	code := ask[lobby.Created](t, w.host(), "create").Code
+	leave := func(screen *terminal.Screen, code string) {
+		screen.Send(terminal.CtrlC)
+		screen.Wait()
+		for deadline := time.Now().Add(time.Minute); len(w.room(code).Status().Players) > 0; {
+			if time.Now().After(deadline) {
+				t.Fatal("the player has not left")
+			}
+			time.Sleep(protocol.TickDuration)
+		}
+	}
+	screen := enter(w.dial(key), "play "+code)
+	guest := screen.WaitMatch(guestHint)[1]
+	press(screen, "\x0e", "tab use tester")
+	press(screen, "\t\r", "You are tester.")
+	leave(screen, code)
+
+	screen = enter(w.dial(key), "play "+code)
+	screen.WaitFor(code, " ms")
+	press(screen, "\t", "tester")
+	enter(w.dial(key), "watch").WaitFor("You are " + guest + ".")
+	w.must(w.server.Shutdown(context.Background()))
+	expectRefusal(t, screen, "with your name as --name")
 }
 
 func TestTerminalPlayersAreLimited(t *testing.T) {
@@ -93,7 +122,8 @@ func TestTheConsoleLendsItsTerminalToTheGame(t *testing.T) {
 	press(screen, "P", code+"  deathmatch", "host")
 	press(screen, "p", "Paused")
 	press(screen, terminal.Escape, "Leave")
-	press(screen, "q", "p resume", "tester left")
+	press(screen, "q", "p resume")
+	screen.WaitMatch(`Guest-\d+ left`)
 
 	press(screen, "P", "Paused")
 	w.must(w.server.Shutdown(context.Background()))

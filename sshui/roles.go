@@ -2,14 +2,8 @@ package sshui
 
 import (
 	"cmp"
-	"crypto/rand"
-	"crypto/subtle"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
-	"unicode"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/keyfile"
@@ -26,9 +20,6 @@ func (s *Server) openKeyFiles() (err error) {
 	s.operators, err = keyfile.Open(s.cfg.operatorsPath(), false, s.cfg.Log)
 	if err != nil {
 		return fmt.Errorf("the operators file: %w", err)
-	}
-	if s.operators.Unused() {
-		s.enrollToken = rand.Text()
 	}
 	if s.cfg.HostsFile != "" {
 		s.hosts, err = keyfile.Open(s.cfg.HostsFile, true, s.cfg.Log)
@@ -72,42 +63,4 @@ func (s *Server) label(fingerprint string) string {
 		return s.operators.Comment(fingerprint)
 	}
 	return s.hosts.Comment(fingerprint)
-}
-
-// EnrollCommand returns the command that makes whoever runs it the first operator, or nothing if there is one.
-func (s *Server) EnrollCommand() string {
-	s.enrolling.Lock()
-	defer s.enrolling.Unlock()
-	if s.enrollToken == "" {
-		return ""
-	}
-	return Command(s.cfg.PublicSSH) + " enroll " + s.enrollToken
-}
-
-var wordInName = regexp.MustCompile(`[\pL\pN]{1,16}`)
-
-// enroll adds the session's key to the operators file, if token is the one of EnrollCommand.
-func (s *Server) enroll(session *sshd.Session, token string) error {
-	s.enrolling.Lock()
-	defer s.enrolling.Unlock()
-	if !s.operators.Unused() {
-		s.enrollToken = ""
-	}
-	token = strings.ToUpper(strings.TrimFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }))
-	if s.enrollToken == "" || subtle.ConstantTimeCompare([]byte(token), []byte(s.enrollToken)) != 1 {
-		return s.cfg.Lobby.WrongGuess(lobby.Actor{Address: session.Address},
-			"That token enrolls nobody. The server prints one when it starts without an operator, and it works once.")
-	}
-	if session.Key == nil {
-		return errors.New("you came without a key, so there is nothing to enroll; make one with ssh-keygen")
-	}
-	// SSH does not send a key's comment, so the user name stands in.
-	comment := cmp.Or(strings.Join(wordInName.FindAllString(session.User, 4), "-"), "operator")
-	// Whoever has the token has seen the server's own output, and may be told its paths.
-	if err := s.operators.Add(session.Key, comment); err != nil {
-		return fmt.Errorf("your key was not enrolled: %w", err)
-	}
-	s.enrollToken = ""
-	s.cfg.Log.Info("enroll", "by", session.Fingerprint, "address", session.Address)
-	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/netip"
 	"strings"
-	"sync"
 	"time"
 
 	"sallyport/lobby"
@@ -54,8 +53,7 @@ type Server struct {
 
 	operators, hosts *keyfile.File // hosts may be nil
 
-	enrolling   sync.Mutex
-	enrollToken string // empty once there is an operator
+	enrollment enrollment
 }
 
 // New returns a server, making its host key if there is none yet.
@@ -95,6 +93,7 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.runner.NameSecret = s.sshd.Secret()
 	cfg.Lobby.AddLimit(s.runner.Use)
 	for i, name := range []string{"ssh-connections", "ssh-connections-per-address", "ssh-sessions"} {
 		cfg.Lobby.AddLimit(func() lobby.Limit {
@@ -102,6 +101,7 @@ func New(cfg Config) (*Server, error) {
 			return lobby.Limit{Name: name, Used: used[i], Most: most[i]}
 		})
 	}
+	s.beginEnrollment()
 	return s, nil
 }
 
@@ -118,7 +118,10 @@ func (s *Server) Serve(l net.Listener) error {
 
 // Shutdown tells open consoles that the server is stopping, restores their terminals and closes every connection.
 // A client that is stuck delays it by a second at most.
-func (s *Server) Shutdown(ctx context.Context) error { return s.sshd.Shutdown(ctx) }
+func (s *Server) Shutdown(ctx context.Context) error {
+	s.endEnrollment()
+	return s.sshd.Shutdown(ctx)
+}
 
 // Sessions returns how many consoles and commands are running.
 func (s *Server) Sessions() int { return s.sshd.Sessions() }

@@ -14,6 +14,7 @@ import (
 // A field is a line that the player is typing, in the bottom row. While there is one, the game gets no keys.
 type field struct {
 	prompt, text        string
+	offer               string // what Tab puts in place of the text; may be empty
 	maxLength, maxBytes int
 	submit              func(text string)
 }
@@ -34,6 +35,8 @@ func (s *session) pressInField(key uv.Key) {
 		s.field = nil
 	case key.Code == uv.KeyBackspace || key.MatchString("ctrl+h"):
 		f.eraseLast()
+	case key.Code == uv.KeyTab && f.offer != "":
+		f.text = f.offer
 	case key.MatchString("ctrl+u"):
 		f.text = ""
 	case !key.Mod.Contains(uv.ModCtrl):

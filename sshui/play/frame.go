@@ -103,6 +103,10 @@ func (s *session) drawPanels() {
 		rows = c.Height / 2
 	}
 	s.drawChat(bottom, rows)
+	if hint := s.nameHint(); hint != nil {
+		hint.draw(c, (c.Width-hint.width())/2, y)
+		y++
+	}
 	s.drawNotices(y)
 }
 
@@ -166,6 +170,8 @@ func (s *session) controls() (left, right []Control) {
 	switch {
 	case s.visit.phase != inRoom:
 		return nil, []Control{{"esc", "leave"}}
+	case s.field != nil && s.field.offer != "" && s.field.text == "":
+		return nil, []Control{{"tab", "use " + nameToShow(s.field.offer)}, {"esc", "cancel"}}
 	case s.field != nil:
 		return nil, []Control{{"enter", "send"}, {"esc", "cancel"}}
 	case s.overlay == menuOverlay:

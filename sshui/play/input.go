@@ -60,6 +60,8 @@ func (s *session) press(key uv.Key) {
 		s.screen.painter.Forget()
 	case s.field != nil && s.visit.phase == inRoom && !tooSmall(&s.canvas):
 		s.pressInField(key)
+	case control && name == "n" && s.visit.phase == inRoom && !tooSmall(&s.canvas) && s.canRename():
+		s.startRenaming()
 	case control || key.Mod.Contains(uv.ModAlt):
 	case tooSmall(&s.canvas): // nobody should restart a match that they cannot see
 		s.leaving = name == "q" || name == "esc"

@@ -7,7 +7,6 @@ import (
 
 	"sallyport/match"
 	"sallyport/protocol"
-	"sallyport/protocol/names"
 )
 
 // What the menu offers.
@@ -89,10 +88,7 @@ func (s *session) ownerItems() []item {
 
 func (s *session) peopleItems() []item {
 	v := &s.visit
-	items := []item{simpleItem("Change your name", func() {
-		s.startTyping(field{"Your name:", v.client.People.Self().Name, names.MaxLength, names.MaxBytes,
-			func(name string) { v.control(protocol.ActionRename, name) }})
-	})}
+	items := []item{simpleItem("Change your name", s.startRenaming)}
 	if v.isOn("chat") {
 		items = append(items,
 			simpleItem(pick(s.chat.hiddenAll, "Show chat", "Hide all chat"), func() { s.chat.hiddenAll = !s.chat.hiddenAll }))

@@ -43,6 +43,9 @@ func (s *session) pausePanel() panel {
 
 func (s *session) helpPanel() panel {
 	more := []Control{{"tab", "scores"}, {"p", "pause, for the host"}, {"esc", "menu"}, {"ctrl+c", "leave"}}
+	if s.canRename() {
+		more = append([]Control{{"ctrl+n", "change your name"}}, more...)
+	}
 	if s.replaying() {
 		more = moreReplayControls
 	} else if s.canChat() {

@@ -27,10 +27,17 @@ type Config struct {
 	Dial      Dialer
 	Code      string // for Dial
 	Watch     bool
-	Name      string // as from ChooseName
+	Name      string // as from CleanName or GuestName
+	Guest     bool   // the player has not chosen Name, and is told how to choose
+	Login     string // is offered as a name, and sent only if the player takes it
 	HostToken []byte // nil for none
 	// Invite, if set, returns the link to show in place of the one that the server told.
 	Invite func(code, told string) string
+
+	// OnRename, if set, is told each name that the player takes in the game.
+	OnRename func(name string)
+	// OnSeat, if set, is told whether the player has a seat, whenever that may have changed.
+	OnSeat func(seated bool)
 }
 
 // A session is one run of the game. All of it belongs to one goroutine.
@@ -49,6 +56,7 @@ type session struct {
 	menu    menu
 	field   *field // nil unless the player is typing
 	chat    chat
+	naming  naming
 	notices []notice
 	leaving bool
 
@@ -142,10 +150,16 @@ func (s *session) onMessage(heard protocol.Type) {
 	switch c := s.visit.client; heard {
 	case protocol.TypeWelcome:
 		s.playback.seeking = false
+		if s.config.OnSeat != nil {
+			s.config.OnSeat(s.visit.seated())
+		}
 	case protocol.TypeProgress:
 		s.playback.takeProgress(c.Progress)
-	case protocol.TypeScores, protocol.TypePeople:
+	case protocol.TypeScores:
 		s.updateNames()
+	case protocol.TypePeople:
+		s.updateNames()
+		s.followName()
 	case protocol.TypeChat:
 		s.addChat()
 	case protocol.TypeNotice:

@@ -242,18 +242,40 @@ func TestEveryWindowCanBeDrawn(t *testing.T) {
 	}, creating)
 }
 
-func TestChooseName(t *testing.T) {
-	for _, c := range []struct{ asked, account, want string }{
-		{" José\t Søren\u202e", "x", "José Søren"},
-		{"", "a-user-with-a-long-name", "a-user-with-a-lo"},
-		{"", "\x1b[2J", "player"},
-		{"", "", "player"},
-		{"李", "x", "李"},
-		{" ", "x", ""},
-		{"a-user-with-a-long-name", "x", ""},
+func TestCleanName(t *testing.T) {
+	for asked, want := range map[string]string{
+		" José\t Søren\u202e": "José Søren", "李": "李", " ": "", "a-user-with-a-long-name": "",
 	} {
-		if got, err := ChooseName(c.asked, c.account); got != c.want || (err == nil) != (got != "") {
-			t.Errorf("%q: got %q, %v", c, got, err)
+		if got, err := CleanName(asked); got != want || (err == nil) != (got != "") {
+			t.Errorf("%q: got %q, %v", asked, got, err)
 		}
+	}
+}
+
+func TestAGuestsLoginIsSentOnlyWhenTheyTakeIt(t *testing.T) {
+	const ctrlN = "\x0e"
+	for login, want := range map[string]string{"a-user-with-a-long-name": "a-user-with-a-lo", "\x1b[2J": "Guest-1"} {
+		simulate(t, func(r *rig) {
+			expectName := func(want string) {
+				t.Helper()
+				r.pass(2 * time.Second)
+				if got := r.status(lobby.OpenCode).Players[0].Name; got != want {
+					t.Errorf("the name is %q, want %q", got, want)
+				}
+			}
+			r.pass(time.Second)
+			r.expect("You are Guest-1. Press ctrl+n to choose a name.")
+			r.typed(ctrlN, enter, ctrlN, "\t", escape)
+			expectName("Guest-1")
+			r.typed(ctrlN, "\t", enter)
+			expectName(want)
+			r.typed(ctrlN, "b", "o", enter)
+			expectName("bo")
+			r.expect("You are bo. Next time")
+			r.pass(nameHintTime)
+			if screen := r.emulator.String(); strings.Contains(screen, "You are") {
+				t.Errorf("the hint stays:\n%s", screen)
+			}
+		}, func(_ *rig, c *Config) { c.Name, c.Guest, c.Login = "Guest-1", true, login })
 	}
 }

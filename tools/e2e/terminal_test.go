@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -124,6 +125,27 @@ func TestTheNativeGameGivesTheTerminalBack(t *testing.T) {
 	screen.WaitFor("Reconnecting")
 	if screen.Send(terminal.Escape); screen.Wait() != 0 || !screen.Restored() {
 		t.Errorf("after the server died:\n%s", screen.Text())
+	}
+}
+
+func TestAGuestKeepsTheirNameAcrossARestart(t *testing.T) {
+	s := newSite(t)
+	visitor, home := terminal.NewOpenSSH(t, s.ssh), t.TempDir()
+	guestNames := func() (names []string) {
+		native := program(t, "play", s.url)
+		native.Env = append(native.Env, "TERM=xterm-256color", "HOME="+home)
+		for _, screen := range []*terminal.Screen{visitor.Open(80, 24, "-t", "play"), terminal.Start(t, native, 80, 24)} {
+			names = append(names, screen.WaitMatch(`You are (Guest-\d+)\. Press ctrl\+n`)[1])
+			screen.Send(terminal.CtrlC)
+			screen.Wait()
+		}
+		return names
+	}
+	before := guestNames()
+	s.stop()
+	s.start()
+	if after := guestNames(); !slices.Equal(before, after) {
+		t.Errorf("they were %q, and are %q", before, after)
 	}
 }
 

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,6 +22,7 @@ type historyCmd struct {
 
 func (cmd historyCmd) Run(c *call) error {
 	c.takeToken(cmd.Room)
+	c.actor.Token = cmp.Or(c.actor.Token, c.session.Token)
 	history, err := c.Lobby.History(c.actor)
 	if err != nil {
 		return err

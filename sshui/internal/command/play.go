@@ -11,7 +11,7 @@ import (
 
 type gameArgs struct {
 	Code string `arg:"" optional:""`
-	Name string `placeholder:"NAME" help:"What the others call you. Default: your SSH user name."`
+	Name string `placeholder:"NAME" help:"What the others call you. Default: Guest and a number."`
 	colorsFlag
 }
 
@@ -28,9 +28,9 @@ func (cmd playCmd) Run(c *call) error  { return cmd.enter(c, false) }
 func (cmd watchCmd) Run(c *call) error { return cmd.enter(c, true) }
 
 func (args gameArgs) enter(c *call, watch bool) error {
-	name, err := play.ChooseName(args.Name, c.session.User)
+	name, err := play.CleanName(args.Name)
 	switch {
-	case err != nil:
+	case err != nil && args.Name != "":
 		return usageError{fmt.Errorf("--name: %w", err)}
 	case c.json:
 		return usageError{errors.New("the game has no JSON; status and tail do")}
@@ -42,6 +42,6 @@ func (args gameArgs) enter(c *call, watch bool) error {
 	if err != nil {
 		return err
 	}
-	request.Name, request.Colors = name, args.Colors
+	request.Name, request.Colors = cmp.Or(name, request.Name), args.Colors
 	return c.Runner.Run(c.session, request)
 }

@@ -4,13 +4,13 @@ package games
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 	"sync"
 
 	"sallyport/lobby"
-	"sallyport/lobby/address"
 	"sallyport/match"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/sshd"
@@ -25,18 +25,21 @@ type Runner struct {
 	SSH    string // what visitors type to reach the server
 	// Places is how many may play or watch at once, and PerAddress how many of each from one address.
 	Places, PerAddress int
+	// NameSecret is for play.GuestName. It should outlast a restart.
+	NameSecret []byte
 
 	askGames sync.Once
 	columns  map[string]Columns // by game
 
-	mu                sync.Mutex
-	players, watchers address.Set[*sshd.Session]
+	mu          sync.Mutex
+	places      []*place
+	chosenNames []chosenName // oldest first
 }
 
 // A Request is what a visitor asks for.
 type Request struct {
 	Arrival lobby.Arrival // its Address is the session's
-	Name    string        // as from play.ChooseName
+	Name    string        // as from play.CleanName
 	Colors  play.Colors
 	// HostToken, if it is the room's, makes the player its owner.
 	HostToken string
@@ -81,7 +84,7 @@ func onlyInBrowser(modeName, link string) error {
 	return fmt.Errorf("%s cannot be shown in a terminal; open this in a browser: %s", modeName, link)
 }
 
-// Room returns the request to play in the room with a code, or to watch it, under the visitor's user name.
+// Room returns the request to play in the room with a code, or to watch it, under the visitor's usual name.
 func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, watch bool) (Request, error) {
 	room, err := r.Lobby.Find(actor, code)
 	if err != nil {
@@ -98,7 +101,8 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 	if !r.Shows(status.Mode) {
 		return Request{}, onlyInBrowser(status.Mode, status.Invite)
 	}
-	request := Request{Arrival: lobby.Arrival{Code: status.Code, Watch: watch}, Name: defaultName(session), room: room}
+	arrival := lobby.Arrival{Code: status.Code, Watch: watch}
+	request := Request{Arrival: arrival, Name: r.usualName(session, status.Code), room: room}
 
 	actor.Operator = false // one who comes to play is a guest like any other
 	if secrets, err := room.Secrets(actor); err == nil {
@@ -115,12 +119,7 @@ func (r *Runner) Replay(session *sshd.Session, played lobby.Played) (Request, er
 		return Request{}, onlyInBrowser(played.Mode, played.Link)
 	}
 	arrival := lobby.Arrival{Replay: played.ID, Watch: true}
-	return Request{Arrival: arrival, Name: defaultName(session), link: played.Link}, nil
-}
-
-func defaultName(session *sshd.Session) string {
-	name, _ := play.ChooseName("", session.User) // it fails only for a name that was asked for
-	return name
+	return Request{Arrival: arrival, Name: r.guestName(session), link: played.Link}, nil
 }
 
 // command returns the SSH command that makes this request.
@@ -137,21 +136,30 @@ func (q Request) command() string {
 // Run has the session's terminal until the visitor leaves the game, and restores it.
 func (r *Runner) Run(session *sshd.Session, request Request) error {
 	arrival := request.Arrival
-	leave, err := r.enter(session, arrival)
-	if err != nil {
+	ctx, end := context.WithCancelCause(session.Context())
+	defer end(nil)
+	p := &place{address: session.Address, arrival: arrival, lastInput: session.Terminal.LastInput, end: end}
+	if err := r.enter(p); err != nil {
 		return err
 	}
-	defer leave()
-	err = play.Run(session.Context(), session.Terminal.Direct(), play.Config{
+	defer r.leave(p)
+	name, guestName := request.Name, r.guestName(session)
+	err := play.Run(ctx, session.Terminal.Direct(), play.Config{
 		Games: r.Games, Depth: request.Colors.Depth(session.Terminal.Profile),
-		Code: arrival.Code, Watch: arrival.Watch, Name: request.Name, HostToken: play.ParseToken(request.HostToken),
+		Code: arrival.Code, Watch: arrival.Watch, HostToken: play.ParseToken(request.HostToken),
+		Name: name, Guest: name == guestName, Login: session.User,
 		Dial:   r.dialer(session, request),
 		Invite: func(_, told string) string { return cmp.Or(request.link, told) },
+		OnSeat: p.seated.Store,
+		OnRename: func(chosen string) {
+			name = chosen
+			r.rememberName(session, arrival.Code, chosen)
+		},
 	})
 	if errors.Is(err, sshd.ErrStopping) { // this client stops with it, so it cannot rejoin by itself
 		how := "run"
-		if request.Name != defaultName(session) { // the name brings the score back
-			how = "run this with the same --name"
+		if name != guestName { // the name brings the score back
+			how = "run this with your name as --name"
 		}
 		when := "once it is back"
 		if describe.HandsOver(r.Lobby.Nodes()) {
@@ -160,45 +168,4 @@ func (r *Runner) Run(session *sshd.Session, request Request) error {
 		return fmt.Errorf("%w; %s, %s: %s -t %s", err, when, how, r.SSH, request.command())
 	}
 	return err
-}
-
-const otherWaysIn = "a browser or sallyport play still gets you in"
-
-// Use returns how many of the places are taken, for lobby.AddLimit.
-func (r *Runner) Use() lobby.Limit {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return lobby.Limit{Name: "terminal-players", Used: r.players.Len() + r.watchers.Len(), Most: r.Places}
-}
-
-func (r *Runner) enter(session *sshd.Session, arrival lobby.Arrival) (leave func(), err error) {
-	counted := &r.players
-	if arrival.Watch {
-		counted = &r.watchers
-	}
-	refuse := func(reason, text, remedy string) error {
-		r.Lobby.ReportRefusal(lobby.Refused{
-			Address: session.Address, Code: arrival.Code, Reason: reason, Text: "Over SSH: " + text + ".", Remedy: remedy,
-		})
-		return errors.New(text)
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.Places == 0:
-		return nil, errors.New("this server runs no games over SSH; " + otherWaysIn)
-	case len(counted.From(session.Address)) >= r.PerAddress && !r.Lobby.Allows(session.Address):
-		return nil, refuse("address-limit",
-			fmt.Sprintf("too many are in a game from your address (the limit is %d)", r.PerAddress), lobby.RemedyAllow)
-	case r.players.Len()+r.watchers.Len() >= r.Places:
-		return nil, refuse("terminal-limit",
-			fmt.Sprintf("too many are in a game over SSH (the limit is %d); %s", r.Places, otherWaysIn),
-			"An operator can raise --terminal-players.")
-	}
-	counted.Add(session.Address, session)
-	return func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		counted.Remove(session.Address, session)
-	}, nil
 }

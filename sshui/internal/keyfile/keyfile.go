@@ -147,8 +147,8 @@ func (f *File) sweep() {
 }
 
 // Add appends a key, making the file if there is none. What the file has already stays as it is.
-func (f *File) Add(key ssh.PublicKey, comment string) error {
-	line := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key))) + " " + comment
+func (f *File) Add(key ssh.PublicKey) error {
+	line := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
 	if _, _, err := parseKey(line); err != nil {
 		return err
 	}

@@ -179,14 +179,14 @@ func TestAddDamagesNothing(t *testing.T) {
 		key     ssh.PublicKey
 		added   string // empty if it must be refused
 	}{
-		{"", key, lineOf(key) + " new\n"},
-		{"# no line end", key, "\n" + lineOf(key) + " new\n"},
+		{"", key, lineOf(key) + "\n"},
+		{"# no line end", key, "\n" + lineOf(key) + "\n"},
 		{utf16("# us\r\n"), key, ""},
 		{strings.Repeat("\n", maxBytes), key, ""},
 		{"", newCertificate(t), ""},
 	} {
 		f, _ := open(t, c.content)
-		err := f.Add(c.key, "new")
+		err := f.Add(c.key)
 		if got, _ := os.ReadFile(f.path); string(got) != c.content+c.added || (err != nil) != (c.added == "") {
 			t.Errorf("adding to %.40q made %.200q (%v)", c.content, got, err)
 		}

@@ -1,6 +1,7 @@
 package sshd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -16,7 +17,7 @@ import (
 // an operator's key. This many may at once, and a further one displaces the oldest from the address that has the most.
 const maxOverLimit = 32
 
-// connections are all that a server has. Each is in one of the three groups.
+// connections are all that a server has. Each is in one of the three groups, unless it is making way.
 type connections struct {
 	all       map[*conn]struct{}
 	counted   address.Set[*conn] // against the limits
@@ -52,7 +53,10 @@ func (s *Server) addConn(c *conn) error {
 	case addressFull:
 		c.overLimit = fmt.Errorf("too many connections from your address (the limit is %d)", limits.ConnsPerAddress)
 	case s.conns.counted.Len() >= limits.Conns:
-		c.overLimit = fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
+		madeWay := s.makeWay(c.address, func(*conn) int { return 1 })
+		if !madeWay {
+			c.overLimit = fmt.Errorf("the server has too many connections (the limit is %d)", limits.Conns)
+		}
 	}
 	if c.overLimit != nil && s.cfg.Refused != nil {
 		s.cfg.Refused(c.address, c.overLimit, addressFull)
@@ -161,6 +165,8 @@ func (s *Server) addChannel(c *conn, key gossh.PublicKey) error {
 	switch {
 	case s.serving.Err() != nil:
 		return ErrStopping
+	case c.serving.Err() != nil:
+		return context.Cause(c.serving)
 	case c.channels >= limits.ChannelsPerConn:
 		return fmt.Errorf("too many sessions on this connection (the limit is %d)", limits.ChannelsPerConn)
 	case c.operator && operator:
@@ -169,7 +175,10 @@ func (s *Server) addChannel(c *conn, key gossh.PublicKey) error {
 	case c.overLimit != nil:
 		return c.overLimit
 	case s.channels >= limits.Channels:
-		return fmt.Errorf("the server has too many sessions (the limit is %d)", limits.Channels)
+		madeWay := s.makeWay(c.address, func(other *conn) int { return other.channels })
+		if !madeWay {
+			return fmt.Errorf("the server has too many sessions (the limit is %d)", limits.Channels)
+		}
 	}
 	c.channels++
 	s.channels++

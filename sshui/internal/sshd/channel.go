@@ -30,8 +30,11 @@ type channel struct {
 	handler sync.WaitGroup
 }
 
-// keptEnv lists the variables that describe a terminal. Nothing else is stored.
-var keptEnv = map[string]bool{"COLORTERM": true, "NO_COLOR": true, "TERM_PROGRAM": true, "TZ": true}
+// tokenEnv carries a host token, which on a command line any user of the client's machine could read.
+const tokenEnv = "SALLYPORT_TOKEN"
+
+// keptEnv lists tokenEnv and the variables that describe a terminal. Nothing else is stored.
+var keptEnv = map[string]bool{"COLORTERM": true, "NO_COLOR": true, "TERM_PROGRAM": true, "TZ": true, tokenEnv: true}
 
 func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer gossh.NewChannel, ctx ssh.Context) {
 	c := connOf(ctx)
@@ -43,7 +46,7 @@ func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer g
 	defer s.removeChannel(c)
 
 	ch := &channel{Context: ctx, conn: c, resized: make(chan struct{}, 1), env: make(map[string]string)}
-	ch.life, ch.cancel = context.WithCancelCause(s.serving)
+	ch.life, ch.cancel = context.WithCancelCause(c.serving)
 	ssh.DefaultSessionHandler(srv, client, filteredChannel{offer, ch}, ch) // until the channel closes
 
 	ch.cancel(ErrGone)
@@ -62,6 +65,7 @@ func (ch *channel) begin() bool {
 	}
 	ch.handler.Add(1)
 	ch.conn.running.Add(1)
+	ch.conn.lastActive.setNow()
 	return true
 }
 
@@ -112,6 +116,12 @@ func (ch *channel) setEnv(payload []byte) bool {
 	defer ch.mu.Unlock()
 	ch.env[v.Name] = v.Value
 	return true
+}
+
+func (ch *channel) getEnv(name string) string {
+	ch.mu.Lock()
+	defer ch.mu.Unlock()
+	return ch.env[name]
 }
 
 func (ch *channel) resize(payload []byte) bool {

@@ -25,15 +25,25 @@ type conn struct {
 	alive   context.Context
 	kill    context.CancelFunc
 
+	serving     context.Context // its sessions end with it
+	endSessions context.CancelCauseFunc
+
 	overLimit error // the limit that was full when it arrived, if any
 
 	// Guarded by server.mu.
 	channels int
 	operator bool // it counts in connections.operators
 
-	running atomic.Int32 // sessions
-	used    atomic.Bool  // a session ended since the last keepalive
+	running    atomic.Int32 // sessions
+	used       atomic.Bool  // a session ended since the last keepalive
+	lastActive atomicTime   // when it arrived, began a session or last had a key pressed
 }
+
+// An atomicTime is a moment that any goroutine may read or move.
+type atomicTime struct{ at atomic.Pointer[time.Time] }
+
+func (t *atomicTime) setNow()        { t.at.Store(new(time.Now())) }
+func (t *atomicTime) get() time.Time { return *t.at.Load() }
 
 type connKey struct{}
 
@@ -43,6 +53,9 @@ func newConn(s *Server, raw net.Conn) *conn {
 		c.address = remote.AddrPort().Addr().Unmap()
 	}
 	c.alive, c.kill = context.WithCancel(context.Background())
+	c.serving, c.endSessions = context.WithCancelCause(s.serving)
+	context.AfterFunc(c.alive, func() { c.endSessions(ErrGone) })
+	c.lastActive.setNow()
 	return c
 }
 

@@ -41,6 +41,11 @@ func (t *Terminal) readInput(input io.Reader) {
 				return
 			}
 			metered.undecoded.Store(0)
+			switch event.(type) {
+			case uv.KeyEvent, uv.MouseEvent, uv.PasteEvent: // the terminal sends the others by itself
+				t.lastInput.setNow()
+				t.ch.conn.lastActive.setNow()
+			}
 			budget := keys
 			if _, moved := event.(uv.MouseMotionEvent); moved {
 				budget = motion

@@ -4,6 +4,7 @@ package sshd
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -55,8 +56,9 @@ type Config struct {
 
 // A Server accepts SSH connections.
 type Server struct {
-	cfg  Config
-	wish *ssh.Server
+	cfg    Config
+	wish   *ssh.Server
+	secret []byte
 
 	serving context.Context // ends when Shutdown begins, and every session with it
 	stop    context.CancelCauseFunc
@@ -97,11 +99,16 @@ func New(cfg Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("SSH host key %s: %w", keyFile, err)
 	}
+	secret := sha256.Sum256(append([]byte("sallyport secret\n"), key...))
+	s.secret = secret[:]
 	s.wish.HandshakeTimeout = cfg.Limits.Handshake
 	s.wish.ChannelHandlers = map[string]ssh.ChannelHandler{"session": s.serveChannel}
 	s.serving, s.stop = context.WithCancelCause(context.Background())
 	return s, nil
 }
+
+// Secret returns bytes that only those with the host key can know, and that last as long as the key.
+func (s *Server) Secret() []byte { return s.secret }
 
 // Serve accepts connections on l, and closes it in the end. It returns nil after Shutdown.
 func (s *Server) Serve(l net.Listener) error {

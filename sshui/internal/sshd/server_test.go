@@ -188,7 +188,7 @@ func TestReadingIsPaced(t *testing.T) {
 			far.Close()
 		}()
 		start := time.Now()
-		_, err := io.Copy(io.Discard, newConn(nil, near))
+		_, err := io.Copy(io.Discard, newConn(&Server{serving: t.Context()}, near))
 		must(t, err)
 		if took := time.Since(start).Round(time.Second); took != 10*time.Second {
 			t.Errorf("ten seconds' worth was read in %v", took)

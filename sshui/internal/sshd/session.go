@@ -27,6 +27,8 @@ type Session struct {
 	User string
 	// Command is the command line as it was sent, or empty for a shell.
 	Command string
+	// Token is the host token that the client sent in its environment, or empty.
+	Token string
 	// A write that stalls closes the connection, and so fails.
 	Stdout, Stderr io.Writer
 	// Terminal is nil if the client has none, or one that cannot move its cursor.
@@ -48,6 +50,7 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 		Address: c.address,
 		User:    inner.User(),
 		Command: inner.RawCommand(),
+		Token:   ch.getEnv(tokenEnv),
 		Stdout:  stallLimitedWriter{c, inner},
 		Stderr:  stallLimitedWriter{c, inner.Stderr()},
 		ch:      ch,
@@ -96,7 +99,7 @@ func NewLocalSession(ctx context.Context, command string, stdout, stderr io.Writ
 	return s
 }
 
-// Context ends when the session should. Its cause is ErrGone, ErrStopping, ErrPaste or the one given to End.
+// Context ends when the session should. Its cause is ErrGone, ErrStopping, or another that is fit to show.
 func (s *Session) Context() context.Context { return s.ctx }
 
 // End ends the session's context, for a reason that is fit to show to the client. Any goroutine may call it.

@@ -31,7 +31,8 @@ type Terminal struct {
 	events chan uv.Event
 	log    *slog.Logger
 
-	drawnOn bool // only the handler's goroutine touches it
+	lastInput atomicTime
+	drawnOn   bool // only the handler's goroutine touches it
 }
 
 func newTerminal(ch *channel, pty ssh.Pty, out io.Writer, log *slog.Logger) *Terminal {
@@ -40,6 +41,7 @@ func newTerminal(ch *channel, pty ssh.Pty, out io.Writer, log *slog.Logger) *Ter
 		term:   pty.Term[:min(len(pty.Term), maxEnvBytes)],
 		events: make(chan uv.Event, maxQueuedEvents),
 	}
+	t.lastInput.setNow()
 	ch.size.CompareAndSwap(nil, clampSize(pty.Window.Width, pty.Window.Height))
 
 	// SSH_TTY keeps Bubble Tea from sending queries that some terminals would print.
@@ -80,6 +82,9 @@ func (t *Terminal) Resized() <-chan struct{} { return t.ch.resized }
 
 // Events yields keys, pastes, the mouse and the terminal's answers. It is never closed.
 func (t *Terminal) Events() <-chan uv.Event { return t.events }
+
+// LastInput returns when a key or the mouse was last used, or else when the session began.
+func (t *Terminal) LastInput() time.Time { return t.lastInput.get() }
 
 // A Direct is a Terminal for code that draws by itself.
 type Direct struct {

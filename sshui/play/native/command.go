@@ -11,7 +11,7 @@ import (
 // Command is an earlier form of Flags, which offers only four settings. It is kept for programs that use it.
 type Command struct {
 	URL    string      `arg:"" help:"A server, such as localhost:8080, or an invite, watch, host or replay link."`
-	Name   string      `placeholder:"NAME" help:"What the others call you. Default: your user name."`
+	Name   string      `placeholder:"NAME" help:"What the others call you. Default: Guest and a number."`
 	Watch  bool        `help:"Take no seat."`
 	Colors play.Colors `default:"auto" enum:"auto,true,256,16,none" help:"What the terminal shows: ${enum}."`
 

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"net/url"
 	"os"
-	"os/user"
 	"slices"
 	"strings"
 
@@ -22,7 +21,7 @@ import (
 // Flags are the grammar of the play command, for kong. They must be made by NewFlags.
 type Flags struct {
 	URL    string      `arg:"" help:"A server, such as localhost:8080, or an invite, watch, host or replay link."`
-	Name   string      `placeholder:"NAME" help:"What the others call you. Default: your user name."`
+	Name   string      `placeholder:"NAME" help:"What the others call you. Default: Guest and a number."`
 	Watch  bool        `help:"Take no seat."`
 	Colors play.Colors `default:"auto" enum:"auto,true,256,16,none" help:"What the terminal shows: ${enum}."`
 
@@ -94,15 +93,11 @@ func (f *Flags) configure(link Link, settings url.Values) (config play.Config, e
 	case !f.Create:
 		config.Code = cmp.Or(strings.ToUpper(link.Code), lobby.OpenCode)
 	}
-	config.Name, err = play.ChooseName(f.Name, account())
-	return config, err
-}
-
-// account returns the user's name, without the domain that Windows puts before it.
-func account() string {
-	current, err := user.Current()
-	if err != nil {
-		return os.Getenv("USER")
+	config.Guest, config.Login = f.Name == "", login()
+	if config.Guest {
+		config.Name = guestName()
+		return config, nil
 	}
-	return current.Username[strings.LastIndexByte(current.Username, '\\')+1:]
+	config.Name, err = play.CleanName(f.Name)
+	return config, err
 }

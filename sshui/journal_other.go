@@ -1,0 +1,5 @@
+//go:build !unix
+
+package sshui
+
+func stdoutIsJournal() bool { return false }
