@@ -42,6 +42,7 @@ func (r *Runner) rememberName(session *sshd.Session, code, name string) {
 	person := personOf(session)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.chosenNames = slices.DeleteFunc(r.chosenNames, func(c chosenName) bool { return c.person == person && c.code == code })
+	replaced := func(c chosenName) bool { return c.person == person && c.code == code }
+	r.chosenNames = slices.DeleteFunc(r.chosenNames, replaced)
 	r.chosenNames = append(r.chosenNames[max(len(r.chosenNames)-maxChosenNames+1, 0):], chosenName{person, code, name})
 }
