@@ -26,7 +26,7 @@ func contents(binary string, env []string) ([]file, error) {
 		return nil, err
 	}
 	files := []file{{filepath.Base(binary), 0o755, program}, {"THIRD-PARTY-LICENSES", 0o644, notices}}
-	for _, top := range []string{"LICENSE", "README.md", "docs"} {
+	for _, top := range []string{"LICENSE", "README.md", "CHANGELOG.md", "docs"} {
 		err := fs.WalkDir(os.DirFS("."), top, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -144,7 +145,7 @@ func (c *call) run() error {
 	if err != nil {
 		return usageError{err}
 	}
-	c.json, c.actor.Token = g.JSON, g.Token
+	c.json, c.actor.Token = g.JSON, cmp.Or(g.Token, c.session.Token)
 	if err := parsed.Run(c); err != nil {
 		return err
 	}

@@ -24,8 +24,9 @@ func (c *call) find(code string) (*lobby.Room, error) {
 	return c.Lobby.Find(c.actor, code)
 }
 
+// takeToken prefers a host link's token to the environment's, but not to that of --token.
 func (c *call) takeToken(code string) {
-	if _, token, isHostLink := strings.Cut(code, "#host="); isHostLink && c.actor.Token == "" {
+	if _, token, isHostLink := strings.Cut(code, "#host="); isHostLink && c.actor.Token == c.session.Token {
 		c.actor.Token = token
 	}
 }

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,7 +21,6 @@ type historyCmd struct {
 
 func (cmd historyCmd) Run(c *call) error {
 	c.takeToken(cmd.Room)
-	c.actor.Token = cmp.Or(c.actor.Token, c.session.Token)
 	history, err := c.Lobby.History(c.actor)
 	if err != nil {
 		return err

@@ -46,8 +46,6 @@ func (cmd tailCmd) open(c *call) (*lobby.Tail, error) {
 		}
 		return tail, nil
 	}
-	c.takeToken(cmd.Code)
-	c.actor.Token = cmp.Or(c.actor.Token, c.session.Token)
 	room, err := c.find(cmd.Code)
 	if err != nil {
 		return nil, err
