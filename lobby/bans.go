@@ -54,7 +54,7 @@ func (c *call) ban() *protocol.Refusal {
 	}
 	if !who.Present && !who.Address.IsValid() {
 		return protocol.Refuse(protocol.ReasonSettings,
-			"%s left over an hour ago, and the server has forgotten their address.", who.Name)
+			"%s left long ago, and the server has forgotten their address.", who.Name)
 	}
 	ban := Banned{
 		Name: who.Name, Address: who.Address, Room: c.code, By: c.by(), ByName: c.actor.Label, Until: until, Reason: reason,

@@ -45,7 +45,8 @@ type clock struct {
 	lost, allLost time.Duration // to skipped ticks: just before this one, and since the start
 }
 
-// A worker is a goroutine of the clock's. Whoever takes the room out of it, itself or the alarm, goes on with the tick.
+// A worker is a goroutine of the clock's. It clears its room after each step. If the alarm has cleared it first, the
+// worker has been replaced.
 type worker struct {
 	room  atomic.Pointer[Room]
 	since atomic.Int64 // when it entered the room, after the lobby's start
@@ -102,9 +103,11 @@ func (c *clock) lead(w *worker, inTick bool) {
 func (c *clock) help(w *worker, inTick bool) {
 	for ; ; inTick = false {
 		if !inTick {
-			_, inTick = <-c.wake
+			if _, running := <-c.wake; !running {
+				return
+			}
 		}
-		if !inTick || c.stepRooms(w) {
+		if c.stepRooms(w) {
 			return
 		}
 		c.busy.Done()
@@ -196,7 +199,8 @@ func (l *Lobby) takeRoom() *Room {
 			l.forget(r)
 		case resting:
 			return r
-		// Every other room waits for an odd tick to begin, so that half of them send their snapshots on each.
+		// A room sends snapshots on every second step. A room that wakes waits a tick if need be, so that rooms with even
+		// and odd serials send on different ticks.
 		case (t.number+r.serial+r.steps)%2 == 1:
 			t.stepped.Add(1)
 			return r

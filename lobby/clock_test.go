@@ -1,11 +1,13 @@
 package lobby_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -232,6 +234,42 @@ func TestAGameThatHangsCostsOnlyItsOwnRoom(t *testing.T) {
 	}
 }
 
+func TestAGameThatHangsWhileItsScoresAreRecordedStopsNoSaving(t *testing.T) {
+	t.Parallel()
+	s := newLiveServer(t, nil)
+	room, other := s.room("faulty"), s.room("")
+	s.fault.Store(new(func(string) {
+		if bytes.Contains(debug.Stack(), []byte("history.(*Recorder)")) {
+			<-t.Context().Done()
+		}
+	}))
+	s.knock(room)
+	s.await("the room to close", func() bool { return room.Status().Closed })
+	s.Member().Save()
+	if err := errors.Join(other.Do(operator, lobby.Action{Verb: lobby.Lock}), s.stop()); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheOpenMatchKeepsItsBansThoughItHangsAtTheStop(t *testing.T) {
+	t.Parallel()
+	disk := new(simnet.Store)
+	s := newLiveServer(t, func(c *lobby.Config) { c.Store, c.Open.Mode = disk, "faulty" })
+	open, _ := s.Find(operator, lobby.OpenCode)
+	s.Admit(new(quietPeer), lobby.Arrival{Code: lobby.OpenCode, Address: stranger.Address})
+	s.await("the ban", func() bool { return open.Do(operator, lobby.Action{Verb: lobby.Ban, Arg: "ann"}) == nil })
+	s.join(open)
+	hanging, _ := s.hangIn("Step")
+	s.await("the step", func() bool { return hanging.Load() > 0 })
+	if err := s.stop(); err != nil {
+		t.Error(err)
+	}
+	again := newLiveServer(t, func(c *lobby.Config) { c.Store = disk })
+	open, _ = again.Find(operator, lobby.OpenCode)
+	_, err := open.StatusFor(stranger)
+	wantRefusal(t, "after a restart", err, protocol.ReasonBanned)
+}
+
 func TestOthersPlayOnWhileAStepIsUnderWay(t *testing.T) {
 	t.Parallel()
 	s := newLiveServer(t, nil)
@@ -266,6 +304,12 @@ func TestASlowGameIsNamedAndNeverWaitedFor(t *testing.T) {
 	s.await("the status to say so", func() bool { return room.Status().SlowMs > 0 && s.TroubledGames(operator) != nil })
 	if err := room.Do(operator, lobby.Action{Verb: lobby.Lock}); err != nil {
 		t.Error(err)
+	}
+	hanging, release := s.hangIn("Step")
+	s.await("a step", func() bool { return hanging.Load() > 0 })
+	s.Member().Save()
+	if release(); room.Status().Closed {
+		t.Error("the save has waited for the room until that counted as hung")
 	}
 	s.fault.Store(nil)
 	s.await("it to be back on the shared clock", func() bool { return room.Status().SlowMs == 0 && !room.Apart() })

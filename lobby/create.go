@@ -85,10 +85,8 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 	return created(r.Status(), r.hostToken()), nil
 }
 
-// startOpenMatch lists a new open match, which keeps some bans.
-func (l *Lobby) startOpenMatch(kept []Banned) *protocol.Refusal {
+func (l *Lobby) startOpenMatch() *protocol.Refusal {
 	r := l.newOwnedRoom(OpenCode, Actor{})
-	r.bans.Set(kept)
 	resolved, refusal := settings.Resolve(*l.config.Open, l.Modes())
 	if refusal == nil {
 		refusal = r.startMatch(*l.config.Open, resolved)
@@ -115,7 +113,8 @@ func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, 
 	var gaveWay []string
 	code, refusal := l.reserve(by, nil)
 	for refusal != nil && refusal.Reason == protocol.ReasonRoomLimit {
-		closed := l.makeSpace(address.Key(by.Address), refusal != l.errNoMoreRooms)
+		serverIsFull := refusal == l.errNoMoreRooms
+		closed := l.makeSpace(address.Key(by.Address), serverIsFull)
 		if closed == "" {
 			break
 		}
@@ -206,14 +205,15 @@ func (l *Lobby) unreserve(code string) {
 	delete(l.reserved, code)
 }
 
+// checkLimits names the address's limit first, since nobody else's room may give way to an address that is at it.
 func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal {
 	switch {
-	case rooms >= l.config.MaxRooms:
-		return l.errNoMoreRooms
 	case fromAddress >= l.config.RoomsPerAddress && !by.Operator && !l.Allows(by.Address):
 		return protocol.Refuse(protocol.ReasonRoomLimit,
 			"Your address has as many rooms as it may (%d). Use one of those, or leave one empty for a minute.",
 			l.config.RoomsPerAddress)
+	case rooms >= l.config.MaxRooms:
+		return l.errNoMoreRooms
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ type use struct {
 	emptyDate  time.Time // the same moment as a date
 }
 
-// noteUse ends every visit to the room under its lock, so that no change can be forgotten.
+// noteUse runs whenever the room's lock is about to be released, so that no change can be forgotten. A room is empty if
+// nobody is in it, or if nobody has used it for long.
 func (r *Room) noteUse() {
 	if r.here == nil {
 		r.resting.Store(r.mirror != nil && r.mirror.Resting())
@@ -61,9 +62,9 @@ func (r *Room) age() {
 func closesByItself(s *Status) bool { return s.Code != OpenCode && !s.Keep }
 
 // makeSpace closes a room that has been empty for its first minute, and returns its code, or nothing if there is none.
-// It chooses the one that has been empty longest, first among those made from an address and, unless onlyOwn, then
-// among all.
-func (l *Lobby) makeSpace(from netip.Prefix, onlyOwn bool) (code string) {
+// It chooses the one that has been empty longest, first among those made from an address and then, if
+// othersToo is set, among all.
+func (l *Lobby) makeSpace(from netip.Prefix, othersToo bool) (code string) {
 	type candidate struct {
 		*Room
 		since time.Time
@@ -75,7 +76,7 @@ func (l *Lobby) makeSpace(from netip.Prefix, onlyOwn bool) (code string) {
 		case s.Closed || s.EmptySince.IsZero() || l.now.get().Sub(s.EmptySince) < room.EmptyGrace:
 		case r.madeFrom == from:
 			own = append(own, candidate{r, s.EmptySince})
-		case !onlyOwn:
+		case othersToo:
 			others = append(others, candidate{r, s.EmptySince})
 		}
 	}

@@ -137,9 +137,11 @@ func TestWhichRoomGivesWay(t *testing.T) {
 }
 
 func TestAnAddressAtItsLimitTakesNobodyElsesRoom(t *testing.T) {
-	w := newWorld(t, config())
+	c := config()
+	c.MaxRooms = 1 + c.RoomsPerAddress // so that both limits are reached
+	w := newWorld(t, c)
 	other, _ := w.create(stranger)
-	for range config().RoomsPerAddress {
+	for range c.RoomsPerAddress {
 		room, _ := w.create(owner)
 		w.attend(room, owner)
 	}

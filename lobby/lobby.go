@@ -23,6 +23,7 @@ import (
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/pending"
+	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/saving"
 	"sallyport/lobby/internal/secrets"
@@ -92,7 +93,9 @@ type Lobby struct {
 
 	rooms     atomic.Pointer[[]*Room]  // the open match, then by age; never changed in place, so a tick needs no lock
 	suspended map[string]suspendedRoom // by code; fixed once the lobby is made
-	hung      hungGames
+	// failedOpen is what is left of an open match that a fault has closed, until another runs.
+	failedOpen atomic.Pointer[record.Room]
+	hung       hungGames
 
 	// offClock runs what the clock must not wait for, such as a game's code. Run has it start a goroutine.
 	offClock func(func())
@@ -131,7 +134,7 @@ func New(config Config, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	if config.Open != nil && l.room(OpenCode) == nil && config.Directory == nil {
-		if refusal := l.startOpenMatch(nil); refusal != nil {
+		if refusal := l.startOpenMatch(); refusal != nil {
 			l.log.Drain()
 			return nil, refusal
 		}

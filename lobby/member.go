@@ -126,9 +126,9 @@ func (m *Member) Ban(key string, encoded []byte) {
 	if encoded != nil && !json.Valid(encoded) {
 		return
 	}
-	m.saver.AdoptBan(key, encoded, func() {
-		if ban := m.networks.Adopt(key, encoded, m.now.get()); ban != nil {
-			(*Lobby)(m).evict(*ban)
-		}
-	})
+	var ban *Banned
+	m.saver.AdoptBan(key, encoded, func() { ban = m.networks.Adopt(key, encoded, m.now.get()) })
+	if ban != nil {
+		(*Lobby)(m).evict(*ban)
+	}
 }

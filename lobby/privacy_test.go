@@ -75,8 +75,27 @@ func TestAfterAnHourAVisitorIsOnlyATokenAndInTheOpenMatchNothing(t *testing.T) {
 	if m.Run(time.Minute); m.stores("passerby") {
 		t.Error("the open match has kept a name")
 	}
+	m.crash()
+	room = m.find(room.Status().Code)
 	wantRefusal(t, "a ban", room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "ann"}), protocol.ReasonSettings)
 	m.rejoin("ann", room, ann.Welcome.Token[:])
+}
+
+func TestABanEndsTokensFromLongAgo(t *testing.T) {
+	for name, meanwhile := range map[string]func(*machine){"eva": func(*machine) {}, "eve": (*machine).crash} {
+		m := newMachine(t)
+		code := m.open(lobby.Settings{}).Code
+		first := m.join("eve", m.find(code))
+		m.drop(first)
+		m.Skip(2 * time.Hour)
+		m.Run(time.Minute)
+		meanwhile(m)
+		m.join(name, m.find(code))
+		m.act(code, lobby.Ban, name)
+		m.act(code, lobby.Lock, "")
+		back := m.try("eve", lobby.Arrival{Code: code, Address: stranger.Address}, first.Welcome.Token[:])
+		wantRefusal(t, name, back.Err, protocol.ReasonLocked)
+	}
 }
 
 func TestOnlyThoseWhoCouldWatchARoomMayFollowIt(t *testing.T) {

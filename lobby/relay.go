@@ -34,7 +34,7 @@ func (l *Lobby) seatHost(host *relayroom.End, by Actor) *protocol.Refusal {
 	}
 	_, refusal := l.makeRoom(by, func(r *Room) *protocol.Refusal {
 		return r.setKind(func() {
-			r.holdRelay(nil)
+			r.startRelay(nil)
 			r.relay.Seat(host, relay.Room{Code: r.code, Token: r.hostToken()})
 		})
 	})

@@ -38,6 +38,7 @@ type Room struct {
 	ownership   atomic.Pointer[ownership]
 	status      atomic.Pointer[Status]
 	sketch      atomic.Pointer[Sketch]
+	captured    atomic.Pointer[[]byte] // its record, while it is stepped apart
 	mode        atomic.Pointer[string] // whose code the room runs, or is about to
 	resting     atomic.Bool            // a step would change nothing, so the clock passes the room by
 	bans        bans.List
@@ -100,9 +101,9 @@ func (l *Lobby) newOwnedRoom(code string, maker Actor) *Room {
 	return r
 }
 
-// setKind runs hold, which gives a new room its kind. A mode's code runs there, and may panic or hang.
-func (r *Room) setKind(hold func()) *protocol.Refusal {
-	r.locked(hold)
+// setKind runs start, which gives a new room its kind. A mode's code runs there, and may panic or hang.
+func (r *Room) setKind(start func()) *protocol.Refusal {
+	r.locked(start)
 	if r.Status().Closed {
 		return room.ErrFault
 	}
@@ -132,7 +133,7 @@ func (r *Room) matchConfig() matchroom.Config {
 	return config
 }
 
-func (r *Room) holdRelay(stored *record.Relay) {
+func (r *Room) startRelay(stored *record.Relay) {
 	relay := relayroom.New(r.shell(), stored)
 	r.inside = inside{here: relay, relay: relay}
 }
@@ -154,12 +155,12 @@ func (r *Room) replaceStatus(next func(last *Status) *Status) bool {
 
 // locked runs f under the room's lock, unless the room has closed. If f panics, or f or whoever has the lock hangs,
 // this room closes and no other.
-func (r *Room) locked(f func()) { r.lock.Watch(func() { r.visit(f) }) }
+func (r *Room) locked(f func()) { r.lock.Watch(func() { r.underLock(f) }) }
 
-// hold is locked without its goroutine, for a caller that the clock's alarm watches, or where no game runs.
-func (r *Room) hold(f func()) { r.lock.Hold(func() { r.visit(f) }) }
+// lockedUnwatched is locked without its goroutine, for the clock, which has its alarm, or where no game runs.
+func (r *Room) lockedUnwatched(f func()) { r.lock.Hold(func() { r.underLock(f) }) }
 
-func (r *Room) visit(f func()) {
+func (r *Room) underLock(f func()) {
 	if r.closed {
 		return
 	}
@@ -173,6 +174,7 @@ func (r *Room) visit(f func()) {
 	f()
 	if !r.closed {
 		r.noteUse()
+		r.captureIfApart()
 	}
 }
 
@@ -185,7 +187,7 @@ func (r *Room) ifHere(f func(room.Kind)) {
 	})
 }
 
-func (r *Room) step(tick int) { r.hold(func() { r.stepLocked(tick) }) }
+func (r *Room) step(tick int) { r.lockedUnwatched(func() { r.stepLocked(tick) }) }
 
 func (r *Room) stepLocked(tick int) {
 	if r.mirror != nil {
@@ -243,6 +245,11 @@ func (r *Room) end(e Event, why *protocol.Refusal) {
 
 // publishEnd is the part of closing that needs no lock. It reports false if the room had closed already.
 func (r *Room) publishEnd(e Event) bool {
+	if !r.private() && !r.Status().Closed && r.lobby.config.Directory == nil {
+		r.lobby.failedOpen.Store(&record.Room{
+			MadeAt: e.Time, Locked: r.Status().Locked, Bans: r.bans.InForce(e.Time), Match: &record.Checkpoint{},
+		})
+	}
 	first := r.replaceStatus(func(last *Status) *Status {
 		closed := *last
 		closed.Closed, closed.Players, closed.Spectators, closed.EmptySince = true, []Player{}, 0, time.Time{}

@@ -35,14 +35,15 @@ func (l *Lobby) forget(closed *Room) {
 	rooms := slices.DeleteFunc(slices.Clone(*l.rooms.Load()), func(r *Room) bool { return r == closed })
 	l.rooms.Store(&rooms)
 	l.mu.Unlock()
-	if closed.private() || l.config.Directory != nil {
-		return
+	if stored := l.failedOpen.Load(); stored != nil && !closed.private() {
+		l.offClock(func() {
+			if why := l.whyNotRun(OpenCode, stored); why != "" {
+				l.log.Log(l.now.get(), slog.LevelError, "the open match cannot start again", "why", why)
+				return
+			}
+			l.upsert(OpenCode, stored, func(r *Room) { r.restore(stored) })
+		})
 	}
-	l.offClock(func() {
-		if refusal := l.startOpenMatch(closed.bans.InForce(l.now.get())); refusal != nil {
-			l.log.Log(l.now.get(), slog.LevelError, "the open match cannot start again", "error", refusal.Text)
-		}
-	})
 }
 
 // room returns the room with a code as typed, or nil.

@@ -3,6 +3,7 @@ package lobby
 import (
 	"context"
 	"fmt"
+	"maps"
 	"sync"
 	"time"
 
@@ -67,10 +68,7 @@ func (l *Lobby) stop() {
 	l.stopped = true
 	l.mu.Unlock()
 	l.saver.Close(func() Records {
-		records := Records{}
-		for code, kept := range l.suspended {
-			records[code] = record.WithoutOldAddresses(kept.encoded, l.started, l.now.get())
-		}
+		running := Records{}
 		for _, r := range *l.rooms.Load() {
 			var captured *record.Room
 			r.locked(func() {
@@ -80,9 +78,11 @@ func (l *Lobby) stop() {
 				r.close(peer.ErrStopping)
 			})
 			if captured != nil {
-				records[r.code] = record.Encode(captured)
+				running[r.code] = record.Encode(captured)
 			}
 		}
+		records := l.keptRecords(func(string) bool { return true })
+		maps.Copy(records, running)
 		return records
 	})
 	l.viewers.Close()

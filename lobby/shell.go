@@ -20,7 +20,7 @@ func (s *shell) room() *Room { return (*Room)(s) }
 
 func (s *shell) Now() time.Time { return s.running }
 
-func (s *shell) WithLock(f func()) { s.room().hold(f) }
+func (s *shell) WithLock(f func()) { s.room().lockedUnwatched(f) }
 
 func (s *shell) Used() { s.use.latest = s.running }
 

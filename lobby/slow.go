@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
 )
 
@@ -98,6 +99,7 @@ func (r *Room) playOwnTicks(ctx context.Context, ticks ownTicks) {
 
 // reportPace takes the longest step of a second. It logs a slow one, unless an earlier one has been logged.
 func (r *Room) reportPace(longest time.Duration, logged bool) bool {
+	defer r.ifHere(room.Kind.Publish) // the room does that every 60 ticks, which may be long in coming
 	if longest < slowStep {
 		r.pace.slowMs.Store(0)
 		return logged

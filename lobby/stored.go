@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"bytes"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -35,18 +36,18 @@ func (l *Lobby) markAllRooms() {
 	for code := range l.suspended {
 		l.saver.Progressed(code)
 	}
+	l.saver.Progressed(OpenCode) // which may have failed
 }
 
 // captureRooms is for saving.Config.
 func (l *Lobby) captureRooms(codes map[string]bool) Records {
-	records := Records{}
-	for code, kept := range l.suspended {
-		if codes[code] {
-			records[code] = record.WithoutOldAddresses(kept.encoded, l.started, l.now.get())
-		}
-	}
+	records := l.keptRecords(func(code string) bool { return codes[code] })
 	for _, r := range *l.rooms.Load() {
 		if !codes[r.code] {
+			continue
+		}
+		if encoded := r.captured.Load(); encoded != nil && !r.Status().Closed {
+			records[r.code] = *encoded
 			continue
 		}
 		var captured *record.Room
@@ -56,6 +57,22 @@ func (l *Lobby) captureRooms(codes map[string]bool) Records {
 		}
 	}
 	return records
+}
+
+// captureIfApart spares the saver the wait for a slow game, which all other rooms' commands would have to share.
+func (r *Room) captureIfApart() {
+	last := r.captured.Load()
+	if r.pace.apart.Load() == nil || r.here == nil {
+		if last != nil {
+			r.captured.Store(nil)
+			r.lobby.saver.Changed(r.code)
+		}
+		return
+	}
+	if encoded := record.Encode(r.capture()); last == nil || !bytes.Equal(encoded, *last) {
+		r.captured.Store(&encoded)
+		r.lobby.saver.Changed(r.code) // once more, as the saver may have taken an earlier mark with the last record
+	}
 }
 
 func (r *Room) capture() *record.Room {
@@ -106,7 +123,7 @@ func (r *Room) restore(stored *record.Room) {
 		r.record(Event{Type: "restore"})
 	}
 	if stored.Relay != nil {
-		r.holdRelay(stored.Relay)
+		r.startRelay(stored.Relay)
 		return
 	}
 	r.mode.Store(new(r.lobby.modeOf(r.code, stored.Match)))

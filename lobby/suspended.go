@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"log/slog"
+	"maps"
 
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/record"
@@ -18,6 +19,22 @@ type suspendedRoom struct {
 func (l *Lobby) suspend(code string, encoded []byte, why string) {
 	l.suspended[code] = suspendedRoom{encoded, why}
 	l.log.Log(l.now.get(), slog.LevelWarn, "a stored room is kept, but cannot be played", "room", code, "why", why)
+}
+
+// keptRecords returns those of the rooms that do not run. A room that does run replaces the record with its code.
+func (l *Lobby) keptRecords(wanted func(code string) bool) Records {
+	records := Records{}
+	if stored := l.failedOpen.Load(); stored != nil {
+		records[OpenCode] = record.Encode(stored)
+	}
+	for code, kept := range l.suspended {
+		records[code] = kept.encoded
+	}
+	maps.DeleteFunc(records, func(code string, _ []byte) bool { return !wanted(code) })
+	for code, encoded := range records {
+		records[code] = record.WithoutOldAddresses(encoded, l.started, l.now.get())
+	}
+	return records
 }
 
 // whyNotRun returns a sentence if the lobby cannot run a stored room, and otherwise nothing.

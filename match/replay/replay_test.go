@@ -26,6 +26,7 @@ import (
 
 var modes = []match.Mode{
 	shooter.Deathmatch(arenas.Builtin()), shooter.GunRace(arenas.Builtin()), pong.Mode(arenas.Builtin()),
+	shooter.Teams(arenas.Builtin()),
 }
 
 // eight is a full room, with the clock at a minute.

@@ -29,7 +29,7 @@ type recording struct {
 	over      atomic.Bool
 	abandoned *atomic.Bool // its Recorder's
 
-	mu      sync.Mutex
+	mu      sync.Mutex // no game is called under it, since one that hung would stop all saving
 	entry   record.Match
 	played  time.Duration
 	listed  bool   // it has lasted long enough to go into the history

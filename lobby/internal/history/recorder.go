@@ -30,6 +30,7 @@ type Recorder struct {
 	room    Room
 
 	abandoned atomic.Bool
+	taken     []byte // Flush's own
 
 	// Of the match in play. game is nil if that is not being recorded.
 	game        *replay.Recorder
@@ -91,10 +92,11 @@ func (r *Recorder) Flush() {
 		return
 	}
 	r.NoteScores()
+	r.taken = r.game.Take(r.taken[:0])
 	c := r.recording
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.records = r.game.Take(c.records)
+	c.records = append(c.records, r.taken...)
 	if played := r.game.Played(); played != c.played {
 		c.played, c.entry.Seconds, c.entry.Ended = played, int(played.Seconds()), r.history.Now().UTC()
 	}
@@ -114,10 +116,11 @@ func (r *Recorder) NoteScores() {
 	if r.game == nil || r.game.Played() == 0 {
 		return
 	}
+	standings := r.game.Standings()
 	r.recording.mu.Lock()
 	defer r.recording.mu.Unlock()
 	players := &r.recording.entry.Players
-	for _, now := range r.game.Standings() {
+	for _, now := range standings {
 		if listed := r.listed(now.Name); listed != nil {
 			*listed = now
 		} else if len(*players) < maxListed {
@@ -162,10 +165,11 @@ func (r *Recorder) End(m *match.Match) *record.Played {
 	}
 	r.game.End(seat)
 	r.Flush()
+	standings, teams := r.game.Standings(), m.Teams()
 	r.recording.mu.Lock()
 	r.recording.entry.Winner, r.recording.entry.CutShort = m.WinnerName(), false
-	r.recording.entry.Teams = m.Teams()
-	for _, last := range r.game.Standings() {
+	r.recording.entry.Teams = teams
+	for _, last := range standings {
 		if listed := r.listed(last.Name); listed != nil {
 			listed.Place, listed.Team = int(places[last.Seat]), m.Settings().Mode.TeamOf(last.Seat)
 		}

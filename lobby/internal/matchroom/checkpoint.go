@@ -45,7 +45,10 @@ func (r *Room) Capture(into *record.Room) {
 	}
 	for _, d := range people {
 		p := r.recordOf(d.lastPlace)
-		p.Name, p.Token, p.Address = d.name, d.token, d.address
+		p.Name, p.Token = d.name, d.token
+		if !r.longGone(d) {
+			p.Address = d.address
+		}
 		p.Owner, p.Watching, p.SeatedAt = d.owner, d.watched, d.seatedAt
 		p.Ticket, p.Muted = d.ticket, d.muted
 		if !d.awaited {

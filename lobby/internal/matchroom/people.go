@@ -313,16 +313,5 @@ func (r *Room) forgetOne() {
 	r.departed = slices.Delete(r.departed, oldest, oldest+1)
 }
 
-// forgetAddresses forgets where those came from who left long ago. Their tokens go on working, except in the open
-// match, which keeps nothing of them.
-func (r *Room) forgetAddresses() {
-	longGone := func(d departure) bool { return r.now().Sub(d.at) >= record.VisitorAddressLife }
-	if !r.private() {
-		r.departed = slices.DeleteFunc(r.departed, longGone)
-	}
-	for i, d := range r.departed {
-		if longGone(d) {
-			r.departed[i].address = netip.Prefix{}
-		}
-	}
-}
+// longGone reports whether somebody left so long ago that their address is stored no more.
+func (r *Room) longGone(d departure) bool { return r.now().Sub(d.at) >= record.VisitorAddressLife }

@@ -4,6 +4,7 @@ package matchroom
 import (
 	"cmp"
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -174,7 +175,9 @@ func (r *Room) Occupied() bool { return r.persons() > 0 }
 
 // Age implements room.Kind.
 func (r *Room) Age(empty time.Duration) {
-	r.forgetAddresses()
+	if !r.private() { // strangers have no seat to come back to, and so need not be remembered
+		r.departed = slices.DeleteFunc(r.departed, r.longGone)
+	}
 	if r.Occupied() || empty < room.EmptyGrace {
 		return
 	}

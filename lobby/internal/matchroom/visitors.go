@@ -27,7 +27,7 @@ func (r *Room) Visitors() (all []room.Visitor) {
 // Departed implements room.Kind.
 func (r *Room) Departed() (all []room.Visitor) {
 	for _, d := range slices.Backward(r.departed) {
-		if d.address.IsValid() {
+		if !r.longGone(d) {
 			all = append(all, room.Visitor{Name: d.name, Watching: d.watched, Muted: d.muted, Address: d.address.Addr()})
 		}
 	}
@@ -59,7 +59,8 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	r.leave(p, why)
 	r.forget(func(d departure) bool {
-		return d.token == p.tokenHash || d.address == address.Key(p.Address) && names.Same(d.name, p.Name) && !d.owner
+		mayBeFromThere := d.address == address.Key(p.Address) || !d.address.IsValid()
+		return d.token == p.tokenHash || mayBeFromThere && names.Same(d.name, p.Name) && !d.owner
 	})
 }
 

@@ -15,7 +15,8 @@ func Holders() string {
 	var holders strings.Builder
 	for stack := range strings.SplitSeq(string(all[:runtime.Stack(all, true)]), "\n\n") {
 		inner, _, found := strings.Cut(stack, frame)
-		if waits := strings.Count(inner, "\n") == 1; found && !waits {
+		waits := strings.Count(inner, "\n") == 1 // only the heading is above Hold, which has called nothing
+		if found && !waits {
 			holders.WriteString(inner[:strings.LastIndexByte(inner, '\n')+1])
 		}
 	}

@@ -53,7 +53,7 @@ func (l *Lock) Hold(f func()) {
 }
 
 // Watch is Hold on another goroutine. It also returns if f or an earlier holder hangs, once onHang has been called.
-// Whatever f writes after that must be of no interest to the caller.
+// f may then still return, and write to the caller's variables.
 func (l *Lock) Watch(f func()) {
 	done := make(chan struct{})
 	go func() {
