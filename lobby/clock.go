@@ -61,6 +61,10 @@ func (l *Lobby) runClock(ctx context.Context) {
 	}
 	defer c.beat.Stop()
 	defer close(c.wake)
+	if c.helpers == 0 { // the alarm must be able to run while a game keeps the only thread
+		removeThread := addThread()
+		defer removeThread()
+	}
 	workers := make([]*worker, 1+c.helpers)
 	start := func(i int, inTick bool) {
 		workers[i] = new(worker)

@@ -12,7 +12,7 @@ type Alarm interface {
 	Postpone()
 	// Wait returns true when the alarm rings, and false once it has been stopped.
 	Wait() bool
-	// Stop releases the alarm.
+	// Stop ends a Wait, which releases the alarm.
 	Stop()
 }
 

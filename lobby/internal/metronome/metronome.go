@@ -11,16 +11,16 @@ type Metronome struct {
 	timer  timer
 }
 
-// A timer is the system's part: it waits until at least one more period has passed since it was made.
+// A timer is the system's part: it sleeps until at least one more period has passed since it was made.
 type timer interface {
-	Wait() bool
-	Stop()
+	sleep()
+	stop()
 }
 
 // New starts a metronome.
 func New(period time.Duration) *Metronome {
 	m := &Metronome{period: period, due: time.Now()}
-	m.timer = newSystemAlarm(period, period)
+	m.timer = newSystemTimer(period)
 	if m.timer == nil {
 		m.timer = ticker{time.NewTicker(period)}
 	}
@@ -33,7 +33,7 @@ func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 	m.due = m.due.Add(m.period)
 	late := time.Since(m.due)
 	for ; late < 0; late = time.Since(m.due) {
-		m.timer.Wait()
+		m.timer.sleep()
 	}
 	if missed := int(late / m.period); missed > catchUp {
 		m.due, skipped = m.due.Add(time.Duration(missed)*m.period), missed
@@ -42,11 +42,9 @@ func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 }
 
 // Stop releases the metronome's timer.
-func (m *Metronome) Stop() { m.timer.Stop() }
+func (m *Metronome) Stop() { m.timer.stop() }
 
 type ticker struct{ *time.Ticker }
 
-func (t ticker) Wait() bool {
-	<-t.C
-	return true
-}
+func (t ticker) sleep() { <-t.C }
+func (t ticker) stop()  { t.Stop() }

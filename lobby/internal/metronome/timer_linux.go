@@ -15,26 +15,23 @@ import (
 type timerFile struct {
 	file *os.File
 	raw  syscall.RawConn
-	// Both are made once, so that a beat allocates nothing.
-	read func(fd uintptr) bool
-	set  func(fd uintptr)
+	read func(fd uintptr) bool // made once, so that a beat allocates nothing
 }
 
-// newTimerFile returns a timer that first expires after a while, and then at an interval. It returns nil if the system
-// will not give one.
-func newTimerFile(after, every time.Duration) *timerFile {
+// newSystemTimer returns nil if the system will not give one.
+func newSystemTimer(period time.Duration) timer {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
 	if err != nil {
 		return nil
 	}
 	t := &timerFile{file: os.NewFile(uintptr(fd), "metronome")}
-	times := &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after)), Interval: unix.NsecToTimespec(int64(every))}
+	every := unix.NsecToTimespec(period.Nanoseconds())
 	t.raw, err = t.file.SyscallConn()
 	if err == nil {
-		err = unix.TimerfdSettime(fd, 0, times, nil)
+		err = unix.TimerfdSettime(fd, 0, &unix.ItimerSpec{Interval: every, Value: every}, nil)
 	}
 	if err != nil {
-		t.Stop()
+		t.stop()
 		return nil
 	}
 	var beats uint64
@@ -43,19 +40,9 @@ func newTimerFile(after, every time.Duration) *timerFile {
 		_, _, errno := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&beats)), unsafe.Sizeof(beats))
 		return errno != unix.EAGAIN
 	}
-	t.set = func(fd uintptr) { _ = unix.TimerfdSettime(int(fd), 0, times, nil) } // the same call has just worked
 	return t
 }
 
-func newSystemAlarm(after, every time.Duration) Alarm {
-	if t := newTimerFile(after, every); t != nil {
-		return t
-	}
-	return nil
-}
+func (t *timerFile) sleep() { _ = t.raw.Read(t.read) } // it fails only once closed
 
-func (t *timerFile) Postpone() { _ = t.raw.Control(t.set) } // it fails only once closed
-
-func (t *timerFile) Wait() bool { return t.raw.Read(t.read) == nil }
-
-func (t *timerFile) Stop() { t.file.Close() }
+func (t *timerFile) stop() { t.file.Close() }
