@@ -17,7 +17,9 @@ import (
 )
 
 // nodeWithMode runs a node in this process, as the program has no mode that panics. Its clock is the test's to run.
-func nodeWithMode(t *testing.T, b *broker, beforeNew func(), changes ...func(*lobby.Config)) (*lobby.Lobby, *cluster.Node) {
+func nodeWithMode(
+	t *testing.T, b *broker, beforeNew func(), changes ...func(*lobby.Config),
+) (*lobby.Lobby, *cluster.Node) {
 	t.Helper()
 	mode := shooter.Deathmatch(arenas.Builtin())
 	plain := mode.New

@@ -90,7 +90,8 @@ func isOneServer(t *testing.T) {
 	f.b.operator.shows("bans --server", banned)
 	for _, path := range []string{"/", relay} {
 		for from, want := range map[[2]string]protocol.Reason{{banned, other}: protocol.ReasonBanned, {other, banned}: 0} {
-			err := f.c.knock(path, http.Header{"X-Forwarded-For": {from[0]}, "Authorization": {"Sallyport-Node guess " + from[1]}})
+			forged := http.Header{"X-Forwarded-For": {from[0]}, "Authorization": {"Sallyport-Node guess " + from[1]}}
+			err := f.c.knock(path, forged)
 			if reasonOf(err) != want || want == 0 && err != nil {
 				t.Errorf("%s from %s, who claims to be %s: %v", path, from[0], from[1], err)
 			}

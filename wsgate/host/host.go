@@ -70,7 +70,7 @@ func (j job) run(ctx context.Context, modes []match.Mode, out io.Writer, log *sl
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	defer stop()
-	parts.Go(func() { rooms.Run(running) })
+	parts.Go(func() { _ = rooms.Run(running) }) // it has no store to fail
 	parts.Go(func() { lose(report(running, events, out)) })
 
 	err = stayConnected(ctx, server, link, rooms, log)

@@ -79,7 +79,7 @@ func start(t *testing.T) *party {
 	var parts sync.WaitGroup
 	parts.Go(func() { _ = gate.Serve(noted) }) // a failure shows in every dial
 	parts.Go(func() {
-		server.Run(t.Context())
+		_ = server.Run(t.Context())
 		_ = gate.Shutdown(t.Context()) // which has ended, so this cuts everybody off
 	})
 	parts.Go(func() {
