@@ -11,33 +11,6 @@ import (
 	"sallyport/protocol"
 )
 
-// A Verb is something that can be done to a room.
-type Verb string
-
-// The verbs. Each is also the type of the event that records it.
-const (
-	Pause   Verb = "pause"
-	Resume  Verb = "resume"
-	Restart Verb = "restart" // on the arena named by Arg, or if that is empty on this one
-	Set     Verb = "set"     // Arg is a key, a space and a value
-	Say     Verb = "say"     // Arg to everybody in the room
-	Kick    Verb = "kick"    // the player or spectator named by Arg
-	Lock    Verb = "lock"
-	Unlock  Verb = "unlock"
-	Rekey   Verb = "rekey" // makes a new host token
-	Close   Verb = "close"
-
-	Mute           Verb = "mute" // whoever is named by Arg, in the chat
-	Unmute         Verb = "unmute"
-	Team           Verb = "team" // Arg is a player's name, a space and the team to move them to
-	ResetStandings Verb = "reset-standings"
-	Announce       Verb = "announce" // as Say, but as the server's own word; recorded as Say
-
-	Ban           Verb = "ban"            // the address of whoever is named by Arg, from this room
-	BanEverywhere Verb = "ban-everywhere" // the same, or a ban of the room's, from the server; recorded as Ban
-	Unban         Verb = "unban"          // whoever was named by Arg, from this room
-)
-
 // An Action is a verb and its argument.
 type Action struct {
 	Verb   Verb
@@ -55,46 +28,6 @@ const (
 	rankOwner      // may do everything to the room
 	rankOperator
 )
-
-// actions is the one table of who may do what, for every door.
-var actions = map[Verb]struct {
-	needs   rank
-	control protocol.Action // that asks for it, if one does
-	do      func(*call) *protocol.Refusal
-	reads   string // its event, before "by" and a name; Event.String says what may stand in braces
-}{
-	Pause:   {rankHost, protocol.ActionPause, inMatch((*matchroom.Room).Pause), "paused"},
-	Resume:  {rankHost, protocol.ActionResume, inMatch((*matchroom.Room).Resume), "resumed"},
-	Restart: {rankHost, protocol.ActionRestart, inMatch((*matchroom.Room).Restart), "restarted"},
-	Set:     {rankOwner, protocol.ActionSet, inMatch((*matchroom.Room).Set), "{key} set to {value}"},
-	Say:     {rankOwner, protocol.ActionSay, inMatch((*matchroom.Room).Say), "“{text}” said{to all}"},
-	Kick:    {rankOwner, protocol.ActionKick, (*call).kick, "{name} kicked"},
-	Lock:    {rankOwner, protocol.ActionLock, (*call).setLock, "locked"},
-	Unlock:  {rankOwner, protocol.ActionUnlock, (*call).setLock, "unlocked"},
-	Rekey:   {rankOwner, protocol.ActionRekey, (*call).rekey, "a new host token made"},
-	Close:   {rankOwner, 0, (*call).closeRoom, "closed"},
-	Ban:     {rankOwner, 0, (*call).ban, "{name} banned{where}"},
-	Unban:   {rankOwner, 0, (*call).unban, "{name} unbanned{where}"},
-
-	Mute:   {rankOwner, protocol.ActionMute, inMatch((*matchroom.Room).Mute), "{name} muted"},
-	Unmute: {rankOwner, protocol.ActionUnmute, inMatch((*matchroom.Room).Unmute), "{name} unmuted"},
-	Team:   {rankOwner, protocol.ActionMoveToTeam, inMatch((*matchroom.Room).MoveToTeam), "{name} moved to {value}"},
-
-	ResetStandings: {
-		rankOwner, protocol.ActionResetStandings, inMatch((*matchroom.Room).ResetStandings), "the standings reset",
-	},
-	BanEverywhere: {needs: rankOperator, do: (*call).ban},
-	Announce:      {needs: rankOperator, do: inMatch((*matchroom.Room).Announce)},
-}
-
-func verbOf(control protocol.Action) Verb {
-	for verb, entry := range actions {
-		if entry.control == control {
-			return verb
-		}
-	}
-	return ""
-}
 
 // A call is an action that somebody asks of a room that runs here, under its lock.
 type call struct {
@@ -121,9 +54,9 @@ func (c *call) done(details room.Event) {
 
 // act is where every action passes, whether it came from a key, a command or a Control.
 func (c *call) act() *protocol.Refusal {
-	entry, known := actions[c.Verb]
+	entry := kindOf(c.Verb)
 	switch {
-	case !known:
+	case entry.do == nil:
 		return protocol.Refuse(protocol.ReasonForbidden, "A room cannot %.32q.", c.Verb)
 	case c.rank < entry.needs:
 		return c.forbidden(entry.needs)

@@ -26,10 +26,10 @@ func TestPlayersAndSpectatorsChat(t *testing.T) {
 	eye.may(protocol.ActionChat, " <b>\x1b[2J\r\n\u202e{name} ")
 	for _, g := range []*guest{wang, eye} {
 		expect(t, "the chat", g.chat, "[王伟: 你好 eye: <b> [2J {name}]")
-		expect(t, "for older clients", g.notices, "[<Player-1> 你好 <eye> <b> [2J {name}]")
+		expect(t, "the notices", g.notices, "[]")
 	}
-	if wang.Chat.From != eye.People.You || wang.Notice.Kind != protocol.NoticeFallback {
-		t.Errorf("it came as %+v and %+v", wang.Chat, wang.Notice)
+	if wang.Chat.From != eye.People.You {
+		t.Errorf("it came as %+v", wang.Chat)
 	}
 }
 
@@ -39,8 +39,8 @@ func TestChatIsBoundedInLengthAndRate(t *testing.T) {
 	longest := strings.Repeat("x", protocol.MaxChat-1) + "!"
 	ann.mayNot(protocol.ActionChat, longest+"x", "200 bytes")
 	ann.mayNot(protocol.ActionChat, " \n", "200 bytes")
-	if ann.may(protocol.ActionChat, longest); !bo.wasTold(longest) {
-		t.Errorf("the longest was cut: %q", bo.notices)
+	if ann.may(protocol.ActionChat, longest); !strings.HasSuffix(bo.chat[0], longest) {
+		t.Errorf("the longest was cut: %q", bo.chat)
 	}
 	for range 6 {
 		ann.Control(protocol.ActionChat, "again")

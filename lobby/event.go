@@ -80,9 +80,9 @@ func (e Event) shownTo(reader Actor) Event {
 // EventTypes returns all that there are, in order.
 func EventTypes() []string {
 	types := slices.Collect(maps.Keys(wordings))
-	for verb, entry := range actions {
-		if entry.reads != "" {
-			types = append(types, string(verb))
+	for _, kind := range actions {
+		if kind.reads != "" {
+			types = append(types, string(kind.Verb))
 		}
 	}
 	return slices.Sorted(slices.Values(types))
@@ -100,9 +100,9 @@ func (e Event) wording() string {
 	case e.Type == string(Close) && e.By == "":
 		return "{reason}"
 	case e.Type == string(Kick) || e.Type == string(Ban):
-		return actions[Verb(e.Type)].reads + " by {by}{: reason}"
+		return kindOf(Verb(e.Type)).reads + " by {by}{: reason}"
 	}
-	return cmp.Or(wordings[e.Type], cmp.Or(actions[Verb(e.Type)].reads, "{type}")+" by {by}")
+	return cmp.Or(wordings[e.Type], cmp.Or(kindOf(Verb(e.Type)).reads, "{type}")+" by {by}")
 }
 
 var wordings = map[string]string{

@@ -78,7 +78,7 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 	wantTold := func(when string, p *simnet.Player, value string) {
 		t.Helper()
 		m.settle()
-		rows, row := p.Settings.Rows, protocol.Setting{Key: "gravity", Value: value, Heeded: true, Least: 1, Most: 50}
+		rows, row := p.Settings.Rows, protocol.Setting{Name: "gravity", Value: value, Heeded: true, Least: 1, Most: 50}
 		if len(rows) != len(table)+1 || !reflect.DeepEqual(rows[len(table)], row) {
 			t.Errorf("%s: want %+v last in %+v", when, row, rows)
 		}

@@ -94,7 +94,7 @@ func (s *shell) Secrets() protocol.Owner {
 }
 
 func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument string) *protocol.Refusal {
-	c := call{Room: s.room(), Action: Action{Verb: verbOf(control), Arg: argument}, player: by.Name}
+	c := call{Room: s.room(), Action: Action{Verb: kindOfControl(control).Verb, Arg: argument}, player: by.Name}
 	c.actor.Address = by.Address
 	if by.Owner {
 		c.rank = rankOwner

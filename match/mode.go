@@ -93,7 +93,7 @@ func (m *Mode) Complete() (Mode, error) {
 		return whole, fmt.Errorf("the mode %s has Settings, which only Make is given", m.Name)
 	}
 	for _, setting := range m.Settings {
-		if err := setting.check(); err != nil {
+		if err := checkSetting(&setting); err != nil {
 			return whole, fmt.Errorf("the setting %q of the mode %s %w", setting.Name, m.Name, err)
 		}
 	}

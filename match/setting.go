@@ -14,14 +14,8 @@ import (
 	"sallyport/protocol"
 )
 
-// A Setting is one of a mode's own: one of Choices or, if there are none, a number from Least to Most. It becomes a
-// flag of the server and of create, a key of set, and a field of the forms. A change starts a new match.
-type Setting struct {
-	Name, Help  string
-	Default     string // if it is empty, the first choice or Least
-	Choices     []string
-	Least, Most int
-}
+// A Setting is one that a host can choose.
+type Setting = protocol.Setting
 
 // A setting's name and choices are typed in commands and links.
 var (
@@ -29,20 +23,8 @@ var (
 	choiceName  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,23}$`)
 )
 
-// Usual returns the value that it has until somebody sets it.
-func (s *Setting) Usual() string {
-	if len(s.Choices) > 0 {
-		return cmp.Or(s.Default, s.Choices[0])
-	}
-	return cmp.Or(s.Default, strconv.Itoa(s.Least))
-}
-
-func (s *Setting) allows(value string) bool {
-	n, err := strconv.Atoi(value)
-	return slices.Contains(s.Choices, value) || len(s.Choices) == 0 && err == nil && n >= s.Least && n <= s.Most
-}
-
-func (s *Setting) check() error {
+func checkSetting(s *Setting) error {
+	_, allowsUsual := s.Accept(s.Usual())
 	switch {
 	case !settingName.MatchString(s.Name):
 		return errors.New("needs a name of 2 to 24 small letters, digits and dashes")
@@ -51,7 +33,7 @@ func (s *Setting) check() error {
 		return fmt.Errorf("may have up to %d choices, each a word of up to 24 small letters and digits", protocol.MaxOffers)
 	case len(s.Choices) == 0 && (s.Least < 0 || s.Most <= s.Least || s.Most > math.MaxUint16):
 		return fmt.Errorf("needs Choices, or a Least and a larger Most from 0 to %d", math.MaxUint16)
-	case !s.allows(s.Usual()):
+	case !allowsUsual:
 		return fmt.Errorf("has the Default %q, which it does not allow", s.Default)
 	}
 	return nil

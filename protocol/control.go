@@ -82,8 +82,6 @@ const (
 	NoticeRefused NoticeKind = 1 + iota // the receiver's Control was refused
 	NoticeSaid                          // the room's owner speaks
 	NoticeServer                        // the server does
-	// NoticeFallback repeats a Chat or a People for clients that skip those. One that reads them drops it.
-	NoticeFallback
 )
 
 // Notice is a sentence for the player.

@@ -12,7 +12,9 @@ type People struct {
 	Waiting   bool   // it is a warm-up, until all are ready or the host says so
 	Countdown uint8  // seconds until the match starts, unless the game counts them itself
 	Teams     []Team // in a mode that has any; TeamOf says who is in which
-	Rows      []Person
+	// Awaited counts the people for whom the warm-up waits, and Ready those of them who are ready.
+	Awaited, Ready uint8
+	Rows           []Person // in the order in which to show them
 }
 
 // MaxTeams is the most teams in a mode.
@@ -36,6 +38,7 @@ type Person struct {
 	Host         bool
 	Bot          bool
 	Ready, Muted bool
+	NoVote       bool   // they have no say in the next arena
 	Place        uint8  // in the match, from 1; 0 if they take no part in it
 	Line         uint8  // in the line for a seat, from 1; 0 if they are not in it
 	Vote         string // for the next arena
@@ -55,6 +58,9 @@ func (m *People) appendRoom(w wire.Writer) wire.Writer {
 	for _, team := range m.Teams {
 		w = w.Str([]byte(team.Name)).U16(uint16(team.Score))
 	}
+	if m.Awaited > 0 {
+		w = w.U8(m.Awaited).U8(m.Ready)
+	}
 	return w
 }
 
@@ -63,7 +69,7 @@ func AddressPeople(msg []byte, you uint16) { wire.Writer(msg[:1]).U16(you) }
 
 func (p *Person) append(w wire.Writer) wire.Writer {
 	return w.U16(p.ID).U8(uint8(p.Seat)).Str([]byte(p.Name)).Str([]byte(p.Alias)).
-		U8(packFlags(p.Host, p.Bot, p.Ready, p.Muted)).U8(p.Place).U8(p.Line).Str([]byte(p.Vote))
+		U8(packFlags(p.Host, p.Bot, p.Ready, p.Muted, p.NoVote)).U8(p.Place).U8(p.Line).Str([]byte(p.Vote))
 }
 
 // Decode reads msg into m.
@@ -76,10 +82,13 @@ func (m *People) Decode(msg []byte) error {
 		for range r.Count(MaxTeams, errCount) {
 			m.Teams = append(m.Teams, Team{string(r.Str()), int(int16(r.U16()))})
 		}
+		if r.More() {
+			m.Awaited, m.Ready = r.U8(), r.U8()
+		}
 	})
 	m.Rows = readRows(&r, MaxPeople, func(r *wire.Reader) Person {
 		p := Person{ID: r.U16(), Seat: readSeatOrNone(r), Name: string(r.Str()), Alias: string(r.Str())}
-		unpackFlags(r.U8(), &p.Host, &p.Bot, &p.Ready, &p.Muted)
+		unpackFlags(r.U8(), &p.Host, &p.Bot, &p.Ready, &p.Muted, &p.NoVote)
 		p.Place, p.Line, p.Vote = r.U8(), r.U8(), string(r.Str())
 		return p
 	})

@@ -70,8 +70,8 @@ var examples = map[string]struct{ full, empty message }{
 	}, new(protocol.Preview)},
 	"notice": {&protocol.Notice{Kind: protocol.NoticeRefused, Text: []byte("No.")}, new(protocol.Notice)},
 	"settings": {&protocol.Settings{Rows: []protocol.Setting{
-		{Key: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
-		{Key: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},
+		{Name: "frags", Value: "20", Heeded: true, Least: 1, Most: 999},
+		{Name: "mode", Value: "dm", Heeded: true, Restarts: true, Choices: []string{"dm"}},
 	}}, new(protocol.Settings)},
 	"people": {&protocol.People{
 		You: 7, Waiting: true, Teams: []protocol.Team{{Name: "red", Score: 3}, {Name: "blue", Score: -1}},

@@ -1,6 +1,14 @@
 package protocol
 
-import "sallyport/protocol/wire"
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sallyport/protocol/wire"
+)
 
 // MaxSettings is the most rows in a Settings message.
 const MaxSettings = 32
@@ -11,13 +19,67 @@ const MaxSettings = 32
 // It is rare, so unlike the other messages it allocates, and keeps nothing of the bytes that it was decoded from.
 type Settings struct{ Rows []Setting }
 
-// A Setting is a row of Settings. It is one of Choices or, if there are none, a number from Least to Most.
+// A Setting is something that a host can choose: one of Choices or, if there are none, a number from Least to Most. A
+// mode's own becomes a flag of the server and of create, a key of set, and a field of the forms.
 type Setting struct {
-	Key, Value  string
-	Heeded      bool // by the mode in play
-	Restarts    bool // a change starts a new match
-	Least, Most uint16
+	Name        string
 	Choices     []string
+	Least, Most int
+
+	// These two are not sent.
+	Help    string
+	Default string // if it is empty, the first choice or Least
+
+	// A room fills these in.
+	Value    string
+	Heeded   bool // by the mode in play
+	Restarts bool // a change starts a new match, as it does for each of a mode's own
+}
+
+// Usual returns the value that the setting has until somebody sets it.
+func (s *Setting) Usual() string {
+	switch {
+	case s.Default != "":
+	case s.IsNumber():
+		return strconv.Itoa(s.Least)
+	case len(s.Choices) > 0:
+		return s.Choices[0]
+	}
+	return s.Default
+}
+
+// IsNumber reports whether the setting is a number, and not a choice.
+func (s *Setting) IsNumber() bool { return len(s.Choices) == 0 && s.Most > 0 }
+
+// Accept returns a value as it was typed in its usual spelling, and whether the setting can have it.
+func (s *Setting) Accept(typed string) (value string, ok bool) {
+	typed = strings.TrimSpace(typed)
+	if s.IsNumber() {
+		n, err := strconv.Atoi(typed)
+		return strconv.Itoa(n), err == nil && n >= s.Least && n <= s.Most
+	}
+	for _, choice := range s.Choices {
+		if strings.EqualFold(choice, typed) {
+			return choice, true
+		}
+	}
+	return "", false
+}
+
+// Options returns what a form offers to pick from, or nil if the setting is a number that has to be typed.
+func (s *Setting) Options() []string {
+	const mostToPick = 10
+	options := slices.Clone(s.Choices)
+	for n := s.Least; s.IsNumber() && s.Most-s.Least < mostToPick && n <= s.Most; n++ {
+		options = append(options, strconv.Itoa(n))
+	}
+	return options
+}
+
+// Title returns the name with a capital.
+func (s *Setting) Title() string {
+	first, size := utf8.DecodeRuneInString(s.Name)
+	return string(unicode.ToUpper(first)) + s.Name[size:]
 }
 
 // Append appends the message to dst.
@@ -30,8 +92,8 @@ func (m *Settings) Append(dst []byte) []byte {
 }
 
 func (s *Setting) append(w wire.Writer) wire.Writer {
-	w = w.Str([]byte(s.Key)).Str([]byte(s.Value)).U8(packFlags(s.Heeded, s.Restarts)).U16(s.Least).U16(s.Most).
-		U8(uint8(len(s.Choices)))
+	w = w.Str([]byte(s.Name)).Str([]byte(s.Value)).U8(packFlags(s.Heeded, s.Restarts)).
+		U16(uint16(s.Least)).U16(uint16(s.Most)).U8(uint8(len(s.Choices)))
 	for _, choice := range s.Choices {
 		w = w.Str([]byte(choice))
 	}
@@ -42,9 +104,9 @@ func (s *Setting) append(w wire.Writer) wire.Writer {
 func (m *Settings) Decode(msg []byte) error {
 	r := read(msg, TypeSettings)
 	m.Rows = readRows(&r, MaxSettings, func(r *wire.Reader) Setting {
-		s := Setting{Key: string(r.Str()), Value: string(r.Str())}
+		s := Setting{Name: string(r.Str()), Value: string(r.Str())}
 		unpackFlags(r.U8(), &s.Heeded, &s.Restarts)
-		s.Least, s.Most = r.U16(), r.U16()
+		s.Least, s.Most = int(r.U16()), int(r.U16())
 		for range r.Count(MaxOffers, errCount) {
 			s.Choices = append(s.Choices, string(r.Str()))
 		}

@@ -70,14 +70,14 @@ func (s *session) ownerItems() []item {
 		simpleItem("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
 		sets("Mode", "mode", string(room.Mode), modes),
 	}
-	noBots := func(row protocol.Setting) bool { return row.Key == "bots" && !row.Heeded }
+	noBots := func(row protocol.Setting) bool { return row.Name == "bots" && !row.Heeded }
 	if !slices.ContainsFunc(v.client.Settings.Rows, noBots) {
 		items = append(items, sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
 			sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)))
 	}
 	for _, row := range v.client.Settings.Rows {
 		if row.Heeded && slices.Contains(row.Choices, onOrOff(true)) {
-			items = append(items, sets(capitalized(safe([]byte(row.Key))), row.Key, row.Value, row.Choices))
+			items = append(items, sets(capitalized(safe([]byte(row.Name))), row.Name, row.Value, row.Choices))
 		}
 	}
 	if len(v.client.Standings.Rows) > 0 {

@@ -163,7 +163,7 @@ func (s *session) onMessage(heard protocol.Type) {
 	case protocol.TypeChat:
 		s.addChat()
 	case protocol.TypeNotice:
-		if c.Notice.Kind != protocol.NoticeFallback {
+		if c.Notice.Kind != 4 {
 			s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
 		}
 	case protocol.TypeRoom:

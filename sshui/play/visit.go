@@ -270,7 +270,7 @@ func (v *visit) has(feature protocol.Features) bool { return v.client.Welcome.Fe
 
 func (v *visit) isOn(setting string) bool {
 	return slices.ContainsFunc(v.client.Settings.Rows, func(row protocol.Setting) bool {
-		return row.Key == setting && row.Value == onOrOff(true)
+		return row.Name == setting && row.Value == onOrOff(true)
 	})
 }
 

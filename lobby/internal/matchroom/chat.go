@@ -1,8 +1,6 @@
 package matchroom
 
 import (
-	"cmp"
-
 	"golang.org/x/time/rate"
 
 	"sallyport/lobby/internal/room"
@@ -59,8 +57,6 @@ func (r *Room) chat(p *person, message string) *protocol.Refusal {
 		return refusal
 	}
 	r.broadcast((&protocol.Chat{From: p.id, Name: []byte(p.Name), Text: []byte(text)}).Append(nil))
-	// The brackets keep a player called Host or Server from passing for either.
-	r.notifyAll(protocol.NoticeFallback, "<"+cmp.Or(p.Alias, p.Name)+"> "+text)
 	r.Shell.Record(room.Event{Type: "chat", Name: p.Name, Text: text})
 	return nil
 }

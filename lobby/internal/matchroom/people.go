@@ -33,8 +33,7 @@ type person struct {
 	lastPlace lastPlace
 	loan      loan
 	key       string // of its name
-	toldTeam  string
-	hasPeople bool // this connection has been sent that message
+	hasPeople bool   // this connection has been sent that message
 	gone      bool
 }
 
@@ -126,9 +125,6 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	}
 	if len(r.standings.Rows) > 0 || r.standings.Replay != "" {
 		p.Peer.Send(r.standings.Append(nil))
-	}
-	if r.match.Waiting() && r.match.Settings().Warmup {
-		p.Notify(protocol.NoticeFallback, warmupNotice)
 	}
 	if maker {
 		r.warn(p, r.asked)

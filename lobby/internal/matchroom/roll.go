@@ -3,6 +3,7 @@ package matchroom
 import (
 	"bytes"
 	"cmp"
+	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -30,7 +31,7 @@ func (r *Room) sendPeople() {
 	for _, p := range r.people {
 		row := protocol.Person{
 			ID: p.id, Seat: p.Seat(), Name: p.Name, Alias: cmp.Or(p.Alias, p.Name), Host: p == host, Bot: p.Bot,
-			Ready: r.isReady(p), Muted: p.muted, Line: uint8(r.placeInLine(p)),
+			Ready: r.isReady(p), Muted: p.muted, Line: uint8(r.placeInLine(p)), NoVote: !p.mayVote(),
 		}
 		if r.match.Over() && p.mayVote() {
 			row.Vote = p.vote
@@ -40,6 +41,14 @@ func (r *Room) sendPeople() {
 		}
 		roll.message.Rows = append(roll.message.Rows, row)
 	}
+	awaited, ready := r.readiness()
+	roll.message.Awaited, roll.message.Ready = uint8(awaited), uint8(ready)
+	slices.SortStableFunc(roll.message.Rows, func(a, b protocol.Person) int {
+		if a.Seat == protocol.NoSeat || b.Seat == protocol.NoSeat {
+			return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Line-1, b.Line-1))
+		}
+		return cmp.Or(r.teamOf(a.Seat)-r.teamOf(b.Seat), cmp.Compare(a.Place-1, b.Place-1), cmp.Compare(a.Seat, b.Seat))
+	})
 	roll.buffer = roll.message.Append(roll.buffer[:0])
 	changed := !bytes.Equal(roll.buffer, roll.sent)
 	roll.stale = changed && !roll.budget.AllowN(r.now(), len(roll.buffer))
@@ -54,7 +63,6 @@ func (r *Room) sendPeople() {
 			p.hasPeople = true
 		}
 	}
-	r.tellTeams()
 	// A change of name changes the standings too. They are as large, and so take from the same budget.
 	if r.standings.stale && roll.budget.AllowN(r.now(), len(r.standings.Append(nil))) {
 		r.sendStandings()

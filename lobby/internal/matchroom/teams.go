@@ -2,7 +2,6 @@ package matchroom
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -180,24 +179,4 @@ func (r *Room) MoveToTeam(argument string, record func(room.Event)) *protocol.Re
 	p.tie = placedTie
 	record(room.Event{Name: p.Name, Value: r.teamName(p)})
 	return nil
-}
-
-// tellTeams tells clients that know nothing of teams whom not to shoot at, whenever that changes.
-func (r *Room) tellTeams() {
-	for _, p := range r.people {
-		if p.Bot || r.teamName(p) == "" {
-			p.toldTeam = ""
-			continue
-		}
-		var team []string
-		for _, mate := range r.people {
-			if r.teamName(mate) == r.teamName(p) {
-				team = append(team, cmp.Or(mate.Alias, mate.Name))
-			}
-		}
-		if told := fmt.Sprintf("Your team, %s: %s.", r.teamName(p), strings.Join(team, ", ")); told != p.toldTeam {
-			p.toldTeam = told
-			p.Notify(protocol.NoticeFallback, told)
-		}
-	}
 }

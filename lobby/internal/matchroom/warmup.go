@@ -12,8 +12,6 @@ import (
 // minRoundPlayers is the fewest with whom a round begins.
 const minRoundPlayers = 2
 
-const warmupNotice = "This is a warm-up, in which nothing counts. The host starts the match."
-
 // prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
 func (r *Room) prepare(next match.Settings) {
 	next = onOffer(next)
@@ -25,7 +23,6 @@ func (r *Room) prepare(next match.Settings) {
 	r.forgetReadiness()
 	if next.Warmup {
 		r.Shell.Record(room.Event{Type: "warmup", Arena: next.Arena.Name})
-		r.notifyAll(protocol.NoticeFallback, warmupNotice)
 	}
 	r.rotate(lowest)
 	r.beginIfHostless()
@@ -56,9 +53,6 @@ func (r *Room) beginIfHostless() {
 // begin ends the wait.
 func (r *Room) begin() {
 	r.match.Begin()
-	if r.match.Countdown() > 0 {
-		r.notifyAll(protocol.NoticeFallback, "The match is about to start.")
-	}
 	r.Shell.Progressed()
 }
 
@@ -99,18 +93,22 @@ func (r *Room) beginIfReady() {
 	if !r.match.Waiting() || r.regathering || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
 		return
 	}
-	ready := false
-	for _, p := range r.people {
-		if p.Bot || p.Seat() == protocol.NoSeat || p.Away() {
-			continue
-		}
-		if ready = p.ready; !ready {
-			return
-		}
-	}
-	if ready {
+	if awaited, ready := r.readiness(); awaited > 0 && ready == awaited {
 		r.begin()
 	}
+}
+
+// readiness counts the people for whom a warm-up waits, and those of them who are ready.
+func (r *Room) readiness() (awaited, ready int) {
+	for _, p := range r.people {
+		if !p.Bot && p.Seat() != protocol.NoSeat && !p.Away() && r.match.Gathering() {
+			awaited++
+			if p.ready {
+				ready++
+			}
+		}
+	}
+	return awaited, ready
 }
 
 // followWarmup makes a change of that setting count at once, where no match in play would be lost by it.

@@ -163,8 +163,8 @@ func Message(values Settings, modes []match.Mode, mode *match.Mode) []byte {
 	for _, row := range For(modes) {
 		choices := row.Choices(modes, mode)
 		msg.Rows = append(msg.Rows, protocol.Setting{
-			Key: row.Name, Value: cmp.Or(row.Get(values), row.Default), Heeded: row.HeededBy(mode), Restarts: row.Restarts,
-			Least: uint16(row.Least), Most: uint16(row.Most), Choices: choices[:min(len(choices), protocol.MaxOffers)],
+			Name: row.Name, Value: cmp.Or(row.Get(values), row.Default), Heeded: row.HeededBy(mode), Restarts: row.Restarts,
+			Least: row.Least, Most: row.Most, Choices: choices[:min(len(choices), protocol.MaxOffers)],
 		})
 	}
 	return msg.Append(nil)

@@ -1,0 +1,167 @@
+package lobby
+
+import (
+	"slices"
+
+	"sallyport/lobby/internal/matchroom"
+	"sallyport/protocol"
+)
+
+// A Verb is something that can be done to a room. It is also the name of its command, and the type of its event.
+type Verb string
+
+// The verbs.
+const (
+	Pause          Verb = "pause"
+	Resume         Verb = "resume"
+	Restart        Verb = "restart"
+	Set            Verb = "set"
+	Say            Verb = "say"
+	Team           Verb = "team"
+	Mute           Verb = "mute"
+	Unmute         Verb = "unmute"
+	Kick           Verb = "kick"
+	Ban            Verb = "ban"
+	Unban          Verb = "unban"
+	Lock           Verb = "lock"
+	Unlock         Verb = "unlock"
+	Rekey          Verb = "rekey"
+	Close          Verb = "close"
+	ResetStandings Verb = "reset-standings"
+
+	Announce      Verb = "announce"       // as Say, but as the server's own word; recorded as Say
+	BanEverywhere Verb = "ban-everywhere" // as Ban, or a ban of the room's, but from the server; recorded as Ban
+)
+
+// An Arg is one of the arguments of an Action.
+type Arg string
+
+// The arguments that a command or a Control can give.
+const (
+	ArgName  Arg = "name"
+	ArgTeam  Arg = "team"
+	ArgText  Arg = "text"
+	ArgArena Arg = "arena"
+	ArgKey   Arg = "key"
+	ArgValue Arg = "value"
+)
+
+// An ActionKind is a row of the table of actions.
+type ActionKind struct {
+	Verb Verb
+	Args []Arg
+	// Help and Group are those of its command over SSH. An action without them has a command that is written by hand.
+	Help, Group string
+
+	needs   rank
+	control protocol.Action // that asks for it, if one does
+	menu    []MenuEntry
+	reads   string // its event, before "by" and a name; Event.String says what may stand in braces
+	do      func(*call) *protocol.Refusal
+}
+
+// actions is the one table of who may do what, for every door.
+var actions = []ActionKind{
+	{
+		Verb: Pause, needs: rankHost, control: protocol.ActionPause, do: inMatch((*matchroom.Room).Pause),
+		reads: "paused", Group: "The match", Help: "Stop the match and its clock.",
+		menu: []MenuEntry{{Label: "Pause", When: []string{"!" + IsPaused, "!" + IsGathering}}},
+	},
+	{
+		Verb: Resume, needs: rankHost, control: protocol.ActionResume, do: inMatch((*matchroom.Room).Resume),
+		reads: "resumed", Group: "The match", Help: "Go on with a paused match, or end a warm-up.",
+		menu: []MenuEntry{
+			{Label: "Resume", When: []string{IsPaused}},
+			{Label: "Start the match", When: []string{"!" + IsPaused, IsGathering}},
+		},
+	},
+	{
+		Verb: Restart, Args: []Arg{ArgArena}, needs: rankHost, control: protocol.ActionRestart,
+		do: inMatch((*matchroom.Room).Restart), reads: "restarted", menu: []MenuEntry{{Label: "Start again"}},
+	},
+	{
+		Verb: Set, Args: []Arg{ArgKey, ArgValue}, needs: rankOwner, control: protocol.ActionSet,
+		do: inMatch((*matchroom.Room).Set), reads: "{key} set to {value}",
+		Group: "The match", Help: "Change one of the settings that create takes.",
+	},
+	{
+		Verb: Say, Args: []Arg{ArgText}, needs: rankOwner, control: protocol.ActionSay,
+		do: inMatch((*matchroom.Room).Say), reads: "“{text}” said{to all}",
+	},
+	{Verb: Announce, Args: []Arg{ArgText}, needs: rankOperator, do: inMatch((*matchroom.Room).Announce)},
+	{
+		Verb: Team, Args: []Arg{ArgName, ArgTeam}, needs: rankOwner, control: protocol.ActionMoveToTeam,
+		do: inMatch((*matchroom.Room).MoveToTeam), reads: "{name} moved to {value}",
+		Group: "Players", Help: "Move a player to another team, such as red.",
+	},
+	{
+		Verb: Mute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionMute,
+		do: inMatch((*matchroom.Room).Mute), reads: "{name} muted", Group: "Players", Help: "Keep somebody from chatting.",
+		menu: []MenuEntry{{Label: "Mute", When: []string{"!" + IsMuted}}},
+	},
+	{
+		Verb: Unmute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionUnmute,
+		do: inMatch((*matchroom.Room).Unmute), reads: "{name} unmuted", Group: "Players", Help: "Let them chat again.",
+		menu: []MenuEntry{{Label: "Unmute", When: []string{IsMuted}}},
+	},
+	{
+		Verb: Kick, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionKick, do: (*call).kick,
+		reads: "{name} kicked",
+		menu: []MenuEntry{
+			{Label: "Remove", Question: "Remove {name} from the room? They can come back unless you lock it."},
+		},
+	},
+	{Verb: Ban, Args: []Arg{ArgName}, needs: rankOwner, do: (*call).ban, reads: "{name} banned{where}"},
+	{Verb: BanEverywhere, Args: []Arg{ArgName}, needs: rankOperator, do: (*call).ban},
+	{Verb: Unban, Args: []Arg{ArgName}, needs: rankOwner, do: (*call).unban, reads: "{name} unbanned{where}"},
+	{
+		Verb: Lock, needs: rankOwner, control: protocol.ActionLock, do: (*call).setLock,
+		reads: "locked", Group: "Players", Help: "Let nobody new in.",
+		menu: []MenuEntry{{Label: "Lock the room", When: []string{"!" + IsLocked}}},
+	},
+	{
+		Verb: Unlock, needs: rankOwner, control: protocol.ActionUnlock, do: (*call).setLock,
+		reads: "unlocked", Group: "Players", Help: "Let people in again.",
+		menu: []MenuEntry{{Label: "Unlock the room", When: []string{IsLocked}}},
+	},
+	{
+		Verb: ResetStandings, needs: rankOwner, control: protocol.ActionResetStandings,
+		do: inMatch((*matchroom.Room).ResetStandings), reads: "the standings reset",
+		menu: []MenuEntry{
+			{Label: "Reset the standings", Question: "Start the standings afresh?", When: []string{HasStandings}},
+		},
+	},
+	{
+		Verb: Rekey, needs: rankOwner, control: protocol.ActionRekey, do: (*call).rekey, reads: "a new host token made",
+		menu: []MenuEntry{{
+			Label:    "Make a new token",
+			Question: "The old link and command will stop working, and whoever used them will own the room no longer.",
+		}},
+	},
+	{
+		Verb: Close, needs: rankOwner, do: (*call).closeRoom,
+		reads: "closed", Group: "Rooms", Help: "Close a room, and send everybody away.",
+	},
+}
+
+// Actions returns the table of all that can be done to a room.
+func Actions() []ActionKind { return slices.Clone(actions) }
+
+// kindOf returns a zero ActionKind for a verb that there is not.
+func kindOf(verb Verb) ActionKind {
+	for _, kind := range actions {
+		if kind.Verb == verb {
+			return kind
+		}
+	}
+	return ActionKind{}
+}
+
+func kindOfControl(control protocol.Action) ActionKind {
+	for _, kind := range actions {
+		if kind.control == control {
+			return kind
+		}
+	}
+	return ActionKind{}
+}

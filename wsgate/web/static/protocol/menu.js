@@ -1,0 +1,21 @@
+// Written from lobby/actiontable.go by: go test ./wsgate/web -run TableOfActions -update
+/* eslint-disable */
+
+/**
+ * @type {{
+ *   label: string, question?: string, when?: string[], control: number, ownerOnly?: boolean, aboutPerson?: boolean,
+ * }[]}
+ */
+export const MENU = [
+  {"label":"Pause","when":["!paused","!gathering"],"control":1},
+  {"label":"Resume","when":["paused"],"control":2},
+  {"label":"Start the match","when":["!paused","gathering"],"control":2},
+  {"label":"Start again","control":3},
+  {"label":"Mute","when":["!muted"],"control":23,"ownerOnly":true,"aboutPerson":true},
+  {"label":"Unmute","when":["muted"],"control":24,"ownerOnly":true,"aboutPerson":true},
+  {"label":"Remove","question":"Remove {name} from the room? They can come back unless you lock it.","control":10,"ownerOnly":true,"aboutPerson":true},
+  {"label":"Lock the room","when":["!locked"],"control":11,"ownerOnly":true},
+  {"label":"Unlock the room","when":["locked"],"control":12,"ownerOnly":true},
+  {"label":"Reset the standings","question":"Start the standings afresh?","when":["standings"],"control":25,"ownerOnly":true},
+  {"label":"Make a new token","question":"The old link and command will stop working, and whoever used them will own the room no longer.","control":13,"ownerOnly":true},
+];
