@@ -15,7 +15,7 @@ func (e unknownGameError) Error() string {
 
 // An activeGame is the game that the last Welcome named.
 type activeGame struct {
-	Game  // nil before the first
+	Game  // nil before the first Welcome
 	games Games
 	name  string
 	ready bool // it has had a snapshot, so there is something to draw

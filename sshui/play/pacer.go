@@ -13,19 +13,19 @@ const (
 	maxUnanswered = 6
 	// Queries are numbered modulo queryNumbers, which is more than can be unanswered at once.
 	queryNumbers = 8
-	// queryRow is the second, since an answer from the first has the same bytes as the key F3.
+	// queryRow is the second row, since an answer from the first row has the same bytes as the key F3.
 	queryRow = 1
-	// askAgainAfter this long without an answer, in case they were lost.
+	// askAgainAfter this long without an answer, in case the answers were lost.
 	askAgainAfter = time.Second
-	// stalledAfter is longer than any hiccup that a player sits through with their hands on the keys.
+	// stalledAfter is longer than any stall that a player waits out with their hands on the keys.
 	stalledAfter = 5 * time.Second
 )
 
 // A pacer knows how many frames have yet to reach the terminal, which a Write that returns does not tell. Each frame
 // ends by asking where the cursor is, having put it in the column of the frame's number. So an answer stands for all
-// those before it too, and one that is lost does no harm.
+// earlier frames too, and a lost answer does no harm.
 type pacer struct {
-	answers         bool // some terminals never do, and get whatever they will take
+	answers         bool // a terminal that never answers gets frames as fast as it takes them
 	asked, answered int
 	askedAt         time.Duration
 	openAt          time.Duration // when another frame could last be sent

@@ -13,7 +13,7 @@ const controlGap = 300 * time.Millisecond
 
 const normalSpeed = 100
 
-// speeds are those that a server plays at, in percent.
+// speeds lists how fast a server can play, in percent.
 var speeds = []int{50, normalSpeed, 200, 400, 800}
 
 // A playback is where a viewer wants a replay to be. Keys change it at once, and the server is told when it may be.
@@ -32,7 +32,7 @@ type playback struct {
 
 func newPlayback() playback { return playback{speed: normalSpeed, toldSpeed: normalSpeed} }
 
-// reconnected asks a new connection, which starts at the beginning, for all that the last one had.
+// reconnected asks a new connection, which starts at the beginning, for the state of the last connection.
 func (p *playback) reconnected() {
 	p.toldSpeed, p.toldPaused, p.seekDue, p.seeking = normalSpeed, false, p.at > 0, false
 }
@@ -68,8 +68,8 @@ func (p *playback) togglePause() {
 	}
 }
 
-// sendNext sends one of the things that the server has yet to hear. A seek goes before a resume, which at the end would
-// start the replay again.
+// sendNext sends one of the things that the server has yet to hear. A seek goes before a resume, since a resume at the
+// end would start the replay again.
 func (p *playback) sendNext(now time.Duration, control func(protocol.Action, string)) {
 	switch {
 	case now < p.nextAt:

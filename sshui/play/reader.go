@@ -15,8 +15,9 @@ func NewReader(input io.Reader, term string) *uv.TerminalReader {
 	return reader
 }
 
-// An escapeReader spells the Escape key out. The decoder would hold it, and all behind it, until the input paused,
-// which it does not while a mouse moves. Terminals write each sequence whole, so an ESC that begins none is the key.
+// An escapeReader spells the Escape key out. The decoder would hold the key, and all input behind it, until the input
+// paused, and a moving mouse leaves no pause. Terminals write each sequence whole, so an ESC that begins no sequence is
+// the key.
 type escapeReader struct {
 	input   io.Reader
 	read    [4096]byte

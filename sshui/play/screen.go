@@ -23,7 +23,7 @@ type Terminal interface {
 // Colors is the value of a --colors flag.
 type Colors string
 
-// Depth returns the depth that c names or, for "auto", the one that was detected.
+// Depth returns the depth that c names or, for "auto", the depth that was detected.
 func (c Colors) Depth(detected colorprofile.Profile) canvas.Depth {
 	switch auto := c == "auto" || c == ""; {
 	case c == "true", auto && detected == colorprofile.TrueColor:
@@ -36,7 +36,7 @@ func (c Colors) Depth(detected colorprofile.Profile) canvas.Depth {
 	return canvas.Mono
 }
 
-// The reports of focus, mouse and key releases. A terminal ignores those that it does not know.
+// The reports of focus, mouse and key releases. A terminal ignores the modes that it does not know.
 var (
 	reportsOn = ansi.SetModeFocusEvent + ansi.SetModeMouseAnyEvent + ansi.SetModeMouseExtSgr +
 		ansi.PushKittyKeyboard(ansi.KittyAllFlags) + ansi.RequestKittyKeyboard
@@ -48,14 +48,14 @@ var (
 const lastAnswerWait = 500 * time.Millisecond
 
 // A screen sends frames to a terminal, one at a time and on a goroutine of its own, so that the game goes on while a
-// write is stuck. No frame waits in it: one is drawn only when it can be sent.
+// write is stuck. There is no queue: a frame is drawn only when it can be sent.
 type screen struct {
 	terminal  Terminal
 	painter   canvas.Painter
 	pacer     pacer
 	clipboard string // a request to copy, which goes with the next frame
 
-	spare  chan []byte // holds the one buffer, while it is not being written
+	spare  chan []byte // holds the only buffer, while it is not being written
 	full   chan []byte
 	failed chan error
 	writer sync.WaitGroup

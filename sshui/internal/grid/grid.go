@@ -1,5 +1,5 @@
-// Package grid remembers the cells that a terminal shows, and sends only those that change. The console and the game
-// both paint through it.
+// Package grid remembers the cells that a terminal shows, and sends only the cells that change. The console and the
+// game both paint through it.
 package grid
 
 import (
@@ -40,16 +40,16 @@ const (
 var (
 	// Blank is an erased cell.
 	Blank = Cell{Rune: ' '}
-	// Covered is each cell of a cluster but its first.
+	// Covered is each cell of a cluster but the first.
 	Covered = Cell{Rune: coveredRune}
 )
 
 // Pixels returns a cell of two pixels, one above the other.
 func Pixels(top, bottom Color) Cell { return Cell{Rune: pixelsRune, Style: Style{Bg: top, Fg: bottom}} }
 
-// Cluster returns the first cell of text that is wide or joined. Terminals disagree about its width: one gives a family
-// emoji two cells and the next six. So it is sent whole, for the terminal to lay out, and may change style on the way.
-// No terminal may give it more than reach cells.
+// Cluster returns the first cell of text that is wide or joined. Terminals disagree about its width: a family emoji may
+// take two cells or six. So the text is sent whole, for the terminal to lay out, and may change style on the way. No
+// terminal may give the text more than reach cells.
 func Cluster(text string, reach int, style Style) Cell {
 	return Cell{clusterRune, style, unique.Make(cluster{text, reach})}
 }
@@ -70,7 +70,7 @@ type Painter struct {
 	runs []run // the pixels that End has to paint
 	pen  Style // in force
 
-	x, y int // of the cursor; y is -1 if that is not known
+	x, y int // of the cursor; y is -1 if its place is not known
 	// drifted says that x may be wrong, after a character that some terminals draw wide.
 	drifted bool
 }
@@ -128,8 +128,8 @@ func (p *Painter) End() (dst []byte, pen Style) {
 	return dst, p.pen
 }
 
-// eraseClusters makes way for cell. It erases as far as any terminal may draw cell, or has drawn the clusters that are
-// in the way, and leaves the cursor at x.
+// eraseClusters clears a place for cell. It erases as far as any terminal may draw cell, or has drawn the clusters
+// that are in the way, and leaves the cursor at x.
 func (p *Painter) eraseClusters(x, y int, cell *Cell) {
 	erased := Blank
 	if cell.Bg != Default {
@@ -152,8 +152,8 @@ func (p *Painter) putCluster(cell *Cell) {
 	}
 }
 
-// putText writes the character at x. It also writes a few unchanged ones before it, which is shorter than moving past
-// them and keeps the words of a line together.
+// putText writes the character at x. It also writes a few unchanged characters before x, which is shorter than moving
+// past them and keeps the words of a line together.
 func (p *Painter) putText(x, y int) {
 	const shortGap = 4
 	row := p.shown[y]

@@ -36,7 +36,8 @@ func (r *run) take(top, bottom Color) bool {
 }
 
 func (p *Painter) addToRuns(x, y int, top, bottom Color) {
-	// Many fonts' blocks stop short of the cell's top, which only the upper half shows, so the lower is the first choice.
+	// Many fonts' blocks stop short of the cell's top. The gap shows only with the upper half block, so the lower
+	// half block is preferred.
 	next := run{fg: Any, bg: top, y: y, from: x, to: x + 1}
 	if n := len(p.runs); n > 0 && p.runs[n-1].y == y {
 		last := &p.runs[n-1]

@@ -15,7 +15,7 @@ const (
 	basic
 	indexed
 	rgb
-	// Any is the foreground of a cell that shows none, and a colour in force that is not known.
+	// Any is the foreground of a cell that shows only its background, and a colour in force that is not known.
 	Any
 
 	kindBits Color = 0xff << 24
@@ -44,7 +44,7 @@ type Style struct {
 	Attrs  Attrs
 }
 
-// The SGR parameters of colours are a layer plus a number: up to 7, one of these, or bright and up to 7.
+// The SGR parameters of colours are a layer plus a number: 0 to 7, extended, own, or bright plus 0 to 7.
 const (
 	foreground, background = 30, 40
 	extended, own, bright  = 8, 9, 60
@@ -55,7 +55,7 @@ func (s Style) covers(want Style) bool {
 	return s.Bg == want.Bg && s.Attrs == want.Attrs && (s.Fg == want.Fg || want.Fg == Any)
 }
 
-// Change appends the sequence that takes a terminal from s to want, if it needs one, and updates s.
+// Change appends the sequence that takes a terminal from s to want, if the two differ, and updates s.
 //
 // With attributes the whole style is sent: a writer that strips colours leaves a reset in place of a bare colour.
 func (s *Style) Change(dst []byte, want Style) []byte {
@@ -109,7 +109,7 @@ func appendNumber(dst []byte, n int) []byte {
 // attrsOff is what the parameters from 22 to 29 turn off.
 var attrsOff = [...]Attrs{22: 1<<1 | 1<<2, 23: 1 << 3, 24: 1 << 4, 25: 1<<5 | 1<<6, 27: Inverse, 28: 1 << 8, 29: 1 << 9}
 
-// Apply changes s as the parameters of an SGR sequence do, such as "1;38;5;166". It skips those that it does not know.
+// Apply changes s as the parameters of an SGR sequence do, such as "1;38;5;166". It skips unknown parameters.
 func (s *Style) Apply(parameters string) {
 	more := true
 	next := func() int {

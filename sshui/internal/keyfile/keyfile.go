@@ -30,7 +30,7 @@ const (
 // A File is safe for concurrent use. While it is missing it has no keys. While it cannot be read, or a read hangs, it
 // has the keys last read.
 //
-// Hold and Unused read it again, since neither its size nor its time need change when a key is replaced.
+// Hold and Unused read the file again, since neither its size nor its time need change when a key is replaced.
 type File struct {
 	path string
 	log  *slog.Logger
@@ -49,7 +49,7 @@ type File struct {
 type hold struct {
 	fingerprint string
 	removed     func()
-	missing     bool // at the last sweep
+	missing     bool // at the last check
 }
 
 // Open reads the file at path, and logs its bad lines now and whenever it changes. Unless it is required, it need not
@@ -75,10 +75,10 @@ func (f *File) Has(fingerprint string) bool {
 // Empty reports whether the file had no key when it was last read. It never waits.
 func (f *File) Empty() bool { return len(*f.keys.Load()) == 0 }
 
-// NoTouch reports whether the keys last read have this one marked no-touch-required. It never waits.
+// NoTouch reports whether the keys last read have this key marked no-touch-required. It never waits.
 func (f *File) NoTouch(fingerprint string) bool { return (*f.keys.Load())[fingerprint].noTouch }
 
-// Comments returns those of the keys last read, by fingerprint. It never waits.
+// Comments returns the comments of the keys last read, by fingerprint. It never waits.
 func (f *File) Comments() map[string]string {
 	comments := map[string]string{}
 	for fingerprint, o := range *f.keys.Load() {
@@ -87,7 +87,7 @@ func (f *File) Comments() map[string]string {
 	return comments
 }
 
-// Comment returns that of one key, which is empty if it has none or is not listed. It never waits.
+// Comment returns a key's comment, or "" if the key has no comment or is not listed. It never waits.
 func (f *File) Comment(fingerprint string) string { return (*f.keys.Load())[fingerprint].comment }
 
 // Unused reports whether the file has not had a key that counts since it was opened.
@@ -125,14 +125,14 @@ func (f *File) Watch(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks:
-			f.sweep()
+			f.endMissingHolds()
 		}
 	}
 }
 
-// sweep ends the holds on keys that are missing for the second time running. Once is not enough: an editor that saves
-// leaves the file empty or away for a moment.
-func (f *File) sweep() {
+// endMissingHolds ends the holds on keys that are missing for the second time running. Once is not enough: an
+// editor that saves leaves the file empty or missing for a moment.
+func (f *File) endMissingHolds() {
 	f.refresh()
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -146,7 +146,7 @@ func (f *File) sweep() {
 	}
 }
 
-// Add appends a key, making the file if there is none. What the file has already stays as it is.
+// Add appends a key, and makes the file if it is missing. What the file has already stays as it is.
 func (f *File) Add(key ssh.PublicKey) error {
 	line := strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key)))
 	if _, _, err := parseKey(line); err != nil {

@@ -107,7 +107,7 @@ func TestAHoldOutlastsASaveButNotARemoval(t *testing.T) {
 		removed int
 	}{{"", 0}, {line, 0}, {"", 0}, {"# " + line, 1}, {"", 1}} {
 		must(t, os.WriteFile(f.path, []byte(step.content), 0o600))
-		if f.sweep(); removed != step.removed {
+		if f.endMissingHolds(); removed != step.removed {
 			t.Errorf("step %d: removed %d times", i, removed)
 		}
 	}
@@ -122,8 +122,8 @@ func TestAFailureToReadKeepsTheKeysAndWarnsOnce(t *testing.T) {
 		f, log := open(t, line)
 		f.Hold(t.Context(), fingerprint, func() { t.Errorf("%s: the key was taken out", want) })
 		spoil(f)
-		f.sweep()
-		f.sweep()
+		f.endMissingHolds()
+		f.endMissingHolds()
 		if !f.Hold(t.Context(), fingerprint, nil) || strings.Count(log.String(), want) != 1 {
 			t.Errorf("the log says %s", log)
 		}
@@ -150,7 +150,7 @@ func TestAReadThatHangsIsWaitedForOnce(t *testing.T) {
 			return nil, nil
 		}
 		start := time.Now()
-		go f.sweep()
+		go f.endMissingHolds()
 		synctest.Wait()
 		if !f.Has(fingerprint) || time.Since(start) != 0 {
 			t.Error("Has does not answer at once")

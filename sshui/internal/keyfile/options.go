@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// options are what a key's line says, of what this server has a use for.
+// options are the options of a key's line that this server uses.
 type options struct {
 	comment string
 	noTouch bool // a FIDO key's signature need not show that somebody touched it
@@ -13,7 +13,7 @@ type options struct {
 
 // parseOptions refuses an option of sshd(8) that limits what this server offers, since it would not be enforced.
 func parseOptions(given []string) (o options, err error) {
-	var noTerminal string // the option that forbids one
+	var noTerminal string // the option that forbids a terminal
 	for _, option := range given {
 		name, _, _ := strings.Cut(strings.ToLower(option), "=")
 		switch name {

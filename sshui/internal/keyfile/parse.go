@@ -42,7 +42,7 @@ func parse(content []byte) (keys keySet, problems []error) {
 	// Windows PowerShell redirects into UTF-16. These decoders replace what they cannot read, and so never fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
 	keys = keySet{}
-	inPrivateKey := false // whose many lines are one problem
+	inPrivateKey := false // a private key's many lines count as one problem
 	for i, line := range strings.Split(fromPuTTY(lineEnds.Replace(string(text))), "\n") {
 		// Files that were joined together have byte-order marks further down too.
 		line = strings.TrimSpace(strings.ReplaceAll(line, "\ufeff", ""))
@@ -63,7 +63,7 @@ func parse(content []byte) (keys keySet, problems []error) {
 	return keys, problems
 }
 
-// addLine adds the keys of a line, and returns its first problem. A line has several keys when one was appended to a
+// addLine adds the keys of a line, and returns its first problem. A line has several keys when a key was appended to a
 // file without a last line end. The options of such a key cannot be told from the comment before it.
 func (keys keySet) addLine(line string) (problem error) {
 	starts := keyStart.FindAllStringIndex(line, -1)

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// readWait is the longest that anybody waits for one read. A sound disk needs a thousandth of it.
+	// readWait is the longest that anybody waits for one read. A healthy disk is a thousand times faster.
 	readWait = time.Second
 	// maxProblems keeps a file of the wrong kind from filling the log.
 	maxProblems = 20
@@ -18,7 +18,7 @@ const (
 
 var errSlow = fmt.Errorf("the disk has not answered for %v", readWait)
 
-// refresh returns when the keys are those of a read that began after the call, or a read is overdue. There is one read
+// refresh returns when the keys come from a read that began after the call, or a read is overdue. There is one read
 // at a time, so a disk that hangs holds one goroutine, and once the read is overdue nobody waits for it.
 func (f *File) refresh() {
 	for range 2 { // the read under way may have begun before a change
@@ -30,7 +30,7 @@ func (f *File) refresh() {
 	}
 }
 
-// startRead starts a read, unless one is under way.
+// startRead starts a read, unless a read is under way.
 func (f *File) startRead() (reading context.Context, isNew bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -61,7 +61,7 @@ func (f *File) startRead() (reading context.Context, isNew bool) {
 	return reading, true
 }
 
-// fail warns, once for each cause in a row.
+// fail logs a warning, unless the last read failed for the same cause.
 func (f *File) fail(err error) {
 	if err.Error() != f.failure {
 		f.failure = err.Error()

@@ -10,10 +10,10 @@ import (
 
 // Text returns s as one line that cannot control a terminal: escape codes, line breaks, direction marks, other
 // invisible characters and broken UTF-8 each become a question mark. The two joiners, which some scripts spell with,
-// stay. So does the left-to-right mark, and text in a right-to-left script gets one at its end.
+// stay. So does the left-to-right mark, which is also added to the end of text in a right-to-left script.
 func Text(s string) string { return names.Isolate(Part(s)) }
 
-// Part is Text without that mark, for what is not yet whole, such as a key that is typed.
+// Part is Text without the added mark, for what is not yet whole, such as a key that is typed.
 func Part(s string) string {
 	return strings.Map(func(r rune) rune {
 		if r == unicode.ReplacementChar || !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) && r != '\u200e' {

@@ -14,10 +14,12 @@ import (
 )
 
 // An operator always gets in, but is known only after the handshake. So a connection that is over a limit may still try
-// an operator's key. This many may at once, and a further one displaces the oldest from the address that has the most.
+// an operator's key. At most maxOverLimit connections may try at once. A further connection displaces the oldest
+// connection of the address that has the most.
 const maxOverLimit = 32
 
-// connections are all that a server has. Each is in one of the three groups, unless it is making way.
+// connections holds all of a server's connections. Each is counted, over the limit or an operator's, unless makeWay is
+// closing it.
 type connections struct {
 	all       map[*conn]struct{}
 	counted   address.Set[*conn] // against the limits
@@ -140,7 +142,7 @@ func (s *Server) applyTouchRule(ctx ssh.Context, key gossh.PublicKey) bool {
 	return marked || !listed || !waived
 }
 
-// acceptsKeyless asks no questions, which lets in those who have no key.
+// acceptsKeyless asks no questions, which lets in clients that have no key.
 func acceptsKeyless(ctx ssh.Context, _ gossh.KeyboardInteractiveChallenge) bool {
 	return connOf(ctx).overLimit == nil
 }

@@ -13,7 +13,7 @@ import (
 // that it handles unsafely: it stores any amount of environment, and it writes a new window size with no lock while
 // the handler reads it, then blocks until somebody takes that size.
 //
-// It poses as the connection's context, which is how serveSession finds it again.
+// The library is given the channel as the connection's context, so that serveSession can get it back.
 type channel struct {
 	ssh.Context
 	conn *conn
@@ -56,7 +56,7 @@ func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer g
 	ch.handler.Wait()
 }
 
-// begin reports whether the channel is still open. If so, it keeps its place within the limits until end.
+// begin reports whether the channel is still open. If so, the channel counts against the limits until end is called.
 func (ch *channel) begin() bool {
 	ch.mu.Lock()
 	defer ch.mu.Unlock()

@@ -59,7 +59,7 @@ func newConn(s *Server, raw net.Conn) *conn {
 	return c
 }
 
-// cut fails every read and write on the connection and its channels, those that are blocked too.
+// cut fails every read and write on the connection and its channels, even if the call is already blocked.
 func (c *conn) cut() {
 	c.kill()
 	_ = c.Conn.Close()
@@ -84,7 +84,7 @@ func (c *conn) withStallLimit(send func() error) error {
 	return send()
 }
 
-// watch sends keepalives, and cuts the connection when they go unanswered or nothing runs on it for too long.
+// watch sends keepalives, and cuts the connection when a keepalive goes unanswered or nothing runs for too long.
 func (c *conn) watch(ctx ssh.Context) {
 	limits := c.server.cfg.Limits
 	ticker := time.NewTicker(limits.Keepalive)
@@ -103,7 +103,7 @@ func (c *conn) watch(ctx ssh.Context) {
 	c.cut()
 }
 
-// keepAlive asks a client that has signed in for a sign of life, and waits for it.
+// keepAlive asks a client that has signed in for an answer, and waits for the answer.
 func (c *conn) keepAlive(ctx ssh.Context) {
 	if client, signedIn := ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn); signedIn {
 		// Any answer will do, and an error means that the connection is closing anyway.
@@ -114,7 +114,7 @@ func (c *conn) keepAlive(ctx ssh.Context) {
 	}
 }
 
-// Telling a client why it is refused holds its socket for a moment. Beyond this many at once, it is just closed.
+// Telling a client why it is refused holds its socket for a moment. Beyond maxRefusing, a socket is just closed.
 const maxRefusing, refusalTime = 16, time.Second
 
 // refuse sends a disconnect message (RFC 4253, sections 6 and 11.1) in place of a key exchange, which costs no

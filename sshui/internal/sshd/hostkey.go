@@ -18,7 +18,7 @@ import (
 // maxHostKeyBytes is five times the largest RSA key.
 const maxHostKeyBytes = 64 << 10
 
-// hostKey returns the key in file, as PEM, and makes one first if there is none.
+// hostKey returns the key in file, as PEM, and first makes a key if the file is missing.
 func hostKey(file string) ([]byte, error) {
 	key, err := userfile.Read(file, maxHostKeyBytes)
 	if !errors.Is(err, fs.ErrNotExist) {
@@ -31,7 +31,7 @@ func hostKey(file string) ([]byte, error) {
 }
 
 // makeHostKey puts a new key in file, whole or not at all. Nodes that share a data directory may start together, and
-// the lock keeps one from replacing another's key.
+// the lock keeps a node from replacing the key of another.
 func makeHostKey(file string) error {
 	lock := flock.New(file + ".lock")
 	if err := lock.Lock(); err != nil {

@@ -13,7 +13,7 @@ import (
 	"sallyport/sshui/play"
 )
 
-// readInput is the one reader of a channel's input, for as long as that lasts. It never waits for a program.
+// readInput is the only reader of a channel's input, until the input ends. It never waits for a program.
 func (t *Terminal) readInput(input io.Reader) {
 	metered := &meteredReader{r: input, turn: make(chan struct{}), done: t.ch.life.Done()}
 	decoded := make(chan uv.Event)
@@ -31,7 +31,7 @@ func (t *Terminal) readInput(input io.Reader) {
 		}
 	}()
 
-	// A mouse that is swept about has a budget of its own, so that it cannot cost a key its release.
+	// Mouse motion has a budget of its own, so that a moving mouse cannot get a key's release dropped.
 	keys, motion := rate.NewLimiter(eventsPerSecond, maxQueuedEvents), rate.NewLimiter(eventsPerSecond, maxQueuedEvents/2)
 	for {
 		select {
@@ -42,7 +42,7 @@ func (t *Terminal) readInput(input io.Reader) {
 			}
 			metered.undecoded.Store(0)
 			switch event.(type) {
-			case uv.KeyEvent, uv.MouseEvent, uv.PasteEvent: // the terminal sends the others by itself
+			case uv.KeyEvent, uv.MouseEvent, uv.PasteEvent: // the terminal sends other events by itself
 				t.lastInput.setNow()
 				t.ch.conn.lastActive.setNow()
 			}

@@ -48,7 +48,7 @@ const (
 	// The burst holds the largest packet that SSH libraries send.
 	readBytesPerSecond, readBurstBytes = 64 << 10, 256 << 10
 
-	// The decoder keeps a paste or an escape sequence in memory until it ends; past this the session ends instead.
+	// The decoder keeps a paste or an escape sequence in memory until it ends; past this size the session ends instead.
 	maxPasteBytes = 32 << 10
 	// Each event costs an Update and a View. Held keys and a moving mouse stay below this rate; the excess is dropped.
 	eventsPerSecond, maxQueuedEvents = 240, 256

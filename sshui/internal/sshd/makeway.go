@@ -11,8 +11,8 @@ import (
 
 var errMadeWay = errors.New("the server is full, and your address had the most of it, so a newcomer got this place")
 
-// makeWay frees a place for a newcomer whose address has none, so that a few addresses cannot keep everybody out. It
-// closes the connection that has been idle longest at the address that has the most, and reports whether there was one.
+// makeWay frees a place for a newcomer whose address has no place, so that a few addresses cannot keep everybody out.
+// It closes the longest idle connection of the address that has the most places, and reports whether it closed any.
 // An address keeps its last connection. held says how many of the places in question a connection has.
 func (s *Server) makeWay(newcomer netip.Addr, held func(*conn) int) bool {
 	places := map[netip.Prefix]int{}

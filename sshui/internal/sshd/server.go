@@ -72,7 +72,7 @@ type Server struct {
 	open     sync.WaitGroup // channels; added to under mu, and only while serving
 }
 
-// New returns a server, making its host key if there is none yet.
+// New returns a server, and makes its host key if the key is missing.
 func New(cfg Config) (*Server, error) {
 	s := &Server{
 		cfg:        cfg,
@@ -107,7 +107,7 @@ func New(cfg Config) (*Server, error) {
 	return s, nil
 }
 
-// Secret returns bytes that only those with the host key can know, and that last as long as the key.
+// Secret returns bytes that only holders of the host key can know, and that last as long as the key.
 func (s *Server) Secret() []byte { return s.secret }
 
 // Serve accepts connections on l, and closes it in the end. It returns nil after Shutdown.
@@ -178,14 +178,14 @@ func (s *Server) serveSession(inner ssh.Session) {
 	status = s.cfg.Handle(session)
 }
 
-// Sessions returns how many are open.
+// Sessions returns how many sessions are open.
 func (s *Server) Sessions() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.channels
 }
 
-// Use returns how near the server is to three limits: on connections, on those from one address, and on sessions.
+// Use returns how near the server is to three limits: on connections, on connections from one address, and on sessions.
 func (s *Server) Use() (used, most [3]int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -15,10 +15,10 @@ import (
 
 // A Session is one shell or command of one client.
 type Session struct {
-	// Key is the one that the client proved to hold, or nil. Its Fingerprint reads "SHA256:...".
+	// Key is the key that the client proved to hold, or nil. Its Fingerprint reads "SHA256:...".
 	Key         gossh.PublicKey
 	Fingerprint string
-	// CertificateFingerprint is that of the certificate in which the key came, if it did.
+	// CertificateFingerprint is empty unless the key came in a certificate.
 	CertificateFingerprint string
 	// ConnID is random, and shared by the sessions of one connection.
 	ConnID  string
@@ -31,7 +31,7 @@ type Session struct {
 	Token string
 	// A write that stalls closes the connection, and so fails.
 	Stdout, Stderr io.Writer
-	// Terminal is nil if the client has none, or one that cannot move its cursor.
+	// Terminal is nil if the client has no terminal, or its terminal cannot move the cursor.
 	Terminal *Terminal
 	// Typed says that the client has a terminal of any kind, so that newlines are translated on their way to it.
 	Typed bool
@@ -84,7 +84,7 @@ func newSession(inner ssh.Session, ch *channel) *Session {
 	return s
 }
 
-// bareKey returns the key in a certificate, which stays the same when that is renewed.
+// bareKey returns the key in a certificate. The key stays the same when the certificate is renewed.
 func bareKey(key gossh.PublicKey) gossh.PublicKey {
 	if certificate, ok := key.(*gossh.Certificate); ok {
 		return certificate.Key
@@ -99,20 +99,20 @@ func NewLocalSession(ctx context.Context, command string, stdout, stderr io.Writ
 	return s
 }
 
-// Context ends when the session should. Its cause is ErrGone, ErrStopping, or another that is fit to show.
+// Context ends when the session should. Its cause is ErrGone, ErrStopping, or another error fit to show.
 func (s *Session) Context() context.Context { return s.ctx }
 
 // End ends the session's context, for a reason that is fit to show to the client. Any goroutine may call it.
 func (s *Session) End(why error) { s.end(why) }
 
-// Interrupted signals that Ctrl+C was typed on a terminal, even a dumb one. Without a terminal it never does.
+// Interrupted signals that Ctrl+C was typed on a terminal, even a dumb terminal. Other clients never signal.
 func (s *Session) Interrupted() <-chan struct{} { return s.interrupts }
 
 // Echo returns once a keepalive has been to the client and back, or the connection has ended.
 func (s *Session) Echo() { s.ch.conn.keepAlive(s.ch) }
 
-// Fail tells the client of an error, as one harmless line on its stderr. After a screen it goes to stdout: clients
-// keep no order between the two, so on stderr it could land on the screen just before that is put away.
+// Fail tells the client of an error, as one harmless line on its stderr. After a screen the line goes to stdout.
+// Clients keep no order between the two streams, so on stderr the line could land on the screen and vanish with it.
 func (s *Session) Fail(err error) {
 	to := s.Stderr
 	if s.Terminal != nil && s.Terminal.drawnOn {

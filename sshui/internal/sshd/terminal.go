@@ -16,8 +16,8 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 )
 
-// A Terminal is a client's window and keyboard. Programs take turns on it: either Run has it, or code that draws
-// through Direct.
+// A Terminal is a client's window and keyboard. One program uses it at a time, either through Run or through
+// Direct.
 type Terminal struct {
 	// Profile is the colours that this terminal shows, whatever the server's own environment says.
 	Profile colorprofile.Profile
@@ -92,7 +92,7 @@ type Direct struct {
 	*Terminal
 }
 
-// Direct lends the terminal to such code, which must restore it.
+// Direct hands the terminal to code that draws by itself, which must restore the terminal.
 func (t *Terminal) Direct() Direct {
 	t.drawnOn = true
 	return Direct{t.out, t}
@@ -112,8 +112,8 @@ func (t *Terminal) Run(model tea.Model, options ...tea.ProgramOption) error {
 	size := t.Size()
 	program := tea.NewProgram(model, append([]tea.ProgramOption{
 		tea.WithContext(t.ch.life),
-		// A program's own reader outlives it, and then leaks or swallows a key. So it gets an input that has ended.
-		// (With none at all, it would also stop asking the terminal for anything.)
+		// Bubble Tea's own reader outlives its program, and then leaks or swallows a key. So the program gets an input
+		// that has ended. With no input at all, the program would also stop asking the terminal for anything.
 		tea.WithInput(strings.NewReader("")),
 		tea.WithOutput(t.out),
 		tea.WithEnvironment(t.env),
@@ -141,7 +141,7 @@ func (t *Terminal) Run(model tea.Model, options ...tea.ProgramOption) error {
 	return err
 }
 
-// enforceSize replaces the size in every message, since a client can also claim one by typing an escape sequence.
+// enforceSize replaces the size in every message, since a client can also claim a size by typing an escape sequence.
 func (t *Terminal) enforceSize(_ tea.Model, msg tea.Msg) tea.Msg {
 	if _, ok := msg.(tea.WindowSizeMsg); ok {
 		return tea.WindowSizeMsg(t.Size())

@@ -20,7 +20,7 @@ func (d Depth) color(c *Color) grid.Color {
 	}
 }
 
-// style returns that of a cell with a character.
+// style returns the style of a cell with a character.
 func (d Depth) style(cell *Cell) grid.Style {
 	switch {
 	case d != Mono:
@@ -34,7 +34,7 @@ func (d Depth) style(cell *Cell) grid.Style {
 
 var shades = [MaxInk + 1]rune{' ', '░', '▒', '▓', '█'}
 
-// shade shows two pixels without colours. It keeps a sharp edge between them, and otherwise takes the stronger one.
+// shade shows two pixels without colours. It keeps a sharp edge between them, and otherwise takes the stronger pixel.
 func shade(cell *Cell) rune {
 	const sharp = 3
 	top, bottom := min(cell.Top.Ink, MaxInk), min(cell.Bottom.Ink, MaxInk)

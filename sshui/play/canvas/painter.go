@@ -8,10 +8,10 @@ import (
 	"sallyport/sshui/internal/grid"
 )
 
-// A Painter turns a terminal's picture into the next with few bytes. The zero Painter is ready.
+// A Painter takes a terminal from one picture to the next with few bytes. The zero Painter is ready.
 //
-// Between frames others may move the cursor and change the colours in force, which a frame leaves as it last needed
-// them. Whoever writes over cells calls Forget.
+// A frame does not restore the cursor or the colours in force, and others may change both between frames. Whoever
+// writes over cells calls Forget.
 type Painter struct {
 	grid          grid.Painter
 	width, height int // of the last frame
@@ -21,7 +21,7 @@ type Painter struct {
 	runes [2 * utf8.UTFMax]byte
 }
 
-// Forget makes the next frame a whole one, as it must be after the terminal was resized or cleared.
+// Forget has the next frame sent whole, as it must be after the terminal was resized or cleared.
 func (p *Painter) Forget() { p.grid.Reset(p.height, grid.Cell{}) }
 
 // Append appends what makes the terminal show c, which is nothing if it already does.

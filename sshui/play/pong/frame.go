@@ -42,7 +42,7 @@ func (f *frame) lookOf(side int) sideLook {
 	if f.picture.Guarded(side) {
 		look.zones[backRim], look.zones[frontRim] = backdrop, dimSeats[post.Seat]
 		look.paddle = canvas.Seats[post.Seat]
-		// However small the court, a paddle covers a pixel, even a slanted one.
+		// However small the court, a paddle covers a pixel, even on a slanted side.
 		pixel := pong.SideEnd / (float64(f.picture.Court[side].Half) * f.layout.scale())
 		half := max(f.setup.Tuning.PaddleHalf, int64(pixel/math.Sqrt2))
 		look.from, look.to = post.Paddle-half, post.Paddle+half
@@ -83,9 +83,9 @@ func (f *frame) drawBumpers() {
 	}
 }
 
-// disc draws the same pixels wherever it is, at least one, so that what moves does not shimmer.
+// disc has the same shape wherever it is, so that what moves does not shimmer. It covers at least a pixel.
 func (f *frame) disc(at pong.Vec, radius int64, color canvas.Color) {
-	const trim = 0.1 // or one of three pixels would be square
+	const trim = 0.1 // or a disc that is three pixels wide would be square
 	size := max(math.Round(2*float64(radius)*f.layout.scale()), 1)
 	corner := f.layout.toCanvas(at) - complex(size/2, size/2)
 	left, top := int(math.Round(real(corner))), int(math.Round(imag(corner)))
@@ -146,7 +146,7 @@ var numerals = map[int][5]string{
 	3: {"###", "  #", " ##", "  #", "###"},
 }
 
-// drawCountdown puts a large numeral above the ball, where there is room. The caption has it too.
+// drawCountdown puts a large numeral above the ball, where there is room. The caption has the number too.
 func (f *frame) drawCountdown() {
 	const dotUnits = 700
 	if !f.layout.roomy() {

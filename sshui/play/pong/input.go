@@ -11,12 +11,12 @@ import (
 const (
 	// A held key moves the paddle slowly at first, so that a tap can aim, and faster each tick, as in a browser.
 	slowMove, fastMove, moveGain = 40, 220, 18
-	// slideMove crosses the side in a second, so whoever stops it a tenth of a second late still has the ball.
+	// slideMove crosses the side in a second, so a paddle that is stopped 0.1 s late still meets the ball.
 	slideMove = 110
-	// A step is just under half a paddle. Longer ones miss more balls than their speed saves.
+	// A step is just under half a paddle. Longer steps miss more balls than their speed saves.
 	stepsToEnd = 4
-	// Presses closer together than any finger taps are a held key's repeats. Each keeps the paddle going for
-	// repeatLead, which lasts until the next and is little to overshoot by.
+	// Presses closer together than any finger taps are a held key's repeats. Each repeat moves the paddle for
+	// repeatLead, which lasts until the next repeat and overshoots little.
 	repeatGap, repeatLead = 70 * time.Millisecond, 2 * fastMove
 )
 
@@ -29,7 +29,7 @@ var (
 	slideKeys = map[string]int64{"q": -1, "e": 1}
 )
 
-// An input turns keys and the mouse into the paddle's moves. Whichever was used last has it.
+// An input turns keys and the mouse into the paddle's moves. The device that was used last steers.
 //
 // Where the terminal does not tell of releases, a tap and the start of a hold look alike for half a second. So a press
 // is a step of a fixed length, which takes no timing, and other keys slide until they are stopped.
@@ -37,11 +37,11 @@ type input struct {
 	releases bool
 
 	held    [len(moveKeys)]bool
-	tapped  int64 // the way of a press that no tick has seen yet, since it may be over before one does
+	tapped  int64 // the way of a press that no tick has seen yet, since a press may be shorter than a tick
 	keyMove int64
 
 	goal, pace int64 // where the paddle has been sent, and how fast; nowhere if pace is 0
-	stepWay    int64 // if it was by steps
+	stepWay    int64 // the way of the steps, if steps sent the paddle
 	steppedAt  time.Duration
 }
 

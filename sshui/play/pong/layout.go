@@ -13,9 +13,9 @@ const classic = 2
 const (
 	// In the court's units, as in a browser.
 	thickness, glowDepth, serveRing = 380, 1100, 850
-	// On either hand labels get labelColumns, or one column in labelShare if that is more.
+	// On the left and the right, labels get labelColumns, or one column in labelShare if that is more.
 	labelColumns, labelShare = 6, 10
-	// captionRow is the first that the session leaves.
+	// captionRow is the first row that the session leaves free.
 	captionRow = 1
 	// From roomyRows on, a label has two rows, a paddle two pixels, and the countdown is drawn large.
 	roomyRows = 22
@@ -43,8 +43,8 @@ type layout struct {
 // A spot is what lies under a pixel.
 type spot struct {
 	zone  zone
-	side  uint8 // the nearest
-	along int16 // that side, in paddle units
+	side  uint8 // the nearest side
+	along int16 // the place on the side, in paddle units
 }
 
 type zone uint8
@@ -123,7 +123,7 @@ func (l *layout) outward(side int) complex128 { return unit(point(l.court[side].
 
 // facing returns outward roughly: -1, 0 or 1 each way.
 func (l *layout) facing(side int) (across, down int) {
-	const slant = 0.35 // less than that of any side that is not level or upright
+	const slant = 0.35 // any side that is not level or upright slants more
 	out := l.outward(side)
 	return int(clamp(int64(real(out)/slant), 1)), int(clamp(int64(imag(out)/slant), 1))
 }
@@ -157,12 +157,12 @@ func (l *layout) spotAt(pixel complex128) spot {
 	return s
 }
 
-// marked reports whether a pixel, from the middle, is on the classic court's net or another's serving ring.
+// marked reports whether a pixel, from the middle, is on the classic court's net or another court's serving ring.
 func (l *layout) marked(pixel complex128) bool {
 	if l.players == classic {
 		return real(pixel) > 0 && real(pixel) < 1 && int(math.Abs(imag(pixel))/l.rim+1)%4 < 2
 	}
-	const smallest = 2 // pixels; any less is a blot
+	const smallest = 2 // pixels; a smaller ring has no hole
 	radius := serveRing * l.scale()
 	return radius >= smallest && math.Abs(cmplx.Abs(pixel)-radius) < 0.5
 }

@@ -13,7 +13,7 @@ import (
 const (
 	// goalCaptionTicks is how long the caption names a goal: as long as it takes to serve again, and a little more.
 	goalCaptionTicks = 2 * protocol.TickRate
-	// labelGap is the least, in pixels, that keeps a label's cells off its side.
+	// labelGap is the least, in pixels, that keeps a label's cells off the side that it names.
 	labelGap = 1.5
 )
 
@@ -52,7 +52,7 @@ func (f *frame) writeLabel(side int, post pong.Post) {
 		lives := f.lives(post, 0)
 		lines = []string{canvas.Shorten(name, room-1-canvas.Width(lives)) + " " + lives}
 	} else if down <= 0 {
-		y-- // the second line is the nearer
+		y-- // the second line is nearer to the court
 	}
 	for i, line := range lines {
 		if across < 0 {
@@ -63,7 +63,7 @@ func (f *frame) writeLabel(side int, post pong.Post) {
 	}
 }
 
-// lives returns a pip for each, or their number where pips do not fit.
+// lives returns a pip for each life, or the number of lives where pips do not fit.
 func (f *frame) lives(post pong.Post, room int) string {
 	left, all := int(post.Lives), int(post.Lives)
 	if f.scene.Scores != nil {

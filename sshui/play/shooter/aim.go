@@ -20,18 +20,18 @@ const (
 	repeatGap = 110 * time.Millisecond
 	// heldTurnSpeed is for each second, whatever the keyboard's rate of repeats.
 	heldTurnSpeed = 150 * degree
-	// rampTicks is how long a key that is known to be held takes to get to that speed, so that a short press is fine.
+	// rampTicks is how long a key that is known to be held takes to reach heldTurnSpeed, so that a short press is fine.
 	rampTicks = protocol.TickRate / 4
 	// ease is the share of a tap's turn that is made in each tick: nine tenths are done in a tenth of a second.
 	ease = 0.33
 )
 
-// The pull makes up for keys that turn in steps. It acts only on a figure in plain sight and already near the
-// crosshair, only sideways, only while the player turns or fires by key, and too slowly to follow one who runs across.
+// The pull is aim assist, for keys that turn in steps. It acts only on a figure in plain sight and already near the
+// crosshair, only sideways, only while the player turns or fires by key, and too slowly to follow a running figure.
 const (
 	pullCone  = 8 * degree            // beyond either edge of the figure
 	pullSpeed = 3.5 * perTick         // in cells at the figure, who runs at 4.5
-	maxPull   = 60 * degree * perTick // or it would wrench the view at arm's length
+	maxPull   = 60 * degree * perTick // or a figure at close range would jerk the view round
 	pullTicks = protocol.TickRate / 2 // for which it lasts after a turn
 	// drag slows a sweep across a figure, as whoever holds the key is a third of a second from letting go.
 	drag = 0.3
@@ -66,7 +66,7 @@ type pointer struct {
 	edgeTicks int
 }
 
-// An aimTarget is the visible figure nearest to the crosshair, if there is one within the pull's cone.
+// An aimTarget is the visible figure nearest to the crosshair, if any is within the pull's cone.
 type aimTarget struct {
 	found    bool
 	off      float64 // the turn that would face it
@@ -153,7 +153,7 @@ func (a *aim) point(x, y, width int) {
 	if !p.taken || width == 0 {
 		return
 	}
-	// A leap is the pointer coming back into the window somewhere else.
+	// A pointer that leaps has come back into the window somewhere else.
 	if dx, dy := float64(x-p.x)/float64(width), float64(y-p.y)/float64(width); math.Hypot(dx, 2*dy) < 1.0/3 {
 		a.yaw += dx * windowTurn
 		a.pitch -= dy * windowTurn / 2 // a cell is twice as tall as wide, and targets do not move up and down
@@ -180,7 +180,7 @@ func (a *aim) step(target aimTarget, firing bool) {
 		turn *= drag
 	}
 	byMouse := a.pointer.taken && a.way == 0
-	// It never pulls back against a turn, unless the player is firing.
+	// The pull never works against a turn, unless the player is firing.
 	if target.found && !byMouse && (firing || a.pulling > 0 && target.off*a.way > 0) {
 		turn += clamp(target.off, min(pullSpeed/target.distance, maxPull))
 	}

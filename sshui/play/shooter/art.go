@@ -139,7 +139,7 @@ var (
 	medkit  = picture{"wwwwwww", "www#www", "ww###ww", "www#www", "wwwwwww"}
 	ammoBox = picture{"#.#.#", "#.#.#", "vvvvv", "v###v"}
 
-	// items has a name for every weapon, and so one for the pistol, which no arena holds.
+	// items names every weapon, and so has the pistol too, which no arena holds.
 	items = map[arenas.Item]item{
 		arenas.SmallMedkit: {"small medkit", 0.3, green, medkit},
 		arenas.LargeMedkit: {"large medkit", 0.48, green, medkit},

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// The focal length is this share of the width, for a view of 78 degrees: wider would leave too few pixels for a
+	// The focal length is this share of the width, for a view of 78 degrees: a wider view would leave too few pixels for a
 	// figure. A low window gets a wider view all the same, or it would show no floor.
 	focalOfWidth  = 0.62
 	focalOfHeight = 1.15

@@ -8,7 +8,7 @@ import (
 	"sallyport/protocol"
 )
 
-// How long things show. The shortest is two frames at 30 a second.
+// How long things show. The shortest time is two frames at 30 a second.
 const (
 	flashTime     = 80 * time.Millisecond
 	sparkTime     = 160 * time.Millisecond
@@ -21,7 +21,7 @@ const (
 	maxWait = 400 * time.Millisecond
 )
 
-// The most that are kept; the oldest makes way.
+// How many of each are kept. The oldest is dropped first.
 const (
 	maxEffects     = 64
 	maxProjectiles = 128
@@ -33,12 +33,12 @@ const (
 type eventLog struct {
 	own, eyes  protocol.Seat
 	now        time.Duration   // of the latest frame
-	view       protocol.Moment // likewise
+	view       protocol.Moment // of the latest frame
 	eventAt    protocol.Moment // of the event that is being recorded
 	matchBegan protocol.Moment
 
 	fired, hurt [protocol.MaxSeats]span
-	deaths      [protocol.MaxSeats]kill // each player's last
+	deaths      [protocol.MaxSeats]kill // each player's last death
 	feed        [feedLines]kill         // newest first
 	projectiles [maxProjectiles]projectile
 	effects     [maxEffects]effect
@@ -47,7 +47,7 @@ type eventLog struct {
 	// These are about the player from whose eyes the picture is drawn.
 	hit      span
 	head     bool
-	wounds   [protocol.MaxSeats]span // by who gave them
+	wounds   [protocol.MaxSeats]span // by the seat of the attacker
 	frag     kill
 	pickedUp span
 	item     arenas.Item
@@ -102,7 +102,7 @@ func (s *eventLog) record(e *shooter.Event, setup *shooter.Setup) {
 	}
 	switch e.Kind {
 	case shooter.EventShot:
-		if e.Seat != s.own { // the player's own were predicted
+		if e.Seat != s.own { // the player's own shots were predicted
 			s.fired[e.Seat] = s.showTime(e.Seat, flashTime)
 			for _, impact := range e.Impacts[:e.Pellets] {
 				s.addImpact(impact, s.showTime(e.Seat, sparkTime))
@@ -151,7 +151,7 @@ func (s *eventLog) recordBurst(e *shooter.Event, setup *shooter.Setup) {
 	s.add(effect{when, e.At, look})
 }
 
-// ownPellet shows where one of the player's pellets looks to end. The hit marker waits for the server's word.
+// ownPellet shows where one of the player's pellets looks to end. The hit marker waits for the server.
 func (s *eventLog) ownPellet(hit shooter.Hit) { s.addImpact(hit.Impact, s.lasting(sparkTime)) }
 
 func (s *eventLog) addImpact(impact shooter.Impact, when span) {
@@ -168,8 +168,8 @@ func (s *eventLog) add(e effect) {
 	s.effectCount++
 }
 
-// locate returns where p is in this frame, if it is in the air. The player's own are drawn as of latest, the newest
-// snapshot's time, so that they leave the gun as soon after the shot as can be.
+// locate returns where p is in this frame, if it is in the air. The player's own projectiles are drawn as of latest,
+// the newest snapshot's time, so that they leave the gun as soon after the shot as can be.
 func (s *eventLog) locate(p *projectile, setup *shooter.Setup, latest protocol.Tick) (at vec, z float64, flying bool) {
 	if !p.flying {
 		return vec{}, 0, false

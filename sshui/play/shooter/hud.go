@@ -99,7 +99,7 @@ func (g *game) drawDeath(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat
 	}
 }
 
-// drawCrosshair leaves the middle clear, as a far figure is no larger than that.
+// drawCrosshair leaves the middle clear, since a far figure is no larger than the gap.
 func (g *game) drawCrosshair(c *canvas.Canvas) {
 	x, y, gap, arm := c.Width/2, c.Height, 2+c.Height/50, 1+c.Height/36
 	marker := white
@@ -118,7 +118,7 @@ func (g *game) drawCrosshair(c *canvas.Canvas) {
 	}
 }
 
-// drawWounds draws a wedge toward each who has just hurt the player, with ahead at the top.
+// drawWounds draws a wedge toward each opponent who has just hurt the player, with ahead at the top.
 func (g *game) drawWounds(c *canvas.Canvas, eyes protocol.Seat) {
 	l, size := &g.camera, max(c.Height/10, 2)
 	for seat := range protocol.Seat(protocol.MaxSeats) {

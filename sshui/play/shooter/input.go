@@ -28,11 +28,11 @@ type input struct {
 	aim             aim
 
 	trigger, button bool // the key and the mouse's button are held
-	pressed         bool // one of them went down since the last command
+	pressed         bool // the key or the button went down since the last command
 	burst           int  // ticks of fire left from a tap
 
 	weapon shooter.WeaponID // asked for by number
-	wheel  int              // or by steps along those that are ready
+	wheel  int              // or by steps along the weapons that are ready
 }
 
 // An axis is two opposite keys.
@@ -106,7 +106,7 @@ func (h *input) mouse(mouse play.Mouse, width int) {
 	case mouse.Button == play.WheelDown && down:
 		h.wheel = 1
 	case mouse.Button == play.Left && down && !h.aim.pointer.taken:
-		// The click that takes the mouse does not shoot. Until then a nudge of it does not spoil a typist's aim.
+		// The click that takes the mouse does not shoot. Until that click, moving the mouse does not turn the view.
 		h.aim.pointer = pointer{taken: true, x: mouse.X, y: mouse.Y}
 	case mouse.Button == play.Left:
 		h.button, h.pressed = down, h.pressed || down

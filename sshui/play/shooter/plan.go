@@ -14,10 +14,10 @@ import (
 // A player's map shows others by the rule that the browser and the bots go by.
 const (
 	heardTime      = time.Second     // for which a shot gives a player away
-	revealAllAfter = 3 * time.Second // with nobody in sight, after which all show, so that no match turns into a search
+	revealAllAfter = 3 * time.Second // with nobody in sight, so that no match turns into a search
 )
 
-// minMapSide is the least that is worth the room, in pixels.
+// minMapSide is the smallest map that is worth drawing, in pixels.
 const minMapSide = 12
 
 var (
@@ -76,7 +76,7 @@ func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		other := toVec(g.figures[seat].Place)
 		x, y := int(other.x)-west, int(other.y)-north
-		if shown[seat] && seat != eyes { // one beyond the edge shows at the edge
+		if shown[seat] && seat != eyes { // a player beyond the edge shows at the edge
 			c.Pixel(min(max(x, 0), width-1), top+min(max(y, 0), height-1), scene.Color(seat))
 		}
 	}

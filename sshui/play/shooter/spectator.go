@@ -15,7 +15,7 @@ var spectatorControls = []play.Control{
 type spectator struct {
 	seat  protocol.Seat
 	above bool
-	// The last seat that was asked for, if any was.
+	// The last seat that was asked for, if hasAsked is set.
 	asked    protocol.Seat
 	hasAsked bool
 }

@@ -118,7 +118,7 @@ func (g *game) place(s sprite) {
 func (g *game) placeFigure(seat protocol.Seat, own canvas.Color) {
 	f, crown := &g.figures[seat], cells(g.Setup().Tuning.Crown)
 	s := sprite{picture: figureSide, own: own, at: toVec(f.Place)}
-	// At 0 it faces the player; turned further than that to its right, it faces the player's left.
+	// At 0 the figure faces the player. Turned to its right, it faces the player's left.
 	turned := shortestTurn(radians(f.Yaw) - g.camera.at.minus(s.at).bearing())
 	switch {
 	case !f.Alive():

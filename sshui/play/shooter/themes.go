@@ -5,13 +5,13 @@ import (
 	"sallyport/sshui/play/canvas"
 )
 
-// A theme is the look of an arena: the browser's, in flat colours. With 16 colours it keeps to grey walls, and with
-// none to the light inks, so that the bright and the solid are left for what moves.
+// A theme is the look of an arena: the browser's, in flat colours. With 16 colours it keeps to grey walls, and
+// without colours to the light inks, so that bright colours and solid inks are left for what moves.
 type theme struct {
 	sky, glow canvas.Color
 	glowRise  float64                                 // how far up the sky the glow goes, for each cell of depth
 	floors    [arenas.Lamp + 1]canvas.Color           // by cell
-	walls     [arenas.Landmark - arenas.Wall + 1]wall // likewise
+	walls     [arenas.Landmark - arenas.Wall + 1]wall // by cell
 }
 
 type wall struct {
@@ -20,7 +20,7 @@ type wall struct {
 	patches []patch
 }
 
-// A patch is a rectangle in the middle of a wall's face. One that is a cell wide is a band along the wall.
+// A patch is a rectangle in the middle of a wall's face. A patch that is a cell wide is a band along the wall.
 type patch struct {
 	width, bottom, top float64
 	paint              paint

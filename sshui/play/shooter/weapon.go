@@ -105,7 +105,7 @@ var inHand = [...]picture{
 
 // drawWeapon draws the weapon in hand. It does not sway, which would redraw it in every frame.
 func drawWeapon(c *canvas.Canvas, weapon shooter.WeaponID, firing bool, glove canvas.Color) {
-	// rowsToAPixel keeps it to about a quarter of the picture's height.
+	// rowsToAPixel keeps the weapon to about a quarter of the picture's height.
 	const rowsToAPixel = 22.0
 	p := inHand[weapon]
 	if p == nil {

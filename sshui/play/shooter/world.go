@@ -10,9 +10,9 @@ import (
 const (
 	// floorDetail is the depth beyond which all floor is plain: its cells would be less than a pixel deep, and flicker.
 	floorDetail = 6
-	// patchDetail is the same for what is painted on a wall.
+	// patchDetail is the depth beyond which all walls are plain.
 	patchDetail = 9
-	// jointDetail is the depth within which a wall fills the picture, and would show nothing of how one stands to it.
+	// jointDetail is the depth within which a wall fills the picture, and without joints would not show its angle.
 	jointDetail = 0.6
 	// hazeStep is how many cells of depth share a shade.
 	hazeStep = 6
@@ -29,7 +29,7 @@ func drawWorld(c *canvas.Canvas, l *camera, arena *arenas.Arena, t *theme) {
 }
 
 // drawColumn paints upward from the player's feet, cell by cell along the ray: the floor, the first wall, and then any
-// taller ones that show over it. It returns the row above which the sky is left.
+// taller walls that show over it. It returns the row above which the sky is left.
 func drawColumn(c *canvas.Canvas, l *camera, arena *arenas.Arena, t *theme, x int) (top int) {
 	const touching = 0.01
 	ray := l.ray(x)
