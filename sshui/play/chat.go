@@ -5,14 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"sallyport/protocol"
+	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/play/canvas"
 )
 
 const (
-	// So many messages are kept, to be read again while typing. Each shows by itself for a while.
+	// So many messages are kept, to be read again while typing. A new message shows for chatShowTime.
 	maxChatKept, chatShowTime = 30, 12 * time.Second
 	// chatRows is the most that chat takes of the view, unless the player is typing.
 	chatRows = 4
@@ -27,33 +26,34 @@ type chat struct {
 
 type message struct {
 	from  uint16
-	name  span
+	name  string
+	tint  draw.Style
 	text  string
 	until time.Duration
 }
 
 // canChat reports whether the room has chat, and the player wants it.
-func (s *session) canChat() bool { return s.visit.isOn("chat") && !s.chat.hiddenAll && !s.replaying() }
+func (s *session) canChat() bool { return s.visit.hasChat() && !s.chat.hiddenAll && !s.replaying() }
 
 func (s *session) startChatting() {
 	s.startTyping(field{
-		prompt: "Say:", maxLength: protocol.MaxChat, maxBytes: protocol.MaxChat,
+		Field: draw.NewField("", protocol.MaxChat, protocol.MaxChat), prompt: "Say:",
 		submit: func(text string) { s.visit.control(protocol.ActionChat, text) },
 	})
 }
 
 func (s *session) addChat() {
 	c := s.visit.client
-	m := message{c.Chat.From, quiet(nameToShow(string(c.Chat.Name))), safe(c.Chat.Text), s.now() + chatShowTime}
+	m := message{c.Chat.From, nameToShow(string(c.Chat.Name)), quiet, safe(c.Chat.Text), s.now() + chatShowTime}
 	for _, p := range c.People.Rows {
 		if p.ID == m.from && p.Seat != protocol.NoSeat {
-			m.name = span{s.scene.Names[p.Seat], s.scene.Color(p.Seat)}
+			m.name, m.tint = s.scene.Names[p.Seat], s.tint(p.Seat)
 		}
 	}
 	s.chat.said = append(s.chat.said[max(len(s.chat.said)-maxChatKept+1, 0):], m)
 }
 
-// drawChat writes the newest message in row bottom, and older ones above it.
+// drawChat writes the newest message in row bottom, and older messages above it.
 func (s *session) drawChat(bottom, rows int) {
 	if !s.canChat() {
 		return
@@ -63,21 +63,21 @@ func (s *session) drawChat(bottom, rows int) {
 			continue
 		}
 		for _, l := range slices.Backward(m.lines(&s.canvas)) {
-			if rows--; rows < 0 {
+			if rows == 0 {
 				return
 			}
-			l.draw(&s.canvas, 0, bottom)
-			bottom--
+			write(&s.canvas, 0, bottom, l)
+			bottom, rows = bottom-1, rows-1
 		}
 	}
 }
 
-// lines indents all but the first, so that no message can pass for the start of another.
-func (m message) lines(c *canvas.Canvas) (lines []line) {
-	name := span{" " + canvas.Shorten(m.name.text, c.Width/3) + ": ", m.name.ink}
-	for row := range strings.SplitSeq(ansi.Wrap(m.text, c.Width-canvas.Width(name.text)-1, ""), "\n") {
-		lines = append(lines, line{name, normal(row + " ")})
-		name.text = padded("", canvas.Width(name.text))
+// lines indents every line but the first, so that no message can pass for the start of another message.
+func (m message) lines(c *canvas.Canvas) []string {
+	lead := m.tint(" " + draw.Shorten(m.name, c.Width/3) + ": ")
+	lines := draw.Wrap(m.text, c.Width-draw.Width(lead)-1)
+	for i := range lines {
+		lines[i] = pick(i == 0, lead, strings.Repeat(" ", draw.Width(lead))) + lines[i] + " "
 	}
 	return lines
 }

@@ -94,6 +94,20 @@ func TestAWarmupShowsWhoIsReadyAndStartsWhenAllAre(t *testing.T) {
 	}, creatingWith(lobby.Settings{Mode: "teams", Other: map[string]string{"warmup": "on"}}))
 }
 
+func TestAPlayerWhoIsAwayIsNotCountedAsUnready(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		wei := r.invite("王伟", false)
+		r.typed("w")
+		r.expect("0 of 2 ready")
+		wei.set(&wei.dead)
+		r.pass(5 * time.Second)
+		r.expect("0 of 1 ready")
+		r.typed("\t")
+		r.expect("王伟", "away")
+	}, creatingWith(lobby.Settings{Other: map[string]string{"warmup": "on"}}))
+}
+
 func TestTypingIsChatAndNotPlay(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.pass(time.Second)
@@ -161,6 +175,14 @@ func TestTheOwnerActsOnPeopleFromTheMenu(t *testing.T) {
 		}
 		r.choose("People…")
 		r.choose("王伟", "h")
+		r.expect("Remove 王伟 from the room?")
+		r.typed(enter)
+		if len(r.status(r.code()).Players) != 2 {
+			t.Error("a doubled key removed somebody")
+		}
+		r.choose("People…")
+		r.choose("王伟", "h")
+		r.choose("Remove")
 		if players := r.status(r.code()).Players; len(players) != 1 {
 			t.Errorf("the players are %+v", players)
 		}
@@ -198,7 +220,10 @@ func TestASpectatorSeesTheirPlaceInLine(t *testing.T) {
 		r.expect("2 in line", "In line: 1 José  2 Олена", "enter leave the line")
 		r.typed(enter)
 		r.expect("enter take a seat")
-	}, creatingWith(lobby.Settings{}))
+		r.pass(55 * time.Second)
+		r.expect("The next match starts")
+		r.expectNo("Vote")
+	}, creatingWith(lobby.Settings{Minutes: 1}))
 }
 
 func TestAServerThatRefusesANameIsOfferedItInASCII(t *testing.T) {

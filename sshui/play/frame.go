@@ -5,7 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"sallyport/protocol"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
 	"sallyport/sshui/play/canvas"
 )
 
@@ -18,7 +22,7 @@ const (
 	maxNotices = 3
 	// From wideWidth columns on, the first and the last row have room for more than is needed.
 	wideWidth = 72
-	// closingSeconds are those for which the clock is red.
+	// closingSeconds are the last seconds of a match, in which the clock is red.
 	closingSeconds = 30
 )
 
@@ -63,22 +67,22 @@ func (s *session) draw() *canvas.Canvas {
 func (s *session) drawPanels() {
 	c := &s.canvas
 	if s.visit.phase != inRoom {
-		s.outsidePanel().draw(c)
+		s.outsidePanel().drawAbove(c, 0)
 		return
 	}
 	client, y := s.visit.client, 1
 	roomScreen := s.overlay == scoreboardOverlay && s.gathering()
-	var banner line
+	var banner string
 	switch {
 	case client.Room.Paused:
 		y = s.pausePanel().drawAt(c, y)
 	case client.People.Countdown > 0:
-		banner = line{bright(fmt.Sprintf(" Starting in %d ", client.People.Countdown))}
+		banner = bright(fmt.Sprintf(" Starting in %d ", client.People.Countdown))
 	case s.gathering() && !roomScreen:
 		banner = s.gatheringLine()
 	}
-	if banner != nil {
-		banner.draw(c, (c.Width-banner.width())/2, y)
+	if banner != "" {
+		writeCentered(c, y, banner)
 		y++
 	}
 	// Chat stays clear of the two rows that a game has for its gauges, unless a panel is up.
@@ -90,10 +94,10 @@ func (s *session) drawPanels() {
 	}
 	switch {
 	case s.overlay == menuOverlay:
-		s.menuPanel().draw(c)
+		s.menuPanel().drawAbove(c, 0)
 		rows = 0
 	case s.overlay == helpOverlay:
-		s.helpPanel().draw(c)
+		s.helpPanel().drawAbove(c, 0)
 		rows = 0
 	case roomScreen:
 		above(s.gatheringPanel())
@@ -103,37 +107,37 @@ func (s *session) drawPanels() {
 		rows = c.Height / 2
 	}
 	s.drawChat(bottom, rows)
-	if hint := s.nameHint(); hint != nil {
-		hint.draw(c, (c.Width-hint.width())/2, y)
+	if hint := s.nameHint(); hint != "" {
+		writeCentered(c, y, hint)
 		y++
 	}
 	s.drawNotices(y)
 }
 
-// drawRow fills a row from both ends. The right one wins where they meet.
-func drawRow(c *canvas.Canvas, y int, left, right line) {
+// drawRow fills a row from both ends. Where the two texts meet, the right text shows.
+func drawRow(c *canvas.Canvas, y int, left, right string) {
 	for x := range c.Width {
 		c.Text(x, y, " ", canvas.Text, canvas.Panel)
 	}
-	left.draw(c, 1, y)
-	right = slices.Concat(line{quiet(" ")}, right, line{quiet(" ")})
-	right.draw(c, c.Width-right.width(), y)
+	write(c, 1, y, left)
+	write(c, c.Width-draw.Width(right)-2, y, " "+right+" ")
 }
 
-func (s *session) roomLine() line {
-	client := s.visit.client
-	if client == nil {
-		return line{bright("Sallyport")}
+func (s *session) roomLine() string {
+	if s.visit.client == nil {
+		return bright("Sallyport")
 	}
-	return line{
-		bright(pick(s.codeHidden, "•••••", safe([]byte(s.visit.code)))),
-		quiet("  " + safe(client.Welcome.Mode) + " · " + safe(client.Welcome.Arena)),
-	}
+	return bright(pick(s.codeHidden, "•••••", plain.Text(s.visit.code))) + s.modeAndArena()
 }
 
-func (s *session) statusLine() line {
+func (s *session) modeAndArena() string {
+	welcome := &s.visit.client.Welcome
+	return quiet("  " + safe(welcome.Mode) + " · " + safe(welcome.Arena))
+}
+
+func (s *session) statusLine() string {
 	if s.visit.phase != inRoom {
-		return nil
+		return ""
 	}
 	client, state := s.visit.client, ""
 	switch {
@@ -150,27 +154,27 @@ func (s *session) statusLine() line {
 	case s.visit.hosts():
 		state = "host"
 	}
-	clock := normal("  " + minutes(time.Duration(client.Scores.Seconds)*time.Second))
+	clock := minutes(time.Duration(client.Scores.Seconds) * time.Second)
 	if client.Scores.Seconds <= closingSeconds && !client.Scores.Over {
-		clock.ink = canvas.Bad
+		clock = bad(clock)
 	}
 	ping := (client.RoundTrip() + time.Millisecond - 1) / time.Millisecond // rounded up, as the scoreboard's is
-	readings := line{bright(state), clock, quiet(fmt.Sprintf(" %3d ms", ping))}
+	readings := bright(state) + "  " + clock + quiet(fmt.Sprintf(" %3d ms", ping))
 	if !s.gathering() && s.canvas.Width >= wideWidth {
-		readings = append(s.teamScores(), readings...)
+		readings = s.teamScores() + readings
 	}
 	if client.BadLink() {
-		return append(line{{"! bad link  ", canvas.Bad}}, readings...)
+		return bad("! bad link  ") + readings
 	}
 	return readings
 }
 
-// controls returns the keys in force: those for the left of the bottom row, as many as fit, and those for its right.
+// controls returns the keys in force, for the two ends of the bottom row. On the left only as many as fit are shown.
 func (s *session) controls() (left, right []Control) {
 	switch {
 	case s.visit.phase != inRoom:
 		return nil, []Control{{"esc", "leave"}}
-	case s.field != nil && s.field.offer != "" && s.field.text == "":
+	case s.field != nil && s.field.offer != "" && s.field.Text() == "":
 		return nil, []Control{{"tab", "use " + nameToShow(s.field.offer)}, {"esc", "cancel"}}
 	case s.field != nil:
 		return nil, []Control{{"enter", "send"}, {"esc", "cancel"}}
@@ -210,30 +214,28 @@ func (s *session) drawControls() {
 	c := &s.canvas
 	left, right := s.controls()
 	always := listControls(right, c.Width)
-	room := c.Width - always.width() - 4
+	room := c.Width - draw.Width(always) - 4
 	switch {
 	case s.field == nil || s.visit.phase != inRoom:
 		drawRow(c, c.Height-1, listControls(left, room), always)
 	case c.Width >= wideWidth:
 		drawRow(c, c.Height-1, s.field.line(room), always)
 	default:
-		drawRow(c, c.Height-1, s.field.line(c.Width-4), nil)
+		drawRow(c, c.Height-1, s.field.line(c.Width-4), "")
 	}
 }
 
-// listControls returns as many as fit into one row.
-func listControls(controls []Control, width int) line {
-	if rows := flow(controlPieces(controls), width); len(rows) > 0 && rows[0].width() <= width {
-		return rows[0]
-	}
-	return nil
+// listControls returns as many controls as fit into one row.
+func listControls(controls []Control, width int) string {
+	row, _ := draw.Row(mapped(controls, Control.hint), width)
+	return row
 }
 
-func controlPieces(controls []Control) (pieces []line) {
-	for _, control := range controls {
-		pieces = append(pieces, line{bright(control.Keys), quiet(" " + control.Does)})
-	}
-	return pieces
+var startBright, startQuiet = startOf(bright), startOf(quiet)
+
+// hint joins the codes of its styles itself, which saves every frame two strings for each control.
+func (c Control) hint() string {
+	return startBright + c.Keys + startQuiet + " " + c.Does + ansi.ResetStyle
 }
 
 type notice struct {
@@ -241,7 +243,10 @@ type notice struct {
 	until time.Duration
 }
 
-var senders = map[protocol.NoticeKind]string{protocol.NoticeSaid: "Host: ", protocol.NoticeServer: "Server: "}
+// senders has the kinds of Notice that are shown. A server may repeat chat as another kind.
+var senders = map[protocol.NoticeKind]string{
+	protocol.NoticeRefused: "", protocol.NoticeSaid: "Host: ", protocol.NoticeServer: "Server: ",
+}
 
 func (s *session) notify(text string) {
 	until := s.now() + noticeTime + time.Duration(len(text))*noticeTimePerByte
@@ -250,9 +255,9 @@ func (s *session) notify(text string) {
 
 func (s *session) drawNotices(y int) {
 	s.notices = slices.DeleteFunc(s.notices, func(n notice) bool { return n.until < s.scene.Now })
-	var lines []line
+	var lines []string
 	for _, n := range s.notices {
-		lines = append(lines, paragraph(&s.canvas, n.text, canvas.Text)...)
+		lines = append(lines, paragraph(&s.canvas, n.text, draw.Unstyled)...)
 	}
 	if len(lines) > 0 {
 		panel{lines: lines}.drawAt(&s.canvas, y)

@@ -23,7 +23,7 @@ type Game interface {
 	Mouse(mouse Mouse)
 	// Release lets go of all that is held or latched, as when the window loses focus or a menu opens.
 	Release()
-	// Controls returns those in force, the most needed first.
+	// Controls returns the controls in force, the most needed first.
 	Controls(scene *Scene) []Control
 	// Columns returns what the scoreboard calls a row's Score and Deaths, in at most five and six capitals.
 	Columns() (score, deaths string)
@@ -44,29 +44,28 @@ type Scene struct {
 	View   protocol.Moment
 	Seat   protocol.Seat
 	Frozen bool
-	Replay bool // the match is a past one, in which time may jump
+	Replay bool // the match is a replay, in which time may jump
 	Scores *protocol.Scores
 	// Names are by seat, safe to show, and mark the bots and the teams.
 	Names [protocol.MaxSeats]string
 	Teams int // how many play, or 0
-	// Releases says that the terminal tells when a key goes up. Otherwise a key that is held looks like one that is
-	// tapped again and again, after a pause, until another is pressed.
+	// Releases says that the terminal tells when a key goes up. Otherwise a key that is held looks like a key that is
+	// tapped again and again, after a pause, until another key is pressed.
 	Releases bool
 }
 
-// Color returns a seat's: its own, or its team's.
-func (s *Scene) Color(seat protocol.Seat) canvas.Color {
+// Color returns a seat's own colour, or the colour of its team.
+func (s *Scene) Color(seat protocol.Seat) canvas.Color { return canvas.Seats[s.colorIndex(seat)] }
+
+func (s *Scene) colorIndex(seat protocol.Seat) int {
 	if s.Teams > 0 {
-		return teamLooks[protocol.TeamOf(seat, s.Teams)].color
+		return teamColors[protocol.TeamOf(seat, s.Teams)]
 	}
-	return canvas.Seats[seat]
+	return int(seat)
 }
 
-// Each team has a shape too, for whoever cannot tell the colours apart. They are those of the browser.
-var teamLooks = [protocol.MaxTeams]struct {
-	shape string
-	color canvas.Color
-}{{"▲", canvas.Seats[0]}, {"●", canvas.Seats[1]}, {"■", canvas.Seats[2]}, {"◆", canvas.Seats[6]}}
+// teamColors are indexes into canvas.Seats. The browser has the same colours.
+var teamColors = [protocol.MaxTeams]int{0, 1, 2, 6}
 
 // A Key is a key going down, repeating or going up.
 type Key struct {
@@ -95,7 +94,7 @@ type Mouse struct {
 	At     time.Duration
 }
 
-// A Button is one of the mouse's.
+// A Button is a button of the mouse.
 type Button uint8
 
 // The buttons.

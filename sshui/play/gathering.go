@@ -8,17 +8,17 @@ import (
 
 	"sallyport/protocol"
 	"sallyport/sshui/internal/draw"
-	"sallyport/sshui/play/canvas"
 )
 
 const hiddenInvite = "The code and the link are hidden."
 
-// gathering reports whether the room waits for its players. A server without People leaves it to the game to say.
+// gathering reports whether the room waits for its players. A game may also wait where the room does not, as for
+// an opponent.
 func (s *session) gathering() bool {
 	return !s.replaying() && (s.visit.client.People.Waiting || s.game.gathering())
 }
 
-// followGathering opens the room's screen when a wait begins, and closes it when that ends.
+// followGathering opens the room's screen when a wait begins, and closes it when the wait ends.
 func (s *session) followGathering() {
 	was := s.wasGathering
 	s.wasGathering = s.gathering()
@@ -29,15 +29,13 @@ func (s *session) followGathering() {
 	}
 }
 
-func (s *session) canBeReady() bool {
-	return s.gathering() && s.visit.seated() && s.visit.has(protocol.FeaturePeople)
-}
+func (s *session) canBeReady() bool { return s.gathering() && s.visit.seated() }
 
 func (s *session) toggleReady() {
 	s.visit.control(protocol.ActionReady, onOrOff(!s.visit.client.People.Self().Ready))
 }
 
-// teamAfter returns the name of the team after a seat's, or "" if it has none.
+// teamAfter returns the name of the team that follows a seat's team, or "" if the seat has no team.
 func (s *session) teamAfter(seat protocol.Seat) string {
 	if seat == protocol.NoSeat || s.scene.Teams == 0 {
 		return ""
@@ -80,64 +78,46 @@ func (s *session) lacksPlayers() bool {
 
 // waitReason says what the match is waiting for.
 func (s *session) waitReason() string {
-	switch v := &s.visit; {
-	case s.lacksPlayers():
-		return "A round needs a second player."
-	case !v.has(protocol.FeaturePeople):
-		return "Waiting for " + pick(v.hosts(), "you", s.hostName()) + " to start."
-	}
-	return "It starts when all are ready."
+	return pick(s.lacksPlayers(), "A round needs a second player.", "It starts when all are ready.")
 }
 
 // gatheringLine is what is left of the room's screen while the players warm up under it.
-func (s *session) gatheringLine() line {
-	l := line{normal(s.waitReason())}
-	for _, more := range []line{{bright("  tab"), quiet(" invite")}, {quiet("  " + s.readyCount())}} {
-		if l.width()+more.width() <= s.canvas.Width {
-			l = append(l, more...)
-		}
+func (s *session) gatheringLine() string {
+	pieces := []string{s.waitReason(), Control{"tab", "invite"}.hint()}
+	if people := &s.visit.client.People; people.Awaited > 0 {
+		pieces = append(pieces, quiet(fmt.Sprintf("%d of %d ready", people.Ready, people.Awaited)))
 	}
-	return l
-}
-
-func (s *session) readyCount() string {
-	ready, all := 0, 0
-	for _, p := range s.visit.client.People.Rows {
-		if !p.Bot && p.Seat != protocol.NoSeat {
-			all++
-			if p.Ready {
-				ready++
-			}
-		}
-	}
-	return pick(all == 0, "", fmt.Sprintf("%d of %d ready", ready, all))
+	line, _ := draw.Row(pieces, s.canvas.Width)
+	return line
 }
 
 // gatheringPanel is the room's screen before a match: who is here and ready, and how to invite more.
 func (s *session) gatheringPanel() panel {
 	const leftWidth = 40
-	c, client := &s.canvas, s.visit.client
-	var players []line
-	for _, row := range s.rowsInOrder() {
-		word := quiet("")
+	c := &s.canvas
+	var players []string
+	for p, row := range s.players {
+		word := ""
 		switch {
 		case row.Away:
 			word = quiet("away")
-		case !row.Bot && client.People.InSeat(row.Seat).Ready:
+		case p.Ready && !p.Bot:
 			word = good("ready")
 		}
-		players = append(players, line{s.swatch(row.Seat), normal(padded(s.scene.Names[row.Seat], nameCells)),
-			quiet(padded(" "+s.role(row.Seat), len(" host "))), word})
+		players = append(players, s.swatch(p.Seat)+draw.Fit(s.scene.Names[p.Seat], nameCells)+
+			quiet(draw.Fit(" "+s.role(p.Seat), len(" host ")))+word)
 	}
-	width := min(leftWidth, c.Width-panelMargins)
-	keys := flow(controlPieces(append(s.gatheringControls(),
-		Control{"h", pick(s.codeHidden, "show", "hide") + " the code"}, Control{"tab", "run about"})), width)
-	lines := slices.Concat(players, s.watchers(width), []line{nil, {normal(s.waitReason())}}, keys)
-	invite := paragraph(c, s.shownInvite(), canvas.Warn)
+	width := min(leftWidth, c.Width-draw.FrameWidth)
+	keys := append(s.gatheringControls(),
+		Control{"h", pick(s.codeHidden, "show", "hide") + " the code"}, Control{"tab", "run about"})
+	lines := slices.Concat(
+		players, s.watchers(width), []string{"", s.waitReason()}, draw.Flow(mapped(keys, Control.hint), width))
+	invite := paragraph(c, s.shownInvite(), bright)
 	if !s.codeHidden {
-		lines = beside(lines, s.qr.of(s.invite, c.Width-panelMargins-gutter-widest(lines), c.Height-panelRows-len(invite)))
+		spare := c.Width - draw.FrameWidth - draw.Gutter - draw.BlockWidth(lines)
+		lines = draw.Columns(lines, s.qr.of(s.invite, spare, c.Height-panelRows-len(invite)))
 	}
-	if len(invite)+len(players) > c.Height-panelRows { // the menu has it too
+	if len(invite)+len(players) > c.Height-panelRows { // the menu has the invite too
 		invite = nil
 	}
 	return panel{"Warm-up", append(invite, lines...)}
@@ -145,20 +125,17 @@ func (s *session) gatheringPanel() panel {
 
 func (s *session) shownInvite() string { return pick(s.codeHidden, hiddenInvite, s.invite) }
 
-// A qrCode is the last that was asked for, since making one takes longer than a frame.
+// A qrCode keeps the last code that was asked for, since making a code takes longer than a frame.
 type qrCode struct {
 	link          string
 	width, height int
-	lines         []line
+	lines         []string
 }
 
-// of returns a link's code, or nothing if that does not fit.
-func (q *qrCode) of(link string, width, height int) []line {
+// of returns a link's code, or nothing if the code does not fit.
+func (q *qrCode) of(link string, width, height int) []string {
 	if link != q.link || width != q.width || height != q.height {
-		*q = qrCode{link: link, width: width, height: height}
-		for _, row := range draw.QR(link, width, height, false) {
-			q.lines = append(q.lines, line{normal(ansi.Strip(row))})
-		}
+		*q = qrCode{link, width, height, mapped(draw.QR(link, width, height, false), ansi.Strip)}
 	}
 	return q.lines
 }

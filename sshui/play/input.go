@@ -25,7 +25,7 @@ func (s *session) handle(event uv.Event) {
 		s.closeHeldScoreboard()
 	case uv.PasteEvent:
 		if s.field != nil {
-			s.field.add(event.Content)
+			s.field.Paste(event.Content)
 		}
 	case uv.KeyPressEvent:
 		s.press(uv.Key(event))
@@ -45,7 +45,7 @@ func (s *session) handle(event uv.Event) {
 
 // nameOf names a key by its place on the keyboard, whatever the modifiers.
 func nameOf(key uv.Key) string {
-	if key.Text == "?" { // which has no place of its own
+	if key.Text == "?" { // this character has no place of its own
 		return "?"
 	}
 	return strings.ToLower(uv.Key{Code: key.Code, BaseCode: key.BaseCode}.Keystroke())
@@ -60,7 +60,7 @@ func (s *session) press(key uv.Key) {
 		s.screen.painter.Forget()
 	case s.field != nil && s.visit.phase == inRoom && !tooSmall(&s.canvas):
 		s.pressInField(key)
-	case control && name == "n" && s.visit.phase == inRoom && !tooSmall(&s.canvas) && s.canRename():
+	case control && name == "n" && s.visit.phase == inRoom && !tooSmall(&s.canvas) && !s.replaying():
 		s.startRenaming()
 	case control || key.Mod.Contains(uv.ModAlt):
 	case tooSmall(&s.canvas): // nobody should restart a match that they cannot see

@@ -4,17 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
-	"sallyport/match"
+	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
 )
 
 // What the menu offers.
 
+var menuEntries = lobby.Menu()
+
 func simpleItem(label string, do func()) item { return item{label: label, do: func(string) { do() }} }
 
-func (s *session) controlItem(label string, action protocol.Action) item {
-	return simpleItem(label, func() { s.visit.control(action, "") })
+func (s *session) controlItem(label string, action protocol.Action, argument string) item {
+	return item{label: label, do: func(string) { s.visit.control(action, argument) }}
 }
 
 // choiceItem returns an item whose option, after a prefix, is an action's argument.
@@ -24,78 +29,116 @@ func (s *session) choiceItem(label, value string, options []string, action proto
 	}}
 }
 
-func (s *session) mainItems() []item {
+func (s *session) pageItem(title string, items func() []item) item {
+	return item{label: title + "…", do: func(string) { s.openPage(page{title: title, items: items}) }}
+}
+
+// Each entry belongs on one of three pages: the first, the room's, and the people's.
+func forHost(e lobby.MenuEntry) bool     { return !e.AboutPerson && !e.OwnerOnly }
+func forOwner(e lobby.MenuEntry) bool    { return !e.AboutPerson && e.OwnerOnly }
+func aboutPerson(e lobby.MenuEntry) bool { return e.AboutPerson }
+
+// appendEntries appends the wanted entries of the lobby's menu, as far as they make sense and the player may use them.
+func (s *session) appendEntries(items []item, about protocol.Person, wanted func(lobby.MenuEntry) bool) []item {
 	v := &s.visit
-	items := []item{
+	facts := map[string]bool{
+		lobby.IsPaused: v.client.Room.Paused, lobby.IsGathering: s.gathering(), lobby.IsLocked: v.client.Room.Locked,
+		lobby.HasStandings: len(v.client.Standings.Rows) > 0, lobby.IsMuted: about.Muted,
+	}
+	for _, entry := range menuEntries {
+		if !wanted(entry) || !entry.Offered(facts) || !pick(entry.OwnerOnly, v.owns(), v.hosts()) {
+			continue
+		}
+		action := s.controlItem(entry.Label, entry.Control, about.Name)
+		if entry.Question != "" {
+			action = s.askingFirst(strings.ReplaceAll(entry.Question, "{name}", nameToShow(about.Name)), action)
+		}
+		items = append(items, action)
+	}
+	return items
+}
+
+// askingFirst puts a question before an item. The first answer declines, so that a doubled key does nothing.
+func (s *session) askingFirst(question string, action item) item {
+	return simpleItem(action.label, func() {
+		answers := []item{simpleItem("Cancel", func() {}), action}
+		s.openPage(page{title: "Are you sure?", question: question, items: func() []item { return answers }})
+	})
+}
+
+func (s *session) mainItems() []item {
+	const usualCount = 12
+	v, self := &s.visit, s.visit.client.People.Self()
+	items := append(make([]item, 0, usualCount),
 		simpleItem("Back to the game", func() {}),
 		simpleItem("Copy the invite link", func() { s.copy(s.invite) }),
-		simpleItem(pick(s.codeHidden, "Show", "Hide")+" the code and link", func() { s.codeHidden = !s.codeHidden }),
-	}
-	if v.seated() || v.client.People.Self().Line > 0 {
-		items = append(items, s.controlItem("Watch", protocol.ActionWatch))
+		simpleItem(pick(s.codeHidden, "Show", "Hide")+" the code and link", func() { s.codeHidden = !s.codeHidden }))
+	if v.seated() || self.Line > 0 {
+		items = append(items, s.controlItem("Watch", protocol.ActionWatch, ""))
 	} else {
-		items = append(items, s.controlItem("Take a seat", protocol.ActionPlay))
+		items = append(items, s.controlItem("Take a seat", protocol.ActionPlay, ""))
 	}
 	if link := s.replayLink(); link != "" {
 		items = append(items, simpleItem("Copy the replay's link", func() { s.copy(link) }))
 	}
 	if s.canVote() {
-		items = append(items, s.choiceItem("Vote for", v.client.People.Self().Vote, s.candidates(), protocol.ActionVote, ""))
+		items = append(items, s.choiceItem("Vote for", self.Vote, s.candidates(), protocol.ActionVote, ""))
 	}
-	if v.has(protocol.FeaturePeople) {
-		items = append(items, item{label: "People…", opens: &page{"People", (*session).peopleItems}})
-	}
+	items = append(items, s.pageItem("People", s.peopleItems))
+	items = s.appendEntries(items, protocol.Person{}, forHost)
 	if v.hosts() {
-		pause := pick(v.client.Room.Paused, "Resume", pick(s.gathering(), "Start the match", "Pause"))
-		items = append(items, simpleItem(pause, s.togglePause), s.controlItem("Start again", protocol.ActionRestart),
-			s.choiceItem("Arena", string(v.client.Room.Arena), v.arenas(), protocol.ActionRestart, ""))
+		items = append(items, s.choiceItem("Arena", string(v.client.Room.Arena), v.arenas(), protocol.ActionRestart, ""))
 	}
 	if v.owns() {
-		items = append(items, item{label: "The room…", opens: &page{"The room", (*session).ownerItems}})
+		items = append(items, s.pageItem("The room", s.ownerItems))
 	}
 	return append(items, simpleItem("Leave", func() { s.leaving = true }))
 }
 
 func (s *session) ownerItems() []item {
-	v, room := &s.visit, &s.visit.client.Room
-	sets := func(label, key, value string, options []string) item {
-		return s.choiceItem(label, value, options, protocol.ActionSet, key+" ")
-	}
-	counts := []string{"0"} // filling up to one player is the same as having no bots
-	for n := 2; n <= protocol.MaxSeats; n++ {
-		counts = append(counts, strconv.Itoa(n))
-	}
-	modes := labels(room.Modes[:room.ModeCount], func(mode []byte) string { return string(mode) })
-	items := []item{
-		simpleItem("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) }),
-		sets("Mode", "mode", string(room.Mode), modes),
-	}
-	noBots := func(row protocol.Setting) bool { return row.Name == "bots" && !row.Heeded }
-	if !slices.ContainsFunc(v.client.Settings.Rows, noBots) {
-		items = append(items, sets("Bots fill to", "bots", strconv.Itoa(int(room.Bots)), counts),
-			sets("Their skill", "skill", string(room.Skill), labels(match.Skills(), match.Skill.String)))
-	}
-	for _, row := range v.client.Settings.Rows {
-		if row.Heeded && slices.Contains(row.Choices, onOrOff(true)) {
-			items = append(items, sets(capitalized(safe([]byte(row.Name))), row.Name, row.Value, row.Choices))
+	v := &s.visit
+	items := []item{simpleItem("Copy the host link", func() { s.copy(fmt.Sprintf("%s#host=%x", s.invite, v.hostToken)) })}
+	for _, setting := range v.client.Settings.Rows {
+		if !setting.Heeded {
+			continue
 		}
+		title := plain.Text(setting.Title())
+		row := s.choiceItem(title, setting.Value, setting.Options(), protocol.ActionSet, setting.Name+" ")
+		if len(row.options) == 0 {
+			row.do = func(string) { s.askNumber(setting, "") }
+		}
+		items = append(items, row)
 	}
-	if len(v.client.Standings.Rows) > 0 {
-		items = append(items, s.controlItem("Reset the standings", protocol.ActionResetStandings))
-	}
-	return items
+	return s.appendEntries(items, protocol.Person{}, forOwner)
+}
+
+// askNumber has a setting typed, again and again until the setting accepts the number.
+func (s *session) askNumber(setting protocol.Setting, typed string) {
+	title := plain.Text(setting.Title())
+	digits := len(strconv.Itoa(setting.Most)) + 1 // so that too much is refused, and not cut short
+	s.startTyping(field{
+		Field: draw.NewField(typed, digits, digits), prompt: title + ":",
+		submit: func(typed string) {
+			if value, ok := setting.Accept(typed); ok {
+				s.visit.control(protocol.ActionSet, setting.Name+" "+value)
+				return
+			}
+			s.notify(fmt.Sprintf("%s must be a number from %d to %d.", title, setting.Least, setting.Most))
+			s.askNumber(setting, typed)
+		},
+	})
 }
 
 func (s *session) peopleItems() []item {
 	v := &s.visit
 	items := []item{simpleItem("Change your name", s.startRenaming)}
-	if v.isOn("chat") {
+	if v.hasChat() {
 		items = append(items,
 			simpleItem(pick(s.chat.hiddenAll, "Show chat", "Hide all chat"), func() { s.chat.hiddenAll = !s.chat.hiddenAll }))
 	}
 	for _, p := range v.client.People.Rows {
 		if choices := s.choicesAbout(p); len(choices) > 0 {
-			options := labels(choices, func(choice item) string { return choice.label })
+			options := mapped(choices, func(choice item) string { return strings.ToLower(choice.label) })
 			// The space keeps a person from having the label of another item.
 			items = append(items, item{label: nameToShow(p.Name) + " ", options: options, do: func(option string) {
 				if i := slices.Index(options, option); i >= 0 {
@@ -113,20 +156,12 @@ func (s *session) choicesAbout(p protocol.Person) (choices []item) {
 	if p.Bot || p.ID == v.client.People.You {
 		return nil
 	}
-	asks := func(label string, action protocol.Action, argument string) {
-		choices = append(choices, simpleItem(label, func() { v.control(action, argument) }))
-	}
-	if hidden := s.chat.hidden[p.ID]; v.isOn("chat") {
+	if hidden := s.chat.hidden[p.ID]; v.hasChat() {
 		toggle := func() { s.chat.hidden[p.ID] = !hidden }
 		choices = append(choices, simpleItem(pick(hidden, "show chat", "hide chat"), toggle))
 	}
-	if !v.owns() {
-		return choices
+	if team := s.teamAfter(p.Seat); team != "" && v.owns() {
+		choices = append(choices, s.controlItem("move to "+team, protocol.ActionMoveToTeam, p.Name+" "+team))
 	}
-	asks(pick(p.Muted, "unmute", "mute"), pick(p.Muted, protocol.ActionUnmute, protocol.ActionMute), p.Name)
-	if team := s.teamAfter(p.Seat); team != "" {
-		asks("move to "+team, protocol.ActionMoveToTeam, p.Name+" "+team)
-	}
-	asks("remove", protocol.ActionKick, p.Name)
-	return choices
+	return s.appendEntries(choices, p, aboutPerson)
 }

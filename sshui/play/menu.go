@@ -2,47 +2,40 @@ package play
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/charmbracelet/x/ansi"
+	"sallyport/sshui/internal/draw"
+	"sallyport/sshui/internal/plain"
 
-	"sallyport/sshui/play/canvas"
+	"github.com/charmbracelet/x/ansi"
 )
 
-// A menu is the player's place in it. Its items are made anew from what the room says, so they are never out of date.
+// A menu holds the player's place in the menu. The items are made anew from what the room says, so they are never
+// out of date.
 type menu struct {
-	page   *page  // nil for the first
-	chosen string // an item's label, since items come and go with the right to them; empty for the first
-	picked string // one of its options, not yet asked for
+	page   page   // zero for the first page
+	chosen string // an item's label, since items come and go; empty for the first item
+	picked string // an option of the chosen item, not yet asked for
 }
 
 type item struct {
 	label   string
-	value   string // the option in force, if one is
+	value   string // the option in force, or the number that was typed
 	options []string
 	do      func(option string)
-	opens   *page // in place of do
 }
 
 // A page is one list of the menu.
 type page struct {
-	title string
-	items func(*session) []item
+	title, question string
+	items           func() []item
 }
 
-func (s *session) page() *page {
-	if s.menu.page != nil {
-		return s.menu.page
+func (s *session) menuItems() []item {
+	if s.menu.page.items != nil {
+		return s.menu.page.items()
 	}
-	return &page{title: "Menu", items: (*session).mainItems}
-}
-
-func labels[T any](things []T, nameOf func(T) string) (all []string) {
-	for _, thing := range things {
-		all = append(all, nameOf(thing))
-	}
-	return all
+	return s.mainItems()
 }
 
 func (s *session) copy(link string) {
@@ -60,7 +53,7 @@ func (m *menu) place(items []item) int {
 }
 
 func (s *session) pressInMenu(key string) {
-	items := s.page().items(s)
+	items := s.menuItems()
 	at := s.menu.place(items)
 	chosen := items[at]
 	option := cmp.Or(s.menu.picked, chosen.shown())
@@ -82,20 +75,18 @@ func (s *session) pressInMenu(key string) {
 	case "right", "d", "l":
 		change(1)
 	case "enter":
-		if chosen.opens != nil {
-			s.menu = menu{page: chosen.opens}
-		} else if chosen.options == nil || option != chosen.value {
+		if len(chosen.options) == 0 || option != chosen.value {
+			s.open(noOverlay) // first, since the item may open a page
 			chosen.do(option)
-			s.open(noOverlay)
 		}
 	case "esc":
-		s.open(pick(s.menu.page != nil, menuOverlay, noOverlay))
+		s.open(pick(s.menu.page.items != nil, menuOverlay, noOverlay))
 	case "q":
 		s.leaving = true
 	}
 }
 
-// shown returns the option that shows before any is picked.
+// shown returns the option that shows before the player has picked an option.
 func (i item) shown() string {
 	if i.value == "" && len(i.options) > 0 {
 		return i.options[0]
@@ -105,19 +96,25 @@ func (i item) shown() string {
 
 func (s *session) menuPanel() panel {
 	const labelCells = 18
-	items, p := s.page().items(s), panel{title: s.page().title}
-	at := s.menu.place(items)
+	c, items := &s.canvas, s.menuItems()
+	at, lines := s.menu.place(items), make([]string, 0, len(items)+2)
 	for i, item := range items {
-		row, option := normal("  "+item.label), item.shown()
+		row, option, style := "  "+item.label, item.shown(), draw.Style(draw.Unstyled)
 		if i == at {
-			row, option = bright("> "+item.label), cmp.Or(s.menu.picked, option)
+			row, option, style = "> "+item.label, cmp.Or(s.menu.picked, option), bright
 		}
-		if item.options != nil {
-			row.text = fmt.Sprintf("%s < %s >", padded(row.text, labelCells), safe([]byte(option)))
+		if len(item.options) > 0 {
+			row = draw.Fit(row, labelCells) + " < " + plain.Text(option) + " >"
+		} else if option != "" {
+			row = draw.Fit(row, labelCells) + "   " + plain.Text(option)
 		}
-		p.lines = append(p.lines, line{row})
+		lines = append(lines, style(row))
 	}
-	p.lines = append(append(p.lines, nil), paragraph(&s.canvas, s.shownInvite(), canvas.Quiet)...)
-	p.lines = p.lines[max(at+1-(s.canvas.Height-panelRows), 0):]
-	return p
+	if question := s.menu.page.question; question != "" {
+		asked := append(paragraph(c, question, draw.Unstyled), "")
+		lines, at = append(asked, lines...), at+len(asked)
+	} else {
+		lines = append(append(lines, ""), paragraph(c, s.shownInvite(), quiet)...)
+	}
+	return panel{cmp.Or(s.menu.page.title, "Menu"), lines[max(at+1-(c.Height-panelRows), 0):]}
 }

@@ -10,6 +10,7 @@ import (
 
 	"sallyport/protocol"
 	"sallyport/protocol/names"
+	"sallyport/sshui/internal/draw"
 )
 
 // CleanName turns what a player asked for into a name that a server takes, or says why it cannot.
@@ -17,15 +18,15 @@ func CleanName(asked string) (string, error) {
 	return names.Clean(strings.Join(strings.Fields(asked), " "))
 }
 
-// GuestName returns the name of a person who has chosen none. Scores and standings go by name, so it is always the same
-// for them. It tells nothing about them to anybody who lacks the secret.
+// GuestName returns the name of a person who has chosen none. Scores and standings go by name, so a person always gets
+// the same name. The name tells nothing about the person to anybody who lacks the secret.
 func GuestName(secret []byte, person string) string {
 	mac := hmac.New(sha256.New, secret)
 	mac.Write([]byte(person))
 	return fmt.Sprintf("Guest-%06d", binary.BigEndian.Uint64(mac.Sum(nil))%1_000_000)
 }
 
-// nameHintTime is long enough for a newcomer to find their feet first.
+// nameHintTime is long enough for a newcomer to try the controls first.
 const nameHintTime = 20 * time.Second
 
 // naming is how far the player has got with choosing a name.
@@ -35,14 +36,12 @@ type naming struct {
 	hintUntil time.Duration
 }
 
-func (s *session) canRename() bool { return s.visit.has(protocol.FeaturePeople) && !s.replaying() }
-
 // startRenaming only offers the login name, so that no slip of the fingers can send it.
 func (s *session) startRenaming() {
 	login, _ := CleanName(names.Cut(s.config.Login, names.MaxLength, names.MaxBytes)) // empty if it will not do
 	s.open(noOverlay)
 	s.startTyping(field{
-		prompt: "Your name:", offer: login, maxLength: names.MaxLength, maxBytes: names.MaxBytes,
+		Field: draw.NewField("", names.MaxLength, names.MaxBytes), prompt: "Your name:", offer: login,
 		submit: func(name string) {
 			s.naming.changing = s.visit.name
 			s.visit.control(protocol.ActionRename, name)
@@ -65,19 +64,17 @@ func (s *session) followName() {
 		if s.config.OnRename != nil {
 			s.config.OnRename(name)
 		}
-	case n.hint == "" && s.canRename():
+	case n.hint == "" && !s.replaying():
 		hint("Press ctrl+n to choose a name.")
 	}
 }
 
-// nameHint returns a guest's hint, or nil. It is one row, since a notice would cover the invite and its QR code.
-func (s *session) nameHint() line {
+// nameHint returns a guest's hint, or "". It is one row, since a notice would cover the invite and its QR code.
+func (s *session) nameHint() string {
 	if s.scene.Now >= s.naming.hintUntil || s.overlay > scoreboardOverlay {
-		return nil
+		return ""
 	}
-	whole := line{normal(" You are " + nameToShow(s.visit.name) + "."), bright(" " + s.naming.hint + " ")}
-	if whole.width() > s.canvas.Width {
-		return whole[1:]
-	}
-	return whole
+	hint := bright(" " + s.naming.hint + " ")
+	whole := " You are " + nameToShow(s.visit.name) + "." + hint
+	return pick(draw.Width(whole) > s.canvas.Width, hint, whole)
 }

@@ -2,26 +2,26 @@ package play
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 
 	"sallyport/protocol"
-	"sallyport/sshui/play/canvas"
+	"sallyport/sshui/internal/draw"
 )
 
 // outsidePanel says why the player is not in the room.
 func (s *session) outsidePanel() panel {
 	v, p := &s.visit, panel{title: "Joining"}
 	if v.why != nil {
-		p.lines = paragraph(&s.canvas, sentence(v.why), canvas.Text)
+		p.lines = paragraph(&s.canvas, sentence(v.why), draw.Unstyled)
 	}
-	next := line{quiet("One moment.")}
+	next := quiet("One moment.")
 	switch {
 	case v.phase == awaitingRetry && v.foundFull():
-		p.title, next = "Full", line{bright("enter"), quiet(" watch")}
+		p.title, next = "Full", Control{"enter", "watch"}.hint()
 	case v.phase == awaitingRetry:
-		p.title, next = "Disconnected", line{bright("enter"), quiet(" try again")}
+		p.title, next = "Disconnected", Control{"enter", "try again"}.hint()
 	case v.phase == rejoining:
-		p.title, next = "Reconnecting", line{quiet("Trying to get back in.")}
+		p.title, next = "Reconnecting", quiet("Trying to get back in.")
 	}
 	p.lines = append(p.lines, next)
 	return p
@@ -36,35 +36,30 @@ func (s *session) hostName() string {
 
 func (s *session) pausePanel() panel {
 	if s.visit.hosts() {
-		return panel{"Paused", []line{{bright("p"), normal(" resumes")}}}
+		return panel{"Paused", []string{bright("p") + " resumes"}}
 	}
-	return panel{"Paused", []line{{normal("Waiting for " + s.hostName() + ".")}}}
+	return panel{"Paused", []string{"Waiting for " + s.hostName() + "."}}
+}
+
+// moreControls are listed only by the help.
+var moreControls = []Control{
+	{"ctrl+n", "change your name"}, {"tab", "scores"}, {"p", "pause, for the host"}, {"esc", "menu"}, {"ctrl+c", "leave"},
 }
 
 func (s *session) helpPanel() panel {
-	more := []Control{{"tab", "scores"}, {"p", "pause, for the host"}, {"esc", "menu"}, {"ctrl+c", "leave"}}
-	if s.canRename() {
-		more = append([]Control{{"ctrl+n", "change your name"}}, more...)
+	const keysCells, doesCells = 11, 20
+	chat := pick(s.canChat(), []Control{{"t", "chat"}}, nil)
+	controls := slices.Concat(s.gameControls(), chat, pick(s.replaying(), moreReplayControls, moreControls))
+	lines := make([]string, 0, len(controls)+2)
+	for _, control := range controls {
+		lines = append(lines, bright(control.Keys)+draw.Padding(control.Keys, keysCells)+" "+
+			control.Does+draw.Padding(control.Does, doesCells))
 	}
-	if s.replaying() {
-		more = moreReplayControls
-	} else if s.canChat() {
-		more = append([]Control{{"t", "chat"}}, more...)
-	}
-	p := panel{title: "Keys"}
-	for _, control := range append(s.gameControls(), more...) {
-		keys, does := fmt.Sprintf("%-11s ", control.Keys), fmt.Sprintf("%-20s", control.Does)
-		p.lines = append(p.lines, line{bright(keys), normal(does)})
-	}
-	if half := (len(p.lines) + 1) / 2; len(p.lines) > s.canvas.Height-panelRows {
-		for i, l := range p.lines[half:] {
-			p.lines[i] = append(p.lines[i], l...)
-		}
-		p.lines = p.lines[:half]
+	if half := (len(lines) + 1) / 2; len(lines) > s.canvas.Height-panelRows {
+		lines = draw.Beside(lines[:half], append(lines[half:], ""))
 	}
 	if !s.scene.Releases && !s.replaying() {
-		p.lines = append(append(p.lines, nil),
-			paragraph(&s.canvas, "This terminal does not tell when a key goes up.", canvas.Quiet)...)
+		lines = append(append(lines, ""), paragraph(&s.canvas, "This terminal does not tell when a key goes up.", quiet)...)
 	}
-	return p
+	return panel{"Keys", lines}
 }

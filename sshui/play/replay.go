@@ -2,11 +2,11 @@ package play
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"sallyport/protocol"
+	"sallyport/sshui/internal/draw"
 )
 
 // The short skip is about one fight.
@@ -18,7 +18,7 @@ var (
 	}
 	speedSteps = map[string]int{"up": 1, "+": 1, "=": 1, "down": -1, "-": -1}
 
-	// moreReplayControls are those that only the help lists.
+	// moreReplayControls are listed only by the help.
 	moreReplayControls = []Control{
 		{"pgup pgdn", "a minute back, on"}, {"home end", "the start, the end"}, {"click", "seek, on the line"},
 		{"c", "copy the link"}, {"tab", "scores"}, {"esc", "leave"},
@@ -26,7 +26,7 @@ var (
 )
 
 func (s *session) replaying() bool {
-	return s.visit.client != nil && s.visit.has(protocol.FeatureReplay)
+	return s.visit.client != nil && s.visit.client.Welcome.Features&protocol.FeatureReplay != 0
 }
 
 // pressInReplay reports whether the key has been dealt with.
@@ -69,9 +69,9 @@ type track struct{ x, width int }
 func (s *session) drawProgress() {
 	const margins = 4 // of the row, and between its parts
 	p, c := &s.playback, &s.canvas
-	title := line{bright("Replay")}
+	title := bright("Replay")
 	if c.Width >= wideWidth {
-		title = append(title, s.roomLine()[1:]...)
+		title += s.modeAndArena()
 	}
 	state, length := fmt.Sprintf("%gx", float64(p.speed)/normalSpeed), minutes(p.length)
 	if p.ended() {
@@ -79,14 +79,11 @@ func (s *session) drawProgress() {
 	} else if p.paused {
 		state = "paused"
 	}
-	readings := line{
-		normal(fmt.Sprintf("%*s", len(length), minutes(p.at))), quiet(" / " + length), bright(fmt.Sprintf(" %6s", state)),
-	}
-	s.track = track{title.width() + 2, max(c.Width-title.width()-readings.width()-margins, 1)}
+	readings := fmt.Sprintf("%*s", len(length), minutes(p.at)) + quiet(" / "+length) + bright(fmt.Sprintf(" %6s", state))
+	s.track = track{draw.Width(title) + 2, max(c.Width-draw.Width(title)-draw.Width(readings)-margins, 1)}
 	done := int(time.Duration(s.track.width-1) * p.at / max(p.length, 1))
-	drawRow(c, 0, slices.Concat(title, line{
-		bright(" " + strings.Repeat("━", done) + "●"), quiet(strings.Repeat("─", s.track.width-1-done)),
-	}), readings)
+	bar := bright(" "+strings.Repeat("━", done)+"●") + quiet(strings.Repeat("─", s.track.width-1-done))
+	drawRow(c, 0, title+bar, readings)
 }
 
 func minutes(d time.Duration) string {
@@ -100,5 +97,5 @@ func (s *session) clickTrack(x int) {
 	}
 }
 
-// replayEnded reports whether the picture is the replay's last.
+// replayEnded reports whether the picture is the last of the replay.
 func (s *session) replayEnded() bool { return s.playback.ended() && s.playback.settled() }

@@ -6,26 +6,26 @@ import (
 	"strconv"
 
 	"sallyport/protocol"
-	"sallyport/sshui/play/canvas"
+	"sallyport/sshui/internal/draw"
 )
 
-// result adds what follows a match to its table and the lines below that: the standings, the vote and the replay.
-func (s *session) result(table, below []line) (_, _ []line) {
+// result adds what follows a match to its scoreboard: the standings, the vote and the replay.
+func (s *session) result(table, below []string) (_, _ []string) {
 	c, client := &s.canvas, s.visit.client
-	width := c.Width - panelMargins
+	width := c.Width - draw.FrameWidth
 	if seconds := client.Scores.Seconds; seconds > 0 {
 		next := fmt.Sprintf("The next match starts in %d s.", seconds)
-		below = append(append(below, nil, line{quiet(next + pick(s.canVote(), " Vote:", ""))}), flow(s.ballot(), width)...)
+		below = append(append(below, "", quiet(next+pick(s.canVote(), " Vote:", ""))), draw.Flow(s.ballot(), width)...)
 	}
 	if link := s.replayLink(); link != "" {
 		below = slices.Concat(below,
-			paragraph(c, "Watch it: "+link, canvas.Quiet), paragraph(c, "Download: "+link+"/file", canvas.Quiet))
+			paragraph(c, "Watch it: "+link, quiet), paragraph(c, "Download: "+link+"/file", quiet))
 	}
 	spare := c.Height - panelRows - len(below)
-	if standings := s.standings(); widest(table)+gutter+widest(standings) <= width {
-		table = beside(table, standings[:min(len(standings), max(spare, len(table)))])
+	if standings := s.standings(); draw.BlockWidth(table)+draw.Gutter+draw.BlockWidth(standings) <= width {
+		table = draw.Columns(table, standings[:min(len(standings), max(spare, len(table)))])
 	} else if spare -= len(table) + 1; spare > 1 {
-		below = slices.Concat(below, []line{nil}, standings[:min(len(standings), spare)])
+		below = slices.Concat(below, []string{""}, standings[:min(len(standings), spare)])
 	}
 	return table, below
 }
@@ -33,29 +33,28 @@ func (s *session) result(table, below []line) (_, _ []line) {
 func (s *session) replayLink() string { return safe([]byte(s.visit.client.Standings.Replay)) }
 
 // standings begins with its headings, and is empty if there are no standings.
-func (s *session) standings() (lines []line) {
+func (s *session) standings() (lines []string) {
 	const nameWidth = 16
 	columns := func(name string, matches, wins, score any) string {
-		return fmt.Sprintf("%s %7v %4v %5v", padded(name, nameWidth), matches, wins, score)
+		return fmt.Sprintf("%s %7v %4v %5v", draw.Fit(name, nameWidth), matches, wins, score)
 	}
 	client := s.visit.client
 	for i, row := range client.Standings.Rows {
 		if i == 0 {
-			lines = append(lines, line{quiet(columns("STANDINGS", "MATCHES", "WINS", "SCORE"))})
+			lines = append(lines, quiet(columns("STANDINGS", "MATCHES", "WINS", "SCORE")))
 		}
-		ink := pick(row.Name == client.People.Self().Name, bright, normal)
-		lines = append(lines, line{ink(columns(nameToShow(row.Name), row.Matches, row.Wins, row.Score))})
+		ink := pick(row.Name == client.People.Self().Name, bright, draw.Unstyled)
+		lines = append(lines, ink(columns(nameToShow(row.Name), row.Matches, row.Wins, row.Score)))
 	}
 	return lines
 }
 
 func (s *session) canVote() bool {
-	v := &s.visit
-	return v.has(protocol.FeaturePeople) && v.client.Scores.Over && v.client.Scores.Seconds > 0 && !s.replaying() &&
-		(v.seated() || v.client.People.Self().Line > 0)
+	c := s.visit.client
+	return c.Scores.Over && c.Scores.Seconds > 0 && !s.replaying() && !c.People.Self().NoVote
 }
 
-// candidates returns the arenas, beginning with the one just played.
+// candidates returns the arenas, beginning with the arena just played.
 func (s *session) candidates() []string {
 	played := string(s.visit.client.Room.Arena)
 	others := slices.DeleteFunc(s.visit.arenas(), func(name string) bool { return name == played })
@@ -65,7 +64,7 @@ func (s *session) candidates() []string {
 // maxBallot arenas have a digit. The menu has the rest.
 const maxBallot = 9
 
-func (s *session) ballot() (pieces []line) {
+func (s *session) ballot() (pieces []string) {
 	if !s.canVote() {
 		return nil
 	}
@@ -80,8 +79,8 @@ func (s *session) ballot() (pieces []line) {
 		if votes > 0 {
 			label += fmt.Sprintf(" (%d)", votes)
 		}
-		chosen := pick(people.Self().Vote == arena, good("["+label+"]"), normal(label))
-		pieces = append(pieces, line{bright(strconv.Itoa(i+1) + " "), chosen})
+		chosen := pick(people.Self().Vote == arena, good("["+label+"]"), label)
+		pieces = append(pieces, bright(strconv.Itoa(i+1))+" "+chosen)
 	}
 	return pieces
 }

@@ -1,12 +1,13 @@
 package play
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"sallyport/protocol"
 	"sallyport/protocol/names"
+	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -22,26 +23,30 @@ func (s *session) updateNames() {
 	for _, row := range c.Scores.Rows[:c.Scores.Count] {
 		name := nameToShow(c.People.NameOf(row.Name)) + pick(row.Bot, " [bot]", "")
 		if s.scene.Teams > 0 {
-			name = teamLooks[protocol.TeamOf(row.Seat, s.scene.Teams)].shape + " " + name
+			name = draw.TeamShapes[protocol.TeamOf(row.Seat, s.scene.Teams)] + " " + name
 		}
 		s.scene.Names[row.Seat] = name
 	}
 }
 
-// rowsInOrder returns the players by team, and then by place.
-func (s *session) rowsInOrder() []protocol.ScoreRow {
+// players yields each seated person with their score, in the order that the room has sent.
+func (s *session) players(yield func(protocol.Person, protocol.ScoreRow) bool) {
 	c := s.visit.client
-	team := func(row protocol.ScoreRow) int { return protocol.TeamOf(row.Seat, max(s.scene.Teams, 1)) }
-	place := func(row protocol.ScoreRow) uint8 { return c.People.InSeat(row.Seat).Place - 1 } // 0 wraps to last
-	return slices.SortedStableFunc(slices.Values(c.Scores.Rows[:c.Scores.Count]), func(a, b protocol.ScoreRow) int {
-		if s.gathering() { // or the list would shuffle as they shoot
-			return cmp.Compare(team(a), team(b))
+	scores := c.Scores.Rows[:c.Scores.Count]
+	for _, p := range c.People.Rows {
+		at := slices.IndexFunc(scores, func(row protocol.ScoreRow) bool { return row.Seat == p.Seat })
+		if at >= 0 && !yield(p, scores[at]) {
+			return
 		}
-		return cmp.Or(cmp.Compare(team(a), team(b)), cmp.Compare(place(a), place(b)), cmp.Compare(b.Score, a.Score))
-	})
+	}
 }
 
-func (s *session) swatch(seat protocol.Seat) span { return span{"█ ", s.scene.Color(seat)} }
+func (s *session) tint(seat protocol.Seat) draw.Style { return tints[s.scene.colorIndex(seat)] }
+
+// swatches are a block in each of the tints.
+var swatches = mapped(tints, func(tint draw.Style) string { return tint("█") + " " })
+
+func (s *session) swatch(seat protocol.Seat) string { return swatches[s.scene.colorIndex(seat)] }
 
 func (s *session) role(seat protocol.Seat) string {
 	switch c := s.visit.client; seat {
@@ -54,48 +59,48 @@ func (s *session) role(seat protocol.Seat) string {
 }
 
 // teamScores is empty without teams.
-func (s *session) teamScores() (l line) {
+func (s *session) teamScores() (line string) {
 	for i, team := range s.visit.client.People.Teams {
-		look := teamLooks[i]
-		l = append(l, span{fmt.Sprintf("%s %s %d  ", look.shape, nameToShow(team.Name), team.Score), look.color})
+		tint := tints[teamColors[i]]
+		line += tint(draw.TeamShapes[i] + " " + nameToShow(team.Name) + " " + strconv.Itoa(team.Score) + "  ")
 	}
-	return l
+	return line
 }
 
-// watchers counts the spectators, and names those in line for a seat as far as two rows go.
-func (s *session) watchers(width int) []line {
+// watchers counts the spectators, and names the people in line for a seat as far as two rows go.
+func (s *session) watchers(width int) []string {
 	c := s.visit.client
 	if c.Scores.Spectators == 0 {
 		return nil
 	}
-	pieces := []line{{quiet(fmt.Sprintf("%d watching", c.Scores.Spectators))}}
-	waiting := slices.DeleteFunc(slices.Clone(c.People.Rows), func(p protocol.Person) bool { return p.Line == 0 })
-	slices.SortFunc(waiting, func(a, b protocol.Person) int { return cmp.Compare(a.Line, b.Line) })
-	for i, p := range waiting {
-		pieces = append(pieces, line{quiet(fmt.Sprintf("%s%d ", pick(i == 0, "In line: ", ""), p.Line)),
-			normal(nameToShow(p.Name))})
+	pieces := []string{quiet(fmt.Sprintf("%d watching", c.Scores.Spectators))}
+	for _, p := range c.People.Rows {
+		if p.Line > 0 {
+			place := fmt.Sprintf("%s%d ", pick(len(pieces) == 1, "In line: ", ""), p.Line)
+			pieces = append(pieces, quiet(place)+nameToShow(p.Name))
+		}
 	}
-	lines := flow(pieces, width)
+	lines := draw.Flow(pieces, width)
 	return lines[:min(len(lines), 2)]
 }
 
 // scoreTable begins with its headings.
-func (s *session) scoreTable(withPings bool) []line {
+func (s *session) scoreTable(withPings bool) []string {
 	client := s.visit.client
 	var pings [protocol.MaxSeats]string
 	for _, row := range client.Pings.Rows[:client.Pings.Count] {
 		pings[row.Seat] = fmt.Sprintf("%d ms", row.RoundTripMs)
 	}
-	columns := func(name string, score, deaths any, ping, remember string) string {
-		text := fmt.Sprintf("%s %5v %6v", padded(name, nameCells), score, deaths)
-		return text + pick(withPings, fmt.Sprintf(" %7s  %-4s", ping, remember), "")
+	columns := func(name string, score, deaths any, ping, role string) string {
+		text := fmt.Sprintf("%s %5v %6v", draw.Fit(name, nameCells), score, deaths)
+		return text + pick(withPings, fmt.Sprintf(" %7s  %-4s", ping, role), "")
 	}
 	score, deaths := s.game.Columns()
-	lines := []line{{quiet("  " + columns("", score, deaths, "PING", ""))}}
-	for _, row := range s.rowsInOrder() {
+	lines := append(make([]string, 0, 2*protocol.MaxSeats), quiet("  "+columns("", score, deaths, "PING", "")))
+	for _, row := range s.players {
 		text := columns(s.scene.Names[row.Seat], row.Score, row.Deaths,
 			pick(row.Bot, "", pings[row.Seat]), pick(row.Away, "away", s.role(row.Seat)))
-		lines = append(lines, line{s.swatch(row.Seat), pick(row.Seat == client.Welcome.Seat, bright, normal)(text)})
+		lines = append(lines, s.swatch(row.Seat)+pick(row.Seat == client.Welcome.Seat, bright, draw.Unstyled)(text))
 	}
 	return lines
 }
@@ -105,13 +110,13 @@ func (s *session) scoreboard() panel {
 	c, scores := &s.canvas, &s.visit.client.Scores
 	result := scores.Over && !s.replaying()
 	p := panel{s.scoreboardTitle(), s.scoreTable(!result && !s.replaying())}
-	var below []line
-	if teams := s.teamScores(); teams != nil {
+	var below []string
+	if teams := s.teamScores(); teams != "" {
 		below = append(below, teams)
 	}
-	below = append(below, s.watchers(max(widest(p.lines), c.Width/2))...)
+	below = append(below, s.watchers(max(draw.BlockWidth(p.lines), c.Width/2))...)
 	if s.replayEnded() {
-		below = append(below, line{bright("p"), quiet(" plays it again")})
+		below = append(below, Control{"p", "plays it again"}.hint())
 	} else if result {
 		p.lines, below = s.result(p.lines, below)
 	}

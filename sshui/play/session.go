@@ -15,8 +15,8 @@ import (
 // no other timer.
 const frameTime = 2 * protocol.TickDuration
 
-// frameEpoch puts all of a process's sessions in step. Waking a thread costs as much as drawing a frame, and this way
-// they share it.
+// frameEpoch puts all of a process's sessions in step. Waking a thread costs as much as drawing a frame, and sessions
+// that are in step share one wake-up.
 var frameEpoch = time.Now()
 
 // Config is who plays where.
@@ -31,7 +31,7 @@ type Config struct {
 	Guest     bool   // the player has not chosen Name, and is told how to choose
 	Login     string // is offered as a name, and sent only if the player takes it
 	HostToken []byte // nil for none
-	// Invite, if set, returns the link to show in place of the one that the server told.
+	// Invite, if set, returns the link to show in place of the link that the server told.
 	Invite func(code, told string) string
 
 	// OnRename, if set, is told each name that the player takes in the game.
@@ -163,8 +163,8 @@ func (s *session) onMessage(heard protocol.Type) {
 	case protocol.TypeChat:
 		s.addChat()
 	case protocol.TypeNotice:
-		if c.Notice.Kind != 4 {
-			s.notify(senders[c.Notice.Kind] + safe(c.Notice.Text))
+		if sender, known := senders[c.Notice.Kind]; known {
+			s.notify(sender + safe(c.Notice.Text))
 		}
 	case protocol.TypeRoom:
 		s.invite = string(c.Room.Invite)
@@ -173,6 +173,12 @@ func (s *session) onMessage(heard protocol.Type) {
 		}
 		s.invite = safe([]byte(s.invite))
 	}
+}
+
+// openPage opens the menu at a page.
+func (s *session) openPage(p page) {
+	s.open(menuOverlay)
+	s.menu.page = p
 }
 
 // open lays something over the game, or nothing.

@@ -103,7 +103,7 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		r.expect("Copied", "http://play.example/room/"+code)
 		r.choose("Arena", "l")
 		r.choose("The room…")
-		r.choose("Their skill", "l")
+		r.choose("Skill", "l")
 		r.choose("The room…")
 		r.choose("Copy the host link")
 		r.expect(code + "#host=")
@@ -117,6 +117,51 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		r.typed(escape, "k", enter)
 		r.expectEnd("")
 	}, creating)
+}
+
+func TestTheOwnerSetsFragsAndLocksTheRoom(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.choose("The room…")
+		r.choose("Frags")
+		r.typed("1", "0", "0", "0", enter)
+		r.expect("Frags must be a number from 1 to 999.", "Frags: 1000█")
+		r.typed("\x7f", enter)
+		r.choose("The room…")
+		r.expect("Frags              100")
+		r.choose("Lock the room")
+		if s := r.status(r.code()); s.InForce().Frags != 100 || !s.Locked {
+			t.Errorf("the room is %+v", s)
+		}
+		r.choose("The room…")
+		r.expectNo("Lock the room")
+		r.choose("Unlock the room")
+		if r.status(r.code()).Locked {
+			t.Error("the room is still locked")
+		}
+	}, creating)
+}
+
+func TestAGuestIsOfferedNoneOfTheRoomsActions(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.typed(escape)
+		r.expect("People…")
+		for _, entry := range lobby.Menu() {
+			r.expectNo(entry.Label)
+		}
+	})
+}
+
+func TestChatThatIsRepeatedAsANoticeIsNotShown(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		farEnd{r.wire}.Send((&protocol.Notice{Kind: 4, Text: []byte("<bo> hello")}).Append(nil))
+		farEnd{r.wire}.Send((&protocol.Notice{Kind: protocol.NoticeRefused, Text: []byte("Not now.")}).Append(nil))
+		r.typed()
+		r.expect("Not now.")
+		r.expectNo("hello")
+	})
 }
 
 func TestASilentConnectionIsReplaced(t *testing.T) {

@@ -1,29 +1,51 @@
 package play
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 	"sallyport/sshui/play/canvas"
 )
 
-// A span is text in one colour, and a line is a row of them.
-type (
-	span struct {
-		text string
-		ink  canvas.Color
-	}
-	line []span
+// The session lays its text out with package draw, as the console does. A style stands for one of the canvas's colours.
+var (
+	inks = map[string]canvas.Color{} // by the escape code that starts their style
+
+	quiet, bright = styleOf(canvas.Quiet), styleOf(canvas.Warn)
+	good, bad     = styleOf(canvas.Good), styleOf(canvas.Bad)
+	tints         = mapped(canvas.Seats[:], styleOf)
+	frame         = draw.Frame{Border: quiet, Title: bright}
 )
 
-func normal(text string) span { return span{text, canvas.Text} }
-func quiet(text string) span  { return span{text, canvas.Quiet} }
-func bright(text string) span { return span{text, canvas.Warn} }
-func good(text string) span   { return span{text, canvas.Good} }
+func styleOf(color canvas.Color) draw.Style {
+	style := draw.Colored(color.Xterm)
+	inks[startOf(style)] = color
+	return style
+}
+
+func startOf(style draw.Style) string { return strings.TrimSuffix(style(""), ansi.ResetStyle) }
+
+// write puts a line with styles on the canvas.
+func write(c *canvas.Canvas, x, y int, line string) {
+	for ink := canvas.Text; ; {
+		text, _, styled := strings.Cut(line, "\x1b")
+		x = c.Text(x, y, text, ink, canvas.Panel)
+		if !styled {
+			return
+		}
+		code, _ := draw.Next(line[len(text):])
+		line, ink = line[len(text)+len(code):], cmp.Or(inks[code], canvas.Text)
+	}
+}
+
+func writeCentered(c *canvas.Canvas, y int, line string) {
+	write(c, (c.Width-draw.Width(line))/2, y, line)
+}
 
 // pick returns a if first is true, and otherwise b.
 func pick[T any](first bool, a, b T) T {
@@ -33,111 +55,50 @@ func pick[T any](first bool, a, b T) T {
 	return b
 }
 
+func mapped[T, U any](things []T, of func(T) U) []U {
+	all := make([]U, len(things))
+	for i, thing := range things {
+		all[i] = of(thing)
+	}
+	return all
+}
+
 // safe returns a server's text without escape codes or invisible characters.
 func safe(text []byte) string { return plain.Text(string(text)) }
 
 // sentence returns an error's text with a capital and a full stop.
 func sentence(err error) string {
-	return capitalized(strings.TrimSuffix(plain.Text(err.Error()), ".") + ".")
-}
-
-func capitalized(text string) string {
+	text := strings.TrimSuffix(plain.Text(err.Error()), ".") + "."
 	_, size := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:size]) + text[size:]
 }
 
-func (l line) width() (cells int) {
-	for _, s := range l {
-		cells += canvas.Width(s.text)
-	}
-	return cells
-}
-
-func (l line) draw(c *canvas.Canvas, x, y int) {
-	for _, s := range l {
-		x = c.Text(x, y, s.text, s.ink, canvas.Panel)
-	}
-}
-
-// padded returns text in exactly so many cells.
-func padded(text string, cells int) string {
-	text = canvas.Shorten(text, cells)
-	return text + strings.Repeat(" ", max(cells-canvas.Width(text), 0))
-}
-
-func widest(lines []line) (cells int) {
-	for _, l := range lines {
-		cells = max(cells, l.width())
-	}
-	return cells
-}
-
-// gutter is the cells between two columns.
-const gutter = 3
-
-// beside returns two columns as one.
-func beside(left, right []line) []line {
-	both, start := make([]line, max(len(left), len(right))), widest(left)+gutter
-	copy(both, left)
-	for i, l := range right {
-		both[i] = slices.Concat(both[i], line{quiet(strings.Repeat(" ", start-both[i].width()))}, l)
-	}
-	return both
-}
-
-// flow puts as many pieces in each line as fit.
-func flow(pieces []line, width int) (lines []line) {
-	for _, piece := range pieces {
-		if last := len(lines) - 1; last >= 0 && lines[last].width()+2+piece.width() <= width {
-			lines[last] = slices.Concat(lines[last], line{quiet("  ")}, piece)
-		} else {
-			lines = append(lines, piece)
-		}
-	}
-	return lines
-}
-
 // paragraph breaks text into lines that fit in a panel, and are short enough to read.
-func paragraph(c *canvas.Canvas, text string, ink canvas.Color) (lines []line) {
+func paragraph(c *canvas.Canvas, text string, style draw.Style) []string {
 	const longest = 72
-	for row := range strings.SplitSeq(ansi.Wrap(text, min(c.Width-panelMargins, longest), ""), "\n") {
-		lines = append(lines, line{{row, ink}})
-	}
-	return lines
+	return draw.Paragraph(text, style, min(c.Width-draw.FrameWidth, longest))
 }
 
-// What a panel's frame takes of the width, and with the session's two rows, of the height.
-const panelMargins, panelRows = 4, 4
+// panelRows is what a panel's frame and the session's two rows take of the height.
+const panelRows = draw.FrameHeight + 2
 
 // A panel is lines in a frame, which sets them off even where there are no colours.
 type panel struct {
 	title string
-	lines []line
+	lines []string
 }
 
-// draw puts it in the middle of the window, without the lines that do not fit.
-func (p panel) draw(c *canvas.Canvas) { p.drawAbove(c, 0) }
-
-// drawAbove is draw, but leaves so many rows below it if it can. It returns the first of them.
-func (p panel) drawAbove(c *canvas.Canvas, rows int) int {
+// drawAbove puts the panel in the middle of the window, and leaves so many rows below it if it can.
+func (p panel) drawAbove(c *canvas.Canvas, rows int) (below int) {
 	return p.drawAt(c, max((c.Height-rows-len(p.lines))/2-1, 1))
 }
 
-// drawAt returns the row below it.
-func (p panel) drawAt(c *canvas.Canvas, y int) int {
-	title := line{quiet("╭─")}
-	if p.title != "" {
-		title = append(title, bright(" "+p.title+" "))
+// drawAt leaves out the lines that do not fit.
+func (p panel) drawAt(c *canvas.Canvas, y int) (below int) {
+	width := min(max(draw.Width(p.title)+len("  "), draw.BlockWidth(p.lines))+draw.FrameWidth, c.Width)
+	height := min(len(p.lines), c.Height-panelRows) + draw.FrameHeight
+	for i, line := range frame.Panel(p.title, "", p.lines, width, height) {
+		write(c, (c.Width-width)/2, y+i, line)
 	}
-	inner := min(max(title.width()-2, widest(p.lines)), c.Width-panelMargins)
-	x, rule := (c.Width-inner-panelMargins)/2, strings.Repeat("─", inner+2)
-	line{quiet("╭" + rule + "╮")}.draw(c, x, y)
-	title.draw(c, x, y)
-	for _, l := range p.lines[:min(len(p.lines), c.Height-panelRows)] {
-		y++
-		slices.Concat(line{quiet("│ ")}, l, line{quiet(strings.Repeat(" ", max(inner-l.width(), 0)))}).draw(c, x, y)
-		line{quiet(" │")}.draw(c, x+inner+2, y)
-	}
-	line{quiet("╰" + rule + "╯")}.draw(c, x, y+1)
-	return y + 2
+	return y + height
 }

@@ -266,11 +266,9 @@ func (v *visit) control(action protocol.Action, argument string) {
 	}
 }
 
-func (v *visit) has(feature protocol.Features) bool { return v.client.Welcome.Features&feature != 0 }
-
-func (v *visit) isOn(setting string) bool {
+func (v *visit) hasChat() bool {
 	return slices.ContainsFunc(v.client.Settings.Rows, func(row protocol.Setting) bool {
-		return row.Name == setting && row.Value == onOrOff(true)
+		return row.Name == "chat" && row.Value == onOrOff(true)
 	})
 }
 
@@ -278,7 +276,7 @@ func onOrOff(on bool) string { return pick(on, "on", "off") }
 
 func (v *visit) arenas() []string {
 	room := &v.client.Room
-	return labels(room.Offers[:room.Count], func(offer protocol.Offer) string { return string(offer.Name) })
+	return mapped(room.Offers[:room.Count], func(offer protocol.Offer) string { return string(offer.Name) })
 }
 
 func (v *visit) seated() bool { return v.client.Welcome.Seat != protocol.NoSeat }

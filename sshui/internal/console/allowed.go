@@ -37,7 +37,7 @@ func (s *allowedScreen) askAllow() {
 	const day = 24 * time.Hour
 	address, lasts := addressRow(), pick("For", []string{"4 hours", "1 day", "1 week", "ever"}, "1 day")
 	if crowded := s.alerts.crowded.Address; crowded.IsValid() {
-		address.field.paste(network(crowded))
+		address.field.Paste(network(crowded))
 	}
 	s.ask("Allow a network", "allow", func() bool {
 		length := []time.Duration{4 * time.Hour, day, 7 * day, 0}[lasts.chosen]

@@ -162,7 +162,7 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		c.refresh()
 	case tea.PasteMsg:
 		if field := c.field(); field != nil && !c.tooSmall() {
-			field.paste(msg.Content)
+			field.Paste(msg.Content)
 			c.refresh()
 		}
 	default:

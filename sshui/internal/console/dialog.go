@@ -24,7 +24,7 @@ type dialog struct {
 // A row of a dialog is either a field or a choice of options.
 type row struct {
 	label   string
-	field   *field
+	field   *draw.Field
 	options []string
 	chosen  int
 	changed func() // after another option is chosen; may be nil
@@ -40,7 +40,7 @@ func entry(label, text string, limit int) *row {
 
 func (r *row) value() string {
 	if r.field != nil {
-		return r.field.text()
+		return plain.Part(r.field.Text()) // as the field shows it
 	}
 	return r.options[r.chosen]
 }
@@ -75,7 +75,7 @@ func (d *dialog) title() string { return d.heading }
 
 func (*dialog) refresh() bool { return false }
 
-func (d *dialog) focused() *field {
+func (d *dialog) focused() *draw.Field {
 	if len(d.rows) == 0 {
 		return nil
 	}
@@ -132,7 +132,7 @@ func (d *dialog) view(width, height int) []string {
 func (r *row) view(width int, focused bool) string {
 	switch {
 	case r.field != nil && focused:
-		return " " + r.field.view(width-1)
+		return " " + viewField(r.field, width-1)
 	case r.field != nil:
 		return " " + plain.Text(r.value())
 	}

@@ -1,24 +1,18 @@
 package console
 
 import (
-	"strings"
+	"unicode/utf8"
 
-	"charm.land/bubbles/v2/textinput"
-	tea "charm.land/bubbletea/v2"
-
-	"sallyport/sshui/internal/plain"
+	"sallyport/sshui/internal/draw"
 )
 
-// A field is a line to type in. While one has the keyboard, every printable key is text.
-type field struct{ input textinput.Model }
-
-// A fieldHolder is a screen that may have a field.
+// A fieldHolder is a screen that may have a field. While a field has the keyboard, every printable key is text.
 type fieldHolder interface {
 	// focused returns the field that has the keyboard, or nil.
-	focused() *field
+	focused() *draw.Field
 }
 
-func (c *console) field() *field {
+func (c *console) field() *draw.Field {
 	if t, ok := c.top().(fieldHolder); ok {
 		return t.focused()
 	}
@@ -26,35 +20,13 @@ func (c *console) field() *field {
 }
 
 // newField returns a field for at most limit characters.
-func newField(text string, limit int) *field {
-	input := textinput.New()
-	input.Prompt, input.CharLimit = "", limit
-	input.KeyMap.Paste.SetEnabled(false) // it would read the clipboard of the server's machine
-	input.SetStyles(textinput.Styles{})  // the terminal's own colours, and a cursor that costs no frames by blinking
-	input.SetValue(text)
-	input.Focus()
-	return &field{input}
+func newField(text string, limit int) *draw.Field {
+	return draw.NewField(text, limit, limit*utf8.UTFMax)
 }
 
-// conceal shows a dot for each character.
-func (f *field) conceal() { f.input.EchoMode, f.input.EchoCharacter = textinput.EchoPassword, '•' }
-
-func (f *field) text() string { return strings.TrimSpace(f.input.Value()) }
-
-func (f *field) press(msg tea.KeyPressMsg) {
-	msg.Text = plain.Part(msg.Text)
-	f.input, _ = f.input.Update(msg)
-}
-
-func (f *field) paste(text string) {
-	f.input, _ = f.input.Update(tea.PasteMsg{Content: plain.Part(strings.Join(strings.Fields(text), " "))})
-}
-
-func (f *field) view(width int) string {
-	width-- // the cursor takes a cell
-	if f.input.Width() != width {
-		f.input.SetWidth(width)
-		f.input.SetCursor(f.input.Position())
-	}
-	return f.input.View()
+func viewField(f *draw.Field, width int) string {
+	before, after := f.View(width)
+	after += " "
+	under, _ := draw.Next(after)
+	return before + draw.Cursor(under) + after[len(under):]
 }

@@ -77,36 +77,33 @@ func (c *console) noticeLines() (lines []string) {
 	return lines
 }
 
-// hints returns the keys, on two lines at most. Those that every screen has always show, and the help has the rest.
+// hints returns the keys, on two lines at most. The keys that every screen has always show, and the help has the rest.
 func (c *console) hints() []string {
-	hint := func(a action) string {
-		if a.rare || a.brief == "" {
-			return ""
+	const usualCount = 32 // so many stay on the stack
+	always := strings.Join(appendHints(make([]string, 0, usualCount), c.everywhere()), margin)
+	width, alwaysWidth := c.width-len(margin), len(margin)+draw.Width(always)
+	first, rest := draw.Row(appendHints(make([]string, 0, usualCount), c.top().actions()), width)
+	if len(rest) == 0 && draw.Width(first)+alwaysWidth <= width {
+		return []string{hintLine(first, always)}
+	}
+	second, _ := draw.Row(rest, width-alwaysWidth)
+	return []string{margin + first, hintLine(second, always)}
+}
+
+func appendHints(hints []string, actions []action) []string {
+	for _, a := range actions {
+		if !a.rare && a.brief != "" {
+			hints = append(hints, draw.Accent(a.label)+" "+a.brief)
 		}
-		return margin + draw.Accent(a.label) + " " + a.brief
 	}
-	var last strings.Builder
-	for _, a := range c.everywhere() {
-		last.WriteString(hint(a))
+	return hints
+}
+
+func hintLine(own, always string) string {
+	if own == "" {
+		return margin + always
 	}
-	lines, used, lastWidth := []string{""}, 0, draw.Width(last.String())
-	for _, a := range c.top().actions() {
-		text := hint(a)
-		width := draw.Width(text)
-		if len(lines) == 1 && used+width > c.width {
-			lines, used = append(lines, ""), 0
-		}
-		if len(lines) == 2 && used+width+lastWidth > c.width {
-			break
-		}
-		lines[len(lines)-1] += text
-		used += width
-	}
-	if used+lastWidth > c.width {
-		lines = append(lines, "")
-	}
-	lines[len(lines)-1] += last.String()
-	return lines
+	return margin + own + margin + always
 }
 
 // choice returns a list's item, marked if it is the chosen one.

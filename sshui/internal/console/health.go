@@ -67,11 +67,11 @@ func (s *healthScreen) view(width, height int) []string {
 		if fact.Bad {
 			add(fact.Name, "! "+fact.Text, draw.Bad)
 		} else {
-			add(fact.Name, fact.Text, unstyled)
+			add(fact.Name, fact.Text, draw.Unstyled)
 		}
 	}
 	operators := mapped(s.latest.Operators, func(key backend.Key) string { return s.called(key.ID, key.Name) })
-	add("operators", strings.Join(operators, ", "), unstyled)
+	add("operators", strings.Join(operators, ", "), draw.Unstyled)
 	lines = append(append(lines, ""), mapped(s.latest.Limits, func(l lobby.Limit) string { return gauge(l, inner) })...)
 	s.first = within(s.first, len(lines)-(height-draw.FrameHeight)+1)
 	return draw.Panel("This server", "", lines[s.first:], width, height)

@@ -46,7 +46,7 @@ func (c *console) askToken() {
 	const longestLink = 512
 	token := entry("Token", "", longestLink)
 	if c.hidden {
-		token.field.conceal()
+		token.field.Concealed = true
 	}
 	c.ask("Claim a room", "claim", func() bool {
 		text := token.value()

@@ -135,7 +135,7 @@ func (c *console) press(msg tea.KeyPressMsg) {
 		c.pop()
 		c.tell("Nothing was done.")
 	} else if field != nil {
-		field.press(msg)
+		field.Press(msg)
 	}
 }
 

@@ -89,7 +89,7 @@ func (l line) rows(clock *clock, width int) []string {
 
 func (l line) style() draw.Style {
 	if l.ofGame {
-		return unstyled
+		return draw.Unstyled
 	}
 	switch l.kind {
 	case "chat":
@@ -106,8 +106,6 @@ func (l line) style() draw.Style {
 	return draw.Link // for what somebody did to the room
 }
 
-func unstyled(text string) string { return text }
-
 // newest returns the last n items.
 func newest[T any](items []T, n int) []T { return items[max(len(items)-max(n, 0), 0):] }
 
@@ -115,8 +113,8 @@ func newest[T any](items []T, n int) []T { return items[max(len(items)-max(n, 0)
 type query struct {
 	label   string
 	text    string
-	applied string // the text at the last update
-	editing *field // nil unless it has the keyboard
+	applied string      // the text at the last update
+	editing *draw.Field // nil unless it has the keyboard
 }
 
 func (q *query) edit() {
@@ -136,7 +134,7 @@ func (q *query) actions() []action {
 func (q *query) update() bool {
 	before := q.applied
 	if q.editing != nil {
-		q.text = q.editing.text()
+		q.text = plain.Part(q.editing.Text())
 	}
 	q.applied = q.text
 	return q.text != before
@@ -147,7 +145,7 @@ func (q *query) view(width int) []string {
 	label := margin + draw.Accent(q.label) + " "
 	switch {
 	case q.editing != nil:
-		return []string{draw.Fit(label+q.editing.view(width-draw.Width(label)), width)}
+		return []string{draw.Fit(label+viewField(q.editing, width-draw.Width(label)), width)}
 	case q.text != "":
 		return []string{draw.Fit(label+plain.Text(q.text), width)}
 	}

@@ -165,7 +165,7 @@ func pingStyle(ms int) draw.Style {
 	case ms > slowPingMs:
 		return draw.Warn
 	}
-	return unstyled
+	return draw.Unstyled
 }
 
 // The scoreboard's widths. The first two are what 80 columns leave beside short names.

@@ -114,7 +114,7 @@ func newServerScreen(c *console) *serverScreen {
 
 func (*serverScreen) title() string { return "server" }
 
-func (s *serverScreen) focused() *field { return s.filter.editing }
+func (s *serverScreen) focused() *draw.Field { return s.filter.editing }
 
 func (s *serverScreen) actions() []action {
 	if s.filter.editing != nil {

@@ -40,7 +40,7 @@ func newTailScreen(c *console, tail *lobby.Tail, code string) *tailScreen {
 
 func (*tailScreen) title() string { return "tail" }
 
-func (s *tailScreen) focused() *field { return cmp.Or(s.filter.editing, s.search.editing) }
+func (s *tailScreen) focused() *draw.Field { return cmp.Or(s.filter.editing, s.search.editing) }
 
 func (s *tailScreen) actions() []action {
 	for _, q := range []*query{&s.filter, &s.search} {

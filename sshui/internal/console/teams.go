@@ -32,11 +32,8 @@ func (p palette) token(seat int) string {
 	return draw.Token(seat, strconv.Itoa(seat+1))
 }
 
-// teamShapes are those that the page uses.
-var teamShapes = [...]string{"▲", "●", "■", "◆"}
-
 func teamLabel(team int, name string) string {
-	return draw.TeamTint(team, teamShapes[team%len(teamShapes)]+" "+plain.Text(name))
+	return draw.TeamTint(team, draw.TeamShapes[team%len(draw.TeamShapes)]+" "+plain.Text(name))
 }
 
 // teamScores returns each team and its score, after a gap.

@@ -1,14 +1,11 @@
-// Package draw lays out text for a terminal. A block is a slice of lines. Those that it returns for a given width and
-// height have exactly that size, so blocks stack by appending and nothing can push a border out of line.
+// Package draw lays out text for a terminal. The console and the game both use it. A line is text with styles, and a
+// block is a slice of lines. A block that is made for a width and a height has exactly that size, so blocks stack by
+// appending and nothing can push a border out of line.
 package draw
 
 import (
 	"slices"
 	"strings"
-
-	"github.com/charmbracelet/x/ansi"
-
-	"sallyport/protocol/names"
 )
 
 // What a panel's border and margin take from its size.
@@ -17,51 +14,13 @@ const (
 	FrameHeight = 2
 )
 
-// Width returns how many cells line takes.
-func Width(line string) int { return ansi.StringWidth(line) }
-
-func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
-
-// Fit pads or cuts line to width.
-func Fit(line string, width int) string {
-	if has := Width(line); has <= width {
-		return line + spaces(width-has)
+// BlockWidth returns the width of a block's widest line.
+func BlockWidth(block []string) (cells int) {
+	for _, line := range block {
+		cells = max(cells, Width(line))
 	}
-	if width <= 0 {
-		return ""
-	}
-	return names.Isolate(between(line, 0, width-1, "…")) // the mark may have been cut off
+	return cells
 }
-
-// between returns the cells of a line from one column up to another, with all its styles, and then tail. What is left
-// of a wide character is a space. It measures as Width does, which ansi.Truncate does not for a keycap.
-func between(line string, from, to int, tail string) string {
-	var kept strings.Builder
-	for x := 0; line != ""; {
-		text, width := next(line)
-		switch {
-		case text[0] == ansi.ESC, x >= from && x+width <= to:
-			kept.WriteString(text)
-		case x+width > to && x <= to:
-			kept.WriteString(tail + spaces(to-max(x, from)))
-		case x < from && x+width > from:
-			kept.WriteString(spaces(x + width - from))
-		}
-		line, x = line[len(text):], x+width
-	}
-	return kept.String()
-}
-
-// Spread puts left and right at the two ends of a line. If both do not fit, right is left out.
-func Spread(left, right string, width int) string {
-	if gap := width - Width(left) - Width(right); gap > 1 {
-		return left + spaces(gap) + right
-	}
-	return Fit(left, width)
-}
-
-// Wrap breaks text into lines of at most width, between words where it can.
-func Wrap(text string, width int) []string { return strings.Split(ansi.Wrap(text, width, ""), "\n") }
 
 // Box pads or cuts a block to a size.
 func Box(block []string, width, height int) []string {
@@ -93,13 +52,22 @@ func Beside(left, right []string) []string {
 	return joined
 }
 
+// Gutter is the cells between the two blocks of Columns.
+const Gutter = 3
+
+// Columns sets two blocks of any size side by side.
+func Columns(left, right []string) []string {
+	both, start := make([]string, max(len(left), len(right))), BlockWidth(left)+Gutter
+	copy(both, left)
+	for i, line := range right {
+		both[i] += Padding(both[i], start) + line
+	}
+	return both
+}
+
 // Centre puts a block in the middle of a box, and keeps its lines aligned with each other.
 func Centre(block []string, width, height int) []string {
-	widest := 0
-	for _, line := range block {
-		widest = max(widest, Width(line))
-	}
-	return Middle(Box(block, widest, len(block)), width, height)
+	return Middle(Box(block, BlockWidth(block), len(block)), width, height)
 }
 
 // Over lays a box on the middle of a block that is at least as large.
@@ -114,28 +82,40 @@ func Over(back, front []string) []string {
 	return block
 }
 
-// Panel frames a block. The title goes in the top border, and at its other end the note, if it fits.
+// A Frame is how a panel looks.
+type Frame struct{ Border, Title Style }
+
+// Panel frames a block in the console's styles.
 func Panel(title, note string, block []string, width, height int) []string {
+	return Frame{Quiet, Strong}.Panel(title, note, block, width, height)
+}
+
+// Panel frames a block. The title goes in the top border, and at its other end the note, if it fits.
+func (f Frame) Panel(title, note string, block []string, width, height int) []string {
 	if height <= FrameHeight {
 		return Box(nil, width, height)
 	}
 	rule := func(n int) string { return strings.Repeat("─", max(n, 0)) }
-	title = " " + title + " "
+	inner := width - FrameWidth
+	if title != "" {
+		title = f.Title(" " + title + " ")
+	}
 	note = " " + note + " "
-	if note == "  " || Width(title+note) >= width-FrameWidth {
+	if note == "  " || Width(title)+Width(note) >= inner {
 		note = ""
 	}
-	top := Quiet("╭─") + Strong(title) + Quiet(rule(width-FrameWidth-Width(title)-Width(note))+note+"─╮")
-
-	panel := append(make([]string, 0, height), Fit(top, width))
-	side := Quiet("│")
-	for _, line := range Box(block, width-FrameWidth, height-FrameHeight) {
-		panel = append(panel, side+" "+line+" "+side)
+	panel, side := make([]string, height), f.Border("│")
+	panel[0] = Fit(f.Border("╭─")+title+f.Border(rule(inner-Width(title)-Width(note))+note+"─╮"), width)
+	copy(panel[1:], block)
+	for y := 1; y < height-1; y++ {
+		line, padding := fitted(panel[y], inner)
+		panel[y] = side + " " + line + padding + " " + side
 	}
-	return append(panel, Quiet("╰"+rule(width-2)+"╯"))
+	panel[height-1] = f.Border("╰" + rule(width-2) + "╯")
+	return panel
 }
 
-// Join stacks panels of one width, each sharing its bottom border with the next one's top. Blank ones are left out.
+// Join stacks panels of one width, so that neighbours share a border. Blank panels are left out.
 func Join(panels ...[]string) (block []string) {
 	corners := strings.NewReplacer("╭", "├", "╮", "┤")
 	for _, panel := range panels {
@@ -151,7 +131,7 @@ func Join(panels ...[]string) (block []string) {
 	return block
 }
 
-// A Column is one of a table's.
+// A Column describes a column of a table.
 type Column struct {
 	Heading string
 	Width   int
@@ -194,7 +174,7 @@ func Table(columns []Column, rows [][]string, width int) []string {
 				cell = rows[y-1][i]
 			}
 			if column.Right {
-				cell = spaces(column.Width-Width(cell)) + cell
+				cell = Padding(cell, column.Width) + cell
 			}
 			if i > 0 {
 				lines[y] += gap
@@ -205,7 +185,7 @@ func Table(columns []Column, rows [][]string, width int) []string {
 	return lines
 }
 
-// Scroll returns at most height of the items, the chosen one among them.
+// Scroll returns at most height of the items, among them the chosen item.
 func Scroll[T any](items []T, chosen, height int) []T {
 	first := min(max(chosen-height+1, 0), len(items))
 	return items[first:min(first+max(height, 0), len(items))]

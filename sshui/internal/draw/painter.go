@@ -11,8 +11,8 @@ import (
 	"sallyport/sshui/internal/grid"
 )
 
-// A Painter keeps a terminal showing the latest block. It reads only the lines that differ from the last block's, and
-// sends only the cells that do, so a frame costs what moved in it and not the size of the window.
+// A Painter keeps a terminal showing the latest block. It reads only the lines that have changed, and sends only the
+// cells that have changed, so a frame costs what moved in it and not the size of the window.
 type Painter struct {
 	out   io.Writer
 	grid  grid.Painter
@@ -33,7 +33,7 @@ func (p *Painter) Close() {
 // Copy asks the terminal to put text on its clipboard, with the next frame. No terminal says whether it did.
 func (p *Painter) Copy(text string) { p.buf = append(p.buf, ansi.SetSystemClipboard(text)...) }
 
-// Forget makes the next frame a whole one, for when the terminal may show anything, as after a resize.
+// Forget has the next frame sent whole. After a resize, the terminal may show anything.
 func (p *Painter) Forget() { p.lines = nil }
 
 // Paint shows a block whose lines all have the window's width.
@@ -69,8 +69,8 @@ func (p *Painter) flush() {
 func appendCells(cells []grid.Cell, line string) []grid.Cell {
 	const wholeRow = 1 << 16 // is erased and sent again when a cluster changes, which is cheap as most of it is blank
 	var (
-		style, pen grid.Style // pen is that in which the last cell with text ends
-		last       = -1       // that cell
+		style, pen grid.Style // pen is the style in which the last cell with text ends
+		last       = -1       // the index of the last cell with text
 		cluster    []byte     // its text, if it is a cluster
 	)
 	endCluster := func() {
@@ -79,7 +79,7 @@ func appendCells(cells []grid.Cell, line string) []grid.Cell {
 		}
 	}
 	for line != "" {
-		text, width := next(line)
+		text, width := Next(line)
 		line = line[len(text):]
 		switch {
 		case width > 0 && len(cluster) > 0 && !endsWords(text, line):
@@ -107,23 +107,13 @@ func appendCells(cells []grid.Cell, line string) []grid.Cell {
 	return cells
 }
 
-// next returns the escape code or the character that line begins with, and the width that Width gives it.
-func next(line string) (text string, width int) {
-	if len(line) > 1 && line[0] >= ' ' && line[0] <= '~' && line[1] >= utf8.RuneSelf { // it may be a keycap's digit
-		return ansi.FirstGraphemeCluster(line, ansi.GraphemeWidth)
-	}
-	_, width, n, _ := ansi.DecodeSequence(line, ansi.NormalState, nil)
-	return line[:max(n, 1)], width
-}
-
-// endsWords reports whether text is the start of a gap or of a border. What comes after that must be in its column.
+// endsWords reports whether text is the start of a gap or of a border. What follows either must be in its column.
 func endsWords(text, rest string) bool {
 	return text == "│" || text == "─" || text == " " && (rest == "" || rest[0] == ' ')
 }
 
-// joinsPrevious reports whether text that has no width belongs with the character before it. The left-to-right mark
-// does, since it keeps a right-to-left name from taking the next column along.
+// joinsPrevious reports whether text that has no width belongs with the character before it.
 func joinsPrevious(text string) bool {
 	r, _ := utf8.DecodeRuneInString(text)
-	return r == '\u200e' || unicode.In(r, unicode.Mark, unicode.Join_Control)
+	return text == LeftToRightMark || unicode.In(r, unicode.Mark, unicode.Join_Control)
 }

@@ -29,7 +29,7 @@ func Pixels(width, height int, lit func(x, y int) bool) []string {
 }
 
 // QR returns text as a QR code that fits a size, or nil if none does. It brings its own black and white. A terminal
-// without colour shows its light modules in the colour of text, so one with a light background wants it inverted.
+// without colour shows the light modules in the colour of text, so on a light background the code must be inverted.
 func QR(text string, width, height int, inverted bool) []string {
 	code, err := qrcode.New(text, qrcode.Low) // a screen has no stains to correct for
 	if err != nil {
@@ -37,7 +37,7 @@ func QR(text string, width, height int, inverted bool) []string {
 	}
 	code.DisableBorder = true
 	dark := code.Bitmap()
-	// The standard asks for a margin of four modules. Phones manage with one.
+	// The standard asks for a margin of four modules. Phones manage with a single module.
 	margin := min((min(width, 2*height)-len(dark))/2, 4)
 	if margin < 1 {
 		return nil
@@ -55,7 +55,7 @@ func QR(text string, width, height int, inverted bool) []string {
 	return lines
 }
 
-// letters are five pixels square, a row in each five bits. They are those of room codes, and of "OPEN".
+// letters are five pixels square, with five bits for each row. They are enough for room codes and for "OPEN".
 var letters = map[rune][5]uint8{
 	'A': {0b01110, 0b10001, 0b11111, 0b10001, 0b10001}, 'C': {0b01111, 0b10000, 0b10000, 0b10000, 0b01111},
 	'D': {0b11110, 0b10001, 0b10001, 0b10001, 0b11110}, 'E': {0b11111, 0b10000, 0b11110, 0b10000, 0b11111},

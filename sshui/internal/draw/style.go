@@ -4,10 +4,12 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"sallyport/protocol"
 )
 
 // The colours are mid-tones of the 256-colour cube, each with a contrast of at least 3:1 on both black and white. So
-// nobody has to ask the terminal for its background, which not all of them tell.
+// nobody has to ask for the background, which not every terminal tells.
 const (
 	orange ansi.IndexedColor = 166
 	green  ansi.IndexedColor = 29
@@ -20,7 +22,7 @@ const (
 	pink   ansi.IndexedColor = 162
 	olive  ansi.IndexedColor = 64
 
-	// Unlike the first sixteen, no theme changes these.
+	// A theme changes the first sixteen colours, but not these two.
 	black ansi.IndexedColor = 16
 	white ansi.IndexedColor = 231
 )
@@ -38,6 +40,7 @@ var (
 	Warn   = styled(ink(amber))
 	Bad    = styled(ink(red))
 	Link   = styled(ink(blue))
+	Cursor = styled(ansi.Style{}.Reverse(true))
 
 	paper = styled(ink(white).BackgroundColor(black))
 	seats = [...]ansi.IndexedColor{orange, blue, green, purple, amber, teal, pink, olive}
@@ -51,6 +54,15 @@ func styled(style ansi.Style) Style {
 	return func(text string) string { return start + text + ansi.ResetStyle }
 }
 
+// Colored returns the style of one of the 256 colours.
+func Colored(n uint8) Style { return styled(ink(ansi.IndexedColor(n))) }
+
+// Unstyled is the Style that changes nothing.
+func Unstyled(text string) string { return text }
+
+// TeamShapes tell the teams apart without colour. The page has the same shapes.
+var TeamShapes = [protocol.MaxTeams]string{"▲", "●", "■", "◆"}
+
 // Tint returns text in the nth of eight colours that are easy to tell apart.
 func Tint(n int, text string) string { return ink(seats[n%len(seats)]).Styled(text) }
 
@@ -62,7 +74,7 @@ func Token(n int, text string) string {
 // TeamTint returns text in the colour of the nth team.
 func TeamTint(n int, text string) string { return ink(teams[n%len(teams)]).Styled(text) }
 
-// TeamToken is Token for a team. Every other team's is underlined and not filled, which shows without colour.
+// TeamToken is Token for a team. Every second team is underlined and not filled, which shows without colour.
 func TeamToken(n int, text string) string {
 	style := ink(teams[n%len(teams)]).Bold()
 	if n%2 == 1 {

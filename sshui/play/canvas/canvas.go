@@ -40,7 +40,7 @@ type Canvas struct {
 	clusters map[rune]string
 }
 
-// Pixel sets one, and removes any character from its cell.
+// Pixel sets a pixel, and removes any character from its cell.
 func (c *Canvas) Pixel(x, y int, color Color) {
 	if x < 0 || y < 0 || x >= c.Width || y >= 2*c.Height {
 		return
@@ -54,7 +54,7 @@ func (c *Canvas) Pixel(x, y int, color Color) {
 	}
 }
 
-// Resize sets the size in cells. What they hold is then undefined.
+// Resize sets the size in cells. What the cells hold is then undefined.
 func (c *Canvas) Resize(width, height int) {
 	c.Width, c.Height = max(width, 0), max(height, 0)
 	c.Cells = slices.Grow(c.Cells[:0], c.Width*c.Height)[:c.Width*c.Height]
@@ -91,9 +91,4 @@ func (c *Canvas) Column(x, top, bottom int, color Color) {
 	for i := (top+1)/2*width + x; i < len(cells); i += width {
 		cells[i] = whole
 	}
-}
-
-// Box paints width by height whole cells from (x, y) on, as paper for text.
-func (c *Canvas) Box(x, y, width, height int, color Color) {
-	c.Rect(x, 2*y, width, 2*height, color)
 }

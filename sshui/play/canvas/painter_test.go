@@ -114,11 +114,11 @@ func TestWideAndJoinedCharactersKeepTheirCells(t *testing.T) {
 	}
 }
 
-func TestTextIsShownAsTypedOrAsQuestionMarks(t *testing.T) {
+func TestTextIsShownAsTypedOrMadeHarmless(t *testing.T) {
 	for typed, want := range map[string]string{
 		"王伟|": "王伟|", "a👩\u200d👩\u200d👧|": "a👩\u200d👩\u200d👧|", "❤️|": "❤️|",
-		"\u0301a\x1b\u202e\xff|": "?a???|", "1234567王": "1234567",
-		"\u0600a|": "?|", "é" + strings.Repeat("\u0301", 40) + "|": "?|",
+		"\u0301a\x1b[2J\u202e\xff|": "a?|", "1234567王": "1234567",
+		"\u0600a|": "|", "é" + strings.Repeat("\u0301", 40) + "|": "?|",
 	} {
 		c, terminal := Canvas{}, vt.NewEmulator(8, 1)
 		c.Resize(8, 1)
