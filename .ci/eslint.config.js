@@ -63,6 +63,11 @@ export default [
     },
   },
   {
+    // A Go test writes this file, with each entry on one line.
+    files: ["wsgate/web/static/protocol/menu.js"],
+    rules: { "max-len": "off" },
+  },
+  {
     ignores: [browserCode],
     languageOptions: { globals: globals.nodeBuiltin },
   },

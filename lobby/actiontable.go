@@ -65,13 +65,13 @@ var actions = []ActionKind{
 	{
 		Verb: Pause, needs: rankHost, control: protocol.ActionPause, do: inMatch((*matchroom.Room).Pause),
 		reads: "paused", Group: "The match", Help: "Stop the match and its clock.",
-		menu: []MenuEntry{{Label: "Pause", When: []string{"!" + IsPaused, "!" + IsGathering}}},
+		menu: []MenuEntry{{Label: "Pause the match", When: []string{"!" + IsPaused, "!" + IsGathering}}},
 	},
 	{
 		Verb: Resume, needs: rankHost, control: protocol.ActionResume, do: inMatch((*matchroom.Room).Resume),
 		reads: "resumed", Group: "The match", Help: "Go on with a paused match, or end a warm-up.",
 		menu: []MenuEntry{
-			{Label: "Resume", When: []string{IsPaused}},
+			{Label: "Resume the match", When: []string{IsPaused}},
 			{Label: "Start the match", When: []string{"!" + IsPaused, IsGathering}},
 		},
 	},

@@ -80,6 +80,10 @@ var examples = map[string]struct{ full, empty message }{
 			{ID: 7, Seat: protocol.NoSeat, Name: "José", Alias: "Jose-7", Host: true, Muted: true, Line: 1, Vote: "cell"},
 		},
 	}, new(protocol.People)},
+	"people-awaited": {&protocol.People{
+		You: 7, Waiting: true, Awaited: 3, Ready: 2,
+		Rows: []protocol.Person{{ID: 7, Seat: protocol.NoSeat, Name: "bo", Alias: "bo", NoVote: true}},
+	}, new(protocol.People)},
 	"chat": {&protocol.Chat{From: 7, Name: []byte("José"), Text: []byte("Hi!")}, new(protocol.Chat)},
 	"standings": {&protocol.Standings{
 		Replay: "h/replay/a1", Rows: []protocol.Standing{{Name: "ann", Matches: 3, Wins: 1, Score: -2, Deaths: 9}},
@@ -158,7 +162,7 @@ func TestValuesOutOfRangeAreNamed(t *testing.T) {
 
 func TestNothingAllocates(t *testing.T) {
 	buffer := make([]byte, 0, protocol.MaxClientMessage)
-	keepsStrings := map[string]bool{"settings": true, "people": true, "standings": true}
+	keepsStrings := map[string]bool{"settings": true, "people": true, "people-awaited": true, "standings": true}
 	for name, example := range examples {
 		var failed error
 		if n := testing.AllocsPerRun(10, func() {

@@ -11,7 +11,6 @@ import (
 
 func TestThePageHasTheMenuOfTheTableOfActions(t *testing.T) {
 	file := []byte(`// Written from lobby/actiontable.go by: go test ./wsgate/web -run TableOfActions -update
-/* eslint-disable */
 
 /**
  * @type {{

@@ -121,7 +121,7 @@ func hiddenChat(t *testing.T, r *rig) {
 	loud, quiet := r.addGuest("Олена"), r.addGuest("王伟")
 	loud.Control(protocol.ActionChat, markup)
 	if r.untilReads("#chat-log", "Олена: "+markup); r.Text("#notices") != "" {
-		t.Errorf("what is meant for older clients shows too: %s", r.Text("#notices"))
+		t.Errorf("chat shows as a notice too: %s", r.Text("#notices"))
 	}
 	r.openTab("players")
 	r.Click("#roster [aria-label='Hide chat Олена']")

@@ -122,6 +122,7 @@ func TestHostileHost(t *testing.T) {
 	t.Run("nothing that it says is passed on", func(t *testing.T) {
 		s := newStranger(t, chromium)
 		s.lies()
+		s.oddSettings()
 		s.pretendsToBeAReplay()
 		s.faultInAFrame()
 	})
@@ -162,6 +163,21 @@ func (s *stranger) lies() {
 	if got := s.admit(); len(got) == 0 {
 		s.t.Error("the room's own token was lost")
 	}
+}
+
+// oddSettings have the ID of another element, a range that runs backwards, and markup.
+func (s *stranger) oddSettings() {
+	settings := protocol.Settings{Rows: []protocol.Setting{
+		{Name: "menu", Value: "x", Least: 9, Most: 2, Heeded: true},
+		{Name: "__proto__", Choices: []string{"<img src=x>"}, Heeded: true},
+		{Name: "speed", Value: "3", Least: 2, Most: 4, Heeded: true},
+	}}
+	s.send((&protocol.Owner{HostToken: []byte(strings.Repeat("ab", 16))}).Append(nil), settings.Append(nil))
+	openTab(s.Page, "match")
+	s.WaitVisible("input#rule-menu")
+	s.WaitText("#rule-__proto__", "<img src=x>")
+	s.WaitText("#rule-speed [aria-pressed=true]", "3")
+	s.Click("#back")
 }
 
 // pretendsToBeAReplay also has no ssh command to offer, and no next match.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sallyport/lobby"
+	"sallyport/protocol"
 	"sallyport/tools/browser"
 )
 
@@ -28,11 +29,11 @@ func ownersRules(t *testing.T, s *site) {
 	page := s.skipWarmup("ann", "#create-bots")
 	page.Wait("sallyport.others?.length === 3")
 	openTab(page, "match")
-	choose(page, "bots", "2")
-	choose(page, "skill", "hard")
+	choose(page, "rule-bots", "2")
+	choose(page, "rule-skill", "hard")
 	page.Wait("sallyport.others?.length === 1")
-	page.Type("#limit-frags", "7")
-	page.Type("#limit-minutes", "3")
+	page.Type("#rule-frags", "7")
+	page.Type("#rule-minutes", "3")
 	page.Press("Enter")
 	page.Wait("/^[23]:/.test(document.getElementById('clock').textContent)")
 	page.Press("Escape")
@@ -41,8 +42,8 @@ func ownersRules(t *testing.T, s *site) {
 	page.WaitText("#score-rows", "bot")
 
 	openTab(page, "match")
-	choose(page, "mode", "gunrace")
-	page.WaitHidden("#limit-frags")
+	choose(page, "rule-mode", "gunrace")
+	page.WaitHidden("#rule-frags")
 	page.Middle("#arenas [value=bazaar]")
 	page.Wait("document.querySelector('#arenas [value=bazaar] canvas')?.width === 36")
 	page.Press("Escape")
@@ -53,7 +54,7 @@ func ownersRules(t *testing.T, s *site) {
 
 func ownersGuests(t *testing.T, s *site) {
 	t.Helper()
-	const name, message = "<img src=x>", "<img src=x onerror=alert(1)> & go"
+	const name, message = "<img src=x>$&", "<img src=x onerror=alert(1)> & go"
 	owner := s.enter("/", "ann", "#create")
 	guest := s.enter("/room/"+read(owner).Code, name, "#play")
 	openTab(owner, "players")
@@ -66,10 +67,10 @@ func ownersGuests(t *testing.T, s *site) {
 	owner.Click("#roster [aria-label^=Mute]")
 	guest.WaitText("#notices", "has muted you")
 	owner.WaitText("#roster", "Unmute")
-	owner.Click("#roster button")
+	owner.Click("#roster [aria-label^=Remove]")
 	owner.WaitText("#confirm", name)
 	owner.Click("#confirm-no")
-	owner.Click("#roster button")
+	owner.Click("#roster [aria-label^=Remove]")
 	if players := s.room(read(owner).Code).Status().Players; len(players) != 2 {
 		t.Errorf("before the owner has agreed, the players are %+v", players)
 	}
@@ -87,6 +88,18 @@ func ownersGuests(t *testing.T, s *site) {
 	owner.WaitText("#lock", "Lock the room")
 	guest.Click("#play")
 	guest.Wait("sallyport.self")
+}
+
+func newAction(t *testing.T, s *site) {
+	t.Helper()
+	page := s.enter("/", "ann", "#create")
+	browser.Eval[any](page, fmt.Sprintf(`void import(document.querySelector('[href$="protocol/menu.js"]').href)
+		.then(({ MENU }) => MENU.push({ label: 'Stand up', question: 'Sure?', control: %d }))`, protocol.ActionWatch))
+	openTab(page, "room")
+	page.WaitText("#more-actions", "Stand up")
+	page.Click("#more-actions button")
+	page.Click("#confirm-yes")
+	page.Wait("sallyport.seat === 255")
 }
 
 func ownersSecrets(t *testing.T, s *site) {

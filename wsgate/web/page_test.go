@@ -144,6 +144,7 @@ func TestPage(t *testing.T) {
 		{"a spectator follows a player", spectator},
 		{"the owner sets the rules, and sees plans of the arenas", ownersRules},
 		{"the owner speaks, locks and removes, and markup stays text", ownersGuests},
+		{"a new entry in the table of actions gets a button", newAction},
 		{"the owner's secrets are hidden, copied, replaced and lost", ownersSecrets},
 		{"settings and keys are remembered, over damaged ones", rememberedSettings},
 		{"a browser that forbids storage still plays", noStorage},

@@ -142,7 +142,7 @@ func switchGames(t *testing.T, s *site) {
 	guest.Wait("document.pointerLockElement")
 
 	openTab(owner, "match")
-	choose(owner, "mode", "pong")
+	choose(owner, "rule-mode", "pong")
 	guest.WaitVisible("#gathering")
 	guest.Wait("!document.pointerLockElement && sallyport.self.lives === 5")
 	guest.KeyDown("ArrowRight")
@@ -151,7 +151,7 @@ func switchGames(t *testing.T, s *site) {
 	if guest.Visible("#menu") || guest.Visible("#hud") || guest.Visible("#lock-prompt") {
 		t.Errorf("in Pong the guest's page reads:\n%s", guest.Text("body"))
 	}
-	owner.WaitHidden("#limit-frags")
+	owner.WaitHidden("#rule-frags")
 	owner.Middle("#arenas [value=clockwork]")
 	owner.Wait("document.querySelector('#arenas [value=clockwork] canvas.smooth')")
 	openTab(owner, "settings")
@@ -161,8 +161,8 @@ func switchGames(t *testing.T, s *site) {
 	}
 
 	openTab(owner, "match")
-	choose(owner, "mode", "deathmatch")
-	owner.WaitVisible("#limit-frags")
+	choose(owner, "rule-mode", "deathmatch")
+	owner.WaitVisible("#rule-frags")
 	guest.WaitVisible("#lock-prompt")
 	guest.WaitHidden("#gathering")
 	guest.KeyDown("Space")

@@ -59,12 +59,20 @@ const decoded = {
   ]],
   people: [protocol.decodePeople, {
     you: 7, waiting: true, countdown: 0, teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
+    awaited: 0, ready: 0,
     rows: [{
       id: 1, seat: 2, name: 'Cog', alias: 'Cog', host: false, bot: true, ready: true, muted: false, place: 1, line: 0,
-      vote: '',
+      vote: '', noVote: false,
     }, {
       id: 7, seat: 255, name: 'José', alias: 'Jose-7', host: true, bot: false, ready: false, muted: true, place: 0,
-      line: 1, vote: 'cell',
+      line: 1, vote: 'cell', noVote: false,
+    }],
+  }],
+  'people-awaited': [protocol.decodePeople, {
+    you: 7, waiting: true, countdown: 0, teams: [], awaited: 3, ready: 2,
+    rows: [{
+      id: 7, seat: 255, name: 'bo', alias: 'bo', host: false, bot: false, ready: false, muted: false, place: 0, line: 0,
+      vote: '', noVote: true,
     }],
   }],
   chat: [protocol.decodeChat, { from: 7, name: 'José', text: 'Hi!' }],

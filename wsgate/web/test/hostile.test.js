@@ -189,6 +189,11 @@ test('floods are refused, and the busiest honest room is not', () => {
   endure(30, snapshot(SEAT, 600), events(600, Array(2 * MAX_SEATS).fill('launch')));
 });
 
+test('chat that a host repeats as a Notice is not told again', () => {
+  const client = endure(1, vectors.chat, vectors.notice.with(1, 4));
+  assert.deepEqual([client.chat.length > 0, client.notices], [true, []]);
+});
+
 test('a preview is kept only while its arena is on offer', () => {
   const client = endure(1, vectors.room, vectors.preview);
   assert.deepEqual([...client.previews.keys()], ['cell']);

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 
+import { Action } from '../static/protocol/messages.js';
+import { entriesFor } from '../static/shell/actions.js';
 import { inviteLink, normalizeCode, readAddress, socketUrl } from '../static/shell/address.js';
-import { asciiName, cutName, checkName } from '../static/shell/names.js';
+import { cutName, checkName } from '../static/shell/names.js';
 import { verdict } from '../static/shell/scoreboard.js';
 
 const family = '👨\u200d👩\u200d👧';
@@ -16,10 +18,6 @@ test('a name is kept as it was typed, but for its spaces', () => {
 test('a name is cut between characters, at 16 of them or 128 bytes', () => {
   assert.equal(cutName('e\u0301'.repeat(17)), 'e\u0301'.repeat(16));
   assert.equal(cutName(family.repeat(16)), family.repeat(7));
-});
-
-test('a host of the first release gets a name in ASCII', () => {
-  assert.deepEqual(['José', '王伟'].map(asciiName), ['Jose', 'Player']);
 });
 
 test('a code is found in whatever was typed or pasted', () => {
@@ -52,13 +50,25 @@ test("the invite is the server's only on a loopback page", () => {
 });
 
 test('the result names the winner, whoever has the seat now', () => {
-  const ann = { seat: 2, welcome: { name: 'ann' } };
+  const ann = { seat: 2, self: { name: 'ann' }, people: { teams: [] } };
   assert.equal(verdict({ winner: 2, winnerName: 'ann' }, ann), 'You win');
   assert.equal(verdict({ winner: 2, winnerName: 'bo' }, ann), 'bo wins');
   assert.equal(verdict({ winner: 255, winnerName: '' }, ann), 'A draw');
   const teammate = { ...ann, people: { teams: [{}, {}] }, teamOf: () => ({ name: 'red' }) };
   assert.equal(verdict({ winner: 0, winnerName: 'red' }, teammate), 'Your team wins');
   assert.equal(verdict({ winner: 1, winnerName: 'blue' }, teammate), 'Team blue wins');
+});
+
+test('an action is offered to those who may use it, and only while it makes sense', () => {
+  const offered = (client, gathering, person) => entriesFor(client, gathering, person).map(({ control }) => control);
+  const owner = { hosts: true, owner: {}, room: { paused: true, locked: true }, standings: { rows: [{}] } };
+  assert.deepEqual(offered({}, false), []);
+  assert.deepEqual(offered({ hosts: true }, false), [Action.PAUSE, Action.RESTART]);
+  assert.deepEqual(offered({ hosts: true }, true), [Action.RESUME, Action.RESTART]);
+  assert.deepEqual(offered({ hosts: true }, false, {}), []);
+  assert.deepEqual(offered(owner, true),
+    [Action.RESUME, Action.RESTART, Action.UNLOCK, Action.RESET_STANDINGS, Action.REKEY]);
+  assert.deepEqual(offered(owner, false, { muted: true }), [Action.UNMUTE, Action.KICK]);
 });
 
 test('a server under a path keeps it in sockets and links', () => {

@@ -9,7 +9,7 @@ import { CommandClock, ViewClock } from './clocks.js';
 import { Stalls } from './stalls.js';
 import { MAX_AHEAD } from './timeline.js';
 
-const { MAX_COMMANDS, MOMENTS_PER_TICK, NO_SEAT, TICK_RATE, Type } = protocol;
+const { Feature, MAX_COMMANDS, MOMENTS_PER_TICK, NO_SEAT, NoticeKind, TICK_RATE, Type } = protocol;
 
 const PING_EVERY_MS = 1000;
 /** A tab that is hidden takes none, and on its return only the last few are worth reading. */
@@ -56,8 +56,8 @@ export class Client {
   /** With the names that People has for its aliases. @type {protocol.Scores | undefined} */
   scores;
   /** @type {ReturnType<typeof protocol.decodeStandings> | undefined} */ standings;
-  /** An older server sends none. @type {protocol.People | undefined} */
-  people;
+  /** @type {protocol.People} */
+  people = { you: 0, waiting: false, countdown: 0, teams: [], awaited: 0, ready: 0, rows: [] };
   /** @type {protocol.Setting[]} */ settings = [];
   /** @type {ReturnType<typeof protocol.decodePings>} */ pings = [];
   /** @type {ReturnType<typeof protocol.decodeOwner> | undefined} */ owner;
@@ -109,32 +109,21 @@ export class Client {
   get seat() { return this.welcome?.seat ?? NO_SEAT; }
 
   /** The player's own row of People. */
-  get self() { return this.people?.rows.find(({ id }) => id === this.people?.you); }
+  get self() { return this.people.rows.find(({ id }) => id === this.people.you); }
 
   get hosts() { return this.owner !== undefined || (this.seat !== NO_SEAT && this.seat === this.room?.host); }
 
   /** It is undefined while nobody in the room hosts. */
-  get hostName() {
-    const seated = this.scores?.rows.find(({ seat }) => seat === this.room?.host);
-    return (seated ?? this.people?.rows.find(({ host }) => host))?.name;
-  }
+  get hostName() { return this.people.rows.find(({ host }) => host)?.name; }
 
-  /** Returns a player's place in the match, from 1, or 0 if they take no part in it. @param {number} seat */
-  placeOf(seat) {
-    const rows = this.scores?.rows ?? [];
-    const score = rows.find((row) => row.seat === seat)?.score ?? 0;
-    const told = this.people?.rows.find((row) => row.seat === seat);
-    return told?.place ?? 1 + rows.filter((row) => row.score > score).length;
-  }
+  /** Returns the row of People of whoever has a seat. @param {number} seat */
+  personIn(seat) { return this.people.rows.find((row) => row.seat === seat); }
 
   /** Returns a seat's team, if there are teams. @param {number} seat */
-  teamOf(seat) { return seat === NO_SEAT ? undefined : this.people?.teams[seat % this.people.teams.length]; }
+  teamOf(seat) { return seat === NO_SEAT ? undefined : this.people.teams[seat % this.people.teams.length]; }
 
   /** @param {string} key */
   isOn(key) { return this.settings.some((setting) => setting.key === key && setting.value === 'on'); }
-
-  /** @param {number} feature */
-  has(feature) { return ((this.welcome?.features ?? 0) & feature) !== 0; }
 
   /** It is a replay that runs too fast for sounds and flashes. */
   get fastForwarding() { return (this.progress?.speed ?? 0) > FAST_FORWARD_SPEED; }
@@ -151,8 +140,8 @@ export class Client {
   /** How far the last advance lies from the newest command to the next, from 0 to 1. */
   get tickPart() { return this.#commands.owed; }
 
-  /** The server lets the view go past the newest snapshot. */
-  get #goesAhead() { return this.has(protocol.Feature.AHEAD); }
+  /** The game lets the view go past the newest snapshot. */
+  get #goesAhead() { return ((this.welcome?.features ?? 0) & Feature.AHEAD) !== 0; }
 
   /** Asks the room to do something. @param {number} action */
   control(action, argument = '') {
@@ -161,7 +150,8 @@ export class Client {
 
   /** @param {ReturnType<typeof protocol.decodeNotice>} notice */
   notify(notice) {
-    if (notice.kind !== protocol.NoticeKind.FALLBACK) this.notices = [...this.notices, notice].slice(-MAX_NOTICES);
+    // A relay's host may repeat chat in a kind of its own.
+    if (notice.kind <= NoticeKind.SERVER) this.notices = [...this.notices, notice].slice(-MAX_NOTICES);
   }
 
   /**
@@ -202,7 +192,7 @@ export class Client {
 
   #nameScores() {
     const scores = this.#scores;
-    const nameOf = (/** @type {string} */ name) => this.people?.rows.find(({ alias }) => alias === name)?.name ?? name;
+    const nameOf = (/** @type {string} */ name) => this.people.rows.find(({ alias }) => alias === name)?.name ?? name;
     this.scores = scores && {
       ...scores, winnerName: nameOf(scores.winnerName),
       rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })),
@@ -226,8 +216,8 @@ export class Client {
   /** @param {number} now @param {protocol.Welcome} welcome */
   #start(now, welcome) {
     check(this.#welcomes.spend(now), FLOOD);
-    check(!this.replay || (welcome.features & protocol.Feature.REPLAY) !== 0, 'it is not of a replay');
-    if (!this.welcome && welcome.features & protocol.Feature.DELTAS) this.control(protocol.Action.DELTAS);
+    check(!this.replay || (welcome.features & Feature.REPLAY) !== 0, 'it is not of a replay');
+    if (!this.welcome && !this.replay) this.control(protocol.Action.DELTAS);
     this.welcome = welcome;
     this.#input = { epoch: welcome.epoch, ack: 0, view: 0, number: 0, commands: [] };
     this.#commands = new CommandClock();

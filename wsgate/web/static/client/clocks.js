@@ -1,6 +1,7 @@
 // A port of match/client/clocks.go, which gives the reason for each constant. Times are in milliseconds.
 
 import { MOMENTS_PER_TICK, TICK_RATE } from '../protocol/messages.js';
+import { within } from './fixed.js';
 
 const RESERVE = 2;
 const SPARE = 1;
@@ -8,9 +9,6 @@ const BEND_DIVISOR = 25;
 const MIN_PATIENCE = 60;
 const MAX_PATIENCE = 480;
 const MAX_CATCH_UP = 8;
-
-/** @param {number} value @param {number} limit */
-const within = (value, limit) => Math.min(Math.max(value, -limit), limit);
 
 /**
  * Says how many commands are due: 60 a second, whatever the frame rate. It bends a little, to keep at the server the

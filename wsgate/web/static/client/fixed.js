@@ -24,6 +24,11 @@ export function div(a, b) {
   return Math.trunc(a / b) + 0;
 }
 
+/** Keeps a value from -limit to limit. @param {number} value @param {number} limit */
+export function within(value, limit) {
+  return Math.min(Math.max(value, -limit), limit);
+}
+
 /** Returns the square root, rounded down. @param {number} n From 0 to 2^53. */
 export function sqrt(n) {
   const root = Math.floor(Math.sqrt(n));

@@ -1,4 +1,4 @@
-import { NO_SEAT } from '../protocol/messages.js';
+import { NO_SEAT, rowOf } from '../protocol/messages.js';
 import { MIN_PLAYERS, Phase } from './codec.js';
 
 /** A goal is told for as long as it takes to serve again, and a little more. */
@@ -10,15 +10,14 @@ const GOAL_SECONDS = 2.2;
  * @param {import('../client/client.js').Client} client
  */
 export function captionOf({ now, phase, table, side, effects: { goal } }, { seat, scores, replay, self }) {
-  const nameOf = (/** @type {number} */ who) => scores?.rows.find((row) => row.seat === who)?.name;
   const left = table.posts.filter(({ lives }) => lives > 0);
   const playing = left.filter((post) => post.seat !== NO_SEAT).length;
   if (phase >= Phase.PLAYING && playing < MIN_PLAYERS && left.length > playing) {
     return 'Waiting for a player who has dropped out';
   }
-  if (goal && now - goal.since < GOAL_SECONDS && nameOf(goal.victim)) {
-    const victim = nameOf(goal.victim);
-    const scorer = nameOf(goal.scorer);
+  const victim = goal && rowOf(scores, goal.victim)?.name;
+  if (victim && now - goal.since < GOAL_SECONDS) {
+    const scorer = rowOf(scores, goal.scorer)?.name;
     if (table.guarded(table.sideOf(goal.victim))) {
       return scorer ? `${scorer} scores against ${victim}` : `${victim} lets it through`;
     }

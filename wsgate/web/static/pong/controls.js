@@ -1,4 +1,4 @@
-import { within } from './court.js';
+import { within } from '../client/fixed.js';
 
 /** A key moves the paddle slowly at first, so that a tap can aim, and faster each tick. In paddle units a tick. */
 const SLOW_MOVE = 40;

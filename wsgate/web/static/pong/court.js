@@ -24,8 +24,6 @@ export const times = (v, n, d) => ({ x: div(v.x * n, d), y: div(v.y * n, d) });
 export const resized = (v, length) => times(v, length, Math.max(sqrt(dot(v, v)), 1));
 /** @param {Vec} v @param {Vec} w @param {number} part In 1/256 of the way from v to w. */
 export const toward = (v, w, part) => plus(v, times(minus(w, v), part, 256));
-/** @param {number} value @param {number} limit */
-export const within = (value, limit) => Math.min(Math.max(value, -limit), limit);
 
 /** @param {Vec} v @param {number} angle Clockwise, in 1/65536 turn. */
 export function turned({ x, y }, angle) {

@@ -1,7 +1,7 @@
+import { within } from '../client/fixed.js';
 import { MOMENTS_PER_TICK as TICK, NO_SEAT, TICK_RATE } from '../protocol/messages.js';
 import { play } from '../shell/audio.js';
 import { FIRST_BUMPER, FIRST_SIDE, Phase } from './codec.js';
-import { within } from './court.js';
 import { SOUNDS, saveSound } from './sounds.js';
 
 /** @import { Goal } from './codec.js' */

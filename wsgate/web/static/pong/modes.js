@@ -9,8 +9,8 @@ const MARGIN = 2.5;
 /** @type {import('../shell/modes.js').Modes} */
 export const MODES = new Map([
   ['pong', {
-    title: 'Pong', scoreName: 'Lives', deathsName: 'Missed', aim: () => 'last one in wins', hasOwnGoal: true,
-    hasRounds: true, hasBots: true, plan,
+    title: 'Pong', scoreName: 'Lives', deathsName: 'Missed', aim: () => 'last one in wins', hasRounds: true,
+    hasBots: true, plan,
   }],
 ]);
 

@@ -1,12 +1,12 @@
 // A port of match/pong/predictor.go; testdata/vectors.json holds it to that.
 
-import { div } from '../client/fixed.js';
+import { div, within } from '../client/fixed.js';
 import { Prediction } from '../client/prediction.js';
 import { Timeline } from '../client/timeline.js';
 import { MOMENTS_PER_TICK as TICK } from '../protocol/messages.js';
 import { check } from '../protocol/wire.js';
 import { decodeSetup, decodeState, packCommand } from './codec.js';
-import { SIDE_END, bumperAt, toward, within } from './court.js';
+import { SIDE_END, bumperAt, toward } from './court.js';
 import { Flight } from './flight.js';
 import { Table } from './table.js';
 

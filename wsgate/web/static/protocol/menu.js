@@ -1,5 +1,4 @@
 // Written from lobby/actiontable.go by: go test ./wsgate/web -run TableOfActions -update
-/* eslint-disable */
 
 /**
  * @type {{
@@ -7,8 +6,8 @@
  * }[]}
  */
 export const MENU = [
-  {"label":"Pause","when":["!paused","!gathering"],"control":1},
-  {"label":"Resume","when":["paused"],"control":2},
+  {"label":"Pause the match","when":["!paused","!gathering"],"control":1},
+  {"label":"Resume the match","when":["paused"],"control":2},
   {"label":"Start the match","when":["!paused","gathering"],"control":2},
   {"label":"Start again","control":3},
   {"label":"Mute","when":["!muted"],"control":23,"ownerOnly":true,"aboutPerson":true},

@@ -2,7 +2,7 @@
 
 import { Reader, Writer, check, plain } from './wire.js';
 
-export const VERSION = 1;
+const VERSION = 1;
 export const TICK_RATE = 60;
 /** A moment is a time in 1/256 tick, which is fine enough to say what was on a screen. */
 export const MOMENTS_PER_TICK = 256;
@@ -38,15 +38,14 @@ export const Action = Object.freeze({
   UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16, CHAT: 17, READY: 18, VOTE: 19, RENAME: 20,
   CHOOSE_TEAM: 21, MOVE_TO_TEAM: 22, MUTE: 23, UNMUTE: 24, RESET_STANDINGS: 25,
 });
-/** The bits of a Welcome's features. */
-export const Feature = Object.freeze({ DELTAS: 1, REPLAY: 2, AHEAD: 4, PEOPLE: 8 });
+/** The bits of a Welcome's features in which rooms differ. */
+export const Feature = Object.freeze({ REPLAY: 2, AHEAD: 4 });
 /** The reasons that a client acts on. For any other it only shows the text. */
 export const Reason = Object.freeze({
   NAME: 4, NO_ROOM: 5, FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, ROOM_LIMIT: 10, SILENT: 12, BACKLOG: 13, REPLACED: 14,
   CLOSED: 15, STOPPING: 16, UNAVAILABLE: 20, MOVED: 21,
 });
-export const NoticeKind = Object.freeze({ REFUSED: 1, SAID: 2, SERVER: 3, FALLBACK: 4 });
-export const SKILLS = ['easy', 'normal', 'hard'];
+export const NoticeKind = Object.freeze({ REFUSED: 1, SAID: 2, SERVER: 3 });
 
 /** @typedef {{name: string, token: Uint8Array}} Hello */
 /** @typedef {{epoch: number, ack: number, view: number, number: number, commands: Uint8Array[]}} Input */
@@ -67,7 +66,7 @@ export function encodeHello({ name, token }) {
 /** In the byte of an Input's count: its view lies after its ack, not before. */
 const AHEAD_BIT = 0x80;
 
-/** @param {Input} input Its commands are newest first. Only a server with Feature.AHEAD takes a view past the ack. */
+/** @param {Input} input Its commands are newest first. Only a game with Feature.AHEAD takes a view past the ack. */
 export function encodeInput({ epoch, ack, view, number, commands }) {
   const behind = ack * MOMENTS_PER_TICK - view;
   const w = new Writer().u8(Type.INPUT).u8(epoch).u16(ack & 0xffff).u16(Math.min(Math.abs(behind), 0xffff))
@@ -189,6 +188,11 @@ export function decodeScores(msg) {
   });
 }
 
+/** @param {Scores | undefined} scores @param {number} seat */
+export function rowOf(scores, seat) {
+  return scores?.rows.find((row) => row.seat === seat);
+}
+
 /** @param {Uint8Array} msg */
 export function decodePong(msg) {
   const r = fields(msg);
@@ -233,15 +237,13 @@ export function decodePeople(msg) {
   const [waiting] = readFlags(room);
   const countdown = room.u8();
   const teams = room.list(MAX_TEAMS, () => ({ name: room.label(), score: room.i16() }));
+  const [awaited, ready] = room.more() ? [room.u8(), room.u8()] : [0, 0];
   const rows = readRows(r, MAX_PEOPLE, (row) => {
-    const id = row.u16();
-    const seat = readSeatOrNone(row);
-    const name = row.name();
-    const alias = row.label();
-    const [host, bot, ready, muted] = readFlags(row);
-    return { id, seat, name, alias, host, bot, ready, muted, place: row.u8(), line: row.u8(), vote: row.label() };
+    const who = { id: row.u16(), seat: readSeatOrNone(row), name: row.name(), alias: row.label() };
+    const [host, bot, ready, muted, noVote] = readFlags(row);
+    return { ...who, host, bot, ready, muted, noVote, place: row.u8(), line: row.u8(), vote: row.label() };
   });
-  return r.done({ you, waiting, countdown, teams, rows });
+  return r.done({ you, waiting, countdown, teams, awaited, ready, rows });
 }
 
 /** @param {Uint8Array} msg */

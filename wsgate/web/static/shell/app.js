@@ -1,4 +1,5 @@
-import { Feature, NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
+import { NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
+import { showActions } from './actions.js';
 import { addressInRoom, ownServer, readAddress } from './address.js';
 import { Banners } from './banners.js';
 import { Chat } from './chat.js';
@@ -191,19 +192,21 @@ export class App {
     this.#transport?.update(now, client);
     const remote = this.#transport?.remote;
     if (remote?.catchingUp) return;
-    colorSeats(client.people?.teams.length ?? 0);
+    colorSeats(client.people.teams.length);
+    const gathering = !client.replay && (game.gathering === true || client.people.waiting);
+    showActions(client, gathering);
     // Before the game, which may discard the taps that wait.
     if (!client.replay) {
       this.#followHiding();
-      this.#input.freeMouse(client.scores?.over === true && client.has(Feature.PEOPLE));
-      this.#gathering.update(client, target, game);
+      this.#input.freeMouse(client.scores?.over === true);
+      this.#gathering.update(client, target, game, gathering);
       this.#chat.update(now, client);
     }
     this.#banners.update(now, client, game);
     if (client.started) game.draw(now, client);
     if (this.#input.keymap) this.#touch.update(this.#input.keymap.scheme.touch, client.seat !== NO_SEAT);
     this.#scoreboard.update(client, target, this.#input.held('scores'), remote?.atEnd === true);
-    this.#menu.update(now, client, target);
+    this.#menu.update(now, client, target, gathering);
   }
 
   /** Returns a copy of what the page knows, for whoever is curious and for tests. */

@@ -1,12 +1,11 @@
-import { NO_SEAT, NoticeKind } from '../protocol/messages.js';
+import { NO_SEAT, NoticeKind, rowOf } from '../protocol/messages.js';
 import { TEAM_COLORS } from './colors.js';
 import { byId, clockText, fill, make, nameTag, setText, show } from './dom.js';
 import { helpLines } from './help.js';
 import { withoutCode } from './invite.js';
 import { modeOf } from './modes.js';
-import { seatOffer, takeSeatOffer } from './line.js';
+import { showSeatButton } from './line.js';
 import { settings } from './settings.js';
-import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
@@ -33,7 +32,6 @@ export class Banners {
   #alone = byId('alone');
   #lockPrompt = byId('lock-prompt');
   #takeSeat = byId('take-seat');
-  #seatKey = byId('seat-key');
   #network = byId('network');
   #help = byId('first-help');
   #input;
@@ -43,25 +41,21 @@ export class Banners {
   /** @type {{element: HTMLElement, until: number}[]} */
   #notices = [];
   #networkAt = -Infinity;
-  /** @type {Client | undefined} */
-  #client;
 
   /** @param {import('./input.js').Input} input @param {import('./modes.js').Modes} modes */
   constructor(input, modes) {
     this.#input = input;
     this.#modes = modes;
-    onClick('take-seat', () => this.#client && takeSeatOffer(this.#client));
   }
 
   /** @param {number} now @param {Client} client @param {import('./stage.js').Presentation} game */
   update(now, client, game) {
     const { scores, room, frozen, seat } = client;
-    this.#client = client;
     const seconds = scores && !scores.over ? scores.seconds : 0;
     setText(this.#clock, clockText(seconds));
     this.#clock.classList.toggle('closing', seconds <= CLOSING_SECONDS);
     show(this.#clock, scores?.over === false);
-    const teams = client.people?.waiting ? [] : client.people?.teams ?? [];
+    const teams = client.people.waiting ? [] : client.people.teams;
     const own = client.teamOf(seat);
     fill(byId('team-scores'), [JSON.stringify([teams, own])], () => teams.map((team, i) =>
       make('li', { className: team === own ? 'own' : '', ariaLabel: team.name },
@@ -75,14 +69,15 @@ export class Banners {
     const alone = scores?.rows.length === 1 && !modeOf(this.#modes, scores.mode).hasRounds;
     show(this.#alone, playing && alone && this.#help.hidden);
     show(this.#lockPrompt, !frozen && this.#input.awaitsLock);
-    if (!client.replay) this.#offerSeat(client);
+    if (!client.replay) showSeatButton(this.#takeSeat, client, this.#input.keyOf('seat'));
+    if (!this.#takeSeat.hidden && this.#input.takeTap('seat')) this.#takeSeat.click();
     this.#showNotices(now, client);
     this.#showNetwork(now, client, game);
   }
 
   /** @param {Client} client */
   #showOwnScore({ scores, seat }) {
-    const own = scores?.rows.find((row) => row.seat === seat);
+    const own = rowOf(scores, seat);
     const mode = modeOf(this.#modes, scores?.mode ?? '');
     show(byId('own-score'), own !== undefined && mode.wantsScore === true);
     if (own) setText(byId('own-score'), `${mode.scoreName}: ${own.score}${scores?.goal ? ` of ${scores.goal}` : ''}`);
@@ -91,21 +86,11 @@ export class Banners {
   /** @param {number} now @param {boolean} canChat */
   #prepareHelp(now, canChat) {
     const { keymap } = this.#input;
-    if (keymap === this.#helped.keymap) return;
-    this.#helped = { keymap, until: now + HELP_MS };
-    this.#help.replaceChildren(make('ul', { className: 'by-keys' }, ...helpLines(this.#input, canChat)),
-      make('p', { className: 'by-touch' }, keymap?.scheme.touch.help ?? ''));
-  }
-
-  /** @param {Client} client */
-  #offerSeat(client) {
-    const watching = client.seat === NO_SEAT;
-    show(this.#takeSeat, watching);
-    if (!watching) return;
-    if (this.#input.takeTap('seat')) this.#takeSeat.click();
-    setText(byId('seat-text'), seatOffer(client));
-    this.#takeSeat.classList.toggle('primary', !client.self?.line);
-    setText(this.#seatKey, this.#input.keyOf('seat'));
+    if (keymap !== this.#helped.keymap) this.#helped = { keymap, until: now + HELP_MS };
+    fill(this.#help, [this.#helped.until, canChat], () => [
+      make('ul', { className: 'by-keys' }, ...helpLines(this.#input, canChat)),
+      make('p', { className: 'by-touch' }, keymap?.scheme.touch.help ?? ''),
+    ]);
   }
 
   /** @param {number} now @param {Client} client */

@@ -1,4 +1,4 @@
-import { Action, Feature, MAX_CHAT_BYTES } from '../protocol/messages.js';
+import { Action, MAX_CHAT_BYTES } from '../protocol/messages.js';
 import { SEAT_COLORS } from './colors.js';
 import { byId, make, nameTag, setText, show } from './dom.js';
 import { withoutCode } from './invite.js';
@@ -52,13 +52,13 @@ export class Chat {
   /** @param {number} now @param {Client} client */
   update(now, client) {
     this.#client = client;
-    const available = client.has(Feature.PEOPLE) && client.isOn('chat') && !settings.hideChat;
+    const available = client.isOn('chat') && !settings.hideChat;
     show(byId('open-chat'), available);
     show(this.#box, available);
     if (this.#input.takeTap('chat') && available) this.#set(true);
     if (this.#input.typing && !(available && this.#input.enabled)) this.#set(false);
     for (const { from, name, text } of client.chat.splice(0)) {
-      const seat = client.people?.rows.find(({ id }) => id === from)?.seat ?? -1;
+      const seat = client.people.rows.find(({ id }) => id === from)?.seat ?? -1;
       const words = make('bdi', {});
       const element = make('li', { className: 'pill' }, make('p', {}, nameTag(name, SEAT_COLORS[seat]), ': ', words));
       this.#lines.push({ element, words, text, from, until: now + FRESH_MS });

@@ -1,7 +1,6 @@
-import { Action, Feature, NoticeKind, Reason } from '../protocol/messages.js';
+import { Action, NoticeKind, Reason } from '../protocol/messages.js';
 import { fromHex, toHex } from '../protocol/wire.js';
 import { notesOn } from './memory.js';
-import { asciiName } from './names.js';
 import { forgetRoom, isToken, keepRoom, ownedRoom } from './owned.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -55,7 +54,7 @@ export class Credentials {
   rename(name, client) {
     this.#name = name;
     this.#notes.name.write(name);
-    if (client.has(Feature.PEOPLE)) client.control(Action.RENAME, name);
+    client.control(Action.RENAME, name);
   }
 
   /** Keeps what the next connection will need. Call it after each message. @param {Client} client */
@@ -104,13 +103,9 @@ export class Credentials {
 
   /**
    * Learns from a refusal. It returns whether to try again at once, and what else there is to tell the player.
-   * @param {number} reason @param {string} message
+   * @param {number} reason
    */
-  refused(reason, message) {
-    if (reason === Reason.NAME && message.includes('ASCII') && asciiName(this.#name) !== this.#name) {
-      this.#name = asciiName(this.#name); // the room's host runs the first release
-      return { again: true, more: '' };
-    }
+  refused(reason) {
     const notes = this.#notes;
     const { token, inHello } = this.#shown;
     // The seat is another tab's now, or nobody's, and neither trying again nor a reload should take it back.

@@ -16,8 +16,8 @@ export function byId(id, type) {
 /**
  * What an element can be made with. None of it is read as markup.
  * @typedef {Pick<HTMLInputElement, 'id' | 'className' | 'hidden' | 'ariaLabel' | 'tabIndex' | 'title' | 'onclick'
- *   | 'role' | 'name' | 'value' | 'readOnly' | 'width' | 'height' | 'ariaPressed' | 'type' | 'min' | 'max'
- *   | 'required' | 'disabled'>} Properties
+ *   | 'role' | 'name' | 'value' | 'readOnly' | 'width' | 'height' | 'ariaPressed' | 'type' | 'required'
+ *   | 'disabled'>} Properties
  */
 
 /**
@@ -73,9 +73,13 @@ export function nameTag(name, color = 'var(--line)') {
   return tag;
 }
 
-/** Makes a small word to go after a name. @param {string} word */
-export function mark(word) {
-  return make('span', { className: 'mark' }, word);
+/**
+ * Makes an element with a name, and after it a small mark for each word that is given.
+ * @param {'div' | 'li'} tag @param {string} name @param {string} [color] @param {(string | false)[]} words
+ */
+export function nameWith(tag, name, color, words = []) {
+  const marks = words.map((word) => (word ? make('span', { className: 'mark' }, word) : ''));
+  return make(tag, { className: 'who' }, nameTag(name, color), ...marks);
 }
 
 /**

@@ -1,12 +1,13 @@
-import { Action, Feature, NO_SEAT } from '../protocol/messages.js';
+import { Action, NO_SEAT } from '../protocol/messages.js';
+import { entriesFor, perform } from './actions.js';
 import { ownServer } from './address.js';
 import { SEAT_COLORS, TEAM_COLORS } from './colors.js';
-import { byId, fill, make, mark, nameTag, setText, show } from './dom.js';
+import { byId, fill, make, nameTag, nameWith, setText, show } from './dom.js';
 import { InviteField, roomTitle } from './invite.js';
-import { seatOffer, takeSeatOffer } from './line.js';
+import { showSeatButton } from './line.js';
 import { modeOf } from './modes.js';
 import { changeSettings, settings } from './settings.js';
-import { onClick } from './widgets.js';
+import { onClick, setLabel } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
@@ -32,9 +33,7 @@ export class Gathering {
   constructor(input, modes) {
     this.#input = input;
     this.#modes = modes;
-    onClick('begin', () => this.#client?.control(Action.RESUME));
     onClick('ready', () => this.#client?.control(Action.READY, this.#client.self?.ready ? 'off' : 'on'));
-    onClick('queue', () => this.#client && takeSeatOffer(this.#client));
     onClick('conceal', () => changeSettings({ hideCode: !settings.hideCode }));
     onClick('fold', () => { this.#foldedFor = this.#foldedFor ? undefined : this.#game; });
     // A button that kept the focus would be pressed again by Space, which fires.
@@ -47,24 +46,25 @@ export class Gathering {
    * @param {Client} client
    * @param {import('./address.js').Target} target
    * @param {import('./stage.js').Presentation} game
+   * @param {boolean} gathering
    */
-  update(client, target, game) {
+  update(client, target, game, gathering) {
     const { room, scores, people } = client;
-    const gathering = game.gathering === true || people?.waiting === true;
     const readyTapped = this.#input.takeTap('ready');
     this.#client = client;
     this.#game = game;
     if (!gathering || this.#foldedFor !== game) this.#foldedFor = undefined;
     show(this.#panel, gathering);
     this.#panel.classList.toggle('folded', Boolean(this.#foldedFor));
-    setText(byId('countdown'), people?.countdown ? `Starting in ${people.countdown}` : '');
+    setText(byId('countdown'), people.countdown ? `Starting in ${people.countdown}` : '');
     if (!gathering || !room || !scores) return;
     setText(byId('gathering-title'), roomTitle(room.code));
     const foldLabel = client.seat === NO_SEAT ? 'Watch' : 'Practise';
     setText(byId('fold'), this.#foldedFor ? 'Room' : foldLabel);
     this.#showInvite(target, room.invite);
     this.#list(client);
-    this.#listLine(client);
+    const inLine = people.rows.filter(({ line }) => line > 0).map(({ name }) => name);
+    fill(byId('in-line'), inLine, () => inLine.map((name) => nameWith('li', name)));
     this.#showButtons(client, scores.rows.length < 2 && modeOf(this.#modes, scores.mode).hasRounds === true);
     if (readyTapped && !this.#ready.hidden) this.#ready.click();
   }
@@ -90,32 +90,32 @@ export class Gathering {
     const awaited = hosts || !hostName ? 'It starts when all are ready.'
       : `Waiting for ${hostName}, or for all to be ready.`;
     setText(byId('awaited'), lacksPlayers ? 'A round needs a second player.' : awaited);
-    show(this.#ready, seated && client.has(Feature.PEOPLE));
+    show(this.#ready, seated);
     this.#ready.classList.toggle('primary', !self?.ready);
-    setText(byId('ready-text'), self?.ready ? 'Not ready' : 'Ready');
-    setText(byId('ready-key'), this.#input.keyOf('ready'));
-    show(byId('queue'), !seated);
-    byId('queue').classList.toggle('primary', !self?.line);
-    setText(byId('queue-text'), seatOffer(client));
-    setText(byId('queue-key'), this.#input.keyOf('seat'));
-    show(this.#begin, hosts);
+    setLabel(this.#ready, self?.ready ? 'Not ready' : 'Ready', this.#input.keyOf('ready'));
+    showSeatButton(byId('queue'), client, this.#input.keyOf('seat'));
+    const begin = entriesFor(client, true).find(({ control }) => control === Action.RESUME);
+    show(this.#begin, begin !== undefined);
+    this.#begin.onclick = () => begin && perform(client, begin);
     this.#begin.disabled = lacksPlayers;
-    // For a spectator the same key takes a seat.
-    setText(byId('begin-key'), seated ? this.#input.keyOf('seat') : '');
+    // The entry's label is too long to go beside Ready. For a spectator the same key takes a seat.
+    setLabel(this.#begin, 'Start', seated ? this.#input.keyOf('seat') : '');
     if (seated && this.#input.takeTap('seat')) (hosts ? this.#begin : this.#ready).click();
   }
 
   /** @param {Client} client */
   #list(client) {
-    const rows = (client.scores?.rows ?? []).map(({ seat, name, bot, away }) => {
-      const ready = client.people?.rows.find((person) => person.seat === seat)?.ready;
-      return { seat, name, word: statusWord({ bot, away, ready }), team: client.teamOf(seat)?.name };
-    });
-    const teams = client.people?.teams.map(({ name }) => name) ?? [];
+    const rows = (client.scores?.rows ?? []).map(({ seat, name, bot, away }) =>
+      ({ seat, name, bot, away, ready: client.personIn(seat)?.ready, team: client.teamOf(seat)?.name }));
+    const teams = client.people.teams.map(({ name }) => name);
     /** @param {string} [team] */
-    const players = (team) => rows.filter((row) => row.team === team).map(({ seat, name, word }) =>
-      make('li', { className: seat === client.seat ? 'who own' : 'who' }, nameTag(name, SEAT_COLORS[seat]),
-        word === 'ready' ? readyMark() : word && mark(word)));
+    const players = (team) => rows.filter((row) => row.team === team).map(({ seat, name, bot, away, ready }) => {
+      const item = nameWith('li', name, SEAT_COLORS[seat], [bot && 'bot', away && 'away']);
+      item.classList.toggle('own', seat === client.seat);
+      const tick = make('span', { className: 'ready', role: 'img', ariaLabel: 'ready' }, '✓');
+      if (ready && !bot && !away) item.append(tick);
+      return item;
+    });
     /** @param {string} team @param {number} i */
     const column = (team, i) => make('ul', {}, make('li', {}, make('button', {
       value: team, disabled: client.seat === NO_SEAT, ariaPressed: String(team === client.teamOf(client.seat)?.name),
@@ -124,22 +124,4 @@ export class Gathering {
     fill(byId('gathered'), [JSON.stringify(rows), teams, client.seat],
       () => (teams.length > 0 ? teams.map(column) : [make('ul', {}, ...players())]));
   }
-
-  /** @param {Client} client */
-  #listLine({ people }) {
-    const names = people?.rows.filter(({ line }) => line > 0).sort((a, b) => a.line - b.line)
-      .map(({ name }) => name) ?? [];
-    fill(byId('in-line'), names, () => names.map((name) => make('li', { className: 'who' }, nameTag(name))));
-  }
-}
-
-/** @param {{bot: boolean, away: boolean, ready?: boolean}} player */
-function statusWord({ bot, away, ready }) {
-  if (bot) return 'bot';
-  if (away) return 'away';
-  return ready ? 'ready' : '';
-}
-
-function readyMark() {
-  return make('span', { className: 'ready', role: 'img', ariaLabel: 'ready' }, '✓');
 }

@@ -1,18 +1,20 @@
 // The way from watching to a seat, which is through a line when the room is full.
 
-import { Action, MAX_SEATS } from '../protocol/messages.js';
+import { Action, MAX_SEATS, NO_SEAT } from '../protocol/messages.js';
+import { show } from './dom.js';
+import { setLabel } from './widgets.js';
 
-/** @import { Client } from '../client/client.js' */
-
-/** Returns the label of a spectator's button. @param {Client} client */
-export function seatOffer({ scores, self }) {
-  if (self?.line) return `Number ${self.line} in line · Leave it`;
+/**
+ * Makes a button a spectator's way to a seat, or out of the line.
+ * @param {HTMLElement} button @param {import('../client/client.js').Client} client @param {string} key
+ */
+export function showSeatButton(button, client, key) {
+  const line = client.self?.line;
   // A bot makes way, and a player who is away may.
-  const full = scores?.rows.filter(({ bot, away }) => !bot && !away).length === MAX_SEATS;
-  return full ? 'Get in line' : 'Take a seat';
-}
-
-/** Does what that label says. @param {Client} client */
-export function takeSeatOffer(client) {
-  client.control(client.self?.line ? Action.WATCH : Action.PLAY);
+  const full = client.scores?.rows.filter(({ bot, away }) => !bot && !away).length === MAX_SEATS;
+  const offer = full ? 'Get in line' : 'Take a seat';
+  show(button, client.seat === NO_SEAT);
+  setLabel(button, line ? `Number ${line} in line · Leave it` : offer, key);
+  button.classList.toggle('primary', !line);
+  button.onclick = () => client.control(line ? Action.WATCH : Action.PLAY);
 }

@@ -7,7 +7,8 @@ import { helpLines } from './help.js';
 import { InviteField, roomTitle } from './invite.js';
 import { OwnerMenu } from './owner.js';
 import { showReplayLinks } from './replaylinks.js';
-import { Roster } from './roster.js';
+import { showRoster } from './roster.js';
+import { showRules } from './rules.js';
 import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -21,11 +22,12 @@ const TABS = ['room', 'match', 'players', 'owner', 'settings'];
 export class Menu {
   #panel = byId('menu');
   #invite = new InviteField('invite', 'copy');
-  #roster;
+  #hidden;
+  #modes;
   #arenas;
   #input;
   #preferences;
-  #owner;
+  #owner = new OwnerMenu();
   #tab = 'room';
   /** @type {import('./visit.js').Visit['phase']} */
   #phase = 'joining';
@@ -42,11 +44,11 @@ export class Menu {
    * @param {Set<number>} hidden The IDs of those whose chat is hidden.
    */
   constructor(input, preferences, modes, hidden) {
-    this.#roster = new Roster(hidden);
+    this.#hidden = hidden;
+    this.#modes = modes;
     this.#input = input;
     this.#preferences = preferences;
     this.#arenas = new ArenaPicker(modes, (arena) => this.#controlAndClose(Action.RESTART, arena));
-    this.#owner = new OwnerMenu(modes);
     document.addEventListener('keydown', ({ code, repeat }) => {
       if (code !== 'Escape' || repeat || document.querySelector('dialog[open]')) return;
       if (performance.now() - this.#freedAt > SAME_ESCAPE_MS) this.#set(!this.isOpen);
@@ -60,7 +62,6 @@ export class Menu {
     for (const tab of TABS) onClick(`tab-${tab}`, () => this.#turnTo(tab));
     onClick('open-menu', () => this.#set(true));
     onClick('back', () => this.#backToGame());
-    onClick('pause', () => this.#client?.control(this.#client.room?.paused ? Action.RESUME : Action.PAUSE));
     onClick('change-role', () => this.#controlAndClose(this.#client?.seat === NO_SEAT ? Action.PLAY : Action.WATCH));
     onClick('full-screen', () => setFullScreen(!document.fullscreenElement));
     show(byId('full-screen'), hasFullScreen);
@@ -76,31 +77,29 @@ export class Menu {
   }
 
   /**
-   * @param {number} now
-   * @param {Client} client
-   * @param {import('./address.js').Target} target
+   * @param {number} now @param {Client} client @param {import('./address.js').Target} target
+   * @param {boolean} gathering
    */
-  update(now, client, target) {
+  update(now, client, target, gathering) {
     const { room, seat, owner, hosts } = client;
     this.#client = client;
     if (!room || !this.isOpen) return;
-    const owning = owner !== undefined;
-    for (const id of ['tab-match', 'pause']) show(byId(id), hosts);
-    for (const id of ['door', 'tab-owner', 'rules']) show(byId(id), owning);
+    show(byId('tab-match'), hosts);
+    for (const id of ['door', 'tab-owner', 'rules']) show(byId(id), owner !== undefined);
     show(byId('tab-players'), !client.replay);
     if (byId(`tab-${this.#tab}`).hidden) this.#turnTo('room');
     if (this.#keymap !== this.#input.keymap) this.#turnTo(this.#tab);
 
     setText(byId('menu-title'), client.replay ? 'Replay' : roomTitle(room.code));
     setText(byId('menu-role'), [hostText(client), room.locked && 'Locked'].filter(Boolean).join(' · '));
-    setText(byId('pause'), room.paused ? 'Resume the match' : 'Pause the match');
     setText(byId('change-role'), seat === NO_SEAT ? 'Take a seat' : 'Watch instead');
     setText(byId('full-screen'), document.fullscreenElement ? 'Leave full screen' : 'Full screen');
     this.#invite.update(target, room.invite);
     showReplayLinks(byId('last-replay'), 'Watch the last match', client, target);
     this.#arenas.update(now, client);
     this.#owner.update(client);
-    this.#roster.update(client);
+    if (this.#tab === 'match') showRules(client, this.#modes);
+    if (this.#tab === 'players') showRoster(client, gathering, this.#hidden);
   }
 
   /** @param {string} chosen */

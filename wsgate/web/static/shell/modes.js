@@ -5,7 +5,6 @@
  * @property {string} scoreName
  * @property {string} [deathsName] What the second column counts, if not deaths. With '' there is none.
  * @property {(goal: number) => string} aim What wins.
- * @property {boolean} hasOwnGoal The room's frag limit does not apply.
  * @property {boolean} [hasBots]
  * @property {boolean} [wantsScore] Its game does not draw the player's score, so the shell shows it by the clock.
  * @property {boolean} [hasRounds] It takes two, and whoever comes late waits for the next.
@@ -20,5 +19,5 @@
  * @param {Modes} modes @param {string} name @returns {Mode}
  */
 export function modeOf(modes, name) {
-  return modes.get(name) ?? { title: name, scoreName: 'Score', aim: (goal) => `first to ${goal}`, hasOwnGoal: false };
+  return modes.get(name) ?? { title: name, scoreName: 'Score', aim: (goal) => `first to ${goal}` };
 }

@@ -34,8 +34,3 @@ export function checkName(typed) {
   const name = cutName(typed.replace(/\s+/g, ' ').trim()).trim();
   return /[^\s\p{Default_Ignorable_Code_Point}]/u.test(name) ? { name } : { problem: 'Type a name first.' };
 }
-
-/** Returns what is left of a name for a server that takes only ASCII. @param {string} name */
-export function asciiName(name) {
-  return cutName(name.normalize('NFKD').replace(/[^ -~]/g, '').trim()) || 'Player';
-}

@@ -1,45 +1,75 @@
-import { byId, make, show } from './dom.js';
-import { onNumber } from './widgets.js';
+import { Action } from '../protocol/messages.js';
+import { byId, fill, make, setText, show } from './dom.js';
+import { modeOf } from './modes.js';
+import { confirmThen, showChoice } from './widgets.js';
 
+/** @import { Client } from '../client/client.js' */
 /** @import { Setting } from '../protocol/messages.js' */
 
-/** Those that the menu shows in a way of its own. It takes their values from Room, which every server sends. */
-const BUILT_IN = new Set(['mode', 'arena', 'frags', 'minutes', 'bots', 'skill']);
+/** A number with more values than this is typed, and not picked. */
+const MOST_TO_PICK = 10;
 
-const TITLES = new Map([
-  ['warmup', 'Warm-up'], ['rotate', 'Take turns'], ['handover', 'Guests host in my absence'],
-]);
+/** Any other setting goes by its key. */
+const TITLES = new Map(Object.entries({
+  bots: 'Bots fill up to', skill: 'Their skill', warmup: 'Warm-up', rotate: 'Take turns',
+  handover: 'Guests host in my absence',
+}));
 
 /**
- * Brings the owner's form into line with the server's table of settings: it gives each field the table's range, hides
- * those that the mode ignores, and adds a field for each setting that the page has none for.
- * @param {Setting[]} settings
- * @param {(key: string, value: string) => void} set
+ * Keeps the owner's form in line with the room's settings. It shows what the server says, never what was clicked.
+ * @param {Client} client @param {import('./modes.js').Modes} modes
  */
-export function showSettings(settings, set) {
-  for (const { key, heeded, least, most } of settings.filter(({ key }) => BUILT_IN.has(key))) {
-    const rule = document.getElementById(`${key}-rule`);
-    if (rule) show(rule, heeded);
-    Object.assign(rule?.querySelector('input') ?? {}, { min: least, max: most });
-  }
-  const others = settings.filter(({ key, heeded }) => heeded && !BUILT_IN.has(key));
-  const fields = byId('more-rules');
-  const shown = JSON.stringify(others);
-  if (fields.dataset.shown === shown) return; // a field that is replaced loses what is being typed in it
-  fields.dataset.shown = shown;
-  fields.replaceChildren(...others.map((setting) => fieldFor(setting, (value) => set(setting.key, value))));
+export function showRules(client, modes) {
+  const form = byId('rules');
+  const settings = client.settings.filter(({ key }) => key !== 'arena'); // which has its cards
+  // A field that is replaced loses the focus, and what is being typed in it.
+  fill(form, settings.map((setting) => [setting.key, optionsOf(setting).length]), () => settings.map(makeField));
+  settings.forEach((setting, i) => {
+    const { key, value, heeded } = setting;
+    const field = /** @type {HTMLElement} */ (form.children[i]);
+    const [title, control] = /** @type {Iterable<HTMLElement>} */ (field.children);
+    const { scoreName } = modeOf(modes, client.room?.mode ?? '');
+    show(field, heeded);
+    setText(title, key === 'frags' ? `${scoreName} to win` : TITLES.get(key) ?? key);
+    const set = (/** @type {string} */ wanted) => change(client, setting, wanted);
+    const labelOf = (/** @type {string} */ option) => {
+      if (key === 'mode') return modeOf(modes, option).title;
+      return key === 'bots' && option === '0' ? 'None' : option;
+    };
+    if (control instanceof HTMLInputElement) showNumber(control, setting, set);
+    else showChoice(control, optionsOf(setting).map((option) => [option, labelOf(option)]), value, set);
+  });
 }
 
-/** @param {Setting} setting @param {(value: string) => void} set */
-function fieldFor({ key, value, least, most, choices }, set) {
-  if (choices.length > 0) {
-    const buttons = choices.map((choice) =>
-      make('button', { ariaPressed: String(choice === value), onclick: () => set(choice) }, choice));
-    return make('div', { className: choices.length > 2 ? 'wide' : 'pair' }, make('h3', {}, TITLES.get(key) ?? key),
-      make('div', { className: 'choice' }, ...buttons));
-  }
-  const input = make('input', { type: 'number', min: String(least), max: String(most), required: true });
-  input.defaultValue = value;
-  onNumber(input, (number) => set(String(number)));
-  return make('div', {}, make('label', {}, key, input));
+/** Returns none for a number that has to be typed. @param {Setting} setting */
+function optionsOf({ choices, least, most }) {
+  if (choices.length > 0 || most - least >= MOST_TO_PICK) return choices;
+  return Array.from({ length: most - least + 1 }, (_, i) => String(least + i));
+}
+
+/** @param {Setting} setting */
+function makeField(setting) {
+  const id = `rule-${setting.key}`;
+  if (optionsOf(setting).length > 0) return make('div', {}, make('h3', {}), make('div', { id, className: 'choice' }));
+  const input = make('input', { id, type: 'number', required: true });
+  input.onkeydown = ({ code }) => { if (code === 'Escape') input.value = input.defaultValue; };
+  return make('div', {}, Object.assign(make('label', {}), { htmlFor: id }), input);
+}
+
+/** @param {HTMLInputElement} input @param {Setting} setting @param {(value: string) => void} set */
+function showNumber(input, { value, least, most }, set) {
+  if (input.defaultValue !== value) Object.assign(input, { defaultValue: value, min: least, max: most });
+  if (input !== document.activeElement && input.value !== value) input.value = value;
+  input.onchange = () => { if (input.value !== value && input.reportValidity()) set(String(input.valueAsNumber)); };
+}
+
+/** @param {Client} client @param {Setting} setting @param {string} wanted */
+function change(client, { key, value }, wanted) {
+  const { scores, people: { teams } } = client;
+  const set = () => client.control(Action.SET, `${key} ${wanted}`);
+  const sides = teams.length > 0 ? teams : scores?.rows ?? [];
+  const isPast = key === 'frags' ? sides.some(({ score }) => score >= Number(wanted))
+    : key === 'minutes' && scores && scores.seconds <= (Number(value) - Number(wanted)) * 60;
+  if (isPast && !scores?.over) confirmThen('The match is past that limit, and will end at once.', 'End the match', set);
+  else set();
 }

@@ -1,7 +1,7 @@
 // Makes a game that has only its rules and a way to draw into one that the shell can offer.
 
 import { Predicted } from '../client/predicted.js';
-import { MAX_SEATS } from '../protocol/messages.js';
+import { MAX_SEATS, rowOf } from '../protocol/messages.js';
 import { SEAT_COLORS } from './colors.js';
 import { fitCanvas, make, watchSize } from './dom.js';
 import { SHELL_ACTIONS, isBindable } from './keymap.js';
@@ -45,7 +45,7 @@ export function offerOf(game) {
     name,
     scheme: schemeOf(game.keys ?? {}),
     modes: new Map(modes.map((mode) =>
-      [mode, { title: titleOf(mode), scoreName, deathsName, aim, hasOwnGoal: false, hasBots, wantsScore: true }])),
+      [mode, { title: titleOf(mode), scoreName, deathsName, aim, hasBots, wantsScore: true }])),
     Playable: class extends Simple {
       /** @param {HTMLElement} root @param {Input} input */
       constructor(root, input) { super(game, root, input); }
@@ -151,7 +151,7 @@ class Simple extends Predicted {
     const [left, top] = [(width - across * scale) / 2, (height - down * scale) / 2];
     const { x, y } = this.#canvas.getBoundingClientRect();
     this.#controls.placing = { left: x + left, top: y + top, scale };
-    const rows = Array.from({ length: MAX_SEATS }, (_, seat) => client.scores?.rows.find((row) => row.seat === seat));
+    const rows = Array.from({ length: MAX_SEATS }, (_, seat) => rowOf(client.scores, seat));
     const [names, scores] = [rows.map((row) => row?.name ?? ''), rows.map((row) => row?.score ?? 0)];
     pen.save();
     pen.transform(scale, 0, 0, scale, left, top);

@@ -4,7 +4,7 @@ import { withoutCode } from './invite.js';
 import { lastName, notesOn } from './memory.js';
 import { limitToName, checkName } from './names.js';
 import { settings } from './settings.js';
-import { Choice, onClick, onSubmit } from './widgets.js';
+import { onClick, onSubmit, showChoice } from './widgets.js';
 import { YourRooms } from './yourrooms.js';
 
 /** @typedef {Omit<import('./address.js').Target, 'server'>} Way */
@@ -22,7 +22,6 @@ export class StartScreen {
   #name = byId('name', HTMLInputElement);
   #code = byId('code', HTMLInputElement);
   #error = byId('start-error');
-  #modeChoice = new Choice('new-mode', (mode) => this.#pick(mode));
   #modes;
   #invited;
   #yourRooms;
@@ -103,7 +102,8 @@ export class StartScreen {
   /** @param {string} mode */
   #pick(mode) {
     this.mode = mode;
-    this.#modeChoice.set([...this.#modes].map(([name, { title }]) => [name, title]), mode);
+    showChoice(byId('new-mode'), [...this.#modes].map(([name, { title }]) => [name, title]), mode,
+      (chosen) => this.#pick(chosen));
     const { code, watch } = this.#invited;
     const room = !code || code === OPEN_CODE ? 'the open match' : withoutCode(`room ${code}`, code);
     const verb = code ? 'Join' : 'Play';

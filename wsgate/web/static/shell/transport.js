@@ -2,7 +2,7 @@ import { NORMAL_SPEED, Remote, SPEEDS } from '../client/remote.js';
 import { inviteLink } from './address.js';
 import { setMuted } from './audio.js';
 import { byId, clockText, setText, show } from './dom.js';
-import { Choice, copyOnClick, onClick } from './widgets.js';
+import { copyOnClick, onClick, showChoice } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 
@@ -18,7 +18,6 @@ export class Transport {
   #bar = byId('transport');
   #toggle = byId('play-pause');
   #slider = byId('seek', HTMLInputElement);
-  #speeds = new Choice('speeds', (speed) => { this.remote.speed = Number(speed); });
   #dragging = false;
   /** As the server has it. */
   #link = '';
@@ -65,7 +64,8 @@ export class Transport {
     show(this.#bar, true);
     const playLabel = atEnd ? 'Watch again' : 'Play';
     this.#toggle.ariaLabel = playing ? 'Pause' : playLabel;
-    this.#speeds.set(SPEEDS.map((each) => [String(each), speedText(each)]), String(speed));
+    showChoice(byId('speeds'), SPEEDS.map((each) => [String(each), speedText(each)]), String(speed),
+      (chosen) => { this.remote.speed = Number(chosen); });
     setText(byId('next-speed'), speedText(speed));
     this.#showPosition(atMs, lengthMs);
   }

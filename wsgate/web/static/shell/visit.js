@@ -256,7 +256,7 @@ export class Visit {
 
   /** @param {Refusal} refusal */
   #refused({ reason, message }) {
-    const { again, more } = this.#credentials.refused(reason, message);
+    const { again, more } = this.#credentials.refused(reason);
     if (again) {
       if (this.phase === 'playing') this.#enter('reconnecting', '');
       this.#connect();

@@ -1,7 +1,7 @@
 // Small behaviours that several screens share.
 
 import { byteLength } from '../protocol/wire.js';
-import { byId, make, setText } from './dom.js';
+import { byId, fill, make, setText } from './dom.js';
 
 const COPIED_MS = 1500;
 
@@ -54,45 +54,27 @@ export function confirmThen(question, yes, act) {
   dialog.showModal();
 }
 
-/**
- * Calls back with a number that has been typed into a field, if it is a new one. Escape puts the old one back.
- * @param {HTMLInputElement} field Its defaultValue is the one in force. @param {(value: number) => void} take
- */
-export function onNumber(field, take) {
-  field.addEventListener('keydown', ({ code }) => {
-    if (code === 'Escape') field.value = field.defaultValue;
-  });
-  field.addEventListener('change', () => {
-    if (field.value !== field.defaultValue && field.reportValidity()) take(field.valueAsNumber);
-  });
-}
-
 /** Makes a form refuse a field's text if it is too long. @param {HTMLInputElement} field @param {number} most */
 export function limitBytes(field, most) {
   field.addEventListener('input', () => field.setCustomValidity(
     byteLength(field.value) > most ? `A message can have at most ${most} bytes.` : ''));
 }
 
-/** A row of buttons, of which one is chosen. */
-export class Choice {
-  #row;
-  #values = '';
-
-  /** @param {string} id @param {(value: string) => void} onChoice */
-  constructor(id, onChoice) {
-    this.#row = byId(id);
-    this.#row.addEventListener('click', ({ target }) => {
-      if (target instanceof HTMLButtonElement && target.ariaPressed !== 'true') onChoice(target.value);
-    });
+/**
+ * Makes an element a row of buttons, of which one is chosen. It can be called every frame.
+ * @param {HTMLElement} row @param {[value: string, label: string][]} options @param {string} chosen
+ * @param {(value: string) => void} choose
+ */
+export function showChoice(row, options, chosen, choose) {
+  // Buttons that stay keep the focus.
+  fill(row, options, () => options.map(([value, label]) => make('button', { value, type: 'button' }, label)));
+  for (const button of row.querySelectorAll('button')) {
+    button.ariaPressed = String(button.value === chosen);
+    button.onclick = button.value === chosen ? null : () => choose(button.value);
   }
+}
 
-  /** @param {[value: string, label: string][]} options @param {string} chosen */
-  set(options, chosen) {
-    // Buttons that stay keep the focus.
-    if (JSON.stringify(options) !== this.#values) {
-      this.#values = JSON.stringify(options);
-      this.#row.replaceChildren(...options.map(([value, label]) => make('button', { value, type: 'button' }, label)));
-    }
-    for (const button of this.#row.querySelectorAll('button')) button.ariaPressed = String(button.value === chosen);
-  }
+/** Labels a button, with the key that presses it. @param {HTMLElement} button @param {string} text */
+export function setLabel(button, text, key = '') {
+  fill(button, [text, key], () => [text, key && make('kbd', { className: 'by-keys' }, key)]);
 }

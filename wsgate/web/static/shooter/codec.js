@@ -2,7 +2,7 @@
 
 import { MAX_SEATS, readSeat } from '../protocol/messages.js';
 import { Reader, Writer, check } from '../protocol/wire.js';
-import { CELL, QUARTER_TURN } from './units.js';
+import { CELL, QUARTER_TURN, within } from './units.js';
 
 const MIN_SIDE = 3;
 const MAX_SIDE = 64;
@@ -92,7 +92,7 @@ function readFigure(r, setup) {
   const weapon = bits & 0b111;
   check(weapon >= 1 && weapon <= setup.weapons.length, 'a weapon is unknown');
   // A spectator looks through these eyes, and straight up the horizon is infinitely far off.
-  const pitch = Math.min(Math.max(seen.pitch, -setup.tuning.maxPitch), setup.tuning.maxPitch);
+  const pitch = within(seen.pitch, setup.tuning.maxPitch);
   return { ...seen, pitch, weapon, shield: (bits & 0b1000) !== 0, life: bits >> 4 };
 }
 

@@ -1,6 +1,6 @@
 import { settings } from '../shell/settings.js';
 import { Button } from './codec.js';
-import { fromRadians } from './units.js';
+import { fromRadians, within } from './units.js';
 
 /** A full turn in about 2,900 counts of the mouse. */
 const RADIANS_PER_PIXEL = 0.0022;
@@ -87,7 +87,7 @@ export class Controls {
     const gain = RADIANS_PER_PIXEL * settings.sensitivity;
     const yaw = this.yaw + x * gain;
     this.yaw = yaw - 2 * Math.PI * Math.floor(yaw / (2 * Math.PI));
-    this.pitch = Math.min(Math.max(this.pitch + (settings.invert ? y : -y) * gain, -this.maxPitch), this.maxPitch);
+    this.pitch = within(this.pitch + (settings.invert ? y : -y) * gain, this.maxPitch);
   }
 
   /** Reports whether an action has been tapped since it was last asked about. @param {string} action */

@@ -1,10 +1,6 @@
-/** @type {[string, string, string, (goal: number) => string][]} */
-const ROWS = [
-  ['deathmatch', 'Deathmatch', 'Frags', (goal) => `first to ${goal}`],
-  ['gunrace', 'Gun race', 'Steps', (goal) => `a kill with each of ${goal} weapons`],
-  ['teams', 'Teams', 'Frags', (goal) => `first team to ${goal}`],
-];
-
 /** @type {import('../shell/modes.js').Modes} */
-export const MODES = new Map(ROWS.map(([name, title, scoreName, aim]) =>
-  [name, { title, scoreName, aim, hasOwnGoal: name === 'gunrace', hasBots: true }]));
+export const MODES = new Map([
+  ['deathmatch', { title: 'Deathmatch', scoreName: 'Frags', aim: (goal) => `first to ${goal}`, hasBots: true }],
+  ['gunrace', { title: 'Gun race', scoreName: 'Steps', aim: (n) => `a kill with each of ${n} weapons`, hasBots: true }],
+  ['teams', { title: 'Teams', scoreName: 'Frags', aim: (goal) => `first team to ${goal}`, hasBots: true }],
+]);

@@ -3,7 +3,7 @@
 
 import { MAX_SEATS, MOMENTS_PER_TICK } from '../protocol/messages.js';
 import { slide } from './move.js';
-import { CELL, NOWHERE, between, scale, turnToward } from './units.js';
+import { CELL, NOWHERE, between, scale, turnToward, within } from './units.js';
 
 /** @import { Timeline } from '../client/timeline.js' */
 /** @import { Figure, Setup, State } from './codec.js' */
@@ -134,10 +134,9 @@ function ease({ tuning }, gap, elapsed) {
  * @param {Setup} setup @param {Place} start @param {Place} goal
  */
 function approach(setup, start, goal) {
-  const stride = (/** @type {number} */ way) => Math.min(Math.max(way, -STRIDE), STRIDE);
   let { x, y } = start;
   for (let i = 0; i < MAX_STRIDES && (x !== goal.x || y !== goal.y); i++) {
-    const body = { x, y, vx: stride(goal.x - x), vy: stride(goal.y - y) };
+    const body = { x, y, vx: within(goal.x - x, STRIDE), vy: within(goal.y - y, STRIDE) };
     slide(setup, body);
     if (body.x === x && body.y === y) break;
     ({ x, y } = body);

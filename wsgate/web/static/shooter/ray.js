@@ -2,7 +2,7 @@
 
 import { Struck } from './codec.js';
 import { solid } from './move.js';
-import { CELL, CELL_BITS, ONE, cos, sin } from './units.js';
+import { CELL, CELL_BITS, ONE, cos, sin, within } from './units.js';
 
 /** @import { Command, Figure, Setup } from './codec.js' */
 /** @import { Place, Point } from './units.js' */
@@ -74,7 +74,7 @@ function crossing(start, cell, rate) {
  * @param {Setup} setup @param {import('./codec.js').Predicted} player @param {Command} command @param {number} pellet
  */
 export function aim({ tuning, weapons }, { x, y, weapon, shots }, command, pellet) {
-  const clamp = (/** @type {number} */ pitch) => Math.min(Math.max(pitch, -tuning.maxPitch), tuning.maxPitch);
+  const clamp = (/** @type {number} */ pitch) => within(pitch, tuning.maxPitch);
   const { pellets, spread } = weapons[weapon - 1];
   const k = shots * pellets + pellet;
   const out = Math.trunc((spread * ((k * 5) % 8)) / 7);

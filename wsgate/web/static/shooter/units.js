@@ -2,7 +2,7 @@
 
 import { HALF_TURN } from '../client/fixed.js';
 
-export { ONE, QUARTER_TURN, cos, sin } from '../client/fixed.js';
+export { ONE, QUARTER_TURN, cos, sin, within } from '../client/fixed.js';
 
 export const CELL_BITS = 16;
 export const CELL = 1 << CELL_BITS;

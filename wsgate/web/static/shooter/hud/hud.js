@@ -1,11 +1,11 @@
-import { NO_SEAT, TICK_RATE } from '../../protocol/messages.js';
+import { NO_SEAT, TICK_RATE, rowOf } from '../../protocol/messages.js';
 import { make, setText, show } from '../../shell/dom.js';
 import { Radar } from '../radar.js';
 import { itemIcon, weaponIcon } from '../view/icons.js';
 import { Feed } from './feed.js';
 import { Gauges } from './gauges.js';
 import { Names } from './names.js';
-import { flash, rowOf, tagOf } from './parts.js';
+import { flash, tagOf } from './parts.js';
 import { Plan } from './plan.js';
 import { Watching } from './watching.js';
 import { Wounds } from './wounds.js';
@@ -105,12 +105,12 @@ export class Hud {
 
   /** @param {Scores} scores @param {number} seat @param {Client} client */
   #updateTally(scores, seat, client) {
-    const place = client.placeOf(seat);
+    const place = client.personIn(seat)?.place ?? 0;
     const team = client.teamOf(seat);
     const among = scores.rows.length > 1 ? ` · ${PLACES[place - 1] ?? 'last'}` : '';
     setText(this.#frags, String(rowOf(scores, seat)?.score ?? 0));
     const standing = team ? `for ${team.name}` : `of ${scores.goal}${among}`;
-    setText(this.#standing, client.people?.waiting ? 'warm-up' : standing);
+    setText(this.#standing, client.people.waiting ? 'warm-up' : standing);
   }
 
   /** @param {boolean} head */

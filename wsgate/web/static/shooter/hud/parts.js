@@ -1,14 +1,10 @@
 // What the HUD's panels share.
 
+import { rowOf } from '../../protocol/messages.js';
 import { SEAT_COLORS } from '../../shell/colors.js';
 import { make, nameTag } from '../../shell/dom.js';
 
 /** @import { Scores } from '../../protocol/messages.js' */
-
-/** @param {Scores | undefined} scores @param {number} seat */
-export function rowOf(scores, seat) {
-  return scores?.rows.find((row) => row.seat === seat);
-}
 
 /**
  * Makes a player's name in their colour, with a mark if they are a bot.

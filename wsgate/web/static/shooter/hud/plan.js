@@ -1,7 +1,7 @@
+import { rowOf } from '../../protocol/messages.js';
 import { make, watchSize } from '../../shell/dom.js';
 import { drawFloorplan } from './floorplan.js';
 import { drawCone, drawFire, drawLabel, drawPickup, drawPlayer } from './marks.js';
-import { rowOf } from './parts.js';
 
 /** @import { Player } from '../actors.js' */
 /** @import { Setup } from '../codec.js' */
