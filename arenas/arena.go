@@ -1,7 +1,10 @@
 // Package arenas reads and checks the text files that describe where a match is played, and holds the built-in ones.
 package arenas
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Limits of an arena. The wire protocol relies on them.
 const (
@@ -23,12 +26,13 @@ type Arena struct {
 	Cells         []Cell // row by row
 	Spawns        []Point
 	Pickups       []Pickup
-	Bumpers       []Bumper // of a Pong map, which has no spawns and no pickups
+	// Own is what the game's Format has read, in place of spawns and pickups. As text, it says how much that is.
+	Own fmt.Stringer `json:"-"`
 
 	Source string // the text it was read from
 }
 
-// For returns those of all that are for a game.
+// For returns the arenas among all that are for a game.
 func For(game string, all []*Arena) []*Arena {
 	return slices.DeleteFunc(slices.Clone(all), func(a *Arena) bool { return a.Game != game })
 }
@@ -101,7 +105,7 @@ const (
 	Rockets
 )
 
-// Weapons. The low three bits are the weapon's number; nobody needs to find a pistol.
+// The weapons of the usual legend. The low three bits are the weapon's number; nobody needs to find a pistol.
 const (
 	MachineGun Item = 0x12 + iota
 	Shotgun

@@ -11,10 +11,11 @@ var typedAs = map[rune]string{'…': "...", '–': "--", '—': "---"}
 
 // checkCharacters refuses the first character of the grid that is not in the game's legend. It comes before any check
 // of the grid's shape, since a character that stands for several makes its row too short.
-func (a *Arena) checkCharacters(g grid) error {
+func (a *Arena) checkCharacters(g Grid) error {
 	known, advice := isArenaMark, "draw a floor as '.'"
-	if a.Game == Pong {
-		known, advice = isCourtMark, "a Pong map is drawn with . o O > < - and |"
+	format, hasFormat := formats[a.Game]
+	if hasFormat {
+		known, advice = func(mark rune) bool { return strings.ContainsRune(format.Marks, mark) }, format.Advice
 	}
 	for _, row := range g {
 		if row.isKey() {
@@ -25,7 +26,7 @@ func (a *Arena) checkCharacters(g grid) error {
 		case at < 0:
 		case row.text[at] >= utf8.RuneSelf:
 			return row.refuseNonASCII(at)
-		case a.Game == Pong || row.text[at] == ' ':
+		case hasFormat || row.text[at] == ' ':
 			return row.at(at).errorf("unknown character %q: %s", row.text[at], advice)
 		default:
 			return row.at(at).errorf("unknown character %q", row.text[at])

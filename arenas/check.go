@@ -1,17 +1,17 @@
 package arenas
 
-func (a *Arena) checkBorder(g grid) error {
+func (a *Arena) checkBorder(g Grid) error {
 	for i, cell := range a.Cells {
 		p := Point{i % a.Width, i / a.Width}
 		onBorder := p.X == 0 || p.Y == 0 || p.X == a.Width-1 || p.Y == a.Height-1
 		if onBorder && !cell.Solid() {
-			return g.at(p).errorf("hole in the border: every cell at the edge must be a wall")
+			return g.Errorf(p, "hole in the border: every cell at the edge must be a wall")
 		}
 	}
 	return nil
 }
 
-func (a *Arena) checkSpawns(g grid) error {
+func (a *Arena) checkSpawns(g Grid) error {
 	if need := max(a.Players, minPlayers); len(a.Spawns) < need {
 		return g[0].errorf("too few spawns: %d players need one %q each, and the grid has %d",
 			need, spawnMark, len(a.Spawns))
@@ -20,7 +20,7 @@ func (a *Arena) checkSpawns(g grid) error {
 }
 
 // checkReach takes the area with the most spawns for the arena proper, and refuses whatever lies outside it.
-func (a *Arena) checkReach(g grid) error {
+func (a *Arena) checkReach(g Grid) error {
 	areaOf := map[Point]Point{} // an area goes by its first spawn
 	spawnsIn := map[Point]int{}
 	main := a.Spawns[0]
@@ -34,14 +34,12 @@ func (a *Arena) checkReach(g grid) error {
 	}
 	for _, spawn := range a.Spawns {
 		if areaOf[spawn] != main {
-			from := g.at(main)
-			return g.at(spawn).errorf("unreachable spawn: no way leads here from the one at line %d, column %d",
-				from.line, from.column)
+			return g.Errorf(spawn, "unreachable spawn: no way leads here from the one at %s", g.Where(main))
 		}
 	}
 	for _, pickup := range a.Pickups {
 		if areaOf[pickup.Point] != main {
-			return g.at(pickup.Point).errorf("unreachable pickup: no way leads here from the spawns")
+			return g.Errorf(pickup.Point, "unreachable pickup: no way leads here from the spawns")
 		}
 	}
 	return nil

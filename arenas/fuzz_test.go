@@ -1,7 +1,6 @@
 package arenas
 
 import (
-	"math"
 	"reflect"
 	"regexp"
 	"strings"
@@ -19,7 +18,7 @@ func FuzzParse(f *testing.F) {
 	for _, text := range []string{
 		"", small, "\uFEFFName: a // b\r\ngame: shooter\rplayers: 2\ntheme: desert\n\n" + small,
 		"#%=O^#\n#@,~*#\n#R#.@#\n######", "\xff\xfe" + strings.Join(strings.Split(small, ""), "\x00") + "\x00",
-		"\xfe\xff\xd8\x00\x00:", Builtin()[0].Source, Builtin()[5].Source,
+		"\xfe\xff\xd8\x00\x00:", Builtin()[0].Source,
 	} {
 		f.Add([]byte(text))
 	}
@@ -60,8 +59,6 @@ func unplayable(a *Arena) string {
 		return "a wrong size"
 	case a.Name == "" || len(a.Name) > maxName || len(a.Pickups) > MaxPickups:
 		return "what the wire cannot carry"
-	case a.Game == Pong:
-		return unplayableCourt(a)
 	case a.Players < 2 || a.Players > min(len(a.Spawns), maxPlayers):
 		return "a wrong number of players"
 	}
@@ -80,17 +77,6 @@ func unplayable(a *Arena) string {
 	for _, pickup := range a.Pickups {
 		if !reached[pickup.Point] {
 			return "a pickup out of reach"
-		}
-	}
-	return ""
-}
-
-func unplayableCourt(a *Arena) string {
-	for i, b := range a.Bumpers {
-		for _, p := range []Point{b.From, b.To} {
-			if d := math.Hypot(float64(p.X-7), float64(p.Y-7)); d < 2 || d > 7 || i >= MaxBumpers {
-				return "a bumper out of place"
-			}
 		}
 	}
 	return ""

@@ -1,6 +1,8 @@
 package arenas
 
-import "unicode/utf8"
+import (
+	"fmt"
+)
 
 // The legend of docs/arenas.md.
 const spawnMark = '@'
@@ -23,25 +25,33 @@ func isArenaMark(mark rune) bool {
 	return isCell || isItem || mark == spawnMark
 }
 
-// A grid is the lines of a file that draw the cells.
-type grid []line
+// A Grid is the lines of a file that draw the cells.
+type Grid []line
 
-// at returns where in the file the cell p is drawn.
-func (g grid) at(p Point) position {
+// Row returns the marks of row y. They are all ASCII.
+func (g Grid) Row(y int) string { return g[y].text }
+
+// Errorf returns an error at the place in the file where the cell p is drawn.
+func (g Grid) Errorf(p Point, format string, args ...any) error {
 	at := g[p.Y].position
 	at.column += p.X
-	return at
+	return at.errorf(format, args...)
 }
 
-func (a *Arena) readGrid(g grid) error {
+// Where says where in the file the cell p is drawn, for an error at another cell.
+func (g Grid) Where(p Point) string {
+	return fmt.Sprintf("line %d, column %d", g[p.Y].line, g[p.Y].column+p.X)
+}
+
+func (a *Arena) readGrid(g Grid) error {
 	a.Width, a.Height = g.usualWidth(), len(g)
 	if a.Height > MaxSide {
 		return g[MaxSide].errorf("the grid is too large: it has %d rows, and the limit is %d", a.Height, MaxSide)
 	}
 	for y, row := range g {
-		marks := []rune(row.text)
+		marks := row.text
 		if len(marks) > MaxSide {
-			return g.at(Point{MaxSide, y}).errorf(
+			return g.Errorf(Point{MaxSide, y},
 				"the grid is too large: this row has %d cells, and the limit is %d", len(marks), MaxSide)
 		}
 		for x, mark := range marks {
@@ -50,7 +60,7 @@ func (a *Arena) readGrid(g grid) error {
 			}
 		}
 		if len(marks) != a.Width {
-			return g.at(Point{min(len(marks), a.Width), y}).errorf(
+			return g.Errorf(Point{min(len(marks), a.Width), y},
 				"ragged row: it has %d cells, but the grid is %d wide", len(marks), a.Width)
 		}
 	}
@@ -63,11 +73,11 @@ func (a *Arena) readGrid(g grid) error {
 	return nil
 }
 
-// usualWidth returns the length that most rows have, so that the odd one is blamed even if it is the first.
-func (g grid) usualWidth() (usual int) {
+// usualWidth returns the length that most rows have, so that an odd row is blamed even if it is the first.
+func (g Grid) usualWidth() (usual int) {
 	rows := map[int]int{}
 	for _, row := range g {
-		width := utf8.RuneCountInString(row.text)
+		width := len(row.text)
 		rows[width]++
 		if rows[width] > rows[usual] {
 			usual = width
@@ -76,13 +86,13 @@ func (g grid) usualWidth() (usual int) {
 	return usual
 }
 
-func (a *Arena) readMark(g grid, p Point, mark rune) error {
+func (a *Arena) readMark(g Grid, p Point, mark rune) error {
 	item, isItem := itemOf[mark]
 	switch {
 	case mark == spawnMark:
 		a.Spawns = append(a.Spawns, p)
 	case isItem && len(a.Pickups) == MaxPickups:
-		return g.at(p).errorf("too many pickups: the limit is %d", MaxPickups)
+		return g.Errorf(p, "too many pickups: the limit is %d", MaxPickups)
 	case isItem:
 		a.Pickups = append(a.Pickups, Pickup{p, item})
 	}

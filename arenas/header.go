@@ -13,11 +13,8 @@ import (
 // minPlayers is the fewest that make a match.
 const minPlayers = 2
 
-// The games that the built-in arenas are for. Any other has the legend of Shooter.
-const (
-	Shooter = "shooter"
-	Pong    = "pong"
-)
+// Shooter is the game of an arena that names none.
+const Shooter = "shooter"
 
 // The first is the default.
 var themes = []string{"garden", "desert", "industrial"}

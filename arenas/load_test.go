@@ -37,8 +37,7 @@ func TestLoadKeepsTheGoodAndReportsTheBad(t *testing.T) {
 	for _, a := range all {
 		names = append(names, a.Name)
 	}
-	if got := strings.Join(names, " "); err != nil || got !=
-		"courtyard bazaar warehouse open bumpers clockwork mine notepad" {
+	if got := strings.Join(names, " "); err != nil || got != "courtyard bazaar warehouse mine notepad" {
 		t.Errorf("loaded %s: %v", got, err)
 	}
 	want := []string{"bazaar.arena: there is an arena called", "holed.arena:1:1: hole", "huge.arena is larger than"}

@@ -29,13 +29,14 @@ func Parse(filename string, text []byte) (*Arena, error) {
 	if err := a.readHeader(filename, lines[:keys]); err != nil {
 		return nil, err
 	}
-	rows := grid(lines[keys:])
+	rows := Grid(lines[keys:])
 	if len(rows) == 0 {
 		return nil, end.errorf("the file has no grid")
 	}
-	steps := []func(grid) error{a.checkCharacters, a.readGrid, a.checkBorder, a.checkSpawns, a.checkReach}
-	if a.Game == Pong {
-		steps, a.Players = []func(grid) error{a.checkCharacters, a.readCourt}, cmp.Or(a.Players, maxPlayers)
+	steps := []func(Grid) error{a.checkCharacters, a.readGrid, a.checkBorder, a.checkSpawns, a.checkReach}
+	if format, has := formats[a.Game]; has {
+		steps = append(steps[:1], func(g Grid) error { return format.Read(a, g) })
+		a.Players = cmp.Or(a.Players, maxPlayers)
 	}
 	for _, step := range steps {
 		if err := step(rows); err != nil {

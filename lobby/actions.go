@@ -2,21 +2,22 @@ package lobby
 
 import (
 	"cmp"
-	"time"
+	"strings"
 
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
 )
 
-// An Action is a verb and its argument.
-type Action struct {
-	Verb   Verb
-	Arg    string
-	For    time.Duration // of a ban; 0 for a day
-	Reason string        `json:",omitempty"` // of a kick or a ban, which the person is told
+// A Result is what somebody who has done an action should know, beyond what the room's view shows.
+type Result struct {
+	Warnings []string // sentences
+	Ban      *Banned  // that the action has made
+	Sharing  []string // the others who come from its address
+	NewToken string   // the host token, if the banned person held the last one
 }
 
 // A rank is how much somebody may do to a room.
@@ -34,13 +35,12 @@ type call struct {
 	*Room
 	Action
 	rank   rank
-	player string // who asks, if they are in the room
-	actor  Actor  // otherwise; a player has only its Address
-	// banned is set by a ban, which can reach other rooms only once this one's lock has been given up.
-	banned *Banned
+	player matchroom.Sender // who asks, if they are in the room
+	actor  Actor            // otherwise; a player has only its Address
+	result Result
 }
 
-func (c *call) by() string { return cmp.Or(c.player, c.actor.name()) }
+func (c *call) by() string { return cmp.Or(c.player.Name, c.actor.name()) }
 
 // done records the action's event.
 func (c *call) done(details room.Event) {
@@ -87,15 +87,24 @@ func (r *Room) matchNumber() int {
 }
 
 // inMatch makes an action of something that only a match can do.
-func inMatch(do func(*matchroom.Room, string, func(room.Event)) *protocol.Refusal) func(*call) *protocol.Refusal {
+func inMatch(do func(*matchroom.Room, Action, func(room.Event)) *protocol.Refusal) func(*call) *protocol.Refusal {
 	return func(c *call) *protocol.Refusal {
 		if c.match == nil {
 			return protocol.Refuse(protocol.ReasonForbidden,
 				"The game of room %s runs on its host's machine. This server only relays it, and cannot %s anything.",
 				c.code, c.Verb)
 		}
-		return do(c.match, c.Arg, c.done)
+		return do(c.match, c.Action, c.done)
 	}
+}
+
+func (c *call) set() *protocol.Refusal {
+	refusal := inMatch((*matchroom.Room).Set)(c)
+	if refusal == nil {
+		given := Settings{}.With(settings.Mode, *c.mode.Load()).With(strings.ToLower(c.Key), c.Value)
+		c.result.Warnings = c.lobby.Warnings(given)
+	}
+	return refusal
 }
 
 func (c *call) setLock() *protocol.Refusal {
@@ -115,25 +124,27 @@ func (c *call) closeRoom() *protocol.Refusal {
 }
 
 // Do does action to the room, if by may. By the time it returns, Status shows the result and the store has it.
-func (r *Room) Do(by Actor, action Action) error {
+func (r *Room) Do(by Actor, action Action) (Result, error) {
 	c, refusal := call{Room: r, Action: action, actor: by}, room.ErrClosed
 	r.locked(func() {
-		c.rank, refusal = r.rankOf(by)
+		c.rank, refusal = r.rankOf(by), r.checkToken(by)
 		if refusal == nil && r.here != nil {
 			refusal = room.ErrFault // unless act returns
 			refusal = c.act()
 		}
 	})
-	if c.banned != nil {
-		r.lobby.evict(*c.banned)
+	if ban := c.result.Ban; ban != nil && ban.Room == "" { // it can reach other rooms only without this one's lock
+		r.lobby.evict(*ban)
+		c.result.Sharing = r.lobby.peopleFrom(*ban)
 	}
 	if refusal == nil && r.Status().Node == "" {
 		r.lobby.saver.Save() // which may show that the room has gone to another node meanwhile
 	}
 	if node, elsewhere := r.successor().node(); refusal == nil && elsewhere {
-		refusal = r.lobby.ask(node, request{Code: r.code, By: by, Do: &action}).Refusal
+		a := r.lobby.ask(node, request{Code: r.code, By: by, Do: &action})
+		c.result, refusal = a.Result, a.Refusal
 	}
-	return asError(refusal)
+	return c.result, asError(refusal)
 }
 
 var errNotOperator = protocol.Refuse(protocol.ReasonForbidden, "Only an operator can do that.")
@@ -150,23 +161,28 @@ func (r *Room) forbidden(needs rank) *protocol.Refusal {
 	return protocol.Refuse(protocol.ReasonForbidden, "Only the owner of room %s can do that.", r.code)
 }
 
-func (r *Room) rankOf(a Actor) (rank, *protocol.Refusal) {
+func (r *Room) rankOf(a Actor) rank {
 	switch {
 	case a.Operator:
-		return rankOperator, nil
+		return rankOperator
 	case r.ownedBy(a):
-		return rankOwner, nil
-	case a.Token != "":
-		return rankNone, r.wrongToken(a.Address)
+		return rankOwner
 	}
-	return rankNone, nil
+	return rankNone
+}
+
+// checkToken refuses an actor who has presented a token that gives them no rank here.
+func (r *Room) checkToken(a Actor) *protocol.Refusal {
+	if a.Token != "" && r.rankOf(a) == rankNone {
+		return r.wrongToken(a.Address)
+	}
+	return nil
 }
 
 // demandOwner refuses an actor who is neither the room's owner nor an operator.
 func (r *Room) demandOwner(a Actor) *protocol.Refusal {
-	has, refusal := r.rankOf(a)
-	if refusal == nil && has < rankOwner {
-		return r.forbidden(rankOwner)
+	if r.rankOf(a) >= rankOwner {
+		return nil
 	}
-	return refusal
+	return cmp.Or(r.checkToken(a), r.forbidden(rankOwner))
 }

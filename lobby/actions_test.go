@@ -28,7 +28,7 @@ func withBots() lobby.Config {
 
 func (w world) set(room *lobby.Room, arg string) {
 	w.t.Helper()
-	if err := room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: arg}); err != nil {
+	if err := simnet.Err(room.Do(owner, simnet.Action(lobby.Set, arg))); err != nil {
 		w.t.Fatal(err)
 	}
 	w.settle()
@@ -37,7 +37,7 @@ func (w world) set(room *lobby.Room, arg string) {
 // seating draws who sits where: b for a bot, p for a person.
 func seating(room *lobby.Room) string {
 	seats := []byte("........")
-	for _, p := range room.Status().Players {
+	for _, p := range room.Status().JSON().Players {
 		seats[p.Seat] = map[bool]byte{true: 'b', false: 'p'}[p.Bot]
 	}
 	return string(seats)
@@ -66,7 +66,7 @@ func TestBotsFillUpWhileAPersonIsThereAndMakeWay(t *testing.T) {
 	}
 	ann = w.rejoin("ann", room, ann.Welcome.Token[:])
 	want("with her back", "pbbbpbbb")
-	wantRefusal(t, "kicking a bot", room.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "gasket"}), protocol.ReasonSettings)
+	wantRefusal(t, "kicking a bot", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "gasket"})), protocol.ReasonSettings)
 	watcher := w.try("cy", lobby.Arrival{Code: created.Code, Watch: true}, nil)
 	w.drop(ann)
 	w.drop(bo)
@@ -80,7 +80,7 @@ func TestBotsFillUpWhileAPersonIsThereAndMakeWay(t *testing.T) {
 
 func TestASpectatorTakesAFreeSeat(t *testing.T) {
 	given := new(true)
-	w := newWorld(t, withGame(func(g match.Game) match.Game { return generous{g, given} }))
+	w := newWorld(t, withGame(func(g *match.Runner) match.Game { return generous{g, given} }))
 	room, created := w.create(owner)
 	*given = false
 	first := fill(w, room)[0]
@@ -127,9 +127,9 @@ func TestSettingsChangeTheMatchInPlayAndAModeStartsAnother(t *testing.T) {
 	}
 	before := *room.Status()
 	for _, arg := range []string{"", "frags", "frags 0", "bots 9", "bots x", "skill godlike", "colour red", "mode chess"} {
-		wantRefusal(t, arg, room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: arg}), protocol.ReasonSettings)
+		wantRefusal(t, arg, simnet.Err(room.Do(owner, simnet.Action(lobby.Set, arg))), protocol.ReasonSettings)
 	}
-	if w.set(room, "bots 2"); room.Status().Minutes != before.Minutes || room.Status().Skill != before.Skill {
+	if w.set(room, "bots 2"); room.Status().JSON().Minutes != before.JSON().Minutes || room.Status().JSON().Skill != before.JSON().Skill {
 		t.Errorf("refused settings left %+v", room.Status())
 	}
 }
@@ -209,7 +209,7 @@ func TestANewHostTokenEndsWhatTheOldOneGave(t *testing.T) {
 	for by, may := range map[lobby.Actor]bool{
 		owner: true, {Token: fresh}: true, stranger: false, {Token: created.HostToken}: false,
 	} {
-		if err := room.Do(by, lobby.Action{Verb: lobby.Lock}); (err == nil) != may {
+		if err := simnet.Err(room.Do(by, lobby.Action{Verb: lobby.Lock})); (err == nil) != may {
 			t.Errorf("%+v: %v", by, err)
 		}
 	}

@@ -2,13 +2,11 @@ package lobby
 
 import (
 	"slices"
+	"strings"
 
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/protocol"
 )
-
-// A Verb is something that can be done to a room. It is also the name of its command, and the type of its event.
-type Verb string
 
 // The verbs.
 const (
@@ -46,6 +44,13 @@ const (
 	ArgValue Arg = "value"
 )
 
+// Set gives an argument of the action its value.
+func (arg Arg) Set(a *Action, value string) {
+	*map[Arg]*string{
+		ArgName: &a.Name, ArgTeam: &a.Team, ArgText: &a.Text, ArgArena: &a.Arena, ArgKey: &a.Key, ArgValue: &a.Value,
+	}[arg] = value
+}
+
 // An ActionKind is a row of the table of actions.
 type ActionKind struct {
 	Verb Verb
@@ -81,7 +86,7 @@ var actions = []ActionKind{
 	},
 	{
 		Verb: Set, Args: []Arg{ArgKey, ArgValue}, needs: rankOwner, control: protocol.ActionSet,
-		do: inMatch((*matchroom.Room).Set), reads: "{key} set to {value}",
+		do: (*call).set, reads: "{key} set to {value}",
 		Group: "The match", Help: "Change one of the settings that create takes.",
 	},
 	{
@@ -96,12 +101,12 @@ var actions = []ActionKind{
 	},
 	{
 		Verb: Mute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionMute,
-		do: inMatch((*matchroom.Room).Mute), reads: "{name} muted", Group: "Players", Help: "Keep somebody from chatting.",
+		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} muted", Group: "Players", Help: "Keep somebody from chatting.",
 		menu: []MenuEntry{{Label: "Mute", When: []string{"!" + IsMuted}}},
 	},
 	{
 		Verb: Unmute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionUnmute,
-		do: inMatch((*matchroom.Room).Unmute), reads: "{name} unmuted", Group: "Players", Help: "Let them chat again.",
+		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} unmuted", Group: "Players", Help: "Let them chat again.",
 		menu: []MenuEntry{{Label: "Unmute", When: []string{IsMuted}}},
 	},
 	{
@@ -142,6 +147,30 @@ var actions = []ActionKind{
 		Verb: Close, needs: rankOwner, do: (*call).closeRoom,
 		reads: "closed", Group: "Rooms", Help: "Close a room, and send everybody away.",
 	},
+}
+
+// Split cuts the words of all the arguments into one value for each. Only a name may have spaces among several, so the
+// cut is made on its far side. An argument that is missing is empty.
+func (k ActionKind) Split(words string) []string {
+	words = strings.TrimSpace(words)
+	switch {
+	case len(k.Args) < 2:
+		return []string{words}[:len(k.Args)]
+	case k.Args[0] == ArgName && strings.Contains(words, " "):
+		cut := strings.LastIndexByte(words, ' ')
+		return []string{words[:cut], words[cut+1:]}
+	}
+	first, rest, _ := strings.Cut(words, " ")
+	return []string{first, strings.TrimSpace(rest)}
+}
+
+// Parse returns the action that the argument of a Control asks for.
+func (k ActionKind) Parse(argument string) Action {
+	action := Action{Verb: k.Verb}
+	for i, value := range k.Split(argument) {
+		k.Args[i].Set(&action, value)
+	}
+	return action
 }
 
 // Actions returns the table of all that can be done to a room.

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"time"
 
+	"sallyport/lobby/address"
 	"sallyport/lobby/internal/bans"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/room"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -24,13 +26,13 @@ func checkReason(typed string) (string, *protocol.Refusal) {
 }
 
 func (c *call) kick() *protocol.Refusal {
-	who, unknown := c.here.Identify(c.Arg)
+	who, unknown := c.here.Identify(c.Name)
 	reason, tooLong := checkReason(c.Reason)
 	if refusal := cmp.Or(unknown, tooLong); refusal != nil {
 		return refusal
 	}
 	if !who.Present {
-		return room.NobodyCalled(c.Arg)
+		return room.NobodyCalled(c.Name)
 	}
 	c.done(room.Event{Name: who.Name, Reason: reason})
 	who.Expel(protocol.Refuse(protocol.ReasonKicked, "You were removed from the room.%s", bans.Because(reason)))
@@ -40,7 +42,7 @@ func (c *call) kick() *protocol.Refusal {
 // ban keeps the named person's address out of the room or, for BanEverywhere, off the server. The others who are in the
 // room from that address stay, and their tokens go on working. All other tokens from there may be the same person's.
 func (c *call) ban() *protocol.Refusal {
-	who, unknown := c.here.Identify(c.Arg)
+	who, unknown := c.here.Identify(c.Name)
 	until, tooLong := bans.End(c.now, c.For)
 	reason, unfit := checkReason(c.Reason)
 	if raised := c.banToRaise(); raised != nil && !who.Present {
@@ -72,21 +74,49 @@ func (c *call) ban() *protocol.Refusal {
 	})
 	who.Expel(bans.Refusal(ban))
 	c.here.Evict(ban.Address, ban.Name, bans.Refusal(ban))
-	if c.Verb == BanEverywhere {
-		c.banned = &ban
+	c.result.Ban, c.result.Sharing = new(banShownTo(ban, c.actor)), othersFrom(c.Status(), ban)
+	if !who.Owner {
+		return nil
 	}
-	if who.Owner { // the host token would get them past the ban, and let them lift it
-		c.Verb = Rekey
-		return c.rekey()
+	c.Verb = Rekey // the host token would get them past the ban, and let them lift it
+	refusal := c.rekey()
+	c.result.NewToken = c.hostToken()
+	return refusal
+}
+
+// othersFrom returns the names of those in a room who come from a banned network, but for whom the ban was meant.
+func othersFrom(v *view.Room, ban Banned) (others []string) {
+	for _, p := range v.People {
+		if !p.Bot && ban.Address.Overlaps(address.Key(p.Address)) && !bans.IsFor(ban, p.Name) {
+			others = append(others, p.Name)
+		}
 	}
-	return nil
+	return others
+}
+
+// peopleFrom is othersFrom for the whole server.
+func (l *Lobby) peopleFrom(ban Banned) (others []string) {
+	for _, r := range *l.rooms.Load() {
+		for _, name := range othersFrom(r.Status(), ban) {
+			others = append(others, name+" in "+r.code)
+		}
+	}
+	slices.Sort(others)
+	return others
+}
+
+func banShownTo(ban Banned, reader Actor) Banned {
+	if !reader.Operator {
+		ban.Address = netip.Prefix{}
+	}
+	return ban
 }
 
 // banToRaise returns the room's latest ban on whom BanEverywhere names, by their name or address, or nil.
 func (c *call) banToRaise() *Banned {
-	network, _ := bans.ParseNetwork(c.Arg)
+	network, _ := bans.ParseNetwork(c.Name)
 	for _, ban := range slices.Backward(c.bans.InForce(c.now)) {
-		if c.Verb == BanEverywhere && (bans.IsFor(ban, c.Arg) || ban.Address == network) {
+		if c.Verb == BanEverywhere && (bans.IsFor(ban, c.Name) || ban.Address == network) {
 			return &ban
 		}
 	}
@@ -95,7 +125,7 @@ func (c *call) banToRaise() *Banned {
 
 func (c *call) unban() *protocol.Refusal {
 	// By address only for operators: anybody else could use it to guess the one behind a name.
-	lifted, refusal := c.bans.Lift(c.Arg, c.rank == rankOperator, c.now)
+	lifted, refusal := c.bans.Lift(c.Name, c.rank == rankOperator, c.now)
 	if refusal == nil {
 		c.done(room.Event{Name: lifted.Name})
 	}
@@ -115,9 +145,7 @@ func (r *Room) Bans(by Actor) ([]Banned, error) {
 	}
 	list := r.bans.InForce(r.lobby.now.get())
 	for i := range list {
-		if !by.Operator {
-			list[i].Address = netip.Prefix{}
-		}
+		list[i] = banShownTo(list[i], by)
 	}
 	return list, nil
 }
@@ -130,16 +158,11 @@ func (l *Lobby) Bans(by Actor) ([]Banned, error) {
 	return l.networks.Bans.InForce(l.now.get()), nil
 }
 
-// Ban is BanNetwork without a reason.
-func (l *Lobby) Ban(by Actor, address string, length time.Duration) (Banned, error) {
-	return l.BanNetwork(by, address, length, "")
-}
-
 // BanNetwork keeps an address or a CIDR off the server for length, or by default a day. As it is meant for nobody by
 // name, all who are in a room from there are removed, but its owner.
-func (l *Lobby) BanNetwork(by Actor, network string, length time.Duration, reason string) (Banned, error) {
+func (l *Lobby) BanNetwork(by Actor, network string, length time.Duration, reason string) (Result, error) {
 	if !by.Operator {
-		return Banned{}, errNotOperator
+		return Result{}, errNotOperator
 	}
 	now := l.now.get()
 	prefix, noNetwork := bans.ParseNetwork(network)
@@ -151,11 +174,12 @@ func (l *Lobby) BanNetwork(by Actor, network string, length time.Duration, reaso
 		refusal = l.networks.Bans.Add(ban, now, bans.MaxOfServer)
 	}
 	if refusal != nil {
-		return Banned{}, refusal
+		return Result{}, refusal
 	}
 	l.recordBy(by, Event{Type: string(Ban), Address: prefix, Until: until, Everywhere: true, Reason: reason})
+	result := Result{Ban: &ban, Sharing: l.peopleFrom(ban)}
 	l.evict(ban)
-	return ban, l.saveNow()
+	return result, l.saveNow()
 }
 
 // saveNow is for a change that is to outlast a restart, and belongs to no room.

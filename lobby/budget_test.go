@@ -42,7 +42,7 @@ func TestNeitherANewConnectionNorTheOtherDoorRenewsARoomsActions(t *testing.T) {
 			mal := w.from(netip.AddrFrom4([4]byte{203, 0, 113, byte(i)}), "mal", created.Code, token)
 			for range 8 {
 				mal.Control(c.control, c.arg)
-				_ = room.Do(owner, lobby.Action{Verb: c.verb, Arg: c.arg})
+				_ = simnet.Err(room.Do(owner, simnet.Action(c.verb, c.arg)))
 			}
 			w.settle()
 			w.drop(mal)
@@ -51,7 +51,7 @@ func TestNeitherANewConnectionNorTheOtherDoorRenewsARoomsActions(t *testing.T) {
 		if got := done(); got > want+1 || got < want-c.in-1 {
 			t.Errorf("%s was done %d times in %v, want %d", c.verb, got, w.Now()-began, want)
 		}
-		w.must(room.Do(operator, lobby.Action{Verb: c.verb, Arg: c.arg}))
+		w.must(simnet.Err(room.Do(operator, simnet.Action(c.verb, c.arg))))
 	}
 }
 
@@ -65,7 +65,7 @@ func TestAGuestWhoHostsCannotUseUpTheOwnersActions(t *testing.T) {
 	if w.settle(); mal.Notice.Kind != protocol.NoticeRefused {
 		t.Errorf("the guest was told %q", mal.Notice.Text)
 	}
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "mal"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "mal"})))
 }
 
 func TestANewRoomDoesNotRenewAnAddresssActions(t *testing.T) {
@@ -79,9 +79,9 @@ func TestANewRoomDoesNotRenewAnAddresssActions(t *testing.T) {
 		}
 		room := w.find(created.Code)
 		for range 50 {
-			_ = room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: "hi"})
+			_ = simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: "hi"}))
 		}
-		w.must(room.Do(owner, lobby.Action{Verb: lobby.Close}))
+		w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Close})))
 	}
 	wantRefusal(t, "another room", err, protocol.ReasonFlood)
 	if n := said(); n > 120 {
@@ -148,7 +148,7 @@ func TestWhatAFormerIDOwnsStaysTheActors(t *testing.T) {
 	code := m.open(lobby.Settings{}).Code
 	m.playMatches(code, 1)
 	renamed := lobby.Actor{ID: "SHA256:key", FormerID: owner.ID}
-	err := m.find(code).Do(renamed, lobby.Action{Verb: lobby.Close})
+	err := simnet.Err(m.find(code).Do(renamed, lobby.Action{Verb: lobby.Close}))
 	if history, failed := m.Lobby.History(renamed); errors.Join(err, failed) != nil || len(history) != 1 {
 		t.Errorf("closing: %v; the history: %+v, %v", err, history, failed)
 	}

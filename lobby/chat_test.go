@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"net/url"
 	"strings"
 	"testing"
 	"time"
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 func TestPlayersAndSpectatorsChat(t *testing.T) {
@@ -100,10 +100,9 @@ func TestChatIsOffInTheOpenMatchUnlessItIsSet(t *testing.T) {
 	y.seat("ann").mayNot(protocol.ActionChat, "hi", "Chat is off")
 
 	for _, flag := range []string{"", "on", "", "off"} { // each is a start with other flags
-		flags := lobby.SettingsFromQuery(url.Values{"chat": {flag}})
-		y.config.Open = &flags
+		y.config.Open = lobby.Settings{}.With("chat", flag)
 		y.restart()
-		y.must(y.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Set, Arg: "frags 7"}))
+		y.must(simnet.Err(y.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Set, Key: "frags", Value: "7"})))
 		refusal := y.arrive("bo", lobby.Arrival{Code: lobby.OpenCode}, nil).ask(protocol.ActionChat, "hi")
 		expect(t, "refused with --chat "+flag, refusal != "", fmt.Sprint(flag != "on"))
 	}

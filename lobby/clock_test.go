@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/protocol"
@@ -34,39 +33,39 @@ type liveServer struct {
 }
 
 type faultyGame struct {
-	match.Game
+	*match.Runner
 	before func(call string)
 }
 
-func (g faultyGame) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g faultyGame) Step(moves *match.Moves, out match.Outbox) {
 	g.before("Step")
-	g.Game.Step(moves, out)
+	g.Runner.Step(moves, out)
 }
 
 func (g faultyGame) Join(seat protocol.Seat, score match.Score) {
 	g.before("Join")
-	g.Game.Join(seat, score)
+	g.Runner.Join(seat, score)
 }
 
 func (g faultyGame) Score(seat protocol.Seat) match.Score {
 	g.before("Score")
-	return g.Game.Score(seat)
+	return g.Runner.Score(seat)
 }
 
 func newLiveServer(t *testing.T, change func(*lobby.Config)) *liveServer {
 	s := &liveServer{t: t}
-	c := withGame(func(g match.Game) match.Game {
-		return scripted{g, func(*[protocol.MaxSeats]match.Move) { s.quickSteps.Add(1) }}
+	c := withGame(func(g *match.Runner) match.Game {
+		return scripted{g, func(*match.Moves) { s.quickSteps.Add(1) }}
 	})
 	faulty := config().Modes[0]
 	before, plain := func(call string) {
 		if fault := s.fault.Load(); fault != nil {
 			(*fault)(call)
 		}
-	}, faulty.New
-	faulty.Name, faulty.New = "faulty", func(arena *arenas.Arena, goal int) match.Game {
+	}, faulty
+	faulty.Name, faulty.Make = "faulty", func(p match.Params) match.Game {
 		before("New")
-		return faultyGame{plain(arena, goal), before}
+		return faultyGame{plain.Start(p), before}
 	}
 	c.Modes, c.Store, c.Log = append(c.Modes, faulty), new(simnet.Store), slog.New(slog.NewTextHandler(s, nil))
 	if change != nil {
@@ -124,7 +123,7 @@ func (s *liveServer) awaitQuickSteps(n int64) {
 
 func (s *liveServer) room(mode string) *lobby.Room {
 	s.t.Helper()
-	created, err := s.Create(operator, lobby.Settings{Mode: mode})
+	created, err := s.Create(operator, lobby.Settings{"mode": mode})
 	var room *lobby.Room
 	if err == nil {
 		room, err = s.Find(operator, created.Code)
@@ -176,7 +175,8 @@ func (p *quietPeer) Send(msg []byte) {
 	}
 }
 
-func (p *quietPeer) Flush() { p.usedAfterClose.CompareAndSwap(false, p.why.Load() != nil) }
+func (*quietPeer) SetWatching(bool) {}
+func (p *quietPeer) Flush()         { p.usedAfterClose.CompareAndSwap(false, p.why.Load() != nil) }
 
 func (p *quietPeer) Close(why *protocol.Refusal) {
 	p.Flush()
@@ -203,7 +203,7 @@ func TestAGameThatHangsCostsOnlyItsOwnRoom(t *testing.T) {
 		"Score": func(s *liveServer, _ *lobby.Room) { s.Member().Save() },
 		"Join":  func(s *liveServer, room *lobby.Room) { s.knock(room) },
 		"New": func(s *liveServer, room *lobby.Room) {
-			wantRefusal(s.t, "a restart", room.Do(operator, lobby.Action{Verb: lobby.Restart}), protocol.ReasonClosed)
+			wantRefusal(s.t, "a restart", simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})), protocol.ReasonClosed)
 		},
 	} {
 		t.Run(call, func(t *testing.T) {
@@ -246,7 +246,7 @@ func TestAGameThatHangsWhileItsScoresAreRecordedStopsNoSaving(t *testing.T) {
 	s.knock(room)
 	s.await("the room to close", func() bool { return room.Status().Closed })
 	s.Member().Save()
-	if err := errors.Join(other.Do(operator, lobby.Action{Verb: lobby.Lock}), s.stop()); err != nil {
+	if err := errors.Join(simnet.Err(other.Do(operator, lobby.Action{Verb: lobby.Lock})), s.stop()); err != nil {
 		t.Error(err)
 	}
 }
@@ -254,10 +254,10 @@ func TestAGameThatHangsWhileItsScoresAreRecordedStopsNoSaving(t *testing.T) {
 func TestTheOpenMatchKeepsItsBansThoughItHangsAtTheStop(t *testing.T) {
 	t.Parallel()
 	disk := new(simnet.Store)
-	s := newLiveServer(t, func(c *lobby.Config) { c.Store, c.Open.Mode = disk, "faulty" })
+	s := newLiveServer(t, func(c *lobby.Config) { c.Store, c.Open["mode"] = disk, "faulty" })
 	open, _ := s.Find(operator, lobby.OpenCode)
 	s.Admit(new(quietPeer), lobby.Arrival{Code: lobby.OpenCode, Address: stranger.Address})
-	s.await("the ban", func() bool { return open.Do(operator, lobby.Action{Verb: lobby.Ban, Arg: "ann"}) == nil })
+	s.await("the ban", func() bool { return simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Ban, Name: "ann"})) == nil })
 	s.join(open)
 	hanging, _ := s.hangIn("Step")
 	s.await("the step", func() bool { return hanging.Load() > 0 })
@@ -302,7 +302,7 @@ func TestASlowGameIsNamedAndNeverWaitedFor(t *testing.T) {
 	}))
 	s.awaitLog(`game is slow.* room=` + room.Status().Code + ` mode=faulty`)
 	s.await("the status to say so", func() bool { return room.Status().SlowMs > 0 && s.TroubledGames(operator) != nil })
-	if err := room.Do(operator, lobby.Action{Verb: lobby.Lock}); err != nil {
+	if err := simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Lock})); err != nil {
 		t.Error(err)
 	}
 	hanging, release := s.hangIn("Step")
@@ -341,13 +341,13 @@ func TestAModeThatKeepsHangingStartsNoMoreGames(t *testing.T) {
 	var makers sync.WaitGroup
 	for range 4 {
 		makers.Go(func() {
-			_, err := s.Create(operator, lobby.Settings{Mode: "faulty"})
+			_, err := s.Create(operator, lobby.Settings{"mode": "faulty"})
 			wantRefusal(t, "a room whose game hangs as it starts", err, protocol.ReasonClosed)
 		})
 	}
 	makers.Wait()
-	_, err := s.Create(operator, lobby.Settings{Mode: "faulty"})
-	err = errors.Join(err, other.Do(operator, lobby.Action{Verb: lobby.Set, Arg: "mode faulty"}))
+	_, err := s.Create(operator, lobby.Settings{"mode": "faulty"})
+	err = errors.Join(err, simnet.Err(other.Do(operator, lobby.Action{Verb: lobby.Set, Key: "mode", Value: "faulty"})))
 	if strings.Count(fmt.Sprint(err), "until the server restarts") != 2 {
 		t.Errorf("a fifth: %v", err)
 	}

@@ -17,7 +17,7 @@ func TestWhoMayActFromOutside(t *testing.T) {
 		owner: true, operator: true, {Token: created.HostToken}: true, {Token: strings.ToUpper(created.HostToken)}: true,
 		stranger: false, {}: false, {Token: created.HostToken[:30]}: false, {Token: "nonsense"}: false,
 	} {
-		err := room.Do(by, lobby.Action{Verb: lobby.Pause})
+		err := simnet.Err(room.Do(by, lobby.Action{Verb: lobby.Pause}))
 		console, attendErr := room.Attend(by)
 		if room.Status().Paused != may || (err == nil) != may || (attendErr == nil) != may {
 			t.Errorf("%+v: paused is %v; errors %v and %v", by, room.Status().Paused, err, attendErr)
@@ -25,14 +25,14 @@ func TestWhoMayActFromOutside(t *testing.T) {
 		if may && console.HostLink() != created.HostLink {
 			t.Errorf("%+v is given the host link %q", by, console.HostLink())
 		}
-		if err := room.Do(owner, lobby.Action{Verb: lobby.Resume}); err != nil {
+		if err := simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Resume})); err != nil {
 			t.Fatal(err)
 		}
 	}
 	open := w.find(lobby.OpenCode)
-	wantRefusal(t, "the open match", open.Do(owner, lobby.Action{Verb: lobby.Pause}), protocol.ReasonForbidden)
-	wantRefusal(t, "an unknown verb", room.Do(owner, lobby.Action{Verb: "explode"}), protocol.ReasonForbidden)
-	wantRefusal(t, "a bad arena", room.Do(owner, lobby.Action{Verb: lobby.Restart, Arg: "moon"}), protocol.ReasonSettings)
+	wantRefusal(t, "the open match", simnet.Err(open.Do(owner, lobby.Action{Verb: lobby.Pause})), protocol.ReasonForbidden)
+	wantRefusal(t, "an unknown verb", simnet.Err(room.Do(owner, lobby.Action{Verb: "explode"})), protocol.ReasonForbidden)
+	wantRefusal(t, "a bad arena", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart, Arena: "moon"})), protocol.ReasonSettings)
 }
 
 func TestEverybodyFollowsTheHost(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"sallyport/lobby"
-	"sallyport/lobby/internal/history"
 	"sallyport/match/bot"
 	"sallyport/match/client"
 	"sallyport/match/replay"
@@ -16,11 +15,10 @@ import (
 	"sallyport/tools/simnet"
 )
 
-// A countingStore is a history.IndexedStore that notes what it is asked to do.
+// A countingStore notes what it is asked to do.
 type countingStore struct {
 	*simnet.Store
-	index history.Index
-	work  storeWork
+	work storeWork
 }
 
 type storeWork struct {
@@ -28,8 +26,8 @@ type storeWork struct {
 	rooms, matches            []string // written
 }
 
-// useIndex restarts the machine, whose history must be empty, with a countingStore over its disk.
-func (m *machine) useIndex() *countingStore {
+// countWork restarts the machine with a countingStore over its disk.
+func (m *machine) countWork() *countingStore {
 	store := &countingStore{Store: m.disk}
 	m.config.Store = store
 	m.crash()
@@ -48,21 +46,11 @@ func (s *countingStore) Save(changes *lobby.Changes) error {
 	s.work.parts += len(changes.Parts)
 	s.work.rooms = slices.AppendSeq(s.work.rooms, maps.Keys(changes.Rooms))
 	s.work.matches = slices.AppendSeq(s.work.matches, maps.Keys(changes.Matches))
-	for id, record := range changes.Matches {
-		s.index.Put(id, record)
-	}
 	return s.Store.Save(changes)
 }
 
-func (s *countingStore) Itself() lobby.Store { return s }
-
-func (s *countingStore) Matches() (lobby.Records, error) { return s.FindMatches() }
-
-func (s *countingStore) FindMatches(keys ...history.Key) (lobby.Records, error) {
-	found, err := s.Store.Matches()
-	if ids := s.index.Find(keys...); len(keys) > 0 {
-		maps.DeleteFunc(found, func(id string, _ []byte) bool { return !slices.Contains(ids, id) })
-	}
+func (s *countingStore) Matches(keys ...string) (lobby.Records, error) {
+	found, err := s.Store.Matches(keys...)
 	s.work.matchesRead += len(found)
 	return found, err
 }
@@ -70,7 +58,7 @@ func (s *countingStore) FindMatches(keys ...history.Key) (lobby.Records, error) 
 // playMatches starts n short matches in a room, and leaves it empty in one that nobody has played.
 func (m *machine) playMatches(code string, n int) {
 	m.t.Helper()
-	restart := func() { m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Restart})) }
+	restart := func() { m.must(simnet.Err(m.find(code).Do(operator, lobby.Action{Verb: lobby.Restart}))) }
 	ann := m.join("ann", m.find(code))
 	for range n - 1 {
 		m.Run(1100 * time.Millisecond)
@@ -85,11 +73,11 @@ func TestASaveCostsNothingForRoomsThatHaveNotChanged(t *testing.T) {
 	const idleRooms = 100
 	m := newMachine(t)
 	m.config.MaxRooms = idleRooms + 1
-	store := m.useIndex()
+	store := m.countWork()
 	code := m.open(lobby.Settings{}).Code
 	change := func() {
-		m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Lock}))
-		m.must(m.find(code).Do(operator, lobby.Action{Verb: lobby.Unlock}))
+		m.must(simnet.Err(m.find(code).Do(operator, lobby.Action{Verb: lobby.Lock})))
+		m.must(simnet.Err(m.find(code).Do(operator, lobby.Action{Verb: lobby.Unlock})))
 	}
 	alone := testing.AllocsPerRun(20, change)
 	for range idleRooms {
@@ -110,7 +98,7 @@ func TestASaveCostsNothingForRoomsThatHaveNotChanged(t *testing.T) {
 
 func TestARestartNeitherReadsNorRewritesTheHistory(t *testing.T) {
 	m := newMachine(t)
-	store := m.useIndex()
+	store := m.countWork()
 	m.playMatches(m.open(lobby.Settings{}).Code, 5)
 	work := store.during(func() {
 		m.crash()
@@ -123,7 +111,7 @@ func TestARestartNeitherReadsNorRewritesTheHistory(t *testing.T) {
 
 func TestTheHistoryReadsOnlyTheMatchesOfWhoeverAsks(t *testing.T) {
 	m := newMachine(t)
-	store := m.useIndex()
+	store := m.countWork()
 	created := m.open(lobby.Settings{})
 	m.playMatches(created.Code, 2)
 	m.playMatches(lobby.OpenCode, 3)
@@ -138,7 +126,7 @@ func TestTheHistoryReadsOnlyTheMatchesOfWhoeverAsks(t *testing.T) {
 
 func TestAHistoryEntryIsNotRewrittenWithEveryBlock(t *testing.T) {
 	m := newMachine(t)
-	store := m.useIndex()
+	store := m.countWork()
 	m.join("ann", m.find(lobby.OpenCode))
 	m.Run(time.Minute)
 	if work := store.during(func() { m.Run(time.Minute) }); work.parts < 25 || len(work.matches) > 4 {
@@ -148,7 +136,7 @@ func TestAHistoryEntryIsNotRewrittenWithEveryBlock(t *testing.T) {
 
 func TestAPausedMatchsEntryCatchesUp(t *testing.T) {
 	m := newMachine(t)
-	m.useIndex()
+	m.countWork()
 	code := m.open(lobby.Settings{}).Code
 	m.join("ann", m.find(code))
 	m.Run(135 * time.Second)
@@ -157,17 +145,6 @@ func TestAPausedMatchsEntryCatchesUp(t *testing.T) {
 	m.crash()
 	if history := m.history(owner); len(history) != 1 || history[0].Seconds < 135 {
 		t.Errorf("after 135 s of play, the history has %+v", history)
-	}
-}
-
-func TestAStoreThatEmbedsOursGetsAMatchWithEachPart(t *testing.T) {
-	m := newMachine(t)
-	store := m.useIndex()
-	m.config.Store = struct{ *countingStore }{store}
-	m.crash()
-	m.join("ann", m.find(lobby.OpenCode))
-	if work := store.during(func() { m.Run(time.Minute) }); work.parts == 0 || len(work.matches) != work.parts {
-		t.Errorf("a minute of play wrote %d blocks and %d entries", work.parts, len(work.matches))
 	}
 }
 
@@ -198,7 +175,7 @@ func TestAnOrdinaryTickAllocatesNothingWhileItIsRecorded(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // as testing.AllocsPerRun does
 	m := newMachine(t)
 	m.config.Open = nil // it would publish its status on other ticks
-	store := m.useIndex()
+	store := m.countWork()
 	room := m.find(m.open(lobby.Settings{}).Code)
 	for range protocol.MaxSeats {
 		m.Lobby.Admit(&directPeer{
@@ -222,12 +199,13 @@ func TestAnOrdinaryTickAllocatesNothingWhileItIsRecorded(t *testing.T) {
 		}
 	}
 	status := room.Status()
-	if ordinary < ticks*9/10 || len(status.Players) != protocol.MaxSeats || status.Players[0].Away {
+	if ordinary < ticks*9/10 || len(status.JSON().Players) != protocol.MaxSeats || status.JSON().Players[0].Away {
 		t.Errorf("%d of %d ticks were ordinary, in %+v", ordinary, ticks, status)
 	}
 	file, err := store.Replay(status.MatchID)
 	m.must(err)
-	if again, err := replay.Open(replay.Seal(file), m.config.Modes); err != nil || again.Length < 15*time.Second {
+	file, _ = replay.Whole(file) // or nil, which Open refuses
+	if again, err := replay.Open(file, m.config.Modes); err != nil || again.Length < 15*time.Second {
 		t.Errorf("the ticks were not recorded: %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/lobby/internal/settings"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -17,13 +18,12 @@ var errHostsOnly = protocol.Refuse(protocol.ReasonForbidden,
 
 // Created is a new room, with the secrets that only its maker is told.
 type Created struct {
-	*Status
-	HostToken string `json:"host_token"`
-	HostLink  string `json:"host_link"`
+	*view.Room
+	HostToken, HostLink string
 }
 
-func created(status *Status, token string) *Created {
-	return &Created{status, token, hostLink(status.Invite, token)}
+func created(v *view.Room, token string) *Created {
+	return &Created{redact(v, rankNone), token, hostLink(v.Invite, token)}
 }
 
 // Create makes a private room that by owns.
@@ -71,7 +71,7 @@ func (l *Lobby) Warnings(given Settings) []string {
 // CreateBehindRelay makes the room that another server's relay room leads to, with that one's code and invite link. It
 // stays until it is closed, and no limit applies, since it runs on its maker's own machine.
 func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created, error) {
-	asked.Keep = true
+	asked = asked.With(settings.Keep, settings.On)
 	resolved, refusal := settings.Resolve(asked, l.Modes())
 	if refusal != nil {
 		return nil, refusal
@@ -87,9 +87,9 @@ func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created
 
 func (l *Lobby) startOpenMatch() *protocol.Refusal {
 	r := l.newOwnedRoom(OpenCode, Actor{})
-	resolved, refusal := settings.Resolve(*l.config.Open, l.Modes())
+	resolved, refusal := settings.Resolve(l.config.Open, l.Modes())
 	if refusal == nil {
-		refusal = r.startMatch(*l.config.Open, resolved)
+		refusal = r.startMatch(l.config.Open, resolved)
 	}
 	if refusal == nil {
 		l.add(r)
@@ -99,7 +99,7 @@ func (l *Lobby) startOpenMatch() *protocol.Refusal {
 
 func (l *Lobby) create(by Actor, asked Settings) (*Room, *protocol.Refusal) {
 	resolved, unusable := settings.Resolve(asked, l.Modes())
-	if refusal := cmp.Or(l.mayCreate(by, asked), unusable, l.hung.bars(resolved.Values.Mode)); refusal != nil {
+	if refusal := cmp.Or(l.mayCreate(by, asked), unusable, l.hung.bars(resolved.Values[settings.Mode])); refusal != nil {
 		return nil, refusal
 	}
 	return l.makeRoom(by, func(r *Room) *protocol.Refusal { return r.startMatch(asked, resolved) })
@@ -132,8 +132,8 @@ func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, 
 	}
 	refusal = cmp.Or(refusal, peer.ErrStopping)
 	r.locked(func() { r.close(refusal) })
-	if d, ok := l.config.Directory.(interface{ Release(code string) }); ok {
-		d.Release(code)
+	if l.config.Directory != nil {
+		l.config.Directory.Release(code)
 	}
 	return nil, refusal
 }
@@ -144,7 +144,7 @@ func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
 		return errDraining
 	case by.Operator:
 		return nil
-	case asked.Keep:
+	case asked.IsOn(settings.Keep):
 		return protocol.Refuse(protocol.ReasonForbidden, "Only an operator can make a room that stays.")
 	case l.config.HostsOnly && !by.Host:
 		return errHostsOnly

@@ -11,11 +11,13 @@ import (
 // A Directory makes a lobby one of several that act as one. Each room runs in one of them, and is mirrored in the rest.
 // The Directory says which by calling the lobby's Member. A lobby without one is all there is.
 //
-// Reserve, Look and Ask can block, and are never called under a lock or in a tick.
+// Reserve, Release, Look and Ask can block, and are never called under a lock or in a tick.
 type Directory interface {
 	// Reserve takes a code for a room that is to run here, or fails with ErrCodeTaken. It gives the code up again if
 	// allow refuses, which is told how many rooms there were before this one, apart from some that are gone.
 	Reserve(code string, from netip.Prefix, gone []string, allow func(rooms, fromAddress int) error) error
+	// Release gives up a code that has been reserved, and for which no room was made.
+	Release(code string)
 	// Look brings what the lobby knows of a code up to date.
 	Look(code string) error
 	// Ask passes a request to a node's Member.Serve, and returns the answer.

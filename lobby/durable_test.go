@@ -19,6 +19,7 @@ import (
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	shooterbot "sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
@@ -56,7 +57,7 @@ func (m *machine) open(settings lobby.Settings) *lobby.Created {
 
 func (m *machine) act(code string, verb lobby.Verb, arg string) {
 	m.t.Helper()
-	m.must(m.find(code).Do(owner, lobby.Action{Verb: verb, Arg: arg}))
+	m.must(simnet.Err(m.find(code).Do(owner, simnet.Action(verb, arg))))
 }
 
 func (m *machine) enter(name, code string, token []byte, game client.Game) *simnet.Player {
@@ -70,9 +71,9 @@ func (m *machine) history(by lobby.Actor) []lobby.Played {
 	return history
 }
 
-func scoresOf(s *lobby.Status) (scores []lobby.Player) {
+func scoresOf(s *view.JSON) (scores []view.PlayerJSON) {
 	for _, p := range s.Players {
-		scores = append(scores, lobby.Player{Seat: p.Seat, Name: p.Name, Score: p.Score, Deaths: p.Deaths, Host: p.Host})
+		scores = append(scores, view.PlayerJSON{Seat: p.Seat, Name: p.Name, Score: p.Score, Deaths: p.Deaths, Host: p.Host})
 	}
 	return scores
 }
@@ -83,7 +84,7 @@ func TestAMatchGoesOnAfterACrash(t *testing.T) {
 		"pong":       func() client.Game { return new(pong.Predictor) },
 	} {
 		m := newMachine(t)
-		code := m.open(lobby.Settings{Mode: mode, Bots: 4, Skill: "hard", Minutes: 7}).Code
+		code := m.open(lobby.Settings{"mode": mode, "bots": "4", "skill": "hard", "minutes": "7"}).Code
 		ann, bo := m.enter("ann", code, nil, game()), m.enter("bo", code, nil, game())
 		m.act(code, lobby.Restart, "")
 		m.Run(30 * time.Second)
@@ -105,8 +106,8 @@ func TestAMatchGoesOnAfterACrash(t *testing.T) {
 		m.enter("y", code, ann.Welcome.Token[:], game())
 		m.settle()
 		after := m.find(code).Status()
-		if !slices.Equal(scoresOf(after), scoresOf(before)) || after.Arena != before.Arena || after.Skill != "hard" ||
-			before.SecondsLeft-after.SecondsLeft > 1 || before.Players[0].Deaths+before.Players[2].Deaths == 0 {
+		if !slices.Equal(scoresOf(after.JSON()), scoresOf(before.JSON())) || after.Arena != before.Arena || after.JSON().Skill != "hard" ||
+			before.SecondsLeft-after.SecondsLeft > 1 || before.JSON().Players[0].Deaths+before.JSON().Players[2].Deaths == 0 {
 			t.Errorf("before: %+v\nafter:  %+v", before, after)
 		}
 		m.Until("it is played", 4*time.Second, func() bool { return m.find(code).Status().Running() })
@@ -136,22 +137,22 @@ func TestWhatACommandConfirmedOutlastsACrash(t *testing.T) {
 	m.join("pest", m.find(created.Code))
 	m.act(created.Code, lobby.Ban, "pest")
 	m.crash()
-	_, err = m.Lobby.Ban(operator, "198.51.100.7", 0)
+	_, err = m.Lobby.BanNetwork(operator, "198.51.100.7", 0, "")
 	m.must(err)
 	m.crash()
-	m.must(m.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Set, Arg: "frags 7"}))
+	m.must(simnet.Err(m.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Set, Key: "frags", Value: "7"})))
 	m.crash()
 
 	rooms := m.Lobby.Rooms(stranger)
-	if len(m.Lobby.Rooms(operator)) != 2 || len(rooms) != 2 || rooms[0].Frags != 7 || rooms[1].Code != created.Code {
+	if len(m.Lobby.Rooms(operator)) != 2 || len(rooms) != 2 || rooms[0].JSON().Frags != 7 || rooms[1].Code != created.Code {
 		t.Errorf("the rooms are %+v", rooms)
 	}
 	wantRefusal(t, "the room's ban", m.try("pest", lobby.Arrival{Code: created.Code}, nil).Err, protocol.ReasonBanned)
 	banned := lobby.Arrival{Code: lobby.OpenCode, Address: netip.MustParseAddr("198.51.100.7")}
 	wantRefusal(t, "the server's ban", m.try("pest", banned, nil).Err, protocol.ReasonBanned)
 
-	m.config.Open = &lobby.Settings{Minutes: 3}
-	if m.crash(); m.find(lobby.OpenCode).Status().Frags != lobby.DefaultFrags {
+	m.config.Open = lobby.Settings{"minutes": "3"}
+	if m.crash(); m.find(lobby.OpenCode).Status().JSON().Frags != 20 {
 		t.Error("new flags did not win")
 	}
 }
@@ -172,26 +173,26 @@ func TestTokensAreNeverStoredAndAllGoOnWorking(t *testing.T) {
 		}
 	}
 	for _, token := range []string{created.HostToken, later} {
-		m.must(m.find(created.Code).Do(lobby.Actor{Token: token}, lobby.Action{Verb: lobby.Lock}))
+		m.must(simnet.Err(m.find(created.Code).Do(lobby.Actor{Token: token}, lobby.Action{Verb: lobby.Lock})))
 	}
 	m.act(created.Code, lobby.Rekey, "")
 	m.crash()
-	err := m.find(created.Code).Do(lobby.Actor{Token: later}, lobby.Action{Verb: lobby.Lock})
+	err := simnet.Err(m.find(created.Code).Do(lobby.Actor{Token: later}, lobby.Action{Verb: lobby.Lock}))
 	wantRefusal(t, "a token from before the new one", err, protocol.ReasonForbidden)
 }
 
 func TestARoomWhoseArenaHasGoneGoesOnOnAnother(t *testing.T) {
 	m := newMachine(t)
-	code := m.open(lobby.Settings{Arena: "bazaar", Frags: 9}).Code
+	code := m.open(lobby.Settings{"arena": "bazaar", "frags": "9"}).Code
 	m.config.Modes = []match.Mode{shooter.Deathmatch(arenas.Builtin()[:1])}
-	if m.crash(); m.find(code).Status().Arena != "courtyard" || m.find(code).Status().Frags != 9 {
+	if m.crash(); m.find(code).Status().Arena != "courtyard" || m.find(code).Status().JSON().Frags != 9 {
 		t.Errorf("%+v", m.find(code).Status())
 	}
 }
 
 func TestGamesGoOnWhileNothingIsSavedAndAllIsSavedAfterwards(t *testing.T) {
 	m := newMachine(t)
-	code := m.open(lobby.Settings{Bots: 4, Minutes: 1}).Code
+	code := m.open(lobby.Settings{"bots": "4", "minutes": "1"}).Code
 	m.join("ann", m.find(code))
 	m.Run(10 * time.Second)
 	m.disk.Err = errors.New("no space left on device")
@@ -214,7 +215,7 @@ func TestGamesGoOnWhileNothingIsSavedAndAllIsSavedAfterwards(t *testing.T) {
 
 func TestTheHistoryIsItsOwnersAndTheOperators(t *testing.T) {
 	m := newMachine(t)
-	created := m.open(lobby.Settings{Bots: 2, Minutes: 1})
+	created := m.open(lobby.Settings{"bots": "2", "minutes": "1"})
 	m.join("ann", m.find(created.Code))
 	bo := m.join("bo", m.find(lobby.OpenCode))
 	m.Run(2 * time.Second)
@@ -247,7 +248,7 @@ func TestTheHistoryIsItsOwnersAndTheOperators(t *testing.T) {
 
 func TestADrainStartsNothingNewAndWaitsForWhatRuns(t *testing.T) {
 	m := newMachine(t)
-	code := m.open(lobby.Settings{Minutes: 1}).Code
+	code := m.open(lobby.Settings{"minutes": "1"}).Code
 	ann := m.join("ann", m.find(code))
 	_, err := m.Lobby.Drain(owner, 0)
 	wantRefusal(t, "a host's drain", err, protocol.ReasonForbidden)
@@ -259,8 +260,8 @@ func TestADrainStartsNothingNewAndWaitsForWhatRuns(t *testing.T) {
 	_, err = m.Lobby.Create(operator, lobby.Settings{})
 	for what, err := range map[string]error{
 		"a room": err, "the empty open match": m.try("bo", lobby.Arrival{Code: lobby.OpenCode}, nil).Err,
-		"a restart": m.find(code).Do(owner, lobby.Action{Verb: lobby.Restart}),
-		"a mode":    m.find(code).Do(owner, lobby.Action{Verb: lobby.Set, Arg: "mode pong"}),
+		"a restart": simnet.Err(m.find(code).Do(owner, lobby.Action{Verb: lobby.Restart})),
+		"a mode":    simnet.Err(m.find(code).Do(owner, lobby.Action{Verb: lobby.Set, Key: "mode", Value: "pong"})),
 	} {
 		wantRefusal(t, what, err, protocol.ReasonStopping)
 	}
@@ -278,7 +279,7 @@ func TestASaveThatFailedHalfwayBringsNothingBack(t *testing.T) {
 	m := newMachine(t)
 	m.disk.Err, m.disk.Late = errors.New("no space left on device"), true
 	m.act(m.open(lobby.Settings{}).Code, lobby.Close, "")
-	_, err := m.Lobby.Ban(operator, "198.51.100.7", 0)
+	_, err := m.Lobby.BanNetwork(operator, "198.51.100.7", 0, "")
 	m.must(errors.Join(err, m.Lobby.Unban(operator, "198.51.100.7")))
 	m.disk.Err = nil
 	m.Run(3 * time.Second)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/room"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -59,7 +60,7 @@ func (r *Room) age() {
 	}
 }
 
-func closesByItself(s *Status) bool { return s.Code != OpenCode && !s.Keep }
+func closesByItself(s *view.Room) bool { return s.Code != OpenCode && !s.Keep }
 
 // makeSpace closes a room that has been empty for its first minute, and returns its code, or nothing if there is none.
 // It chooses the one that has been empty longest, first among those made from an address and then, if

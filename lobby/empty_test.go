@@ -47,7 +47,7 @@ func TestAnEmptyRoomWaitsADay(t *testing.T) {
 		if wantRefusal(t, name, err, protocol.ReasonNoRoom); !strings.Contains(fmt.Sprint(err), "for a day") {
 			t.Errorf("%s: whoever comes later is told %q", name, err)
 		}
-		wantRefusal(t, name, room.Do(owner, lobby.Action{Verb: lobby.Pause}), protocol.ReasonClosed)
+		wantRefusal(t, name, simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Pause})), protocol.ReasonClosed)
 	}
 }
 
@@ -67,7 +67,7 @@ func TestWhoeverComesBackHoursLaterFindsAllAsItWas(t *testing.T) {
 		y.back(ann)
 		y.back(bo)
 		expect(t, "bo's score "+name, y.status().Players[1].Score, "1")
-		expect(t, "the standings "+name, y.status().Standings, "[{ann 1 1 2 0} {bo 1 0 0 2}]")
+		expect(t, "the standings "+name, totals(y.room().Status().Standings), "[[ann 1 1 2 0] [bo 1 0 0 2]]")
 	}
 }
 
@@ -94,7 +94,7 @@ func TestWhichRoomGivesWay(t *testing.T) {
 	c := config()
 	c.MaxRooms = 6
 	w := newWorld(t, c)
-	_, err := w.Lobby.Create(operator, lobby.Settings{Keep: true})
+	_, err := w.Lobby.Create(operator, lobby.Settings{"keep": "on"})
 	w.must(err)
 	var rooms []*lobby.Room
 	for _, maker := range []byte{1, 2, 3, 4, 4} {
@@ -117,7 +117,7 @@ func TestWhichRoomGivesWay(t *testing.T) {
 	_, err = w.Lobby.Create(actorAt(5), lobby.Settings{})
 	wantRefusal(t, "within their first minute", err, protocol.ReasonRoomLimit)
 	w.Run(20 * time.Second)
-	_, err = w.Lobby.Create(actorAt(5), lobby.Settings{Arena: "moon"})
+	_, err = w.Lobby.Create(actorAt(5), lobby.Settings{"arena": "moon"})
 	wantRefusal(t, "a room that cannot be made anyway", err, protocol.ReasonSettings)
 	expect(t, "so far", closed(), "[]")
 
@@ -180,7 +180,7 @@ func TestARoomThatStaysStartsAfreshInPlaceOfClosing(t *testing.T) {
 	for code, wait := range map[string]time.Duration{lobby.OpenCode: time.Minute, "": day} {
 		w := newWorld(t, config())
 		if code == "" {
-			created, err := w.Lobby.Create(operator, lobby.Settings{Keep: true})
+			created, err := w.Lobby.Create(operator, lobby.Settings{"keep": "on"})
 			w.must(err)
 			code = created.Code
 		}
@@ -197,8 +197,8 @@ func TestARoomThatStaysStartsAfreshInPlaceOfClosing(t *testing.T) {
 }
 
 func TestAPanicInTheOpenMatchBringsAnotherWithTheSameBans(t *testing.T) {
-	w := newWorld(t, withGame(func(g match.Game) match.Game {
-		return scripted{g, func(moves *[protocol.MaxSeats]match.Move) {
+	w := newWorld(t, withGame(func(g *match.Runner) match.Game {
+		return scripted{g, func(moves *match.Moves) {
 			if moves[1].Active {
 				panic("two are too many")
 			}
@@ -207,7 +207,7 @@ func TestAPanicInTheOpenMatchBringsAnotherWithTheSameBans(t *testing.T) {
 	pest := lobby.Arrival{Code: lobby.OpenCode, Address: stranger.Address}
 	w.try("pest", pest, nil)
 	first := w.find(lobby.OpenCode)
-	w.must(first.Do(operator, lobby.Action{Verb: lobby.Ban, Arg: "pest"}))
+	w.must(simnet.Err(first.Do(operator, lobby.Action{Verb: lobby.Ban, Name: "pest"})))
 	w.join("ann", first)
 	w.try("bo", lobby.Arrival{Code: lobby.OpenCode}, nil)
 	w.Until("it has closed", time.Second, func() bool { return first.Status().Closed })

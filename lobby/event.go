@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"cmp"
+	"fmt"
 	"log/slog"
 	"maps"
 	"net/netip"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/room"
+	"sallyport/match"
 	"sallyport/protocol/names"
 )
 
@@ -33,12 +35,12 @@ type Event struct {
 	VictimBot bool      `json:"victim_bot,omitempty"`
 	Key       string    `json:"key,omitempty"` // of a setting
 	Value     string    `json:"value,omitempty"`
-	Text      string    `json:"text,omitempty"` // that was said, or that a refused visitor was told
-	Weapon    string    `json:"weapon,omitempty"`
+	Text      string    `json:"text,omitempty"`   // that was said, or that a refused visitor was told
+	With      string    `json:"weapon,omitempty"` // of a game's line: the thing that it was done with
 	Arena     string    `json:"arena,omitempty"`
 	Reason    string    `json:"reason,omitempty"` // for leaving, closing, a kick, a ban or a refusal
 
-	// Of a ban or an allowance. Only operators are ever given an address.
+	// Of a ban, an allowance or refusals. Only operators are ever given an address.
 	Until      time.Time    `json:"until,omitzero"`
 	Everywhere bool         `json:"everywhere,omitempty"`
 	Address    netip.Prefix `json:"address,omitzero"`
@@ -46,55 +48,76 @@ type Event struct {
 	// Of refusals: what would let them in, and how many there were.
 	Remedy string `json:"remedy,omitempty"`
 	Count  int    `json:"count,omitempty"`
-	// From is their Address on its way between nodes, since one of an earlier release would show that to hosts.
-	From netip.Prefix `json:"from,omitzero"`
 
 	Result *Played `json:"result,omitempty"` // of a match that has ended, if the lobby has a Store
 
-	visitor      netip.Addr // for the log alone
-	heard, local bool       // it came from another node; it is to go to none
+	line         *match.LineType // if it is of one of a game's own types
+	visitor      netip.Addr      // for the log alone
+	heard, local bool            // it came from another node; it is to go to none
 }
 
 // Stops reports whether the event is a room's last only because this server is stopping.
 func (e Event) Stops() bool { return e.local }
 
 // OfGame reports whether the event is a line of the game's own. There can be many a second.
-func (e Event) OfGame() bool { return e.Type == "game" || e.Type == "kill" || e.Type == "goal" }
+func (e Event) OfGame() bool { return e.Type == "game" || e.line != nil }
 
 func eventOf(e room.Event) Event {
 	return Event{
 		Type: e.Type, Name: e.Name, Victim: e.Victim, Bot: e.Bot, VictimBot: e.VictimBot,
-		Key: e.Key, Value: e.Value, Text: e.Text, Weapon: e.Weapon, Arena: e.Arena, Reason: e.Reason, Result: e.Result,
-		visitor: e.From,
+		Key: e.Key, Value: e.Value, Text: e.Text, With: e.With, Arena: e.Arena, Reason: e.Reason, Result: e.Result,
+		visitor: e.From, line: e.Line,
 	}
 }
 
 func (e Event) shownTo(reader Actor) Event {
-	if reader.Operator && e.From.IsValid() {
-		e.Address = e.From
+	if !reader.Operator {
+		e.Address = netip.Prefix{}
 	}
-	e.From = netip.Prefix{}
 	return e
 }
 
-// EventTypes returns all that there are, in order.
-func EventTypes() []string {
+// EventTypes returns all that a lobby with some modes has, in order.
+func EventTypes(modes []match.Mode) []string {
 	types := slices.Collect(maps.Keys(wordings))
+	for _, mode := range modes {
+		for _, line := range mode.LineTypes {
+			types = append(types, line.Name)
+		}
+	}
 	for _, kind := range actions {
 		if kind.reads != "" {
 			types = append(types, string(kind.Verb))
 		}
 	}
-	return slices.Sorted(slices.Values(types))
+	return slices.Compact(slices.Sorted(slices.Values(types)))
+}
+
+// checkLineTypes refuses a game's line that could be taken for an event of the lobby.
+func checkLineTypes(modes []match.Mode) error {
+	for _, name := range EventTypes(nil) {
+		if lineType(modes, name) != nil {
+			return fmt.Errorf("a mode has a type of line called %s, and that name is taken", name)
+		}
+	}
+	return nil
+}
+
+// lineType returns the type of line with a name, or nil if no mode has it.
+func lineType(modes []match.Mode, name string) *match.LineType {
+	for _, mode := range modes {
+		for _, line := range mode.LineTypes {
+			if line.Name == name {
+				return line
+			}
+		}
+	}
+	return nil
 }
 
 // wording returns how the event reads, with braces for its fields. That of a room's action is in the table of actions.
 func (e Event) wording() string {
 	switch {
-	case e.Type == "kill" && e.Name == e.Victim:
-		return "{name} killed themself{(weapon)}"
-	case e.Type == "goal" && e.Name == "":
-		return "{victim} let the ball through"
 	case e.Type == "end" && e.Name == "":
 		return "the match was a draw"
 	case e.Type == string(Close) && e.By == "":
@@ -119,8 +142,6 @@ var wordings = map[string]string{
 	"side":     "{name} went to {value}{(reason)}",
 	"warmup":   "a warm-up began on {arena}",
 	"game":     "{text}",
-	"kill":     "{name} killed {victim}{(weapon)}",
-	"goal":     "{name} scored against {victim}",
 	"start":    "a match started on {arena}",
 	"end":      "{name} won",
 	"move":     "the room moved to another machine",
@@ -140,6 +161,10 @@ var wordings = map[string]string{
 
 // String returns the event as a line of text, without its time and room.
 func (e Event) String() string {
+	name, victim := markBot(names.Isolate(e.Name), e.Bot), markBot(names.Isolate(e.Victim), e.VictimBot)
+	if e.line != nil {
+		return e.line.Text(name, victim, room.OneLine(e.With))
+	}
 	by, where, toAll, visitors := cmp.Or(names.Isolate(e.By), "a player"), "", "", "somebody"
 	if e.ByName != "" {
 		by = names.Isolate(e.ByName) + aside(by)
@@ -158,10 +183,10 @@ func (e Event) String() string {
 		"{type}", e.Type, "{by}", by, "{where}", where, "{to all}", toAll, "{visitors}", visitors, "{remedy}", e.Remedy,
 		"{count}", strconv.Itoa(e.Count),
 		"{: reason}", afterColon(e.Reason), "{: text}", afterColon(e.Text),
-		"{name}", cmp.Or(markBot(names.Isolate(e.Name), e.Bot), e.Address.String()),
-		"{victim}", markBot(names.Isolate(e.Victim), e.VictimBot), "{key}", e.Key, "{value}", names.Isolate(e.Value),
+		"{name}", cmp.Or(name, e.Address.String()),
+		"{key}", e.Key, "{value}", names.Isolate(e.Value),
 		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{reason}", e.Reason,
-		"{(reason)}", aside(e.Reason), "{(weapon)}", aside(e.Weapon),
+		"{(reason)}", aside(e.Reason),
 	).Replace(e.wording())
 }
 

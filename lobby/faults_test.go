@@ -5,21 +5,20 @@ import (
 	"testing"
 	"time"
 
-	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/protocol"
 )
 
-// breakArena restarts the machine with a first mode whose New panics on an arena.
+// breakArena restarts the machine with a first mode whose Make panics on an arena.
 func (m *machine) breakArena(name string) {
 	m.config.Modes = slices.Clone(m.config.Modes)
-	plain := m.config.Modes[0].New
-	m.config.Modes[0].New = func(arena *arenas.Arena, goal int) match.Game {
-		if arena.Name == name {
+	plain := m.config.Modes[0]
+	m.config.Modes[0].Make = func(p match.Params) match.Game {
+		if p.Arena.Name == name {
 			panic("a bug in the mode")
 		}
-		return plain(arena, goal)
+		return plain.Start(p)
 	}
 	m.crash()
 }
@@ -27,7 +26,7 @@ func (m *machine) breakArena(name string) {
 func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingMade(t *testing.T) {
 	m := newMachine(t)
 	m.breakArena("bazaar")
-	bystander, broken := m.join("ann", m.find(lobby.OpenCode)), lobby.Settings{Arena: "bazaar"}
+	bystander, broken := m.join("ann", m.find(lobby.OpenCode)), lobby.Settings{"arena": "bazaar"}
 	for range m.config.RoomsPerAddress + 1 {
 		_, err := m.Lobby.Create(owner, broken)
 		wantRefusal(t, "over SSH", err, protocol.ReasonClosed)
@@ -53,7 +52,7 @@ func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingMade(t *testing.T) {
 
 func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingRestored(t *testing.T) {
 	m := newMachine(t)
-	lost, sound := m.open(lobby.Settings{Arena: "bazaar"}).Code, m.open(lobby.Settings{}).Code
+	lost, sound := m.open(lobby.Settings{"arena": "bazaar"}).Code, m.open(lobby.Settings{}).Code
 	mended := m.config.Modes
 	m.breakArena("bazaar")
 	_, err := m.Lobby.Find(owner, lost)
@@ -68,7 +67,7 @@ func TestAModeThatPanicsInNewCostsOnlyTheRoomBeingRestored(t *testing.T) {
 
 func TestAnUnreadableMatchStopsNeitherSavingNorTheHistory(t *testing.T) {
 	for name, use := range map[string]func(*machine){
-		"a plain store": func(*machine) {}, "an indexed store": func(m *machine) { m.useIndex() },
+		"a plain store": func(*machine) {}, "an indexed store": func(m *machine) { m.countWork() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)

@@ -1,57 +1,58 @@
 package lobby
 
 import (
+	"net/netip"
 	"slices"
 
 	"sallyport/lobby/address"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
-// StatusFor returns the room's status to somebody who may follow the room.
-func (r *Room) StatusFor(by Actor) (*Status, error) {
+// StatusFor returns as much of the room's view as by may see, if by may follow the room.
+func (r *Room) StatusFor(by Actor) (*view.Room, error) {
 	if refusal := r.hiddenFrom(by); refusal != nil {
 		return nil, refusal
 	}
-	return r.Status(), nil
+	return redact(r.Status(), r.rankOf(by)), nil
 }
 
-// Standings returns the totals of the room's matches, the best first, to somebody who may follow the room.
-func (r *Room) Standings(by Actor) ([]protocol.Standing, error) {
-	if refusal := r.hiddenFrom(by); refusal != nil {
-		return nil, refusal
+// redact returns a view without what somebody of a rank may not know. Only operators are given addresses. Only they and
+// the owner learn who watches, who has left, and who shares an address.
+func redact(whole *view.Room, to rank) *view.Room {
+	if to == rankOperator {
+		return whole
 	}
-	standings := r.Status().Standings
-	if r.Status().Node != "" {
-		r.locked(func() {
-			if r.mirror != nil {
-				standings = r.mirror.Standings()
+	v := *whole
+	v.People, v.Left = slices.Clone(v.People), slices.Clone(v.Left)
+	for _, list := range [][]view.Person{v.People, v.Left} {
+		for i := range list {
+			list[i].Address = netip.Addr{}
+		}
+	}
+	if to < rankOwner {
+		v.Left = nil
+		for i := range v.People {
+			v.People[i].Household = 0
+			if v.People[i].Watching {
+				v.People[i].Name, v.People[i].Alias = "", ""
 			}
-		})
+		}
 	}
-	return append([]protocol.Standing{}, standings...), nil
+	return &v
 }
 
 // hiddenFrom refuses somebody who could not come in and watch: a banned address, or a stranger to a locked room.
 func (r *Room) hiddenFrom(by Actor) *protocol.Refusal {
-	if by.Operator || r.ownedBy(by) || r.Status().Closed {
+	if r.rankOf(by) >= rankOwner || r.Status().Closed {
 		return nil
 	}
 	if banned := r.banOn(by.Address); banned != nil {
 		return banned
 	}
-	if !r.Status().Locked {
-		return nil
+	v, from := r.Status(), address.Key(by.Address)
+	if v.Locked && !slices.ContainsFunc(v.People, func(p view.Person) bool { return from.Contains(p.Address) }) {
+		return errLocked
 	}
-	from, isThere := address.Key(by.Address), false
-	r.locked(func() {
-		if r.mirror != nil {
-			isThere = r.mirror.HasVisitorFrom(from)
-		} else {
-			isThere = slices.ContainsFunc(r.here.Visitors(), func(v Visitor) bool { return address.Key(v.Address) == from })
-		}
-	})
-	if isThere {
-		return nil
-	}
-	return errLocked
+	return nil
 }

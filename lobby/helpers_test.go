@@ -22,7 +22,7 @@ var (
 
 func config() lobby.Config {
 	return lobby.Config{
-		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
+		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: lobby.Settings{},
 		MaxRooms: 16, RoomsPerAddress: 2, PublicURL: "http://play.example/", SSHCommand: "ssh play.example",
 	}
 }
@@ -101,19 +101,19 @@ func wantRefusal(t *testing.T, what string, err error, want protocol.Reason) {
 
 // scripted is a game whose Step is the test's to add to.
 type scripted struct {
-	match.Game
-	before func(moves *[protocol.MaxSeats]match.Move)
+	*match.Runner
+	before func(moves *match.Moves)
 }
 
-func (g scripted) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g scripted) Step(moves *match.Moves, out match.Outbox) {
 	g.before(moves)
-	g.Game.Step(moves, out)
+	g.Runner.Step(moves, out)
 }
 
-func withGame(wrap func(match.Game) match.Game) lobby.Config {
+func withGame(wrap func(*match.Runner) match.Game) lobby.Config {
 	c := config()
-	plain := c.Modes[0].New
-	c.Modes[0].New = func(arena *arenas.Arena, goal int) match.Game { return wrap(plain(arena, goal)) }
+	plain := c.Modes[0]
+	c.Modes[0].Make = func(p match.Params) match.Game { return wrap(plain.Start(p)) }
 	return c
 }
 

@@ -36,7 +36,7 @@ import (
 // Config is how a Lobby is set up.
 type Config struct {
 	Modes []match.Mode // the first is the default; none is refused
-	Open  *Settings    // of the open match; nil for none
+	Open  Settings     // of the open match; nil for none
 	// LoadModes returns the same modes on the arenas that there are now, for Reload. It may be nil.
 	LoadModes func() ([]match.Mode, error)
 	// Backup writes all that the server must keep, for the method of that name. It may be nil.
@@ -126,7 +126,10 @@ func New(config Config, now time.Time) (*Lobby, error) {
 	if config.Modes, err = settings.Complete(config.Modes); err != nil {
 		return nil, err
 	}
-	if _, refusal := settings.Resolve(*cmp.Or(config.Open, &Settings{}), config.Modes); refusal != nil {
+	if err := checkLineTypes(config.Modes); err != nil {
+		return nil, err
+	}
+	if _, refusal := settings.Resolve(config.Open, config.Modes); refusal != nil {
 		return nil, refusal
 	}
 	l := assemble(config, now)

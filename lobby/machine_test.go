@@ -33,7 +33,7 @@ func TestTimeInWhichTheServerDidNotRunCountsAgainstNobody(t *testing.T) {
 	if rooms := w.Lobby.Rooms(operator); len(rooms) != 4 || ann.Link.Closed || greeting.Closed {
 		t.Errorf("%d rooms are left; closed: ann %v, the newcomer %v", len(rooms), ann.Link.Closed, greeting.Closed)
 	}
-	w.must(played.Do(owner, lobby.Action{Verb: lobby.Pause}))
+	w.must(simnet.Err(played.Do(owner, lobby.Action{Verb: lobby.Pause})))
 	if after, _ := tail.Events(); len(after) != 1 || after[0].Time.Before(resumed) {
 		t.Errorf("the events since %v are %+v", resumed, after)
 	}
@@ -56,7 +56,7 @@ func (d *sickDisk) Save(changes *lobby.Changes) error {
 	return d.Store.Save(changes)
 }
 
-func (d *sickDisk) Matches() (lobby.Records, error) {
+func (d *sickDisk) Matches(...string) (lobby.Records, error) {
 	d.wait()
 	return nil, nil
 }
@@ -70,8 +70,8 @@ func TestADiskThatHangsIsWaitedForOnceAndThenCaughtUpWith(t *testing.T) {
 		room, created := w.create(owner)
 		disk.stuck = make(chan struct{})
 		began := time.Now()
-		w.must(room.Do(owner, lobby.Action{Verb: lobby.Pause}))
-		w.must(room.Do(owner, lobby.Action{Verb: lobby.Lock}))
+		w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Pause})))
+		w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Lock})))
 		w.Run(5 * time.Second)
 		if waited := time.Since(began); waited != 3*time.Second || !strings.Contains(log.String(), "does not answer") {
 			t.Errorf("after %v the trouble is %q, and the log:\n%s", waited, w.Lobby.SaveTrouble(), &log)

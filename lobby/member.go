@@ -21,8 +21,8 @@ func (m *Member) Load() Load {
 	load := Load{Draining: m.drain.Load() != nil}
 	for _, r := range *m.rooms.Load() {
 		if s := r.Status(); !s.Closed && s.Node == "" {
-			load.Rooms++
-			load.People += room.People(s)
+			playing, _, watching := s.Count()
+			load.Rooms, load.People = load.Rooms+1, load.People+playing+watching
 		}
 	}
 	return load
@@ -89,7 +89,7 @@ func (r *Room) follow(node string, stored *record.Room) {
 		r.inside = inside{mirror: mirror.New(r.shell())}
 	}
 	r.ownership.Store(&ownership{Owners: stored.Owners})
-	r.bans.Set(stored.Bans)
+	r.bans.Restore(stored.Bans)
 	if r.sketch.Load() == nil { // a console needs something to draw until the node sends a sketch
 		r.sketch.Store(r.lobby.bareSketch(stored))
 	}
@@ -102,7 +102,7 @@ func (r *Room) follow(node string, stored *record.Room) {
 
 func (l *Lobby) bareSketch(stored *record.Room) *Sketch {
 	playing := cmp.Or(stored.Match, &record.Checkpoint{}).Settings
-	resolved, _ := settings.Resolve(Settings{Mode: playing.Mode, Arena: playing.Arena}, l.Modes())
+	resolved, _ := settings.Resolve(Settings{settings.Mode: playing.Mode, settings.Arena: playing.Arena}, l.Modes())
 	return &Sketch{Ground: cmp.Or(resolved.Match.Arena, l.Modes()[0].Arenas[0])} // this node may lack the arena
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
-	"sallyport/match"
+	"sallyport/match/view"
 )
 
 const (
@@ -26,27 +26,20 @@ type news struct {
 	Consoles *consoleCount `json:"attention,omitempty"` // from a node that mirrors the room
 }
 
-// A report is a room's Status, with what its JSON leaves out.
+// A report is a room's view for the other nodes.
 type report struct {
-	Serial  int64         `json:"serial"`
-	Status  *Status       `json:"status"`
-	MatchID string        `json:"match_id"`
-	Pings   []match.Pings `json:"pings"`
-	Lag     time.Duration `json:"lag"`
+	Serial int64         `json:"serial"`
+	Status *view.Room    `json:"status"`
+	Lag    time.Duration `json:"lag"`
 }
 
 func (r *Room) report() *report {
 	// The serial comes first, so that a higher one never has an older status.
-	report := &report{Serial: r.lobby.reports.Add(1), Status: r.Status(), Lag: time.Duration(r.lag.last.Load())}
-	report.MatchID = report.Status.MatchID
-	for _, p := range report.Status.Players {
-		report.Pings = append(report.Pings, p.Pings)
-	}
-	return report
+	return &report{Serial: r.lobby.reports.Add(1), Status: r.Status(), Lag: time.Duration(r.lag.last.Load())}
 }
 
-// A Crier makes a lobby's news for the other nodes. It is for one goroutine.
-type Crier struct {
+// A Broadcaster makes a lobby's news for the other nodes. It is for one goroutine.
+type Broadcaster struct {
 	lobby  *Lobby
 	cursor int
 	told   map[*Room]*told
@@ -55,16 +48,16 @@ type Crier struct {
 // told is what the other nodes were last told of a room.
 type told struct {
 	at       time.Time
-	status   *Status
+	status   *view.Room
 	sketch   *Sketch
 	consoles consoleCount
 }
 
-// Crier returns one that has told nothing yet.
-func (m *Member) Crier() *Crier { return &Crier{lobby: (*Lobby)(m)} }
+// Broadcaster returns a Broadcaster that has told nothing yet.
+func (m *Member) Broadcaster() *Broadcaster { return &Broadcaster{lobby: (*Lobby)(m)} }
 
 // News returns what has happened here since the last call, in messages for the other nodes' Hear.
-func (c *Crier) News() (messages [][]byte) {
+func (c *Broadcaster) News() (messages [][]byte) {
 	var events []Event
 	events, c.cursor = c.lobby.feed.Since(c.cursor)
 	byRoom := map[string][]Event{}
@@ -117,7 +110,7 @@ func (t *told) update(r *Room, n *news) {
 	}
 }
 
-// Hear takes a message of another node's Crier.
+// Hear takes a message of another node's Broadcaster.
 func (m *Member) Hear(node string, message []byte) {
 	l := (*Lobby)(m)
 	var n news
@@ -125,7 +118,7 @@ func (m *Member) Hear(node string, message []byte) {
 		return
 	}
 	for i := range n.Events {
-		n.Events[i].heard = true
+		n.Events[i].heard, n.Events[i].line = true, lineType(l.Modes(), n.Events[i].Type)
 		l.feed.Add(n.Events[i])
 		l.noteCrowding(n.Events[i])
 	}
@@ -176,19 +169,15 @@ func (r *Room) hearAsMirror(node string, n *news) {
 }
 
 func (l *Lobby) takeReport(node string, report *report) {
-	if report.Status == nil || len(report.Pings) != len(report.Status.Players) {
+	if report.Status == nil {
 		return
 	}
-	r, status := l.room(report.Status.Code), *report.Status
+	r := l.room(report.Status.Code)
 	if r == nil {
 		return
 	}
-	status.MatchID = report.MatchID
-	for i := range status.Players {
-		status.Players[i].Pings = report.Pings[i]
-	}
 	r.locked(func() {
-		if r.mirror != nil && r.mirror.Report(node, report.Serial, status) {
+		if r.mirror != nil && r.mirror.Report(node, report.Serial, *report.Status) {
 			r.lag.last.Store(int64(report.Lag))
 		}
 	})

@@ -23,7 +23,7 @@ import (
 // A pair is two lobbies that act as one, and writes down all that passes between them. Rooms run on the far one.
 type pair struct {
 	near, far world
-	criers    [2]*lobby.Crier
+	criers    [2]*lobby.Broadcaster
 	disk      simnet.Store
 	said      bytes.Buffer
 }
@@ -36,6 +36,8 @@ type side struct {
 }
 
 func (side) Reserve(string, netip.Prefix, []string, func(int, int) error) error { return nil }
+
+func (side) Release(string) {}
 
 func (s side) Nodes() []lobby.Node { return []lobby.Node{s.Place()} }
 func (s side) Place() lobby.Node   { return lobby.Node{ID: "far", URL: "http://far", Here: s.isFar} }
@@ -65,7 +67,7 @@ func newPair(t *testing.T) *pair {
 	p.near = newWorld(t, c)
 	c.Directory, c.Store, c.Random = side{pair: p, isFar: true}, &p.disk, rand.NewChaCha8([32]byte{1})
 	p.far = newWorld(t, c)
-	p.criers = [2]*lobby.Crier{p.near.Lobby.Member().Crier(), p.far.Lobby.Member().Crier()}
+	p.criers = [2]*lobby.Broadcaster{p.near.Lobby.Member().Broadcaster(), p.far.Lobby.Member().Broadcaster()}
 	return p
 }
 
@@ -106,9 +108,7 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	made, err := p.near.Lobby.Create(owner, lobby.Settings{
-		Mode: "deathmatch", Arena: "cell", Rotation: []string{"cell"}, Frags: 5, Minutes: 3, Bots: 1, Skill: "hard",
-	})
+	made, err := p.near.Lobby.Create(owner, lobby.Settings{"mode": "deathmatch", "arena": "cell", lobby.RotationSetting: "cell", "frags": "5", "minutes": "3", "bots": "1", "skill": "hard"})
 	must(nil, err)
 	mirror, room := p.near.find(made.Code), p.far.find(made.Code)
 	console := p.near.attend(mirror, owner)
@@ -118,24 +118,23 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	p.exchange()
 
 	console.HostToken()
-	must(mirror.Visitors(operator))
 	must(p.near.Lobby.Claim(stranger, made.HostToken))
 	for _, action := range []lobby.Action{
-		{Verb: lobby.Set, Arg: "frags 7"}, {Verb: lobby.Say, Arg: "hello"}, {Verb: lobby.Ban, Arg: "pest", For: time.Hour},
+		{Verb: lobby.Set, Key: "frags", Value: "7"}, {Verb: lobby.Say, Text: "hello"}, {Verb: lobby.Ban, Name: "pest", For: time.Hour},
 		{Verb: lobby.Restart}, {Verb: lobby.Pause}, {Verb: lobby.Lock}, {Verb: lobby.Rekey},
 	} {
-		must(nil, mirror.Do(owner, action))
+		must(mirror.Do(owner, action))
 	}
-	if mirror.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "nobody"}) == nil {
+	if simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "nobody"})) == nil {
 		t.Error("a refusal was lost on the way")
 	}
-	must(p.far.Lobby.Ban(operator, "198.51.100.7", 0))
+	must(p.far.Lobby.BanNetwork(operator, "198.51.100.7", 0, ""))
 	p.far.Lobby.HostRelay(idleLine{}, stranger.Address, "")
 	p.far.Lobby.JoinRelay(idleLine{}, lobby.Arrival{Code: p.far.Lobby.Rooms(operator)[1].Code, Address: owner.Address})
 	p.exchange()
 	p.noteRecords()
 
-	must(nil, mirror.Do(owner, lobby.Action{Verb: lobby.Close}))
+	must(nil, simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.Close})))
 	p.exchange()
 	if !mirror.Status().Closed {
 		t.Error("the mirror has not closed with its room")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/lobby/address"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
@@ -26,7 +27,7 @@ func TestRefusalsAreGatheredAndOnlyOperatorsSeeTheirAddress(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
 	w.attend(room, owner)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Lock}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Lock})))
 	for range 30 {
 		w.from(dorm, "ann", created.Code, nil)
 	}
@@ -36,11 +37,10 @@ func TestRefusalsAreGatheredAndOnlyOperatorsSeeTheirAddress(t *testing.T) {
 		t.Fatalf("at once, the owner sees %+v", first)
 	}
 	w.Run(time.Minute)
-	if all := w.eventsOf(room, owner, "refuse"); len(all) != 2 || all[1].Count != 29 || all[1].Address.IsValid() ||
-		all[1].From.IsValid() {
+	if all := w.eventsOf(room, owner, "refuse"); len(all) != 2 || all[1].Count != 29 || all[1].Address.IsValid() {
 		t.Errorf("after a minute, the owner sees %+v", all)
 	}
-	if all := w.eventsOf(room, operator, "refuse"); all[0].Address != lobby.AddressKey(dorm) {
+	if all := w.eventsOf(room, operator, "refuse"); all[0].Address != address.Key(dorm) {
 		t.Errorf("an operator sees %+v", all)
 	}
 }
@@ -72,7 +72,7 @@ func TestAllowLiftsTheLimitsForANetworkAcrossARestartUntilItEnds(t *testing.T) {
 		w.Tick()
 		return err == nil
 	}
-	if mayCreate(owner) || w.Lobby.Crowding(operator).Address != lobby.AddressKey(owner.Address) ||
+	if mayCreate(owner) || w.Lobby.Crowding(operator).Address != address.Key(owner.Address) ||
 		w.Lobby.Crowding(owner) != nil {
 		t.Fatal("the refusal should be the operator's to see")
 	}
@@ -95,7 +95,7 @@ func TestAllowLiftsTheLimitsForANetworkAcrossARestartUntilItEnds(t *testing.T) {
 	if w.Run(61 * time.Second); mayCreate(owner) || !mayCreate(stranger) {
 		t.Error("only the allowance with an end should have ended")
 	}
-	_, err = w.Lobby.Ban(operator, stranger.Address.String(), 0)
+	_, err = w.Lobby.BanNetwork(operator, stranger.Address.String(), 0, "")
 	if w.must(err); mayCreate(stranger) {
 		t.Error("an allowance has lifted a ban")
 	}
@@ -129,7 +129,7 @@ func TestAKickIsNoRefusal(t *testing.T) {
 	w := newWorld(t, config())
 	room, _ := w.create(owner)
 	mal := w.join("mal", room)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "mal", Reason: "be\x1b[2J\nnice"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "mal", Reason: "be\x1b[2J\nnice"})))
 	w.settle()
 	if o, _ := w.Lobby.Overview(operator); len(o.Refusals) > 0 || o.Closes["kicked"] != 1 {
 		t.Errorf("refused %v, and closed %v", o.Refusals, o.Closes)
@@ -150,7 +150,7 @@ func TestAMatchStartsInTheFeedOnlyWhenSomebodyPlaysIt(t *testing.T) {
 			t.Errorf("%s: %v, want %d", when, w.eventsOf(room, owner, "start"), want)
 		}
 	}
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Restart}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart})))
 	wantStarts("in an empty room", 0)
 	ann := w.join("ann", room)
 	w.Run(5 * time.Second)
@@ -160,13 +160,13 @@ func TestAMatchStartsInTheFeedOnlyWhenSomebodyPlaysIt(t *testing.T) {
 	room = w.find(created.Code)
 	w.rejoin("ann", room, ann.Welcome.Token[:])
 	wantStarts("after a restore", 0)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Restart}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart})))
 	wantStarts("after a restart", 1)
 }
 
 func TestADrainThatIsCalledOffLetsTheNextMatchStart(t *testing.T) {
 	w := newWorld(t, config())
-	created, err := w.Lobby.Create(owner, lobby.Settings{Minutes: 1})
+	created, err := w.Lobby.Create(owner, lobby.Settings{"minutes": "1"})
 	w.must(err)
 	room := w.find(created.Code)
 	ann := w.join("ann", room)

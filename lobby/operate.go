@@ -50,7 +50,7 @@ func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 		modes, err = settings.Complete(modes)
 	}
 	if open := l.config.Open; err == nil && open != nil {
-		if _, refusal := settings.Resolve(*open, modes); refusal != nil {
+		if _, refusal := settings.Resolve(open, modes); refusal != nil {
 			err = errors.New("the flags of the open match name an arena that has gone. " + refusal.Text)
 		}
 	}
@@ -113,7 +113,7 @@ func (l *Lobby) SayAll(by Actor, text string) (told, missed []string, err error)
 		return nil, nil, refusal
 	}
 	for _, r := range *l.rooms.Load() {
-		if err := r.Do(by, Action{Verb: Announce, Arg: text}); err == nil {
+		if _, err := r.Do(by, Action{Verb: Announce, Text: text}); err == nil {
 			told = append(told, r.code)
 		} else if !r.Status().Closed {
 			missed = append(missed, r.code)

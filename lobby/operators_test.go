@@ -41,12 +41,12 @@ func TestARoomsBanSparesNeighboursAndTheOwnerAndEnds(t *testing.T) {
 	w.attend(room, owner)
 	mal, bo := w.from(dorm, "mal", code, nil), w.from(nextDoor, "bo", code, nil)
 	w.join("ann", room)
-	visitors, err := room.Visitors(owner)
-	if w.must(err); !slices.Equal(visitors[0].Neighbours, []string{"bo"}) || visitors[2].Neighbours != nil {
-		t.Errorf("the visitors are %+v", visitors)
+	v, err := room.StatusFor(owner)
+	if w.must(err); !slices.Equal(v.Neighbours(v.People[0]), []string{"bo"}) || v.Neighbours(v.People[2]) != nil {
+		t.Errorf("the people are %+v", v.People)
 	}
 
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal", For: 5 * time.Minute}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal", For: 5 * time.Minute})))
 	w.drop(bo)
 	wantRefusal(t, "the banned", mal.Err, protocol.ReasonBanned)
 	wantRefusal(t, "his token", w.from(dorm, "mal", code, mal.Welcome.Token[:]).Err, protocol.ReasonBanned)
@@ -58,32 +58,32 @@ func TestARoomsBanSparesNeighboursAndTheOwnerAndEnds(t *testing.T) {
 
 	w.Run(5 * time.Minute)
 	w.must(w.from(dorm, "mal", code, nil).Err)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
-	byAddress := lobby.Action{Verb: lobby.Unban, Arg: dorm.String()}
-	wantRefusal(t, "an owner's guess at the address", room.Do(owner, byAddress), protocol.ReasonSettings)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Unban, Arg: "MAL"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
+	byAddress := lobby.Action{Verb: lobby.Unban, Name: dorm.String()}
+	wantRefusal(t, "an owner's guess at the address", simnet.Err(room.Do(owner, byAddress)), protocol.ReasonSettings)
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Unban, Name: "MAL"})))
 	w.must(w.from(dorm, "mal", code, nil).Err)
-	forEver := lobby.Action{Verb: lobby.Ban, Arg: "mal", For: 1 << 62}
-	wantRefusal(t, "a ban for ever", room.Do(owner, forEver), protocol.ReasonSettings)
+	forEver := lobby.Action{Verb: lobby.Ban, Name: "mal", For: 1 << 62}
+	wantRefusal(t, "a ban for ever", simnet.Err(room.Do(owner, forEver)), protocol.ReasonSettings)
 }
 
 func TestTokensPutByAndLeavingInTimeAreNoWayPastABan(t *testing.T) {
 	for how, ban := range map[string]func(w world, room *lobby.Room, mal *simnet.Player){
 		"by name": func(w world, room *lobby.Room, _ *simnet.Player) {
-			w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
+			w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
 		},
 		"after he has left": func(w world, room *lobby.Room, mal *simnet.Player) {
 			w.drop(mal)
-			w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
+			w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
 		},
 		"from the server, in another room": func(w world, _ *lobby.Room, mal *simnet.Player) {
 			w.from(dorm, "mal", lobby.OpenCode, nil)
-			w.must(w.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.BanEverywhere, Arg: "mal"}))
+			w.must(simnet.Err(w.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.BanEverywhere, Name: "mal"})))
 			w.settle()
 			wantRefusal(t, "his seat in this room", mal.Err, protocol.ReasonBanned)
 		},
 		"by address": func(w world, _ *lobby.Room, _ *simnet.Player) {
-			_, err := w.Lobby.Ban(operator, dorm.String(), 0)
+			_, err := w.Lobby.BanNetwork(operator, dorm.String(), 0, "")
 			w.must(err)
 		},
 	} {
@@ -112,24 +112,24 @@ func TestABanTakesTheHostTokenFromSomebodyWhoHasIt(t *testing.T) {
 	room, created := w.create(owner)
 	token, _ := hex.DecodeString(created.HostToken)
 	w.from(dorm, "mal", created.Code, token)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
 	wantRefusal(t, "coming back", w.from(dorm, "mal", created.Code, token).Err, protocol.ReasonBanned)
-	unban := lobby.Action{Verb: lobby.Unban, Arg: "mal"}
-	wantRefusal(t, "lifting it", room.Do(lobby.Actor{Token: created.HostToken}, unban), protocol.ReasonForbidden)
-	w.must(room.Do(owner, unban))
+	unban := lobby.Action{Verb: lobby.Unban, Name: "mal"}
+	wantRefusal(t, "lifting it", simnet.Err(room.Do(lobby.Actor{Token: created.HostToken}, unban)), protocol.ReasonForbidden)
+	w.must(simnet.Err(room.Do(owner, unban)))
 }
 
 func TestTheServersBans(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
 	mal, pal := w.from(dorm, "mal", created.Code, nil), w.from(nextDoor, "pal", lobby.OpenCode, nil)
-	everywhere := lobby.Action{Verb: lobby.BanEverywhere, Arg: "mal"}
-	wantRefusal(t, "by an owner", room.Do(owner, everywhere), protocol.ReasonForbidden)
-	_, err := w.Lobby.Ban(owner, dorm.String(), 0)
+	everywhere := lobby.Action{Verb: lobby.BanEverywhere, Name: "mal"}
+	wantRefusal(t, "by an owner", simnet.Err(room.Do(owner, everywhere)), protocol.ReasonForbidden)
+	_, err := w.Lobby.BanNetwork(owner, dorm.String(), 0, "")
 	wantRefusal(t, "of an address by an owner", err, protocol.ReasonForbidden)
 	wantRefusal(t, "lifted by an owner", w.Lobby.Unban(owner, "mal"), protocol.ReasonForbidden)
 
-	w.must(room.Do(operator, everywhere))
+	w.must(simnet.Err(room.Do(operator, everywhere)))
 	wantRefusal(t, "the open match", w.from(dorm, "mal", lobby.OpenCode, nil).Err, protocol.ReasonBanned)
 	wantRefusal(t, "the banned", mal.Err, protocol.ReasonBanned)
 	_, err = w.Lobby.Create(lobby.Actor{Address: dorm}, lobby.Settings{})
@@ -138,14 +138,14 @@ func TestTheServersBans(t *testing.T) {
 	w.must(w.Lobby.Unban(operator, "mal"))
 
 	for _, wrong := range []string{"mal", "0.0.0.0/0", ""} {
-		_, err = w.Lobby.Ban(operator, wrong, 0)
+		_, err = w.Lobby.BanNetwork(operator, wrong, 0, "")
 		wantRefusal(t, wrong, err, protocol.ReasonSettings)
 	}
-	ban, err := w.Lobby.Ban(operator, dorm.String(), 0)
+	ban, err := w.Lobby.BanNetwork(operator, dorm.String(), 0, "")
 	w.must(err)
 	w.settle()
 	wantRefusal(t, "everybody at the address", pal.Err, protocol.ReasonBanned)
-	w.must(w.Lobby.Unban(operator, ban.Address.String()))
+	w.must(w.Lobby.Unban(operator, ban.Ban.Address.String()))
 	if bans, _ := w.Lobby.Bans(operator); len(bans) != 0 {
 		t.Errorf("still banned: %v", bans)
 	}
@@ -156,23 +156,22 @@ func TestAddressesShowToOperatorsOnly(t *testing.T) {
 	room, created := w.create(owner)
 	w.from(dorm, "mal", created.Code, nil)
 	w.from(dorm, "bo", created.Code, nil)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
-	for by, shown := range map[lobby.Actor]int{owner: 0, operator: 2} {
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
+	for by, shown := range map[lobby.Actor]int{owner: 0, operator: 3} {
 		bans, _ := room.Bans(by)
-		visitors, _ := room.Visitors(by)
+		status, _ := room.StatusFor(by)
 		events, _ := w.attend(room, by).Events()
-		all, err := json.Marshal([]any{bans, visitors, events, fmt.Sprint(events), room.Status()})
+		all, err := json.Marshal([]any{bans, status, events, fmt.Sprint(events), w.Lobby.Rooms(by)})
 		if w.must(err); strings.Count(string(all), "2001:db8") != shown || len(bans) != 1 {
 			t.Errorf("%s sees %s", by.ID, all)
 		}
 	}
 	_, bans := room.Bans(stranger)
-	_, visitors := room.Visitors(stranger)
 	_, tail := room.Tail(stranger)
 	_, serverBans := w.Lobby.Bans(owner)
 	_, serverTail := w.Lobby.Tail(owner)
 	_, overview := w.Lobby.Overview(owner)
-	for i, err := range []error{bans, visitors, tail, serverBans, serverTail, overview} {
+	for i, err := range []error{bans, tail, serverBans, serverTail, overview} {
 		wantRefusal(t, fmt.Sprint("question ", i), err, protocol.ReasonForbidden)
 	}
 }
@@ -191,9 +190,9 @@ func TestAServerAmongFriends(t *testing.T) {
 
 func TestARoomThatIsKeptStaysUntilItIsClosed(t *testing.T) {
 	w := newWorld(t, config())
-	_, err := w.Lobby.Create(owner, lobby.Settings{Keep: true})
+	_, err := w.Lobby.Create(owner, lobby.Settings{"keep": "on"})
 	wantRefusal(t, "by an owner", err, protocol.ReasonForbidden)
-	created, err := w.Lobby.Create(operator, lobby.Settings{Keep: true})
+	created, err := w.Lobby.Create(operator, lobby.Settings{"keep": "on"})
 	w.must(err)
 	w.Run(61 * time.Minute)
 	room := w.find(created.Code)
@@ -202,14 +201,14 @@ func TestARoomThatIsKeptStaysUntilItIsClosed(t *testing.T) {
 	w.must(err)
 	tail.Events()
 
-	w.must(room.Do(operator, lobby.Action{Verb: lobby.Close}))
+	w.must(simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Close})))
 	w.settle()
 	wantRefusal(t, "the player", ann.Err, protocol.ReasonClosed)
 	if events, _ := tail.Events(); fmt.Sprint(events) != "[closed by SHA256:operator]" || events[0].Room != created.Code {
 		t.Errorf("the server's tail has %v", events)
 	}
 	open := w.find(lobby.OpenCode)
-	wantRefusal(t, "the open match", open.Do(operator, lobby.Action{Verb: lobby.Close}), protocol.ReasonForbidden)
+	wantRefusal(t, "the open match", simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Close})), protocol.ReasonForbidden)
 }
 
 func TestTheOverviewAndTheSketch(t *testing.T) {
@@ -225,7 +224,7 @@ func TestTheOverviewAndTheSketch(t *testing.T) {
 	o, err := w.Lobby.Overview(operator)
 	w.must(err)
 	if got := o.Rooms[1]; o.Players != 1 || o.Bots != 2 || o.Spectators != 1 || got.WorstPingMs != 100 ||
-		got.Age.Round(time.Second) != 3*time.Second || got.Players[0].Pings[14] != 100 {
+		got.Age.Round(time.Second) != 3*time.Second || got.People[0].Pings[14] != 100 {
 		t.Errorf("the overview is %+v", o)
 	}
 
@@ -244,7 +243,7 @@ func TestANewHostTokenEndsATail(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
 	thief := w.attend(room, lobby.Actor{Token: created.HostToken})
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Rekey}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Rekey})))
 	if events, _ := thief.Events(); !thief.Revoked() || len(events) > 0 || thief.HostLink() != "" {
 		t.Errorf("the old token still gets %v and %q", events, thief.HostLink())
 	}

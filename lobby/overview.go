@@ -8,6 +8,7 @@ import (
 
 	"sallyport/lobby/internal/bans"
 	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -29,7 +30,7 @@ type Overview struct {
 
 // RoomHealth is a room's status, and how it is keeping up.
 type RoomHealth struct {
-	*Status
+	*view.Room
 	Age         time.Duration
 	WorstPingMs int
 	Owner       *Owner
@@ -56,25 +57,20 @@ func (l *Lobby) overview(everywhere bool) *Overview {
 	o.Refusals, o.Closes, o.Nodes = l.refusals.Counts(), l.closes.Counts(), l.Nodes()
 	o.TickLoad, o.SaveFailures = time.Duration(l.load.last.Load()).Seconds(), l.saver.Failures()
 	for _, r := range *l.rooms.Load() {
-		health := RoomHealth{Status: r.Status(), Age: now.Sub(r.madeAt), TickLag: time.Duration(r.lag.last.Load())}
+		health := RoomHealth{Room: redact(r.Status(), rankNone), Age: now.Sub(r.madeAt), TickLag: time.Duration(r.lag.last.Load())}
 		if health.Closed || health.Node != "" && !everywhere {
 			continue
 		}
 		health.Owner = new(r.owner())
-		for _, p := range health.Players {
-			health.WorstPingMs = max(health.WorstPingMs, p.PingMs)
-			if p.Bot {
-				o.Bots++
-			} else {
-				o.Players++
-			}
+		for _, p := range health.Players() {
+			health.WorstPingMs = max(health.WorstPingMs, p.Pings.LatestMs())
 		}
+		playing, bots, watching := health.Count()
+		o.Players, o.Bots, o.Spectators = o.Players+playing, o.Bots+bots, o.Spectators+watching
 		if health.Relay != nil {
 			o.RelayRooms++
 			o.RelayGuests += len(health.Relay.Peers)
-			o.Players += len(health.Relay.Peers) - health.Spectators
 		}
-		o.Spectators += health.Spectators
 		o.Rooms = append(o.Rooms, health)
 	}
 	return o

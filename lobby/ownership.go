@@ -127,6 +127,6 @@ func (c *call) rekey() *protocol.Refusal {
 	c.own(owners)
 	c.reviseHistory()
 	c.done(room.Event{})
-	c.here.Disown(c.player)
+	c.here.Disown(c.player.ID)
 	return nil
 }

@@ -68,7 +68,7 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 	console := w.attend(room, owner)
 	w.joinBlind(created.Code)
 	w.Until("the end", time.Minute, func() bool { return room.Status().Over })
-	if s := room.Status(); s.Winner != "ann" || s.Bots != 0 || s.Settings["prize"] != "car" ||
+	if s := room.Status(); s.JSON().Winner != "ann" || s.JSON().Bots != 0 || s.JSON().Settings["prize"] != "car" ||
 		console.Sketch().Ground == nil {
 		t.Errorf("the room is %+v", s)
 	}
@@ -83,9 +83,9 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 		t.Errorf("the match started from %+v, and its replay from %+v", started[0], started[1])
 	}
 
-	err = room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: "prize cow"})
+	err = simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Set, Key: "prize", Value: "cow"}))
 	wantRefusal(t, "another prize", err, protocol.ReasonSettings)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Set, Arg: "noise 0"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Set, Key: "noise", Value: "0"})))
 	w.settle()
 	newWorld(t, c)
 	if next, restored := started[2], started[3]; next.Seed == started[0].Seed || restored.Settings != "noise=0&prize=car" {
@@ -98,7 +98,7 @@ func TestAnEventThatIsTooLongClosesItsRoomAndIsLogged(t *testing.T) {
 	c := config()
 	c.Modes, c.Log = []match.Mode{raffleMode(new([]game.Params))}, slog.New(slog.NewTextHandler(&log, nil))
 	w := newWorld(t, c)
-	created, err := w.Lobby.Create(owner, lobby.Settings{Other: map[string]string{"noise": "256"}})
+	created, err := w.Lobby.Create(owner, lobby.Settings{"noise": "256"})
 	w.must(err)
 	ann := w.joinBlind(created.Code)
 	w.Run(2 * time.Second)
@@ -111,14 +111,14 @@ func TestAnEventThatIsTooLongClosesItsRoomAndIsLogged(t *testing.T) {
 func TestAModeOfTheLargeInterfaceNeedsNoReplayAndNoArenasOfItsOwn(t *testing.T) {
 	for _, offered := range [][]*arenas.Arena{nil, arenas.Builtin()[:1]} {
 		c := config()
-		c.Modes = []match.Mode{{Name: "third", Game: "third", Arenas: offered, New: shooter.Deathmatch(nil).New}}
+		c.Modes = []match.Mode{{Name: "third", Game: "third", Arenas: offered, Make: shooter.Deathmatch(nil).Make}}
 		c.Store = new(simnet.Store)
 		w := newWorld(t, c)
 		room, _ := w.create(owner)
 		w.joinBlind(room.Status().Code)
 		w.Run(2 * time.Second)
 		id := room.Status().MatchID
-		w.must(room.Do(owner, lobby.Action{Verb: lobby.Restart}))
+		w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart})))
 		file, err := w.Lobby.Replay(owner, id)
 		w.must(err)
 		_, err = replay.Open(file, c.Modes)

@@ -17,6 +17,7 @@ import (
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	shooterbot "sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
@@ -44,13 +45,20 @@ func newParty(t *testing.T, query string) *party {
 	m.crash()
 	values, err := url.ParseQuery(query)
 	m.must(err)
-	y := &party{machine: m, code: m.open(lobby.SettingsFromQuery(values)).Code}
+	y := &party{machine: m, code: m.open(m.Lobby.SettingsFromQuery(values)).Code}
 	y.console = m.attend(y.room(), operator)
 	return y
 }
 
-func (y *party) room() *lobby.Room     { return y.find(y.code) }
-func (y *party) status() *lobby.Status { return y.room().Status() }
+func (y *party) room() *lobby.Room  { return y.find(y.code) }
+func (y *party) status() *view.JSON { return y.room().Status().JSON() }
+
+func totals(standings []protocol.Standing) (rows [][]any) {
+	for _, s := range standings {
+		rows = append(rows, []any{s.Name, s.Matches, s.Wins, s.Score, s.Deaths})
+	}
+	return rows
+}
 
 // do acts as the owner, and lets that reach everybody.
 func (y *party) do(verb lobby.Verb, arg string) {
@@ -156,6 +164,11 @@ func (g *guest) hear(kind protocol.Type) {
 			g.party.t.Fatalf("a message of type %d has the name %q, which older clients refuse", kind, name)
 		}
 	}
+}
+
+// rowOf returns what g has been told of another guest.
+func (g *guest) rowOf(other *guest) protocol.Person {
+	return g.People.Rows[slices.IndexFunc(g.People.Rows, func(p protocol.Person) bool { return p.ID == other.People.You })]
 }
 
 func (g *guest) steer(view protocol.Moment) shooter.Command {

@@ -59,7 +59,7 @@ func TestWhatEndsAConnectionEndsNoOther(t *testing.T) {
 		if o, _ := w.Lobby.Overview(operator); len(o.Refusals) != 1 || o.Refusals[c.want.String()] != 1 {
 			t.Errorf("%s was counted as %v", name, o.Refusals)
 		}
-		if ann.Err != nil || ann.View()-seen < protocol.Tick(60).Moment() || len(open.Status().Players) != 1 {
+		if ann.Err != nil || ann.View()-seen < protocol.Tick(60).Moment() || len(open.Status().JSON().Players) != 1 {
 			t.Errorf("%s: the match did not go on: %v, %+v", name, ann.Err, open.Status())
 		}
 	}
@@ -95,8 +95,8 @@ func TestAPlayerWhoIsAwayKeepsTheSeatForTwoMinutes(t *testing.T) {
 	absent.Hidden = true
 	w.Run(118 * time.Second)
 	wantRefusal(t, "early", w.try("ann", lobby.Arrival{Code: created.Code}, nil).Err, protocol.ReasonFull)
-	if w.Run(5 * time.Second); !room.Status().Players[3].Away || absent.Welcome.Seat != 3 {
-		t.Fatalf("while nobody wants the seat: %+v", room.Status().Players[3])
+	if w.Run(5 * time.Second); !room.Status().JSON().Players[3].Away || absent.Welcome.Seat != 3 {
+		t.Fatalf("while nobody wants the seat: %+v", room.Status().JSON().Players[3])
 	}
 	if ann := w.join("ann", room); ann.Welcome.Seat != 3 || absent.Welcome.Seat != protocol.NoSeat || absent.Err != nil {
 		t.Errorf("the newcomer has seat %d, the absentee %d: %v", ann.Welcome.Seat, absent.Welcome.Seat, absent.Err)
@@ -105,7 +105,7 @@ func TestAPlayerWhoIsAwayKeepsTheSeatForTwoMinutes(t *testing.T) {
 
 // generous gives five points to whoever joins it with none, the first time only.
 type generous struct {
-	match.Game
+	*match.Runner
 	given *bool
 }
 
@@ -113,7 +113,7 @@ func (g generous) Join(seat protocol.Seat, score match.Score) {
 	if !*g.given {
 		score.Points, *g.given = 5, true
 	}
-	g.Game.Join(seat, score)
+	g.Runner.Join(seat, score)
 }
 
 func TestComingBack(t *testing.T) {
@@ -136,7 +136,7 @@ func TestComingBack(t *testing.T) {
 		}, true, back{0, 5, "ann", true}},
 		"by token, into the next match": {func(w world, r *lobby.Room, p *simnet.Player) {
 			w.drop(p)
-			_ = r.Do(owner, lobby.Action{Verb: lobby.Restart})
+			_ = simnet.Err(r.Do(owner, lobby.Action{Verb: lobby.Restart}))
 		}, true, back{0, 0, "ann", true}},
 		"by token, while connected": {nothing, true, back{0, 5, "ann", true}},
 		"by name":                   {drop, false, back{2, 5, "ann", false}},
@@ -151,7 +151,7 @@ func TestComingBack(t *testing.T) {
 		"by name, while connected": {nothing, false, back{2, 0, "ann-2", false}},
 	} {
 		given := new(true)
-		w := newWorld(t, withGame(func(g match.Game) match.Game { return generous{g, given} }))
+		w := newWorld(t, withGame(func(g *match.Runner) match.Game { return generous{g, given} }))
 		room, _ := w.create(owner)
 		*given = false
 		ann := w.join("ann", room)
@@ -164,7 +164,7 @@ func TestComingBack(t *testing.T) {
 		wasConnected := !ann.Link.Closed
 		again := w.rejoin("ann", room, token)
 		var got back
-		for _, p := range room.Status().Players {
+		for _, p := range room.Status().JSON().Players {
 			if p.Seat == int(again.Welcome.Seat) {
 				got = back{p.Seat, p.Score, p.Name, p.Host}
 			}
@@ -203,7 +203,7 @@ func TestComingAndGoingCostsNobodyElseTheirToken(t *testing.T) {
 	for range 50 {
 		w.drop(w.from(dorm, "mal", created.Code, nil))
 	}
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Lock}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Lock})))
 	w.rejoin("ann", room, ann.Welcome.Token[:])
 }
 
@@ -226,7 +226,7 @@ func TestATokenComesBackByTheRulesOfTheWayIn(t *testing.T) {
 	watcher := w.try("ann", lobby.Arrival{Code: created.Code, Watch: true}, player.Welcome.Token[:])
 	wantRefusal(t, "the player", player.Err, protocol.ReasonReplaced)
 	again := w.rejoin("ann", room, watcher.Welcome.Token[:])
-	if watcher.Welcome.Seat != protocol.NoSeat || again.Welcome.Seat == protocol.NoSeat || room.Status().Spectators != 0 {
+	if watcher.Welcome.Seat != protocol.NoSeat || again.Welcome.Seat == protocol.NoSeat || room.Status().JSON().Spectators != 0 {
 		t.Errorf("the watcher had seat %d, and the player has %d", watcher.Welcome.Seat, again.Welcome.Seat)
 	}
 }
@@ -243,7 +243,7 @@ func TestGuessingMakesAnAddressWaitButNotThoseWhoBelong(t *testing.T) {
 		wantRefusal(t, "by SSH", err, protocol.ReasonNoRoom)
 	}
 	neighbour.Token = strings.Repeat("0", 32)
-	wantRefusal(t, "the eleventh", room.Do(neighbour, lobby.Action{Verb: lobby.Pause}), protocol.ReasonGuessing)
+	wantRefusal(t, "the eleventh", simnet.Err(room.Do(neighbour, lobby.Action{Verb: lobby.Pause})), protocol.ReasonGuessing)
 	wantRefusal(t, "a right code", w.try("mal", from(created.Code), nil).Err, protocol.ReasonGuessing)
 
 	if _, err := w.Lobby.Find(owner, created.Code); err != nil {
@@ -273,7 +273,7 @@ func TestStrangersCannotFillTheLogNorCrowdOutAControl(t *testing.T) {
 		}
 		w.Tick()
 	}
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Pause}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Pause})))
 	w.Tick()
 	text := log.String()
 	if n := strings.Count(text, "msg=refuse"); n > 2010 || !strings.Contains(text, "left out") ||
@@ -322,7 +322,7 @@ func TestWhatIsSaidKeepsItsJoiners(t *testing.T) {
 	w := newWorld(t, config())
 	room, _ := w.create(owner)
 	ann := w.join("ann", room)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: persian + "\u202e\n" + family}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: persian + "\u202e\n" + family})))
 	if w.settle(); string(ann.Notice.Text) != persian+" "+family {
 		t.Errorf("ann read %+q", ann.Notice.Text)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // stores reports whether the record of any room has a text in it.
@@ -35,10 +36,10 @@ func TestEveryStoredAddressHasAShortLife(t *testing.T) {
 			m := newMachine(t)
 			m.config.Relay = true
 			m.crash()
-			made, err := m.Lobby.Create(operator, lobby.Settings{Keep: true})
+			made, err := m.Lobby.Create(operator, lobby.Settings{"keep": "on"})
 			m.must(err)
 			m.try("pest", lobby.Arrival{Code: made.Code, Address: actorAt(1).Address}, nil)
-			m.must(m.find(made.Code).Do(operator, lobby.Action{Verb: lobby.Ban, Arg: "pest", For: 2 * time.Hour}))
+			m.must(simnet.Err(m.find(made.Code).Do(operator, lobby.Action{Verb: lobby.Ban, Name: "pest", For: 2 * time.Hour})))
 			m.drop(m.try("ann", lobby.Arrival{Code: made.Code, Address: actorAt(2).Address}, nil))
 			m.drop(m.try("bo", lobby.Arrival{Code: lobby.OpenCode, Address: actorAt(3).Address}, nil))
 			host := m.host(owner.Address, "")
@@ -77,7 +78,7 @@ func TestAfterAnHourAVisitorIsOnlyATokenAndInTheOpenMatchNothing(t *testing.T) {
 	}
 	m.crash()
 	room = m.find(room.Status().Code)
-	wantRefusal(t, "a ban", room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "ann"}), protocol.ReasonSettings)
+	wantRefusal(t, "a ban", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "ann"})), protocol.ReasonSettings)
 	m.rejoin("ann", room, ann.Welcome.Token[:])
 }
 
@@ -104,27 +105,24 @@ func TestOnlyThoseWhoCouldWatchARoomMayFollowIt(t *testing.T) {
 	player, pest, outlaw := actorAt(1), actorAt(2), actorAt(3)
 	w.try("ann", lobby.Arrival{Code: created.Code, Address: player.Address}, nil)
 	w.try("pest", lobby.Arrival{Code: created.Code, Address: pest.Address}, nil)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Ban, Arg: "pest"}))
-	_, err := w.Lobby.Ban(operator, outlaw.Address.String(), 0)
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "pest"})))
+	_, err := w.Lobby.BanNetwork(operator, outlaw.Address.String(), 0, "")
 	w.must(err)
 	holder := lobby.Actor{Token: created.HostToken, Address: pest.Address}
 	check := func(want map[lobby.Actor]protocol.Reason) {
 		t.Helper()
 		for _, by := range []lobby.Actor{operator, owner, holder, player, stranger, pest, outlaw} {
-			_, noStatus := room.StatusFor(by)
-			_, noStandings := room.Standings(by)
-			for _, err := range []error{noStatus, noStandings} {
-				if reason, refused := want[by]; refused {
-					wantRefusal(t, by.ID, err, reason)
-				} else if err != nil {
-					t.Errorf("%+v: %v", by, err)
-				}
+			_, err := room.StatusFor(by)
+			if reason, refused := want[by]; refused {
+				wantRefusal(t, by.ID, err, reason)
+			} else if err != nil {
+				t.Errorf("%+v: %v", by, err)
 			}
 		}
 	}
 	refused := map[lobby.Actor]protocol.Reason{pest: protocol.ReasonBanned, outlaw: protocol.ReasonBanned}
 	check(refused)
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Lock}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Lock})))
 	refused[stranger] = protocol.ReasonLocked
 	check(refused)
 	expect(t, "the rooms listed to an address that the server has banned", len(w.Lobby.Rooms(outlaw)), "0")
@@ -145,10 +143,10 @@ func TestChatEndsWithItsRoom(t *testing.T) {
 	live := newTail()
 	live.Skip()
 	w.join("ann", room).Control(protocol.ActionChat, "a secret")
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: "a secret"}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: "a secret"})))
 	w.settle()
 	expect(t, "while the room is open", hasChat(newTail()), "true")
-	w.must(room.Do(owner, lobby.Action{Verb: lobby.Close}))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Close})))
 	expect(t, "afterwards", hasChat(newTail()), "false")
 	expect(t, "for a reader who was there", hasChat(live), "true")
 }

@@ -109,7 +109,7 @@ func (l *Lobby) recordRefusals(now time.Time) {
 	for _, g := range l.gatherer.Due(now) {
 		e := Event{
 			Time: now, Room: g.Room, Type: "refuse", Reason: g.Reason, Text: g.Text, Remedy: g.Remedy, Count: g.Count,
-			From: g.From,
+			Address: g.From,
 		}
 		if r := l.room(g.Room); r != nil && g.Room != "" {
 			r.feed.Add(e)
@@ -120,7 +120,7 @@ func (l *Lobby) recordRefusals(now time.Time) {
 }
 
 func (l *Lobby) noteCrowding(e Event) {
-	if e.Remedy == RemedyAllow && e.From.IsValid() {
+	if e.Remedy == RemedyAllow && e.Address.IsValid() {
 		l.crowding.Store(&e)
 	}
 }
@@ -128,8 +128,8 @@ func (l *Lobby) noteCrowding(e Event) {
 // Crowding returns, to an operator, the latest refusal that Allow would end, or nil if there has been none of late.
 func (l *Lobby) Crowding(by Actor) *Event {
 	e := l.crowding.Load()
-	if !by.Operator || e == nil || l.now.get().Sub(e.Time) >= crowdingLasts || l.allowsKey(e.From) {
+	if !by.Operator || e == nil || l.now.get().Sub(e.Time) >= crowdingLasts || l.allowsKey(e.Address) {
 		return nil
 	}
-	return new(e.shownTo(by))
+	return e
 }

@@ -14,8 +14,8 @@ var errNoRelay = protocol.Refuse(protocol.ReasonForbidden,
 	"This server relays no games. Its operator can allow that with --relay.")
 
 // HostRelay makes line the host of a new relay room or, with a token, of the one that has that host token. If it is
-// refused, the line is closed and the Jack is nil.
-func (l *Lobby) HostRelay(line Line, address netip.Addr, token string) Jack {
+// refused, the line is closed and the RelayEnd is nil.
+func (l *Lobby) HostRelay(line Line, address netip.Addr, token string) RelayEnd {
 	host, refusal := relayroom.NewEnd(line, address, false), errNoRelay
 	if l.config.Relay && token == "" {
 		refusal = l.seatHost(host, Actor{Address: address})
@@ -67,8 +67,8 @@ func (l *Lobby) Relays(arrival Arrival) bool {
 	return r != nil && r.Status().Relay != nil && !l.overGuessLimit(arrival.Address)
 }
 
-// JoinRelay makes line a guest of a relay room. If it is refused, the line is closed and the Jack is nil.
-func (l *Lobby) JoinRelay(line Line, arrival Arrival) Jack {
+// JoinRelay makes line a guest of a relay room. If it is refused, the line is closed and the RelayEnd is nil.
+func (l *Lobby) JoinRelay(line Line, arrival Arrival) RelayEnd {
 	guest := relayroom.NewEnd(line, arrival.Address, arrival.Watch)
 	var r *Room
 	refusal := l.look(arrival.Code, arrival.Address)
@@ -91,7 +91,7 @@ func (l *Lobby) JoinRelay(line Line, arrival Arrival) Jack {
 	return guest
 }
 
-func (l *Lobby) refuseLine(line Line, arrival Arrival, why *protocol.Refusal) Jack {
+func (l *Lobby) refuseLine(line Line, arrival Arrival, why *protocol.Refusal) RelayEnd {
 	line.Close(why)
 	l.noteRefusal(arrival.Address, arrival.Code, why)
 	return nil

@@ -13,11 +13,12 @@ import (
 	"sallyport/lobby"
 	"sallyport/protocol"
 	"sallyport/protocol/relay"
+	"sallyport/tools/simnet"
 )
 
 // A line is one end of a relay, as its client sees it.
 type line struct {
-	lobby.Jack
+	lobby.RelayEnd
 	t      *testing.T
 	got    []string
 	full   bool
@@ -76,7 +77,7 @@ func relayWorld(t *testing.T) world {
 func (w world) host(from netip.Addr, token string) relayHost {
 	w.t.Helper()
 	h := relayHost{line: &line{t: w.t}}
-	if h.Jack = w.Lobby.HostRelay(h.line, from, token); h.Jack != nil {
+	if h.RelayEnd = w.Lobby.HostRelay(h.line, from, token); h.RelayEnd != nil {
 		body, isOpen := strings.CutPrefix(h.got[0], "\x01\x00\x00")
 		if err := h.Decode([]byte(body)); err != nil || !isOpen {
 			w.t.Fatalf("the first frame is %q: %v", h.got[0], err)
@@ -88,7 +89,7 @@ func (w world) host(from netip.Addr, token string) relayHost {
 
 func (w world) guest(arrival lobby.Arrival) *line {
 	l := &line{t: w.t}
-	l.Jack = w.Lobby.JoinRelay(l, arrival)
+	l.RelayEnd = w.Lobby.JoinRelay(l, arrival)
 	return l
 }
 
@@ -98,7 +99,7 @@ func (h relayHost) from(who lobby.Actor) lobby.Arrival {
 
 func (w world) do(h relayHost, verb lobby.Verb, arg string) {
 	w.t.Helper()
-	if err := w.find(h.Code).Do(lobby.Actor{Token: h.Token}, lobby.Action{Verb: verb, Arg: arg}); err != nil {
+	if err := simnet.Err(w.find(h.Code).Do(lobby.Actor{Token: h.Token}, simnet.Action(verb, arg))); err != nil {
 		w.t.Fatal(err)
 	}
 }
@@ -124,7 +125,7 @@ func TestARelayForwardsWithoutATick(t *testing.T) {
 	want := `{"host_connected":true,"peers":[{"peer":1,"watching":false,"bytes_to_host":8,"bytes_from_host":3},` +
 		`{"peer":2,"watching":true,"bytes_to_host":0,"bytes_from_host":5}],"bytes_to_host":8,"bytes_from_host":8,` +
 		`"per_second":{"bytes_to_host":8,"bytes_from_host":8}}`
-	if string(got) != want || status.Mode != "relay" || status.Spectators != 1 {
+	if string(got) != want || status.Mode != "relay" || status.JSON().Spectators != 1 {
 		t.Errorf("got %s in %+v", got, status)
 	}
 	if o, _ := w.Lobby.Overview(operator); o.RelayRooms != 1 || o.RelayGuests != 2 || o.Players != 1 {
@@ -321,7 +322,7 @@ func TestWhoMayMakeARelayRoom(t *testing.T) {
 	wantRefusal(t, "a fourth on the server", err, protocol.ReasonRoomLimit)
 
 	ann := w.guest(h.from(owner))
-	if _, err := w.Lobby.Ban(operator, owner.Address.String(), 0); err != nil {
+	if _, err := w.Lobby.BanNetwork(operator, owner.Address.String(), 0, ""); err != nil {
 		t.Fatal(err)
 	}
 	wantRefusal(t, "a guest at a banned address", ann.why, protocol.ReasonBanned)
@@ -340,9 +341,9 @@ func TestWhatAnOwnerCanDoToARelayRoom(t *testing.T) {
 	}
 	console := w.attend(room, owner)
 	defer console.Close()
-	wantRefusal(t, "a stranger's lock", room.Do(stranger, lobby.Action{Verb: lobby.Lock}), protocol.ReasonForbidden)
+	wantRefusal(t, "a stranger's lock", simnet.Err(room.Do(stranger, lobby.Action{Verb: lobby.Lock})), protocol.ReasonForbidden)
 	for _, verb := range []lobby.Verb{lobby.Pause, lobby.Resume, lobby.Restart, lobby.Set, lobby.Say} {
-		wantRefusal(t, string(verb), room.Do(owner, lobby.Action{Verb: verb, Arg: "bots 1"}), protocol.ReasonForbidden)
+		wantRefusal(t, string(verb), simnet.Err(room.Do(owner, simnet.Action(verb, "bots 1"))), protocol.ReasonForbidden)
 	}
 	wantRefusal(t, "a Peer", w.try("ann", h.from(stranger), nil).Err, protocol.ReasonForbidden)
 
@@ -352,13 +353,13 @@ func TestWhatAnOwnerCanDoToARelayRoom(t *testing.T) {
 	w.do(h, lobby.Unlock, "")
 	w.do(h, lobby.Kick, "1")
 	wantRefusal(t, "kicked", ann.why, protocol.ReasonKicked)
-	wantRefusal(t, "a second kick", room.Do(owner, lobby.Action{Verb: lobby.Kick, Arg: "1"}), protocol.ReasonSettings)
+	wantRefusal(t, "a second kick", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "1"})), protocol.ReasonSettings)
 	w.do(h, lobby.Ban, "Peer 1") // who has left
 	wantRefusal(t, "when banned", w.guest(h.from(stranger)).why, protocol.ReasonBanned)
 	w.do(h, lobby.Unban, "peer 1")
 	w.guest(h.from(stranger)).heard()
 
-	if err := room.Do(owner, lobby.Action{Verb: lobby.Rekey}); err != nil {
+	if err := simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Rekey})); err != nil {
 		t.Fatal(err)
 	}
 	wantRefusal(t, "the host with the old token", h.why, protocol.ReasonForbidden)

@@ -11,6 +11,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // withFolder gives a lobby arenas that are corridors, each of the width in folder.
@@ -39,7 +40,7 @@ func TestAMatchInPlayKeepsItsArenaThroughAReload(t *testing.T) {
 	folder := map[string]int{"alley": 14, "lane": 14}
 	w := newWorld(t, withFolder(t, folder))
 	on := func(arena string) (*lobby.Room, *lobby.Console) {
-		created, err := w.Lobby.Create(operator, lobby.Settings{Arena: arena})
+		created, err := w.Lobby.Create(operator, lobby.Settings{"arena": arena})
 		w.must(err)
 		return w.find(created.Code), w.attend(w.find(created.Code), operator)
 	}
@@ -65,7 +66,7 @@ func TestAMatchInPlayKeepsItsArenaThroughAReload(t *testing.T) {
 		t.Error("a player is not offered the new arena")
 	}
 	for _, room := range []*lobby.Room{played, gone} {
-		w.must(room.Do(operator, lobby.Action{Verb: lobby.Restart}))
+		w.must(simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})))
 	}
 	if playedMap.Sketch().Ground.Width != 20 || gone.Status().Arena != "courtyard" {
 		t.Error("the next matches should be on what there is now")
@@ -93,7 +94,7 @@ func TestARoomThatIsMadeDuringAReloadHasTheNewArenas(t *testing.T) {
 		_, err := w.Lobby.Reload(operator)
 		w.must(err)
 	}
-	created, err := w.Lobby.Create(operator, lobby.Settings{Arena: "alley"})
+	created, err := w.Lobby.Create(operator, lobby.Settings{"arena": "alley"})
 	w.must(err)
 	console := w.attend(w.find(created.Code), operator)
 	if w.settle(); console.Sketch().Ground.Width != 20 {
@@ -104,7 +105,7 @@ func TestARoomThatIsMadeDuringAReloadHasTheNewArenas(t *testing.T) {
 func TestAReloadThatCannotBeUsedChangesNothing(t *testing.T) {
 	folder := map[string]int{"alley": 14}
 	c := withFolder(t, folder)
-	c.Open.Rotation = []string{"alley"}
+	c.Open[lobby.RotationSetting] = "alley"
 	w := newWorld(t, c)
 	for want, change := range map[string]func(){
 		"broken":     func() { folder["alley"], folder["broken"] = 14, 1 },

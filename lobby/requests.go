@@ -17,21 +17,18 @@ type request struct {
 	By   Actor  `json:"by"`
 
 	// One of these.
-	Create   *Settings `json:"create,omitempty"`
-	Do       *Action   `json:"do,omitempty"`
-	Claim    string    `json:"claim,omitempty"`
-	Visitors bool      `json:"visitors,omitempty"`
-	Token    bool      `json:"token,omitempty"`
-	GiveWay  bool      `json:"give_way,omitempty"`
-
-	Departed bool `json:"departed,omitempty"` // with Visitors: those who have left too
+	Create  *Settings `json:"create,omitempty"`
+	Do      *Action   `json:"do,omitempty"`
+	Claim   string    `json:"claim,omitempty"`
+	Token   bool      `json:"token,omitempty"`
+	GiveWay bool      `json:"give_way,omitempty"`
 }
 
 type answer struct {
-	Refusal  *protocol.Refusal `json:"refusal,omitempty"`
-	Report   *report           `json:"report,omitempty"`
-	Visitors []Visitor         `json:"visitors,omitempty"`
-	Token    string            `json:"token,omitempty"`
+	Refusal *protocol.Refusal `json:"refusal,omitempty"`
+	Report  *report           `json:"report,omitempty"`
+	Result  Result            `json:"result,omitzero"`
+	Token   string            `json:"token,omitempty"`
 }
 
 // node returns where the room runs, if not here. It is empty while no node has the room.
@@ -107,13 +104,11 @@ func (l *Lobby) serve(req request, a *answer) (*Room, error) {
 	case elsewhere: // passing it on could go round in a circle
 		err = mirror.ErrMoving
 	case req.Do != nil:
-		err = r.Do(req.By, *req.Do)
+		a.Result, err = r.Do(req.By, *req.Do)
 	case req.GiveWay:
 		err = asError(r.giveWay())
 	case req.Claim != "":
 		_, err = l.Claim(req.By, req.Claim)
-	case req.Visitors:
-		a.Visitors, err = r.visitors(req.By, req.Departed)
 	case req.Token && (req.By.Operator || r.ownedBy(req.By)):
 		a.Token = r.hostToken()
 	default:

@@ -41,7 +41,9 @@ func (u *usurper) Save(changes *lobby.Changes) error {
 
 func TestWhatIsDoneToAStaleCopyReachesTheRoom(t *testing.T) {
 	do := func(verb lobby.Verb) func(world, *lobby.Created) error {
-		return func(w world, made *lobby.Created) error { return w.find(made.Code).Do(owner, lobby.Action{Verb: verb}) }
+		return func(w world, made *lobby.Created) error {
+			return simnet.Err(w.find(made.Code).Do(owner, lobby.Action{Verb: verb}))
+		}
 	}
 	for name, c := range map[string]struct {
 		act  func(world, *lobby.Created) error

@@ -9,6 +9,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 func TestTheVoteChoosesTheNextArena(t *testing.T) {
@@ -29,7 +30,7 @@ func TestTheVoteChoosesTheNextArena(t *testing.T) {
 		for i, vote := range c.votes {
 			guests[i].may(protocol.ActionVote, "three")
 			guests[i].may(protocol.ActionVote, vote)
-			expect(t, "a vote as others see it", eye.People.Rows[i].Vote, strings.ToLower(vote))
+			expect(t, "a vote as others see it", eye.rowOf(guests[i]).Vote, strings.ToLower(vote))
 		}
 		y.awaitNext()
 		expect(t, c.name, y.status().Arena, c.want)
@@ -45,7 +46,7 @@ func TestTheVoteChoosesTheNextArena(t *testing.T) {
 	guests[2].may(protocol.ActionVote, "two")
 	y.drop(guests[2].Player)
 	expect(t, "a vote after a rejoin", y.back(guests[2]).People.Self().Vote, "two")
-	expect(t, "the vote of one who only watches now", eye.People.Rows[1].Vote, "")
+	expect(t, "the vote of one who only watches now", eye.rowOf(guests[1]).Vote, "")
 	y.restart()
 	expect(t, "after a restart", y.status().Arena, "two")
 }
@@ -54,14 +55,14 @@ func TestTheHostsChoiceOverridesTheVote(t *testing.T) {
 	y := newParty(t, "frags=1")
 	ann, bo := y.seat("ann"), y.seat("bo")
 	for _, action := range []lobby.Action{
-		{Verb: lobby.Restart, Arg: "three"}, {Verb: lobby.Set, Arg: "arena one"}, {Verb: lobby.Set, Arg: "arena one"},
+		{Verb: lobby.Restart, Arena: "three"}, {Verb: lobby.Set, Key: "arena", Value: "one"}, {Verb: lobby.Set, Key: "arena", Value: "one"},
 	} {
 		ann.beats(bo)
 		ann.may(protocol.ActionVote, "two")
 		bo.may(protocol.ActionVote, "two")
-		y.do(action.Verb, action.Arg)
+		y.must(simnet.Err(y.room().Do(owner, action)))
 		y.Run(11 * time.Second)
-		expect(t, action.Arg, y.status().Arena, strings.TrimPrefix(action.Arg, "arena "))
+		expect(t, string(action.Verb), y.status().Arena, action.Arena+action.Value)
 	}
 }
 
@@ -72,7 +73,7 @@ func TestStandingsAddUpTheEvening(t *testing.T) {
 	bo.shoots(cy, "bo scores", func() bool { return y.status().Players[1].Score == 1 })
 	y.drop(cy.Player)
 	ann.beats(bo)
-	encoded, err := json.Marshal(y.status().Standings)
+	encoded, err := json.Marshal(y.room().Status().Standings)
 	y.must(err)
 	expect(t, "after one match", string(encoded), `[{"name":"ann","matches":1,"wins":1,"score":2,"deaths":0},`+
 		`{"name":"王伟","matches":1,"wins":0,"score":1,"deaths":2},{"name":"cy","matches":1,"wins":0,"score":0,"deaths":1}]`)
@@ -84,18 +85,18 @@ func TestStandingsAddUpTheEvening(t *testing.T) {
 	expect(t, "after a change of name", ann.Standings.Rows[1].Name, "Wei")
 	y.do(lobby.Restart, "") // a match that is cut short does not count
 	bo.beats(ann)
-	const two = "[{Wei 2 1 3 2} {ann 2 1 2 2} {cy 1 0 0 1}]"
-	expect(t, "after two", ann.Standings.Rows, two)
+	const two = "[[Wei 2 1 3 2] [ann 2 1 2 2] [cy 1 0 0 1]]"
+	expect(t, "after two", totals(ann.Standings.Rows), two)
 
 	y.restart()
-	expect(t, "after a restart", y.status().Standings, two)
+	expect(t, "after a restart", totals(y.room().Status().Standings), two)
 	ann = y.back(ann)
-	expect(t, "for somebody who comes in", ann.Standings.Rows, two)
+	expect(t, "for somebody who comes in", totals(ann.Standings.Rows), two)
 	ann.mayNot(protocol.ActionResetStandings, "", "Only the owner")
 	y.do(lobby.ResetStandings, "")
-	expect(t, "after a reset", ann.Standings.Rows, "[]")
+	expect(t, "after a reset", totals(ann.Standings.Rows), "[]")
 	y.crash()
-	expect(t, "and a restart", y.status().Standings, "[]")
+	expect(t, "and a restart", totals(y.room().Status().Standings), "[]")
 }
 
 func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
@@ -108,12 +109,12 @@ func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
 	y.drop(guests[1].Player)
 	y.awaitResult()
 	ann := y.status().Players[0]
-	expect(t, "the standings", y.status().Standings, fmt.Sprintf("[{ann 1 1 %d %d} {bo 1 0 0 0}]", ann.Score, ann.Deaths))
+	expect(t, "the standings", totals(y.room().Status().Standings), fmt.Sprintf("[[ann 1 1 %d %d] [bo 1 0 0 0]]", ann.Score, ann.Deaths))
 }
 
 func TestAnEveningThroughAnotherNode(t *testing.T) {
 	p := newPair(t)
-	made, err := p.near.Lobby.Create(owner, lobby.Settings{Minutes: 1})
+	made, err := p.near.Lobby.Create(owner, lobby.Settings{"minutes": "1"})
 	p.near.must(err)
 	mirror := p.near.find(made.Code)
 	console := p.near.attend(mirror, owner)
@@ -123,19 +124,18 @@ func TestAnEveningThroughAnotherNode(t *testing.T) {
 	events, _ := console.Events()
 	expect(t, "the tail", events[len(events)-1], "王伟: 你好")
 
-	p.near.must(mirror.Do(owner, lobby.Action{Verb: lobby.Mute, Arg: mirror.Status().Players[0].Alias}))
+	p.near.must(simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.Mute, Name: mirror.Status().JSON().Players[0].Alias})))
 	p.exchange()
-	expect(t, "muted", []bool{wang.People.Self().Muted, mirror.Status().Players[0].Muted}, "[true true]")
+	expect(t, "muted", []bool{wang.People.Self().Muted, mirror.Status().JSON().Players[0].Muted}, "[true true]")
 
-	standings := func() []protocol.Standing {
+	standings := func() [][]any {
 		rooms, _, _ := p.disk.Load()
 		p.near.Lobby.Member().Mirror(made.Code, "far", rooms[made.Code]) // as the watch on the store does
-		rows, err := mirror.Standings(owner)
-		p.near.must(err)
-		return rows
+		p.exchange()
+		return totals(mirror.Status().Standings)
 	}
 	p.far.Run(time.Minute)
-	expect(t, "the standings", standings(), "[{王伟 1 1 0 0}]")
-	p.near.must(mirror.Do(owner, lobby.Action{Verb: lobby.ResetStandings}))
+	expect(t, "the standings", standings(), "[[王伟 1 1 0 0]]")
+	p.near.must(simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.ResetStandings})))
 	expect(t, "after a reset", standings(), "[]")
 }

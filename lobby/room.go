@@ -19,6 +19,7 @@ import (
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/lobby/internal/watchdog"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -36,7 +37,7 @@ type Room struct {
 	recorder   *history.Recorder
 
 	ownership   atomic.Pointer[ownership]
-	status      atomic.Pointer[Status]
+	status      atomic.Pointer[view.Room]
 	sketch      atomic.Pointer[Sketch]
 	captured    atomic.Pointer[[]byte] // its record, while it is stepped apart
 	mode        atomic.Pointer[string] // whose code the room runs, or is about to
@@ -86,7 +87,7 @@ func (l *Lobby) newRoom(code string, made *record.Room) *Room {
 		Code: code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
 	})
 	r.ownership.Store(&ownership{Owners: made.Owners})
-	r.status.Store(r.shell().NewStatus())
+	r.status.Store(&view.Room{Code: code, Invite: r.invite})
 	return r
 }
 
@@ -112,7 +113,7 @@ func (r *Room) setKind(start func()) *protocol.Refusal {
 
 // startMatch gives a new room a match. resolved must be what asked resolves to.
 func (r *Room) startMatch(asked Settings, resolved settings.Resolved) *protocol.Refusal {
-	if refusal := r.shell().ChooseMode(resolved.Values.Mode); refusal != nil {
+	if refusal := r.shell().ChooseMode(resolved.Values[settings.Mode]); refusal != nil {
 		return refusal
 	}
 	return r.setKind(func() {
@@ -140,11 +141,11 @@ func (r *Room) startRelay(stored *record.Relay) {
 
 func (r *Room) private() bool { return r.code != OpenCode }
 
-// Status returns the room's latest status. There is a new one for every change.
-func (r *Room) Status() *Status { return r.status.Load() }
+// Status returns the room's latest view, with people's addresses. A door shows what StatusFor returns instead.
+func (r *Room) Status() *view.Room { return r.status.Load() }
 
 // replaceStatus publishes a status, and reports whether it could: a closed room's stays as it is.
-func (r *Room) replaceStatus(next func(last *Status) *Status) bool {
+func (r *Room) replaceStatus(next func(last *view.Room) *view.Room) bool {
 	for last := r.Status(); !last.Closed; last = r.Status() {
 		if r.status.CompareAndSwap(last, next(last)) {
 			return true
@@ -247,14 +248,14 @@ func (r *Room) end(e Event, why *protocol.Refusal) {
 func (r *Room) publishEnd(e Event) bool {
 	if !r.private() && !r.Status().Closed && r.lobby.config.Directory == nil {
 		r.lobby.failedOpen.Store(&record.Room{
-			MadeAt: e.Time, Locked: r.Status().Locked, Bans: r.bans.InForce(e.Time), Match: &record.Checkpoint{},
+			MadeAt: e.Time, Locked: r.Status().Locked, Bans: r.bans.Records(e.Time), Match: &record.Checkpoint{},
 		})
 	}
-	first := r.replaceStatus(func(last *Status) *Status {
+	first := r.replaceStatus(func(last *view.Room) *view.Room {
 		closed := *last
-		closed.Closed, closed.Players, closed.Spectators, closed.EmptySince = true, []Player{}, 0, time.Time{}
+		closed.Closed, closed.People, closed.Left, closed.EmptySince = true, nil, nil, time.Time{}
 		if last.Relay != nil {
-			closed.Relay = &RelayStatus{Peers: []RelayPeer{}, Traffic: last.Relay.Traffic}
+			closed.Relay = &view.Relay{Traffic: last.Relay.Traffic}
 		}
 		return &closed
 	})

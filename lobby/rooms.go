@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"sallyport/lobby/internal/secrets"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -108,12 +109,12 @@ func (l *Lobby) WrongGuess(by Actor, why string) error {
 }
 
 // Rooms returns the open match, if by may follow it, and the rooms that by owns; for an operator, all.
-func (l *Lobby) Rooms(by Actor) []*Status {
-	list := []*Status{}
+func (l *Lobby) Rooms(by Actor) []*view.Room {
+	list := []*view.Room{}
 	for _, r := range *l.rooms.Load() {
 		listed := by.Operator || r.ownedBy(by) || !r.private() && r.hiddenFrom(by) == nil
 		if status := r.Status(); listed && !status.Closed {
-			list = append(list, status)
+			list = append(list, redact(status, rankNone))
 		}
 	}
 	return list

@@ -14,14 +14,18 @@ import (
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 func TestACreatedRoomAsJSON(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
 	w.join("ann", room)
-	created.Status = room.Status()
-	got, err := json.Marshal(created)
+	status, err := room.StatusFor(owner)
+	w.must(err)
+	shown := status.JSON()
+	shown.HostToken, shown.HostLink = created.HostToken, created.HostLink
+	got, err := json.Marshal(shown)
 	want := strings.NewReplacer("CODE", created.Code, "TOKEN", created.HostToken, "\n", "").Replace(`
 {"code":"CODE","mode":"deathmatch","arena":"courtyard","paused":false,"locked":false,
 "invite":"http://play.example/room/CODE","seconds_left":600,"spectators":0,
@@ -83,13 +87,13 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"minutes=forever": "Minutes must be",
 	} {
 		values, _ := url.ParseQuery(query)
-		settings := lobby.SettingsFromQuery(values)
+		settings := w.Lobby.SettingsFromQuery(values)
 		err := w.try("ann", lobby.Arrival{Create: &settings}, nil).Err
 		if wantRefusal(t, query, err, protocol.ReasonSettings); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %q, want %q in it", query, err, want)
 		}
 	}
-	p := w.try("ann", lobby.Arrival{Create: &lobby.Settings{Arena: "Bazaar", Frags: 3, Minutes: 2}}, nil)
+	p := w.try("ann", lobby.Arrival{Create: &lobby.Settings{"arena": "Bazaar", "frags": "3", "minutes": "2"}}, nil)
 	if string(p.Room.Arena) != "bazaar" || p.Scores.Goal != 3 || p.Scores.Seconds != 120 {
 		t.Errorf("good settings gave %s, %+v", p.Room.Arena, p.Scores)
 	}
@@ -114,8 +118,8 @@ func TestWithoutAnOpenMatch(t *testing.T) {
 
 func TestAPanicClosesOneRoom(t *testing.T) {
 	var log bytes.Buffer
-	c := withGame(func(g match.Game) match.Game {
-		return scripted{g, func(moves *[protocol.MaxSeats]match.Move) {
+	c := withGame(func(g *match.Runner) match.Game {
+		return scripted{g, func(moves *match.Moves) {
 			if moves[1].Active {
 				panic("two are too many")
 			}
@@ -148,7 +152,7 @@ func TestTheFeedTellsAReaderWhatItMissed(t *testing.T) {
 		t.Errorf("got %s, and missed %d", got, missed)
 	}
 	for range 200 {
-		if err := room.Do(operator, lobby.Action{Verb: lobby.Restart}); err != nil {
+		if err := simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -2,6 +2,7 @@ package lobby_test
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -17,33 +18,35 @@ import (
 
 // scoring is a game whose points are kept outside it.
 type scoring struct {
-	match.Game
+	*match.Runner
 	points *[protocol.MaxSeats]int
 }
 
 func (g scoring) Join(seat protocol.Seat, score match.Score) {
 	g.points[seat] = score.Points
-	g.Game.Join(seat, score)
+	g.Runner.Join(seat, score)
 }
 
-func (g scoring) Leave(seat protocol.Seat) any { return [2]any{g.points[seat], g.Game.Leave(seat)} }
+func (g scoring) Keep(seat protocol.Seat) any { return [2]any{g.points[seat], g.Runner.Keep(seat)} }
 
 func (g scoring) Return(seat protocol.Seat, left any) {
 	g.points[seat] = left.([2]any)[0].(int)
-	g.Game.Return(seat, left.([2]any)[1])
+	g.Runner.Return(seat, left.([2]any)[1])
 }
 
 func (g scoring) Score(seat protocol.Seat) match.Score { return match.Score{Points: g.points[seat]} }
 
+func (g scoring) Rank(seat protocol.Seat) (int, bool) { return g.points[seat], true }
+
 // newScoringWorld's scores are the test's to set, by seat.
 func newScoringWorld(t *testing.T) (world, *[protocol.MaxSeats]int) {
 	points := new([protocol.MaxSeats]int)
-	return newWorld(t, withGame(func(g match.Game) match.Game { return scoring{g, points} })), points
+	return newWorld(t, withGame(func(g *match.Runner) match.Game { return scoring{g, points} })), points
 }
 
 func board(room *lobby.Room) string {
 	var rows []string
-	for _, p := range room.Status().Players {
+	for _, p := range room.Status().JSON().Players {
 		rows = append(rows, fmt.Sprint(p.Name, " ", p.Score))
 	}
 	return strings.Join(rows, ", ")
@@ -79,8 +82,8 @@ func TestAKickLeavesANeighboursSeat(t *testing.T) {
 	points[0] = 3
 	w.drop(ann)
 	w.try("bo", here, nil)
-	for _, action := range []lobby.Action{{Verb: lobby.Lock}, {Verb: lobby.Kick, Arg: "bo"}} {
-		if err := room.Do(owner, action); err != nil {
+	for _, action := range []lobby.Action{{Verb: lobby.Lock}, {Verb: lobby.Kick, Name: "bo"}} {
+		if err := simnet.Err(room.Do(owner, action)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -107,7 +110,7 @@ func newPongRoom(t *testing.T, bots int) (world, *lobby.Room, func(name string) 
 	c.Modes = []match.Mode{pong.Mode(arenas.Builtin())}
 	c.Modes[0].Bot = pongbot.New
 	w := newWorld(t, c)
-	created, err := w.Lobby.Create(owner, lobby.Settings{Bots: bots, Minutes: 1})
+	created, err := w.Lobby.Create(owner, lobby.Settings{"bots": strconv.Itoa(bots), "minutes": "1"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"sallyport/lobby"
-	"sallyport/lobby/internal/settings"
+	"sallyport/match"
 	"sallyport/match/pong"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -24,10 +24,10 @@ func TestASettingThatTheModeIgnoresIsAcceptedWithAWarning(t *testing.T) {
 		given lobby.Settings
 		want  []string
 	}{
-		{lobby.Settings{Mode: "pong", Frags: 3}, []string{fragsIgnored}},
-		{lobby.Settings{Arena: m.config.Modes[1].Arenas[0].Name, Frags: 3}, []string{fragsIgnored}},
-		{lobby.Settings{Mode: "pong", Minutes: 3, Bots: 2}, nil},
-		{lobby.Settings{Frags: 3}, nil},
+		{lobby.Settings{"mode": "pong", "frags": "3"}, []string{fragsIgnored}},
+		{lobby.Settings{"arena": m.config.Modes[1].Arenas[0].Name, "frags": "3"}, []string{fragsIgnored}},
+		{lobby.Settings{"mode": "pong", "minutes": "3", "bots": "2"}, nil},
+		{lobby.Settings{"frags": "3"}, nil},
 	} {
 		_, err := m.Lobby.Create(operator, c.given)
 		if got := m.Lobby.Warnings(c.given); err != nil || !slices.Equal(got, c.want) {
@@ -48,11 +48,11 @@ func TestOnlyTheClientThatGaveAnIgnoredSettingIsWarned(t *testing.T) {
 			t.Errorf("%s: error %v and notice %q of kind %v, want %q", when, p.Err, p.Notice.Text, p.Notice.Kind, text)
 		}
 	}
-	maker := create(lobby.Settings{Mode: "pong", Frags: 3})
+	maker := create(lobby.Settings{"mode": "pong", "frags": "3"})
 	want("the maker", maker, fragsIgnored)
 	want("a guest", m.enter("bo", string(maker.Room.Code), nil, new(pong.Predictor)), "")
 
-	host := create(lobby.Settings{Mode: "pong"})
+	host := create(lobby.Settings{"mode": "pong"})
 	guest := m.enter("bo", string(host.Room.Code), nil, new(pong.Predictor))
 	host.Control(protocol.ActionSet, "minutes 3")
 	want("after a setting that is heeded", host, "")
@@ -62,14 +62,13 @@ func TestOnlyTheClientThatGaveAnIgnoredSettingIsWarned(t *testing.T) {
 }
 
 func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
-	table := settings.Table
-	t.Cleanup(func() { settings.Table = table })
-	settings.Table = append(slices.Clone(table), settings.Row{Name: "gravity", Least: 1, Most: 50, Default: "10"})
-
 	m := newMachine(t)
+	table := lobby.SettingsTable(nil, nil)
+	m.config.Modes[0].Settings = []match.Setting{{Name: "gravity", Least: 1, Most: 50, Default: "10"}}
+	m.crash()
 	want := func(when, code, value string) {
 		t.Helper()
-		encoded, err := json.Marshal(m.find(code).Status())
+		encoded, err := json.Marshal(m.find(code).Status().JSON())
 		m.must(err)
 		if !strings.Contains(string(encoded), `"gravity":"`+value+`"`) {
 			t.Errorf("%s: want %s in %s", when, value, encoded)
@@ -78,16 +77,17 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 	wantTold := func(when string, p *simnet.Player, value string) {
 		t.Helper()
 		m.settle()
-		rows, row := p.Settings.Rows, protocol.Setting{Name: "gravity", Value: value, Heeded: true, Least: 1, Most: 50}
+		rows, row := p.Settings.Rows, protocol.Setting{Name: "gravity", Value: value, Least: 1, Most: 50}
+		row.Heeded, row.Restarts = true, true
 		if len(rows) != len(table)+1 || !reflect.DeepEqual(rows[len(table)], row) {
 			t.Errorf("%s: want %+v last in %+v", when, row, rows)
 		}
 	}
 	want("by default", lobby.OpenCode, "10")
 
-	_, err := m.Lobby.Create(owner, lobby.SettingsFromQuery(url.Values{"gravity": {"51"}}))
+	_, err := m.Lobby.Create(owner, m.Lobby.SettingsFromQuery(url.Values{"gravity": {"51"}}))
 	wantRefusal(t, "too much in the query", err, protocol.ReasonSettings)
-	code := m.open(lobby.SettingsFromQuery(url.Values{"gravity": {"25"}})).Code
+	code := m.open(m.Lobby.SettingsFromQuery(url.Values{"gravity": {"25"}})).Code
 	ann := m.enter("ann", code, nil, new(shooter.Predictor))
 	want("from the query", code, "25")
 	wantTold("from the query", ann, "25")
@@ -95,7 +95,7 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 	m.act(code, lobby.Set, "Gravity 30")
 	m.act(code, lobby.Set, "frags 5")
 	for _, bad := range []string{"0", "51", "much"} {
-		err := m.find(code).Do(owner, lobby.Action{Verb: lobby.Set, Arg: "gravity " + bad})
+		err := simnet.Err(m.find(code).Do(owner, lobby.Action{Verb: lobby.Set, Key: "gravity", Value: bad}))
 		wantRefusal(t, "set to "+bad, err, protocol.ReasonSettings)
 	}
 	want("once it is set", code, "30")
@@ -105,9 +105,9 @@ func TestANewRowOfTheTableIsAllThatASettingNeeds(t *testing.T) {
 	want("after a crash", code, "30")
 	wantTold("after a crash", m.enter("bo", code, nil, new(shooter.Predictor)), "30")
 
-	settings.Table = table
+	m.config.Modes[0].Settings = nil
 	m.crash()
-	if status := m.find(code).Status(); status.Frags != 5 || status.Settings["gravity"] != "" {
+	if status := m.find(code).Status(); status.JSON().Frags != 5 || status.JSON().Settings["gravity"] != "" {
 		t.Errorf("in a release without the row: %+v", status)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/room"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -26,19 +27,19 @@ func (s *shell) Used() { s.use.latest = s.running }
 
 func (s *shell) Locked() bool { return s.isLocked }
 
-func (s *shell) NewStatus() *Status {
-	status := &Status{Code: s.code, Invite: s.invite, Locked: s.isLocked, Players: []Player{}}
+func (s *shell) Describe(v *view.Room) {
+	v.Code, v.Invite, v.Locked = s.code, s.invite, s.isLocked
 	if !s.resting.Load() {
-		status.BehindMs, status.SlowMs = s.lag.behindMs(), int(s.pace.slowMs.Load())
+		v.BehindMs, v.SlowMs = s.lag.behindMs(), int(s.pace.slowMs.Load())
 	}
-	return status
+	if s.mirror == nil && closesByItself(v) {
+		v.EmptySince = s.use.emptyDate.Truncate(time.Second)
+	}
+	room.NumberHouseholds(v)
 }
 
-func (s *shell) SetStatus(status *Status) {
-	if s.mirror == nil && closesByItself(status) {
-		status.EmptySince = s.use.emptyDate.Truncate(time.Second)
-	}
-	s.room().replaceStatus(func(*Status) *Status { return status })
+func (s *shell) SetStatus(v *view.Room) {
+	s.room().replaceStatus(func(*view.Room) *view.Room { return v })
 }
 
 func (s *shell) ChooseMode(name string) *protocol.Refusal {
@@ -93,15 +94,16 @@ func (s *shell) Secrets() protocol.Owner {
 	return secrets
 }
 
-func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument string) *protocol.Refusal {
-	c := call{Room: s.room(), Action: Action{Verb: kindOfControl(control).Verb, Arg: argument}, player: by.Name}
+func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument string) ([]string, *protocol.Refusal) {
+	c := call{Room: s.room(), Action: kindOfControl(control).Parse(argument), player: by}
 	c.actor.Address = by.Address
 	if by.Owner {
 		c.rank = rankOwner
 	} else if by.Host {
 		c.rank = rankHost
 	}
-	return c.act()
+	refusal := c.act()
+	return c.result.Warnings, refusal
 }
 
 func (s *shell) NodeURL(id string) string {

@@ -78,7 +78,7 @@ func (r *Room) captureIfApart() {
 func (r *Room) capture() *record.Room {
 	captured := &record.Room{
 		MadeAt: r.madeAt, MadeFrom: r.madeFrom, ByOperator: r.byOperator, Owners: r.owners(), Locked: r.isLocked,
-		Bans: r.bans.InForce(r.now),
+		Bans: r.bans.Records(r.now),
 	}
 	captured.ForgetMaker(r.now)
 	r.here.Capture(captured)
@@ -117,7 +117,7 @@ func (l *Lobby) restore() error {
 // restore makes the room run here, as its record describes it. The lobby must be able to run it.
 func (r *Room) restore(stored *record.Room) {
 	r.isLocked, r.restored, r.use = stored.Locked, true, use{latest: r.running}
-	r.bans.Set(stored.Bans)
+	r.bans.Restore(stored.Bans)
 	r.own(stored.Owners)
 	if r.private() {
 		r.record(Event{Type: "restore"})

@@ -48,7 +48,7 @@ func (l *Lobby) whyNotRun(code string, stored *record.Room) string {
 		return ""
 	}
 	mode := l.modeOf(code, stored.Match)
-	if _, refusal := settings.ChooseMode(Settings{Mode: mode}, l.Modes()); refusal != nil {
+	if _, refusal := settings.ChooseMode(Settings{settings.Mode: mode}, l.Modes()); refusal != nil {
 		return "This program lacks its mode, " + mode + "."
 	}
 	if refusal := l.hung.bars(mode); refusal != nil {
@@ -60,9 +60,9 @@ func (l *Lobby) whyNotRun(code string, stored *record.Room) string {
 // modeOf returns the name of the mode that a stored room would go on with.
 func (l *Lobby) modeOf(code string, c *record.Checkpoint) string {
 	if code == OpenCode {
-		c = matchroom.ForFlags(c, *l.config.Open, l.Modes())
+		c = matchroom.ForFlags(c, l.config.Open, l.Modes())
 	}
-	if mode, refusal := settings.ChooseMode(c.Settings, l.Modes()); refusal == nil {
+	if mode, refusal := settings.ChooseMode(settings.FromRecord(c.Settings), l.Modes()); refusal == nil {
 		return mode.Name
 	}
 	return c.Settings.Mode

@@ -10,6 +10,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // sides lists red's players and then blue's, each sorted. A bot is a star.
@@ -26,9 +27,7 @@ func (y *party) sides() string {
 func TestATeamWinsTogether(t *testing.T) {
 	y := newParty(t, "mode=teams&frags=2")
 	ann, bo, cy, di := y.seat("ann"), y.seat("bo"), y.seat("王伟"), y.seat("di")
-	if expect(t, "the sides", y.sides(), "ann 王伟 | bo di"); !ann.wasTold("Your team, red: ann, Player-3.") {
-		t.Errorf("an older client is told only %q", ann.notices)
-	}
+	expect(t, "the sides", y.sides(), "ann 王伟 | bo di")
 	ann.target = cy
 	y.Run(8 * time.Second)
 	expect(t, "the health of a teammate under fire", cy.game.Self().Health, "100")
@@ -108,7 +107,7 @@ func TestTheOwnerMovesAPlayer(t *testing.T) {
 	guests := y.seatAll("a", "b", "c", "d", "e", "f", "g", "Mary Ann")
 	guests[0].mayNot(protocol.ActionMoveToTeam, "b red", "Only the owner")
 	for _, bad := range []string{"a", "a green", "nobody red"} {
-		if y.room().Do(owner, lobby.Action{Verb: lobby.Team, Arg: bad}) == nil {
+		if simnet.Err(y.room().Do(owner, simnet.Action(lobby.Team, bad))) == nil {
 			t.Errorf("%q was taken", bad)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 var errDiskFull = errors.New("no space left on device")
@@ -20,9 +21,9 @@ func TestARoomThatCannotBePlayedIsKeptAsItIs(t *testing.T) {
 	m := newMachine(t)
 	m.config.Relay = true
 	m.crash()
-	match, relayed := m.open(lobby.Settings{Frags: 7}).Code, m.host(owner.Address, "")
+	match, relayed := m.open(lobby.Settings{"frags": "7"}).Code, m.host(owner.Address, "")
 	m.drop(m.join("ann", m.find(match)))
-	m.must(m.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Lock}))
+	m.must(simnet.Err(m.find(lobby.OpenCode).Do(operator, lobby.Action{Verb: lobby.Lock})))
 	m.Run(3 * time.Second)
 	before, _, _ := m.disk.Load()
 
@@ -47,7 +48,7 @@ func TestARoomThatCannotBePlayedIsKeptAsItIs(t *testing.T) {
 
 	m.config = whole
 	m.crash()
-	expect(t, "with its mode", m.find(match).Status().Frags, "7")
+	expect(t, "with its mode", m.find(match).Status().JSON().Frags, "7")
 	expect(t, "the rooms", len(m.Lobby.Rooms(operator)), "3")
 }
 

@@ -1,12 +1,12 @@
 package lobby_test
 
 import (
-	"net/url"
 	"testing"
 	"time"
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // staysGathering waits for longer than a countdown.
@@ -30,7 +30,7 @@ func TestNothingCountsInTheWarmup(t *testing.T) {
 	y.Run(61 * time.Second)
 	s := y.status()
 	if !s.Gathering || s.Over || s.SecondsLeft != 60 || board(y.room()) != "ann 0, bo 0" || s.Players[1].Deaths != 0 ||
-		ann.Scores.Rows[0].Score != 0 || !ann.People.Waiting || !ann.wasTold("warm-up") {
+		ann.Scores.Rows[0].Score != 0 || !ann.People.Waiting {
 		t.Errorf("%+v\n%+v", s, ann.People)
 	}
 	expect(t, "the feed", y.events("start", "kill", "end"), "")
@@ -130,12 +130,11 @@ func TestARestartKeepsAWarmupAndBeginsNone(t *testing.T) {
 
 func TestTheOpenMatchDoesNotWaitOnceItsWarmupIsOff(t *testing.T) {
 	y := newParty(t, "")
-	flags := lobby.SettingsFromQuery(url.Values{"mode": {"pong"}, "warmup": {"on"}, "bots": {"2"}})
-	y.config.Open, y.code = &flags, lobby.OpenCode
+	y.config.Open, y.code = lobby.Settings{"mode": "pong", "warmup": "on", "bots": "2"}, lobby.OpenCode
 	y.restart()
 	y.seat("ann")
 	y.staysGathering("unasked")
-	y.must(y.room().Do(operator, lobby.Action{Verb: lobby.Set, Arg: "warmup off"}))
+	y.must(simnet.Err(y.room().Do(operator, lobby.Action{Verb: lobby.Set, Key: "warmup", Value: "off"})))
 	y.awaitStart()
 }
 

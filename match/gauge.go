@@ -36,17 +36,17 @@ func (g *gauge) tick(q *queue) {
 		g.arrived, g.gap, g.unsure, g.stalled = false, 0, lowest{}, g.stalled && q.owed() > 0
 	} else {
 		g.gap++
-		g.stalled = g.stalled || q.mode.CatchUp && g.gap >= q.mode.reserve()
+		g.stalled = g.stalled || q.catchUp && g.gap >= q.mode.reserve()
 	}
 	if q.empty > 0 || g.gap == 0 && q.reserve() == 0 {
 		g.note(q, 0)
 	}
 }
 
-// note takes a depth that counts unless the gap proves a stall. In a mode that does not catch up every gap counts, and
+// note takes a depth that counts unless the gap proves a stall. In a game that does not catch up every gap counts, and
 // at once.
 func (g *gauge) note(q *queue, depth int) {
-	if q.mode.CatchUp {
+	if q.catchUp {
 		g.unsure.add(depth)
 	} else {
 		g.sure.add(depth)

@@ -7,15 +7,19 @@ import (
 	"pgregory.net/rapid"
 
 	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/spec"
 )
 
-// newCatchingUp returns a table of one, whose mode catches up and who has sent a command on time for a second.
+// newCatchingUp returns a table of one, whose game catches up and who has sent a command on time for a second.
 func newCatchingUp(t *testing.T) (*table, *end) {
 	t.Helper()
 	x, ann := newTable(t, 99_999, 1)
-	x.Settings().Mode.CatchUp = true
+	x.Settings().Mode.Make = func(match.Params) match.Game {
+		x.game = new(tally)
+		return movingTally{x.game}
+	}
 	x.Start(x.Settings())
 	ann.send(still)
 	ann.keepUp(60)
@@ -185,13 +189,13 @@ func TestTheFiguresOfALink(t *testing.T) {
 		ann.send(slices.Repeat([]protocol.Command{still}, 7)...) // the rest of the burst comes a tick later
 		ann.keepUp(52)
 	}
-	if late := x.LatePercent(&ann.Member); late < 10 || late > 12 {
+	if late := x.View().People[0].LatePercent; late < 10 || late > 12 {
 		t.Errorf("%v%% were late", late)
 	}
-	if ann.keepUp(600); x.LatePercent(&ann.Member) != 0 {
-		t.Errorf("ten clean seconds later, %v%% are", x.LatePercent(&ann.Member))
+	if ann.keepUp(600); x.View().People[0].LatePercent != 0 {
+		t.Errorf("ten clean seconds later, %v%% are", x.View().People[0].LatePercent)
 	}
-	for want, pings := range map[int]match.Pings{
+	for want, pings := range map[int]view.Pings{
 		0: {15: 80}, 15: {13: 80, 14: 100, 15: 90}, 1: {900, 80, 80, 80, 80, 80, 81, 80, 81, 80, 81, 80, 81, 80, 81, 80},
 	} {
 		if got := pings.JitterMs(); got != want {

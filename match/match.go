@@ -1,10 +1,10 @@
 package match
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"sallyport/arenas"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -20,9 +20,9 @@ type Settings struct {
 	Arena   *arenas.Arena
 	Goal    int
 	Minutes int
-	Warmup  bool   // any game gathers its players first, and not only one that always does
+	Warmup  bool   // the match gathers its players first, even if its game is no Gatherer
 	Own     Values // of the mode's own Settings
-	Seed    uint64 // is chosen by the Match, for a mode that has Make
+	Seed    uint64 // is chosen by the Match
 }
 
 // Params returns what a game with these settings starts from.
@@ -32,17 +32,15 @@ func (s Settings) Params() Params {
 
 // An Observer is told what happens in the matches, from within the call that made it happen.
 type Observer interface {
+	// Seed returns the seed of the next game.
+	Seed() uint64
 	// Started returns the new match's game, or a stand-in that passes every call on to it.
-	Started(settings Settings, game Game) Game
-	Killed(killer, victim *Member, weapon string)
-	// Conceded is given nil for a goal without a scorer.
-	Conceded(scorer, victim *Member)
+	Started(settings Settings, game *Runner) Calls
+	// Fed is given each of the game's lines for the feed.
+	Fed(line Line)
 	// Ended is given nil for a draw.
 	Ended(winner *Member)
 }
-
-// A Seeder is an Observer that chooses each match's seed. Otherwise that is random.
-type Seeder interface{ Seed() uint64 }
 
 // Counters count what a rough network makes the queues do.
 type Counters struct {
@@ -50,17 +48,19 @@ type Counters struct {
 	Cut      int // commands dropped from a pile-up
 }
 
-// A Match is the match in play in one room. When one ends, the next starts in its place with the same members.
+// A Match is the match in play in one room. When a match ends, the next starts in its place with the same members.
 // It is not safe for concurrent use, and never blocks.
 type Match struct {
 	// Advance, if set, is called when the result has been shown, in place of starting Next. It must start a match.
 	Advance func()
+	// Describe, if set, adds what the room around the match knows to a view, whose People are still in the order in
+	// which they joined.
+	Describe func(*view.Room)
 
 	settings Settings
 	observer Observer
-	game     Game
-	rules    Game              // the game without the observer's stand-in, for the optional interfaces
-	awaiter  Awaiter           // the same, if it is one
+	game     *Runner
+	calls    Calls             // every change to the game goes through these
 	number   int               // of matches started
 	features protocol.Features // the room's
 
@@ -82,15 +82,18 @@ type Match struct {
 	lastPlayed protocol.Tick
 	counters   Counters
 
-	changed bool // the scoreboard has, since it was last sent
-	scores  [protocol.MaxSeats]Score
-	events  protocol.Events
-	only    *Member // to whom they go, if not to all
+	changed      bool // something in the view has, since it was last published
+	messages     view.Messages
+	publishedAt  protocol.Tick
+	largeBytes   int  // that have been sent lately
+	hadStandings bool // in the last view
+	scores       [protocol.MaxSeats]Score
+	events       protocol.Events
+	only         *Member // to whom they go, if not to all
 
 	// Kept between ticks, so that a tick allocates nothing.
-	moves         [protocol.MaxSeats]Move
+	moves         Moves
 	earlier       []Move // what the moves' Earlier point to
-	modeName      []byte
 	buffer, delta []byte
 }
 
@@ -111,15 +114,12 @@ func (m *Match) Start(settings Settings) {
 // Prepare is Start, except that a match which gathers its players first goes on doing so until Begin.
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
-	if settings.Mode.Make != nil {
-		settings.Seed = m.newSeed()
-	}
-	m.settings, m.modeName = settings, []byte(settings.Mode.Name)
-	m.rules = settings.Mode.NewGame(settings.Params())
-	m.awaiter, _ = m.rules.(Awaiter)
-	m.game, m.warming, m.countdown = m.rules, settings.Warmup && !m.rules.Gathering(), 0
+	settings.Seed = m.observer.Seed()
+	m.settings = settings
+	m.game = settings.Mode.Start(settings.Params())
+	m.calls, m.warming, m.countdown = m.game, settings.Warmup && !m.game.Gathering(), 0
 	if !m.warming {
-		m.game = m.observer.Started(settings, m.rules)
+		m.calls = m.observer.Started(settings, m.game)
 	}
 	m.number++
 	m.leavers = nil
@@ -127,7 +127,7 @@ func (m *Match) Prepare(settings Settings) {
 	m.begun, m.paused, m.over, m.winner, m.lastFrozen = false, false, false, nil, m.tick
 	for seat, p := range m.seats {
 		if p != nil {
-			m.game.Join(protocol.Seat(seat), Score{})
+			m.calls.Join(protocol.Seat(seat), Score{})
 		}
 	}
 	for _, p := range m.members {
@@ -135,18 +135,11 @@ func (m *Match) Prepare(settings Settings) {
 	}
 }
 
-func (m *Match) newSeed() uint64 {
-	if seeder, seeds := m.observer.(Seeder); seeds {
-		return seeder.Seed()
-	}
-	return rand.Uint64()
-}
-
-// SetLimits changes when the match in play ends, and those after it. One that is past its new limit ends at once.
+// SetLimits changes when this match and later matches end. A match that is past its new limit ends at once.
 func (m *Match) SetLimits(goal, minutes int) {
 	if !m.over {
 		m.left = protocol.Tick(max(int(m.left)+(minutes-m.settings.Minutes)*minute, 1))
-		m.game.SetGoal(goal)
+		m.calls.SetGoal(goal)
 	}
 	m.settings.Goal, m.settings.Minutes, m.changed = goal, minutes, true
 }
@@ -160,20 +153,20 @@ func (m *Match) Offer(features protocol.Features) { m.features |= features }
 // SetLast says whether the next match is kept from starting when this one's result has been shown.
 func (m *Match) SetLast(last bool) { m.last = last }
 
-// MakeLast is SetLast(true).
-func (m *Match) MakeLast() { m.SetLast(true) }
-
 // SetMode takes the same mode with other arenas, for the matches after this one.
 func (m *Match) SetMode(mode *Mode) { m.settings.Mode = mode }
+
+// NoteChange has a view published with the next snapshots, for a change that only the room knows of.
+func (m *Match) NoteChange() { m.changed = true }
 
 // SetPaused stops or starts the game and its clock.
 func (m *Match) SetPaused(paused bool) { m.paused = paused }
 
 func (m *Match) frozen() bool { return m.paused || m.over }
 
-// Step plays one tick and sends what is due. It reports whether the scoreboard went out, which it does on any change
-// and once a second.
-func (m *Match) Step() (scoreboardSent bool) {
+// Step plays one tick and sends what is due. It returns the view that it has published, as it does on any change and
+// once a second, or nil.
+func (m *Match) Step() (published *view.Room) {
 	m.tick++
 	if m.frozen() {
 		m.lastFrozen = m.tick
@@ -203,39 +196,18 @@ func (m *Match) play() {
 			m.moves[seat] = m.move(p)
 		}
 	}
-	m.game.Step(&m.moves, (*outbox)(m))
+	m.calls.Play(&m.moves, (*outbox)(m))
 	if m.Gathering() {
 		m.countDown()
 		return
 	}
 	m.left--
-	if winner := m.game.Winner(); winner != protocol.NoSeat || m.game.Abandoned() {
+	if winner, over := m.game.Result(); over {
 		m.end(winner)
 	} else if m.left == 0 {
-		m.end(Leader(m.rules, m.isSeated))
+		leader, _ := m.game.Leader()
+		m.end(leader)
 	}
-}
-
-// Leader returns who has the most points of those who are seated, or NoSeat if several do. In a TeamGame it is
-// somebody of the team that has.
-func Leader(game Game, seated func(protocol.Seat) bool) protocol.Seat {
-	if g, ok := game.(TeamGame); ok {
-		return teamLeader(g.TeamScores(), seated)
-	}
-	leader, tied := protocol.NoSeat, false
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		switch {
-		case !seated(seat):
-		case leader == protocol.NoSeat || game.Score(seat).Points > game.Score(leader).Points:
-			leader, tied = seat, false
-		case game.Score(seat).Points == game.Score(leader).Points:
-			tied = true
-		}
-	}
-	if tied {
-		return protocol.NoSeat
-	}
-	return leader
 }
 
 func (m *Match) end(winner protocol.Seat) {
@@ -244,8 +216,8 @@ func (m *Match) end(winner protocol.Seat) {
 	m.observer.Ended(m.winner)
 }
 
-// Next returns the settings of the match after this one. Its arena is the next that is meant for as many players as are
-// seated, or failing that, the next.
+// Next returns the settings of the next match. Its arena is the next in the rotation that is meant for as many players
+// as are seated. If there is no such arena, it is simply the next.
 func (m *Match) Next() Settings {
 	next, offered := m.settings, m.settings.Mode.Arenas
 	current := slices.IndexFunc(offered, func(a *arenas.Arena) bool { return a.Name == next.Arena.Name })

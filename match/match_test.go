@@ -15,25 +15,14 @@ import (
 // tally is the least that a game can be. A command's byte 0 is held, and adds to the score; byte 1 is a press, and is
 // sent back as an event.
 type tally struct {
-	goal   int
 	scores [protocol.MaxSeats]match.Score
 	moves  []match.Move // seat 0's
-	// earliest is the first of seat 0's that was played in the last tick.
+	// earliest is the first move that a movingTally was given in the last tick.
 	earliest match.Move
 }
 
 func (g *tally) Join(seat protocol.Seat, score match.Score)      { g.scores[seat] = score }
-func (*tally) Leave(protocol.Seat) any                           { return nil }
-func (*tally) Return(protocol.Seat, any)                         {}
-func (g *tally) SetGoal(goal int)                                { g.goal = goal }
-func (*tally) AppendMarks([]match.Mark) []match.Mark             { return nil }
-func (*tally) Ground() *arenas.Arena                             { return nil }
-func (*tally) Begin()                                            {}
-func (*tally) Gathering() bool                                   { return false }
-func (*tally) Abandoned() bool                                   { return false }
-func (*tally) Acts(before, c protocol.Command) bool              { return c != before }
-func (*tally) Recap(match.Outbox)                                {}
-func (g *tally) Goal() int                                       { return g.goal }
+func (*tally) Leave(protocol.Seat)                               {}
 func (g *tally) Score(seat protocol.Seat) match.Score            { return g.scores[seat] }
 func (*tally) AppendSetup(dst []byte) []byte                     { return append(dst, "setup"...) }
 func (*tally) AppendState(dst []byte, seat protocol.Seat) []byte { return append(dst, byte(seat)) }
@@ -50,28 +39,30 @@ func (*tally) Check(c protocol.Command) error {
 	return nil
 }
 
-func (g *tally) Winner() protocol.Seat {
-	return protocol.Seat(slices.IndexFunc(g.scores[:], func(s match.Score) bool { return s.Points >= g.goal }))
-}
-
-func (g *tally) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g *tally) Step(moves *match.Moves, out match.Outbox) {
 	g.moves = append(g.moves, moves[0])
-	for seat := range slices.Backward(moves[:]) {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
 		g.play(seat, &moves[seat], out)
 	}
 }
 
-func (g *tally) play(seat int, move *match.Move, out match.Outbox) {
-	if g.earliest = *move; move.Earlier != nil {
-		g.play(seat, move.Earlier, out)
-	}
-	if move.StandIn {
-		return
-	}
+func (g *tally) play(seat protocol.Seat, move *match.Move, out match.Outbox) {
 	if g.scores[seat].Points += int(move.Command[0]); move.Command[1] != 0 {
 		out.Event(move.Command[1:2])
 	}
 }
+
+// movingTally is a tally as a match.Mover.
+type movingTally struct{ *tally }
+
+func (g movingTally) Move(seat protocol.Seat, move *match.Move, out match.Outbox) {
+	if move.Earlier == nil {
+		g.earliest = *move
+	}
+	g.play(seat, move, out)
+}
+
+func (g movingTally) Step(moves *match.Moves, _ match.Outbox) { g.moves = append(g.moves, moves[0]) }
 
 var (
 	held  = protocol.Command{1}
@@ -87,13 +78,13 @@ type table struct {
 	ends  []*end
 }
 
-func (x *table) Started(settings match.Settings, game match.Game) match.Game {
+func (x *table) Started(settings match.Settings, game *match.Runner) match.Calls {
 	x.story = append(x.story, "start "+settings.Arena.Name)
 	return game
 }
 
-func (*table) Conceded(_, _ *match.Member)         {}
-func (*table) Killed(_, _ *match.Member, _ string) {}
+func (*table) Seed() uint64   { return 0 }
+func (*table) Fed(match.Line) {}
 
 func (x *table) Ended(winner *match.Member) {
 	if winner == nil {
@@ -108,8 +99,8 @@ func newTable(t *testing.T, goal, players int) (*table, *end) {
 	mode := &match.Mode{
 		Name: "tally", Game: "tally",
 		Arenas: []*arenas.Arena{{Name: "big", Players: 8}, {Name: "small", Players: 2}, {Name: "huge", Players: 8}},
-		New: func(_ *arenas.Arena, goal int) match.Game {
-			x.game = &tally{goal: goal}
+		Make: func(match.Params) match.Game {
+			x.game = new(tally)
 			return x.game
 		},
 	}

@@ -1,8 +1,7 @@
 package match
 
 import (
-	"cmp"
-
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -14,25 +13,29 @@ type Sender interface{ Send(msg []byte) }
 
 // A Member is a player or a spectator. The caller fills in the exported fields before Join.
 type Member struct {
+	ID    uint16 // who they are, whatever they are called, and through every rejoin
 	Name  string
 	Alias string // what Welcome and Scores have in place of a Name that is not ASCII; may be empty
 	Token protocol.Token
 	Bot   bool
 	To    Sender
 
-	seat      protocol.Seat
-	name      []byte // Alias or Name, ready to be sent
+	seat protocol.Seat
+	connection
+}
+
+// connection is what a Member has afresh with each new Sender.
+type connection struct {
+	unsent    view.Parts // that the client needs although they have not changed
 	epoch     uint8
 	queue     queue
 	pacing    pacing
-	pings     Pings
+	pings     view.Pings
 	arrivals  arrivals
 	trend     *protocol.Trend // nil unless the client has asked for Deltas
 	lastInput protocol.Tick
 	away      bool
 }
-
-func (p *Member) wireName() []byte { return []byte(cmp.Or(p.Alias, p.Name)) }
 
 // Seat returns the member's seat, or NoSeat for a spectator.
 func (p *Member) Seat() protocol.Seat { return p.seat }

@@ -20,21 +20,21 @@ func (m *Match) move(p *Member) Move {
 		m.earlier = append(m.earlier, play(q.extra()))
 		earlier = &m.earlier[len(m.earlier)-1]
 	}
-	// A command is left after any extra ones, so with those this one is fresh, and carries them.
+	// The loop leaves a command in the queue, so a move that has earlier moves is never a stand-in.
 	c, state := q.next(m.game, earlier != nil || q.early > 0 && m.awaits(p, before))
 	switch state {
 	case fresh:
 		return play(c)
 	case absent:
-		return Move{StandIn: c.number > 0 && m.settings.Mode.CatchUp}
+		return Move{StandIn: c.number > 0 && q.catchUp}
 	case repeated:
 		m.counters.Repeated++
 	}
-	return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), StandIn: m.settings.Mode.CatchUp}
+	return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), StandIn: q.catchUp}
 }
 
 func (m *Match) awaits(p *Member, after protocol.Command) bool {
-	return m.awaiter != nil && m.settings.Mode.CatchUp && m.awaiter.Awaits(p.seat, after)
+	return m.game.catchesUp && m.game.Awaits(p.seat, after)
 }
 
 func (m *Match) rewind(view protocol.Moment) Rewind {

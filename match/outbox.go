@@ -7,16 +7,22 @@ import (
 	"sallyport/protocol"
 )
 
-// A Feeder is an Outbox that takes a game's own lines for the room's feed. A Match's is one.
-type Feeder interface {
-	// Feed formats a line as fmt.Sprintf does, with each protocol.Seat among the arguments replaced by its player's name.
-	Feed(format string, args ...any)
+// A LineType is a type of line that a game has for the room's feed.
+type LineType struct {
+	// Name is the line's type in tail. It must not be the type of one of the lobby's own events.
+	Name string
+	// Text words a line, when somebody reads it and on any goroutine. A player whom the line lacks is empty.
+	Text func(player, victim, with string) string
 }
 
-// A Reader is an Observer that is told those lines.
-type Reader interface {
-	// Fed is given the players whom the line names, in order.
-	Fed(line string, named []*Member)
+func (t *LineType) incomplete() bool { return !choiceName.MatchString(t.Name) || t.Text == nil }
+
+// A Line is what a game has put in the feed.
+type Line struct {
+	Type           *LineType // nil for a line from Outbox.Feed
+	Text           string    // of a line without a Type
+	Player, Victim *Member   // the first and the second whom the line names, or nil
+	With           string
 }
 
 // An Oversize is what a Match panics with if its game makes something that no client could take. A lobby closes the
@@ -51,8 +57,7 @@ func (o *outbox) Event(event []byte) {
 }
 
 func (o *outbox) Feed(format string, args ...any) {
-	reader, reads := o.observer.(Reader)
-	if !reads || o.warming {
+	if o.warming {
 		return
 	}
 	var named []*Member
@@ -67,17 +72,12 @@ func (o *outbox) Feed(format string, args ...any) {
 			args[i], named = o.seats[seat].Name, append(named, o.seats[seat])
 		}
 	}
-	reader.Fed(fmt.Sprintf(format, args...), named)
+	named = append(named, nil, nil)
+	o.observer.Fed(Line{Text: fmt.Sprintf(format, args...), Player: named[0], Victim: named[1]})
 }
 
-func (o *outbox) Concede(scorer, victim protocol.Seat) {
-	if !o.warming {
-		o.observer.Conceded((*Match)(o).Player(scorer), o.seats[victim])
-	}
-}
-
-func (o *outbox) Kill(killer, victim protocol.Seat, weapon string) {
-	if !o.warming {
-		o.observer.Killed(o.seats[killer], o.seats[victim], weapon)
+func (o *outbox) Report(lineType *LineType, player, victim protocol.Seat, with string) {
+	if m := (*Match)(o); !m.warming {
+		m.observer.Fed(Line{Type: lineType, Player: m.Player(player), Victim: m.Player(victim), With: with})
 	}
 }

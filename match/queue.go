@@ -22,11 +22,12 @@ type queued struct {
 	view    protocol.Moment
 }
 
-// A queue holds one player's commands, and gives out one for each tick: in that tick or, if the mode catches up, within
+// A queue holds one player's commands, and gives out one for each tick: in that tick or, if the game catches up, within
 // MaxLate of it. So no way of sending them gets more commands played than there have been ticks, except for what an
 // Awaiter takes early.
 type queue struct {
 	mode         *Mode
+	catchUp      bool // the game is a Mover
 	ring         [queueSize]queued
 	first, depth int
 	received     uint32 // the newest command's number
@@ -53,10 +54,10 @@ func (q *queue) owed() int { return bits.OnesCount32(q.missed) }
 func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 
 // push adds the next command, and returns how many it dropped to make way.
-func (q *queue) push(game Commands, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
+func (q *queue) push(game CommandMerger, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
 	// What is not cut would stay as lag for good, since commands arrive as fast as they are used.
 	most := q.mode.pileUp()
-	if q.mode.CatchUp && q.empty > int(MaxLate) { // the stall was too long to be caught up
+	if q.catchUp && q.empty > int(MaxLate) { // the stall was too long to be caught up
 		most = int(q.mode.Reserve)
 	}
 	q.cutting = q.cutting || q.depth == queueSize || !frozen && q.reserve() >= q.owed()+most
@@ -99,7 +100,7 @@ const (
 
 // next returns the command for this tick. If it is urgent and one waits, that one is given out, and not kept back to
 // make up for early ones.
-func (q *queue) next(game Commands, urgent bool) (c queued, from origin) {
+func (q *queue) next(game CommandMerger, urgent bool) (c queued, from origin) {
 	q.cutting = false
 	q.missed = q.missed << 1 & (1<<MaxLate - 1)
 	switch {
@@ -111,7 +112,7 @@ func (q *queue) next(game Commands, urgent bool) (c queued, from origin) {
 		return q.last, absent
 	default:
 		q.empty, from = q.empty+1, repeated
-		if q.mode.CatchUp {
+		if q.catchUp {
 			q.missed |= 1
 		}
 		if q.empty > maxRepeats {

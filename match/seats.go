@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -12,14 +13,14 @@ type leaver struct {
 	player any
 }
 
-// maxLeavers is how many are remembered. One who is forgotten comes back with their score and a new life.
+// maxLeavers is how many are remembered. A player who is forgotten comes back with their score and a new life.
 const maxLeavers = 64
 
 // Join adds p in seat, which must be free, or with NoSeat as a spectator.
 func (m *Match) Join(p *Member, seat protocol.Seat, score Score) {
-	m.sendEvents() // those gathered so far are from before p's time
+	m.sendEvents() // the events gathered so far are from before p's time
 	m.members = append(m.members, p)
-	p.name, p.seat, p.lastInput = p.wireName(), protocol.NoSeat, m.tick
+	p.seat, p.connection = protocol.NoSeat, m.newConnection()
 	m.Reseat(p, seat, score)
 }
 
@@ -31,30 +32,24 @@ func (m *Match) Reseat(p *Member, seat protocol.Seat, score Score) {
 	if seat != protocol.NoSeat {
 		m.seats[seat] = p
 		if i := slices.IndexFunc(m.leavers, func(l leaver) bool { return l.token == p.Token }); i >= 0 {
-			m.game.Return(seat, m.leavers[i].player)
+			m.calls.Return(seat, m.leavers[i].player)
 			m.leavers = slices.Delete(m.leavers, i, i+1)
 		} else {
-			m.game.Join(seat, score)
+			m.calls.Join(seat, score)
 		}
 	}
 	m.welcome(p)
 }
 
-// Replace hands old's place, and its player as it stands, to p.
-func (m *Match) Replace(old, p *Member) {
+// Reconnect starts the client of p, who has another Sender, afresh. Their player stays as it stands.
+func (m *Match) Reconnect(p *Member, to Sender) {
 	m.sendEvents()
-	m.members[slices.Index(m.members, old)] = p
-	p.name, p.seat, p.lastInput = p.wireName(), old.seat, m.tick
-	if p.seat != protocol.NoSeat {
-		m.seats[p.seat] = p
-	}
+	p.To, p.connection = to, m.newConnection()
 	m.welcome(p)
 }
 
-// Rename gives p another name.
-func (m *Match) Rename(p *Member, name, alias string) {
-	p.Name, p.Alias = name, alias
-	p.name, m.changed = p.wireName(), true
+func (m *Match) newConnection() connection {
+	return connection{unsent: view.AllParts, lastInput: m.tick}
 }
 
 // Swap gives each of two players the other's seat.
@@ -69,8 +64,8 @@ func (m *Match) Swap(a, b *Member) {
 // Rescore starts p, who has a seat, afresh with another score.
 func (m *Match) Rescore(p *Member, score Score) {
 	m.sendEvents()
-	m.game.Leave(p.seat)
-	m.game.Join(p.seat, score)
+	m.calls.Leave(p.seat)
+	m.calls.Join(p.seat, score)
 	m.welcome(p)
 }
 
@@ -86,5 +81,6 @@ func (m *Match) unseat(p *Member) {
 		return
 	}
 	m.seats[p.seat] = nil
-	m.leavers = append(m.leavers[max(len(m.leavers)-maxLeavers+1, 0):], leaver{p.Token, m.game.Leave(p.seat)})
+	m.leavers = append(m.leavers[max(len(m.leavers)-maxLeavers+1, 0):], leaver{p.Token, m.calls.Keep(p.seat)})
+	m.calls.Leave(p.seat)
 }

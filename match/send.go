@@ -1,17 +1,24 @@
 package match
 
-import "sallyport/protocol"
+import (
+	"cmp"
+
+	"sallyport/match/view"
+	"sallyport/protocol"
+)
 
 // welcome starts p's client afresh: a new epoch, no commands, and the game's setup.
 func (m *Match) welcome(p *Member) {
 	p.epoch++
-	p.queue, m.changed = queue{mode: m.settings.Mode}, true
+	p.unsent |= view.ScoresPart | view.PingsPart
+	p.queue, m.changed = queue{mode: m.settings.Mode, catchUp: m.game.catchesUp}, true
 	p.pacing.allowOne() // a client says nothing between a Welcome and its first snapshot
 	welcome := protocol.Welcome{
 		Seat: p.seat, Tick: m.tick, Token: p.Token, Features: protocol.FeatureDeltas | m.features, Epoch: p.epoch,
-		Name: p.name, Game: []byte(m.settings.Mode.Game), Mode: m.modeName, Arena: []byte(m.settings.Arena.Name),
+		Name: []byte(cmp.Or(p.Alias, p.Name)), Game: []byte(m.settings.Mode.Game), Mode: []byte(m.settings.Mode.Name),
+		Arena: []byte(m.settings.Arena.Name),
 	}
-	if m.settings.Mode.CatchUp {
+	if m.settings.Mode.DrawsAhead {
 		welcome.Features |= protocol.FeatureAhead
 	}
 	head := welcome.Append(m.buffer[:0])
@@ -26,15 +33,20 @@ func (m *Match) welcome(p *Member) {
 }
 
 // send sends what is due. All of it rides with a snapshot, so that a client costs one write every second tick.
-func (m *Match) send() (scoreboardSent bool) {
+func (m *Match) send() (published *view.Room) {
 	if m.tick%snapshotEvery != 0 {
-		return false
+		return nil
 	}
 	m.noteChanges()
-	scoreboardSent = m.changed || m.tick%protocol.TickRate == 0
-	if scoreboardSent {
+	if m.tick%protocol.TickRate == 0 {
+		m.changed = true
+		for _, p := range m.members {
+			p.unsent |= view.ScoresPart | view.PingsPart
+		}
+	}
+	if m.changed {
 		m.changed = false
-		m.sendScoreboard()
+		published = m.Publish()
 	}
 	m.sendEvents()
 	for _, p := range m.members {
@@ -57,7 +69,7 @@ func (m *Match) send() (scoreboardSent bool) {
 		m.delta = p.trend.Append(m.delta[:0], m.buffer)
 		p.To.Send(m.delta)
 	}
-	return scoreboardSent
+	return published
 }
 
 func (m *Match) noteChanges() {
@@ -82,39 +94,6 @@ func (m *Match) sendEvents() {
 	} else {
 		m.broadcast(m.buffer)
 	}
-}
-
-func (m *Match) sendScoreboard() {
-	scores := protocol.Scores{
-		Mode: m.modeName, Over: m.over, Winner: protocol.NoSeat, Seconds: uint16(m.SecondsLeft()),
-		Goal: uint16(m.Goal()), Spectators: uint8(m.Spectators()),
-	}
-	if m.over && m.last { // there is no next match to count down to
-		scores.Seconds = 0
-	}
-	if m.winner != nil {
-		scores.Winner, scores.WinnerName = m.winnerSeat, m.winner.name
-		if team := m.settings.Mode.TeamOf(m.winnerSeat); team != "" {
-			scores.WinnerName = []byte(team)
-		}
-	}
-	var pings protocol.Pings
-	for seat, p := range m.seats {
-		if p == nil {
-			continue
-		}
-		scores.Rows[scores.Count] = protocol.ScoreRow{
-			Seat: p.seat, Bot: p.Bot, Away: p.away, Name: p.name,
-			Score: int16(m.scores[seat].Points), Deaths: uint16(m.scores[seat].Deaths),
-		}
-		pings.Rows[pings.Count] = protocol.PingRow{Seat: p.seat, RoundTripMs: uint16(p.PingMs())}
-		scores.Count++
-		pings.Count++
-	}
-	m.buffer = scores.Append(m.buffer[:0])
-	m.broadcast(m.buffer)
-	m.buffer = pings.Append(m.buffer[:0])
-	m.broadcast(m.buffer)
 }
 
 func (m *Match) broadcast(msg []byte) {

@@ -10,8 +10,8 @@ const (
 	Hard
 )
 
-// Skills lists them all, the default first.
-func Skills() []Skill { return []Skill{Normal, Easy, Hard} }
+// Skills lists them all, the weakest first.
+func Skills() []Skill { return []Skill{Easy, Normal, Hard} }
 
 // String returns the skill's name.
 func (s Skill) String() string { return [...]string{"easy", "normal", "hard"}[s] }

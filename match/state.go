@@ -8,7 +8,7 @@ import (
 	"sallyport/protocol"
 )
 
-// Settings returns those of the match in play.
+// Settings returns the settings of the match in play.
 func (m *Match) Settings() Settings { return m.settings }
 
 // Number counts the matches started. A score is only worth bringing back into the match it was earned in.

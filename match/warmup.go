@@ -5,8 +5,8 @@ import "sallyport/protocol"
 // countdownTicks is the time from the end of a warm-up to its match.
 const countdownTicks = 3 * protocol.TickRate
 
-// A match gathers its players from Prepare until a countdown after Begin. A game that knows how does that itself. Any
-// other is played as usual, except that nothing counts and no Observer hears of it, and is then replaced by a new one.
+// A match gathers its players from Prepare until a countdown after Begin. A Gatherer does so itself. Any other game is
+// played as a warm-up, in which nothing counts and of which no Observer hears, and is then replaced by a new game.
 
 // Begin ends the wait of a match that was prepared.
 func (m *Match) Begin() {
@@ -14,7 +14,7 @@ func (m *Match) Begin() {
 		m.countdown = countdownTicks
 	}
 	m.begun, m.changed = true, true
-	m.game.Begin()
+	m.calls.Begin()
 }
 
 // Gathering reports whether play has yet to begin.

@@ -13,6 +13,16 @@ import (
 // MaxSettings is the most rows in a Settings message.
 const MaxSettings = 32
 
+// The names of the settings that Room has fields for too.
+const (
+	SettingMode    = "mode"
+	SettingArena   = "arena"
+	SettingGoal    = "frags"
+	SettingMinutes = "minutes"
+	SettingBots    = "bots"
+	SettingSkill   = "skill"
+)
+
 // Settings is all of a room's settings, with enough about each to make a form. Unlike Room it can grow: a reader takes
 // any key, and skips flags that it does not know and bytes at the end of a row.
 //
@@ -80,6 +90,11 @@ func (s *Setting) Options() []string {
 func (s *Setting) Title() string {
 	first, size := utf8.DecodeRuneInString(s.Name)
 	return string(unicode.ToUpper(first)) + s.Name[size:]
+}
+
+// IgnoredBy returns the warning that a mode does not heed the setting.
+func (s *Setting) IgnoredBy(mode string) string {
+	return "The mode " + mode + " ignores the setting " + s.Name + "."
 }
 
 // Append appends the message to dst.

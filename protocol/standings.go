@@ -13,6 +13,7 @@ type Standings struct {
 
 // A Standing is one person's totals.
 type Standing struct {
+	ID      uint16 `json:"-"` // as in People; it is not sent
 	Name    string `json:"name"`
 	Matches int    `json:"matches"`
 	Wins    int    `json:"wins"`
@@ -38,7 +39,7 @@ func (m *Standings) Decode(msg []byte) error {
 	r := read(msg, TypeStandings)
 	m.Replay = string(r.Str())
 	m.Rows = readRows(&r, MaxStandings, func(r *wire.Reader) Standing {
-		return Standing{string(r.Str()), int(r.U32()), int(r.U32()), int(int32(r.U32())), int(r.U32())}
+		return Standing{0, string(r.Str()), int(r.U32()), int(r.U32()), int(int32(r.U32())), int(r.U32())}
 	})
 	return r.Done()
 }

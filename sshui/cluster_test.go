@@ -99,11 +99,13 @@ func TestScreensGoOnWhileANodeIsSilent(t *testing.T) {
 	screen.WaitMatch(`FARAW .* #1 `)
 	press(screen, "fa.example\r", "1 of 1")
 	press(screen, "\r", "Invite")
-	for _, key := range []string{"w", "o", "w", "o"} {
-		press(screen, key, "Asking the room")
+	press(screen, "w", "Nobody is here")
+	press(screen, terminal.Escape, "Invite")
+	for range 2 {
+		press(screen, "o", "Asking the room")
 		press(screen, terminal.Escape, "Invite")
 	}
-	if asked := d.asked.Load(); asked > 2 {
+	if asked := d.asked.Load(); asked > 1 {
 		t.Errorf("%d questions are out at once", asked)
 	}
 

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui"
 	"sallyport/tools/terminal"
 )
@@ -50,18 +50,18 @@ func TestOwnerRunsARoom(t *testing.T) {
 		{"resume " + code, "bazaar", false},
 		{"arena " + code + " warehouse", "warehouse", false},
 	} {
-		got := ask[lobby.Status](t, owner, step.command)
+		got := ask[view.JSON](t, owner, step.command)
 		if got.Arena != step.arena || got.Paused != step.paused || len(got.Players) != 1 || got.Players[0].PingMs != 24 {
 			t.Errorf("%s: %+v", step.command, got)
 		}
 	}
 	w.tick()
 	w.tick()
-	before, after := ask[lobby.Status](t, owner, "status "+code), ask[lobby.Status](t, owner, "restart "+code)
+	before, after := ask[view.JSON](t, owner, "status "+code), ask[view.JSON](t, owner, "restart "+code)
 	if before.SecondsLeft >= 120 || after.SecondsLeft != 120 || after.Arena != "warehouse" {
 		t.Errorf("restart made %+v of %+v", after, before)
 	}
-	rooms := ask[[]lobby.Status](t, owner, "rooms")
+	rooms := ask[[]view.JSON](t, owner, "rooms")
 	if len(rooms) != 2 || rooms[0].Code != "OPEN" || rooms[1].Code != code {
 		t.Errorf("rooms: %+v", rooms)
 	}
@@ -69,9 +69,9 @@ func TestOwnerRunsARoom(t *testing.T) {
 
 func TestStrangersOnlyLook(t *testing.T) {
 	w := newWorld(t)
-	code := ask[lobby.Status](t, w.dial(nil), "create").Code
+	code := ask[view.JSON](t, w.dial(nil), "create").Code
 	for _, stranger := range []*terminal.Client{w.host(), w.dial(nil)} {
-		if rooms := ask[[]lobby.Status](t, stranger, "rooms"); len(rooms) != 1 {
+		if rooms := ask[[]view.JSON](t, stranger, "rooms"); len(rooms) != 1 {
 			t.Errorf("a stranger lists %+v", rooms)
 		}
 		if status := ask[object](t, stranger, "status "+code); status["code"] != code || status["host_token"] != nil {
@@ -90,12 +90,12 @@ func TestStrangersOnlyLook(t *testing.T) {
 
 func TestTokenStandsInForAKey(t *testing.T) {
 	w := newWorld(t)
-	created := ask[lobby.Created](t, w.dial(nil), "create")
+	created := ask[view.JSON](t, w.dial(nil), "create")
 	later := w.dial(nil)
-	if !ask[lobby.Status](t, later, "pause "+created.Code+" --token "+created.HostToken).Paused {
+	if !ask[view.JSON](t, later, "pause "+created.Code+" --token "+created.HostToken).Paused {
 		t.Error("the token did not pause the room")
 	}
-	if rooms := ask[[]lobby.Status](t, later, "--token="+created.HostToken+" rooms"); len(rooms) != 2 {
+	if rooms := ask[[]view.JSON](t, later, "--token="+created.HostToken+" rooms"); len(rooms) != 2 {
 		t.Errorf("the token lists %+v", rooms)
 	}
 }
@@ -173,16 +173,16 @@ func TestTerminalGetsNoConsoleWithACommandOrIfDumb(t *testing.T) {
 func TestClaimBindsARoomToAKey(t *testing.T) {
 	w := newWorld(t)
 	guest, host := w.dial(nil), w.host()
-	created := ask[lobby.Created](t, guest, "create --frags 3")
+	created := ask[view.JSON](t, guest, "create --frags 3")
 	for client, command := range map[*terminal.Client]string{guest: created.HostToken, host: "0123"} {
 		if result := client.Run("claim " + command); result.Status != 1 {
 			t.Errorf("claim %s: %+v", command, result)
 		}
 	}
-	if claimed := ask[lobby.Status](t, host, "claim "+created.HostToken); claimed.Frags != 3 {
+	if claimed := ask[view.JSON](t, host, "claim "+created.HostToken); claimed.Frags != 3 {
 		t.Errorf("claimed %+v", claimed)
 	}
-	if !ask[lobby.Status](t, host, "pause "+created.Code).Paused {
+	if !ask[view.JSON](t, host, "pause "+created.Code).Paused {
 		t.Error("the key does not own the room")
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/terminal"
 )
@@ -86,7 +87,7 @@ func TestGuestHostsAndLearnsTheWayBack(t *testing.T) {
 		t.Error("the host token shows unasked")
 	}
 	screen.Send("o")
-	ask[lobby.Status](t, w.dial(nil), "pause "+code+" --token "+screen.WaitMatch(token.String())[0])
+	ask[view.JSON](t, w.dial(nil), "pause "+code+" --token "+screen.WaitMatch(token.String())[0])
 	screen.WaitFor("run ssh -p 2222 play.example, press C")
 	screen.Send(terminal.Escape)
 	screen.WaitFor("‖ paused")
@@ -114,7 +115,7 @@ func TestRoomScreenLetsGoHoweverItEnds(t *testing.T) {
 			screen := client.Open(terminal.Options{})
 			code := newRoom(screen)
 			w.join(code, "ann", 24)
-			annHosts := func() bool { return w.room(code).Status().Players[0].Host }
+			annHosts := func() bool { return w.room(code).Status().JSON().Players[0].Host }
 			if annHosts() {
 				t.Fatal("a player hosts while the owner has the room open")
 			}

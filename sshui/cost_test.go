@@ -16,9 +16,11 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui"
 	"sallyport/tools/terminal"
@@ -103,11 +105,11 @@ func serveLive(b *testing.B) (l *lobby.Lobby, addr string) {
 	mode := shooter.Deathmatch(arenas.Builtin())
 	mode.Bot = bot.New
 	l, err := lobby.New(lobby.Config{
-		Modes: []match.Mode{mode}, Open: &lobby.Settings{},
+		Modes: []match.Mode{mode}, Open: lobby.Settings{},
 		MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example:8080",
 	}, time.Now())
 	check(b, err)
-	server, err := sshui.New(sshui.Config{Lobby: l, DataDir: b.TempDir()})
+	server, err := sshui.New(new(sshui.Flags), &server.Server{Lobby: l, DataDir: b.TempDir()})
 	check(b, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(b, err)
@@ -123,7 +125,7 @@ func serveLive(b *testing.B) (l *lobby.Lobby, addr string) {
 
 // startFight makes a room of eight bots, which play because somebody watches.
 func startFight(b *testing.B, l *lobby.Lobby, owner *terminal.Client) {
-	var room lobby.Status
+	var room view.JSON
 	check(b, json.Unmarshal([]byte(owner.Run("create --json --bots 8 --frags 999 --arena bazaar").Stdout), &room))
 	hello := (&protocol.Hello{Name: []byte("watcher")}).Append(nil)
 	l.Admit(&watcher{player: player{says: [][]byte{hello}}}, lobby.Arrival{Code: room.Code, Watch: true})
@@ -131,8 +133,8 @@ func startFight(b *testing.B, l *lobby.Lobby, owner *terminal.Client) {
 	check(b, err)
 	for start := time.Now(); time.Since(start) < 20*time.Second; time.Sleep(100 * time.Millisecond) {
 		status := found.Status()
-		if len(status.Players) == protocol.MaxSeats &&
-			slices.ContainsFunc(status.Players, func(p lobby.Player) bool { return p.Deaths > 0 }) {
+		if len(status.Players()) == protocol.MaxSeats &&
+			slices.ContainsFunc(status.Players(), func(p view.Person) bool { return p.Deaths > 0 }) {
 			return
 		}
 	}
@@ -145,6 +147,7 @@ type watcher struct {
 	ticks int
 }
 
+func (*watcher) SetWatching(bool) {}
 func (w *watcher) Flush() {
 	if w.ticks++; w.ticks%protocol.TickRate == 0 {
 		w.ping(20)

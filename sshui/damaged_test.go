@@ -9,6 +9,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/lobby/store"
+	"sallyport/match/view"
 )
 
 func TestADamagedReplayIsRefusedAndOneCutShortIsServed(t *testing.T) {
@@ -20,7 +21,7 @@ func TestADamagedReplayIsRefusedAndOneCutShortIsServed(t *testing.T) {
 	t.Cleanup(func() { kept.Close() })
 	w := newWorld(t, func(c *lobby.Config) { c.Store = kept })
 	owner := w.host()
-	code := ask[lobby.Created](t, owner, "create").Code
+	code := ask[view.JSON](t, owner, "create").Code
 	w.join(code, "ann", 20)
 	w.play(7 * time.Second)
 	owner.Run("close " + code)

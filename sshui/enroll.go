@@ -32,7 +32,7 @@ type enrollment struct {
 	expiry *time.Timer // nil unless the token works
 }
 
-func (c *Config) enrollPath() string { return filepath.Join(c.DataDir, "enroll") }
+func (s *Server) enrollPath() string { return filepath.Join(s.shared.DataDir, "enroll") }
 
 func (s *Server) beginEnrollment() {
 	s.enrollment.Lock()
@@ -59,8 +59,8 @@ func (s *Server) endEnrollmentLocked() {
 }
 
 func (s *Server) removeEnrollFile() {
-	if err := os.Remove(s.cfg.enrollPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		s.cfg.Log.Warn("an enroll command that has ended cannot be removed", "error", err)
+	if err := os.Remove(s.enrollPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		s.log.Warn("an enroll command that has ended cannot be removed", "error", err)
 	}
 }
 
@@ -72,7 +72,7 @@ func (s *Server) EnrollCommand() string {
 	if s.enrollment.expiry == nil {
 		return ""
 	}
-	return Command(s.cfg.PublicSSH) + " enroll " + s.enrollment.token
+	return s.runner.SSH + " enroll " + s.enrollment.token
 }
 
 // enrollGreeting says how to become the first operator, if there is none. Others can read the journal, so a greeting
@@ -86,15 +86,15 @@ func (s *Server) enrollGreeting(toJournal bool) string {
 	if !toJournal {
 		return fmt.Sprintf(opening+"run this within %d minutes:\n\n  %s", enrollMinutes, command)
 	}
-	path := s.cfg.enrollPath()
+	path := s.enrollPath()
 	if err := atomic.WriteFile(path, strings.NewReader(command+"\n")); err != nil { // a new file has the mode 0600
-		s.cfg.Log.Error("the enroll command cannot be written", "error", err)
-		return opening + "add your public key to this file:\n\n  " + s.cfg.operatorsPath()
+		s.log.Error("the enroll command cannot be written", "error", err)
+		return opening + "add your public key to this file:\n\n  " + s.operatorsPath()
 	}
 	return fmt.Sprintf(opening+"run the command in this file within %d minutes:\n\n  %s", enrollMinutes, path)
 }
 
-// enroll adds the session's key to the operators file, if token is the one of EnrollCommand.
+// enroll adds the session's key to the operators file, if the token is the one that EnrollCommand shows.
 func (s *Server) enroll(session *sshd.Session, token string) error {
 	e := &s.enrollment
 	e.Lock()
@@ -105,7 +105,7 @@ func (s *Server) enroll(session *sshd.Session, token string) error {
 	token = strings.ToUpper(strings.TrimFunc(token, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }))
 	switch {
 	case e.token == "" || subtle.ConstantTimeCompare([]byte(token), []byte(e.token)) != 1:
-		return s.cfg.Lobby.WrongGuess(lobby.Actor{Address: session.Address},
+		return s.shared.Lobby.WrongGuess(lobby.Actor{Address: session.Address},
 			"That token enrolls nobody. The server makes one when it starts without an operator, and it works once.")
 	case e.expiry == nil:
 		return errEnrollExpired
@@ -118,6 +118,6 @@ func (s *Server) enroll(session *sshd.Session, token string) error {
 	}
 	e.token = ""
 	s.endEnrollmentLocked()
-	s.cfg.Log.Info("enroll", "by", session.Fingerprint, "address", session.Address)
+	s.log.Info("enroll", "by", session.Fingerprint, "address", session.Address)
 	return nil
 }

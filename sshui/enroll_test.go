@@ -12,6 +12,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/sshui/internal/sshd"
@@ -24,7 +25,7 @@ func startIn(t *testing.T, data string) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := New(Config{Lobby: l, DataDir: data, PublicSSH: "play.example:2222"})
+	s, err := New(&Flags{PublicSSH: "play.example:2222"}, &server.Server{Lobby: l, DataDir: data})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -34,7 +35,7 @@ func startIn(t *testing.T, data string) *Server {
 // greetTheJournal checks the greeting and its file, and returns the token.
 func greetTheJournal(t *testing.T, s *Server) string {
 	t.Helper()
-	greeting, path := s.enrollGreeting(true), s.cfg.enrollPath()
+	greeting, path := s.enrollGreeting(true), s.enrollPath()
 	written, err := os.ReadFile(path)
 	token, found := strings.CutPrefix(strings.TrimSpace(string(written)), "ssh -p 2222 play.example enroll ")
 	if !found || strings.Contains(greeting, token) || !strings.HasSuffix(greeting, "15 minutes:\n\n  "+path) {
@@ -48,7 +49,7 @@ func greetTheJournal(t *testing.T, s *Server) string {
 
 func expectNoEnrollFile(t *testing.T, s *Server, when string) {
 	t.Helper()
-	if _, err := os.Stat(s.cfg.enrollPath()); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(s.enrollPath()); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the file is there %s (%v)", when, err)
 	}
 }

@@ -2,11 +2,10 @@ package sshui
 
 import (
 	"cmp"
-	"context"
 	"net"
-	"net/netip"
 
 	"sallyport/lobby/server"
+	"sallyport/sshui/internal/native"
 	"sallyport/sshui/play"
 )
 
@@ -25,6 +24,13 @@ type Flags struct {
 	listener net.Listener
 }
 
+// Offer implements server.Part. The play command needs a game to show, and the other door to connect through.
+func (f *Flags) Offer(p *server.Program) {
+	if len(f.Games) > 0 && p.ReadLink != nil {
+		p.Play = native.NewFlags(p, f.Games)
+	}
+}
+
 // Check implements server.Part.
 func (f *Flags) Check() error { return server.AtLeast("terminal-players", f.TerminalPlayers, 0) }
 
@@ -41,26 +47,13 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 
 // Start implements server.Part.
 func (f *Flags) Start(s *server.Server) (server.Service, error) {
-	config := Config{
-		Lobby: s.Lobby, DataDir: s.DataDir, PublicSSH: f.PublicSSH, OperatorsFile: f.Operators, HostsFile: f.Hosts,
-		Games: f.Games, TerminalPlayers: f.TerminalPlayers, ConnsPerAddress: s.ConnsPerAddress, Log: s.Config.Log,
-		CertificateEnd: s.CertificateEnd,
-	}
-	s.Keep(config.hostKeyDir())
-	s.Keep(config.operatorsPath())
-	s.Keep(config.HostsFile)
-	if s.DialNode != nil {
-		config.Remote = func(visitor netip.Addr) play.Dialer {
-			dial := s.DialNode(visitor)
-			return func(ctx context.Context, code string, watch bool) (play.Connection, error) {
-				return dial(ctx, code, watch), nil
-			}
-		}
-	}
-	door, err := New(config)
+	door, err := New(f, s)
 	if err != nil {
 		return server.Service{}, err
 	}
+	s.Keep(door.hostKeyDir())
+	s.Keep(door.operatorsPath())
+	s.Keep(f.Hosts)
 	s.Consoles = door.Sessions
 	return server.Service{
 		Serve: func() error { return door.Serve(f.listener) }, Shutdown: door.Shutdown,

@@ -16,6 +16,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/pong"
 	"sallyport/match/shooter"
@@ -43,7 +44,7 @@ type world struct {
 func newWorld(t *testing.T, adjust ...func(*lobby.Config)) *world {
 	t.Helper()
 	cfg := lobby.Config{
-		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
+		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: lobby.Settings{},
 		MaxRooms: 16, RoomsPerAddress: 2, PublicURL: "http://play.example:8080",
 	}
 	for _, f := range adjust {
@@ -55,11 +56,10 @@ func newWorld(t *testing.T, adjust ...func(*lobby.Config)) *world {
 	w.must(err)
 	data := t.TempDir()
 	w.operatorsFile = filepath.Join(data, "operators")
-	w.server, err = sshui.New(sshui.Config{
-		Lobby: w.lobby, DataDir: data, PublicSSH: "play.example:2222",
-		Games: play.Games{shooter.Name: shooterscreen.New, pong.Name: pongscreen.New}, Remote: elsewhere,
-		TerminalPlayers: 3, ConnsPerAddress: 2,
-	})
+	w.server, err = sshui.New(&sshui.Flags{
+		PublicSSH: "play.example:2222", TerminalPlayers: 3,
+		Games: play.Games{shooter.Name: shooterscreen.New, pong.Name: pongscreen.New},
+	}, &server.Server{Lobby: w.lobby, DataDir: data, DialNode: elsewhere, ConnsPerAddress: 2})
 	w.must(err)
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	w.must(err)
@@ -140,6 +140,7 @@ func (p *player) Receive() (msg []byte, err error) {
 }
 
 func (*player) Send([]byte)             {}
+func (*player) SetWatching(bool)        {}
 func (*player) Flush()                  {}
 func (*player) Close(*protocol.Refusal) {}
 

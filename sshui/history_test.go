@@ -10,6 +10,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/lobby/store"
+	"sallyport/match/view"
 	"sallyport/tools/simnet"
 	"sallyport/tools/terminal"
 )
@@ -23,7 +24,7 @@ func pastWorld(t *testing.T) (w *world, owner *terminal.Client, played lobby.Pla
 	t.Cleanup(func() { w.must(kept.Close()) })
 	w = newWorld(t, func(c *lobby.Config) { c.Store = kept })
 	owner = w.host()
-	code := ask[lobby.Created](t, owner, "create").Code
+	code := ask[view.JSON](t, owner, "create").Code
 	w.join(code, "ann", 20)
 	w.play(3 * time.Second)
 	owner.Run("close " + code)

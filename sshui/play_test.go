@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/terminal"
 )
@@ -50,7 +51,7 @@ func TestPlayingNeedsATerminalAndAName(t *testing.T) {
 func TestATerminalPlayerMeetsTheRoomsRules(t *testing.T) {
 	w := newWorld(t).flow()
 	owner, guest := w.host(), w.host()
-	room := ask[lobby.Created](t, owner, "create")
+	room := ask[view.JSON](t, owner, "create")
 	expectRefusal(t, enter(guest, "play WRONG"), "No room has the code")
 	expectRefusal(t, enter(guest, "play "+room.Code+" --token 00"), "not the host token")
 
@@ -72,11 +73,11 @@ func TestATerminalPlayerMeetsTheRoomsRules(t *testing.T) {
 
 func TestAVisitorComesBackUnderTheSameName(t *testing.T) {
 	w, key := newWorld(t).flow(), terminal.NewKey(t)
-	code := ask[lobby.Created](t, w.host(), "create").Code
+	code := ask[view.JSON](t, w.host(), "create").Code
 	leave := func(screen *terminal.Screen, code string) {
 		screen.Send(terminal.CtrlC)
 		screen.Wait()
-		for deadline := time.Now().Add(time.Minute); len(w.room(code).Status().Players) > 0; {
+		for deadline := time.Now().Add(time.Minute); len(w.room(code).Status().JSON().Players) > 0; {
 			if time.Now().After(deadline) {
 				t.Fatal("the player has not left")
 			}

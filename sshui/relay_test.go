@@ -19,7 +19,7 @@ func (deafLine) Unsent() int                   { return 0 }
 func (deafLine) Close(*protocol.Refusal)       {}
 
 // relayWorld has a relay room with a player, who has sent 2 kB, and a watcher.
-func relayWorld(t *testing.T) (w *world, code string, host lobby.Jack) {
+func relayWorld(t *testing.T) (w *world, code string, host lobby.RelayEnd) {
 	t.Helper()
 	w = newWorld(t, func(c *lobby.Config) { c.Relay, c.Open = true, nil })
 	address := netip.MustParseAddr("192.0.2.7")
@@ -35,7 +35,7 @@ func TestARelayRoomOnTheScreens(t *testing.T) {
 	for _, size := range []terminal.Options{{Width: 50, Height: 14}, {}, {Width: 160, Height: 40}} {
 		w, code, host := relayWorld(t)
 		screen := w.operator().Open(size)
-		screen.WaitMatch(code + ` +2 +relay`)
+		screen.WaitMatch(code + ` +1 +relay`)
 		press(screen, "\r", "● relayed")
 		if size.Height != 14 { // which has no space for the traffic
 			screen.WaitFor("2.0 kB/s")

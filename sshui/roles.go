@@ -10,19 +10,19 @@ import (
 	"sallyport/sshui/internal/sshd"
 )
 
-func (c *Config) operatorsPath() string {
-	return cmp.Or(c.OperatorsFile, filepath.Join(c.DataDir, "operators"))
+func (s *Server) operatorsPath() string {
+	return cmp.Or(s.flags.Operators, filepath.Join(s.shared.DataDir, "operators"))
 }
 
-func (c *Config) hostKeyDir() string { return filepath.Join(c.DataDir, "ssh") }
+func (s *Server) hostKeyDir() string { return filepath.Join(s.shared.DataDir, "ssh") }
 
 func (s *Server) openKeyFiles() (err error) {
-	s.operators, err = keyfile.Open(s.cfg.operatorsPath(), false, s.cfg.Log)
+	s.operators, err = keyfile.Open(s.operatorsPath(), false, s.log)
 	if err != nil {
 		return fmt.Errorf("the operators file: %w", err)
 	}
-	if s.cfg.HostsFile != "" {
-		s.hosts, err = keyfile.Open(s.cfg.HostsFile, true, s.cfg.Log)
+	if s.flags.Hosts != "" {
+		s.hosts, err = keyfile.Open(s.flags.Hosts, true, s.log)
 		if err != nil {
 			return fmt.Errorf("the hosts file: %w", err)
 		}
@@ -49,7 +49,7 @@ func (s *Server) identify(session *sshd.Session) lobby.Actor {
 			session.End(fmt.Errorf("your key was taken out of the %s file", name))
 		})
 	}
-	// Earlier releases stored a certificate's own fingerprint as the owner.
+	// A stored room may name its owner by a certificate's own fingerprint.
 	actor := lobby.Actor{ID: session.Fingerprint, FormerID: session.CertificateFingerprint, Address: session.Address}
 	actor.Operator = listedIn(s.operators, "operators")
 	actor.Host = !actor.Operator && listedIn(s.hosts, "hosts")

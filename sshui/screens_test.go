@@ -13,6 +13,7 @@ import (
 	"sallyport/match/pong"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/tools/terminal"
 )
 
@@ -32,7 +33,7 @@ func TestFormMakesTheRoomAskedFor(t *testing.T) {
 	press(screen, "Nl\tl\tlll\th\t\t\t\t\tq\r", "! Frags must be a number", "20q")
 	press(screen, "\x7f\x7f\x7f7\t\x7f\tl\r", "gunrace on warehouse")
 	got := w.room(screen.WaitMatch(`Code +(\w{5})`)[1]).Status()
-	if got.Bots != 3 || got.Skill != "easy" || got.Minutes != 1 || !got.Keep || !got.Gathering {
+	if got.JSON().Bots != 3 || got.JSON().Skill != "easy" || got.JSON().Minutes != 1 || !got.Keep || !got.Gathering {
 		t.Errorf("got %+v", got)
 	}
 	press(screen, "ml\r", "deathmatch on warehouse, first to 7")
@@ -99,7 +100,7 @@ func TestTokenClaimsARoomUntilItIsReplaced(t *testing.T) {
 
 func TestOperatorRunsAnyRoom(t *testing.T) {
 	w := newWorld(t)
-	code := ask[lobby.Status](t, w.host(), "create").Code
+	code := ask[view.JSON](t, w.host(), "create").Code
 	w.join(code, "ann", 240)
 	screen := w.operator().Open(terminal.Options{})
 	screen.WaitFor("1/16 private", "1 playing", "▸ "+code, "240 ms")
@@ -164,7 +165,7 @@ func TestEveryScreenSurvivesResizesInColourAndInNone(t *testing.T) {
 
 func TestScoreboardsUseTheWordsOfTheGame(t *testing.T) {
 	w := newWorld(t, func(c *lobby.Config) {
-		c.Modes, c.Open.Mode = append(c.Modes, pong.Mode(arenas.Builtin())), "pong"
+		c.Modes, c.Open["mode"] = append(c.Modes, pong.Mode(arenas.Builtin())), "pong"
 	})
 	w.join("OPEN", "ann", 24)
 	host := w.host()

@@ -12,7 +12,7 @@ import (
 	"go.uber.org/goleak"
 	"golang.org/x/crypto/ssh"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/terminal"
 )
 
@@ -47,7 +47,7 @@ func TestTakingOutAKeyEndsItsConsoleAndTail(t *testing.T) {
 
 func TestWrongEnrollTokensCountAsGuesses(t *testing.T) {
 	w := newWorld(t)
-	code, guesser := ask[lobby.Status](t, w.host(), "create").Code, w.host()
+	code, guesser := ask[view.JSON](t, w.host(), "create").Code, w.host()
 	for range 11 {
 		guesser.Run("enroll WRONG")
 	}
@@ -77,7 +77,7 @@ func TestOnlyOneOfManyEnrolls(t *testing.T) {
 func TestPingsKicksAndArenaChangesAtOnce(t *testing.T) {
 	w := newWorld(t)
 	owner := w.host()
-	code := ask[lobby.Status](t, owner, "create").Code
+	code := ask[view.JSON](t, owner, "create").Code
 	tail := w.operator().Open(terminal.Options{Command: "tail " + code})
 	stayer := w.join(code, "ann", 24)
 	const rounds = 6
@@ -109,16 +109,16 @@ func TestPingsKicksAndArenaChangesAtOnce(t *testing.T) {
 		}
 	}
 	tail.WaitFor(fmt.Sprint("p", rounds-1, " kicked"))
-	if status := w.room(code).Status(); len(status.Players) != 1 || status.Arena != "warehouse" {
+	if status := w.room(code).Status(); len(status.JSON().Players) != 1 || status.Arena != "warehouse" {
 		t.Errorf("the room is %+v", status)
 	}
 }
 
 func TestSessionsCutOffAtRandomLeaveNothingBehind(t *testing.T) {
 	w, key := newWorld(t), terminal.NewKey(t)
-	code := ask[lobby.Status](t, w.dial(key), "create").Code
+	code := ask[view.JSON](t, w.dial(key), "create").Code
 	w.join(code, "ann", 24)
-	annHosts := func() bool { return w.room(code).Status().Players[0].Host }
+	annHosts := func() bool { return w.room(code).Status().JSON().Players[0].Host }
 	baseline := goleak.IgnoreCurrent()
 
 	const visits, atOnce = 200, 4

@@ -7,13 +7,14 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match/pong"
+	"sallyport/match/view"
 )
 
 func TestASettingThatTheModeIgnoresGivesAWarningAndSucceeds(t *testing.T) {
 	const warning = "warning: The mode pong ignores the setting frags.\n"
 	w := newWorld(t, func(c *lobby.Config) { c.Modes = append(c.Modes, pong.Mode(arenas.Builtin())) })
 	owner := w.host()
-	run := func(command, stderr string, frags int) (status lobby.Status) {
+	run := func(command, stderr string, frags int) (status view.JSON) {
 		t.Helper()
 		got := owner.Run(command + " --json")
 		err := json.Unmarshal([]byte(got.Stdout), &status)
@@ -27,5 +28,5 @@ func TestASettingThatTheModeIgnoresGivesAWarningAndSucceeds(t *testing.T) {
 	run("set "+code+" minutes 4", "", 4)
 	run("set "+code+" mode deathmatch", "", 4)
 	run("set "+code+" frags 5", "", 5)
-	run("create --mode pong", "", lobby.DefaultFrags)
+	run("create --mode pong", "", 20)
 }

@@ -1,17 +1,16 @@
-// Package sshui is the SSH door to a lobby: a console and the game for those with a terminal, and commands for scripts.
+// Package sshui is the SSH door to a lobby: a console and the game for terminals, and commands for scripts.
 package sshui
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net"
 	"net/netip"
 	"strings"
-	"time"
 
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/command"
@@ -19,35 +18,13 @@ import (
 	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/keyfile"
 	"sallyport/sshui/internal/sshd"
-	"sallyport/sshui/play"
 )
-
-// Config is what a Server needs.
-type Config struct {
-	Lobby     *lobby.Lobby // nil is refused
-	DataDir   string       // the host key is kept in its subdirectory "ssh"; empty for the working directory
-	PublicSSH string       // host[:port], as visitors reach this server; if it is empty, printed commands name no host
-	Log       *slog.Logger // nil for none
-
-	Games play.Games // those that can be played in a terminal; nil for none
-	// Remote, in a cluster, returns a visitor's way to rooms on other nodes. Any goroutine may Send on its connections.
-	Remote func(visitor netip.Addr) play.Dialer
-	// TerminalPlayers is how many may play or watch at once; 0 allows none.
-	TerminalPlayers int
-	// ConnsPerAddress is how many of them may play from one address, and how many watch; 0 means one full room.
-	ConnsPerAddress int
-
-	// Both are in authorized_keys format.
-	OperatorsFile string // by default "operators" in DataDir; it need not exist
-	HostsFile     string // of those whose Actor is a Host; empty for none
-
-	// CertificateEnd returns when the certificate for https expires, or the zero time if there is none. It may be nil.
-	CertificateEnd func() time.Time
-}
 
 // A Server serves a lobby over SSH.
 type Server struct {
-	cfg    Config
+	flags  *Flags
+	shared *server.Server
+	log    *slog.Logger
 	sshd   *sshd.Server
 	runner *games.Runner
 
@@ -56,47 +33,44 @@ type Server struct {
 	enrollment enrollment
 }
 
-// New returns a server, making its host key if there is none yet.
-func New(cfg Config) (*Server, error) {
-	if cfg.Lobby == nil {
-		return nil, errors.New("an SSH server needs a lobby")
+// New returns a server, making its host key if there is none yet. Of shared it needs only the Lobby and the DataDir.
+// With no ConnsPerAddress, an address may have one full room.
+func New(f *Flags, shared *server.Server) (*Server, error) {
+	s := &Server{flags: f, shared: shared, log: cmp.Or(shared.Config.Log, slog.New(slog.DiscardHandler))}
+	s.runner = &games.Runner{
+		Lobby: shared.Lobby, Games: f.Games, Places: f.TerminalPlayers,
+		PerAddress: cmp.Or(shared.ConnsPerAddress, protocol.MaxSeats),
+		SSH:        Command(f.PublicSSH), Remote: shared.DialNode,
 	}
-	if cfg.Log == nil {
-		cfg.Log = slog.New(slog.DiscardHandler)
-	}
-	s := &Server{cfg: cfg, runner: &games.Runner{
-		Lobby: cfg.Lobby, Games: cfg.Games, Places: cfg.TerminalPlayers,
-		PerAddress: cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats),
-		SSH:        Command(cfg.PublicSSH), Remote: cfg.Remote,
-	}}
 	err := s.openKeyFiles()
 	if err != nil {
 		return nil, err
 	}
 	s.sshd, err = sshd.New(sshd.Config{
-		KeyDir: cfg.hostKeyDir(),
+		KeyDir: s.hostKeyDir(),
 		Handle: s.handle,
 		Limits: sshd.DefaultLimits(),
-		Log:    cfg.Log,
+		Log:    s.log,
 
 		Operators: s.operators,
 		NoTouch:   s.noTouch,
-		Lifted:    cfg.Lobby.Allows,
+		Lifted:    shared.Lobby.Allows,
 		Refused: func(from netip.Addr, why error, byAddress bool) {
 			refused := lobby.Refused{Address: from, Reason: "ssh-limit", Text: "Over SSH: " + why.Error() + "."}
-			if refused.Remedy = "Others must close their consoles first."; byAddress {
+			refused.Remedy = "Others must close their consoles first."
+			if byAddress {
 				refused.Reason, refused.Remedy = "ssh-address-limit", lobby.RemedyAllow
 			}
-			cfg.Lobby.ReportRefusal(refused)
+			shared.Lobby.ReportRefusal(refused)
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
 	s.runner.NameSecret = s.sshd.Secret()
-	cfg.Lobby.AddLimit(s.runner.Use)
+	shared.Lobby.AddLimit(s.runner.Use)
 	for i, name := range []string{"ssh-connections", "ssh-connections-per-address", "ssh-sessions"} {
-		cfg.Lobby.AddLimit(func() lobby.Limit {
+		shared.Lobby.AddLimit(func() lobby.Limit {
 			used, most := s.sshd.Use()
 			return lobby.Limit{Name: name, Used: used[i], Most: most[i]}
 		})
@@ -140,14 +114,14 @@ func Command(publicSSH string) string {
 
 func (s *Server) handle(session *sshd.Session) int {
 	actor := s.identify(session)
-	server := backend.Server{
-		Lobby: s.cfg.Lobby, Runner: s.runner, SSH: Command(s.cfg.PublicSSH), Enroll: s.enroll,
-		Label: s.label, Operators: s.operators.Comments, CertificateEnd: s.cfg.CertificateEnd,
+	back := backend.Server{
+		Lobby: s.shared.Lobby, Runner: s.runner, SSH: s.runner.SSH, Enroll: s.enroll,
+		Label: s.label, Operators: s.operators.Comments, CertificateEnd: s.shared.CertificateEnd,
 	}
 	if session.Command != "" || session.Terminal == nil {
-		return command.Run(session, actor, server)
+		return command.Run(session, actor, back)
 	}
-	if err := console.Run(session, actor, server); err != nil {
+	if err := console.Run(session, actor, back); err != nil {
 		session.Fail(err)
 		return 1
 	}

@@ -4,13 +4,13 @@ import (
 	"testing"
 	"time"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 )
 
 func TestStandingsAddUpAMatchUntilTheyAreReset(t *testing.T) {
 	w := newWorld(t)
 	owner := w.host()
-	code := ask[lobby.Status](t, owner, "create --minutes 1").Code
+	code := ask[view.JSON](t, owner, "create --minutes 1").Code
 	players := []*player{w.join(code, "王伟", 24), w.join(code, "José", 24)}
 	for range 60 {
 		for _, p := range players {

@@ -11,14 +11,14 @@ import (
 	"sallyport/wsgate/dial"
 )
 
-// checkPublicURL refuses one whose path a client could not tell from the routes that follow it.
+// checkPublicURL refuses a URL whose path a client could not tell from the routes that follow it.
 func checkPublicURL(text string) error {
 	u, err := url.Parse(text)
 	if err != nil || u.Host == "" || baseOf(u) == "" {
 		return server.CheckURL("public-url", text)
 	}
-	if len(text) > maxPublicURL {
-		return fmt.Errorf("--public-url may have at most %d characters", maxPublicURL)
+	if len(text) > server.MaxURL {
+		return fmt.Errorf("--public-url may have at most %d characters", server.MaxURL)
 	}
 	if link, err := dial.Parse(text); err != nil || link.Base != baseOf(u) {
 		return fmt.Errorf("--public-url cannot have the path %q: take a plain one such as /game, "+
@@ -28,10 +28,7 @@ func checkPublicURL(text string) error {
 	return server.CheckURL("public-url", u.String())
 }
 
-// maxPublicURL is the limit of server.CheckURL, which also holds with a path.
-const maxPublicURL = 120
-
-// originOf returns the rest of the URL, or nothing if there is none.
+// originOf returns the scheme and the host of the public URL, or nothing if there is no such URL.
 func originOf(public *url.URL) string {
 	return (&url.URL{Scheme: public.Scheme, Host: public.Host}).String()
 }

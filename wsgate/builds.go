@@ -33,12 +33,12 @@ func newOtherBuilds() *otherBuilds {
 	}}
 }
 
-// serveStatic answers with this build's file, or with that of the node whose build the path names.
+// serveStatic answers with this build's file, or with the file of the node whose build the path names.
 func (s *Server) serveStatic(w http.ResponseWriter, r *http.Request) {
 	client, passed := s.client(r) // what another node asks for must not go round in a circle
 	if root := versionRoot.FindString(r.URL.Path); root != "" && root != s.site.Root() && !passed {
-		for node := range s.builds.nodesWith(root, s.lobby.Nodes(), s.Via(netip.IPv6Unspecified())) {
-			if s.builds.pass(w, r, node, s.Via(client)) {
+		for node := range s.builds.nodesWith(root, s.lobby.Nodes(), s.via(netip.IPv6Unspecified())) {
+			if s.builds.pass(w, r, node, s.via(client)) {
 				return
 			}
 		}
@@ -76,7 +76,7 @@ func (b *otherBuilds) nodesWith(root string, nodes []lobby.Node, via http.Header
 	return found
 }
 
-// askRoot reads it from a node's page, which every release serves. A node that does not answer is asked again.
+// askRoot reads the root from a node's page, which every release serves. A node that does not answer is asked again.
 func (b *otherBuilds) askRoot(node lobby.Node, via http.Header) string {
 	_, page, ok := b.fetch(context.Background(), node.URL+"/", via)
 	if !ok {

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"sallyport/lobby"
-	"sallyport/wsgate/web"
 )
 
 // neighbours is a Directory that only lists nodes.
@@ -56,7 +55,7 @@ func TestAnotherBuildsFilesComeFromItsNodes(t *testing.T) {
 	for _, b := range []*build{older, twin, newer} {
 		nodes = append(nodes, lobby.Node{ID: b.URL, URL: b.URL})
 	}
-	g := startGate(t, Config{}, func(c *lobby.Config) { c.Directory = neighbours{nodes: nodes} })
+	g := startGate(t, setup{}, func(c *lobby.Config) { c.Directory = neighbours{nodes: nodes} })
 	want := func(path string, header http.Header, status int, caching, body string) {
 		t.Helper()
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, path, nil)
@@ -82,7 +81,7 @@ func TestAnotherBuildsFilesComeFromItsNodes(t *testing.T) {
 	t.Log("what troubles no other node")
 	asked := func() int32 { return older.asked.Load() + twin.asked.Load() + newer.asked.Load() }
 	before := asked()
-	want(web.Root()+"main.js", nil, http.StatusOK, "immutable", "import")
+	want(g.site.Root()+"main.js", nil, http.StatusOK, "immutable", "import")
 	missing("/static/cccccccccccc/main.js", nil)
 	missing(older.root+"main.js", headers("Authorization: "+nodeScheme+"sesame 192.0.2.7"))
 	if asked() != before {

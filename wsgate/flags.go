@@ -2,7 +2,6 @@ package wsgate
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io/fs"
 	"net"
@@ -13,9 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"sallyport/lobby/server"
+	"sallyport/protocol/pipe"
 	"sallyport/wsgate/dial"
 	"sallyport/wsgate/internal/certs"
+	"sallyport/wsgate/internal/host"
 	"sallyport/wsgate/internal/lag"
+	"sallyport/wsgate/internal/load"
 	"sallyport/wsgate/web"
 )
 
@@ -29,7 +31,7 @@ type Flags struct {
 	Lag    time.Duration  `group:"Trying a game" placeholder:"TIME" help:"Add this to every round trip, such as 150ms."`
 	Jitter *time.Duration `group:"Trying a game" placeholder:"TIME" help:"How much it varies. Default: a fifth of it."`
 
-	// Page is no flag: it has the files of a game of your own, as web.New takes them. With nil, the page has ours.
+	// Page is no flag: it has the files of a game of your own, as web.New takes them. With nil, the page has our games.
 	Page fs.FS `kong:"-"`
 
 	Domain   string `group:"https" placeholder:"NAME" help:"Serve https for this name, and get and renew its certificate."`
@@ -51,19 +53,31 @@ type Flags struct {
 	automatic   *certs.Automatic // with --domain
 }
 
+// Offer implements server.Part.
+func (*Flags) Offer(p *server.Program) {
+	p.Host, p.Load = host.NewFlags(p), &load.Flags{Modes: p.Builtin}
+	p.ReadLink = func(text string, settings url.Values) (server.Link, error) {
+		link, err := dial.Parse(text)
+		return server.Link{
+			Code: link.Code, Watch: link.Watch, HostToken: link.HostToken, Invite: link.Invite,
+			Dial: (&dial.Route{Home: link}).Dialer(settings),
+		}, err
+	}
+}
+
 // Check implements server.Part.
 func (f *Flags) Check() (err error) {
 	if err := cmp.Or(checkPublicURL(f.PublicURL), f.checkHTTPS(), f.checkLag(), web.Check(f.Page)); err != nil {
 		return err
 	}
-	if err := CheckOrigins(f.Origins); err != nil {
+	if err := checkOrigins(f.Origins); err != nil {
 		return fmt.Errorf("--origins: %w", err)
 	}
 	if f.Domain+f.TLSCert != "" && len(withoutBlanks(f.TrustedProxies)) == 0 {
 		// Whatever stands in front of a server that holds the certificate most likely passes TLS on, and adds no header.
 		f.TrustedProxies = []string{"none"}
 	}
-	f.proxies, err = ParseProxies(f.TrustedProxies)
+	f.proxies, err = parseProxies(f.TrustedProxies)
 	if err != nil {
 		return fmt.Errorf("--trusted-proxies: %w", err)
 	}
@@ -100,15 +114,12 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 
 // Start implements server.Part.
 func (f *Flags) Start(s *server.Server) (server.Service, error) {
-	gate := New(Config{
-		Lobby: s.Lobby, ConnsPerAddress: s.ConnsPerAddress, TrustedProxies: f.proxies, Origins: f.Origins,
-		PublicURL: s.Config.PublicURL, Portable: f.PortableSockets, Log: s.Config.Log, Page: f.Page,
-	})
+	gate := New(f, s)
 	if f.Lag > 0 {
 		gate.lag = lag.Link{RoundTrip: f.Lag, Jitter: *f.Jitter}
 		s.Config.Log.Warn("every WebSocket is slowed on purpose", "lag", f.Lag, "jitter", *f.Jitter)
 	}
-	s.Traffic, s.DialNode = gate.Traffic, gate.dialNode
+	s.Traffic, s.DialNode = gate.countTraffic, gate.dialNode
 	if f.redirecting != nil {
 		gate.redirectToHTTPS(f.automatic)
 	}
@@ -133,14 +144,12 @@ func (f *Flags) serve(gate *Server) error {
 
 // dialNode is for server.Server. It vouches for the visitor's address with the nodes' secret, so it connects to nothing
 // but the nodes.
-func (s *Server) dialNode(visitor netip.Addr) func(context.Context, string, bool) server.Connection {
-	route := &dial.Route{Header: s.Via(visitor), Among: func() (urls []string) {
+func (s *Server) dialNode(visitor netip.Addr) pipe.Dialer {
+	route := &dial.Route{Header: s.via(visitor), Among: func() (urls []string) {
 		for _, node := range s.lobby.Nodes() {
 			urls = append(urls, node.URL)
 		}
 		return urls
 	}}
-	return func(ctx context.Context, code string, watch bool) server.Connection {
-		return route.Join(ctx, code, watch, nil)
-	}
+	return route.Dialer(nil)
 }

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
 	"strings"
 	"sync"
 	"testing"
@@ -18,6 +19,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -37,11 +39,24 @@ type gate struct {
 	stopLobby func()
 }
 
-func startGate(t *testing.T, cfg Config, adjust ...func(*lobby.Config)) *gate {
+// A setup is how a test's gate differs from the usual.
+type setup struct {
+	ConnsPerAddress int
+	TrustedProxies  []netip.Prefix
+	Origins         []string
+	PublicURL       string
+}
+
+func (s setup) open(rooms *lobby.Lobby, log *slog.Logger) *Server {
+	return New(&Flags{PublicURL: s.PublicURL, Origins: s.Origins, proxies: s.TrustedProxies},
+		&server.Server{Lobby: rooms, ConnsPerAddress: s.ConnsPerAddress, Config: lobby.Config{Log: log}})
+}
+
+func startGate(t *testing.T, cfg setup, adjust ...func(*lobby.Config)) *gate {
 	t.Helper()
 	g := &gate{t: t}
 	config := lobby.Config{
-		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
+		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: lobby.Settings{},
 		MaxRooms: 16, RoomsPerAddress: 2,
 	}
 	for _, f := range adjust {
@@ -51,8 +66,7 @@ func startGate(t *testing.T, cfg Config, adjust ...func(*lobby.Config)) *gate {
 	must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	cfg.Lobby, cfg.Log = rooms, slog.New(slog.NewTextHandler(&g.logged, nil))
-	g.Server, g.address = New(cfg), listener.Addr().String()
+	g.Server, g.address = cfg.open(rooms, slog.New(slog.NewTextHandler(&g.logged, nil))), listener.Addr().String()
 
 	var running, serving sync.WaitGroup
 	ctx, cancel := context.WithCancel(t.Context())

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// connsPerPage is how many connections a browser opens to load one.
+	// connsPerPage is how many connections a browser opens to load a page.
 	connsPerPage = 6
 	// minHTTPConns is as many as the lobby lets wait for their Hello. With their buffers they take some 100 MB.
 	minHTTPConns = 4096
@@ -37,8 +37,8 @@ var (
 	}
 )
 
-// httpConns bounds the connections that are not WebSockets, or not yet. At a limit, the one that has stood still the
-// longest makes way: turning the newcomer away would let a few slow connections shut everybody out.
+// httpConns bounds the connections that are not WebSockets, or not yet. At a limit, the connection that has stood
+// still the longest makes way: turning the newcomer away would let a few slow connections shut everybody out.
 //
 // It watches through http.Server's ConnState and wraps nothing, so that a transport gets the socket itself.
 type httpConns struct {
@@ -52,7 +52,7 @@ type httpConns struct {
 	byAddress address.Set[*httpConn] // likewise
 }
 
-// An httpConn is one of them.
+// An httpConn is a connection in httpConns.
 type httpConn struct {
 	conn    net.Conn
 	address netip.Addr
@@ -60,7 +60,7 @@ type httpConn struct {
 	inAll   *list.Element
 }
 
-// socketsPerAddress returns how many players and watchers an address may have, and at least those of a full room.
+// socketsPerAddress returns how many players and watchers an address may have, and at least a full room's.
 func socketsPerAddress(connsPerAddress int) int { return 2 * max(connsPerAddress, protocol.MaxSeats) }
 
 // newHTTPConns has space for all the players and watchers of an address to load their pages at once.
@@ -95,7 +95,7 @@ func (h *httpConns) observe(conn net.Conn, state http.ConnState) {
 	}
 }
 
-// enter lets conn in. If another was refused to make way, it returns that one's address and why.
+// enter lets conn in. If another connection had to make way, it returns that connection's address and why.
 func (h *httpConns) enter(conn net.Conn) (netip.Addr, *denial) {
 	c := &httpConn{conn: conn, address: parseHop(conn.RemoteAddr().String()), state: http.StateNew}
 	h.mu.Lock()

@@ -42,7 +42,7 @@ func (g *gate) answerOn(conn net.Conn) answer {
 }
 
 func TestTheSlowestRequestFromAnAddressMakesWayAndIsToldWhy(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	player, slowest := g.join("/"), g.dial("")
 	for range newHTTPConns(0, nil, nil).addressLimit - 1 {
 		g.dial("GET /health HT")
@@ -131,7 +131,7 @@ func TestAnIdleConnectionMakesWayWithoutARefusal(t *testing.T) {
 func (g *gate) serveAgain(prepare func(*Server, net.Listener) net.Listener) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(g.t, err)
-	s, done := New(Config{Lobby: g.lobby, Log: g.log}), make(chan error)
+	s, done := setup{}.open(g.lobby, g.log), make(chan error)
 	g.address, listener = listener.Addr().String(), prepare(s, listener)
 	go func() { done <- s.Serve(listener) }()
 	g.t.Cleanup(func() {
@@ -141,7 +141,7 @@ func (g *gate) serveAgain(prepare func(*Server, net.Listener) net.Listener) {
 }
 
 func TestATransportGetsTheSocketItself(t *testing.T) {
-	g, hijacked := startGate(t, Config{}), make(chan net.Conn, 1)
+	g, hijacked := startGate(t, setup{}), make(chan net.Conn, 1)
 	g.serveAgain(func(s *Server, l net.Listener) net.Listener {
 		s.http.Handler = http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			conn, _, _ := http.NewResponseController(w).Hijack()
@@ -161,7 +161,7 @@ func TestATransportGetsTheSocketItself(t *testing.T) {
 }
 
 func TestBrokenTLSHandshakesAreCountedAndCannotFillTheLog(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	g.serveAgain(func(_ *Server, l net.Listener) net.Listener { return tls.NewListener(l, &tls.Config{}) })
 	const handshakes = 10 * refusalLogBurst
 	for i := range handshakes {
@@ -174,7 +174,7 @@ func TestBrokenTLSHandshakesAreCountedAndCannotFillTheLog(t *testing.T) {
 }
 
 func TestTheGatesOwnRefusalsAreCountedAndLoggedOnce(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 1})
+	g := startGate(t, setup{ConnsPerAddress: 1})
 	g.answerOn(g.dial("GET / HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n"))
 	eventually(t, "the failed upgrade is logged", func() bool { return g.logged.String() != "" })
 	g.join("/")

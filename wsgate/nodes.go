@@ -23,8 +23,8 @@ const nodeScheme = "Sallyport-Node "
 // passWait bounds reaching another node, which may have just died.
 const passWait = 3 * time.Second
 
-// Via returns the header with which this node connects to another for a client.
-func (s *Server) Via(client netip.Addr) http.Header {
+// via returns the header with which this node connects to another for a client.
+func (s *Server) via(client netip.Addr) http.Header {
 	return http.Header{"Authorization": {s.vouch(client, "")}}
 }
 
@@ -69,7 +69,7 @@ func (s *Server) serveNodes(w http.ResponseWriter, _ *http.Request) {
 var errNodeSilent = protocol.Refuse(protocol.ReasonUnavailable,
 	"The room's machine does not answer. Try again in a moment.")
 
-// otherNode returns the node that has the relay room with a code or a token, or nil unless that is another.
+// otherNode returns the node that has the relay room with a code or a token, or nil if it is no other node.
 func (s *Server) otherNode(r *http.Request, code, token string) *url.URL {
 	client, passed := s.client(r)
 	if passed { // the nodes disagree for the moment, and it must not go round in a circle

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// CheckOrigins reports the first value that is neither "*" nor an origin such as https://example.com.
-func CheckOrigins(values []string) error {
+// checkOrigins reports the first value that is neither "*" nor an origin such as https://example.com.
+func checkOrigins(values []string) error {
 	for _, value := range withoutBlanks(values) {
 		if _, ok := parseOrigin(value); !ok && value != "*" {
 			return fmt.Errorf(`%q is not an origin such as https://example.com, or a lone "*"`, value)

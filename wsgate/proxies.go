@@ -9,9 +9,9 @@ import (
 	"strings"
 )
 
-// ParseProxies reads the networks or single addresses whose forwarding headers are believed. No values at all stand for
+// parseProxies reads the networks or single addresses whose forwarding headers are believed. No values at all stand for
 // loopback, and "none" for none.
-func ParseProxies(values []string) ([]netip.Prefix, error) {
+func parseProxies(values []string) ([]netip.Prefix, error) {
 	values = withoutBlanks(values)
 	if len(values) == 0 {
 		values = []string{"127.0.0.0/8", "::1/128"}

@@ -19,19 +19,19 @@ func TestParseProxies(t *testing.T) {
 		"192.0.2.0/33":              `"192.0.2.0/33" is not an address`,
 		"proxy.example":             `"proxy.example" is not an address`,
 	} {
-		networks, err := ParseProxies(strings.Split(values, ","))
+		networks, err := parseProxies(strings.Split(values, ","))
 		got := fmt.Sprint(networks)
 		if err != nil {
 			got = err.Error()
 		}
 		if !strings.HasPrefix(got, want) {
-			t.Errorf("ParseProxies(%q) = %s, want %s", values, got, want)
+			t.Errorf("parseProxies(%q) = %s, want %s", values, got, want)
 		}
 	}
 }
 
 func TestWhoTheClientIs(t *testing.T) {
-	nearby, err := ParseProxies([]string{"127.0.0.1", "::1", "10.0.0.0/8"})
+	nearby, err := parseProxies([]string{"127.0.0.1", "::1", "10.0.0.0/8"})
 	must(t, err)
 	for _, c := range []struct {
 		why, remote string
@@ -83,18 +83,18 @@ func (g *gate) upgradeFrom(remote, url string, header ...string) {
 }
 
 func TestTheLogNamesAnUntrustedProxyButNoStranger(t *testing.T) {
-	loopback, err := ParseProxies(nil)
+	loopback, err := parseProxies(nil)
 	must(t, err)
 	const forwarded, plain, secure = "X-Forwarded-For: 192.0.2.1", "http://game.example/", "https://game.example/"
 	const untrusted = `add it to --trusted-proxies" proxy=`
-	byDefault, behindTLS := Config{TrustedProxies: loopback}, Config{TrustedProxies: loopback, PublicURL: secure}
+	byDefault, behindTLS := setup{TrustedProxies: loopback}, setup{TrustedProxies: loopback, PublicURL: secure}
 	for name, c := range map[string]struct {
-		cfg                       Config
+		cfg                       setup
 		remote, url, header, want string
 	}{
 		"with no public URL":     {byDefault, "172.17.0.1:9", plain, forwarded, untrusted + "172.17.0.1"},
 		"with the TLS taken off": {behindTLS, "[fd00::1]:9", plain, forwarded, untrusted + "fd00::1"},
-		"with TLS put on again":  {Config{PublicURL: secure}, "127.0.0.1:9", secure, forwarded, untrusted + "127.0.0.1"},
+		"with TLS put on again":  {setup{PublicURL: secure}, "127.0.0.1:9", secure, forwarded, untrusted + "127.0.0.1"},
 		"with the host alone":    {byDefault, "10.0.0.1:9", plain, "X-Forwarded-Host: a.example", untrusted + "10.0.0.1"},
 		"before a trusted proxy": {byDefault, "127.0.0.1:9", plain, forwarded + ", 10.0.0.1", untrusted + "10.0.0.1"},
 		"a CDN, or a stranger":   {behindTLS, "198.51.100.1:9", plain, forwarded, "for --trusted-proxies\"\n"},

@@ -24,7 +24,7 @@ import (
 func idleGate(t *testing.T) *Server {
 	rooms, err := lobby.New(lobby.Config{Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}}, time.Now())
 	must(t, err)
-	return New(Config{Lobby: rooms, TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.1/32")}})
+	return setup{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.1/32")}}.open(rooms, nil)
 }
 
 func (s *Server) ask(remote, path string, header ...string) *httptest.ResponseRecorder {

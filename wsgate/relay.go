@@ -106,6 +106,6 @@ func (s *Server) connectGuest(w http.ResponseWriter, r *http.Request, place *pla
 	}
 }
 
-func (s *Server) plug(place *place, pipe *socket.Pipe, jack lobby.Jack) {
+func (s *Server) plug(place *place, pipe *socket.Pipe, jack lobby.RelayEnd) {
 	s.hold(place, pipe, func() { pipe.Run(jack) })
 }

@@ -61,7 +61,7 @@ func (c *client) isClosed(want protocol.Reason, text string) {
 }
 
 func TestTheRelayFromOpenToClose(t *testing.T) {
-	g := startGate(t, Config{}, withRelay)
+	g := startGate(t, setup{}, withRelay)
 	host := g.open("/relay")
 	room := host.opened()
 	ann := g.open("/room/" + room.Code)
@@ -98,7 +98,7 @@ func TestTheRelayFromOpenToClose(t *testing.T) {
 }
 
 func TestAHostMayComeBackWithItsTokenInTheHandshake(t *testing.T) {
-	g := startGate(t, Config{}, withRelay)
+	g := startGate(t, setup{}, withRelay)
 	room := g.open("/relay").opened()
 	if again := g.open("/relay?token=" + room.Token).opened(); again != room {
 		t.Errorf("came back to %v, want %v", again, room)
@@ -110,7 +110,7 @@ func TestAHostMayComeBackWithItsTokenInTheHandshake(t *testing.T) {
 }
 
 func TestAHostThatSendsNoTokenIsToldSo(t *testing.T) {
-	g := startGate(t, Config{}, withRelay)
+	g := startGate(t, setup{}, withRelay)
 	g.awaitedTokens.Add(maxAwaitedTokens)
 	g.resume("00").isClosed(protocol.ReasonUnavailable, "busy")
 	g.awaitedTokens.Add(-maxAwaitedTokens)
@@ -120,7 +120,7 @@ func TestAHostThatSendsNoTokenIsToldSo(t *testing.T) {
 }
 
 func TestWithTheRelayOffTheRefusalNamesTheFlag(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	g.open("/relay").isClosed(protocol.ReasonForbidden, "--relay")
 	if got := g.get("/relay"); !strings.Contains(got.body, "--relay") {
 		t.Errorf("got %+v", got)
@@ -128,7 +128,7 @@ func TestWithTheRelayOffTheRefusalNamesTheFlag(t *testing.T) {
 }
 
 func TestRelaySocketsPassTheGate(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 2}, withRelay)
+	g := startGate(t, setup{ConnsPerAddress: 2}, withRelay)
 	const foreign = "Origin: https://elsewhere.example"
 	g.expect(http.StatusForbidden, "/relay", foreign)
 	code := g.open("/relay").opened().Code
@@ -140,7 +140,7 @@ func TestRelaySocketsPassTheGate(t *testing.T) {
 }
 
 func TestAGuestWhoDoesNotReadHoldsUpNobody(t *testing.T) {
-	g := startGate(t, Config{}, withRelay)
+	g := startGate(t, setup{}, withRelay)
 	host := g.open("/relay")
 	code := host.opened().Code
 	g.open("/room/" + code)
@@ -155,7 +155,7 @@ func TestAGuestWhoDoesNotReadHoldsUpNobody(t *testing.T) {
 }
 
 func TestAGuestCanAskToBeRefusedByCloseCodesAlone(t *testing.T) {
-	g := startGate(t, Config{}, withRelay)
+	g := startGate(t, setup{}, withRelay)
 	host := g.open("/relay")
 	room := host.opened()
 	g.open("/room/ZZZZZ?relay").isClosed(protocol.ReasonNoRoom, "No room has")

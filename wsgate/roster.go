@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"sallyport/lobby"
@@ -14,8 +15,9 @@ import (
 	"sallyport/wsgate/internal/socket"
 )
 
-// staleAfter is the silence after which a connection makes way. A live client pings every second, so it is most likely
-// the dead twin of the one that knocks: without this, a full room behind one router could not rejoin.
+// staleAfter is the silence after which a connection makes way. A live client pings every second, so a silent
+// connection is most likely the newcomer's own last connection. Otherwise a full room behind one router could not
+// rejoin.
 const staleAfter = 5 * time.Second
 
 var errStale = protocol.Refuse(protocol.ReasonSilent,
@@ -33,22 +35,15 @@ type share struct {
 
 // A place is held from before the upgrade until the socket is closed.
 type place struct {
-	share share
-	conn  socket.Held // nil during the upgrade
-}
-
-// watching goes by what the client does now, which may not be what it came for.
-func (p *place) watching() bool {
-	if conn, knows := p.conn.(interface{ Watching() bool }); knows {
-		return conn.Watching()
-	}
-	return p.share.watchers
+	client   netip.Addr
+	watching atomic.Bool // at present, whatever the client came for
+	conn     socket.Held // nil during the upgrade
 }
 
 // A roster knows every WebSocket, and keeps each share within its limit.
 type roster struct {
 	limit   int
-	lifted  func(netip.Addr) bool // reports whether the limit is, for an address
+	lifted  func(netip.Addr) bool // reports whether the limit is lifted for an address
 	emptied chan struct{}         // closed when the roster is closed and empty
 
 	mu      sync.Mutex
@@ -79,7 +74,8 @@ func (r *roster) enter(a share, now time.Time) (*place, *denial) {
 		r.uncount(stale)
 		stale.conn.Refuse(errStale)
 	}
-	p := &place{share: a}
+	p := &place{client: a.client}
+	p.watching.Store(a.watchers)
 	r.counted.Add(a.client, p)
 	r.all[p] = struct{}{}
 	return p, nil
@@ -103,7 +99,7 @@ func (r *roster) findSpace(a share, now time.Time) (stale *place, denied *denial
 	}
 	// Changing sides is never refused, so one side can be over its limit. Both together cannot.
 	rivals, who, limit := r.counted.From(a.client), "people", 2*r.limit
-	alike := slices.DeleteFunc(slices.Clone(rivals), func(p *place) bool { return p.watching() != a.watchers })
+	alike := slices.DeleteFunc(slices.Clone(rivals), func(p *place) bool { return p.watching.Load() != a.watchers })
 	switch {
 	case len(alike) >= r.limit && a.watchers:
 		rivals, who, limit = alike, "watchers", r.limit
@@ -139,8 +135,8 @@ func (r *roster) use() lobby.Limit {
 	defer r.mu.Unlock()
 	var players address.Set[*place]
 	for p := range r.all {
-		if !p.watching() {
-			players.Add(p.share.client, p)
+		if !p.watching.Load() {
+			players.Add(p.client, p)
 		}
 	}
 	return lobby.Limit{Name: "conns-per-address", Used: players.Most(r.lifted), Most: r.limit}
@@ -165,7 +161,7 @@ func (r *roster) leave(p *place) {
 	}
 }
 
-func (r *roster) uncount(p *place) { r.counted.Remove(p.share.client, p) }
+func (r *roster) uncount(p *place) { r.counted.Remove(p.client, p) }
 
 // close lets nobody else in. The channel is closed when the last place is given back.
 func (r *roster) close() <-chan struct{} {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestANinthConnectionFromOneAddressWaitsForAPlace(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	first := g.join("/")
 	for range 7 {
 		g.join("/")
@@ -34,7 +34,7 @@ func TestANinthConnectionFromOneAddressWaitsForAPlace(t *testing.T) {
 }
 
 func TestWatchersHaveAnAllowanceOfTheirOwn(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 1})
+	g := startGate(t, setup{ConnsPerAddress: 1})
 	g.join("/")
 	if got := g.get("/admission?watch=1"); got.status != http.StatusOK {
 		t.Errorf("beside a player, a watcher is told %d %s", got.status, got.body)
@@ -47,7 +47,7 @@ func TestWatchersHaveAnAllowanceOfTheirOwn(t *testing.T) {
 }
 
 func TestAFailedUpgradeGivesItsPlaceBack(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 1})
+	g := startGate(t, setup{ConnsPerAddress: 1})
 	if got := g.get("/", "Connection: Upgrade", "Upgrade: websocket"); got.status != http.StatusBadRequest {
 		t.Fatalf("half a handshake got %d", got.status)
 	}
@@ -55,7 +55,7 @@ func TestAFailedUpgradeGivesItsPlaceBack(t *testing.T) {
 }
 
 func TestTheLongestSilentConnectionMakesWay(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 2})
+	g := startGate(t, setup{ConnsPerAddress: 2})
 	start := time.Now()
 	lively, silent := g.join("/"), g.join("/")
 	lively.keepsPlaying()
@@ -79,9 +79,9 @@ func TestTheLongestSilentConnectionMakesWay(t *testing.T) {
 }
 
 func TestForwardedAddressesAreCountedApart(t *testing.T) {
-	nearby, err := ParseProxies(nil)
+	nearby, err := parseProxies(nil)
 	must(t, err)
-	g := startGate(t, Config{ConnsPerAddress: 1, TrustedProxies: nearby})
+	g := startGate(t, setup{ConnsPerAddress: 1, TrustedProxies: nearby})
 	g.join("/", "X-Forwarded-For: 192.0.2.1")
 	g.join("/", "X-Forwarded-For: 192.0.2.2")
 	g.expect(http.StatusTooManyRequests, "/", "X-Forwarded-For: 192.0.2.3, 192.0.2.1")
@@ -89,13 +89,13 @@ func TestForwardedAddressesAreCountedApart(t *testing.T) {
 	g.join("/", "X-Forwarded-For: 2001:db8:0:2::1")
 	g.expect(http.StatusTooManyRequests, "/", "X-Forwarded-For: 2001:db8:0:1::2")
 
-	wary := startGate(t, Config{ConnsPerAddress: 1})
+	wary := startGate(t, setup{ConnsPerAddress: 1})
 	wary.join("/", "X-Forwarded-For: 192.0.2.1")
 	wary.expect(http.StatusTooManyRequests, "/", "X-Forwarded-For: 192.0.2.2")
 }
 
 func TestTheLobbyLearnsTheForwardedAddress(t *testing.T) {
-	g := startGate(t, Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}})
+	g := startGate(t, setup{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}})
 	g.join("/create", "X-Forwarded-For: 192.0.2.1")
 	g.join("/create", "X-Forwarded-For: 192.0.2.1")
 	g.hello("/create", "X-Forwarded-For: 192.0.2.1").isRejected(protocol.ReasonRoomLimit)

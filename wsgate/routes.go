@@ -36,17 +36,15 @@ func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", open)
 	mux.Handle("GET /create", create)
-	mux.Handle("GET /room/{code}", room)
-	mux.Handle("GET /room/{code}/{$}", room)
-	mux.Handle("GET /watch/{code}", watch)
-	mux.Handle("GET /watch/{code}/{$}", watch)
-	mux.Handle("GET /replay/{id}", replay)
-	mux.Handle("GET /replay/{id}/{$}", replay)
+	for path, handler := range map[string]http.Handler{
+		"/room/{code}": room, "/watch/{code}": watch, "/replay/{id}": replay, "/play": page,
+	} {
+		mux.Handle("GET "+path, handler) // the mux's own redirect would lose the public URL's path
+		mux.Handle("GET "+path+"/{$}", handler)
+	}
 	mux.HandleFunc("GET /replay/{id}/file", s.serveReplayFile)
 	mux.HandleFunc("GET /play/qr", s.serveQR)
 	mux.Handle("GET /relay", s.socketOr(notRelaying, s.serveRelay))
-	mux.Handle("GET /play", page) // the mux's own redirect would lose the public URL's path
-	mux.Handle("GET /play/{$}", page)
 	mux.HandleFunc("GET /static/", s.serveStatic)
 	mux.HandleFunc("GET /admission", s.serveAdmission)
 	mux.HandleFunc("GET /admission/owner", s.serveOwned)
@@ -93,7 +91,7 @@ func (s *Server) connect(w http.ResponseWriter, r *http.Request, arrival lobby.A
 		return
 	}
 	if stream, err := socket.Upgrade(w, r, &s.traffic); s.upgraded(place, arrival.Address, err) {
-		stream.SetWatching(arrival.Watch)
+		stream.Watching = &place.watching
 		conn := s.transport(stream)
 		s.hold(place, conn, conn.Run)
 		s.lobby.Admit(conn, arrival)
@@ -192,8 +190,8 @@ type denial struct {
 	status int
 	reason string // the name under which it is logged and counted
 	text   string // a sentence for the user
-	advice string // and one for the log
-	remedy string // and one for the feeds, if they are to show it
+	advice string // a sentence for the log
+	remedy string // a sentence for the feeds, if they are to show it
 }
 
 func (s *Server) refuse(w http.ResponseWriter, arrival lobby.Arrival, d *denial) {

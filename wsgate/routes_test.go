@@ -12,7 +12,7 @@ import (
 )
 
 func TestPlainRequests(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	const page = "<!doctype html>"
 	for path, want := range map[string]answer{
 		"/":                   {status: http.StatusOK, body: page},
@@ -39,7 +39,7 @@ func TestPlainRequests(t *testing.T) {
 }
 
 func TestEachPathLeadsToItsRoom(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	owner := g.join("/create?arena=warehouse")
 	code := string(owner.room.Code)
 	if code == lobby.OpenCode || string(owner.welcome.Arena) != "warehouse" {
@@ -62,14 +62,14 @@ func TestEachPathLeadsToItsRoom(t *testing.T) {
 }
 
 func TestTheLobbysRefusalsComeAfterTheUpgrade(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	g.hello("/room/00000").isRejected(protocol.ReasonNoRoom)
 	g.hello("/watch/%ff%0a" + strings.Repeat("é", 300)).isRejected(protocol.ReasonNoRoom)
 	g.hello("/create?arena=nowhere").isRejected(protocol.ReasonSettings)
 }
 
 func TestBytesThatAreNoMessageCloseOnlyThatConnection(t *testing.T) {
-	g := startGate(t, Config{ConnsPerAddress: 100})
+	g := startGate(t, setup{ConnsPerAddress: 100})
 	bystander := g.join("/")
 	for name, c := range map[string]struct {
 		kind int
@@ -91,7 +91,7 @@ func TestBytesThatAreNoMessageCloseOnlyThatConnection(t *testing.T) {
 }
 
 func TestAFloodClosesOnlyThatConnection(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	bystander, flooder := g.join("/"), g.join("/")
 	input := (&protocol.Input{Epoch: flooder.welcome.Epoch}).Append(nil)
 	for range 5000 {
@@ -102,7 +102,7 @@ func TestAFloodClosesOnlyThatConnection(t *testing.T) {
 }
 
 func TestAStalledReaderHoldsNobodyUpAndCanResume(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	bystander, stalled := g.join("/"), g.join("/")
 	const window = 30 // the snapshots that the server sends without an acknowledgement
 	next := func(c *client) (snapshot protocol.Snapshot) {

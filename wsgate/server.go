@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"log"
 	"log/slog"
 	"net"
@@ -20,6 +19,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/protocol"
 	"sallyport/wsgate/internal/lag"
 	"sallyport/wsgate/internal/socket"
@@ -49,18 +49,6 @@ const (
 // cores.
 var costlyWork = turns.New()
 
-// Config is what a Server is made from. Only Lobby is required.
-type Config struct {
-	Lobby           *lobby.Lobby   // required
-	ConnsPerAddress int            // for players, and as many again for watchers; 0 means one full room
-	TrustedProxies  []netip.Prefix // from ParseProxies; nil trusts none
-	Origins         []string       // foreign pages that may connect, checked by CheckOrigins
-	PublicURL       string         // its origin is never foreign, and the routes are below its path too; may be empty
-	Portable        bool           // uses the transport that works everywhere, even where there is a faster one
-	Log             *slog.Logger   // nil for none
-	Page            fs.FS          // of a game of your own, which web.Check has passed; nil for ours
-}
-
 // A Server answers the routes of docs/protocol.md.
 type Server struct {
 	lobby     *lobby.Lobby
@@ -88,29 +76,31 @@ type Server struct {
 	warned  []proxyWarning
 }
 
-// New returns a Server that is not yet listening.
-func New(cfg Config) *Server {
+// New returns a Server that is not yet listening. Of shared it needs only the Lobby. With no ConnsPerAddress, an
+// address may have one full room. No proxy is trusted unless the flags have passed Check.
+func New(f *Flags, shared *server.Server) *Server {
+	publicURL, conns := cmp.Or(f.PublicURL, shared.OwnURL), shared.ConnsPerAddress
 	s := &Server{
-		lobby:      cfg.Lobby,
-		proxies:    cfg.TrustedProxies,
-		origins:    newOrigins(cfg.Origins, cfg.PublicURL),
-		roster:     newRoster(cmp.Or(cfg.ConnsPerAddress, protocol.MaxSeats), cfg.Lobby.Allows),
-		site:       web.New(cfg.Page),
+		lobby:      shared.Lobby,
+		proxies:    f.proxies,
+		origins:    newOrigins(f.Origins, publicURL),
+		roster:     newRoster(cmp.Or(conns, protocol.MaxSeats), shared.Lobby.Allows),
+		site:       web.New(f.Page),
 		builds:     newOtherBuilds(),
 		transport:  polled.Drive,
-		log:        cmp.Or(cfg.Log, slog.New(slog.DiscardHandler)),
+		log:        cmp.Or(shared.Config.Log, slog.New(slog.DiscardHandler)),
 		refusalLog: rate.NewLimiter(refusalLogPerSecond, refusalLogBurst),
 	}
 	s.serving, s.stop = context.WithCancel(context.Background())
-	if public, err := url.Parse(cfg.PublicURL); err == nil {
+	if public, err := url.Parse(publicURL); err == nil {
 		s.public = *public
 	}
-	if cfg.Portable {
+	if f.PortableSockets {
 		s.transport = portable.Drive
 	}
 	s.lobby.AddLimit(s.roster.use)
 	exempt := func(from netip.Addr) bool { return s.proxies.trust(from) || s.lobby.Allows(from) }
-	sockets := socketsPerAddress(cfg.ConnsPerAddress)
+	sockets := socketsPerAddress(conns)
 	s.connRates = newAddressRates(sockets*connsPerSecondPerSocket, sockets*connBurstPerSocket, exempt)
 	s.requestRates = newAddressRates(sockets*requestsPerSecondPerSocket, sockets*requestBurstPerSocket, exempt)
 	s.http2Rates = newAddressRates(sockets*http2BytesPerSecondPerSocket, sockets*http2BurstPerSocket, exempt)
@@ -123,15 +113,15 @@ func New(cfg Config) *Server {
 		MaxHeaderBytes: maxHeaderBytes,
 		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: maxStreams, MaxReadFrameSize: maxFrameBytes},
 		ErrorLog:       log.New(httpErrors{s}, "", 0),
-		ConnState:      newHTTPConns(cfg.ConnsPerAddress, exempt, s.recordOusted).observe,
+		ConnState:      newHTTPConns(conns, exempt, s.recordOusted).observe,
 
 		DisableGeneralOptionsHandler: true, // which would answer outside the rates
 	}
 	return s
 }
 
-// Traffic returns how many WebSocket bytes have been received and sent.
-func (s *Server) Traffic() (received, sent int64) {
+// countTraffic returns how many WebSocket bytes have been received and sent.
+func (s *Server) countTraffic() (received, sent int64) {
 	return s.traffic.Received.Load(), s.traffic.Sent.Load()
 }
 

@@ -15,7 +15,7 @@ import (
 
 func TestShutdownTellsEverybodyAndLeavesNothingRunning(t *testing.T) {
 	before := goleak.IgnoreCurrent()
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	mute, err := net.Dial("tcp", g.address)
 	must(t, err)
 	defer mute.Close()
@@ -38,7 +38,7 @@ func TestShutdownTellsEverybodyAndLeavesNothingRunning(t *testing.T) {
 }
 
 func TestShutdownCutsOffWhatIsLeftWhenItsTimeIsUp(t *testing.T) {
-	g := startGate(t, Config{})
+	g := startGate(t, setup{})
 	c := g.join("/")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

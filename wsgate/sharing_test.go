@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnlyThisServersLinksAreDrawnAsQRCodes(t *testing.T) {
-	g := startGate(t, Config{PublicURL: "https://games.example"})
+	g := startGate(t, setup{PublicURL: "https://games.example"})
 	for link, drawn := range map[string]bool{
 		"http://" + g.address + "/room/K7QX2":                        true,
 		"https://games.example/room/K7QX2":                           true,
@@ -25,13 +25,13 @@ func TestOnlyThisServersLinksAreDrawnAsQRCodes(t *testing.T) {
 }
 
 func TestWordsAreNoLinkToAServerWithoutAPublicURL(t *testing.T) {
-	if got := startGate(t, Config{}).get("/play/qr?link=tel:555"); got.status != http.StatusBadRequest {
+	if got := startGate(t, setup{}).get("/play/qr?link=tel:555"); got.status != http.StatusBadRequest {
 		t.Errorf("got %d", got.status)
 	}
 }
 
 func TestAReplayThatIsNotThereIsNotFound(t *testing.T) {
-	if got := startGate(t, Config{}).get("/replay/nonsense/file"); got.status != http.StatusNotFound {
+	if got := startGate(t, setup{}).get("/replay/nonsense/file"); got.status != http.StatusNotFound {
 		t.Errorf("got %d %q", got.status, got.body)
 	}
 }

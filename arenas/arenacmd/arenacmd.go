@@ -98,8 +98,8 @@ func (c check) Run() error {
 				path, a.Game, strings.Join(c.games, " and "))
 		}
 		contents := fmt.Sprintf("%d spawns and %d pickups", len(a.Spawns), len(a.Pickups))
-		if a.Game == arenas.Pong {
-			contents = fmt.Sprintf("%d bumpers", len(a.Bumpers))
+		if a.Own != nil {
+			contents = a.Own.String()
 		}
 		fmt.Printf("%s: ok: %s, %dx%d, %s, for %d players, with %s\n",
 			path, a.Name, a.Width, a.Height, a.Theme, a.Players, contents)

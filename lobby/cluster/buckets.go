@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// openWait bounds one try to open the buckets. Those that it has made are there for the next.
+// openWait bounds one try to open the buckets. The buckets that a try has made are there for the next try.
 const openWait = 2 * answerWait
 
 const replayStream, replaySubject = "sallyport_replays", "sallyport.replay."
@@ -69,7 +69,7 @@ func (n *Node) openKeyValues(ctx context.Context) (*buckets, error) {
 		config := jetstream.KeyValueConfig{Bucket: "sallyport_" + bucket.name, TTL: bucket.ttl, Replicas: n.replicas}
 		var err error
 		*bucket.is, err = n.js.KeyValue(ctx, config.Bucket)
-		if errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, nats.ErrNoResponders) { // this one says why
+		if errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, nats.ErrNoResponders) { // creating says why
 			*bucket.is, err = n.js.CreateKeyValue(ctx, config)
 		}
 		if err != nil {
@@ -79,7 +79,7 @@ func (n *Node) openKeyValues(ctx context.Context) (*buckets, error) {
 	return b, nil
 }
 
-// keepBucketsOpen opens them anew whenever NATS may have lost them.
+// keepBucketsOpen opens the buckets anew whenever NATS may have lost them.
 func (n *Node) keepBucketsOpen(ctx context.Context) {
 	for {
 		select {
@@ -108,7 +108,7 @@ func agree(ctx context.Context, kv jetstream.KeyValue, key, proposal string) (st
 func keyOf(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 
 func textOf(key string) string {
-	text, _ := base64.RawURLEncoding.DecodeString(key) // one that is not ours comes to nothing
+	text, _ := base64.RawURLEncoding.DecodeString(key) // a key that is not ours comes to nothing
 	return string(text)
 }
 

@@ -1,4 +1,4 @@
-// Package cluster makes several servers one, through NATS and JetStream. It is a lobby's Directory and its Store.
+// Package cluster joins several servers into one, through NATS and JetStream. It is a lobby's Directory and its Store.
 //
 // All agreement is JetStream's. A room is a key, which names the node that runs it and is only ever written by
 // compare-and-set. A node is a key that expires unless it is renewed; while it is there, the node's rooms are its own.
@@ -77,10 +77,10 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"),
 		replicas: cmp.Or(o.NATSReplicas, 1), log: log,
 		reopen: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
+		nodes:  nodeList{others: map[string]heard{}, origins: map[string]bool{}},
+		leases: leases{byCode: map[string]known{}, advanced: make(chan struct{})},
 	}
 	n.history.limit.Store(replayLimit)
-	n.nodes.init()
-	n.leases.init()
 	n.makeWatches()
 	n.connected.Store(true)
 	hosts, err := hostsOf(o.NATS)
@@ -90,7 +90,7 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	n.conn, err = n.dial(o)
+	err = n.dial(o)
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS at %s: %w", hosts, err)
 	}
@@ -108,20 +108,23 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 // whileStarting tries a step of the start again for as long as NATS may still be electing leaders, or be busy with the
 // same request from another node.
 func (n *Node) whileStarting(step func() error) error {
-	for first := true; ; first = false {
+	return n.waitFor("JetStream", jetStreamWait, retryEvery, func() (passing bool, err error) {
 		asked := time.Now()
-		err := step()
-		if err == nil {
-			return nil
-		}
-		passing, err := n.explain(err, asked)
-		if !passing || time.Since(n.started) > jetStreamWait {
+		return n.explain(step(), asked)
+	})
+}
+
+// waitFor repeats a try for as long as its failure may pass, until the node has run for limit.
+func (n *Node) waitFor(what string, limit, pause time.Duration, try func() (passing bool, err error)) error {
+	for first := true; ; first = false {
+		passing, err := try()
+		if err == nil || !passing || time.Since(n.started) > limit {
 			return err
 		}
 		if first {
-			n.log.Info("waiting for JetStream", "error", err)
+			n.log.Info("waiting for "+what, "error", err)
 		}
-		time.Sleep(retryEvery)
+		time.Sleep(pause)
 	}
 }
 
@@ -149,7 +152,8 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// Join makes l, whose Directory and Store n is, a member of the cluster. It returns once l knows every room.
+// Join makes a lobby a member of the cluster, and returns once the lobby knows every room. The node must be the
+// lobby's Directory and Store.
 func (n *Node) Join(l *lobby.Lobby) error {
 	n.member = l.Member()
 	ctx, stop := context.WithCancel(context.Background())

@@ -20,21 +20,11 @@ const (
 )
 
 // dial waits a little for a NATS that was started together with the node.
-func (n *Node) dial(o Options) (*nats.Conn, error) {
-	for first := true; ; first = false {
-		conn, err := nats.Connect(o.NATS, n.connectOptions(o)...)
-		if err == nil {
-			return conn, nil
-		}
-		passing, err := explainDial(err)
-		if !passing || time.Since(n.started) > startWait {
-			return nil, err
-		}
-		if first {
-			n.log.Info("waiting for NATS")
-		}
-		time.Sleep(redialEvery)
-	}
+func (n *Node) dial(o Options) error {
+	return n.waitFor("NATS", startWait, redialEvery, func() (passing bool, err error) {
+		n.conn, err = nats.Connect(o.NATS, n.connectOptions(o)...)
+		return explainDial(err)
+	})
 }
 
 func (n *Node) connectOptions(o Options) []nats.Option {
@@ -77,7 +67,7 @@ func (n *Node) connectOptions(o Options) []nats.Option {
 var errURL = errors.New("--nats must look like nats://user:password@host:4222, with any , / ? # or % in the " +
 	"password percent-encoded")
 
-// hostsOf returns what can be shown of URLs, which may have passwords or tokens in them. It refuses those that the
+// hostsOf returns what can be shown of URLs, which may have passwords or tokens in them. It refuses a URL that the
 // library would quote in an error, or in which it would take a part of a secret for a host.
 func hostsOf(urls string) (string, error) {
 	var hosts []string
@@ -96,10 +86,10 @@ func hostsOf(urls string) (string, error) {
 	return strings.Join(hosts, ","), nil
 }
 
-// checkFiles refuses what the library, which reads each file whole, would take all memory or for ever to read. One that
-// cannot be opened is left for the library to report.
+// checkFiles refuses what the library, which reads each file whole, would take all memory or for ever to read. A file
+// that cannot be opened is left for the library to report.
 func checkFiles(o Options) error {
-	creds := os.ExpandEnv(o.NATSCreds) // as the library does for this one
+	creds := os.ExpandEnv(o.NATSCreds) // as the library does for this file
 	if rest, ok := strings.CutPrefix(creds, "~"); ok {
 		home, _ := os.UserHomeDir()
 		creds = filepath.Join(home, rest)

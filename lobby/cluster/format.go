@@ -98,7 +98,7 @@ func upgradeMatches(ctx context.Context, matches jetstream.KeyValue) error {
 	}
 	ended := map[string]time.Time{}
 	for _, entry := range entries {
-		var played record.Played
+		var played record.Match
 		_ = json.Unmarshal(entry.Value(), &played) // a damaged record counts as the oldest
 		ended[entry.Key()] = played.Ended
 	}

@@ -132,7 +132,7 @@ func TestOneNodesLimitDoesNotShrinkTheHistory(t *testing.T) {
 	for i := range 20 {
 		id := fmt.Sprint("m", i)
 		must(t, first.Save(&lobby.Changes{
-			Matches: lobby.Records{id: record.Encode(record.Match{Played: record.Played{Ended: time.Now()}, ReplayBytes: size})},
+			Matches: lobby.Records{id: record.Encode(record.Match{Ended: time.Now(), ReplayBytes: size})},
 			Parts:   []lobby.Part{{ID: id, Data: make([]byte, size)}},
 		}))
 	}

@@ -18,7 +18,7 @@ import (
 
 const (
 	tendEvery = 250 * time.Millisecond
-	// forgetAfter is how long a closed room is remembered, so that no late word of it is taken for news, and how long a
+	// forgetAfter is how long a closed room is remembered, so that no late entry for it is taken for news, and how long a
 	// code stays reserved for a room that never came to be.
 	forgetAfter = time.Minute
 )
@@ -38,13 +38,13 @@ func (h *holding) encode() []byte {
 // A known is a room's key as this node last saw it.
 type known struct {
 	holding
-	revision uint64
-	closed   bool
-	doubted  bool            // NATS may have gone back, so the watch's next word counts whatever its revision
-	running  bool            // in this node's lobby
-	latest   json.RawMessage // of one that is running: the record that NATS should have
-	faulty   bool            // its mode has panicked here on this record
-	at       time.Time
+	revision       uint64
+	closed         bool
+	revisionUnsure bool            // NATS may have gone back, so the watch's next entry counts whatever its revision
+	running        bool            // in this node's lobby
+	latest         json.RawMessage // of a running room: the record that NATS should have
+	faulty         bool            // its mode has panicked here on this record
+	at             time.Time
 }
 
 // leases are all rooms' keys, and keep the lobby in step with them.
@@ -52,10 +52,8 @@ type leases struct {
 	mu       sync.Mutex
 	byCode   map[string]known
 	watched  uint64        // the revision that the watch has come to
-	advanced chan struct{} // closed when that changes
+	advanced chan struct{} // closed when watched changes
 }
-
-func (l *leases) init() { l.byCode, l.advanced = map[string]known{}, make(chan struct{}) }
 
 func (l *leases) get(code string) known {
 	l.mu.Lock()
@@ -70,12 +68,12 @@ func (l *leases) all() map[string]known {
 	return maps.Clone(l.byCode)
 }
 
-func (l *leases) doubt() {
+func (l *leases) markRevisionsUnsure() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.watched = 0
 	for code, k := range l.byCode {
-		k.doubted = true
+		k.revisionUnsure = true
 		l.byCode[code] = k
 	}
 }
@@ -94,7 +92,7 @@ func (n *Node) learn(code string, h *holding, revision uint64, watched bool) {
 	n.leases.mu.Lock()
 	defer n.leases.mu.Unlock()
 	before := n.leases.byCode[code]
-	if revision <= before.revision && (!watched || !before.doubted) {
+	if revision <= before.revision && (!watched || !before.revisionUnsure) {
 		return
 	}
 	now := known{revision: revision, closed: h == nil, at: time.Now()}
@@ -139,8 +137,8 @@ func (n *Node) takeRoom(e entry) {
 	n.leases.advance(e.revision)
 }
 
-// Look implements lobby.Directory. Who makes a room in the game is told its code just ahead of its first checkpoint, so
-// that is waited for.
+// Look implements lobby.Directory. Whoever makes a room in the game is told its code just ahead of its first
+// checkpoint, so Look waits for that checkpoint.
 func (n *Node) Look(code string) error {
 	if err := n.look(context.Background(), code); err != nil {
 		return err
@@ -238,12 +236,12 @@ func (n *Node) Reserve(code string, from netip.Prefix, gone []string, allow func
 	return err
 }
 
-// Release lets the lobby give up a code that it has reserved and made no room for.
+// Release implements lobby.Directory.
 func (n *Node) Release(code string) {
 	_ = n.rewrite(context.Background(), code, func(holding) *holding { return nil }) // or else tend does
 }
 
-// count returns how many rooms there are besides some, with those that were reserved up to a revision.
+// count returns how many rooms there are besides some, with the rooms that were reserved up to a revision.
 func (l *leases) count(leftOut []string, from netip.Prefix, revision uint64) (rooms, fromAddress int) {
 	for other, k := range l.all() {
 		if slices.Contains(leftOut, other) || k.closed || k.Record == nil && k.revision > revision {

@@ -15,7 +15,7 @@ const (
 	noLimit = 1e15
 )
 
-// A historySize is what this node last saw of the stream of replays. The stream's own limit is the one in force.
+// A historySize is what this node last saw of the stream of replays. The limit in force is the stream's own.
 type historySize struct{ used, limit atomic.Int64 }
 
 // openReplays makes a missing stream with the limit that was last in force.

@@ -22,22 +22,14 @@ type matchIndex struct {
 }
 
 // Matches implements lobby.Store.
-func (n *Node) Matches() (lobby.Records, error) {
-	entries, err := n.matchEntries(context.Background(), jetstream.IgnoreDeletes())
-	records := lobby.Records{}
-	for _, entry := range entries {
-		records[entry.Key()] = entry.Value()
-	}
-	return records, err
-}
-
-// Itself lets the lobby tell n from a store that embeds it.
-func (n *Node) Itself() lobby.Store { return n }
-
-// FindMatches lets the lobby read only the matches that it is asked for, and those written since it last asked.
-func (n *Node) FindMatches(keys ...history.Key) (lobby.Records, error) {
+func (n *Node) Matches(keys ...string) (lobby.Records, error) {
+	found := lobby.Records{}
 	if len(keys) == 0 {
-		return n.Matches()
+		entries, err := n.matchEntries(context.Background(), jetstream.IgnoreDeletes())
+		for _, entry := range entries {
+			found[entry.Key()] = entry.Value()
+		}
+		return found, err
 	}
 	ids, err := n.findIDs(keys)
 	if err != nil {
@@ -60,7 +52,6 @@ func (n *Node) FindMatches(keys ...history.Key) (lobby.Records, error) {
 		})
 	}
 	err = reads.Wait()
-	found := lobby.Records{}
 	for i, record := range records {
 		if record != nil {
 			found[ids[i]] = record
@@ -69,6 +60,7 @@ func (n *Node) FindMatches(keys ...history.Key) (lobby.Records, error) {
 	return found, err
 }
 
+// findIDs first adds to the index the matches that were written since the last call.
 func (n *Node) findIDs(keys []history.Key) ([]string, error) {
 	x := &n.matches
 	x.mu.Lock()
@@ -88,7 +80,7 @@ func (n *Node) findIDs(keys []history.Key) ([]string, error) {
 	return x.Find(keys...), nil
 }
 
-// matchEntries returns them in the order in which they were last written.
+// matchEntries returns the matches in the order in which they were last written.
 func (n *Node) matchEntries(
 	ctx context.Context, which jetstream.WatchOpt,
 ) (entries []jetstream.KeyValueEntry, err error) {
@@ -99,7 +91,7 @@ func (n *Node) matchEntries(
 	return entries, err
 }
 
-// entriesOf returns those of a bucket, in the order in which they were last written.
+// entriesOf returns the entries of a bucket, in the order in which they were last written.
 func entriesOf(
 	ctx context.Context, kv jetstream.KeyValue, which jetstream.WatchOpt,
 ) (entries []jetstream.KeyValueEntry, err error) {

@@ -27,7 +27,7 @@ const (
 	roomWeight = protocol.MaxSeats
 )
 
-// A nodeList is which nodes are alive, as far as this one knows.
+// A nodeList is which nodes are alive, as far as this node knows.
 type nodeList struct {
 	mu        sync.Mutex
 	others    map[string]heard
@@ -46,8 +46,6 @@ type heard struct {
 	renewal
 	at time.Time
 }
-
-func (r *nodeList) init() { r.others, r.origins = map[string]heard{}, map[string]bool{} }
 
 func (n *Node) self() lobby.Node {
 	return lobby.Node{ID: n.id, URL: n.url, Here: true, Load: n.member.Load()}
@@ -77,8 +75,8 @@ func (n *Node) renew(ctx context.Context) error {
 	return err
 }
 
-// canJudge reports whether the silence of another node means anything. It does not if this one has itself been frozen
-// or cut off, or if NATS has been down: then the others must have a whole lease to be heard again.
+// canJudge reports whether the silence of another node means anything. It does not if this node has itself been
+// frozen or cut off, or if NATS has been down: then the other nodes must have a whole lease to be heard again.
 func (r *nodeList) canJudge() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -111,7 +109,7 @@ func (r *nodeList) noteShared(e entry) {
 	}
 }
 
-// Nodes implements lobby.Directory. While NATS is down, they are the ones that there were.
+// Nodes implements lobby.Directory. While NATS is down, it returns the nodes that were alive before.
 func (n *Node) Nodes() []lobby.Node {
 	nodes := []lobby.Node{n.self()}
 	n.nodes.mu.Lock()

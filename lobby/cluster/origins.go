@@ -17,7 +17,7 @@ func (n *Node) putOrigin(ctx context.Context, b *buckets) error {
 	return err
 }
 
-// tidyOrigins renews this node's origin, and deletes those that no node has renewed since a time.
+// tidyOrigins renews this node's origin, and deletes the origins that no node has renewed since a time.
 func (n *Node) tidyOrigins(ctx context.Context, since time.Time) error {
 	return n.exchange(ctx, func(ctx context.Context, b *buckets) error {
 		keys, err := b.shared.ListKeysFiltered(ctx, originPrefix+">")

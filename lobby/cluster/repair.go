@@ -15,8 +15,8 @@ import (
 // It returns the entries to believe. Of a key that it has tried to write, the feed tells next.
 //
 // Revisions alone cannot show a loss, as other nodes may have written past it by now. An entry from before the latest
-// that this node has seen, and with another value than it remembers, does. Each write is a compare-and-set, so one
-// that is based on a replica that is behind, or that another node has made first, comes to nothing.
+// that this node has seen, and with another value than it remembers, does. Each write is a compare-and-set, so a write
+// comes to nothing if it is based on a replica that is behind, or if another node has made it first.
 func (w *watch) repair(
 	ctx context.Context, kv jetstream.KeyValue, info *jetstream.StreamInfo, remembered map[string]entry, entries []entry,
 ) (believed []entry, err error) {

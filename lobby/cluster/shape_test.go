@@ -33,9 +33,9 @@ it was released, raise record.Format, and upgrade the older format in packages s
 func TestTheStoredShapeChangesOnlyWithTheFormat(t *testing.T) {
 	shape := slices.Concat(
 		fieldsOf("room", reflect.TypeFor[record.Room]()), fieldsOf("match", reflect.TypeFor[record.Match]()),
-		fieldsOf("ban", reflect.TypeFor[bans.Ban]()), fieldsOf("allowance", reflect.TypeFor[bans.Allowance]()),
+		fieldsOf("ban", reflect.TypeFor[record.Ban]()), fieldsOf("allowance", reflect.TypeFor[record.Allowed]()),
 		fieldsOf("holding", reflect.TypeFor[holding]()), keysOfBans(t), keysOnDisk(t), keysInNATS())
-	for _, row := range settings.Table {
+	for _, row := range settings.Table(nil, nil) {
 		shape = append(shape, "setting "+row.Name)
 	}
 	slices.Sort(shape)
@@ -104,7 +104,7 @@ func keysOfBans(t *testing.T) (lines []string) {
 	network := netip.MustParsePrefix("192.0.2.0/24")
 	lists.Bans.Set([]bans.Ban{{Address: network, Name: "NAME"}})
 	lists.Allowances.Set([]bans.Allowance{{Address: network}})
-	for key, encoded := range lists.TakeRecords(time.Time{}, record.Encode) {
+	for key, encoded := range lists.TakeRecords(time.Time{}) {
 		lines = append(lines, fmt.Sprintf("key %q has %s", key, encoded))
 	}
 	if len(lines) < 4 {

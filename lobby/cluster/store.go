@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxWrites = 32 // at once, so that a far NATS costs a few round trips and not one for each room
+	maxWrites = 32 // at once, so that a far NATS costs a few round trips in all
 	// maxBlock is half of the most that NATS takes by default.
 	maxBlock     = 512 << 10
 	offsetHeader = "Sallyport-Offset"
@@ -72,7 +72,7 @@ func put(ctx context.Context, kv jetstream.KeyValue, key string, record []byte) 
 	return err
 }
 
-// publish says where each block belongs, so that one which is sent twice does no harm.
+// publish says where each block belongs, so that a block which is sent twice does no harm.
 func (n *Node) publish(ctx context.Context, part lobby.Part) error {
 	for block := range slices.Chunk(part.Data, maxBlock) {
 		msg := &nats.Msg{Subject: replaySubject + part.ID, Data: block, Header: nats.Header{}}
@@ -94,7 +94,7 @@ func (n *Node) Replay(id string) (file []byte, err error) {
 			InactiveThreshold: 5 * answerWait, MemoryStorage: true, Replicas: 1,
 		}
 		consumer, err := hedge(ctx, func() (jetstream.Consumer, error) { return b.replays.CreateConsumer(ctx, config) },
-			func(jetstream.Consumer) {}) // NATS drops one that is not used
+			func(jetstream.Consumer) {}) // NATS drops a consumer that is not used
 		if err != nil || consumer.CachedInfo().NumPending == 0 {
 			return err
 		}
@@ -103,7 +103,7 @@ func (n *Node) Replay(id string) (file []byte, err error) {
 			return err
 		}
 		for block := range blocks.Messages() {
-			// One past the end follows a gap: the start has made way for newer replays.
+			// A block past the end follows a gap: the start has made way for newer replays.
 			if at, _ := strconv.Atoi(block.Headers().Get(offsetHeader)); at >= 0 && at <= min(len(file), replay.MaxBytes) {
 				file = append(file[:at], block.Data()...)
 			}

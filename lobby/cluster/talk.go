@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	newsSubject, requestSubject = "sallyport.news.", "sallyport.errand."
+	newsSubject, requestSubject = "sallyport.news.", "sallyport.request."
 	// newsEvery is as often as a console's map is drawn.
 	newsEvery = 100 * time.Millisecond
 	// requestWait lets the other node have two exchanges of its own fail, and say so.
@@ -25,19 +25,19 @@ const (
 
 var errNoNode = errors.New("the room's machine does not answer")
 
-// listen takes the other nodes' news and requests, and tells them this one's news. None of it is stored: what is lost
+// listen takes the other nodes' news and requests, and tells them this node's news. None of it is stored: what is lost
 // is said again or is only missing from a feed.
 func (n *Node) listen(ctx context.Context) error {
-	var crying sync.Mutex
-	crier := n.member.Crier()
-	cry := func() {
-		crying.Lock()
-		defer crying.Unlock()
-		for _, message := range crier.News() {
+	var publishing sync.Mutex
+	broadcaster := n.member.Broadcaster()
+	publishNews := func() {
+		publishing.Lock()
+		defer publishing.Unlock()
+		for _, message := range broadcaster.News() {
 			_ = n.conn.Publish(newsSubject+n.id, message)
 		}
 	}
-	n.every(ctx, newsEvery, cry)
+	n.every(ctx, newsEvery, publishNews)
 	_, errNews := n.conn.Subscribe(newsSubject+"*", func(m *nats.Msg) {
 		n.member.Hear(strings.TrimPrefix(m.Subject, newsSubject), m.Data)
 	})
@@ -50,7 +50,7 @@ func (n *Node) listen(ctx context.Context) error {
 		}
 		go func() {
 			answer := n.member.Serve(m.Data)
-			cry() // so that the other nodes know as soon as the one that asked
+			publishNews() // so that all nodes know as soon as the node that asked
 			_ = m.Respond(answer)
 			<-places
 		}()

@@ -44,7 +44,7 @@ func (n *Node) adopt(ctx context.Context) {
 		case k.Node == n.id && !k.running: // its flags do not allow the room, or the mode has panicked
 			next.Node = ""
 			_, _ = n.swap(ctx, code, k.revision, &next)
-		case k.running && k.latest != nil && !bytes.Equal(k.Record, k.latest): // NATS was given back an older one
+		case k.running && k.latest != nil && !bytes.Equal(k.Record, k.latest): // NATS was given back an older record
 			next.Record = k.latest
 			_, _ = n.swap(ctx, code, k.revision, &next)
 		case reserved && k.Node != n.id && time.Since(k.at) > forgetAfter && n.expired(ctx, k.Node),
@@ -67,19 +67,19 @@ func (n *Node) adopt(ctx context.Context) {
 	}
 }
 
-// handOver names other nodes in this one's rooms, fresh from a checkpoint.
+// handOver names other nodes in the keys of this node's rooms, each after a checkpoint.
 func (n *Node) handOver(ctx context.Context) {
 	for code, k := range n.leases.all() {
-		if !k.running || k.Record == nil { // one that is being made goes the next time
+		if !k.running || k.Record == nil { // a room that is being made goes the next time
 			continue
 		}
-		heir := n.Place()
-		if heir.Here {
+		next := n.Place()
+		if next.Here {
 			return
 		}
 		n.member.Save()
 		_ = n.rewrite(ctx, code, func(h holding) *holding {
-			h.Node = heir.ID
+			h.Node = next.ID
 			return &h
 		})
 	}

@@ -20,8 +20,8 @@ const (
 	keepMarkers = time.Hour
 )
 
-// tidy drops the matches that are too many, those whose replays the stream has dropped, old marks of deletion and the
-// origins of former nodes. Any node may, at any time.
+// tidy drops the matches that are too many or whose replays the stream has dropped, old marks of deletion and the
+// origins of former nodes. Any node may tidy at any time.
 func (n *Node) tidy(ctx context.Context) {
 	n.tidyWithin(ctx, noLimit)
 	_ = n.tidyOrigins(ctx, time.Now().Add(-originLife)) // what is left is done the next time
@@ -62,7 +62,7 @@ func excess(oldestFirst []jetstream.KeyValueEntry, replays jetstream.StreamState
 			continue
 		}
 		var m record.Match
-		_ = json.Unmarshal(entry.Value(), &m) // one that is damaged has no size
+		_ = json.Unmarshal(entry.Value(), &m) // a damaged record has no size
 		index.Put(entry.Key(), entry.Value())
 		kept = append(kept, history.Stored{ID: entry.Key(), Bytes: int64(m.ReplayBytes)})
 		unexplained -= int64(m.ReplayBytes)

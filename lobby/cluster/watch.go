@@ -16,21 +16,21 @@ const catchUpWait = 30 * time.Second
 type watch struct {
 	bucket  func(*buckets) jetstream.KeyValue
 	take    func(entry)
-	begin   func() // if set, is called before each feed, whose revisions may be lower than the last one's
-	putBack bool   // what NATS has lost
+	begin   func() // if set, is called before each feed, whose revisions may be lower than the last feed's
+	putBack bool   // whether to write again what NATS has lost
 
-	// The following goroutine's own.
+	// These belong to the goroutine that follows the bucket.
 	created time.Time // of the bucket that was last read
 	latest  entry     // that a feed has given
 
 	mu   sync.Mutex
-	keys map[string]entry // those that have a value, as this node last saw or wrote them
+	keys map[string]entry // the keys that have a value, as this node last saw or wrote them
 }
 
 func (n *Node) makeWatches() {
 	n.roomWatch = &watch{
-		bucket: func(b *buckets) jetstream.KeyValue { return b.rooms }, take: n.takeRoom, begin: n.leases.doubt,
-		putBack: true, keys: map[string]entry{},
+		bucket: func(b *buckets) jetstream.KeyValue { return b.rooms }, take: n.takeRoom,
+		begin: n.leases.markRevisionsUnsure, putBack: true, keys: map[string]entry{},
 	}
 	n.banWatch = &watch{
 		bucket: func(b *buckets) jetstream.KeyValue { return b.bans }, putBack: true, keys: map[string]entry{},

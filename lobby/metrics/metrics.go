@@ -13,63 +13,70 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"sallyport/lobby"
+	"sallyport/lobby/server"
 )
 
-// Sources are where the figures come from. They are asked only when somebody looks.
-type Sources struct {
-	Lobby    *lobby.Lobby
-	Traffic  func() (received, sent int64) // WebSocket bytes
-	Consoles func() int                    // SSH sessions
-	// CertificateEnd returns when the certificate expires, or the zero time if there is none. It may be nil.
-	CertificateEnd func() time.Time
+// Flags are the flags of the metrics, for kong. They implement server.Part, and come after the doors.
+type Flags struct {
+	Metrics string `placeholder:"ADDR" help:"Serve Prometheus metrics and pprof here. Keep it private."`
+
+	listener net.Listener
+	registry *prometheus.Registry
 }
 
-// A Server has the figures that must be gathered as they happen, and serves them with the rest.
-type Server struct {
-	late, took prometheus.Histogram
-	http       http.Server
-}
+// Offer implements server.Part. The metrics have no command.
+func (*Flags) Offer(*server.Program) {}
 
-// New returns a Server that is not yet listening.
-func New() *Server {
-	histogram := func(name, help string) prometheus.Histogram {
-		// From 0.06 ms to 130, with a tick's own length among the bounds.
-		buckets := prometheus.ExponentialBuckets(1.0/60/256, 2, 12)
-		return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets})
+// Check implements server.Part. Only listening can tell whether the address is right.
+func (*Flags) Check() error { return nil }
+
+// Listen implements server.Part.
+func (f *Flags) Listen(s *server.Server) (err error) {
+	if f.Metrics == "" {
+		return nil
 	}
-	return &Server{
-		late: histogram("sallyport_tick_lateness_seconds", "How long after it was due a tick began."),
-		took: histogram("sallyport_tick_duration_seconds", "How long a tick of all rooms took."),
-		http: http.Server{ReadTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute},
+	lateness := histogram("sallyport_tick_lateness_seconds", "How long after it was due a tick began.")
+	duration := histogram("sallyport_tick_duration_seconds", "How long a tick of all rooms took.")
+	s.Config.OnTick = func(late, took time.Duration) {
+		lateness.Observe(late.Seconds())
+		duration.Observe(took.Seconds())
 	}
-}
-
-// OnTick is for lobby.Config.
-func (s *Server) OnTick(late, took time.Duration) {
-	s.late.Observe(late.Seconds())
-	s.took.Observe(took.Seconds())
-}
-
-// Serve answers /metrics and /debug/pprof/ on l. It returns nil after Shutdown.
-func (s *Server) Serve(l net.Listener, sources Sources) error {
-	registry := prometheus.NewRegistry()
-	registry.MustRegister(s.late, s.took, prometheus.CollectorFunc(sources.collect),
+	f.registry = prometheus.NewRegistry()
+	f.registry.MustRegister(lateness, duration,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	f.listener, err = s.Listen("metrics", f.Metrics)
+	return err
+}
+
+// Start implements server.Part. It serves /metrics and /debug/pprof/.
+func (f *Flags) Start(s *server.Server) (server.Service, error) {
+	if f.Metrics == "" {
+		return server.Service{}, nil
+	}
+	s.Config.Log.Info("serving metrics", "address", f.listener.Addr())
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
+	mux.Handle("GET /metrics", promhttp.HandlerFor(f.registry, promhttp.HandlerOpts{}))
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
-	s.http.Handler = mux
-	if err := s.http.Serve(l); !errors.Is(err, http.ErrServerClosed) {
-		return err
+	web := &http.Server{Handler: mux, ReadTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	serve := func() error {
+		// Registering collects once, which must wait until all parts have started.
+		f.registry.MustRegister(prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { collect(s, out) }))
+		if err := web.Serve(f.listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
 	}
-	return nil
+	// A profile that is being taken is not worth waiting for.
+	return server.Service{Serve: serve, Shutdown: func(context.Context) error { return web.Close() }}, nil
 }
 
-// Shutdown stops serving at once: a profile that is being taken is not worth waiting for.
-func (s *Server) Shutdown(context.Context) error { return s.http.Close() }
+func histogram(name, help string) prometheus.Histogram {
+	// From 0.06 ms to 130, with a tick's own length among the bounds.
+	buckets := prometheus.ExponentialBuckets(1.0/60/256, 2, 12)
+	return prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: buckets})
+}
 
 func describe(name, help string, labels ...string) *prometheus.Desc {
 	return prometheus.NewDesc("sallyport_"+name, help, labels, nil)
@@ -101,7 +108,8 @@ func oneIf(is bool) int {
 	return 0
 }
 
-func (s Sources) collect(out chan<- prometheus.Metric) {
+// collect is called only when somebody looks.
+func collect(s *server.Server, out chan<- prometheus.Metric) {
 	o := s.Lobby.OverviewHere()
 	for desc, n := range map[*prometheus.Desc]int{
 		rooms: len(o.Rooms), players: o.Players, bots: o.Bots, spectators: o.Spectators, consoles: s.Consoles(),
@@ -110,7 +118,7 @@ func (s Sources) collect(out chan<- prometheus.Metric) {
 	} {
 		out <- prometheus.MustNewConstMetric(desc, prometheus.GaugeValue, float64(n))
 	}
-	if s.CertificateEnd != nil && !s.CertificateEnd().IsZero() {
+	if !s.CertificateEnd().IsZero() {
 		out <- prometheus.MustNewConstMetric(expiry, prometheus.GaugeValue, float64(s.CertificateEnd().Unix()))
 	}
 	count := func(desc *prometheus.Desc, n int64, labels ...string) {

@@ -10,8 +10,6 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/alecthomas/kong"
-
 	"sallyport/lobby"
 	"sallyport/lobby/server/internal/owner"
 	"sallyport/lobby/store"
@@ -21,36 +19,43 @@ import (
 var private = []string{store.FileName, store.ReplaysName, "ssh", "tls"}
 
 // AfterApply is called by kong. It tells the flags their program, so that each has a data directory of its own.
-func (f *Flags) AfterApply(command *kong.Context) error {
-	f.program = command.Model.Name
+func (f *Flags) AfterApply(program programName) error {
+	f.program = program
 	return nil
 }
 
-// dataDirectory returns the directory that a flag names, or else a program's own.
-func dataDirectory(flag, program string) (string, error) {
+// dataDirectory returns the directory that a flag names, or else a program's own. A directory that has the program's
+// name as it is written stays in use while it has the server's data.
+func dataDirectory(flag string, program programName) (string, error) {
 	switch {
 	case flag != "":
 		return flag, nil
 	case program == "":
-		return "", errors.New("the flags were not parsed by kong, so Data must name a directory")
+		return "", errors.New("the program has no name, so --data must name a directory")
 	}
-	dir, err := stateDirectory(program)
+	state, err := stateDirectory()
 	if err != nil {
 		return "", fmt.Errorf("%w; name a directory with --data", err)
 	}
-	return dir, nil
+	written := filepath.Join(state, string(program))
+	for _, name := range private {
+		_, err := os.Lstat(filepath.Join(written, name))
+		if err == nil {
+			return written, nil
+		}
+	}
+	return filepath.Join(state, fileName(string(program))), nil
 }
 
-func stateDirectory(program string) (string, error) {
+func stateDirectory() (string, error) {
 	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return filepath.Join(state, program), nil
+		return state, nil
 	}
 	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		config, err := os.UserConfigDir()
-		return filepath.Join(config, program), err
+		return os.UserConfigDir()
 	}
 	home, err := os.UserHomeDir()
-	return filepath.Join(home, ".local", "state", program), err
+	return filepath.Join(home, ".local", "state"), err
 }
 
 // Keep has a backup include a file, or the files of a folder, if that is within DataDir. It need not exist yet. The
@@ -107,7 +112,7 @@ func (s *Server) explainOwner(err error) error {
 
 // reportFreshStore says that the store is new, or still empty, and names what it may have been meant to be. A start
 // that has failed leaves an empty store, and has said nothing of it.
-func (s *Server) reportFreshStore(program string) {
+func (s *Server) reportFreshStore(program programName) {
 	if s.store == nil {
 		return
 	}
@@ -125,7 +130,7 @@ func (s *Server) reportFreshStore(program string) {
 	for _, stray := range strays(s.DataDir) {
 		s.Config.Log.Warn("a backup or a store lies inside the data directory, and is not in use", "found", stray,
 			"to_use_it", fmt.Sprintf("stop the server, and run: %s restore --move-aside --data %s %s",
-				program, shellWord(s.DataDir), shellWord(stray)))
+				fileName(string(program)), shellWord(s.DataDir), shellWord(stray)))
 	}
 }
 

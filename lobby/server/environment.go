@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"log/slog"
 	"os"
 	"regexp"
@@ -15,8 +16,9 @@ var injected = regexp.MustCompile(
 	`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(TCP|UDP|SCTP)\w*=|_PORT=\w+://|_ENV_|_NAME=/)`)
 
 // checkEnvironment unsets the program's variables that are empty, as a compose file leaves them: kong would take that
-// for a value. It warns of those that have the prefix, and that no command reads.
-func checkEnvironment(app *kong.Application, prefix string, log *slog.Logger) {
+// for a value. It warns of the variables that have the prefix, and that no command reads.
+func checkEnvironment(app *kong.Application, program string, log *slog.Logger) {
+	prefix := variablePrefix(program) + "_"
 	var known []string
 	_ = kong.Visit(app, func(node kong.Visitable, next kong.Next) error { // it is given no error
 		if value, ok := node.(*kong.Value); ok {
@@ -24,9 +26,14 @@ func checkEnvironment(app *kong.Application, prefix string, log *slog.Logger) {
 		}
 		return next(nil)
 	})
+	// A compose file can also set a variable under the program's name as it is written, such as "FREEZE TAG_DATA".
+	written := strings.ToUpper(strings.ReplaceAll(program, "-", "_")) + "_"
 	for _, name := range known {
-		if os.Getenv(name) == "" {
+		value := cmp.Or(os.Getenv(name), os.Getenv(strings.Replace(name, prefix, written, 1)))
+		if value == "" {
 			_ = os.Unsetenv(name) // the name is valid
+		} else {
+			_ = os.Setenv(name, value)
 		}
 	}
 	for _, entry := range os.Environ() {

@@ -43,20 +43,17 @@ type Flags struct {
 
 	Cluster cluster.Options `embed:"" group:"Cluster"`
 
-	program string // names the default data directory
+	program programName // names the default data directory
 }
 
 // openMatch is what the open match plays, unless flags say otherwise.
-var openMatch = lobby.Settings{Bots: 4}
+var openMatch = lobby.Settings{protocol.SettingBots: "4"}
 
-// NewFlags returns flags that are ready to be parsed into.
-func NewFlags() Flags { return NewFlagsFor(func([]*arenas.Arena) []match.Mode { return nil }) }
-
-// NewFlagsFor is NewFlags, with help that lists some modes, and a flag for each setting that they have of their own.
-func NewFlagsFor(modes Modes) Flags {
-	defaults := openMatch
-	defaults.Other = map[string]string{"chat": "off"} // as the room itself decides
-	return Flags{Open: lobby.NewSettingFlagsFor(modes(arenas.Builtin()), defaults, "arena")}
+// NewFlags returns flags that are ready to be parsed into. Their help lists the modes, if any are given, and each
+// setting that a mode has of its own is a flag.
+func NewFlags(modes ...match.Mode) Flags {
+	defaults := openMatch.With("chat", "off") // as the room itself decides
+	return Flags{Open: lobby.NewSettingFlags(modes, defaults, "arena")}
 }
 
 func (f *Flags) check() error {
@@ -78,13 +75,13 @@ func AtLeast(flag string, value, least int) error {
 	return nil
 }
 
-// maxURL fits the reason of a WebSocket close, and leaves room for a host link in the 255 bytes of a message's text.
-const maxURL = 120
+// MaxURL fits the reason of a WebSocket close, and leaves room for a host link in the 255 bytes of a message's text.
+const MaxURL = 120
 
 // CheckURL refuses a flag that is set, and is not the URL of a server.
 func CheckURL(flag, value string) error {
 	u, err := url.Parse(value)
-	if value != "" && (err != nil || len(value) > maxURL || u.Scheme != "http" && u.Scheme != "https" ||
+	if value != "" && (err != nil || len(value) > MaxURL || u.Scheme != "http" && u.Scheme != "https" ||
 		u.Host == "" || len(u.Path) > 1 || u.RawQuery+u.Fragment != "") {
 		return fmt.Errorf("--%s must look like https://play.example.com, not %q", flag, value)
 	}
@@ -101,7 +98,7 @@ func (f *Flags) newServer() (s *Server, err error) {
 	return s, err
 }
 
-// openStore opens the one in the data directory, unless a cluster is to be the store.
+// openStore opens the store in the data directory, unless a cluster is to be the store.
 func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 	s.tightenModes()
 	if f.Cluster.NATS != "" {
@@ -152,27 +149,27 @@ func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
 }
 
 func (f *Flags) newLobby(s *Server) (err error) {
-	open := f.Open.Over(openMatch)
-	open.Rotation = f.Arenas
-	if open.Mode+open.Arena == "" && len(s.Config.Modes) > 0 {
-		open.Mode = s.Config.Modes[0].Name
+	open := f.Open.Over(openMatch).With(lobby.RotationSetting, strings.Join(f.Arenas, ","))
+	if open[protocol.SettingMode]+open[protocol.SettingArena] == "" && len(s.Config.Modes) > 0 {
+		open = open.With(protocol.SettingMode, s.Config.Modes[0].Name)
 	}
 	if !f.NoOpenMatch {
-		s.Config.Open = &open
+		s.Config.Open = open
 	}
 	s.Lobby, err = lobby.New(s.Config, time.Now())
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return UsageError{fmt.Errorf("the open match: %w", err)}
 	}
-	if err == nil {
-		s.Lobby.AddLimit(func() lobby.Limit { return historyLimit(s.history) })
+	if err != nil {
+		return err
 	}
-	if err == nil && !f.NoOpenMatch {
+	s.Lobby.AddLimit(func() lobby.Limit { return historyLimit(s.history) })
+	if !f.NoOpenMatch {
 		for _, warning := range s.Lobby.Warnings(f.Open.Over(lobby.Settings{})) {
 			s.Config.Log.Warn(warning)
 		}
 	}
-	return err
+	return nil
 }
 
 // ArenaFlags say where there are arenas beside the built-in ones, for kong.
@@ -182,41 +179,20 @@ type ArenaFlags struct {
 
 // Load returns the modes on all arenas. A file that cannot be played is logged, and left out.
 func (f ArenaFlags) Load(modes Modes, log *slog.Logger) ([]match.Mode, error) {
-	offered, skipped, err := arenas.Load(f.ArenaDir)
+	all, skipped, err := f.read(modes)
 	if err != nil {
 		return nil, fmt.Errorf("--arena-dir: %w", err)
 	}
 	for _, problem := range skipped {
 		log.Warn("an arena was skipped", "error", problem)
 	}
-	all := modes(offered)
-	for _, unused := range unusedArenas(offered, all) {
-		log.Warn("an arena was skipped", "error", unused)
-	}
 	return all, nil
-}
-
-// unusedArenas returns a problem for each arena from a folder whose game is misspelt, or not played here.
-func unusedArenas(offered []*arenas.Arena, modes []match.Mode) (problems []error) {
-	games := gamesOf(modes)
-	for _, arena := range offered[len(arenas.Builtin()):] {
-		if !slices.Contains(games, arena.Game) {
-			problems = append(problems, fmt.Errorf("the arena %s is for the game %q, and this program plays only %s",
-				arena.Name, arena.Game, strings.Join(games, " and ")))
-		}
-	}
-	return problems
 }
 
 // reload is Load, except that a file which cannot be played is an error.
 func (f ArenaFlags) reload(modes Modes) ([]match.Mode, error) {
 	const most = 5
-	offered, skipped, err := arenas.Load(f.ArenaDir)
-	if err != nil {
-		return nil, err
-	}
-	all := modes(offered)
-	skipped = append(skipped, unusedArenas(offered, all)...)
+	all, skipped, err := f.read(modes)
 	var problems []string
 	for _, problem := range skipped[:min(len(skipped), most)] {
 		problems = append(problems, problem.Error())
@@ -227,5 +203,22 @@ func (f ArenaFlags) reload(modes Modes) ([]match.Mode, error) {
 	if problems != nil {
 		return nil, errors.New(strings.Join(problems, "; "))
 	}
-	return all, nil
+	return all, err
+}
+
+// read also skips each arena from the folder whose game is misspelt, or not played here.
+func (f ArenaFlags) read(modes Modes) (all []match.Mode, skipped []error, err error) {
+	offered, skipped, err := arenas.Load(f.ArenaDir)
+	if err != nil {
+		return nil, nil, err
+	}
+	all = modes(offered)
+	games := gamesOf(all)
+	for _, arena := range offered[len(arenas.Builtin()):] {
+		if !slices.Contains(games, arena.Game) {
+			skipped = append(skipped, fmt.Errorf("the arena %s is for the game %q, and this program plays only %s",
+				arena.Name, arena.Game, strings.Join(games, " and ")))
+		}
+	}
+	return all, skipped, nil
 }

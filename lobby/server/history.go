@@ -11,11 +11,11 @@ import (
 
 const (
 	megabyte = 1_000_000
-	// maxReplayMB keeps a number of bytes from overflowing, which would make a huge limit a negative one.
+	// maxReplayMB keeps a number of bytes from overflowing, which would make a huge limit negative.
 	maxReplayMB = 1_000_000_000
 )
 
-// A limitedHistory is that of a store on disk, or of a cluster. It remembers its limit.
+// A limitedHistory is the history of a store on disk, or of a cluster. It remembers its limit.
 type limitedHistory interface {
 	HistorySize() (used, limit int64)
 	LimitHistory(limit int64) error

@@ -38,7 +38,7 @@ func PublicAddress(host string, l net.Listener) string {
 }
 
 // lanAddress returns the first IPv4 address that a friend in the same room could reach. Interfaces are listed in the
-// order they were made, which puts real ones before those of containers and tunnels.
+// order they were made, which puts real interfaces before containers and tunnels.
 func lanAddress() string {
 	interfaces, _ := net.Interfaces() // without any, localhost still works
 	for _, i := range interfaces {

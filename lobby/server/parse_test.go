@@ -30,7 +30,7 @@ func parseLine(line string) (parsed *testGrammar, logged string, err error) {
 	var log strings.Builder
 	parsed = new(testGrammar)
 	parsed.Serve.Lobby = NewFlags()
-	_, err = parse("game", "", parsed, strings.Fields(line), slog.New(slog.NewTextHandler(&log, nil)))
+	_, err = parse("game", parsed, strings.Fields(line), slog.New(slog.NewTextHandler(&log, nil)))
 	return parsed, log.String(), err
 }
 

@@ -68,7 +68,7 @@ func expandHome(path string, log *slog.Logger) (string, error) {
 		home = other.HomeDir
 	}
 	expanded := filepath.Join(home, rest)
-	if _, err := os.Lstat(path); err == nil { // earlier releases took the ~ for a name, and kept their data there
+	if _, err := os.Lstat(path); err == nil { // data that is stored in such a folder must not be lost
 		log.Warn("a folder is called ~, and is used in place of the home directory until it is moved",
 			"used", "./"+path, "move_it_to", expanded)
 		return path, nil

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"os"
 	"runtime"
 	"slices"
@@ -11,51 +12,96 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/arenas/arenacmd"
+	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/replay"
 	"sallyport/protocol"
+	"sallyport/protocol/pipe"
 )
 
 // Run is the whole of a program that serves some modes through some parts, each a pointer to its flags. The program has
-// the commands serve, which is the default, arena, replay, restore and version. Its name is also that of its data
-// directory, and in capitals begins its environment variables.
+// the commands serve, which is the default, arena, replay, restore and version, and the commands that its parts offer.
+// Its name gives its data directory and its environment variables, as Main says.
 func Run(name string, modes Modes, parts ...Part) {
-	serve := serveCommand{Lobby: NewFlagsFor(modes), modes: modes, parts: parts}
+	about := "A multiplayer game server: play in a browser, host over SSH. See also: " + fileName(name) + " serve --help"
+	Main(name, about, new(struct{}), commands(modes, parts)...)
+}
+
+func commands(modes Modes, parts []Part) []kong.Option {
+	p := &Program{Modes: modes, Builtin: modes(arenas.Builtin())}
+	serve := &serveCommand{flags: NewFlags(p.Builtin...), modes: modes, parts: parts}
 	for _, part := range parts {
+		part.Offer(p)
 		serve.Plugins = append(serve.Plugins, part)
 	}
-	Main(name, "A multiplayer game server. See also: "+name+" serve --help", &struct {
-		Serve serveCommand `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
-		Tools
-	}{serve, NewTools(modes)})
+	const doors = 2 // whose flags the help lists first
+	serve.Plugins = slices.Insert(serve.Plugins, min(doors, len(parts)), any(&serve.flags))
+	arena := arenacmd.For(gamesOf(p.Builtin), func(all []*arenas.Arena) []*arenas.Arena { return arenasOf(modes(all)) })
+
+	var options []kong.Option
+	add := func(name string, grammar any, help string, tags ...string) {
+		if grammar != nil {
+			options = append(options, kong.DynamicCommand(name, help, "", grammar, tags...))
+		}
+	}
+	add("serve", serve, "Run the server. This is the default command.", `default:"withargs"`)
+	add("play", p.Play, "Play or watch in this terminal.")
+	add("host", p.Host, "Run a match on this machine, through a server's relay.")
+	add("load", p.Load, "Play real clients against a server, and report how it kept up.")
+	add("arena", &arena, "List, show and check arenas.")
+	add("replay", &replayCommand{verifyCommand{modes: p.Builtin}}, "Check replays.")
+	add("restore", &restoreCommand{}, "Make a data directory of a backup.")
+	add("version", &versionCommand{}, "Print the version.")
+	var first match.Mode // a program without modes is refused by serve
+	if len(p.Builtin) > 0 {
+		first = p.Builtin[0]
+	}
+	return append(options, kong.Vars{"default_mode": first.Name})
+}
+
+// A Program is what the parts know of the whole before the command line is parsed, and what they add to it.
+type Program struct {
+	Modes   Modes
+	Builtin []match.Mode // the modes on the built-in arenas
+
+	// The commands that a part may offer, each a pointer to a grammar for kong. Their tags can use ${default_mode}.
+	Play, Host, Load any
+	// ReadLink lets the play command of one door connect through the other. A new room is to have the settings.
+	ReadLink func(text string, settings url.Values) (Link, error)
+}
+
+// SettingFlags returns a flag for each setting of the room that a command makes. taken names the command's other flags,
+// which win over a mode's own setting of the same name. The flags in noEnvironment are not read from the environment.
+func (p *Program) SettingFlags(taken, noEnvironment []string) lobby.SettingFlags {
+	modes := slices.Clone(p.Builtin)
+	for i, mode := range modes {
+		isTaken := func(own match.Setting) bool { return slices.Contains(taken, own.Name) }
+		modes[i].Settings = slices.DeleteFunc(slices.Clone(mode.Settings), isTaken)
+	}
+	if !slices.ContainsFunc(modes, func(mode match.Mode) bool { return len(mode.Settings) > 0 }) {
+		modes = nil // the help then names no modes
+	}
+	return lobby.NewSettingFlags(modes, nil, noEnvironment...)
+}
+
+// A Link is where an address or a link leads that a player has given.
+type Link struct {
+	Code      string // empty if it names no room
+	Watch     bool
+	HostToken string
+	Dial      pipe.Dialer
+	Invite    func(code, told string) string
 }
 
 type serveCommand struct {
 	kong.Plugins
-	Lobby Flags `embed:""`
 
+	flags Flags
 	modes Modes
 	parts []Part
 }
 
-func (c *serveCommand) Run() error { return c.Lobby.Serve(c.modes, c.parts...) }
-
-// Tools are the commands that any server has beside serve, to embed in a grammar for kong.
-type Tools struct {
-	Arena   arenacmd.Command `cmd:"" help:"List, show and check arenas."`
-	Replay  replayCommand    `cmd:"" help:"Check replays."`
-	Restore restoreCommand   `cmd:"" help:"Make a data directory of a backup."`
-	Version versionCommand   `cmd:"" help:"Print the version."`
-}
-
-// NewTools returns those of a program that plays some modes.
-func NewTools(modes Modes) Tools {
-	offer := func(all []*arenas.Arena) []*arenas.Arena { return arenasOf(modes(all)) }
-	return Tools{
-		Arena:  arenacmd.For(gamesOf(modes(arenas.Builtin())), offer),
-		Replay: replayCommand{verifyCommand{modes: modes}},
-	}
-}
+func (c *serveCommand) Run() error { return c.flags.Serve(c.modes, c.parts...) }
 
 func arenasOf(modes []match.Mode) (all []*arenas.Arena) {
 	for _, mode := range modes {
@@ -86,13 +132,11 @@ type replayCommand struct {
 type verifyCommand struct {
 	File string `arg:"" placeholder:"FILE" help:"The replay."`
 
-	modes Modes
+	modes []match.Mode
 }
 
 // Run needs no folder of arenas, since a replay holds its own.
-func (c verifyCommand) Run() error {
-	return replay.Verify(c.File, c.modes(arenas.Builtin()), os.Stdout)
-}
+func (c verifyCommand) Run() error { return replay.Verify(c.File, c.modes, os.Stdout) }
 
 type versionCommand struct{}
 

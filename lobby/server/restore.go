@@ -7,11 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
-
-	"github.com/alecthomas/kong"
 
 	"sallyport/lobby/server/internal/backup"
 	"sallyport/lobby/store"
@@ -25,9 +21,9 @@ type restoreCommand struct {
 	Check     bool `env:"-" xor:"what" help:"Only check that the backup is whole."`
 }
 
-func (c restoreCommand) Run(command *kong.Context) error {
+func (c restoreCommand) Run(program programName) error {
 	// A signal ends the reading, so that what has been unpacked is removed.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := UntilStopped()
 	defer stop()
 	source, sink := io.Pipe()
 	defer source.Close()
@@ -46,7 +42,7 @@ func (c restoreCommand) Run(command *kong.Context) error {
 		_, err = fmt.Printf("Checked %s: it is whole, with %d files.\n", name, len(contents.Files))
 		return err
 	}
-	dir, err := dataDirectory(c.Data, command.Model.Name)
+	dir, err := dataDirectory(c.Data, program)
 	if err != nil {
 		return err
 	}

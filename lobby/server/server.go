@@ -1,5 +1,5 @@
-// Package server runs a lobby together with its parts, such as its doors, from their flags. main.go is made of it, and
-// docs/examples/ownserver shows how another program is.
+// Package server runs a lobby together with its parts, such as its doors, from their flags. Run makes a whole program
+// of them, as main.go shows.
 package server
 
 import (
@@ -19,6 +19,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/lobby/store"
+	"sallyport/protocol/pipe"
 )
 
 // stopGrace is how long clients get to read that the server is stopping.
@@ -26,6 +27,8 @@ const stopGrace = 3 * time.Second
 
 // A Part is something that runs beside the lobby. Each method is called for all parts, in their order, before the next.
 type Part interface {
+	// Offer adds the part's own commands to the program.
+	Offer(p *Program)
 	// Check refuses flags that cannot be right.
 	Check() error
 	// Listen opens the part's ports, and fills in what it knows of s, before there is a lobby.
@@ -34,7 +37,7 @@ type Part interface {
 	Start(s *Server) (Service, error)
 }
 
-// A Service is a Part that is ready to run. The zero value is one that its flags have turned off.
+// A Service is a Part that is ready to run. The zero value is a Part that its flags have turned off.
 type Service struct {
 	Serve    func() error                // returns nil after Shutdown
 	Shutdown func(context.Context) error // is called once the lobby has stopped
@@ -51,8 +54,8 @@ type Server struct {
 	PublicHost string // the host in the public URL, if the operator has given one
 	OwnURL     string // at which players reach this very process
 
-	// DialNode returns a visitor's way to the rooms of other nodes. It is nil if no part has one.
-	DialNode func(visitor netip.Addr) func(ctx context.Context, code string, watch bool) Connection
+	// DialNode returns a visitor's way to the rooms of other nodes. It is nil if no part can connect to a node.
+	DialNode func(visitor netip.Addr) pipe.Dialer
 	Traffic  func() (received, sent int64) // WebSocket bytes
 	Consoles func() int                    // SSH sessions
 	// CertificateEnd returns when the certificate for https expires, or the zero time if there is none.
@@ -62,13 +65,6 @@ type Server struct {
 	store     *store.Store // nil in a cluster
 	history   limitedHistory
 	kept      []string // within DataDir
-}
-
-// A Connection is a client's end of one to a room.
-type Connection interface {
-	Receive() (msg []byte, at time.Time, err error)
-	Send(msg []byte)
-	Close()
 }
 
 // Serve runs a lobby and its parts until SIGTERM, Ctrl+C or the end of a drain.
@@ -161,7 +157,7 @@ func (s *Server) reloadOnHangUp(ctx context.Context) {
 	}()
 }
 
-// Version returns that of the program.
+// Version returns the program's version.
 func Version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version

@@ -14,8 +14,8 @@ import (
 // maxEdits is the most by which a misspelling differs from what was meant.
 const maxEdits = 3
 
-// nearest returns the name that typed is a misspelling of, or nothing. letters is how many of typed's are not a prefix
-// that the names share, and at least half of those must be right.
+// nearest returns the name that typed is a misspelling of, or nothing. letters counts the letters of typed after
+// a prefix that the names share, and at least half of these letters must be right.
 func nearest(typed string, names []string, letters int) (meant string) {
 	fewest := min(letters/2, maxEdits) + 1
 	for _, name := range names {
@@ -27,7 +27,7 @@ func nearest(typed string, names []string, letters int) (meant string) {
 }
 
 // withSuggestion adds the nearest command or flag to kong's error for a word that it does not know. Kong's own
-// suggestions leave out the commands once it has fallen back on the default one, and are not the nearest only.
+// suggestions leave out the commands once it has fallen back on the default, and are not the nearest only.
 func withSuggestion(err error) error {
 	failure, ok := errors.AsType[*kong.ParseError](err)
 	isUnknown := strings.HasPrefix(err.Error(), "unknown flag") || strings.HasPrefix(err.Error(), "unexpected argument")

@@ -12,6 +12,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
+	"sallyport/tools/simnet"
 )
 
 var operator = lobby.Actor{ID: "operator", Operator: true}
@@ -49,7 +50,7 @@ func load(b *testing.B, rooms, matches int) *loaded {
 	b.Cleanup(func() { l.check(l.store.Close()) })
 	var codes []string
 	for i := range rooms {
-		created, err := l.lobby.Create(lobby.Actor{ID: fmt.Sprint("owner", i), Operator: true}, lobby.Settings{Keep: true})
+		created, err := l.lobby.Create(lobby.Actor{ID: fmt.Sprint("owner", i), Operator: true}, lobby.Settings{"keep": "on"})
 		l.check(err)
 		codes = append(codes, created.Code)
 	}
@@ -77,7 +78,7 @@ func load(b *testing.B, rooms, matches int) *loaded {
 func (l *loaded) restart() {
 	l.check(l.store.Close())
 	l.start()
-	_, err := l.lobby.Ban(operator, "192.0.2.1", time.Hour)
+	_, err := l.lobby.BanNetwork(operator, "192.0.2.1", time.Hour, "")
 	l.check(err)
 }
 
@@ -95,7 +96,7 @@ func BenchmarkSaving(b *testing.B) {
 			l := load(b, size.rooms, size.matches)
 			b.Run("action", func(b *testing.B) {
 				for i := 0; b.Loop(); i++ {
-					l.check(l.room.Do(operator, lobby.Action{Verb: []lobby.Verb{lobby.Lock, lobby.Unlock}[i%2]}))
+					l.check(simnet.Err(l.room.Do(operator, lobby.Action{Verb: []lobby.Verb{lobby.Lock, lobby.Unlock}[i%2]})))
 				}
 			})
 			for name, want := range map[string]int{"stranger": 0, "owner0": (size.matches-1)/size.rooms + 1} {

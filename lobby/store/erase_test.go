@@ -86,7 +86,7 @@ func TestErasingSparesWhatAReaderStillUses(t *testing.T) {
 					return nil
 				default:
 				}
-				_, err := s.Matches() // which checks each record's sum, and their number
+				_, err := s.read(matchesBucket) // which checks each record's sum, and their number
 				if err != nil {
 					return err
 				}

@@ -18,7 +18,7 @@ import (
 	"sallyport/lobby/internal/record"
 )
 
-// lockWait lets a server start while the one before it is still on its way out.
+// lockWait lets a server start while the previous server is still on its way out.
 const lockWait = 4 * time.Second
 
 var errNewer = errors.New("was written by a newer Sallyport")
@@ -65,8 +65,8 @@ func InUse(path string) bool {
 	return errors.Is(err, bolterrors.ErrTimeout)
 }
 
-// create makes the file under another name first, so that a crash or a full disk leaves no half of one. The lock keeps
-// it from replacing one that another process has just made.
+// create makes the file under another name first, so that a crash or a full disk leaves no half of a store. The lock
+// keeps it from replacing a store that another process has just made.
 func create(path string, limit int64) error {
 	lock := flock.New(filepath.Join(filepath.Dir(path), LockName))
 	if err := lock.Lock(); err != nil {
@@ -144,7 +144,7 @@ func inspect(path string) error {
 
 // checkPages comes last, since bbolt checks on a goroutine of its own, where a fault could not be caught.
 func checkPages(tx *bolt.Tx) (first error) {
-	// bbolt would count through a page's length, even one of billions.
+	// bbolt would count through a page's length, even a length of billions.
 	for id, pages := 0, int(tx.Size())/tx.DB().Info().PageSize; id < pages; id++ {
 		page, err := tx.Page(id)
 		if err == nil && page.Type != "free" {

@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,7 @@ import (
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	shooterbot "sallyport/match/shooter/bot"
+	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
 
@@ -29,7 +31,7 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 	all := arenas.Builtin()
 	modes := []match.Mode{shooter.Deathmatch(all), shooter.GunRace(all), pong.Mode(all)}
 	modes[0].Bot, modes[1].Bot, modes[2].Bot = shooterbot.New, shooterbot.New, pongbot.New
-	w := simnet.New(t, lobby.Config{Modes: modes, Open: &lobby.Settings{}, Relay: true, Store: kept})
+	w := simnet.New(t, lobby.Config{Modes: modes, Open: lobby.Settings{}, Relay: true, Store: kept})
 	owner, operator := lobby.Actor{ID: "SHA256:owner"}, lobby.Actor{Operator: true}
 
 	for i, want := range []struct{ code, hostToken, seatToken, status string }{
@@ -54,8 +56,8 @@ func TestAStoreOfFormat1OpensWhole(t *testing.T) {
 		room, err := w.Lobby.Find(owner, want.code)
 		check(t, err)
 		s := room.Status()
-		got := fmt.Appendf(nil, "%s %s %d s, %s, %s:", s.Mode, s.Arena, s.SecondsLeft, s.Objective, s.Skill)
-		for _, p := range s.Players {
+		got := fmt.Appendf(nil, "%s %s %d s, %s, %s:", s.Mode, s.Arena, s.SecondsLeft, s.Objective, s.JSON().Skill)
+		for _, p := range s.JSON().Players {
 			got = fmt.Appendf(got, " %s %d/%d", p.Name, p.Score, p.Deaths)
 		}
 		bans, err := room.Bans(lobby.Actor{Token: want.hostToken})
@@ -115,7 +117,7 @@ func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
 	kept := openCopy(t, "format-1-teams")
 	modes := []match.Mode{shooter.Deathmatch(arenas.Builtin()), shooter.Teams(arenas.Builtin())}
 	modes[0].Bot = shooterbot.New
-	w := simnet.New(t, lobby.Config{Modes: modes, Open: &lobby.Settings{}, Relay: true, Store: kept})
+	w := simnet.New(t, lobby.Config{Modes: modes, Open: lobby.Settings{}, Relay: true, Store: kept})
 	owner, operator := lobby.Actor{ID: "SHA256:owner"}, lobby.Actor{Operator: true}
 
 	var last *simnet.Player
@@ -136,17 +138,22 @@ func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
 	check(t, err)
 	s := room.Status()
 	var players []string
-	for _, p := range s.Players {
+	for _, p := range s.JSON().Players {
 		players = append(players, fmt.Sprint(p.Name, " ", p.Team, " ", p.Score, "/", p.Deaths, " ", p.Muted))
 	}
 	expect(t, "the players", strings.Join(players, ", "), "ann red 0/2 false, bob blue 3/2 true, cy red 0/3 false, "+
 		"dee blue 1/2 false, ed red 2/1 false, flo blue 1/2 false, gus red 6/0 false, Олена blue 1/2 false")
-	expect(t, "the match", []any{s.Mode, s.Arena, s.Frags, s.SecondsLeft, s.Paused, s.Locked, s.Teams},
+	expect(t, "the match", []any{s.Mode, s.Arena, s.JSON().Frags, s.SecondsLeft, s.Paused, s.Locked, s.Teams},
 		"[teams courtyard 50 580 true true [{red 8} {blue 6}]]")
-	expect(t, "the settings", s.Settings, "map[chat:off handover:off rotate:on warmup:on]")
+	expect(t, "the settings", s.JSON().Settings, "map[chat:off handover:off rotate:on warmup:on]")
 	expect(t, "the last place in line", last.People.Self().Line, "2")
-	expect(t, "the standings", room.Status().Standings, "[{ann 1 1 2 0} {gus 1 1 1 0} {cy 1 1 0 0} {ed 1 1 0 0} "+
-		"{flo 1 0 0 0} {bob 1 0 0 1} {dee 1 0 0 1} {Олена 1 0 0 1}]")
+	expect(t, "the standings", s.Standings, "[{2 ann 1 1 2 0} {8 gus 1 1 1 0} {4 cy 1 1 0 0} {6 ed 1 1 0 0} "+
+		"{7 flo 1 0 0 0} {3 bob 1 0 0 1} {5 dee 1 0 0 1} {9 Олена 1 0 0 1}]")
+	for _, p := range s.Players() {
+		if !slices.ContainsFunc(s.Standings, func(row protocol.Standing) bool { return row.ID == p.ID && row.Name == p.Name }) {
+			t.Errorf("%s has not got their row of the standings", p.Name)
+		}
+	}
 
 	_, err = room.Bans(lobby.Actor{Token: "b9216f41bbc5da98b7dafc64deb68410"})
 	check(t, err)

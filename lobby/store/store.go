@@ -46,7 +46,7 @@ type Store struct {
 	isNew     bool
 	snapshots *saving.Gate
 	backups   sync.Map     // its keys are the snapshots that are being sent
-	used      atomic.Int64 // replays.total, for those who must not wait for a save
+	used      atomic.Int64 // replays.total, for callers that must not wait for a save
 	limit     atomic.Int64
 
 	mu      sync.Mutex
@@ -55,7 +55,7 @@ type Store struct {
 	index   *history.Index
 }
 
-// Open opens the store in dir, or makes one. A new store's history takes at most limit bytes, and with 0 none is kept.
+// Open opens the store in dir, or makes it. A new store's history takes at most limit bytes, and with 0 none is kept.
 // Afterwards only LimitHistory changes the limit. If the store cannot be used, nothing in it is changed.
 func Open(dir string, limit int64) (*Store, error) {
 	err := os.MkdirAll(filepath.Join(dir, ReplaysName), 0o700)
@@ -87,7 +87,7 @@ func (s *Store) load(dir string, firstLimit int64) (err error) {
 	if err != nil {
 		return err
 	}
-	matches, err := s.Matches()
+	matches, err := s.read(matchesBucket)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (s *Store) load(dir string, firstLimit int64) (err error) {
 	})
 }
 
-// IsNew reports whether Open found no store, and made this one.
+// IsNew reports whether Open found no store, and made a new store.
 func (s *Store) IsNew() bool { return s.isNew }
 
 func (s *Store) view(read func(*bolt.Tx) error) error {
@@ -143,13 +143,7 @@ func (s *Store) Load() (rooms, bans lobby.Records, err error) {
 }
 
 // Matches implements lobby.Store.
-func (s *Store) Matches() (lobby.Records, error) { return s.read(matchesBucket) }
-
-// Itself lets the lobby tell s from a store that embeds it.
-func (s *Store) Itself() lobby.Store { return s }
-
-// FindMatches lets the lobby read only the matches that it is asked for.
-func (s *Store) FindMatches(keys ...history.Key) (lobby.Records, error) {
+func (s *Store) Matches(keys ...string) (lobby.Records, error) {
 	s.mu.Lock()
 	ids := s.index.Find(keys...)
 	s.mu.Unlock()

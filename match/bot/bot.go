@@ -45,6 +45,9 @@ func (p *Peer) Send(msg []byte) {
 	}
 }
 
+// SetWatching implements lobby.Peer.
+func (*Peer) SetWatching(bool) {}
+
 // Flush lets the bot play a tick.
 func (p *Peer) Flush() {
 	p.sent = p.sent[:0]

@@ -17,6 +17,11 @@ func (p *Past[T]) Record(now T) {
 
 // Seen returns the record that is nearest to what was on a player's screen when they made a move.
 func (p *Past[T]) Seen(move *Move) T {
-	ago := int(move.Seen.From) - int(move.Seen.From-move.Seen.To)*int(move.Seen.Part)/256
+	seen := move.Seen
+	afterFrom := int(seen.From-seen.To) * int(seen.Part) // in 1/256 tick
+	if !seen.RoundsBack {
+		afterFrom += 128
+	}
+	ago := int(seen.From) - afterFrom/256
 	return p.ticks[max(p.count-1-ago, 0)%len(p.ticks)]
 }

@@ -20,7 +20,8 @@ const maxArenas = 4
 // leave and come back. It returns the first thing that is wrong: a panic, something too large, a score that is lost, a
 // difference between two runs of the same match, or a replay that does not come to its result.
 //
-// It plays the first few arenas, and each of the mode's own settings at both ends of its range.
+// It plays the first few arenas, and each of the mode's own settings at both ends of its range. It plays on for as long
+// as the state grows, up to the length of the longest match.
 func TestMode(mode match.Mode) error {
 	mode, err := mode.Complete()
 	if err != nil {
@@ -67,14 +68,14 @@ func testMatch(settings match.Settings, seed uint64) error {
 		return err
 	}
 	for _, again := range []struct {
-		inquisitive bool
-		cause       string
+		askAgain bool
+		cause    string
 	}{
 		{false, "the same match went differently when it was played again: %s. " + notDeterministic},
 		{true, "the same match went differently when it was looked at more often: %s. " +
 			"AppendState, Score and the other methods that only answer must change nothing"},
 	} {
-		second, err := play(settings, seed, again.inquisitive)
+		second, err := play(settings, seed, again.askAgain)
 		if err != nil {
 			return err
 		}
@@ -85,18 +86,10 @@ func testMatch(settings match.Settings, seed uint64) error {
 	for _, file := range first.replays {
 		if _, err := replay.Open(file, []match.Mode{*settings.Mode}); err != nil {
 			return fmt.Errorf("its replay does not play: %w. A game must follow from its Params and from the calls to "+
-				"Join, Leave and Step alone, and Leave must return a player that later calls do not change", err)
+				"its methods alone, and Keep must return a player that later calls do not change", err)
 		}
 	}
-	return nil
-}
-
-// A frame is what a game was given in one tick, and all that it showed after it.
-type frame struct {
-	commands [protocol.MaxSeats]protocol.Command
-	states   [protocol.MaxSeats + 1][]byte // by seat, and last a spectator's
-	scores   [protocol.MaxSeats]match.Score
-	events   []byte
+	return playWhileGrowing(settings, seed)
 }
 
 // compare returns where two runs first differ, or nothing.

@@ -75,9 +75,12 @@ func TestEachFaultIsNamedInTheAuthorsTerms(t *testing.T) {
 		}},
 		"must append":              {state: func(*faulty, []byte) []byte { return []byte{1} }},
 		"Join must keep the score": {join: func(g *faulty, seat game.Seat, _ game.Score) { g.scores[seat] = game.Score{} }},
-		"an event of 256 bytes":    {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Event(make([]byte, 256)) }},
-		"format does not fit":      {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Feed("%d", game.Seat(0)) }},
-		"Points must lie":          {step: func(g *faulty, _ *game.Moves, _ game.Outbox) { g.scores[1].Points = -1 << 20 }},
+		"not among Mode.LineTypes": {step: func(_ *faulty, _ *game.Moves, out game.Outbox) {
+			out.Report(&match.LineType{Name: "win"}, 0, game.NoSeat, "")
+		}},
+		"an event of 256 bytes": {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Event(make([]byte, 256)) }},
+		"format does not fit":   {step: func(_ *faulty, _ *game.Moves, out game.Outbox) { out.Feed("%d", game.Seat(0)) }},
+		"Points must lie":       {step: func(g *faulty, _ *game.Moves, _ game.Outbox) { g.scores[1].Points = -1 << 20 }},
 		"panicked in tick .*index out of range(?s).*gametest_test.go": {
 			step: func(g *faulty, moves *game.Moves, _ game.Outbox) { g.kept[moves[0].Command[3]]++ },
 		},
@@ -91,7 +94,13 @@ func TestEachFaultIsNamedInTheAuthorsTerms(t *testing.T) {
 
 func TestAReplayThatDiffersFromItsMatchIsFound(t *testing.T) {
 	mode := shooter.Deathmatch(arenas.Builtin()[:1])
-	mode.Replay = shooter.GunRace(nil).Replay
+	live := mode.Make
+	mode.Make = func(p match.Params) match.Game {
+		if p.Setup != nil {
+			return shooter.GunRace(nil).Make(p)
+		}
+		return live(p)
+	}
 	if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), "its replay does not play") {
 		t.Errorf("got %v", err)
 	}
@@ -126,5 +135,26 @@ func TestABotThatIsNotDeterministicIsBlamed(t *testing.T) {
 	})
 	if err := gametest.TestMode(mode); !strings.Contains(fmt.Sprint(err), "a bot chose another command") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// trail sends all that has ever happened, a byte for every few ticks. Nobody scores, so only the clock ends it.
+type trail struct {
+	counter
+	most int
+}
+
+func (g *trail) Step(*game.Moves, game.Outbox) { g.ticks++ }
+
+func (g *trail) AppendState(dst []byte, _ game.Seat) []byte {
+	return append(dst, make([]byte, min(g.ticks/2, g.most))...)
+}
+
+func TestAStateThatGrowsIsFollowedUntilItIsTooLargeOrStops(t *testing.T) {
+	for most, want := range map[int]string{20_000: "the game made a state of 16374 bytes", 5000: "<nil>"} {
+		err := gametest.TestMode(game.Mode("trail", func(game.Params) game.Game { return &trail{most: most} }))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with up to %d bytes: got %v, want %s", most, err, want)
+		}
 	}
 }

@@ -14,19 +14,21 @@ import (
 	"sallyport/protocol"
 )
 
-// ticks is how long a run lasts: the minute of its match, the result, and the start of the next.
+// ticks is how long a short run lasts: the minute of its match, the result, and the start of the next.
 const ticks = 80 * protocol.TickRate
 
 // A run is a match and the people in it. It is that match's Observer.
 type run struct {
-	random      *rand.Rand
-	inquisitive bool // the game is asked everything once more after each tick
-	match       *match.Match
-	present     []*player
-	absent      []*player
-	doing       string // for the report of a panic
+	random   *rand.Rand
+	records  bool // frames and replays are kept
+	askAgain bool // the game is asked everything once more after each tick
+	match    *match.Match
+	tick     int
+	present  []*player
+	absent   []*player
+	doing    string // for the report of a panic
 
-	game     *witness
+	game     *match.Runner
 	recorder *replay.Recorder
 	frames   []frame
 	replays  [][]byte
@@ -37,8 +39,46 @@ type fault struct{ error }
 
 func fail(format string, args ...any) { panic(fault{fmt.Errorf(format, args...)}) }
 
-func play(settings match.Settings, seed uint64, inquisitive bool) (r *run, err error) {
-	r = &run{random: rand.New(rand.NewPCG(seed, 1)), inquisitive: inquisitive, doing: "as it was made"}
+func newRun(seed uint64) *run {
+	return &run{random: rand.New(rand.NewPCG(seed, 1)), doing: "as it was made"}
+}
+
+// play plays a short match, and keeps its frames and replays.
+func play(settings match.Settings, seed uint64, askAgain bool) (*run, error) {
+	r := newRun(seed)
+	r.records, r.askAgain = true, askAgain
+	return r, r.try(settings, func() {
+		for r.tick < ticks {
+			r.step()
+		}
+		r.endRecording()
+	})
+}
+
+// playWhileGrowing finds a state that would outgrow its message, and so close its room, later than play looks. It
+// doubles the length of the match for as long as that brings a larger state.
+func playWhileGrowing(settings match.Settings, seed uint64) error {
+	const minute = 60 * protocol.TickRate
+	settings.Goal, settings.Minutes = 999, 120 // the most that a host can set
+	r := newRun(seed)
+	return r.try(settings, func() {
+		for minutes, before, largest := 1, -1, 0; largest > before; minutes = min(2*minutes, settings.Minutes) {
+			before = largest
+			for r.tick < minutes*minute {
+				r.step()
+				if r.tick%protocol.TickRate != 0 {
+					continue
+				}
+				for _, state := range r.look().states {
+					largest = max(largest, len(state))
+				}
+			}
+		}
+	})
+}
+
+// try makes the match and calls play. It returns what went wrong in either.
+func (r *run) try(settings match.Settings, play func()) (err error) {
 	defer func() {
 		switch found := recover().(type) {
 		case nil:
@@ -52,21 +92,23 @@ func play(settings match.Settings, seed uint64, inquisitive bool) (r *run, err e
 	}()
 	r.match = match.New(settings, r)
 	if hasTeams := len(settings.Mode.Teams) > 0; hasTeams != (r.match.Teams() != nil) {
-		return nil, errors.New("a mode that has Teams needs a game with TeamScores and SetTeamScores")
+		return errors.New("a mode that has Teams needs a game with TeamScores and SetTeamScores")
 	}
-	for tick := range ticks {
-		r.comeAndGo(tick)
-		r.doing = fmt.Sprintf("in tick %d, with %d seated", tick, r.match.Seated())
-		for _, p := range r.present {
-			p.pull(r.match, tick)
-		}
-		r.match.Step()
-		for _, p := range r.present {
-			p.advance(tick)
-		}
+	play()
+	return nil
+}
+
+func (r *run) step() {
+	r.comeAndGo(r.tick)
+	r.doing = fmt.Sprintf("in tick %d, with %d seated", r.tick, r.match.Seated())
+	for _, p := range r.present {
+		p.pull(r.match, r.tick)
 	}
-	r.endRecording()
-	return r, nil
+	r.match.Step()
+	for _, p := range r.present {
+		p.advance(r.tick)
+	}
+	r.tick++
 }
 
 // stackFromPanic leaves out the frames of this package, which come before and after the game's.
@@ -142,21 +184,26 @@ func (r *run) enter(watch bool) {
 
 func (r *run) Seed() uint64 { return r.random.Uint64() }
 
-func (r *run) Started(settings match.Settings, game match.Game) match.Game {
+func (r *run) Started(settings match.Settings, game *match.Runner) match.Calls {
+	r.game = game
+	if !r.records {
+		return game
+	}
 	r.endRecording()
-	r.game = &witness{Game: game, run: r}
-	r.recorder = replay.Record(r.game, settings, r, time.Time{})
-	return r.recorder
+	r.recorder = replay.Record(game, settings, r, time.Time{})
+	return frameTaker{r.recorder, r}
 }
 
 func (r *run) Ended(winner *match.Member) {
-	seat := r.game.Winner()
+	seat := protocol.NoSeat
 	if winner != nil {
 		seat = winner.Seat()
-	} else if seat != protocol.NoSeat {
-		fail("the game says that seat %d has won, where nobody sits", seat)
+	} else if named, over := r.game.Result(); over && named != protocol.NoSeat {
+		fail("the game says that seat %d has won, where nobody sits", named)
 	}
-	r.recorder.End(seat)
+	if r.records {
+		r.recorder.End(seat)
+	}
 }
 
 func (r *run) endRecording() {
@@ -166,15 +213,15 @@ func (r *run) endRecording() {
 	}
 }
 
-func (*run) Fed(line string, _ []*match.Member) {
-	if len(line) > protocol.MaxChat || strings.Contains(line, "%!") {
+func (r *run) Fed(line match.Line) {
+	if line.Type != nil && !slices.Contains(r.match.Settings().Mode.LineTypes, line.Type) {
+		fail("the game reports a line of the type %q, which is not among Mode.LineTypes", line.Type.Name)
+	}
+	if len(line.Text) > protocol.MaxChat || strings.Contains(line.Text, "%!") {
 		fail("this line for the feed is over %d bytes, or its format does not fit its arguments: %.300q",
-			protocol.MaxChat, line)
+			protocol.MaxChat, line.Text)
 	}
 }
-
-func (*run) Killed(_, _ *match.Member, _ string) {}
-func (*run) Conceded(_, _ *match.Member)         {}
 
 func (r *run) Player(seat protocol.Seat) *match.Member { return r.match.Player(seat) }
 func (r *run) SecondsLeft() int                        { return r.match.SecondsLeft() }

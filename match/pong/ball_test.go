@@ -14,12 +14,12 @@ import (
 func maps() []*arenas.Arena { return arenas.For(Name, arenas.Builtin()) }
 
 // cage has bumpers that face each other across the serve.
-var cage = &arenas.Arena{Width: arenas.CourtSide, Height: arenas.CourtSide, Bumpers: []arenas.Bumper{
+var cage = &arenas.Arena{Width: mapSide, Height: mapSide, Own: drawnBumpers{
 	standing(7, 4), standing(7, 10), standing(4, 7), standing(10, 7),
 }}
 
-func standing(x, y int) arenas.Bumper {
-	return arenas.Bumper{From: arenas.Point{X: x, Y: y}, To: arenas.Point{X: x, Y: y}, Large: true}
+func standing(x, y int) drawnBumper {
+	return drawnBumper{from: arenas.Point{X: x, Y: y}, to: arenas.Point{X: x, Y: y}, large: true}
 }
 
 func tableOf(arena *arenas.Arena, count int, guarded ...int) table {
@@ -31,7 +31,7 @@ func tableOf(arena *arenas.Arena, count int, guarded ...int) table {
 }
 
 func TestCourtsAreClosedAndHaveSpaceForEveryBumper(t *testing.T) {
-	const furthest = arenas.CourtSide/2*cellSize + cellSize
+	const furthest = mapSide/2*cellSize + cellSize
 	for count := minPlayers; count <= protocol.MaxSeats; count++ {
 		court := newCourt(count)
 		if want := map[bool]int{true: 4, false: count}[count == 2]; len(court) != want {

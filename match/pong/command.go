@@ -27,8 +27,8 @@ func unpack(packed protocol.Command) command {
 	return command{field(0), uint16(field(1)), field(2), field(3)}
 }
 
-// commands implements match.Commands. A distance is a one-off, like a press: it is not repeated and never lost, so a
-// stall leaves the paddle just where its player sees it.
+// commands checks, repeats and merges commands. A distance counts once, like a press: it is not repeated and never
+// lost, so a stall leaves the paddle just where its player sees it.
 type commands struct{}
 
 var (
@@ -66,13 +66,13 @@ func within(n, limit int64) int64 { return min(max(n, -limit), limit) }
 const maxLead = protocol.TickRate
 
 // sightings are where a player had their paddle when they saw the ball at each of its times. The server and the client
-// keep the same ones, and so agree on every save.
+// keep the same sightings, and so agree on every save.
 type sightings struct {
 	through protocol.Tick // the latest time seen
 	paddles [2 * maxLead]span
 }
 
-// add notes the paddle for all times up to seen that have none yet. Those before oldest matter no more.
+// add notes the paddle for all times from oldest up to seen that have no paddle yet.
 func (s *sightings) add(oldest, seen protocol.Tick, paddle span) {
 	for time := max(s.through+1, oldest); time <= seen; time++ {
 		s.paddles[time%(2*maxLead)], s.through = paddle, time

@@ -1,8 +1,8 @@
 // Package pong is Pong for two to eight: its rules, its payloads and its prediction.
 //
 // The ball crosses a player's side only once the server knows where their paddle was when they saw it there. Each
-// command says which of the ball's times was on the screen; if the one for the crossing is late, the ball waits for it.
-// So a save that was good on the screen counts, and no goal has to be taken back.
+// command says which of the ball's times was on the screen; if the command for the crossing is late, the ball waits
+// for it. So a save that was good on the screen counts, and no goal has to be taken back.
 package pong
 
 import (
@@ -12,27 +12,23 @@ import (
 )
 
 // Name is what Welcome calls this game, and the name of its mode.
-const Name = arenas.Pong
+const Name = "pong"
 
 // Mode returns the mode in which the last player with a life wins.
 func Mode(offered []*arenas.Arena) match.Mode {
 	return match.Mode{
-		Name: Name, Game: Name, Arenas: arenas.For(Name, offered), Objective: "last one in wins", Rounds: true, Rules: rules,
-		FixedGoal: true, CatchUp: true, Reserve: reserve, Legend: "• ball  ● bumper",
-		New: func(arena *arenas.Arena, _ int) match.Game { return newGame(arena.Name, newSetup(arena)) },
-		Replay: func(arena *arenas.Arena, _, version int, recorded []byte) (match.Game, error) {
-			var setup Setup
-			if err := setup.decode(recorded); err != nil {
-				return nil, err
-			}
-			g := newGame(arena.Name, setup)
-			if version == 1 {
-				g.grace = graceOfRules1
-			}
-			return g, nil
-		},
+		Name: Name, Game: Name, Arenas: arenas.For(Name, offered), Objective: "last one in wins", Rounds: true,
+		FixedGoal: true, Goal: lives, DrawsAhead: true, Reserve: reserve, Make: start, Rules: rules,
+		ScoreName: "Lives", DeathsName: "Let in", Legend: "• ball  ● bumper", LineTypes: []*match.LineType{goalLine},
 	}
 }
+
+var goalLine = &match.LineType{Name: "goal", Text: func(scorer, victim, _ string) string {
+	if scorer == "" {
+		return victim + " let the ball through"
+	}
+	return scorer + " scored against " + victim
+}}
 
 // rules is the version of the rules. docs/replays.md says when to raise it, and what that takes.
 const rules = 2
@@ -44,7 +40,7 @@ const (
 	outTicks   = protocol.TickRate / 3 // for which a ball that was missed flies on
 
 	// reserve is long enough to cover a lost packet on a round trip of 150 ms. A player does not feel it, since their
-	// paddle is predicted, and a command that waits at the server is one that the ball need not wait for.
+	// paddle is predicted, and the ball need not wait for a command that is at the server already.
 	reserve = 14
 	// grace is the longest that the ball waits for a command: a round trip of 200 ms, the view's delay, and a stall or
 	// the reserve against one. A ball that comes straight from a neighbour is seen late by all of them.
@@ -56,7 +52,7 @@ const (
 	maxLunge = 30
 )
 
-// game implements match.Game.
+// game implements match.Game, and most of the optional interfaces.
 type game struct {
 	commands
 	setup Setup
@@ -77,31 +73,56 @@ type game struct {
 }
 
 type player struct {
-	seated bool
-	score  match.Score // its points are the lives left
-	paddle int64
-	slack  int64 // how far it may move at once
-	silent int   // ticks without a command in force
-	seen   sightings
+	seated  bool
+	score   match.Score // its points are the lives left
+	paddle  int64
+	slack   int64         // how far it may move at once
+	movedAt protocol.Tick // the last tick that has added to the slack
+	silent  int           // ticks without a command in force
+	seen    sightings
 }
 
-func newGame(name string, setup Setup) *game {
-	g := &game{setup: setup, name: name, grace: grace}
-	g.winner = protocol.NoSeat
+func start(p match.Params) match.Game {
+	g := &game{setup: newSetup(p.Arena), name: p.Arena.Name, grace: grace, round: round{winner: protocol.NoSeat}}
+	if p.Setup != nil {
+		if err := g.setup.decode(p.Setup); err != nil {
+			panic(err) // which refuses the replay
+		}
+	}
+	if p.Rules == 1 {
+		g.grace = graceOfRules1
+	}
 	g.lineUp()
 	return g
 }
 
 func (g *game) table() table { return table{&g.setup, &g.state.Lineup} }
 
-func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
-	g.now++
+// Move implements match.Mover.
+func (g *game) Move(seat protocol.Seat, move *match.Move, _ match.Outbox) {
+	side := g.state.SideOf(seat)
+	if side < 0 || !g.state.Guarded(side) {
+		return
+	}
+	p, tuning := &g.players[seat], &g.setup.Tuning
+	if p.movedAt <= g.now {
+		// However fast commands come and are merged, over time a paddle goes no faster than one tick's move a tick.
+		p.movedAt, p.slack = g.now+1, min(p.slack+tuning.PaddleMove, maxLunge*tuning.PaddleMove)
+		p.silent++
+	}
+	if move.Active {
+		p.play(tuning, unpack(move.Command), &g.state.Ball)
+	}
+	g.state.Posts[side].Paddle = p.paddle
+}
+
+func (g *game) Step(moves *match.Moves, out match.Outbox) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if side := g.state.SideOf(seat); side >= 0 && g.state.Guarded(side) {
-			g.players[seat].act(&g.setup.Tuning, &moves[seat], &g.state.Ball)
-			g.state.Posts[side].Paddle = g.players[seat].paddle
+		if move := &moves[seat]; move.StandIn || !move.Active { // time passes for a player without a command too
+			g.Move(seat, move, out)
 		}
 	}
+	g.now++
 	ball := &g.state.Ball
 	if !ball.Open {
 		*ball = g.table().roll(*ball)
@@ -120,20 +141,8 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	g.advance()
 }
 
-func (p *player) act(tuning *Tuning, move *match.Move, ball *Ball) {
-	// However fast commands come and are merged, over time a paddle goes no faster than one tick's move a tick.
-	p.slack = min(p.slack+tuning.PaddleMove, maxLunge*tuning.PaddleMove)
-	p.silent++
-	if move.Active {
-		p.play(tuning, move, ball)
-	}
-}
-
-func (p *player) play(tuning *Tuning, move *match.Move, ball *Ball) {
-	if move.Earlier != nil {
-		p.play(tuning, move.Earlier, ball)
-	}
-	c, before := unpack(move.Command), p.paddle
+func (p *player) play(tuning *Tuning, c command, ball *Ball) {
+	before := p.paddle
 	p.paddle, p.silent = within(before+within(c.move, p.slack), tuning.Limit()), 0
 	way := span{max(p.paddle-c.under, before-p.slack), min(p.paddle+c.over, before+p.slack)}
 	p.slack -= max(way.high-before, before-way.low)
@@ -163,7 +172,7 @@ func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
 	return ball.Open && g.state.Posts[side].Seat == seat && int16(unpack(after).seen-uint16(ball.Time)) < 0
 }
 
-// decide settles the Open ball, unless the command that will is still to be waited for.
+// decide settles whether the Open ball is saved, unless it must still wait for the player's command.
 func (g *game) decide(out match.Outbox) {
 	ball := &g.state.Ball
 	side, _ := ball.Touch.Side()
@@ -213,7 +222,7 @@ func (g *game) concede(side int, out match.Outbox) {
 	}
 	g.buffer = goal.append(g.buffer[:0])
 	out.Event(g.buffer)
-	out.Concede(goal.Scorer, goal.Victim)
+	out.Report(goalLine, goal.Scorer, goal.Victim, "")
 }
 
 // serve puts a new ball in the middle, to go after rest ticks to whoever missed the last.
@@ -223,15 +232,8 @@ func (g *game) serve(rest uint8) {
 	g.state.Ball, g.waited, g.scorer = ball, 0, protocol.NoSeat
 }
 
-func (*game) Goal() int { return lives }
-
-func (*game) SetGoal(int) {}
-
 func (g *game) Score(seat protocol.Seat) match.Score { return g.players[seat].score }
 
 func (g *game) AppendSetup(dst []byte) []byte { return g.setup.append(dst) }
-
-// Recap has nothing to tell: every snapshot is the whole game.
-func (*game) Recap(match.Outbox) {}
 
 func (g *game) AppendState(dst []byte, _ protocol.Seat) []byte { return g.state.append(dst) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"sallyport/arenas"
 	"sallyport/match"
 	"sallyport/protocol"
 	"sallyport/tools/spec"
@@ -13,20 +14,39 @@ import (
 // A rally is a game on the open map, whose players stand still and see the ball on time unless told otherwise.
 type rally struct {
 	*game
+	runner *match.Runner
 	t      *testing.T
 	goals  [][2]protocol.Seat
 	events [][]byte
 	steer  func(seat protocol.Seat, c *command)
 }
 
-func (r *rally) Event(event []byte)              { r.events = append(r.events, bytes.Clone(event)) }
-func (*rally) Kill(_, _ protocol.Seat, _ string) {}
-func (r *rally) Concede(scorer, victim protocol.Seat) {
+func (r *rally) Event(event []byte) { r.events = append(r.events, bytes.Clone(event)) }
+func (*rally) Feed(string, ...any)  {}
+
+func (r *rally) Report(_ *match.LineType, scorer, victim protocol.Seat, _ string) {
 	r.goals = append(r.goals, [2]protocol.Seat{scorer, victim})
 }
 
+func (r *rally) Join(seat protocol.Seat, score match.Score) { r.runner.Join(seat, score) }
+func (r *rally) Return(seat protocol.Seat, player any)      { r.runner.Return(seat, player) }
+func (r *rally) Winner() protocol.Seat                      { return r.winner }
+
+func (r *rally) Leave(seat protocol.Seat) (player any) {
+	player = r.Keep(seat)
+	r.runner.Leave(seat)
+	return player
+}
+
+func startOn(arena *arenas.Arena) (*game, *match.Runner) {
+	mode := Mode(nil)
+	runner := mode.Start(match.Params{Arena: arena, Rules: rules})
+	return runner.Game.(*game), runner
+}
+
 func gather(t *testing.T, players int) *rally {
-	r := &rally{game: newGame("", newSetup(maps()[0])), t: t}
+	r := &rally{t: t}
+	r.game, r.runner = startOn(maps()[0])
 	for seat := range protocol.Seat(players) {
 		r.Join(seat, match.Score{})
 	}
@@ -50,7 +70,7 @@ func (r *rally) run(ticks int) {
 			}
 			moves[seat] = match.Move{Active: true, Command: c.pack()}
 		}
-		r.Step(&moves, r)
+		r.runner.Play(&moves, r)
 	}
 }
 
@@ -145,7 +165,7 @@ func TestARoundIsAbandonedOnceAllWhoWereInHaveGone(t *testing.T) {
 	r.Join(3, match.Score{})
 	r.Leave(0)
 	r.Leave(1)
-	if r.run(returnWait + 1); !r.Abandoned() || r.Winner() != protocol.NoSeat {
+	if r.run(returnWait + 1); !r.abandoned || r.Winner() != protocol.NoSeat {
 		t.Errorf("%+v", r.state)
 	}
 }
@@ -243,14 +263,14 @@ func TestATickAllocatesNothing(t *testing.T) {
 	r, state := play(t, 8), make([]byte, 0, 128)
 	r.state.Phase, r.begun = Gathering, false // or the test's own list of goals would
 	var moves [protocol.MaxSeats]match.Move
-	if n := testing.AllocsPerRun(1000, func() { r.Step(&moves, r); r.AppendState(state, 0) }); n > 0 {
+	if n := testing.AllocsPerRun(1000, func() { r.runner.Play(&moves, r); r.AppendState(state, 0) }); n > 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
 
 // FuzzPredictor gives the client whatever a stranger behind a relay might.
 func FuzzPredictor(f *testing.F) {
-	g := newGame("", newSetup(maps()[2]))
+	g, _ := startOn(maps()[2])
 	g.Join(0, match.Score{})
 	first := g.AppendState(nil, 0)
 	g.state.Ball = Ball{Time: 500, Velocity: Vec{0, 700}, Speed: 700, Touch: firstSide, Open: true}
@@ -287,7 +307,7 @@ func TestARoundEndsWhateverTheServe(t *testing.T) {
 }
 
 func placesIn(r *rally) match.Places {
-	return match.PlacesIn(r.game, func(seat protocol.Seat) bool { return r.players[seat].seated }, r.Winner())
+	return r.runner.Places(r.winner)
 }
 
 func TestPlacesGoByTheOrderOfGoingOut(t *testing.T) {

@@ -18,8 +18,7 @@ import (
 
 // A rally is a game that counts what happens to the ball at the players' sides.
 type rally struct {
-	match.Game
-	match.Awaiter
+	*match.Runner
 	t   *testing.T
 	eye pong.Predictor // a spectator who is told every tick
 	now protocol.Tick
@@ -29,9 +28,9 @@ type rally struct {
 	missed                     []protocol.Tick        // on the server
 }
 
-func (r *rally) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (r *rally) Step(moves *match.Moves, out match.Outbox) {
 	before := r.eye.Latest().Ball
-	r.Game.Step(moves, out)
+	r.Runner.Step(moves, out)
 	r.now++
 	if err := r.eye.Snapshot(&protocol.Snapshot{Tick: r.now, State: r.AppendState(nil, protocol.NoSeat)}); err != nil {
 		r.t.Fatal(err)
@@ -92,15 +91,14 @@ func (s *saver) Command(number uint32, view protocol.Moment) protocol.Command {
 func playOn(t *testing.T, players int, roundTrip time.Duration, lossPercent int, change func(*match.Mode)) *rally {
 	t.Helper()
 	r, mode := &rally{t: t, saved: map[protocol.Tick]bool{}}, pong.Mode(arenas.Builtin())
-	start := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game {
-		r.Game = start(arena, goal)
-		r.Awaiter = r.Game.(match.Awaiter)
+	start := mode
+	mode.Make = func(p match.Params) match.Game {
+		r.Runner = start.Start(p)
 		return r
 	}
 	change(&mode)
 	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, MaxRooms: 1, RoomsPerAddress: 1})
-	created, err := w.Lobby.Create(host, lobby.Settings{Arena: "open"})
+	created, err := w.Lobby.Create(host, lobby.Settings{"arena": "open"})
 	if err == nil {
 		err = r.eye.Start(&protocol.Welcome{Game: []byte(pong.Name), Seat: protocol.NoSeat, Setup: r.AppendSetup(nil)})
 	}
@@ -131,7 +129,7 @@ func TestThePublishedTable(t *testing.T) {
 		for _, players := range []int{2, 4, 8} {
 			roundTrip := time.Duration(link[0]) * time.Millisecond
 			ours := playOn(t, players, roundTrip, link[1], func(*match.Mode) {})
-			textbook := playOn(t, players, roundTrip, link[1], func(m *match.Mode) { m.CatchUp, m.Reserve = false, 0 })
+			textbook := playOn(t, players, roundTrip, link[1], func(m *match.Mode) { *m = simnet.WithoutCatchUp(*m) })
 			both := func(format string, figure func(*rally) float64) {
 				fmt.Fprintf(&table, "| "+format+" ("+format+") ", figure(ours), figure(textbook))
 			}

@@ -20,7 +20,7 @@ func newRoom(t *testing.T, settings lobby.Settings) (*simnet.World, *lobby.Room)
 	t.Helper()
 	mode := pong.Mode(arenas.Builtin())
 	mode.Bot = bot.New
-	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1})
+	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1})
 	created, err := w.Lobby.Create(host, settings)
 	if err != nil {
 		t.Fatal(err)
@@ -50,7 +50,7 @@ func TestAPrivateRoomGathersUntilItsHostStartsAndTheOpenMatchDoesNot(t *testing.
 			w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: room.Status().Code}, Name: "ann", Game: chaser()}))
 	}
 	players[1].Control(protocol.ActionResume, "") // not the host
-	if err := private.Do(host, lobby.Action{Verb: lobby.Set, Arg: "arena bumpers"}); err != nil {
+	if err := simnet.Err(private.Do(host, lobby.Action{Verb: lobby.Set, Key: "arena", Value: "bumpers"})); err != nil {
 		t.Fatal(err)
 	}
 	players[0].Control(protocol.ActionRestart, "clockwork") // only a choice of map
@@ -64,7 +64,7 @@ func TestAPrivateRoomGathersUntilItsHostStartsAndTheOpenMatchDoesNot(t *testing.
 
 func TestTheDrawnBallIsSmoothAndMeetsEveryPaddleWhereThatIsDrawn(t *testing.T) {
 	for _, roundTrip := range []time.Duration{0, 60 * time.Millisecond, 200 * time.Millisecond} {
-		w, room := newRoom(t, lobby.Settings{Arena: "clockwork", Bots: 5})
+		w, room := newRoom(t, lobby.Settings{"arena": "clockwork", "bots": "5"})
 		game := chaser()
 		p := w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: room.Status().Code}, Name: "ann", Game: game})
 		p.Link.SetDelay(roundTrip, roundTrip/8, rand.New(rand.NewPCG(1, 2)))
@@ -97,7 +97,7 @@ func TestTheDrawnBallIsSmoothAndMeetsEveryPaddleWhereThatIsDrawn(t *testing.T) {
 func TestBetterBotsMissLess(t *testing.T) {
 	conceded := map[match.Skill]int{}
 	for _, skill := range match.Skills() {
-		w, room := newRoom(t, lobby.Settings{Bots: 2, Skill: skill.String(), Minutes: 60})
+		w, room := newRoom(t, lobby.Settings{"bots": "2", "skill": skill.String(), "minutes": "60"})
 		game := chaser()
 		game.OnGoal = func(goal pong.Goal) {
 			if goal.Victim != 0 {
@@ -115,7 +115,7 @@ func TestBetterBotsMissLess(t *testing.T) {
 }
 
 func TestBotsKeepTheirSidesThroughAReloadANewSkillAndALateArrival(t *testing.T) {
-	w, room := newRoom(t, lobby.Settings{Bots: 3})
+	w, room := newRoom(t, lobby.Settings{"bots": "3"})
 	visit := simnet.Visit{Arrival: lobby.Arrival{Code: room.Status().Code}, Name: "ann", Game: chaser()}
 	ann := w.Join(visit)
 	ann.Control(protocol.ActionResume, "")
@@ -126,7 +126,7 @@ func TestBotsKeepTheirSidesThroughAReloadANewSkillAndALateArrival(t *testing.T) 
 	game := chaser()
 	visit.Token, visit.Game = ann.Welcome.Token[:], game
 	w.Join(visit)
-	if err := room.Do(host, lobby.Action{Verb: lobby.Set, Arg: "skill hard"}); err != nil {
+	if err := simnet.Err(room.Do(host, lobby.Action{Verb: lobby.Set, Key: "skill", Value: "hard"})); err != nil {
 		t.Fatal(err)
 	}
 	w.Join(simnet.Visit{Arrival: visit.Arrival, Name: "bo", Game: chaser()})
@@ -134,11 +134,11 @@ func TestBotsKeepTheirSidesThroughAReloadANewSkillAndALateArrival(t *testing.T) 
 	if state := game.Latest(); !state.Guarded(0) || !state.Guarded(1) || !state.Guarded(2) || room.Status().Over {
 		t.Errorf("%+v", state)
 	}
-	if err := room.Do(host, lobby.Action{Verb: lobby.Restart}); err != nil {
+	if err := simnet.Err(room.Do(host, lobby.Action{Verb: lobby.Restart})); err != nil {
 		t.Fatal(err)
 	}
-	if w.Run(time.Second); len(room.Status().Players) != 3 {
-		t.Errorf("the next round has %+v", room.Status().Players)
+	if w.Run(time.Second); len(room.Status().JSON().Players) != 3 {
+		t.Errorf("the next round has %+v", room.Status().JSON().Players)
 	}
 }
 

@@ -8,9 +8,6 @@ import (
 	"sallyport/protocol"
 )
 
-// remembered is how many commands are kept: over two seconds of them.
-const remembered = 128
-
 // A Predictor is Pong at the player's end; it implements client.Game. It moves the player's paddle at once, draws the
 // others between snapshots, and flies the ball from the one timeline to the other.
 type Predictor struct {
@@ -25,10 +22,10 @@ type Predictor struct {
 	started bool
 	flight  flight
 
-	paddle          int64
-	moves           [remembered]int64
-	newest, applied uint32 // commands
-	corrections     int
+	paddle      int64
+	moves       client.History[int64]
+	applied     uint32 // the number of the last command in a snapshot
+	corrections int
 }
 
 // A Picture is the game as it is to be drawn. Its ball and its bumpers are at the same time.
@@ -101,7 +98,7 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 		return err
 	}
 	before := *p.Latest()
-	if snapshot.Applied > p.newest || state.Ball.Time < before.Ball.Time {
+	if snapshot.Applied > p.moves.Newest() || state.Ball.Time < before.Ball.Time {
 		return errSnapshot
 	}
 	if !p.started {
@@ -132,8 +129,8 @@ func (p *Predictor) reconcile(applied uint32, predicted bool) {
 		return
 	}
 	paddle := p.Latest().Posts[p.side()].Paddle
-	for number := max(applied, max(p.newest, remembered)-remembered) + 1; number <= p.newest; number++ {
-		paddle = within(paddle+p.moves[number%remembered], p.setup.Tuning.Limit())
+	for move := range p.moves.After(applied) {
+		paddle = within(paddle+*move, p.setup.Tuning.Limit())
 	}
 	if predicted && paddle != p.paddle {
 		p.corrections++
@@ -147,7 +144,8 @@ func (p *Predictor) Command(number uint32, view protocol.Moment) protocol.Comman
 	if t := &p.setup.Tuning; p.Steer != nil && side >= 0 {
 		move = within(p.paddle+within(p.Steer(view), t.PaddleMove), t.Limit()) - p.paddle
 	}
-	p.newest, p.moves[number%remembered], p.paddle = number, move, p.paddle+move
+	p.moves.Add(number, move)
+	p.paddle += move
 
 	due := p.Latest().Ball.Time + protocol.Tick(number-p.applied) // when the server will apply this command
 	seen := p.flight.ease(p.table(), side, p.viewed(view), due.Moment())

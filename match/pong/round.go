@@ -41,11 +41,11 @@ func (g *game) Begin() {
 
 func (g *game) Gathering() bool { return g.state.Phase < Playing }
 
-func (g *game) Winner() protocol.Seat { return g.winner }
+func (g *game) Result() (winner protocol.Seat, over bool) {
+	return g.winner, g.winner != protocol.NoSeat || g.abandoned
+}
 
-func (g *game) Abandoned() bool { return g.abandoned }
-
-// Rank implements match.Ranker: those who are in go by their lives, ahead of those who are out, who go by when.
+// Rank puts players who are in first, by their lives. Below them, whoever went out later ranks higher.
 func (g *game) Rank(seat protocol.Seat) (rank int, takesPart bool) {
 	side := g.state.SideOf(seat)
 	if side < 0 {
@@ -62,8 +62,8 @@ func (g *game) takeLife(side int) {
 	g.outAt[side] = g.now
 }
 
-// Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score that one was
-// left with.
+// Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score with which
+// a side was left.
 func (g *game) Join(seat protocol.Seat, score match.Score) {
 	if g.Gathering() {
 		g.players[seat] = player{seated: true, score: cmp.Or(score, match.Score{Points: lives})}
@@ -79,20 +79,23 @@ func (g *game) Join(seat protocol.Seat, score match.Score) {
 	}
 }
 
-func (g *game) Leave(seat protocol.Seat) any {
-	left := absentee{g.players[seat].score, g.state.SideOf(seat)}
+func (g *game) Keep(seat protocol.Seat) any {
+	if g.Gathering() {
+		return absentee{g.players[seat].score, -1}
+	}
+	return absentee{g.players[seat].score, g.state.SideOf(seat)}
+}
+
+func (g *game) Leave(seat protocol.Seat) {
 	g.players[seat].seated = false
 	if g.scorer == seat {
 		g.scorer = protocol.NoSeat
 	}
 	if g.Gathering() {
 		g.lineUp()
-		return absentee{left.score, -1}
+	} else if side := g.state.SideOf(seat); side >= 0 {
+		g.state.Posts[side].Seat, g.vacancies[side] = protocol.NoSeat, vacancy{g.players[seat].score, g.now + returnWait}
 	}
-	if left.side >= 0 {
-		g.state.Posts[left.side].Seat, g.vacancies[left.side] = protocol.NoSeat, vacancy{left.score, g.now + returnWait}
-	}
-	return left
 }
 
 func (g *game) Return(seat protocol.Seat, who any) {

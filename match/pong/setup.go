@@ -53,9 +53,10 @@ func newSetup(arena *arenas.Arena) Setup {
 	place := func(p arenas.Point) Vec {
 		return Vec{int64(p.X-arena.Width/2) * cellSize, int64(p.Y-arena.Height/2) * cellSize}
 	}
-	for _, drawn := range arena.Bumpers {
-		b := Bumper{From: place(drawn.From), To: place(drawn.To), Radius: cellSize / 2, Rate: int16(drawn.Spin) * bumperRate}
-		if drawn.Large {
+	bumpers, _ := arena.Own.(drawnBumpers) // a blank arena has none
+	for _, drawn := range bumpers {
+		b := Bumper{From: place(drawn.from), To: place(drawn.to), Radius: cellSize / 2, Rate: int16(drawn.spin) * bumperRate}
+		if drawn.large {
 			b.Radius = cellSize
 		}
 		if b.From != b.To {
@@ -115,7 +116,7 @@ func (s *Setup) decode(b []byte) error {
 		}
 		r.Require(len(s.Courts[i]) >= minPlayers+i, errRange)
 	}
-	for range r.Count(arenas.MaxBumpers, errRange) {
+	for range r.Count(maxBumpers, errRange) {
 		s.Bumpers = append(s.Bumpers, Bumper{readVec(&r), readVec(&r), readWithin(&r, 1, maxSmall), int16(r.U16())})
 	}
 	return r.Done()

@@ -36,7 +36,7 @@ func TestVectorsAreCurrent(t *testing.T) {
 }
 
 func seatedGame(arena *arenas.Arena, players int) *game {
-	g := newGame("", newSetup(arena))
+	g, _ := startOn(arena)
 	for seat := range protocol.Seat(players) {
 		g.Join(seat, match.Score{})
 	}
@@ -64,7 +64,7 @@ func rallyVectors() (rows []any) {
 			}
 			states = append(states, [2]string{before, hex.EncodeToString(g.state.append(nil))})
 		}
-		setup := hex.EncodeToString(newGame("", newSetup(arena)).AppendSetup(nil))
+		setup := hex.EncodeToString(seatedGame(arena, 0).AppendSetup(nil))
 		rows = append(rows, map[string]any{"setup": setup, "ticks": ticks, "states": states})
 	}
 	return rows
@@ -111,8 +111,8 @@ func verdictVectors(arena *arenas.Arena) (rows []any) {
 
 type deafOutbox struct{ match.Outbox }
 
-func (deafOutbox) Event([]byte)               {}
-func (deafOutbox) Concede(_, _ protocol.Seat) {}
+func (deafOutbox) Event([]byte)                                                 {}
+func (deafOutbox) Report(*match.LineType, protocol.Seat, protocol.Seat, string) {}
 
 // sessionVectors returns the setup, and then what the first of three players is sent and does on a slow link: a
 // snapshot's tick, applied command and state, or a command's view and wish, its bytes, and the picture after it.
@@ -146,6 +146,11 @@ func sessionVectors(t *testing.T, arena *arenas.Arena) (rows []any) {
 		}
 		if tick == ticks/3 {
 			g.state.Posts[2].Lives = 0
+		}
+		for seat := range protocol.Seat(protocol.MaxSeats) {
+			if moves[seat].Active {
+				g.Move(seat, &moves[seat], deafOutbox{})
+			}
 		}
 		g.Step(&moves, deafOutbox{})
 		snapshots = append(snapshots, protocol.Snapshot{Tick: tick, Applied: uint32(applied), State: g.state.append(nil)})

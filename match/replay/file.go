@@ -21,8 +21,9 @@ import (
 const (
 	magic = "sallyport replay"
 	// format is the version of the file's layout. Every one that was ever released stays readable.
-	// Format 2 adds stand-ins, and the kinds of record from kindEarlier on.
-	format = 2
+	// Format 2 adds stand-ins, and the kinds of record from kindEarlier on. Format 3 has the same layout, and says that
+	// the game was given moves without Rewind.RoundsBack.
+	format = 3
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20
 	// maxGrowth is how many times its size a block can unpack to: a Packer spends at least a bit on each byte.
@@ -85,6 +86,8 @@ func damaged(from, to int) error {
 	return fmt.Errorf("the file is damaged, between bytes %d and %d", from, to)
 }
 
+func formatOf(file []byte) uint16 { return binary.LittleEndian.Uint16(file[len(magic):]) }
+
 // scan returns the sound blocks at the start of a file, a Packer that goes on after them, and where they end. The error
 // is nil if they are a whole file.
 func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
@@ -93,7 +96,7 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 	if len(file) < at || !bytes.HasPrefix(file, []byte(magic)) {
 		return nil, after, 0, errNoReplay
 	}
-	if version := binary.LittleEndian.Uint16(file[len(magic):]); version < 1 || version > format {
+	if version := formatOf(file); version < 1 || version > format {
 		return nil, after, 0, fmt.Errorf(
 			"it has format %d, and this program reads up to %d: use a newer one", version, format)
 	}

@@ -15,7 +15,8 @@ import (
 type playback struct {
 	table
 	records     wire.Reader
-	moves       [protocol.MaxSeats]match.Move
+	roundsBack  bool
+	moves       match.Moves
 	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
 	leavers     []any                           // the latest
 	checkedAt   int                             // ticks at the last check
@@ -31,12 +32,10 @@ func (r *Replay) play() (p *playback, err error) {
 			p, err = nil, fmt.Errorf("the rules cannot start what is recorded: %v", fault)
 		}
 	}()
-	p = &playback{records: r.records, winner: protocol.NoSeat}
-	if r.mode.Replay == nil || r.mode.Make != nil {
-		p.game = r.mode.NewGame(match.Params{Arena: r.arena, Goal: r.goal, Seed: r.seed, Settings: r.own, Rules: r.rules})
-	} else if p.game, err = r.mode.Replay(r.arena, r.goal, r.rules, r.setup); err != nil {
-		return nil, fmt.Errorf("its tables cannot be played: %w", err)
-	}
+	p = &playback{records: r.records, roundsBack: r.roundsBack, winner: protocol.NoSeat}
+	p.game = r.mode.Start(match.Params{
+		Arena: r.arena, Goal: r.goal, Seed: r.seed, Settings: r.own, Rules: r.rules, Setup: r.setup,
+	})
 	return p, nil
 }
 
@@ -46,12 +45,12 @@ func (p *playback) position() time.Duration {
 	return time.Duration(p.played) * time.Second / protocol.TickRate
 }
 
-// silence is the Outbox of a game that nobody watches.
-type silence struct{}
+// discard is the Outbox of a game that nobody watches.
+type discard struct{}
 
-func (silence) Event([]byte)                      {}
-func (silence) Kill(_, _ protocol.Seat, _ string) {}
-func (silence) Concede(_, _ protocol.Seat)        {}
+func (discard) Event([]byte)                                                 {}
+func (discard) Feed(string, ...any)                                          {}
+func (discard) Report(*match.LineType, protocol.Seat, protocol.Seat, string) {}
 
 var (
 	errKind     = errors.New("a record is of an unknown kind, or comes after the end")
@@ -95,7 +94,7 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 		}
 	case kind == kindEarlier:
 		seat := protocol.ReadSeat(r)
-		p.moves[seat] = p.last[seat].readMove(r)
+		p.readMove(r, int(seat))
 		if r.Require(len(p.earlier[seat]) < int(match.MaxLate), errMove) {
 			p.earlier[seat] = append(p.earlier[seat], p.moves[seat])
 		}
@@ -104,7 +103,8 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	case kind == kindLeave:
 		if seat := protocol.ReadSeat(r); r.Require(p.seats[seat].Name != "", errSeat) {
 			p.seats[seat] = Player{}
-			p.leavers = append(p.leavers[max(len(p.leavers)-maxLeavers+1, 0):], p.game.Leave(seat))
+			p.leavers = append(p.leavers[max(len(p.leavers)-maxLeavers+1, 0):], p.game.Keep(seat))
+			p.game.Leave(seat)
 		}
 	case kind == kindName:
 		if seat, name := protocol.ReadSeat(r), readName(r); r.Require(p.isSeated(seat), errSeat) {
@@ -143,11 +143,16 @@ func (p *playback) count(r *wire.Reader, kind uint8) bool {
 	return r.Require(p.changes <= maxChanges, errChanges)
 }
 
+func (p *playback) readMove(r *wire.Reader, seat int) {
+	p.moves[seat] = p.last[seat].readMove(r)
+	p.moves[seat].Seen.RoundsBack = p.roundsBack
+}
+
 func (p *playback) readStep(r *wire.Reader) {
 	seats := r.U8()
 	for seat := range p.moves {
 		if seats&(1<<seat) != 0 {
-			p.moves[seat] = p.last[seat].readMove(r)
+			p.readMove(r, seat)
 		}
 		move := &p.moves[seat]
 		for i := range slices.Backward(p.earlier[seat]) {
@@ -179,8 +184,8 @@ func (p *playback) setTeamScores(r *wire.Reader) {
 	for range r.Count(protocol.MaxTeams, errTeams) {
 		scores = append(scores, int(int16(r.U16())))
 	}
-	if game, ok := p.game.(match.TeamGame); r.Require(ok && len(scores) == len(game.TeamScores()), errTeams) {
-		game.SetTeamScores(scores)
+	if r.Require(len(scores) > 0 && len(scores) == len(p.game.TeamScores()), errTeams) {
+		p.game.SetTeamScores(scores)
 	}
 }
 
@@ -189,9 +194,9 @@ func (p *playback) end(r *wire.Reader) {
 	for range r.Count(protocol.MaxSeats, errResult) {
 		players = append(players, readPlayer(r))
 	}
-	expected := p.game.Winner()
-	if expected == protocol.NoSeat && !p.game.Abandoned() {
-		expected = match.Leader(p.game, p.isSeated)
+	expected, over := p.game.Result()
+	if !over {
+		expected, _ = p.game.Leader()
 	}
 	if r.Require(winner == expected && slices.Equal(players, p.standings()), errResult) {
 		p.ended, p.winner = true, winner

@@ -16,7 +16,6 @@ type Match interface {
 
 // A Recorder stands between a match and its game, and notes every call that changes the game. It only fills a buffer.
 type Recorder struct {
-	match.Game
 	table   table
 	match   Match
 	records wire.Writer // since the last Take
@@ -26,7 +25,7 @@ type Recorder struct {
 	closed  bool // nothing more will be
 }
 
-// A leaver is what a Recorder's Leave returns.
+// A leaver is what a Recorder's Keep returns.
 type leaver struct {
 	number int
 	player any
@@ -34,16 +33,16 @@ type leaver struct {
 }
 
 // Record returns a stand-in for game, which is new and was made from settings.
-func Record(game match.Game, settings match.Settings, of Match, now time.Time) *Recorder {
+func Record(game *match.Runner, settings match.Settings, of Match, now time.Time) *Recorder {
 	header := Header{
 		Mode: settings.Mode.Name, Arena: settings.Arena.Name, Started: now, rules: settings.Mode.Rules,
 		goal: settings.Goal, source: []byte(settings.Arena.Source), setup: game.AppendSetup(nil),
 		seed: settings.Seed, own: settings.Own,
 	}
-	return &Recorder{Game: game, table: table{game: game}, match: of, records: header.append(nil)}
+	return &Recorder{table: table{game: game}, match: of, records: header.append(nil)}
 }
 
-// Take appends the records since the last call to dst, for a Packer. The recording may end after any of these.
+// Take appends the records since the last call to dst, for a Packer. The recording may end after any Take.
 func (r *Recorder) Take(dst []byte) []byte {
 	r.check()
 	dst = append(dst, r.records...)
@@ -59,7 +58,7 @@ func (r *Recorder) Played() time.Duration {
 	return time.Duration(r.table.played) * time.Second / protocol.TickRate
 }
 
-// Standings returns those who are seated.
+// Standings returns the seated players.
 func (r *Recorder) Standings() []Player { return r.table.standings() }
 
 // End records the result, and is the last that is recorded. winner is NoSeat for a draw.
@@ -117,25 +116,29 @@ func (r *Recorder) Rename(seat protocol.Seat, name string) {
 	}
 }
 
-// Join implements match.Game.
+// Join implements match.Calls.
 func (r *Recorder) Join(seat protocol.Seat, score match.Score) {
 	r.seat(kindJoin, seat, score)
-	r.Game.Join(seat, score)
+	r.table.game.Join(seat, score)
 }
 
-// Leave implements match.Game.
-func (r *Recorder) Leave(seat protocol.Seat) any {
+// Keep implements match.Calls.
+func (r *Recorder) Keep(seat protocol.Seat) any {
+	return leaver{r.leavers + 1, r.table.game.Keep(seat), r.table.game.Score(seat)}
+}
+
+// Leave implements match.Calls.
+func (r *Recorder) Leave(seat protocol.Seat) {
 	r.table.seats[seat] = Player{}
 	recorded := r.change()
 	if recorded {
 		r.records = r.records.U8(kindLeave).U8(uint8(seat))
 	}
-	score := r.Score(seat)
 	r.leavers++
-	return leaver{r.leavers, r.Game.Leave(seat), score}
+	r.table.game.Leave(seat)
 }
 
-// Return implements match.Game.
+// Return implements match.Calls.
 func (r *Recorder) Return(seat protocol.Seat, player any) {
 	left, _ := player.(leaver)
 	if r.leavers-left.number >= maxLeavers {
@@ -145,33 +148,29 @@ func (r *Recorder) Return(seat protocol.Seat, player any) {
 	if r.seat(kindReturn, seat, left.score) {
 		r.records = r.records.U16(uint16(r.leavers - left.number))
 	}
-	r.Game.Return(seat, left.player)
+	r.table.game.Return(seat, left.player)
 }
 
-// Begin implements match.Game.
+// Begin implements match.Calls.
 func (r *Recorder) Begin() {
 	recorded := r.change()
 	if recorded {
 		r.records = r.records.U8(kindBegin)
 	}
-	r.Game.Begin()
+	r.table.game.Begin()
 }
 
-// SetGoal implements match.Game.
+// SetGoal implements match.Calls.
 func (r *Recorder) SetGoal(goal int) {
 	recorded := r.change()
 	if recorded {
 		r.records = r.records.U8(kindGoal).U16(uint16(goal))
 	}
-	r.Game.SetGoal(goal)
+	r.table.game.SetGoal(goal)
 }
 
-// SetTeamScores implements match.TeamScoreSetter.
+// SetTeamScores implements match.Calls.
 func (r *Recorder) SetTeamScores(scores []int) {
-	game, hasTeams := r.Game.(match.TeamScoreSetter)
-	if !hasTeams {
-		return
-	}
 	recorded := r.change()
 	if recorded {
 		r.records = r.records.U8(kindTeams).U8(uint8(len(scores)))
@@ -179,11 +178,11 @@ func (r *Recorder) SetTeamScores(scores []int) {
 			r.records = r.records.U16(uint16(score))
 		}
 	}
-	game.SetTeamScores(scores)
+	r.table.game.SetTeamScores(scores)
 }
 
-// Step implements match.Game.
-func (r *Recorder) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+// Play implements match.Calls.
+func (r *Recorder) Play(moves *match.Moves, out match.Outbox) {
 	if r.table.ticks%protocol.TickRate == 0 {
 		r.check()
 	}

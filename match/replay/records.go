@@ -75,14 +75,10 @@ const (
 
 // A Player is somebody in a replay, and their standing.
 type Player struct {
-	Seat   protocol.Seat `json:"seat"`
-	Name   string        `json:"name"`
-	Score  int           `json:"score"`
-	Deaths int           `json:"deaths"`
-	Bot    bool          `json:"bot"`
-	// These are set only in the history, for one who played to the end.
-	Place int    `json:"place,omitempty"`
-	Team  string `json:"team,omitempty"`
+	Seat          protocol.Seat
+	Name          string
+	Score, Deaths int
+	Bot           bool
 }
 
 func (p *Player) append(w wire.Writer) wire.Writer {
@@ -108,16 +104,16 @@ func readName(r *wire.Reader) string {
 
 // A table is a game and who sits at it.
 type table struct {
-	game    match.Game
+	game    *match.Runner
 	seats   [protocol.MaxSeats]Player // without their scores; the name is empty if nobody sits there
 	last    [protocol.MaxSeats]words
 	ticks   int
 	changes int // calls to the game other than steps
-	played  int // of those, after the gathering
+	played  int // ticks after the gathering
 	scratch wire.Writer
 }
 
-// standings returns those who are seated.
+// standings returns the seated players.
 func (t *table) standings() (players []Player) {
 	for _, p := range t.seats {
 		if p.Name != "" {
@@ -131,8 +127,8 @@ func (t *table) standings() (players []Player) {
 
 func (t *table) isSeated(seat protocol.Seat) bool { return t.seats[seat].Name != "" }
 
-func (t *table) step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
-	t.game.Step(moves, out)
+func (t *table) step(moves *match.Moves, out match.Outbox) {
+	t.game.Play(moves, out)
 	t.ticks++
 	if !t.game.Gathering() {
 		t.played++
@@ -188,7 +184,7 @@ func (w *words) move() (move match.Move, ok bool) {
 }
 
 // appendStep appends the moves that are caught up, and then which seats' moves have changed, and how.
-func (t *table) appendStep(w wire.Writer, moves *[protocol.MaxSeats]match.Move) wire.Writer {
+func (t *table) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
 	for seat := range moves {
 		w = t.appendEarlier(w, seat, moves[seat].Earlier)
 	}

@@ -12,13 +12,12 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"sallyport/match"
-	"sallyport/protocol"
 )
 
 // seated returns a recording that two have joined.
 func seated(mode *match.Mode) *Recorder {
 	settings := match.Settings{Mode: mode, Arena: mode.Arenas[0], Goal: 999}
-	r := Record(mode.New(settings.Arena, settings.Goal), settings, eight{}, time.Unix(0, 0))
+	r := Record(mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
 	r.Join(0, match.Score{})
 	r.Join(1, match.Score{})
 	return r
@@ -56,18 +55,20 @@ func TestAFileThatClaimsMoreWorkThanAMatchIsRefused(t *testing.T) {
 
 // Nobody moves, so that the blocks pack as tightly as they can.
 func TestTheLongestRecordingsVerify(t *testing.T) {
-	var moves [protocol.MaxSeats]match.Move
+	var moves match.Moves
 	long := seated(&modes[2])
 	for range maxTicks / 2 { // the gathering
-		long.Step(&moves, silence{})
+		long.Play(&moves, discard{})
 	}
 	long.Begin()
 	for range maxTicks/2 + 1 {
-		long.Step(&moves, silence{})
+		long.Play(&moves, discard{})
 	}
 	busy := seated(&modes[0])
 	for range maxChanges {
-		busy.Return(0, busy.Leave(0))
+		kept := busy.Keep(0)
+		busy.Leave(0)
+		busy.Return(0, kept)
 		busy.check() // as a save does
 	}
 	for name, r := range map[string]*Recorder{"long": long, "busy": busy} {

@@ -21,10 +21,11 @@ type Replay struct {
 	Winner   string        // a player or a team; empty for a draw
 	Players  []Player      // at the end
 
-	mode    *match.Mode
-	arena   *arenas.Arena
-	records wire.Reader
-	played  int
+	mode       *match.Mode
+	arena      *arenas.Arena
+	records    wire.Reader
+	played     int
+	roundsBack bool // as in match.Rewind
 }
 
 // Open reads a file, whose mode must be among modes, and plays it through. Any file may be given to it.
@@ -33,7 +34,7 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Replay{records: wire.NewReader(records)}
+	r := &Replay{records: wire.NewReader(records), roundsBack: formatOf(file) < 3}
 	r.Header = readHeader(&r.records)
 	if !r.records.More() {
 		return nil, errors.New("its header is incomplete")
@@ -52,7 +53,7 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	}
 	p, err := r.play()
 	for err == nil && !p.done() {
-		err = p.advance(silence{})
+		err = p.advance(discard{})
 	}
 	if err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func (eight) SecondsLeft() int { return 60 }
 // brawl records eight players who never rest: their mice move in every tick, and their links jitter.
 func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 	settings := match.Settings{Mode: mode, Arena: mode.Arenas[1], Goal: 999}
-	r := Record(mode.New(settings.Arena, settings.Goal), settings, eight{}, time.Unix(0, 0))
+	r := Record(mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		r.Join(seat, match.Score{})
 	}
@@ -49,7 +49,7 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 		compressor Compressor
 		commands   [protocol.MaxSeats]shooter.Command
 		turning    [protocol.MaxSeats]float64
-		moves      [protocol.MaxSeats]match.Move
+		moves      match.Moves
 	)
 	random := rand.New(rand.NewPCG(1, 2))
 	for tick := range int(length / protocol.TickDuration) {
@@ -67,11 +67,12 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 				From: from, To: from - 2, Part: int32(int(from)*256-age) / 2,
 			}}
 		}
-		if r.Step(&moves, silence{}); tick%120 == 119 {
+		if r.Play(&moves, discard{}); tick%120 == 119 {
 			file = packer.Append(file, r.Take(nil), &compressor)
 		}
 	}
-	r.End(match.Leader(r, func(protocol.Seat) bool { return true }))
+	leader, _ := r.table.game.Leader()
+	r.End(leader)
 	return packer.End(packer.Append(file, r.Take(nil), &compressor))
 }
 
@@ -116,15 +117,22 @@ func TestAnyCutOrChangeIsAnError(t *testing.T) {
 	}
 }
 
-func TestSealEndsAFileAfterItsLastWholeBlock(t *testing.T) {
+func wholeIfPossible(file []byte) []byte {
+	if whole, err := Whole(file); err == nil {
+		return whole
+	}
+	return file
+}
+
+func TestWholeEndsAFileAfterItsLastWholeBlock(t *testing.T) {
 	file := brawl(&modes[0], 5*time.Second)
 	cut := file[:len(file)-100]
 	for _, left := range [][]byte{cut, slices.Concat(cut, make([]byte, 100))} {
-		if r, err := Open(Seal(left), modes); err != nil || r.Finished || r.Length != 4*time.Second {
+		if r, err := Open(wholeIfPossible(left), modes); err != nil || r.Finished || r.Length != 4*time.Second {
 			t.Errorf("%+v, %v", r, err)
 		}
 	}
-	if !bytes.Equal(Seal(file), file) {
+	if !bytes.Equal(wholeIfPossible(file), file) {
 		t.Error("a whole file was changed")
 	}
 }
@@ -153,17 +161,18 @@ func TestAForgeryWithRightChecksumsIsAnError(t *testing.T) {
 
 func TestAnAbandonedRoundIsNotWonByWhoeverWatchedIt(t *testing.T) {
 	settings := match.Settings{Mode: &modes[2], Arena: modes[2].Arenas[0]}
-	r := Record(settings.Mode.New(settings.Arena, 0), settings, eight{}, time.Unix(0, 0))
-	var moves [protocol.MaxSeats]match.Move
+	r := Record(settings.Mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
+	var moves match.Moves
 	r.Join(0, match.Score{})
 	r.Join(1, match.Score{})
-	for r.Begin(); r.Gathering(); {
-		r.Step(&moves, silence{})
+	for r.Begin(); r.table.game.Gathering(); {
+		r.Play(&moves, discard{})
 	}
 	r.Join(2, match.Score{})
 	r.Leave(0)
-	for r.Leave(1); !r.Abandoned(); {
-		r.Step(&moves, silence{})
+	r.Leave(1)
+	for over := false; !over; _, over = r.table.game.Result() {
+		r.Play(&moves, discard{})
 	}
 	r.End(protocol.NoSeat)
 	if opened, err := Open(repack(r.Take(nil)), modes); err != nil || !opened.Finished || opened.Winner != "" {
@@ -174,13 +183,13 @@ func TestAnAbandonedRoundIsNotWonByWhoeverWatchedIt(t *testing.T) {
 func TestAReplayOutlivesAChangeToTheTables(t *testing.T) {
 	// An earlier release, whose pistol was deadlier and whose players were faster.
 	earlier := modes[0]
-	earlier.New = func(arena *arenas.Arena, goal int) match.Game {
-		setup := modes[0].New(arena, goal).AppendSetup(nil)
+	earlier.Make = func(p match.Params) match.Game {
+		setup := modes[0].Start(p).AppendSetup(nil)
 		pistol := bytes.Index(setup, []byte("pistol"))
 		setup[pistol-16]++
 		setup[pistol+len("pistol")+3] = 100
-		game, _ := earlier.Replay(arena, goal, earlier.Rules, setup)
-		return game
+		p.Setup = setup
+		return modes[0].Make(p)
 	}
 	then, err := Open(brawl(&earlier, time.Minute), modes)
 	now, _ := Open(brawl(&modes[0], time.Minute), modes)
@@ -197,7 +206,8 @@ func TestEveryReleasedReplayStillVerifies(t *testing.T) {
 	for _, path := range paths {
 		file, _ := os.ReadFile(path)
 		fetched := filepath.Join(t.TempDir(), filepath.Base(path)) // some were in play when their server was killed
-		if err := errors.Join(os.WriteFile(fetched, Seal(file), 0o600), Verify(fetched, modes, &said)); err != nil {
+		err := errors.Join(os.WriteFile(fetched, wholeIfPossible(file), 0o600), Verify(fetched, modes, &said))
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -220,7 +230,7 @@ func FuzzOpen(f *testing.F) {
 		if pack { // or next to nothing would get past the checksums
 			data = repack(data)
 		}
-		r, err := Open(Seal(data), modes)
+		r, err := Open(wholeIfPossible(data), modes)
 		if err != nil {
 			if strings.ContainsAny(err.Error(), "\x1b\n\r") {
 				t.Errorf("%q", err)
@@ -333,5 +343,30 @@ func TestReplaysOfFormat2Verify(t *testing.T) {
 		if string(got) != want {
 			t.Errorf("%s: %s", name, got)
 		}
+	}
+}
+
+// runway is a game of five methods and a setup, in which everybody runs at the speed that the setup tells.
+type runway struct{ speed, at byte }
+
+func (*runway) Join(protocol.Seat, match.Score)                  {}
+func (*runway) Leave(protocol.Seat)                              {}
+func (*runway) Score(protocol.Seat) match.Score                  { return match.Score{} }
+func (g *runway) Step(*match.Moves, match.Outbox)                { g.at += g.speed }
+func (g *runway) AppendSetup(dst []byte) []byte                  { return append(dst, g.speed) }
+func (g *runway) AppendState(dst []byte, _ protocol.Seat) []byte { return append(dst, g.at) }
+
+func TestAnyGameIsGivenItsRecordedSetup(t *testing.T) {
+	withSpeed := func(speed byte) match.Mode {
+		return match.Mode{Name: "runway", Arenas: modes[0].Arenas, Make: func(p match.Params) match.Game {
+			if p.Setup != nil {
+				return &runway{speed: p.Setup[0]}
+			}
+			return &runway{speed: speed}
+		}}
+	}
+	earlier := withSpeed(3)
+	if _, err := Open(brawl(&earlier, 5*time.Second), []match.Mode{withSpeed(5)}); err != nil {
+		t.Error(err)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/protocol/names"
 )
@@ -40,15 +40,17 @@ type Show struct {
 	paused      bool
 	seekTo      int // in ticks played; 0 unless it is seeking
 
-	events        protocol.Events
-	told          protocol.Progress
-	board, people []byte // the last of each message
-	buffer        []byte
+	outbox   showOutbox
+	events   protocol.Events
+	told     protocol.Progress
+	messages view.Messages
+	buffer   []byte
 }
 
 // Show begins to show the replay to a viewer. Its first message is a Welcome.
 func (r *Replay) Show(viewer string, send func(msg []byte)) *Show {
 	s := &Show{replay: r, viewer: []byte(names.Alias(viewer, 1)), send: send, speed: normalSpeed}
+	s.outbox.show = s
 	s.seek(0)
 	return s
 }
@@ -98,7 +100,7 @@ func (s *Show) Step() {
 	case s.tick-s.acked > maxBehind:
 	case !s.paused:
 		for s.owed += s.speed; s.owed >= normalSpeed; s.owed -= normalSpeed {
-			_ = s.playback.advance((*audience)(s)) // Open has been through it
+			_ = s.playback.advance(&s.outbox) // Open has been through it
 		}
 	}
 	if s.seekTo > 0 && s.epoch > 0 && s.tick%protocol.TickRate == 0 { // or a long seek would look like a dead link
@@ -107,10 +109,10 @@ func (s *Show) Step() {
 	if s.tick%snapshotEvery != 0 || s.seekTo > 0 {
 		return
 	}
-	s.sendScores()
+	s.messages.Send(s.messages.Update(s.view(), view.RoomPart|view.PeoplePart|view.ScoresPart), 0, s.send)
 	s.sendEvents()
 	s.sendProgress()
-	// One a second goes out in any case, for a viewer who is back after a pause to acknowledge.
+	// One snapshot a second goes out in any case, for a viewer who is back after a pause to acknowledge.
 	if s.tick-s.acked <= maxBehind || s.tick%protocol.TickRate == 0 {
 		snapshot := protocol.Snapshot{Tick: s.tick, Frozen: s.paused || s.playback.done()}
 		s.buffer = s.playback.game.AppendState(snapshot.Append(s.buffer[:0]), protocol.NoSeat)
@@ -123,26 +125,22 @@ func (s *Show) skip() {
 	for range seekBudget {
 		// The result is recorded after the last tick.
 		if (s.playback.played < s.seekTo || s.seekTo >= s.replay.played) && !s.playback.done() {
-			_ = s.playback.advance(silence{})
+			_ = s.playback.advance(discard{})
 			continue
 		}
-		s.seekTo, s.acked, s.board, s.people, s.told = 0, s.tick, nil, nil, protocol.Progress{}
+		s.seekTo, s.acked, s.messages, s.told = 0, s.tick, view.Messages{}, protocol.Progress{}
 		s.epoch++
 		r := s.replay
 		welcome := protocol.Welcome{
 			Seat: protocol.NoSeat, Tick: s.tick, Features: protocol.FeatureReplay, Epoch: s.epoch, Name: s.viewer,
 			Game: []byte(r.mode.Game), Mode: []byte(r.Mode), Arena: []byte(r.Arena),
 		}
-		if r.mode.CatchUp {
+		if r.mode.DrawsAhead {
 			welcome.Features |= protocol.FeatureAhead
 		}
 		s.send(s.playback.game.AppendSetup(welcome.Append(nil)))
-		room := protocol.Room{
-			Code: []byte(roomCode), Host: protocol.NoSeat, Invite: []byte(s.Link), Arena: welcome.Arena, Mode: welcome.Mode,
-		}
-		s.send(room.Append(nil))
 		s.events.Reset()
-		s.playback.game.Recap((*audience)(s))
+		s.playback.game.Recap(&s.outbox)
 		return
 	}
 }
@@ -150,37 +148,25 @@ func (s *Show) skip() {
 // roomCode stands in a Room message for the code of a room.
 const roomCode = "REPLAY"
 
-func (s *Show) sendScores() {
-	p := s.playback
-	scores := protocol.Scores{
-		Mode: []byte(s.replay.Mode), Over: p.ended, Winner: p.winner,
-		Seconds: uint16(p.secondsLeft), Goal: uint16(p.game.Goal()),
+func (s *Show) view() *view.Room {
+	p, r := s.playback, s.replay
+	v := &view.Room{
+		Code: roomCode, Invite: s.Link, Mode: r.Mode, Arena: r.Arena, Over: p.ended, SecondsLeft: p.secondsLeft,
+		Goal: p.game.Goal(), Teams: p.game.Teams(),
 	}
 	if p.winner != protocol.NoSeat {
-		scores.WinnerName = []byte(names.Alias(s.replay.Winner, int(p.winner)+1))
+		v.Winner = view.Winner{Seat: p.winner, Name: r.Winner, Alias: names.Alias(r.Winner, int(p.winner)+1)}
 	}
-	people := protocol.People{Teams: s.replay.mode.TeamsIn(p.game)}
-	places := match.PlacesIn(p.game, p.isSeated, p.winner)
-	for i, who := range p.standings() {
-		alias := names.Alias(who.Name, int(who.Seat)+1)
-		people.Rows = append(people.Rows, protocol.Person{
-			ID: uint16(who.Seat) + 1, Seat: who.Seat, Name: who.Name, Alias: alias, Bot: who.Bot, Place: places[who.Seat],
-		})
-		scores.Rows[i] = protocol.ScoreRow{
-			Seat: who.Seat, Bot: who.Bot, Score: int16(who.Score), Deaths: uint16(who.Deaths), Name: []byte(alias),
-		}
-		scores.Count++
+	places := p.game.Places(p.winner)
+	for _, who := range p.standings() {
+		id := int(who.Seat) + 1
+		v.People = append(v.People, view.Person{Score: who.Score, Deaths: who.Deaths, Person: protocol.Person{
+			ID: uint16(id), Seat: who.Seat, Name: who.Name, Alias: names.Alias(who.Name, id), Bot: who.Bot,
+			Place: places[who.Seat], NoVote: true,
+		}})
 	}
-	s.sendIfNew(&s.people, people.Append)
-	s.sendIfNew(&s.board, scores.Append)
-}
-
-func (s *Show) sendIfNew(last *[]byte, encode func([]byte) []byte) {
-	s.buffer = encode(s.buffer[:0])
-	if !slices.Equal(s.buffer, *last) {
-		*last = append((*last)[:0], s.buffer...)
-		s.send(*last)
-	}
+	v.Order()
+	return v
 }
 
 func (s *Show) sendEvents() {
@@ -207,16 +193,15 @@ func (s *Show) sendProgress() {
 	}
 }
 
-// audience is a Show as its game sees it.
-type audience Show
-
-func (a *audience) Event(event []byte) {
-	if a.events.Full() {
-		a.send(a.events.Append(nil))
-		a.events.Reset()
-	}
-	a.events.Add(a.tick, event)
+// showOutbox sends the game's events to the viewer, who has no feed.
+type showOutbox struct {
+	discard
+	show *Show
 }
 
-func (*audience) Kill(_, _ protocol.Seat, _ string) {}
-func (*audience) Concede(_, _ protocol.Seat)        {}
+func (o *showOutbox) Event(event []byte) {
+	if o.show.events.Full() {
+		o.show.sendEvents()
+	}
+	o.show.events.Add(o.show.tick, event)
+}

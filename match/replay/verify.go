@@ -1,10 +1,8 @@
 package replay
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"time"
 
 	"sallyport/arenas/userfile"
@@ -22,8 +20,8 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	rows := fmt.Appendf(nil, "NAME\t%s\t%s\n",
-		strings.ToUpper(cmp.Or(r.mode.ScoreName, "score")), strings.ToUpper(cmp.Or(r.mode.DeathsName, "deaths")))
+	score, deaths := r.mode.Headings()
+	rows := fmt.Appendf(nil, "NAME\t%s\t%s\n", score, deaths)
 	for _, p := range r.Players {
 		if p.Bot {
 			p.Name += " [bot]"

@@ -253,10 +253,10 @@ func TestNobodyTakesWhatTheyCannotUse(t *testing.T) {
 }
 
 func TestTheGunRace(t *testing.T) {
-	b := &bout{game: newGunRace(drawArena(t)), t: t}
+	b := boutOf(t, GunRace(nil), drawArena(t))
 	b.Join(0, match.Score{})
 	b.Join(1, match.Score{})
-	b.SetGoal(2)
+	b.runner.SetGoal(2)
 	ann, bo := &b.players[0], &b.players[1]
 	ann.Place = cellAt(2, 2)
 	for step := Pistol; step <= Saw; step++ {
@@ -278,8 +278,8 @@ func TestTheGunRace(t *testing.T) {
 		b.once(0, Command{Buttons: Press}, 0)
 		b.run(10)
 	}
-	if b.Winner() != 0 || b.Score(0).Points != b.Goal() {
-		t.Errorf("the winner is %d, with %+v of %d", b.Winner(), b.Score(0), b.Goal())
+	if b.Winner() != 0 || b.Score(0).Points != b.runner.Goal() {
+		t.Errorf("the winner is %d, with %+v of %d", b.Winner(), b.Score(0), b.runner.Goal())
 	}
 	left := newGunRace(arenas.Builtin()[0]).setup.Arena.Pickups
 	if len(left) == 0 || slices.ContainsFunc(left, func(p arenas.Pickup) bool { return p.Item > arenas.LargeMedkit }) {

@@ -70,5 +70,5 @@ func (g *game) hurt(b blow) {
 	victim.score.Deaths++
 	g.score(b)
 	g.emit(&Event{Kind: EventKill, Victim: b.victim, Seat: b.attacker, Weapon: b.weapon, Head: b.head})
-	g.out.Kill(b.attacker, b.victim, g.setup.Weapon(b.weapon).Name)
+	g.out.Report(killLine, b.attacker, b.victim, g.setup.Weapon(b.weapon).Name)
 }

@@ -46,7 +46,7 @@ var (
 	errWeapon = errors.New("a weapon is unknown")
 )
 
-// commands implements match.Commands.
+// commands implements match.CommandChecker and match.CommandMerger.
 type commands struct{}
 
 func (commands) Check(packed protocol.Command) error {
@@ -60,8 +60,6 @@ func (commands) Check(packed protocol.Command) error {
 	}
 	return nil
 }
-
-func (commands) Acts(before, c protocol.Command) bool { return c != before }
 
 func (commands) Repeat(packed protocol.Command) protocol.Command {
 	c := unpack(packed)

@@ -12,15 +12,15 @@ import (
 // Name is what Welcome calls this game.
 const Name = arenas.Shooter
 
-// game implements match.Game.
+// game implements match.Game, and most of the optional interfaces.
 type game struct {
 	commands
 	setup      Setup
-	goal       int
 	race       bool  // it is a gun race, not a deathmatch
 	teamScores []int // nil unless teams play
 	time       protocol.Tick
 	players    [protocol.MaxSeats]player
+	pressed    [protocol.MaxSeats]bool // in any command of this tick
 	history    history
 
 	projectiles []projectile // oldest first
@@ -46,9 +46,9 @@ type player struct {
 
 func (p *player) alive() bool { return p.seated && p.health > 0 }
 
-func newGame(arena *arenas.Arena, goal int) *game {
+func newGame(arena *arenas.Arena) *game {
 	return &game{
-		setup: Setup{Arena: arena, Tuning: tuning, Weapons: weapons}, goal: goal,
+		setup:       Setup{Arena: arena, Tuning: tuning, Weapons: weapons},
 		projectiles: make([]projectile, 0, maxProjectiles),
 	}
 }
@@ -59,13 +59,18 @@ func (g *game) Join(seat protocol.Seat, score match.Score) {
 	g.spawn(seat)
 }
 
-func (g *game) Leave(seat protocol.Seat) any {
+func (g *game) Keep(seat protocol.Seat) any {
+	kept := g.players[seat]
+	kept.seated = false
+	return kept
+}
+
+func (g *game) Leave(seat protocol.Seat) {
 	g.players[seat].seated = false
 	for i := range g.projectiles {
 		// Its kills would go to whoever sits there next.
 		g.projectiles[i].dud = g.projectiles[i].dud || g.projectiles[i].owner == seat
 	}
-	return g.players[seat]
 }
 
 func (g *game) Return(seat protocol.Seat, left any) {
@@ -79,15 +84,15 @@ func (g *game) Return(seat protocol.Seat, left any) {
 	g.players[seat] = p
 }
 
-// Begin has nothing to do, as players drop in.
-func (*game) Begin() {}
-
-func (*game) Gathering() bool { return false }
-func (*game) Abandoned() bool { return false }
-
 func (g *game) Score(seat protocol.Seat) match.Score { return g.players[seat].score }
 
-func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+// Move only notes a press, by which a dead player asks to respawn. The rest is left to Step, which plays the late
+// commands of all players together, in the order in which they were due.
+func (g *game) Move(seat protocol.Seat, move *match.Move, _ match.Outbox) {
+	g.pressed[seat] = g.pressed[seat] || unpack(move.Command).Buttons&Press != 0
+}
+
+func (g *game) Step(moves *match.Moves, out match.Outbox) {
 	g.out = out
 	g.time++
 	var latest [protocol.MaxSeats]*match.Move
@@ -96,6 +101,7 @@ func (g *game) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
 	}
 	g.play(&latest, 0)
 	g.fly()
+	clear(g.pressed[:])
 }
 
 // play plays the moves that were due ago ticks ago, after any that were due before them. A seat that has none is nil.
@@ -138,7 +144,7 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 	if !p.alive() {
 		// A life does not begin in a short stall, whose commands the client would predict it with.
 		due := p.RespawnIn == 0 && (!move.StandIn || !move.Active)
-		if ago == 0 && (due || pressed(move) && respawnTicks-p.RespawnIn >= earlyRespawnTicks) {
+		if ago == 0 && (due || g.pressed[seat] && respawnTicks-p.RespawnIn >= earlyRespawnTicks) {
 			g.spawn(seat)
 		}
 		return false
@@ -149,11 +155,6 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 		p.shieldTicks = 0
 	}
 	return fired
-}
-
-// pressed reports whether there is a press in a move, or in one that it catches up.
-func pressed(move *match.Move) bool {
-	return move != nil && (move.Active && unpack(move.Command).Buttons&Press != 0 || pressed(move.Earlier))
 }
 
 // age runs down what goes by the server's time, and not by the player's commands.

@@ -50,9 +50,26 @@ func randomCommand(r *rand.Rand) Command {
 // A bout is a game with a test as its match.
 type bout struct {
 	*game
+	runner *match.Runner
 	t      *testing.T
 	moves  [protocol.MaxSeats]match.Move
 	events []Event
+}
+
+// boutOf returns a bout to three frags.
+func boutOf(t *testing.T, mode match.Mode, arena *arenas.Arena) *bout {
+	runner := mode.Start(match.Params{Arena: arena, Goal: 3})
+	return &bout{game: runner.Game.(*game), runner: runner, t: t}
+}
+
+func (b *bout) Join(seat protocol.Seat, score match.Score) { b.runner.Join(seat, score) }
+
+// Winner returns NoSeat while the game goes on.
+func (b *bout) Winner() protocol.Seat {
+	if winner, over := b.runner.Result(); over {
+		return winner
+	}
+	return protocol.NoSeat
 }
 
 func cellAt(x, y int) Place { return Center(arenas.Point{X: x, Y: y}) }
@@ -60,7 +77,7 @@ func cellAt(x, y int) Place { return Center(arenas.Point{X: x, Y: y}) }
 // newBout stands a player at each place, unshielded and ready to fire.
 func newBout(t *testing.T, places ...Place) *bout {
 	t.Helper()
-	b := &bout{game: newGame(drawArena(t), 3), t: t}
+	b := boutOf(t, Deathmatch(nil), drawArena(t))
 	for seat, place := range places {
 		b.Join(protocol.Seat(seat), match.Score{})
 		p := &b.players[seat]
@@ -77,9 +94,8 @@ func (b *bout) Event(event []byte) {
 	b.events = append(b.events, e)
 }
 
-func (*bout) Concede(_, _ protocol.Seat) {}
-
-func (*bout) Kill(_, _ protocol.Seat, _ string) {}
+func (*bout) Feed(string, ...any)                                          {}
+func (*bout) Report(*match.LineType, protocol.Seat, protocol.Seat, string) {}
 
 func (b *bout) hold(seat protocol.Seat, c Command) {
 	b.moves[seat] = match.Move{Active: true, Command: c.Pack()}
@@ -87,7 +103,7 @@ func (b *bout) hold(seat protocol.Seat, c Command) {
 
 func (b *bout) run(ticks int) {
 	for range ticks {
-		b.Step(&b.moves, b)
+		b.runner.Play(&b.moves, b)
 	}
 }
 
@@ -225,10 +241,14 @@ func TestARewoundShotSparesWhoWasNotThere(t *testing.T) {
 		meanwhile func(b *bout)
 		hurts     int
 	}{
-		"moved away":                  {func(b *bout) { b.players[1].Place = cellAt(6, 4) }, 1},
-		"died":                        {func(b *bout) { b.players[1].health, b.players[1].RespawnIn = 0, respawnTicks }, 0},
-		"left and came straight back": {func(b *bout) { b.Return(1, b.Leave(1)) }, 1},
-		"left":                        {func(b *bout) { b.Leave(1) }, 0},
+		"moved away": {func(b *bout) { b.players[1].Place = cellAt(6, 4) }, 1},
+		"died":       {func(b *bout) { b.players[1].health, b.players[1].RespawnIn = 0, respawnTicks }, 0},
+		"left and came straight back": {func(b *bout) {
+			kept := b.Keep(1)
+			b.Leave(1)
+			b.Return(1, kept)
+		}, 1},
+		"left": {func(b *bout) { b.Leave(1) }, 0},
 		"respawned": {func(b *bout) {
 			b.spawn(1)
 			b.players[1].Place, b.players[1].shieldTicks = cellAt(6, 2), 0
@@ -276,7 +296,7 @@ func TestMovement(t *testing.T) {
 func TestARandomFightStaysInsideAndRepeatsExactly(t *testing.T) {
 	for _, arena := range arenas.For(arenas.Shooter, arenas.Builtin()) {
 		fight := func() []byte {
-			b, random := &bout{game: newGame(arena, 999), t: t}, rand.New(rand.NewPCG(7, 7))
+			b, random := boutOf(t, Deathmatch(nil), arena), rand.New(rand.NewPCG(7, 7))
 			for seat := range protocol.Seat(protocol.MaxSeats) {
 				b.Join(seat, match.Score{})
 			}

@@ -102,8 +102,10 @@ func inTheOpen(p shooter.Place) bool {
 func try(t *testing.T, l link, length time.Duration) *trial {
 	t.Helper()
 	mode := shooter.Deathmatch([]*arenas.Arena{shootingRange()})
-	mode.CatchUp = !l.textbook
-	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{Frags: 999, Minutes: 120}})
+	if l.textbook {
+		mode = simnet.WithoutCatchUp(mode)
+	}
+	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{"frags": "999", "minutes": "120"}})
 	random, m := rand.New(rand.NewPCG(5, 6)), &metered{trial: new(trial)}
 	other := join(w, "target", 0, &shooter.Predictor{Steer: dodger(random)})
 	target := other.Welcome.Seat

@@ -1,12 +1,9 @@
 package shooter
 
 import (
-	"sallyport/arenas"
 	"sallyport/match"
 	"sallyport/protocol"
 )
-
-func (g *game) Ground() *arenas.Arena { return g.setup.Arena }
 
 func (g *game) AppendMarks(marks []match.Mark) []match.Mark {
 	add := func(kind match.MarkKind, seat protocol.Seat, at Place, facing Angle) {

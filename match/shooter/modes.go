@@ -2,6 +2,7 @@ package shooter
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"sallyport/arenas"
@@ -16,27 +17,43 @@ func Deathmatch(offered []*arenas.Arena) match.Mode {
 
 // GunRace returns the mode in which each kill is a step up the ladder of weapons, and a kill with the last one wins.
 func GunRace(offered []*arenas.Arena) match.Mode {
-	mode := newMode("gunrace", offered, func(arena *arenas.Arena, _ int) *game { return newGunRace(arena) })
-	mode.FixedGoal = true
+	mode := newMode("gunrace", offered, newGunRace)
+	mode.FixedGoal, mode.Goal = true, len(weapons)
 	return mode
 }
 
 // rules is the version of the rules. docs/replays.md says when to raise it, and what that takes.
 const rules = 1
 
-func newMode(name string, offered []*arenas.Arena, start func(arena *arenas.Arena, goal int) *game) match.Mode {
+var killLine = &match.LineType{Name: "kill", Text: func(killer, victim, weapon string) string {
+	if victim == killer {
+		victim = "themself"
+	}
+	return fmt.Sprintf("%s killed %s (%s)", killer, victim, weapon)
+}}
+
+func newMode(name string, offered []*arenas.Arena, start func(*arenas.Arena) *game) match.Mode {
 	return match.Mode{
-		Name: name, Game: Name, Arenas: arenas.For(Name, offered), Rules: rules, CatchUp: true,
-		Legend: "× down  • in flight",
-		New:    func(arena *arenas.Arena, goal int) match.Game { return start(arena, goal).played() },
-		Replay: func(arena *arenas.Arena, goal, _ int, setup []byte) (match.Game, error) {
-			g := start(arena, goal)
-			var recorded Setup
-			err := recorded.decode(setup)
-			g.setup.Tuning, g.setup.Weapons = recorded.Tuning, recorded.Weapons
-			return g.played(), cmp.Or(err, checkCost(recorded.Weapons))
+		Name: name, Game: Name, Arenas: arenas.For(Name, offered), Rules: rules, DrawsAhead: true,
+		Legend: "× down  • in flight", LineTypes: []*match.LineType{killLine},
+		Make: func(p match.Params) match.Game {
+			g := start(p.Arena)
+			if p.Setup != nil {
+				g.setup.useRecordedTables(p.Setup)
+			}
+			return g
 		},
 	}
+}
+
+// useRecordedTables panics if the tables are forged, which refuses their replay.
+func (s *Setup) useRecordedTables(setup []byte) {
+	var recorded Setup
+	err := recorded.decode(setup)
+	if err = cmp.Or(err, checkCost(recorded.Weapons)); err != nil {
+		panic(err)
+	}
+	s.Tuning, s.Weapons = recorded.Tuning, recorded.Weapons
 }
 
 // newGunRace changes the setup and nothing about prediction: to a client it is a game with other tables.
@@ -45,20 +62,12 @@ func newGunRace(arena *arenas.Arena) *game {
 	bare.Pickups = slices.DeleteFunc(slices.Clone(arena.Pickups), func(p arenas.Pickup) bool {
 		return supplyOf(p.Item).health == 0
 	})
-	g := newGame(&bare, len(weapons))
+	g := newGame(&bare)
 	g.race, g.setup.Weapons = true, slices.Clone(weapons)
 	for i := range g.setup.Weapons {
 		g.setup.Weapons[i].Cost = 0
 	}
 	return g
-}
-
-func (g *game) Goal() int { return g.goal }
-
-func (g *game) SetGoal(goal int) {
-	if !g.race {
-		g.goal = goal
-	}
 }
 
 // arm leaves p with the one weapon that the mode hands out.
@@ -81,7 +90,7 @@ func (g *game) score(b blow) {
 	case !g.race:
 		killer.score.Points++
 	case suicide:
-	case killer.score.Points < g.goal-1 || int(b.weapon) == g.goal:
+	case killer.score.Points < len(weapons)-1 || int(b.weapon) == len(weapons):
 		// The last step is the last weapon's: a rocket still in the air does not take it.
 		killer.score.Points++
 		g.arm(killer)
@@ -89,18 +98,4 @@ func (g *game) score(b blow) {
 	if g.teamScores != nil {
 		g.teamScores[protocol.TeamOf(b.attacker, sides)] += killer.score.Points - before
 	}
-}
-
-// Winner returns who has reached the goal and leads alone. Two who reach it in one tick play on.
-func (g *game) Winner() protocol.Seat {
-	winner, best := protocol.NoSeat, g.goal-1
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		switch p := &g.players[seat]; {
-		case p.seated && p.score.Points > best:
-			winner, best = seat, p.score.Points
-		case p.seated && p.score.Points == best:
-			winner = protocol.NoSeat
-		}
-	}
-	return winner
 }

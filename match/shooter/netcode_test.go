@@ -35,7 +35,7 @@ func shootingRange() *arenas.Arena {
 
 func newWorld(t *testing.T, mode match.Mode) *simnet.World {
 	t.Helper()
-	return simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{Frags: 999}})
+	return simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{"frags": "999"}})
 }
 
 func join(w *simnet.World, name string, roundTrip time.Duration, game client.Game) *simnet.Player {
@@ -73,23 +73,23 @@ func TestALoneWalkerIsNeverCorrected(t *testing.T) {
 	room, _ := w.Lobby.Find(host, lobby.OpenCode)
 	walked := 0.0
 	for _, action := range []lobby.Action{
-		{Verb: lobby.Pause}, {Verb: lobby.Resume}, {Verb: lobby.Restart, Arg: "bazaar"}, {Verb: lobby.Pause},
-		{Verb: lobby.Resume}, {Verb: lobby.Restart, Arg: "warehouse"}, {Verb: lobby.Pause},
+		{Verb: lobby.Pause}, {Verb: lobby.Resume}, {Verb: lobby.Restart, Arena: "bazaar"}, {Verb: lobby.Pause},
+		{Verb: lobby.Resume}, {Verb: lobby.Restart, Arena: "warehouse"}, {Verb: lobby.Pause},
 	} {
 		for range 601 {
 			before := game.Camera()
 			w.Tick()
 			walked += min(cells(before, game.Camera()), 0.1)
 		}
-		if err := room.Do(host, action); err != nil {
+		if err := simnet.Err(room.Do(host, action)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if ann.Err != nil || game.Corrections() != 0 || walked < 80 {
 		t.Errorf("%d corrections in %.0f cells; error %v", game.Corrections(), walked, ann.Err)
 	}
-	if got := ann.RoundTrip(); got != roundTrip || room.Status().Players[0].PingMs != 150 {
-		t.Errorf("the client measured %v, and the room shows %+v", got, room.Status().Players)
+	if got := ann.RoundTrip(); got != roundTrip || room.Status().JSON().Players[0].PingMs != 150 {
+		t.Errorf("the client measured %v, and the room shows %+v", got, room.Status().JSON().Players)
 	}
 }
 
@@ -159,13 +159,13 @@ func TestALongerStallIsCorrectedAndTheCameraDoesNotJump(t *testing.T) {
 }
 
 // amnesiac is a game that is never told how far behind a player's view was.
-type amnesiac struct{ match.Game }
+type amnesiac struct{ *match.Runner }
 
-func (g amnesiac) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g amnesiac) Step(moves *match.Moves, out match.Outbox) {
 	for seat := range moves {
 		moves[seat].Seen = match.Rewind{}
 	}
-	g.Game.Step(moves, out)
+	g.Runner.Step(moves, out)
 }
 
 // duel has a marksman shoot at a running target as it is drawn, aside cells off its middle.
@@ -240,8 +240,8 @@ func TestAShotThroughAStallHitsWhatWasOnTheScreen(t *testing.T) {
 
 func TestTheSameShotMissesWithoutTheRewind(t *testing.T) {
 	mode := shooter.Deathmatch([]*arenas.Arena{shootingRange()})
-	remembering := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game { return amnesiac{remembering(arena, goal)} }
+	remembering := mode
+	mode.Make = func(p match.Params) match.Game { return amnesiac{remembering.Start(p)} }
 	if seen, confirmed := duel(t, mode, roundTrip, 0); confirmed != 0 {
 		t.Errorf("%d of %d hits were confirmed all the same", confirmed, seen)
 	}

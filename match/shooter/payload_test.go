@@ -67,7 +67,7 @@ func TestTheDocumentsVectors(t *testing.T) {
 }
 
 func TestAFullSnapshotIsBelow140Bytes(t *testing.T) {
-	g := newGame(arenas.Builtin()[1], 20)
+	g := newGame(arenas.Builtin()[1])
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		g.Join(seat, match.Score{})
 	}

@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// remembered is how many commands are kept with their results: over two seconds of them.
-	remembered = 128
 	// fadeKeep is how much of a correction, in 1/256, is still hidden from the camera a tick later. Half goes in 90 ms.
 	fadeKeep = 224
 	// maxFade is the largest correction that is faded. Gliding further would take the camera through walls.
@@ -35,8 +33,7 @@ type Predictor struct {
 	event  Event
 
 	now         Predicted
-	newest      uint32 // the number of the command that now is the result of
-	steps       [remembered]predictedStep
+	steps       client.History[predictedStep]
 	fade        Place // from now to the camera
 	corrections int
 }
@@ -73,7 +70,7 @@ func (p *Predictor) Camera() Place { return p.now.plus(p.fade) }
 func (p *Predictor) Corrections() int { return p.corrections }
 
 // Figures returns everybody as they are to be drawn at view. It takes the latest view that it has been asked for as
-// what is on the screen, and eases from there when a snapshot proves that wrong.
+// what is on the screen, and eases from there when a snapshot proves the picture wrong.
 func (p *Predictor) Figures(view protocol.Moment) [protocol.MaxSeats]Figure {
 	return p.others.at(&p.setup, &p.states, view)
 }
@@ -106,7 +103,7 @@ func (p *Predictor) Command(number uint32, view protocol.Moment) protocol.Comman
 	if self := p.Self(); self.Alive() && p.now.step(&p.setup, c) && p.OnShot != nil {
 		p.showShot(c, view)
 	}
-	p.newest, p.steps[number%remembered] = number, predictedStep{c, p.now}
+	p.steps.Add(number, predictedStep{c, p.now})
 	p.fade = Place{}.toward(p.fade, fadeKeep)
 	return c.Pack()
 }
@@ -131,7 +128,7 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 	if err := state.decode(snapshot.State, &p.setup); err != nil {
 		return err
 	}
-	if state.Seated != (p.seat != protocol.NoSeat) || snapshot.Applied > p.newest {
+	if state.Seated != (p.seat != protocol.NoSeat) || snapshot.Applied > p.steps.Newest() {
 		return errSnapshot
 	}
 	before := p.Self()
@@ -143,16 +140,16 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 	return nil
 }
 
-// reconcile takes the server's result for command applied. before is the player in the snapshot before this one.
+// reconcile takes the server's result for command applied. before is the player in the previous snapshot.
 func (p *Predictor) reconcile(applied uint32, server Predicted, before Figure) {
 	self := p.Self()
-	if !self.Alive() || p.newest-applied >= remembered {
+	if !self.Alive() || !p.steps.Has(applied) {
 		p.now, p.fade = server, Place{}
 		return
 	}
 	// Death and respawn are never predicted, so a new life is no error, and nothing to fade.
 	newLife := !before.Alive() || before.Life != self.Life
-	expected := &p.steps[applied%remembered].result
+	expected := &p.steps.At(applied).result
 	if !newLife && *expected == server {
 		return
 	}
@@ -169,13 +166,12 @@ func (p *Predictor) reconcile(applied uint32, server Predicted, before Figure) {
 	}
 }
 
-// replay applies the later commands to the server's result, in silence. Rounds are not counted again but shifted by
-// the difference, so that shots fired since stay fired.
+// replay applies the later commands to the server's result, without showing their shots. Rounds are not counted
+// again but shifted by the difference, so that shots fired since stay fired.
 func (p *Predictor) replay(applied uint32, server Predicted, newLife bool) {
-	expected := p.steps[applied%remembered].result.Rounds
-	p.steps[applied%remembered].result, p.now = server, server
-	for number := applied + 1; number <= p.newest; number++ {
-		step := &p.steps[number%remembered]
+	expected := p.steps.At(applied).result.Rounds
+	p.steps.At(applied).result, p.now = server, server
+	for step := range p.steps.After(applied) {
 		p.now.step(&p.setup, step.command)
 		if !newLife {
 			for ammo, rounds := range step.result.Rounds {

@@ -15,8 +15,8 @@ const sides = 2
 
 // Teams returns the mode in which the first of two sides to a number of frags wins.
 func Teams(offered []*arenas.Arena) match.Mode {
-	mode := newMode(TeamsName, offered, func(arena *arenas.Arena, goal int) *game {
-		g := newGame(arena, goal)
+	mode := newMode(TeamsName, offered, func(arena *arenas.Arena) *game {
+		g := newGame(arena)
 		g.teamScores = make([]int, sides)
 		return g
 	})
@@ -29,28 +29,9 @@ func Teammates(a, b protocol.Seat) bool {
 	return a != b && protocol.TeamOf(a, sides) == protocol.TeamOf(b, sides)
 }
 
-// A teamGame is a game as a match.TeamGame.
-type teamGame struct{ *game }
+func (g *game) TeamScores() []int { return g.teamScores }
 
-func (g teamGame) TeamScores() []int { return g.teamScores }
-
-func (g teamGame) SetTeamScores(scores []int) { copy(g.teamScores, scores) }
-
-// Winner returns a seat of the side that has reached the goal and leads. If both reach it in one tick, they play on.
-func (g teamGame) Winner() protocol.Seat {
-	if max(g.teamScores[0], g.teamScores[1]) < g.goal {
-		return protocol.NoSeat
-	}
-	return match.Leader(g, func(seat protocol.Seat) bool { return g.players[seat].seated })
-}
-
-// played returns g as what its mode needs it to be.
-func (g *game) played() match.Game {
-	if g.teamScores != nil {
-		return teamGame{g}
-	}
-	return g
-}
+func (g *game) SetTeamScores(scores []int) { copy(g.teamScores, scores) }
 
 func (g *game) teammates(a, b protocol.Seat) bool { return g.teamScores != nil && Teammates(a, b) }
 
@@ -63,7 +44,7 @@ func spareTeammates(teams bool, shooter protocol.Seat, targets *[protocol.MaxSea
 	}
 }
 
-// teamSpawn returns a place at the spawn point that is nearest to a living teammate, unless enemies are near that one.
+// teamSpawn returns a place at the spawn point that is nearest to a living teammate, unless enemies are near it.
 // It reports false if no teammate is alive.
 func (g *game) teamSpawn(seat protocol.Seat) (place Place, found bool) {
 	const (

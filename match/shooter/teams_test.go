@@ -56,7 +56,7 @@ func TestASideWinsByItsPointsTogether(t *testing.T) {
 		killer, victim protocol.Seat
 		red, blue      int
 	}{{1, 0, 0, 1}, {3, 3, 0, 0}, {3, 2, 0, 1}, {0, 1, 1, 1}, {1, 0, 1, 2}, {3, 0, 1, 3}} {
-		if winner := b.played().Winner(); winner != protocol.NoSeat {
+		if winner := b.Winner(); winner != protocol.NoSeat {
 			t.Fatalf("seat %d has won before kill %d", winner, i)
 		}
 		b.players[c.victim].health = 1
@@ -65,7 +65,7 @@ func TestASideWinsByItsPointsTogether(t *testing.T) {
 			t.Fatalf("after kill %d the scores are %v", i, b.teamScores)
 		}
 	}
-	if winner := b.played().Winner(); winner != 1 {
+	if winner := b.Winner(); winner != 1 {
 		t.Errorf("seat %d has won", winner)
 	}
 }
@@ -73,7 +73,7 @@ func TestASideWinsByItsPointsTogether(t *testing.T) {
 func TestASideStartsTogether(t *testing.T) {
 	mode := Teams(arenas.Builtin())
 	for _, arena := range mode.Arenas {
-		g := mode.New(arena, 1).(teamGame)
+		g := mode.Make(match.Params{Arena: arena}).(*game)
 		for seat := range protocol.Seat(protocol.MaxSeats) {
 			g.Join(seat, match.Score{})
 			for other := range seat {

@@ -1,7 +1,6 @@
 package play
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"testing"
@@ -91,7 +90,7 @@ func TestAWarmupShowsWhoIsReadyAndStartsWhenAllAre(t *testing.T) {
 		r.pass(5 * time.Second)
 		r.expect("▲ red 0", "● blue 0")
 		r.expectNo("Starting in", "ready")
-	}, creatingWith(lobby.Settings{Mode: "teams", Other: map[string]string{"warmup": "on"}}))
+	}, creatingWith(lobby.Settings{"mode": "teams", "warmup": "on"}))
 }
 
 func TestAPlayerWhoIsAwayIsNotCountedAsUnready(t *testing.T) {
@@ -105,7 +104,7 @@ func TestAPlayerWhoIsAwayIsNotCountedAsUnready(t *testing.T) {
 		r.expect("0 of 1 ready")
 		r.typed("\t")
 		r.expect("王伟", "away")
-	}, creatingWith(lobby.Settings{Other: map[string]string{"warmup": "on"}}))
+	}, creatingWith(lobby.Settings{"warmup": "on"}))
 }
 
 func TestTypingIsChatAndNotPlay(t *testing.T) {
@@ -158,7 +157,7 @@ func TestANewNameStopsAtItsLengthAndOutlastsARejoin(t *testing.T) {
 		r.typed(enter)
 		r.wire.Close()
 		r.pass(2 * time.Second)
-		if players := r.status(r.code()).Players; len(players) != 1 || players[0].Name != strings.Repeat("é", 16) {
+		if players := r.status(r.code()).JSON().Players; len(players) != 1 || players[0].Name != strings.Repeat("é", 16) {
 			t.Errorf("the players are %+v", players)
 		}
 	}, creatingWith(lobby.Settings{}))
@@ -170,20 +169,20 @@ func TestTheOwnerActsOnPeopleFromTheMenu(t *testing.T) {
 		r.invite("王伟", false)
 		r.choose("People…")
 		r.choose("王伟", "l")
-		if !r.status(r.code()).Players[1].Muted {
+		if !r.status(r.code()).JSON().Players[1].Muted {
 			t.Error("nobody was muted")
 		}
 		r.choose("People…")
 		r.choose("王伟", "h")
 		r.expect("Remove 王伟 from the room?")
 		r.typed(enter)
-		if len(r.status(r.code()).Players) != 2 {
+		if len(r.status(r.code()).JSON().Players) != 2 {
 			t.Error("a doubled key removed somebody")
 		}
 		r.choose("People…")
 		r.choose("王伟", "h")
 		r.choose("Remove")
-		if players := r.status(r.code()).Players; len(players) != 1 {
+		if players := r.status(r.code()).JSON().Players; len(players) != 1 {
 			t.Errorf("the players are %+v", players)
 		}
 	}, creatingWith(lobby.Settings{}))
@@ -203,7 +202,7 @@ func TestTheResultHasTheStandingsAndTheVote(t *testing.T) {
 		r.pass(30 * time.Second)
 		r.expectNo("A draw")
 		r.expect("deathmatch · courtyard")
-	}, creatingWith(lobby.Settings{Minutes: 1}))
+	}, creatingWith(lobby.Settings{"minutes": "1"}))
 }
 
 func TestASpectatorSeesTheirPlaceInLine(t *testing.T) {
@@ -223,26 +222,7 @@ func TestASpectatorSeesTheirPlaceInLine(t *testing.T) {
 		r.pass(55 * time.Second)
 		r.expect("The next match starts")
 		r.expectNo("Vote")
-	}, creatingWith(lobby.Settings{Minutes: 1}))
-}
-
-func TestAServerThatRefusesANameIsOfferedItInASCII(t *testing.T) {
-	simulate(t, func(r *rig) {
-		r.pass(2 * time.Second)
-		if players := r.status(lobby.OpenCode).Players; len(players) != 1 || players[0].Name != "Jose-1" {
-			t.Errorf("the players are %+v", players)
-		}
-	}, func(r *rig, config *Config) {
-		config.Name = "José"
-		config.Dial = func(ctx context.Context, code string, watch bool) (Connection, error) {
-			if r.wire != nil {
-				return r.dial(ctx, code, watch)
-			}
-			r.wire = &wire{}
-			farEnd{r.wire}.Send((&protocol.Reject{Reason: protocol.ReasonName}).Append(nil))
-			return r.wire, nil
-		}
-	})
+	}, creatingWith(lobby.Settings{"minutes": "1"}))
 }
 
 func TestTheRoomsScreensFitEveryWindow(t *testing.T) {
@@ -263,7 +243,7 @@ func TestTheRoomsScreensFitEveryWindow(t *testing.T) {
 			r.typed(enter)
 			r.pass(66 * time.Second)
 			everybody()
-		}, creatingWith(lobby.Settings{Mode: "teams", Minutes: 1, Other: map[string]string{"warmup": "on"}}),
+		}, creatingWith(lobby.Settings{"mode": "teams", "minutes": "1", "warmup": "on"}),
 			func(r *rig, _ *Config) { r.width, r.height = size[0], size[1]; r.emulator.Resize(size[0], size[1]) })
 	}
 }

@@ -35,7 +35,7 @@ func TestEscapeNeedsNoPauseAfterIt(t *testing.T) {
 
 func TestAPlayerWhoseTerminalHasStalledIsAway(t *testing.T) {
 	simulate(t, func(r *rig) {
-		away := func() bool { return r.lobby.Rooms(lobby.Actor{})[0].Players[0].Away }
+		away := func() bool { return r.lobby.Rooms(lobby.Actor{})[0].JSON().Players[0].Away }
 		r.pass(time.Second)
 		r.mute = true
 		if r.pass(10 * time.Second); !away() {

@@ -10,6 +10,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/lobby/store"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // replaying has the session watch a match of the open room, which lasts a minute or is cut short after 40 seconds.
@@ -24,7 +25,7 @@ func replaying(cutShort bool) func(*rig, *Config) {
 		must(err)
 		r.t.Cleanup(func() { must(disk.Close()) })
 		r.lobby, err = lobby.New(lobby.Config{
-			Modes: r.lobby.Modes(), Open: &lobby.Settings{Minutes: 1}, MaxRooms: 1, RoomsPerAddress: 1, Store: disk,
+			Modes: r.lobby.Modes(), Open: lobby.Settings{"minutes": "1"}, MaxRooms: 1, RoomsPerAddress: 1, Store: disk,
 			PublicURL: "http://play.example",
 		}, time.Now())
 		must(err)
@@ -40,7 +41,7 @@ func replaying(cutShort bool) func(*rig, *Config) {
 		room, err := r.lobby.Find(operator, lobby.OpenCode)
 		must(err)
 		player.Close()
-		must(room.Do(operator, lobby.Action{Verb: lobby.Restart}))
+		must(simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})))
 		history, err := r.lobby.History(operator)
 		must(err)
 		config.Dial = func(context.Context, string, bool) (Connection, error) {

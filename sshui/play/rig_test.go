@@ -23,6 +23,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/play/canvas"
 )
@@ -61,7 +62,7 @@ func simulate(t *testing.T, test func(*rig), adjust ...func(*rig, *Config)) {
 		modes[0].Bot = bot.New // or the menu would not offer bots
 		var err error
 		if r.lobby, err = lobby.New(lobby.Config{
-			Modes: modes, Open: &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
+			Modes: modes, Open: lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1, PublicURL: "http://play.example",
 		}, time.Now()); err != nil {
 			t.Fatal(err)
 		}
@@ -159,7 +160,7 @@ func (r *rig) expectEnd(text string) {
 	}
 }
 
-func (r *rig) status(code string) *lobby.Status {
+func (r *rig) status(code string) *view.Room {
 	r.t.Helper()
 	room, err := r.lobby.Find(lobby.Actor{}, code)
 	if err != nil {
@@ -261,6 +262,7 @@ func (w *wire) Close()          { w.set(&w.closed) }
 
 func (f farEnd) Receive() ([]byte, error) { return f.take(&f.up) }
 func (f farEnd) Send(msg []byte)          { f.put(&f.down, msg) }
+func (farEnd) SetWatching(bool)           {}
 func (farEnd) Flush()                     {}
 func (f farEnd) Close(*protocol.Refusal)  { f.set(&f.closed) }
 

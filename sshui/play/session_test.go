@@ -103,13 +103,13 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		r.expect("Copied", "http://play.example/room/"+code)
 		r.choose("Arena", "l")
 		r.choose("The room…")
-		r.choose("Skill", "l")
+		r.choose("Skill", "h")
 		r.choose("The room…")
 		r.choose("Copy the host link")
 		r.expect(code + "#host=")
 		r.choose("Watch")
 		r.expect("bazaar", "enter take a seat")
-		if s := r.status(code); s.Paused || s.Skill != "easy" || s.Spectators != 1 {
+		if s := r.status(code); s.Paused || s.JSON().Skill != "easy" || s.JSON().Spectators != 1 {
 			t.Errorf("the room is %+v", s)
 		}
 		r.typed(enter)
@@ -130,7 +130,7 @@ func TestTheOwnerSetsFragsAndLocksTheRoom(t *testing.T) {
 		r.choose("The room…")
 		r.expect("Frags              100")
 		r.choose("Lock the room")
-		if s := r.status(r.code()); s.InForce().Frags != 100 || !s.Locked {
+		if s := r.status(r.code()); s.JSON().Frags != 100 || !s.Locked {
 			t.Errorf("the room is %+v", s)
 		}
 		r.choose("The room…")
@@ -174,8 +174,8 @@ func TestASilentConnectionIsReplaced(t *testing.T) {
 		r.unreachable = nil
 		r.pass(2 * time.Second)
 		r.expect("host")
-		if rooms := r.lobby.Rooms(lobby.Actor{Operator: true}); len(rooms[1].Players) != 1 {
-			t.Errorf("the seat was not taken back: %+v", rooms[1].Players)
+		if rooms := r.lobby.Rooms(lobby.Actor{Operator: true}); len(rooms[1].JSON().Players) != 1 {
+			t.Errorf("the seat was not taken back: %+v", rooms[1].People)
 		}
 	}, creating)
 }
@@ -304,7 +304,7 @@ func TestAGuestsLoginIsSentOnlyWhenTheyTakeIt(t *testing.T) {
 			expectName := func(want string) {
 				t.Helper()
 				r.pass(2 * time.Second)
-				if got := r.status(lobby.OpenCode).Players[0].Name; got != want {
+				if got := r.status(lobby.OpenCode).JSON().Players[0].Name; got != want {
 					t.Errorf("the name is %q, want %q", got, want)
 				}
 			}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -13,11 +12,11 @@ import (
 
 	"sallyport/match/client"
 	"sallyport/protocol"
-	"sallyport/protocol/names"
+	"sallyport/protocol/pipe"
+	"sallyport/protocol/rejoin"
 )
 
 const (
-	// The wait before a try doubles from the first to the longest: a blip goes unnoticed, and a restart is not mobbed.
 	firstWait, longestWait = 250 * time.Millisecond, 5 * time.Second
 	// Rejoining is given up only after both of these.
 	minTries, minTrying = 5, time.Minute
@@ -30,6 +29,8 @@ const (
 	maxMessages = 512
 )
 
+var waits = rejoin.Schedule{First: firstWait, Longest: longestWait, Spread: true}
+
 var (
 	errSilent    = errors.New("the server fell silent")
 	errNoWelcome = errors.New("the server did not answer")
@@ -37,19 +38,12 @@ var (
 	errDropping  = errors.New("the server keeps dropping the connection")
 )
 
-// A Connection carries messages to a room and back. No method may block.
-type Connection interface {
-	// Receive returns the next message and when it arrived, or nil if none waits. An error ends the connection.
-	Receive() (msg []byte, at time.Time, err error)
-	// Send queues a copy of msg.
-	Send(msg []byte)
-	Close()
-}
-
-// A Dialer connects to the room with a code or, if that is empty, to one that is yet to tell its own. An error of its
-// own or of its Connection is worth another try, unless it is a *protocol.Refusal for good or its Transient method
-// says no.
-type Dialer func(ctx context.Context, code string, watch bool) (Connection, error)
+type (
+	// A Connection carries messages to a room and back.
+	Connection = pipe.Connection
+	// A Dialer makes a Connection.
+	Dialer = pipe.Dialer
+)
 
 type phase uint8
 
@@ -65,7 +59,7 @@ const (
 type visit struct {
 	phase phase
 	why   error // the reason that it is not in the room
-	// client is that of the last connection to get in, and nil until one has.
+	// client belongs to the last connection that got in. It is nil until a connection has.
 	client *client.Client
 
 	dial      Dialer
@@ -204,17 +198,14 @@ func (v *visit) lose(why error, now time.Duration) {
 	case refusedFor(why, protocol.ReasonLocked, protocol.ReasonBanned) && !wasIn &&
 		v.seatToken != nil && v.hostToken != nil:
 		v.seatToken, v.dueAt = nil, now // the server has forgotten it, but the host token gets past both
-	case refusedFor(why, protocol.ReasonName) && names.Alias(v.name, 1) != v.name:
-		v.name, v.dueAt = names.Alias(v.name, 1), now // an older server takes only ASCII
-	case v.client == nil && !moved || v.code == "" || !transient(why):
+	case v.client == nil && !moved || v.code == "" || !rejoin.Transient(why):
 		v.phase = ended
 	case wasIn && !v.drops.AllowN(v.origin.Add(now), 1):
 		v.phase, v.why = awaitingRetry, errDropping
 	case v.tries >= minTries && now-v.lostAt >= minTrying:
 		v.phase = awaitingRetry
 	default:
-		wait := min(firstWait<<min(v.tries, minTries), longestWait)
-		v.dueAt, v.tries = now+wait-rand.N(wait/2), v.tries+1
+		v.dueAt, v.tries = now+waits.Pause(v.tries, now-v.lostAt), v.tries+1
 	}
 }
 
@@ -233,14 +224,6 @@ func (v *visit) retry(now time.Duration) {
 func refusedFor(err error, reasons ...protocol.Reason) bool {
 	refusal, refused := errors.AsType[*protocol.Refusal](err)
 	return refused && slices.Contains(reasons, refusal.Reason)
-}
-
-func transient(err error) bool {
-	if refusal, refused := errors.AsType[*protocol.Refusal](err); refused {
-		return refusal.Reason.Transient()
-	}
-	var judged interface{ Transient() bool }
-	return !errors.As(err, &judged) || judged.Transient()
 }
 
 func (v *visit) hangUp() {

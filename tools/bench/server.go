@@ -25,7 +25,6 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/tools/terminal"
-	"sallyport/wsgate/load"
 )
 
 type server struct {
@@ -86,8 +85,16 @@ func (b *bench) load(s *server, players int, length time.Duration) *process {
 		"--duration", length.String())
 }
 
+// A loadReport is the part of load's JSON that the tables show.
+type loadReport struct {
+	SnapshotsPerSecond float64                    `json:"snapshots_per_second"`
+	GapMs              struct{ P99, Max float64 } `json:"snapshot_gap_ms"`
+	SteadyPercent      float64                    `json:"steady_gaps_percent"`
+	MbitPerSecond      float64                    `json:"mbit_per_second"`
+}
+
 // report waits for a load, in which nobody may be refused or dropped.
-func report(p *process) (r load.Report) {
+func report(p *process) (r loadReport) {
 	p.wait()
 	check(json.Unmarshal(p.stdout.Bytes(), &r))
 	return r

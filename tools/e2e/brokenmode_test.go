@@ -22,10 +22,10 @@ func nodeWithMode(
 ) (*lobby.Lobby, *cluster.Node) {
 	t.Helper()
 	mode := shooter.Deathmatch(arenas.Builtin())
-	plain := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game {
+	plain := mode
+	mode.Make = func(p match.Params) match.Game {
 		beforeNew()
-		return plain(arena, goal)
+		return plain.Start(p)
 	}
 	node, err := cluster.Connect(cluster.Options{NATS: b.url(), NodeURL: b.url()}, 1e6, slog.New(slog.DiscardHandler))
 	check(t, err)
@@ -69,7 +69,7 @@ func TestANodeLeavesARoomWhoseModeItLacksToAnother(t *testing.T) {
 	t.Parallel()
 	b := newBroker(t)
 	first, node := nodeWithMode(t, b, func() {})
-	room, err := first.Create(lobby.Actor{ID: "ann"}, lobby.Settings{Frags: 7})
+	room, err := first.Create(lobby.Actor{ID: "ann"}, lobby.Settings{"frags": "7"})
 	check(t, err)
 	node.Close()
 	other, _ := nodeWithMode(t, b, func() {}, func(c *lobby.Config) { c.Modes[0].Name = "other" })
@@ -79,7 +79,7 @@ func TestANodeLeavesARoomWhoseModeItLacksToAnother(t *testing.T) {
 	last, _ := nodeWithMode(t, b, func() {})
 	found, err := last.Find(lobby.Actor{}, room.Code)
 	check(t, err)
-	if status := found.Status(); status.Node != "" || status.Mode != "deathmatch" || status.Frags != 7 {
+	if status := found.Status(); status.Node != "" || status.Mode != "deathmatch" || status.JSON().Frags != 7 {
 		t.Errorf("the room is %+v", status)
 	}
 }

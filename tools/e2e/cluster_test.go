@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
@@ -58,7 +59,7 @@ func isOneServer(t *testing.T) {
 	tail.WaitFor("paused")
 	f.b.signIn(terminal.NewKey(t)).refused("resume "+room.Code, "Only the host")
 	f.b.owner.must("resume", room.Code)
-	token := ask[lobby.Created](f.c.owner, "link", room.Code).HostToken
+	token := ask[view.JSON](f.c.owner, "link", room.Code).HostToken
 	if homeOf(lobby.OpenCode, f.a, f.b, f.c) != f.a || token != room.HostToken {
 		t.Error("the open match has moved, or the host token differs")
 	}
@@ -133,7 +134,7 @@ func sharesLimits(t *testing.T) {
 		t.Errorf("NATS was troubled for a room that cannot be: %v", err)
 	}
 	f.nats.start()
-	code := ask[[]lobby.Status](f.b.owner, "rooms")[1].Code
+	code := ask[[]view.JSON](f.b.owner, "rooms")[1].Code
 	homeOf(code, f.a, f.b, f.c).owner.must("close", code)
 	eventually(t, "the place to be free", func() bool { return f.c.knock("/create", newcomer) == nil })
 }
@@ -228,7 +229,7 @@ func fencesAFrozenNode(t *testing.T) {
 	f.a.kill()
 	f.c.kill()
 	f.b.stop()
-	rooms := ask[[]lobby.Status](f.b.another().owner, "rooms")
+	rooms := ask[[]view.JSON](f.b.another().owner, "rooms")
 	if len(rooms) != 2 || rooms[1].Code != code || !rooms[1].Paused || rooms[1].Locked {
 		t.Errorf("the rooms are %+v", rooms)
 	}

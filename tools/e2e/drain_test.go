@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 )
 
 func TestADrainEndsWithTheLastMatch(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create --arena pit --frags 999 --bots 4")
+	room := ask[view.JSON](s.owner, "create --arena pit --frags 999 --bots 4")
 	ann := fight(t, room.Invite, "ann")
 	if got := s.owner.Run("drain"); got.Status != 1 {
 		t.Errorf("somebody who is no operator: %+v", got)
@@ -37,7 +37,7 @@ func TestADrainEndsWithTheLastMatch(t *testing.T) {
 func TestADrainEndsAtItsDeadline(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create --minutes 100")
+	room := ask[view.JSON](s.owner, "create --minutes 100")
 	ann := fight(t, room.Invite, "ann")
 	s.operator.must("drain --within 1s")
 	s.exitsCleanly()

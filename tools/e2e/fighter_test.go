@@ -13,6 +13,7 @@ import (
 	"sallyport/match/client"
 	shooterbot "sallyport/match/shooter/bot"
 	"sallyport/protocol"
+	"sallyport/protocol/pipe"
 	native "sallyport/wsgate/dial"
 )
 
@@ -69,7 +70,7 @@ func fight(t *testing.T, invite, name string) *fighter {
 	return f
 }
 
-func (f *fighter) play(ctx context.Context, stream *native.Stream) {
+func (f *fighter) play(ctx context.Context, stream *pipe.Pipe) {
 	hello, number := protocol.Hello{Name: []byte(f.name)}, len(f.visits)
 	if number > 0 {
 		hello.Token = f.visits[number-1].token[:]

@@ -36,7 +36,7 @@ func TestTheExampleServerHasEveryFlagOfServe(t *testing.T) {
 		}
 		return flags
 	}
-	got, want := flagsOf(exec.Command(binary, "--help")), flagsOf(program(t, "serve", "--help"))
+	got, want := flagsOf(exec.Command(binary, "serve", "--help")), flagsOf(program(t, "serve", "--help"))
 	if !slices.Equal(got, want) || !slices.Contains(want, "--http") || !slices.Contains(want, "--frags") {
 		t.Errorf("the example has %q\nand serve has %q", got, want)
 	}

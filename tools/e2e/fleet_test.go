@@ -18,7 +18,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/crypto/ssh"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/terminal"
 	native "sallyport/wsgate/dial"
@@ -135,9 +135,9 @@ func (s *site) signal(signal syscall.Signal) {
 }
 
 // create makes a room whose match does not end, and which must stay at this node.
-func (s *site) create() lobby.Created {
+func (s *site) create() view.JSON {
 	s.t.Helper()
-	room := ask[lobby.Created](s.owner, "create --arena pit --frags 900 --bots 0")
+	room := ask[view.JSON](s.owner, "create --arena pit --frags 900 --bots 0")
 	if room.Node != "" {
 		s.t.Fatalf("the room was placed at %s", room.Node)
 	}

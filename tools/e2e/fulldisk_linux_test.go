@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/terminal"
 )
 
@@ -22,7 +22,7 @@ func TestOnAFullDiskTheGamesGoOn(t *testing.T) {
 	t.Parallel()
 	const warning = "othing is being saved"
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create --arena pit --frags 999 --bots 4")
+	room := ask[view.JSON](s.owner, "create --arena pit --frags 999 --bots 4")
 	ann := fight(t, room.Invite, "ann")
 	console := s.operator.Open(terminal.Options{})
 	console.WaitFor(room.Code)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/spec"
 )
 
@@ -57,7 +58,7 @@ func TestALowerLimitDeletesHistoryOnlyWhenAsked(t *testing.T) {
 func TestOneNodesLowerLimitDeletesHistoryOnlyWhenAsked(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
-	room := ask[lobby.Created](f.a.owner, "create --arena pit --frags 999 --bots 6")
+	room := ask[view.JSON](f.a.owner, "create --arena pit --frags 999 --bots 6")
 	fight(t, room.Invite, "ann").visit(0)
 	began := f.a.owner.status(room.Code).SecondsLeft
 	eventually(t, "a match worth keeping", func() bool { return f.a.owner.status(room.Code).SecondsLeft < began-3 })

@@ -28,8 +28,9 @@ var confined = map[string]string{
 
 // lobbyLayers lists the packages in lobby/internal, from the bottom. One that is not listed may import none of them.
 var lobbyLayers = [][]string{
-	{"bans", "limits", "logqueue", "metronome", "ring", "secrets", "settings", "watchdog"},
+	{"limits", "logqueue", "metronome", "ring", "secrets", "watchdog"},
 	{"peer", "record"},
+	{"bans", "settings"},
 	{"pending", "room", "saving", "viewers"},
 	{"history"},
 	{"matchroom", "relayroom", "mirror"},

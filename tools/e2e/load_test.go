@@ -7,15 +7,21 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-
-	"sallyport/wsgate/load"
 )
+
+type loadReport struct {
+	Rooms, Refused     int
+	FirstFailure       string                   `json:"first_failure"`
+	SnapshotsPerSecond float64                  `json:"snapshots_per_second"`
+	RoundTripMs        struct{ Median float64 } `json:"round_trip_ms"`
+	BytesSent          int64                    `json:"bytes_sent"`
+}
 
 func TestLoadPlaysAndTheMetricsShowIt(t *testing.T) {
 	for _, transport := range []string{"--portable-sockets=false", "--portable-sockets"} {
 		s := serve(t, transport, "--conns-per-address", "12", "--metrics", "127.0.0.1:0")
 		metrics := "http://" + s.output.waitMatch(t, `serving metrics" address=(\S+)`)[1]
-		play := func(args ...string) (report load.Report, status int) {
+		play := func(args ...string) (report loadReport, status int) {
 			cmd := program(t, append([]string{"load", s.url, "--json", "--duration", "2s"}, args...)...)
 			out, _ := cmd.Output()
 			if err := json.Unmarshal(out, &report); err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"testing"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
 )
@@ -77,7 +77,7 @@ func TestTheFirstMatch(t *testing.T) {
 	bo.KeyDown("KeyW")
 	ann.Wait(fmt.Sprintf("Math.hypot(sallyport.others[0].x - %f, sallyport.others[0].y - %f) > 0.5", start.X, start.Y))
 
-	var status lobby.Status
+	var status view.JSON
 	out, err := host.Command("status", code, "--json").Output()
 	if err != nil || json.Unmarshal(out, &status) != nil || status.Arena != "warehouse" || len(status.Players) != 2 {
 		t.Errorf("status printed %s: %v", out, err)

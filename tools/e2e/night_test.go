@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
@@ -23,19 +23,19 @@ func TestAGameNight(t *testing.T) {
 			t.Fatalf("%s: %+v", command, got)
 		}
 	}
-	var room lobby.Created
+	var room view.JSON
 	ask("create --mode teams --arena courtyard --frags 1 --warmup on --rotate on", &room)
-	var status lobby.Status
+	var status view.JSON
 	await := func(what string, done func() bool) {
 		t.Helper()
 		eventually(t, what, func() bool {
-			status = lobby.Status{}
+			status = view.JSON{}
 			ask("status "+room.Code, &status)
 			return done()
 		})
 	}
 	seated := func(name string) bool {
-		return slices.ContainsFunc(status.Players, func(p lobby.Player) bool { return p.Name == name })
+		return slices.ContainsFunc(status.Players, func(p view.PlayerJSON) bool { return p.Name == name })
 	}
 	// The pause keeps the result on the screens, however slow the machine is.
 	playToTheEnd := func() {

@@ -19,6 +19,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -35,7 +36,7 @@ func fetch(t *testing.T, url string) (status int, body string) {
 func TestAnOfficeGetsInOnceItIsAllowed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "--conns-per-address", "1")
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	dial(t, room.Invite).await(new(protocol.Snapshot))
 	_, response, err := websocket.DefaultDialer.Dial("ws"+strings.TrimPrefix(room.Invite, "http"), nil)
 	if err == nil || response.StatusCode != http.StatusTooManyRequests {
@@ -57,7 +58,7 @@ func TestABackupTakenDuringAMatchIsTheSameServer(t *testing.T) {
 	t.Parallel()
 	need(t, "tar")
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create --arena pit --frags 2 --bots 4")
+	room := ask[view.JSON](s.owner, "create --arena pit --frags 2 --bots 4")
 	fight(t, room.Invite, "ann")
 	eventually(t, "a past match", func() bool { return len(ask[[]lobby.Played](s.operator, "history")) > 0 })
 	s.owner.must("set", room.Code, "frags 999")
@@ -113,7 +114,7 @@ func TestReadinessAndTheMetricsThatTheAlertsUse(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "--metrics", "127.0.0.1:0")
 	metricsURL := "http://" + s.output.waitMatch(t, `"serving metrics" address=(\S+)`)[1] + "/metrics"
-	fight(t, ask[lobby.Created](s.owner, "create").Invite, "ann").visit(0)
+	fight(t, ask[view.JSON](s.owner, "create").Invite, "ann").visit(0)
 	for _, step := range []struct {
 		command         string
 		ready, draining int

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/spec"
 	"sallyport/tools/terminal"
 )
@@ -180,7 +181,7 @@ func TestTheExamplePostsEachResultOnceAcrossARestart(t *testing.T) {
 	t.Parallel()
 	need(t, "ps")
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create --arena pit --frags 1 --bots 5")
+	room := ask[view.JSON](s.owner, "create --arena pit --frags 1 --bots 5")
 	fight(t, room.Invite, "ann")
 	var results []string // their links, oldest first
 	playOneMore := func() {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/spec"
 	"sallyport/tools/terminal"
@@ -50,7 +50,7 @@ func TestHostRunsAMatchThroughTheRelay(t *testing.T) {
 	}
 	output.waitMatch(t, `ann joined\n.*\[bot\] joined`)
 
-	var status lobby.Status
+	var status view.JSON
 	out := terminal.Dial(t, s.ssh, terminal.ClientConfig(nil)).Run("status --json " + printed[1]).Stdout
 	if json.Unmarshal([]byte(out), &status) != nil || status.Relay == nil || len(status.Relay.Peers) != 1 {
 		t.Errorf("status printed %s", out)

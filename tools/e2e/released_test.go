@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,13 +11,16 @@ import (
 	"sallyport/tools/spec"
 )
 
-// The file is never rewritten. It holds package game, on which other people's games stand, to its results.
+// The replay and the first tag's source are never rewritten. They hold package game, on which other people's games
+// stand, to its names and its results.
 func TestAStoredReplayOfTagVerifies(t *testing.T) {
 	t.Parallel()
 	file := filepath.Join(spec.Root(), "match", "replay", "testdata", "format-2", "tag.replay")
-	said := runIn(t, t.TempDir(), nil, buildTag(t, fstest.MapFS{}), "replay", "verify", file)
-	const want = "8s: cy won NAME SECONDS TAGGED ann 5 1 bob 3 1 cy 8 0"
-	if !strings.HasSuffix(strings.Join(strings.Fields(said), " "), want) {
-		t.Errorf("it said:\n%s", said)
+	for name, source := range map[string]fs.FS{"first": os.DirFS("testdata/first-tag"), "present": fstest.MapFS{}} {
+		said := runIn(t, t.TempDir(), nil, buildTag(t, source), "replay", "verify", file)
+		const want = "8s: cy won NAME SECONDS TAGGED ann 5 1 bob 3 1 cy 8 0"
+		if !strings.HasSuffix(strings.Join(strings.Fields(said), " "), want) {
+			t.Errorf("the %s tag said:\n%s", name, said)
+		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
 )
@@ -27,7 +28,7 @@ const maxLoss = 5
 // A night is a locked room with two fighters, a browser and a bot, and a relay room with a guest.
 type night struct {
 	*site
-	room       lobby.Created
+	room       view.JSON
 	fighters   []*fighter
 	page       *browser.Page
 	relayCode  string
@@ -44,7 +45,7 @@ func newNight(t *testing.T) *night {
 	printed := launch(t, program(t, "host", n.url)).waitMatch(t, `invite: (\S+/(\w{5}))\n.*\nrelay token: (\w+)\n`)
 	n.guest, n.relayCode, n.relayToken = fight(t, printed[1], "gus"), printed[2], printed[3]
 
-	n.room = ask[lobby.Created](n.owner, "create --arena pit --frags 100 --bots 4")
+	n.room = ask[view.JSON](n.owner, "create --arena pit --frags 100 --bots 4")
 	n.fighters = []*fighter{fight(t, n.room.Invite, "ann"), fight(t, n.room.Invite, "bo")}
 	n.page.Go(n.room.Invite)
 	n.page.Type("#name", "cy")
@@ -66,7 +67,7 @@ func (n *night) resume() {
 	}
 	eventually(n.t, "the browser to be back, and the spare bot to go", func() bool {
 		players := n.owner.status(n.room.Code).Players
-		return len(players) == 4 && slices.ContainsFunc(players, func(p lobby.Player) bool { return p.Name == "cy" })
+		return len(players) == 4 && slices.ContainsFunc(players, func(p view.PlayerJSON) bool { return p.Name == "cy" })
 	})
 	n.page.Wait("sallyport.self")
 	if was, is := n.guest.visit(0), n.guest.visit(n.restarts); is.token != was.token {
@@ -153,9 +154,9 @@ func TestARestartEndsNobodysGame(t *testing.T) {
 	t.Log("crashes in the middle of commands")
 	random := rand.New(rand.NewPCG(9, 9))
 	for range 3 {
-		closed := ask[lobby.Created](n.owner, "create").Code
+		closed := ask[view.JSON](n.owner, "create").Code
 		n.owner.must("close", closed)
-		made := ask[lobby.Created](n.owner, "create").Code
+		made := ask[view.JSON](n.owner, "create").Code
 		confirmed := n.killAmidCommands(random)
 		n.resume()
 		n.wantRecentScores()
@@ -181,7 +182,7 @@ func TestARestartEndsNobodysGame(t *testing.T) {
 }
 
 // board is what a stop must keep of a room.
-func board(s lobby.Status) string {
+func board(s view.JSON) string {
 	var text strings.Builder
 	fmt.Fprintln(&text, s.Arena, s.SecondsLeft, "s left, paused", s.Paused, "locked", s.Locked, "frags", s.Frags)
 	for _, p := range s.Players {

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/spec"
 	"sallyport/tools/terminal"
 )
@@ -69,7 +69,7 @@ func modeOf(t *testing.T, path string) fs.FileMode {
 func TestTheDocumentedBackupIsPrivateAndSparesThePreviousOne(t *testing.T) {
 	t.Parallel()
 	s, home := newSite(t), t.TempDir()
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	recipe := documented(t, "(?s)new=\\$\\(mktemp.*?\n```")
 	take := func(ssh string) (string, error) {
 		return shell(t, home, strings.Replace(strings.TrimSuffix(recipe, "```"), "ssh -p 2222 play.example.com", ssh, 1))
@@ -119,7 +119,7 @@ func TestTheDocumentedBackupIsPrivateAndSparesThePreviousOne(t *testing.T) {
 func TestAServerThatWasRunByHandMovesUnderSystemdWhole(t *testing.T) {
 	t.Parallel()
 	s, home := newSite(t), t.TempDir()
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	s.stop()
 	mustShell(t, s.data, "mkdir tls && echo certificate > tls/play.example.com.pem")
 	mustShell(t, home, "mkdir -p .local/state && cp -R "+s.data+" .local/state/sallyport")
@@ -137,7 +137,7 @@ func TestAServerNamesWhatWasUnpackedTooDeep(t *testing.T) {
 	need(t, "tar")
 	s := newSite(t)
 	s.output.waitMatch(t, "a new store has been made")
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	mistaken := s.elsewhere(filepath.Join(t.TempDir(), "my data"))
 	check(t, os.Mkdir(mistaken.data, 0o700))
 	check(t, os.WriteFile(filepath.Join(mistaken.data, "old.tar"), []byte(s.operator.must("backup")), 0o600))
@@ -180,7 +180,7 @@ func TestRootRestoresForAServiceUser(t *testing.T) {
 	}
 	const id = 54321
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	top, err := os.MkdirTemp("", "service") //nolint:usetesting // only root can enter the test's own directories
 	check(t, err)
 	t.Cleanup(func() { os.RemoveAll(top) })

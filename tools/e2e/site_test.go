@@ -15,6 +15,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/terminal"
 )
 
@@ -103,9 +104,9 @@ func ask[T any](u user, words ...string) (answer T) {
 	return answer
 }
 
-func (u user) status(code string) lobby.Status {
+func (u user) status(code string) view.JSON {
 	u.t.Helper()
-	return ask[lobby.Status](u, "status", code)
+	return ask[view.JSON](u, "status", code)
 }
 
 // verify returns the exit status of sallyport replay verify, and what it said.

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	"sallyport/match/view"
 
-	"sallyport/lobby"
+	bolt "go.etcd.io/bbolt"
 )
 
 // wantRefusal checks that a server on the site's directory says one line, exits with status 1 and changes nothing.
@@ -33,7 +33,7 @@ func (s *site) wantRefusal(text string) {
 func TestASecondServerLeavesTheFirstAlone(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	s.wantRefusal("another Sallyport is using")
 	s.owner.must("lock", room.Code)
 }
@@ -41,7 +41,7 @@ func TestASecondServerLeavesTheFirstAlone(t *testing.T) {
 func TestAStoreThatCannotBeUsedIsLeftAlone(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	room := ask[lobby.Created](s.owner, "create")
+	room := ask[view.JSON](s.owner, "create")
 	s.stop()
 	path := filepath.Join(s.data, "store.db")
 	whole, err := os.ReadFile(path)

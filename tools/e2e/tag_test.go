@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/tools/browser"
 	"sallyport/tools/spec"
 	"sallyport/tools/terminal"
@@ -68,7 +69,7 @@ func TestTagIsPlayedInABrowserOverABadLink(t *testing.T) {
 	if open := host.status("OPEN"); open.Mode != "tag" || open.Settings["speed"] != "3" || open.Bots != 0 {
 		t.Errorf("the open match is %+v", open)
 	}
-	room := ask[lobby.Created](host, "create --speed 12 --frags 999")
+	room := ask[view.JSON](host, "create --speed 12 --frags 999")
 	var pages []*browser.Page
 	for _, name := range []string{"ann", "bob"} {
 		page := chromium.Open(t, room.Invite)

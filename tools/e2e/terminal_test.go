@@ -15,7 +15,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/play/canvas"
 	"sallyport/tools/browser"
 	"sallyport/tools/terminal"
@@ -91,7 +91,7 @@ func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
 	ann.Send("\t")
 	ann.WaitMatch(`bo +[1-9] +0 +[1-9]\d* ms`)
 
-	var status lobby.Status
+	var status view.JSON
 	out, err := visitor.Command("status", code, "--json").Output()
 	if err != nil || json.Unmarshal(out, &status) != nil || status.Players[1].Score < 1 || status.Spectators != 1 {
 		t.Errorf("status printed %s: %v", out, err)
@@ -152,7 +152,7 @@ func TestAGuestKeepsTheirNameAcrossARestart(t *testing.T) {
 func TestAHostLinkMakesTheNativePlayerTheOwner(t *testing.T) {
 	s := serve(t)
 	host := terminal.Dial(t, s.ssh, terminal.ClientConfig(nil))
-	var room lobby.Created
+	var room view.JSON
 	if got := host.Run("create --json"); json.Unmarshal([]byte(got.Stdout), &room) != nil {
 		t.Fatalf("create: %+v", got)
 	}

@@ -10,6 +10,7 @@ import (
 	"sallyport/match/client"
 	"sallyport/match/pong"
 	"sallyport/match/replay"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // A referee stands between a match and its game.
 type referee struct {
-	match.Game
+	*match.Runner
 	match.Outbox
 	inspect func() // the game's own checks, after each tick
 	events  uint32
@@ -30,13 +31,9 @@ type referee struct {
 	sidePoints [2]int
 }
 
-type teamReferee struct {
-	*referee
-	match.TeamGame
-}
-
-func (g *referee) Kill(killer, victim protocol.Seat, weapon string) {
+func (g *referee) Report(line *match.LineType, killer, victim protocol.Seat, weapon string) {
 	switch {
+	case line.Name != "kill":
 	case killer == victim:
 		g.sidePoints[killer%2]--
 	case killer%2 == victim%2 && g.teamKill != nil:
@@ -44,18 +41,13 @@ func (g *referee) Kill(killer, victim protocol.Seat, weapon string) {
 	default:
 		g.sidePoints[killer%2]++
 	}
-	g.Outbox.Kill(killer, victim, weapon)
+	g.Outbox.Report(line, killer, victim, weapon)
 }
 
-func (g *referee) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g *referee) Step(moves *match.Moves, out match.Outbox) {
 	g.Outbox = out
-	g.Game.Step(moves, g)
+	g.Runner.Step(moves, g)
 	g.inspect()
-}
-
-func (g *referee) Awaits(seat protocol.Seat, command protocol.Command) bool {
-	awaiter, ok := g.Game.(match.Awaiter)
-	return ok && awaiter.Awaits(seat, command)
 }
 
 func (g *referee) Event(event []byte) {
@@ -65,7 +57,7 @@ func (g *referee) Event(event []byte) {
 }
 
 func (g *referee) Recap(out match.Outbox) {
-	g.Game.Recap(out)
+	g.Runner.Recap(out)
 	out.Event(binary.LittleEndian.AppendUint32([]byte{kindCount}, g.events))
 }
 
@@ -138,7 +130,7 @@ func (r *run) checkSettled() {
 
 // checkAgreement is for a game that has stood still for a while.
 func (r *run) checkAgreement() {
-	status := r.room.Status()
+	status := r.room.Status().JSON()
 	persons := status.Spectators
 	for _, p := range status.Players {
 		if p.Bot {
@@ -160,7 +152,7 @@ func (r *run) checkAgreement() {
 
 func countsFrags(mode string) bool { return mode == "deathmatch" || mode == "teams" }
 
-func (u *user) checkAgreement(status *lobby.Status) {
+func (u *user) checkAgreement(status *view.JSON) {
 	r := u.run
 	r.check(u.Room.Paused && u.Frozen() && string(u.Room.Arena) == status.Arena && string(u.Welcome.Arena) == status.Arena,
 		"%s is not paused on %s", u.name, status.Arena)

@@ -8,7 +8,9 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/match/pong"
+	"sallyport/match/view"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // An evening is what the feed says of the people in the room. The room and its clients are held to it.
@@ -53,7 +55,7 @@ func (r *run) mingle() {
 		}
 	}
 	order := func(verb lobby.Verb, arg string) {
-		_ = r.room.Do(owner, lobby.Action{Verb: verb, Arg: arg})
+		_ = simnet.Err(r.room.Do(owner, simnet.Action(verb, arg)))
 		r.readFeed()
 	}
 	switch choice := r.random.IntN(16); {
@@ -162,9 +164,11 @@ func (r *run) countVotes() {
 	if r.favorites = nil; !r.room.Status().Over {
 		return
 	}
-	visitors, _ := r.room.Visitors(owner)
 	votes, most := map[string]int{}, 1
-	for _, v := range visitors {
+	for _, v := range r.room.Status().People {
+		if v.Bot {
+			continue
+		}
 		switch vote := r.attendee(v.Name).vote; {
 		case vote == "":
 		case v.Watching:
@@ -185,13 +189,13 @@ func (r *run) countVotes() {
 func (r *run) checkWarmup() {
 	status := r.room.Status()
 	ready, waited := 0, false
-	for _, p := range status.Players {
+	for _, p := range status.JSON().Players {
 		r.check(!status.Gathering || p.Deaths == 0, "%s has died in a warm-up", p.Name)
 		if !p.Bot && !p.Away {
 			ready, waited = ready+1, waited || !p.Ready
 		}
 	}
-	if ready == 0 || waited || status.Paused || status.Mode == pong.Name && len(status.Players) < 2 {
+	if ready == 0 || waited || status.Paused || status.Mode == pong.Name && len(status.JSON().Players) < 2 {
 		r.readyFor = 0
 		return
 	}
@@ -221,7 +225,7 @@ func (u *user) checkChat() {
 }
 
 // checkPeople is for a game that has stood still for a while.
-func (u *user) checkPeople(status *lobby.Status) {
+func (u *user) checkPeople(status *view.JSON) {
 	r, self := u.run, u.People.Self()
 	r.check(self.Name == u.name && self.Muted == r.attendee(u.name).muted && self.Seat == u.Welcome.Seat,
 		"%s is told %+v", u.name, self)
@@ -240,7 +244,7 @@ func (u *user) checkPeople(status *lobby.Status) {
 func (r *run) checkSides() {
 	status, seatHeld := r.room.Status(), r.Now()-r.leftAt <= 15*time.Second
 	var sizes, movable [2]int
-	for _, p := range status.Players {
+	for _, p := range status.JSON().Players {
 		sizes[p.Seat%2]++
 		if p.Bot || !r.attendee(p.Name).moved && !seatHeld && !status.Gathering {
 			movable[p.Seat%2]++
@@ -256,7 +260,7 @@ func (r *run) checkSides() {
 }
 
 // checkTeamScores is for a game that has stood still for a while.
-func (r *run) checkTeamScores(status *lobby.Status) {
+func (r *run) checkTeamScores(status *view.JSON) {
 	if status.Teams == nil || status.Gathering {
 		return
 	}

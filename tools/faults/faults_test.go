@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -84,10 +85,7 @@ func TestASeedIsTheWholeRun(t *testing.T) {
 func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 	t.Helper()
 	r := &run{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), totals: sum}
-	r.open(lobby.Settings{
-		Mode: pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"), Frags: pick(r, 2, 5, 50), Minutes: pick(r, 1, 10),
-		Bots: pick(r, 0, 0, 4, 8), Other: map[string]string{"warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off")},
-	})
+	r.open(lobby.Settings{"mode": pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"), "frags": strconv.Itoa(pick(r, 2, 5, 50)), "minutes": strconv.Itoa(pick(r, 1, 10)), "bots": strconv.Itoa(pick(r, 0, 0, 4, 8)), "warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off")})
 	for range 2 + r.random.IntN(maxUsers-1) {
 		r.arrive()
 	}
@@ -118,14 +116,13 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 	return r.story
 }
 
-func (r *run) refereed(mode match.Mode, inspect func(match.Game) func()) match.Mode {
-	start := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game {
-		game := start(arena, goal)
-		r.referee = &referee{Game: game, inspect: inspect(game)}
-		if teams, ok := game.(match.TeamGame); ok {
+func (r *run) refereed(mode match.Mode, inspect func(*match.Runner) func()) match.Mode {
+	start := mode
+	mode.Make = func(p match.Params) match.Game {
+		game := start.Start(p)
+		r.referee = &referee{Runner: game, inspect: inspect(game)}
+		if len(mode.Teams) > 0 {
 			r.referee.teamKill = func() { r.fail("somebody has killed a teammate") }
-			return teamReferee{r.referee, teams}
 		}
 		return r.referee
 	}
@@ -170,7 +167,7 @@ func (r *run) fail(format string, args ...any) {
 }
 
 func (r *run) do(verb lobby.Verb, arg string) {
-	err := r.room.Do(owner, lobby.Action{Verb: verb, Arg: arg})
+	err := simnet.Err(r.room.Do(owner, simnet.Action(verb, arg)))
 	r.check(err == nil, "%s %s: %v", verb, arg, err)
 	r.readFeed()
 }

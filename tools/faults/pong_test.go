@@ -33,11 +33,11 @@ func TestPong(t *testing.T) {
 
 func playRound(t *testing.T, seed uint64, arena string, count int, sum *totals) {
 	r := &run{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), totals: sum, roundTrip: 150 * time.Millisecond}
-	r.open(lobby.Settings{Mode: pong.Name, Arena: arena, Minutes: 120})
+	r.open(lobby.Settings{"mode": pong.Name, "arena": arena, "minutes": "120"})
 	for range count {
 		r.arrive()
 	}
-	for len(r.room.Status().Players) < count {
+	for len(r.room.Status().JSON().Players) < count {
 		r.tick()
 	}
 	r.do(lobby.Resume, "")
@@ -49,13 +49,13 @@ func playRound(t *testing.T, seed uint64, arena string, count int, sum *totals) 
 		r.check(r.Now() < 10*time.Minute, "the round does not end")
 	}
 	status := r.room.Status()
-	allThere := len(status.Players) == count
-	r.check(status.Winner != "" || !allThere, "nobody won") // the last one in may have left before the result
+	allThere := len(status.JSON().Players) == count
+	r.check(status.JSON().Winner != "" || !allThere, "nobody won") // the last one in may have left before the result
 	r.checkReplays()
 }
 
 // inspectPong reads the server's state at every tick, as a spectator would.
-func (r *run) inspectPong(game match.Game) func() {
+func (r *run) inspectPong(game *match.Runner) func() {
 	var eye pong.Predictor
 	err := eye.Start(&protocol.Welcome{Game: []byte(pong.Name), Seat: protocol.NoSeat, Setup: game.AppendSetup(nil)})
 	r.check(err == nil, "the setup: %v", err)

@@ -9,7 +9,7 @@ import (
 	"sallyport/protocol"
 )
 
-func (r *run) inspectShooter(game match.Game) func() {
+func (r *run) inspectShooter(game *match.Runner) func() {
 	var marks []match.Mark
 	return func() {
 		marks = game.AppendMarks(marks[:0])

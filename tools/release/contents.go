@@ -42,7 +42,7 @@ func contents(binary string, env []string) ([]file, error) {
 	return files, nil
 }
 
-// licences returns those of Go and of every module in the program, which ask to be passed on with it.
+// licences returns the licences of Go and of every module in the program, which must be passed on with it.
 func licences(env []string) (text []byte, err error) {
 	listed, err := runGo(env, "list", "-deps", "-f",
 		"{{if .Standard}}Go {{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Dir}}{{end}}", ".")

@@ -9,10 +9,11 @@ import (
 
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/delay"
 )
 
 // A pipe is one direction of a TCP connection. It delays and stalls; a packet that it loses is sent again, and holds up
-// those behind it.
+// the packets behind it.
 type pipe struct {
 	delay      time.Duration
 	jitter     func() time.Duration // nil for none
@@ -20,15 +21,11 @@ type pipe struct {
 	sentAt     time.Duration        // of the last packet
 	longLossAt time.Duration
 	stallUntil time.Duration
-	dead       bool // it swallows everything
-	inFlight   []parcel
+	dead       bool       // it swallows everything
+	inFlight   delay.Line // each message after a byte of padding, so that an empty entry can close the pipe
 }
 
-type parcel struct {
-	arrives time.Duration
-	msg     []byte // nil closes the pipe
-}
-
+// put sends msg or, with nil, closes the pipe.
 func (p *pipe) put(now time.Duration, msg []byte) {
 	if p.dead {
 		return
@@ -44,33 +41,35 @@ func (p *pipe) put(now time.Duration, msg []byte) {
 			p.longLossAt = now
 		}
 	}
-	arrives = max(arrives, p.stallUntil)
-	if n := len(p.inFlight); n > 0 {
-		arrives = max(arrives, p.inFlight[n-1].arrives)
+	if msg != nil {
+		msg = append([]byte{0}, msg...)
 	}
-	p.inFlight = append(p.inFlight, parcel{arrives, bytes.Clone(msg)})
+	p.inFlight.Put(max(arrives, p.stallUntil), msg)
 }
 
 // repair returns how much later a packet arrives for being lost, once or more. interval is the time between packets.
 //
 // Linux learns of a loss when a later packet is acknowledged, a round trip after that one was sent. It first allows a
 // quarter of a round trip for reordering, on a timer that fires a little late. With no later packet, it probes.
-func (p *pipe) repair(interval time.Duration) (delay time.Duration) {
+func (p *pipe) repair(interval time.Duration) (late time.Duration) {
 	const timerSlack, probeAfter = 4 * time.Millisecond, 200 * time.Millisecond
 	roundTrip := 2 * p.delay
 	for reordering := roundTrip / 4; p.lose != nil && p.lose(); reordering = 0 {
-		delay += roundTrip + max(min(interval, probeAfter), reordering) + timerSlack
+		late += roundTrip + max(min(interval, probeAfter), reordering) + timerSlack
 	}
-	return delay
+	return late
 }
 
-func (p *pipe) take(now time.Duration) (parcel, bool) {
-	if len(p.inFlight) == 0 || p.inFlight[0].arrives > now {
-		return parcel{}, false
+// take returns the next message that has arrived and when it did, or nil. The error is io.EOF if the pipe is closed.
+func (p *pipe) take(now time.Duration) (msg []byte, arrived time.Duration, err error) {
+	padded, arrived, ok := p.inFlight.Take(now)
+	switch {
+	case !ok:
+		return nil, 0, nil
+	case len(padded) == 0:
+		return nil, arrived, io.EOF
 	}
-	next := p.inFlight[0]
-	p.inFlight = p.inFlight[1:]
-	return next, true
+	return bytes.Clone(padded[1:]), arrived, nil
 }
 
 // A Link is a connection on simulated time. It is the lobby's Peer; Write, Read and Hangup are the client's end.
@@ -108,7 +107,7 @@ func (l *Link) SetLoss(share float64, random *rand.Rand) {
 // longLoss is more than the server catches up.
 const longLoss = time.Duration(match.MaxLate) * protocol.TickDuration
 
-// LongLossAt returns when a packet was last sent that took longer than that to repair, or 0.
+// LongLossAt returns when a packet was last sent that took longer than longLoss to repair, or 0.
 func (l *Link) LongLossAt() time.Duration { return max(l.up.longLossAt, l.down.longLossAt) }
 
 // Vanish leaves the connection half open: nothing more gets through, and neither end is told.
@@ -117,11 +116,11 @@ func (l *Link) Vanish() { l.up, l.down = pipe{dead: true}, pipe{dead: true} }
 // Cut resets the connection: what is in flight is lost, and the server is told at once.
 func (l *Link) Cut() {
 	l.Vanish()
-	l.up.inFlight = []parcel{{}}
+	l.up.inFlight.Put(0, nil)
 }
 
 // Backlog returns how many messages are on their way to the client.
-func (l *Link) Backlog() int { return len(l.down.inFlight) }
+func (l *Link) Backlog() int { return l.down.inFlight.Len() }
 
 // StallUp holds back what the client sends from now on, so that none of it arrives until d later than the first would.
 func (l *Link) StallUp(d time.Duration) { l.up.stallUntil = l.now() + l.up.delay + d }
@@ -137,24 +136,24 @@ func (l *Link) Hangup() { l.up.put(l.now(), nil) }
 
 // Read returns the next message that has reached the client and when it did, or nil.
 func (l *Link) Read() (msg []byte, arrived time.Duration) {
-	next, _ := l.down.take(l.now())
-	return next.msg, next.arrives
+	msg, arrived, _ = l.down.take(l.now()) // only the client closes its pipe
+	return msg, arrived
 }
 
 // Receive implements lobby.Peer.
 func (l *Link) Receive() ([]byte, error) {
-	next, ok := l.up.take(l.now())
-	if ok && next.msg == nil {
-		return nil, io.EOF
+	msg, arrived, err := l.up.take(l.now())
+	if pong, isPing := protocol.AppendEcho(nil, msg); isPing {
+		l.down.put(arrived, pong)
 	}
-	if pong, isPing := protocol.AppendEcho(nil, next.msg); isPing {
-		l.down.put(next.arrives, pong)
-	}
-	return next.msg, nil
+	return msg, err
 }
 
 // Send implements lobby.Peer.
 func (l *Link) Send(msg []byte) { l.unsent = append(l.unsent, bytes.Clone(msg)) }
+
+// SetWatching implements lobby.Peer.
+func (*Link) SetWatching(bool) {}
 
 // Flush implements lobby.Peer.
 func (l *Link) Flush() {

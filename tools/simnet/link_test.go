@@ -30,8 +30,9 @@ func TestLossStallsALinkAsItDoesTCP(t *testing.T) {
 			link.Write([]byte{0})
 		}
 		var stalls []float64
-		for i, packet := range link.up.inFlight[1:] {
-			if ms := (packet.arrives - link.up.inFlight[i].arrives).Seconds() * 1000; ms > 50 {
+		for line := &link.up.inFlight; line.Len() > 1; {
+			_, arrived, _ := line.Take(line.Due())
+			if ms := (line.Due() - arrived).Seconds() * 1000; ms > 50 {
 				stalls = append(stalls, ms)
 			}
 		}

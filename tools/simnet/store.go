@@ -15,6 +15,7 @@ type Store struct {
 
 	rooms, bans, matches lobby.Records
 	replays              map[string][]byte
+	index                lobby.MatchIndex
 }
 
 // Load implements lobby.Store.
@@ -23,7 +24,16 @@ func (s *Store) Load() (rooms, bans lobby.Records, err error) {
 }
 
 // Matches implements lobby.Store.
-func (s *Store) Matches() (lobby.Records, error) { return maps.Clone(s.matches), nil }
+func (s *Store) Matches(keys ...string) (lobby.Records, error) {
+	if len(keys) == 0 {
+		return maps.Clone(s.matches), nil
+	}
+	found := lobby.Records{}
+	for _, id := range s.index.Find(keys...) {
+		found[id] = s.matches[id]
+	}
+	return found, nil
+}
 
 // Replay implements lobby.Store.
 func (s *Store) Replay(id string) ([]byte, error) { return slices.Clone(s.replays[id]), nil }
@@ -39,6 +49,9 @@ func (s *Store) Save(changes *lobby.Changes) error {
 	for i, records := range []lobby.Records{s.rooms, s.bans, s.matches} {
 		maps.Copy(records, []lobby.Records{changes.Rooms, changes.Bans, changes.Matches}[i])
 		maps.DeleteFunc(records, func(_ string, record []byte) bool { return record == nil })
+	}
+	for id, record := range changes.Matches {
+		s.index.Put(id, record)
 	}
 	for _, part := range changes.Parts {
 		s.replays[part.ID] = append(s.replays[part.ID][:part.Offset], part.Data...)

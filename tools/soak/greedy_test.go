@@ -14,6 +14,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // The pests here break no rule of the protocol. They take all that they are given.
@@ -22,13 +23,13 @@ import (
 // owner had no more than a room's actions.
 func (s *server) makeLoudRoom() (closeRoom func()) {
 	var err error
-	s.loud, err = s.lobby.Create(operator, lobby.Settings{Bots: 8})
+	s.loud, err = s.lobby.Create(operator, lobby.Settings{"bots": "8"})
 	must(s.t, err)
 	room, err := s.lobby.Find(operator, s.loud.Code)
 	must(s.t, err)
 	began, before := time.Now(), s.logLines.actions.Load()
 	return func() {
-		must(s.t, room.Do(operator, lobby.Action{Verb: lobby.Close}))
+		must(s.t, simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Close})))
 		if got, most := s.logLines.actions.Load()-before, 41+4*time.Since(began).Seconds(); float64(got) > most || got == 0 {
 			s.t.Errorf("the loud room's owner had %d actions in %v", got, time.Since(began))
 		}
@@ -109,7 +110,7 @@ func (s *server) comeBackBanned(ctx context.Context, _ *rand.Rand) error {
 		return err
 	}
 	err = errors.Join(tabs[0].WriteMessage(websocket.BinaryMessage, nil), refused(tabs[0], protocol.ReasonMalformed),
-		room.Do(operator, lobby.Action{Verb: lobby.Ban, Arg: "mal"}))
+		simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (s *server) comeBackBanned(ctx context.Context, _ *rand.Rand) error {
 		return err
 	}
 	return errors.Join(refused(again, protocol.ReasonBanned),
-		room.Do(operator, lobby.Action{Verb: lobby.Unban, Arg: "mal"}))
+		simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Unban, Name: "mal"})))
 }
 
 // takeEverySession opens sessions from a few addresses until one is refused, and then the operator comes.

@@ -16,6 +16,7 @@ import (
 	"sallyport/match/client"
 	"sallyport/match/shooter/bot"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 // snapshotEvery is the ticks from one snapshot to the next.
@@ -36,7 +37,7 @@ type honestMatch struct {
 }
 
 func startMatch(s *server) *honestMatch {
-	created, err := s.lobby.Create(operator, lobby.Settings{Frags: 999, Minutes: 120})
+	created, err := s.lobby.Create(operator, lobby.Settings{"frags": "999", "minutes": "120"})
 	must(s.t, err)
 	m := &honestMatch{server: s, tally: map[string]score{}}
 	m.room, err = s.lobby.Find(operator, created.Code)
@@ -89,7 +90,7 @@ func (m *honestMatch) countKills() int {
 
 // finish stops the match, checks every player's scoreboard against the kills, and closes the room.
 func (m *honestMatch) finish() {
-	must(m.t, m.room.Do(operator, lobby.Action{Verb: lobby.Pause}))
+	must(m.t, simnet.Err(m.room.Do(operator, lobby.Action{Verb: lobby.Pause})))
 	m.countKills()
 	slowest := math.Inf(1)
 	for _, p := range m.players {
@@ -102,7 +103,7 @@ func (m *honestMatch) finish() {
 			m.t.Errorf("%s got %d snapshots, %.1f a second", p.client.Welcome.Name, p.snapshots, rate)
 		}
 	}
-	must(m.t, m.room.Do(operator, lobby.Action{Verb: lobby.Close}))
+	must(m.t, simnet.Err(m.room.Do(operator, lobby.Action{Verb: lobby.Close})))
 	m.t.Logf("the honest match: at least %.2f snapshots a second, %d kills", slowest, m.kills)
 }
 

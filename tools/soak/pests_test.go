@@ -18,7 +18,9 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 	"sallyport/tools/terminal"
 )
 
@@ -159,7 +161,7 @@ func (s *server) webRoom(ctx context.Context, _ *rand.Rand) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(room.Do(operator, lobby.Action{Verb: lobby.Close}), refused(ws, protocol.ReasonClosed))
+	return errors.Join(simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Close})), refused(ws, protocol.ReasonClosed))
 }
 
 func (s *server) sshRoom(ctx context.Context, _ *rand.Rand) error {
@@ -169,7 +171,7 @@ func (s *server) sshRoom(ctx context.Context, _ *rand.Rand) error {
 	if err != nil {
 		return err
 	}
-	var created lobby.Status
+	var created view.JSON
 	switch out, err := run(host, "create --json"); {
 	case bytes.Contains(out, []byte("too fast")):
 		return nil

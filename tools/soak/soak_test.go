@@ -18,6 +18,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	program "sallyport/lobby/server"
 	"sallyport/lobby/store"
 	"sallyport/match"
 	"sallyport/match/shooter"
@@ -117,17 +118,17 @@ func startServer(t *testing.T) *server {
 	must(t, err)
 	t.Cleanup(func() { kept.Close() })
 	config := lobby.Config{
-		Modes: []match.Mode{mode}, Open: &lobby.Settings{Bots: 4}, MaxRooms: 16, RoomsPerAddress: 2, Store: kept,
+		Modes: []match.Mode{mode}, Open: lobby.Settings{"bots": "4"}, MaxRooms: 16, RoomsPerAddress: 2, Store: kept,
 	}
 	s.replay, s.operatorKey = recordAMinute(t, config), terminal.NewKey(t)
 	must(t, os.WriteFile(filepath.Join(data, "operators"), ssh.MarshalAuthorizedKey(s.operatorKey.PublicKey()), 0o600))
 	config.Log = log
 	s.lobby, err = lobby.New(config, time.Now())
 	must(t, err)
-	proxies, err := wsgate.ParseProxies(nil) // so that each client on loopback can name an address of its own
-	must(t, err)
-	gate := wsgate.New(wsgate.Config{Lobby: s.lobby, TrustedProxies: proxies, Log: log})
-	console, err := sshui.New(sshui.Config{Lobby: s.lobby, DataDir: data, Log: log})
+	web, shared := new(wsgate.Flags), &program.Server{Lobby: s.lobby, DataDir: data, Config: config}
+	must(t, web.Check()) // which trusts loopback, so that each client can name an address of its own
+	gate := wsgate.New(web, shared)
+	console, err := sshui.New(new(sshui.Flags), shared)
 	must(t, err)
 	s.sessions = console.Sessions
 
@@ -153,7 +154,7 @@ func startServer(t *testing.T) *server {
 
 // recordAMinute leaves a match in the store, and returns its ID.
 func recordAMinute(t *testing.T, config lobby.Config) string {
-	config.Open = &lobby.Settings{Bots: 4, Minutes: 1}
+	config.Open = lobby.Settings{"bots": "4", "minutes": "1"}
 	w := simnet.New(t, config)
 	w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "ann", Game: new(shooter.Predictor)})
 	w.Run(62 * time.Second)

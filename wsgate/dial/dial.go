@@ -50,10 +50,6 @@ func (d *denial) Error() string {
 	return fmt.Sprintf("%s (HTTP %d)", cmp.Or(d.text, http.StatusText(d.status)), d.status)
 }
 
-func (d *denial) transient() bool {
-	return d.status == http.StatusTooManyRequests || d.status >= http.StatusInternalServerError
-}
-
 // A Conn is a WebSocket of binary messages. One goroutine may read it and one write; any may close it.
 type Conn struct {
 	Header http.Header // of the handshake's answer
@@ -74,7 +70,7 @@ func (l Link) Dial(ctx context.Context, path string, options Options) (*Conn, er
 	stopWatching := func() bool { return true }
 	dialer := websocket.Dialer{
 		HandshakeTimeout: handshakeWait, Subprotocols: options.Subprotocols,
-		ReadBufferSize: 1024, WriteBufferSize: protocol.MaxClientMessage, // small, for those who open thousands
+		ReadBufferSize: 1024, WriteBufferSize: protocol.MaxClientMessage, // small, since load opens thousands
 		NetDialContext: func(dialing context.Context, network, address string) (net.Conn, error) {
 			conn, err := new(net.Dialer).DialContext(dialing, network, address)
 			if err != nil {
@@ -117,7 +113,7 @@ func (l Link) readDenial(response *http.Response) *denial {
 	kind := response.Header.Get("Content-Type")
 	switch location, err := response.Location(); {
 	case err == nil:
-		d.location, d.text = *location, printable("The server has another address: "+location.String())
+		d.location, d.text = *location, Printable("The server has another address: "+location.String())
 	case d.status < http.StatusMultipleChoices || d.status == http.StatusUpgradeRequired:
 		d.text = "The server did not take the WebSocket. A proxy in front of it does not pass the Upgrade header on, " +
 			"or it is no Sallyport server."
@@ -125,13 +121,13 @@ func (l Link) readDenial(response *http.Response) *denial {
 		d.text = "There is no Sallyport server at " + l.Server() + "."
 	case kind == "" || strings.HasPrefix(kind, "text/plain"): // a proxy's page is of no use here
 		body, _ := io.ReadAll(response.Body) // gorilla has cut it to a kilobyte
-		d.text = printable(string(body))
+		d.text = Printable(string(body))
 	}
 	return d
 }
 
-// printable makes one line of a server's text, which can do nothing to a terminal.
-func printable(text string) string {
+// Printable makes one line of a server's text. The server may be anybody's, and the line goes to a terminal.
+func Printable(text string) string {
 	isGap := func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) }
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, " "), isGap)
 	return fmt.Sprintf("%.*s", maxText, strings.Join(words, " "))
@@ -171,7 +167,7 @@ func (c *Conn) read() ([]byte, error) {
 	}
 	if closed, ok := errors.AsType[*websocket.CloseError](err); ok {
 		if reason := protocol.Reason(closed.Code - protocol.Reason(0).CloseCode()); reason.CloseCode() == closed.Code {
-			return nil, &protocol.Refusal{Reason: reason, Text: cmp.Or(printable(closed.Text), reason.String())}
+			return nil, &protocol.Refusal{Reason: reason, Text: cmp.Or(Printable(closed.Text), reason.String())}
 		}
 		return nil, fmt.Errorf("the connection was lost (close code %d)", closed.Code)
 	}
@@ -196,15 +192,4 @@ func (c *Conn) Close() error {
 		c.onClose()
 	}
 	return c.ws.Close()
-}
-
-// Transient reports whether trying again may help after an error of Dial or Read.
-func Transient(err error) bool {
-	if refusal, ok := errors.AsType[*protocol.Refusal](err); ok {
-		return refusal.Reason.Transient()
-	}
-	if denied, ok := errors.AsType[*denial](err); ok {
-		return denied.transient()
-	}
-	return true
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"sallyport/protocol"
+	"sallyport/protocol/rejoin"
 	"sallyport/wsgate/dial"
 )
 
@@ -60,7 +61,7 @@ func TestRefusalsCanBeShown(t *testing.T) {
 	link, _ := dial.Parse(server.URL)
 
 	_, err := link.Dial(t.Context(), "/busy", dial.Options{})
-	if err == nil || err.Error() != shown+" (HTTP 429)" || !dial.Transient(err) {
+	if err == nil || err.Error() != shown+" (HTTP 429)" {
 		t.Errorf("before the upgrade: %v", err)
 	}
 	conn, err := link.Dial(t.Context(), "/", dial.Options{})
@@ -70,7 +71,7 @@ func TestRefusalsCanBeShown(t *testing.T) {
 	defer conn.Close()
 	_, err = conn.Read()
 	want := protocol.Refusal{Reason: protocol.ReasonLocked, Text: shown}
-	if refusal, ok := errors.AsType[*protocol.Refusal](err); !ok || *refusal != want || dial.Transient(err) {
+	if refusal, ok := errors.AsType[*protocol.Refusal](err); !ok || *refusal != want || rejoin.Transient(err) {
 		t.Errorf("after it: %v", err)
 	}
 }

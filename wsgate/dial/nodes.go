@@ -74,7 +74,7 @@ func (r *Route) keepAsking(ctx context.Context, node Link) {
 
 var errSingle = errors.New("the server has no nodes")
 
-// ask replaces the known nodes with those that one of them tells of.
+// ask replaces the known nodes with the list that a node gives.
 func (r *Route) ask(ctx context.Context, node Link) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, node.Server()+"/nodes", nil)
 	if err != nil {

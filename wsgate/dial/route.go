@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"sallyport/protocol"
+	"sallyport/protocol/rejoin"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	// patience outlasts the 5 or 6 s in which a dead node's rooms are nowhere, and ends before a player's own wait for
 	// a Welcome, which knows less about the cause.
 	patience = 9500 * time.Millisecond
-	// tryPause keeps the players of a dead node from mobbing the others.
+	// tryPause keeps the players of a dead node from flooding the other nodes.
 	tryPause = 300 * time.Millisecond
 	// maxHops is more than nodes need that agree: a new room is placed once, and may then move.
 	maxHops = 3
@@ -55,47 +56,61 @@ func (r *Route) Open(ctx context.Context, path string, options Options, hello []
 	trying, cancel := context.WithTimeout(ctx, cmp.Or(r.pace.patience, patience))
 	defer cancel()
 	options.header = r.Header
-	node, several := r.choose()
-	var cause error
+	s := &search{Route: r, path: path, options: options, hello: hello}
+	pause := cmp.Or(r.pace.tryPause, tryPause)
+	mayPass := func(err error) bool { return s.several && anotherMayDo(err) }
+	try := func() error { return s.try(trying) }
+	err := rejoin.Schedule{First: pause, Longest: pause}.Retry(trying, try(), mayPass, try)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	return s.conn, nil
+}
+
+// A search is what the tries of one Open share.
+type search struct {
+	*Route
+	path    string
+	options Options
+	hello   []byte
+
+	several bool  // the server is known to have several nodes
+	failure error // of the last try, which says more than that the patience has ended
+	conn    *Conn // once a try has succeeded
+}
+
+// try begins at the next node in turn, and follows where it is sent from there.
+func (s *search) try(ctx context.Context) (err error) {
+	node, several := s.choose()
+	s.several = s.several || several
 	for hops := 0; ; {
-		conn, err := r.try(trying, node, several, path, options, hello)
+		s.conn, err = s.connect(ctx, node)
 		switch {
 		case err == nil:
-			r.note(node)
-			r.keepUp(conn, node)
-			return conn, nil
+			s.note(node)
+			s.keepUp(s.conn, node)
+			return nil
 		case ctx.Err() != nil:
-			return nil, context.Cause(ctx)
-		case trying.Err() != nil:
-			return nil, cmp.Or(cause, silence(node))
+			return cmp.Or(s.failure, silence(node))
 		}
-		if target, ok := r.followToHTTPS(node, err); ok {
+		if target, ok := s.followToHTTPS(node, err); ok {
 			node = target
 			continue
 		}
 		if text, moved := movedTo(err); moved {
 			target, ok := node.sibling(text)
 			if !ok {
-				return nil, protocol.Refuse(protocol.ReasonMalformed, "The server points to %q, which is no node of it.", text)
+				return protocol.Refuse(protocol.ReasonMalformed, "The server points to %q, which is no node of it.", text)
 			}
-			several, err = true, errCircle
-			if hops < maxHops && r.allows(target) {
-				node, path, hops = target, placed(path), hops+1
+			s.several, err = true, errCircle
+			if hops < maxHops && s.allows(target) {
+				node, s.path, hops = target, placed(s.path), hops+1
 				continue
 			}
 		}
-		r.note(node)
-		several = several || r.betweenNodes(trying, node, err)
-		if !several || !anotherMayDo(err) {
-			return nil, err
-		}
-		select {
-		case <-trying.Done():
-			return nil, cmp.Or(context.Cause(ctx), err)
-		case <-time.After(cmp.Or(r.pace.tryPause, tryPause)):
-		}
-		cause, hops = err, 0
-		node, _ = r.choose()
+		s.note(node)
+		s.several, s.failure = s.several || s.betweenNodes(ctx, node, err), err
+		return err
 	}
 }
 
@@ -113,23 +128,23 @@ func (r *Route) followToHTTPS(node Link, err error) (Link, bool) {
 	return r.secured, true
 }
 
-// try connects to one node, and waits for its answer.
-func (r *Route) try(ctx context.Context, node Link, brief bool, path string, o Options, hello []byte) (*Conn, error) {
+// connect connects to one node, and waits for its answer.
+func (s *search) connect(ctx context.Context, node Link) (*Conn, error) {
 	if node.Host == "" { // which the net package would take for this machine
 		return nil, errors.New("no node of the server is known")
 	}
 	dialing := ctx
-	if brief {
+	if s.several {
 		var cancel context.CancelFunc
-		dialing, cancel = context.WithTimeoutCause(ctx, cmp.Or(r.pace.tryWait, tryWait), silence(node))
+		dialing, cancel = context.WithTimeoutCause(ctx, cmp.Or(s.pace.tryWait, tryWait), silence(node))
 		defer cancel()
 	}
-	conn, err := node.Dial(dialing, path, o)
+	conn, err := node.Dial(dialing, s.path, s.options)
 	if err != nil {
 		return nil, cmp.Or(context.Cause(dialing), err)
 	}
 	stopWatching := context.AfterFunc(ctx, func() { conn.Close() })
-	if err = conn.greet(hello); !stopWatching() || err != nil {
+	if err = conn.greet(s.hello); !stopWatching() || err != nil {
 		conn.Close()
 		return nil, cmp.Or(err, ctx.Err())
 	}
@@ -184,14 +199,16 @@ func (r *Route) betweenNodes(ctx context.Context, node Link, err error) bool {
 	return refused && refusal.Reason == protocol.ReasonUnavailable
 }
 
-// anotherMayDo leaves out a limit on connections, which is not to be got around.
+// anotherMayDo reports whether another try may help. A limit on connections is not to be got around that way.
 func anotherMayDo(err error) bool {
-	denied, ok := errors.AsType[*denial](err)
-	return Transient(err) && (!ok || denied.status != http.StatusTooManyRequests)
+	if denied, ok := errors.AsType[*denial](err); ok {
+		return denied.status >= http.StatusInternalServerError
+	}
+	return rejoin.Transient(err)
 }
 
-// choose returns the node that was named last or else has been left alone for longest. So the one that a connection
-// was just lost to comes last: if it still has the room, any other says so.
+// choose returns the node that was named last or else has been left alone for longest. So the node that has just lost
+// a connection comes last. If that node still has the room, any other node says so.
 func (r *Route) choose() (node Link, several bool) {
 	nodes := r.candidates()
 	r.mu.Lock()

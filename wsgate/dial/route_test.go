@@ -140,7 +140,7 @@ func TestOnlyACloseSendsAPlayerOn(t *testing.T) {
 	forged := forge(protocol.ReasonMoved, stranger.URL)
 	home := newNode(t, both(both(forged, say("in")), both(forged, sendTo(heir.URL))))
 	route := home.route()
-	if _, err := expectAnswer(t, route, "/", "in").Read(); !Transient(err) || err == nil {
+	if _, err := expectAnswer(t, route, "/", "in").Read(); !anotherMayDo(err) || err == nil {
 		t.Fatalf("the move ends with %v", err)
 	}
 	if expectAnswer(t, route, "/", "heir"); len(stranger.seen()) > 0 || len(home.seen()) > 1 {

@@ -1,95 +1,70 @@
 package dial
 
 import (
-	"bytes"
 	"context"
 	"errors"
+	"net/url"
 	"time"
-)
 
-// streamQueue is how many messages may wait each way: several seconds of play, after which the link counts as dead.
-const streamQueue = 256
+	"sallyport/protocol/pipe"
+)
 
 var errBacklog = errors.New("the server has stopped reading")
 
-// A Stream is a Conn for a loop that must never wait. One goroutine may receive; any may send.
-type Stream struct {
-	arrivals chan arrival
-	outbox   chan []byte
-	life     context.Context
-	end      context.CancelCauseFunc
+// Dialer is Join for a player, whose new room is to have some settings.
+func (r *Route) Dialer(settings url.Values) pipe.Dialer {
+	return func(ctx context.Context, code string, watch bool) (pipe.Connection, error) {
+		return r.Join(ctx, code, watch, settings), nil
+	}
 }
 
-type arrival struct {
-	msg []byte
-	at  time.Time
-}
-
-func newStream(ctx context.Context, open func(ctx context.Context, hello []byte) (*Conn, error)) *Stream {
-	s := &Stream{arrivals: make(chan arrival, streamQueue), outbox: make(chan []byte, streamQueue)}
-	s.life, s.end = context.WithCancelCause(ctx)
+// Join connects a player or a watcher to the room with a code. With no code, it makes a room with the settings.
+// The first message sent must be the Hello. A failure to connect comes out of Receive.
+func (r *Route) Join(ctx context.Context, code string, watch bool, settings url.Values) *pipe.Pipe {
+	path := Link{Code: code, Watch: watch, Replay: r.Home.Replay}.Path()
+	if code == "" {
+		path = "/create?" + settings.Encode()
+	}
+	p := pipe.New(ctx, errBacklog)
 	go func() {
 		select {
-		case <-s.life.Done():
-		case hello := <-s.outbox:
-			conn, err := open(s.life, hello)
+		case <-p.Life.Done():
+		case hello := <-p.Sent:
+			conn, err := r.Open(p.Life, path, Options{}, hello)
 			if err != nil {
-				s.end(err)
+				p.End(err)
 				return
 			}
-			context.AfterFunc(s.life, func() { conn.Close() })
-			go s.write(conn)
-			s.read(conn)
+			context.AfterFunc(p.Life, func() { conn.Close() })
+			go conn.writeFrom(p)
+			conn.readInto(p)
 		}
 	}()
-	return s
+	return p
 }
 
-func (s *Stream) read(conn *Conn) {
-	for s.life.Err() == nil {
-		msg, err := conn.Read()
+func (c *Conn) readInto(p *pipe.Pipe) {
+	for p.Life.Err() == nil {
+		msg, err := c.Read()
 		if err != nil {
-			s.end(err)
+			p.End(err)
 			return
 		}
 		select {
-		case s.arrivals <- arrival{append([]byte{}, msg...), time.Now()}:
-		case <-s.life.Done():
+		case p.Arrived <- pipe.Arrival{Msg: append([]byte{}, msg...), At: time.Now()}:
+		case <-p.Life.Done():
 		}
 	}
 }
 
-// write leaves it to read to report a failure, since the server may have said why.
-func (s *Stream) write(conn *Conn) {
+// writeFrom leaves it to readInto to report a failure, since the server may have said why.
+func (c *Conn) writeFrom(p *pipe.Pipe) {
 	for {
 		select {
-		case msg := <-s.outbox:
-			_ = conn.Write(msg)
-		case <-s.life.Done():
+		case msg := <-p.Sent:
+			_ = c.Write(msg)
+		case <-p.Life.Done():
 			return
 		}
 	}
 }
-
-// Receive returns the next message and when it arrived, or nil if none waits. An error comes after the last message.
-func (s *Stream) Receive() (msg []byte, at time.Time, err error) {
-	err = context.Cause(s.life)
-	select {
-	case a := <-s.arrivals:
-		return a.msg, a.at, nil
-	default:
-		return nil, at, err
-	}
-}
-
-// Send queues a copy of msg.
-func (s *Stream) Send(msg []byte) {
-	select {
-	case s.outbox <- bytes.Clone(msg):
-	default:
-		s.end(errBacklog)
-	}
-}
-
-// Close ends the connection.
-func (s *Stream) Close() { s.end(nil) }

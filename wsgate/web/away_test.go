@@ -8,6 +8,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
 )
 
 // phone lets a test hide the page, and stands in for the wake lock, which a browser without a screen refuses.
@@ -57,7 +58,7 @@ func TestTheScreenStaysOnInARoom(t *testing.T) {
 
 	room, err := l.Find(operator, created.Code)
 	if err == nil {
-		err = room.Do(operator, lobby.Action{Verb: lobby.Close})
+		err = simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Close}))
 	}
 	if err != nil {
 		t.Fatal(err)

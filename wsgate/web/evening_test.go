@@ -28,7 +28,7 @@ func openEveningOn(t *testing.T, chromium *browser.Browser, rotation ...*arenas.
 	t.Helper()
 	r := openRig(t, chromium, lobby.Config{
 		Modes: []match.Mode{shooter.Teams(rotation)}, Store: new(simnet.Store),
-		Open: &lobby.Settings{Frags: 1, Other: map[string]string{"warmup": "on", "chat": "on"}},
+		Open: lobby.Settings{"frags": "1", "warmup": "on", "chat": "on"},
 	}, "/play/", blind)
 	r.show(screens[0])
 	r.settle()
@@ -218,7 +218,7 @@ func pausedResult(t *testing.T, r *rig) {
 		t.Fatal(err)
 	}
 	do := func(verb lobby.Verb) {
-		if err := room.Do(operator, lobby.Action{Verb: verb}); err != nil {
+		if err := simnet.Err(room.Do(operator, lobby.Action{Verb: verb})); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -40,8 +40,8 @@ func newStranger(t *testing.T, chromium *browser.Browser) *stranger {
 	}
 	s := &stranger{t: t, spec: string(spec), dials: make(chan *websocket.Conn, 8)}
 	routes := http.NewServeMux()
-	routes.HandleFunc("/static/", web.ServeStatic)
-	routes.HandleFunc("/play/", web.ServePage)
+	routes.HandleFunc("/static/", web.New(nil).ServeStatic)
+	routes.HandleFunc("/play/", web.New(nil).PageAt("", ""))
 	routes.HandleFunc("/nodes", listing())
 	upgrade := func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := new(websocket.Upgrader).Upgrade(w, r, nil); err == nil {

@@ -63,7 +63,7 @@ func TestNothingCoversAnythingElse(t *testing.T) {
 		t.Run(screen.String(), func(t *testing.T) {
 			config := playing(armoury(
 				arenas.MachineGun, arenas.Shotgun, arenas.DoubleShotgun, arenas.PlasmaRifle, arenas.Saw, arenas.RocketLauncher))
-			config.Open.Minutes, config.Open.Frags = 1, 999
+			config.Open["minutes"], config.Open["frags"] = "1", "999"
 			r := openRig(t, chromium, config, "/play/")
 			r.show(screen)
 			r.skimUntil("sallyport.inventory?.ready.length > 5")

@@ -8,6 +8,7 @@ import (
 	"sallyport/lobby"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
 )
 
 // openTab opens the menu, unless it is open, at one of its tabs.
@@ -71,7 +72,7 @@ func ownersGuests(t *testing.T, s *site) {
 	owner.WaitText("#confirm", name)
 	owner.Click("#confirm-no")
 	owner.Click("#roster [aria-label^=Remove]")
-	if players := s.room(read(owner).Code).Status().Players; len(players) != 2 {
+	if players := s.room(read(owner).Code).Status().JSON().Players; len(players) != 2 {
 		t.Errorf("before the owner has agreed, the players are %+v", players)
 	}
 	for _, page := range []*browser.Page{owner, guest} {
@@ -121,7 +122,7 @@ func ownersSecrets(t *testing.T, s *site) {
 	page.Wait(fmt.Sprintf("!document.body.outerHTML.includes(%q)", room.HostToken))
 	page.WaitText("#claim", "claim ")
 
-	if err := s.room(room.Code).Do(operator, lobby.Action{Verb: lobby.Rekey}); err != nil {
+	if err := simnet.Err(s.room(room.Code).Do(operator, lobby.Action{Verb: lobby.Rekey})); err != nil {
 		t.Fatal(err)
 	}
 	page.WaitText("#menu-role", "You are the host")

@@ -13,6 +13,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
@@ -60,15 +61,13 @@ func siteModes() []match.Mode {
 func newSite(t *testing.T, chromium *browser.Browser) *site {
 	t.Helper()
 	l, err := lobby.New(lobby.Config{
-		Modes: siteModes(), Open: &lobby.Settings{}, Relay: true,
+		Modes: siteModes(), Open: lobby.Settings{}, Relay: true,
 		MaxRooms: 4, RoomsPerAddress: 2, PublicURL: publicURL, SSHCommand: "ssh games.example",
 	}, time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(wsgate.New(wsgate.Config{
-		Lobby: l, Origins: []string{"*"}, ConnsPerAddress: 16, PublicURL: publicURL,
-	}))
+	server := httptest.NewServer(newGate(l, 16, &wsgate.Flags{Origins: []string{"*"}, PublicURL: publicURL}))
 	ctx, stop := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
 	clock.Go(func() { _ = l.Run(ctx) })
@@ -321,4 +320,8 @@ func spectator(t *testing.T, s *site) {
 	page.WaitText("#watching", "Waiting for players")
 	s.enter("/", "ann", "#play")
 	page.WaitText("#watching", "Watching ann")
+}
+
+func newGate(l *lobby.Lobby, connsPerAddress int, flags *wsgate.Flags) *wsgate.Server {
+	return wsgate.New(flags, &server.Server{Lobby: l, ConnsPerAddress: connsPerAddress})
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
 	"sallyport/wsgate"
 )
 
@@ -37,7 +37,7 @@ func ownedRooms(t *testing.T, s *site) {
 	tab.Press("Escape")
 	tab.WaitText("#menu-role", "You own this room · Locked")
 
-	if err := s.room(other).Do(operator, lobby.Action{Verb: lobby.Close}); err != nil {
+	if err := simnet.Err(s.room(other).Do(operator, lobby.Action{Verb: lobby.Close})); err != nil {
 		t.Fatal(err)
 	}
 	tab = first.OpenTab(s.url+"/", blind)
@@ -66,7 +66,7 @@ func pastedHostLink(t *testing.T, s *site) {
 	paste(room.HostLink[:len(room.HostLink)-3]).WaitText("#notices", "That host link does not work")
 
 	for _, verb := range []lobby.Verb{lobby.Rekey, lobby.Lock} {
-		if err := s.room(room.Code).Do(operator, lobby.Action{Verb: verb}); err != nil {
+		if err := simnet.Err(s.room(room.Code).Do(operator, lobby.Action{Verb: verb})); err != nil {
 			t.Fatal(err)
 		}
 		paste(room.HostLink).WaitText("body", "That host link does not work")
@@ -122,19 +122,19 @@ func chosenGame(t *testing.T, s *site) {
 }
 
 // leading is a game in which everybody begins with headStart points.
-type leading struct{ match.Game }
+type leading struct{ *match.Runner }
 
 const headStart = 5
 
 func (g leading) Join(seat protocol.Seat, _ match.Score) {
-	g.Game.Join(seat, match.Score{Points: headStart})
+	g.Runner.Join(seat, match.Score{Points: headStart})
 }
 
 func loweredLimit(t *testing.T, s *site) {
 	t.Helper()
 	mode := &s.lobby.Modes()[0]
-	plain := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game { return leading{plain(arena, goal)} }
+	plain := mode
+	mode.Make = func(p match.Params) match.Game { return leading{plain.Start(p)} }
 	page := s.skipWarmup("ann", "#create")
 	room := s.room(read(page).Code)
 	openTab(page, "match")
@@ -145,7 +145,7 @@ func loweredLimit(t *testing.T, s *site) {
 	page.Type("#rule-minutes", "3")
 	page.Press("Enter")
 	page.Wait("/^[23]:/.test(clock.textContent)")
-	if frags := room.Status().Frags; frags != lobby.DefaultFrags {
+	if frags := room.Status().JSON().Frags; frags != 20 {
 		t.Errorf("Escape set the limit to %d", frags)
 	}
 
@@ -164,7 +164,7 @@ func closedRoom(t *testing.T, s *site) {
 	t.Helper()
 	code := s.createRoom().Code
 	page := s.enter("/room/"+code, "ann", "#play")
-	if err := s.room(code).Do(operator, lobby.Action{Verb: lobby.Close}); err != nil {
+	if err := simnet.Err(s.room(code).Do(operator, lobby.Action{Verb: lobby.Close})); err != nil {
 		t.Fatal(err)
 	}
 	if page.WaitText("#ended", "The room has closed"); page.Visible("#retry") {
@@ -174,7 +174,7 @@ func closedRoom(t *testing.T, s *site) {
 
 func crowdedAddress(t *testing.T, s *site) {
 	t.Helper()
-	narrow := httptest.NewServer(wsgate.New(wsgate.Config{Lobby: s.lobby, ConnsPerAddress: 1}))
+	narrow := httptest.NewServer(newGate(s.lobby, 1, &wsgate.Flags{}))
 	t.Cleanup(narrow.Close)
 	s.url = narrow.URL
 	ann, bo := s.enter("/", "ann", "#play"), s.open("/")

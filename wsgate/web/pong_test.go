@@ -11,31 +11,33 @@ import (
 	"testing"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/server"
 	"sallyport/match"
 	"sallyport/match/pong"
-	"sallyport/protocol"
 	"sallyport/tools/browser"
 	"sallyport/tools/simnet"
-	"sallyport/wsgate/host"
+	"sallyport/wsgate/internal/host"
 )
 
 // A hasty game plays several ticks in each of the room's, so that a whole round on real time takes a few seconds.
-type hasty struct{ match.Game }
+type hasty struct{ *match.Runner }
 
-func (g hasty) Step(moves *[protocol.MaxSeats]match.Move, out match.Outbox) {
+func (g hasty) Step(moves *match.Moves, out match.Outbox) {
 	const haste = 8
-	g.Game.Step(moves, out)
+	g.Runner.Step(moves, out)
 	for range haste - 1 {
-		g.Game.Step(new([protocol.MaxSeats]match.Move), out)
+		g.Runner.Step(new(match.Moves), out)
 	}
 }
 
 func hastyPong() match.Mode {
 	mode := pong.Mode(arenas.Builtin())
-	plain := mode.New
-	mode.New = func(arena *arenas.Arena, goal int) match.Game { return hasty{plain(arena, goal)} }
+	plain := mode
+	mode.Make = func(p match.Params) match.Game { return hasty{plain.Start(p)} }
 	return mode
 }
 
@@ -62,7 +64,7 @@ func TestPong(t *testing.T) {
 		"a fast display shows the ball in every frame": fastDisplay,
 	} {
 		t.Run(name, func(t *testing.T) {
-			config := lobby.Config{Modes: []match.Mode{pong.Mode(arenas.Builtin())}, Open: &lobby.Settings{Arena: "open"}}
+			config := lobby.Config{Modes: []match.Mode{pong.Mode(arenas.Builtin())}, Open: lobby.Settings{"arena": "open"}}
 			run(t, openRig(t, chromium, config, "/play/"))
 		})
 	}
@@ -74,10 +76,11 @@ func (s *site) hostPong() string {
 	ctx, stop := context.WithCancel(context.Background())
 	printed, out := io.Pipe()
 	var running sync.WaitGroup
-	running.Go(func() {
-		command := host.Command{URL: s.url, Mode: pong.Name}
-		out.CloseWithError(command.Host(ctx, siteModes(), out, slog.New(slog.DiscardHandler)))
-	})
+	command := host.NewFlags(&server.Program{Modes: func([]*arenas.Arena) []match.Mode { return siteModes() }})
+	if _, err := kong.Must(command).Parse([]string{s.url, "--mode", pong.Name}); err != nil {
+		s.t.Fatal(err)
+	}
+	running.Go(func() { out.CloseWithError(command.Host(ctx, out, slog.New(slog.DiscardHandler))) })
 	s.t.Cleanup(func() {
 		stop()
 		running.Wait()

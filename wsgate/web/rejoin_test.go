@@ -15,8 +15,10 @@ import (
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/shooter"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
 	"sallyport/wsgate"
 )
 
@@ -114,7 +116,7 @@ func serveAlley(t *testing.T) (_ *lobby.Lobby, url string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(wsgate.New(wsgate.Config{Lobby: l}))
+	server := httptest.NewServer(newGate(l, 0, &wsgate.Flags{}))
 	ctx, stop := context.WithCancel(context.Background())
 	var clock sync.WaitGroup
 	clock.Go(func() { _ = l.Run(ctx) })
@@ -153,16 +155,16 @@ func seatGuest(t *testing.T, url string) *websocket.Conn {
 	return conn
 }
 
-func (s *stay) ann() lobby.Player {
+func (s *stay) ann() view.PlayerJSON {
 	s.t.Helper()
-	players := s.room.Status().Players
+	players := s.room.Status().JSON().Players
 	for _, p := range players {
 		if p.Name == "ann" {
 			return p
 		}
 	}
 	s.t.Fatalf("ann is not among %+v", players)
-	return lobby.Player{}
+	return view.PlayerJSON{}
 }
 
 // note returns JavaScript that names one of the tab's notes on the room.
@@ -176,7 +178,7 @@ func (s *stay) sockets() int { return browser.Eval[int](s.Page, "sockets.length"
 
 func (s *stay) do(verb lobby.Verb) {
 	s.t.Helper()
-	if err := s.room.Do(operator, lobby.Action{Verb: verb}); err != nil {
+	if err := simnet.Err(s.room.Do(operator, lobby.Action{Verb: verb})); err != nil {
 		s.t.Fatal(err)
 	}
 }

@@ -60,7 +60,7 @@ func (d *durable) start() {
 		clock.Wait()
 	}
 	d.t.Cleanup(d.stop)
-	d.gate.Store(wsgate.New(wsgate.Config{Lobby: l, ConnsPerAddress: 16, PublicURL: publicURL}))
+	d.gate.Store(newGate(l, 16, &wsgate.Flags{PublicURL: publicURL}))
 }
 
 // An idler holds a seat in any game, and does nothing.
@@ -84,14 +84,14 @@ func (d *durable) record() (shooterPath, pongPath string) {
 		for _, name := range names {
 			world.Join(simnet.Visit{Arrival: lobby.Arrival{Code: created.Code}, Name: name, Game: idler{}})
 		}
-		_ = room.Do(operator, lobby.Action{Verb: lobby.Resume}) // only Pong waits for it
+		_ = simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Resume})) // only Pong waits for it
 		world.Run(length)
-		if err := room.Do(operator, lobby.Action{Verb: lobby.Close}); err != nil {
+		if err := simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Close})); err != nil {
 			d.t.Fatal(err)
 		}
 	}
-	play(lobby.Settings{Minutes: 1, Bots: 4}, 62*time.Second, "ann")
-	play(lobby.Settings{Mode: "pong"}, 15*time.Second, "ann", "bo", "cy", "di", "ed")
+	play(lobby.Settings{"minutes": "1", "bots": "4"}, 62*time.Second, "ann")
+	play(lobby.Settings{"mode": "pong"}, 15*time.Second, "ann", "bo", "cy", "di", "ed")
 	history, err := world.Lobby.History(operator)
 	if len(history) != 2 {
 		d.t.Fatalf("the history is %+v (%v)", history, err)
@@ -210,7 +210,7 @@ func (d *durable) stillOwns(page *browser.Page, room *lobby.Created) {
 	page.WaitText("#reveal", "Hide")
 	_, token, _ := strings.Cut(page.Text("#host-link"), "#host=")
 	for _, each := range []string{token, room.HostToken} {
-		if err := d.room(room.Code).Do(lobby.Actor{Token: each}, lobby.Action{Verb: lobby.Lock}); err != nil {
+		if err := simnet.Err(d.room(room.Code).Do(lobby.Actor{Token: each}, lobby.Action{Verb: lobby.Lock})); err != nil {
 			d.t.Errorf("the token %q: %v", each, err)
 		}
 	}

@@ -103,15 +103,15 @@ func newRig(t *testing.T, chromium *browser.Browser, hertz int) *rig {
 }
 
 func playing(arena *arenas.Arena) lobby.Config {
-	return lobby.Config{Modes: []match.Mode{shooter.Deathmatch([]*arenas.Arena{arena})}, Open: &lobby.Settings{}}
+	return lobby.Config{Modes: []match.Mode{shooter.Deathmatch([]*arenas.Arena{arena})}, Open: lobby.Settings{}}
 }
 
 // openRig returns a page that has loaded path, with its clock at zero.
 func openRig(t testing.TB, chromium *browser.Browser, config lobby.Config, path string, scripts ...string) *rig {
 	t.Helper()
 	files := http.NewServeMux()
-	files.HandleFunc("/static/", web.ServeStatic)
-	files.HandleFunc("/play/", web.ServePage)
+	files.HandleFunc("/static/", web.New(nil).ServeStatic)
+	files.HandleFunc("/play/", web.New(nil).PageAt("", ""))
 	files.Handle("/play/qr", http.RedirectHandler("/static/icon.svg", http.StatusFound))
 	files.HandleFunc("/nodes", listing())
 	files.HandleFunc("/admission", func(w http.ResponseWriter, _ *http.Request) {

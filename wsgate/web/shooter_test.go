@@ -217,7 +217,7 @@ func TestThePagesPelletsEndWhereGosDo(t *testing.T) {
 func BenchmarkFrame(b *testing.B) {
 	all := arenas.For(arenas.Shooter, arenas.Builtin())
 	config := playing(all[slices.IndexFunc(all, func(a *arenas.Arena) bool { return a.Name == "courtyard" })])
-	config.Modes[0].Bot, config.Open.Bots, config.Open.Frags = bot.New, protocol.MaxSeats, 100
+	config.Modes[0].Bot, config.Open["bots"], config.Open["frags"] = bot.New, "8", "100"
 	r := openRig(b, browser.Start(b), config, "/play/")
 	r.Resize(1280, 720)
 	r.until(5*time.Second, "sallyport.self && sallyport.others.length === 7")

@@ -56,20 +56,6 @@ func Check(game fs.FS) error {
 	return nil
 }
 
-// ServePage answers with the built-in page, whatever the path. The page reads that itself.
-func ServePage(w http.ResponseWriter, r *http.Request) {
-	serve(w, r, builtIn.prepared().files[pageName], askEachTime)
-}
-
-// PageAt is that of the built-in site.
-func PageAt(origin, base string) http.HandlerFunc { return builtIn.PageAt(origin, base) }
-
-// Root is that of the built-in site.
-func Root() string { return builtIn.Root() }
-
-// ServeStatic is that of the built-in site.
-func ServeStatic(w http.ResponseWriter, r *http.Request) { builtIn.ServeStatic(w, r) }
-
 // PageAt serves the page of a game whose public address is an origin and a path, such as /game. Either may be empty.
 func (s *Site) PageAt(origin, base string) http.HandlerFunc {
 	page := sync.OnceValue(func() file { return s.prepared().pageAt(origin, base) })

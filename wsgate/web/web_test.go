@@ -39,7 +39,7 @@ func TestEveryFileIsServed(t *testing.T) {
 		if isSource(name) {
 			want = withoutComments(want)
 		}
-		plain := get(ServeStatic, "/"+name, nil)
+		plain := get(builtIn.ServeStatic, "/"+name, nil)
 		if !bytes.Equal(plain.Body.Bytes(), want) {
 			t.Errorf("%s differs from the file", name)
 		}
@@ -47,7 +47,7 @@ func TestEveryFileIsServed(t *testing.T) {
 		if got == unknownType || path.Ext(name) == ".js" && !strings.HasPrefix(got, "text/javascript") {
 			t.Errorf("%s is served as %s", name, got)
 		}
-		unzipper, err := gzip.NewReader(get(ServeStatic, "/"+name, http.Header{"Accept-Encoding": {"gzip"}}).Body)
+		unzipper, err := gzip.NewReader(get(builtIn.ServeStatic, "/"+name, http.Header{"Accept-Encoding": {"gzip"}}).Body)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
@@ -81,7 +81,7 @@ func TestNoStringCanBeTakenForAComment(t *testing.T) {
 func TestNothingElseIsServed(t *testing.T) {
 	for _, target := range []string{"/static", "/static/", "/static/none.js", "/static/../web.go", "/web.go",
 		"/static/0123456789ab/main.js"} {
-		if got := get(ServeStatic, target, nil).Code; got != http.StatusNotFound {
+		if got := get(builtIn.ServeStatic, target, nil).Code; got != http.StatusNotFound {
 			t.Errorf("%s: status %d", target, got)
 		}
 	}
@@ -92,7 +92,7 @@ func TestGzipIsUsedOnlyIfAccepted(t *testing.T) {
 		"": "", "br": "", "gzip;q=0": "", "br, gzip; q=0.0": "",
 		"gzip": "gzip", "br, GZIP;q=0.5": "gzip", "gzip, deflate, br, zstd": "gzip",
 	} {
-		header := get(ServePage, "/", http.Header{"Accept-Encoding": {accepted}}).Header()
+		header := get(builtIn.PageAt("", ""), "/", http.Header{"Accept-Encoding": {accepted}}).Header()
 		if got := header.Get("Content-Encoding"); got != want {
 			t.Errorf("accepting %q got the encoding %q, want %q", accepted, got, want)
 		}
@@ -100,7 +100,7 @@ func TestGzipIsUsedOnlyIfAccepted(t *testing.T) {
 }
 
 func TestACachedCopyIsKeptOnlyIfItIsTheSame(t *testing.T) {
-	etag := get(ServePage, "/", nil).Header().Get("ETag")
+	etag := get(builtIn.PageAt("", ""), "/", nil).Header().Get("ETag")
 	for _, c := range []struct {
 		why    string
 		header http.Header
@@ -110,14 +110,14 @@ func TestACachedCopyIsKeptOnlyIfItIsTheSame(t *testing.T) {
 		{"an older one", http.Header{"If-None-Match": {newContent([]byte("older")).etag}}, http.StatusOK},
 		{"another encoding", http.Header{"If-None-Match": {etag}, "Accept-Encoding": {"gzip"}}, http.StatusOK},
 	} {
-		if got := get(ServePage, "/", c.header).Code; got != c.want {
+		if got := get(builtIn.PageAt("", ""), "/", c.header).Code; got != c.want {
 			t.Errorf("%s: status %d, want %d", c.why, got, c.want)
 		}
 	}
 }
 
 func TestThePageCarriesItsSafeguards(t *testing.T) {
-	header := get(ServePage, "/room/K7QX2", nil).Header()
+	header := get(builtIn.PageAt("", ""), "/room/K7QX2", nil).Header()
 	for name, want := range map[string]string{
 		"Content-Type":            "text/html",
 		"Cache-Control":           "no-cache",
@@ -137,7 +137,7 @@ func TestTheWholeDownloadIsSmall(t *testing.T) {
 	size := 0
 	for name := range builtIn.prepared().files {
 		if name != "preview.jpg" { // which only chat programs fetch
-			size += get(ServeStatic, builtIn.prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
+			size += get(builtIn.ServeStatic, builtIn.prepared().root+name, http.Header{"Accept-Encoding": {"gzip"}}).Body.Len()
 		}
 	}
 	t.Logf("%d bytes in %d files", size, len(builtIn.prepared().files))
@@ -149,7 +149,7 @@ func TestTheWholeDownloadIsSmall(t *testing.T) {
 var onlyTypes = regexp.MustCompile(`^\s*(export \{\};)?\s*$`)
 
 func TestThePageNamesEveryModuleAndEachIsKeptForGood(t *testing.T) {
-	page := get(ServePage, "/", nil).Body.String()
+	page := get(builtIn.PageAt("", ""), "/", nil).Body.String()
 	for name, file := range builtIn.prepared().files {
 		url := builtIn.prepared().root + name
 		hasCode := path.Ext(name) == ".js" && !onlyTypes.Match(file.plain.bytes)
@@ -157,7 +157,7 @@ func TestThePageNamesEveryModuleAndEachIsKeptForGood(t *testing.T) {
 			t.Errorf("%s is not preloaded", name)
 		}
 		for target, want := range map[string]string{url: keepForGood, staticRoot + name: askEachTime} {
-			if got := get(ServeStatic, target, nil).Header().Get("Cache-Control"); got != want {
+			if got := get(builtIn.ServeStatic, target, nil).Header().Get("Cache-Control"); got != want {
 				t.Errorf("%s is cached as %q, want %q", target, got, want)
 			}
 		}
@@ -177,10 +177,10 @@ func TestAChangeToAnyFileChangesThePage(t *testing.T) {
 }
 
 func TestALinksPreviewHasAWholeURLAndSaysNothingOfTheRoom(t *testing.T) {
-	page := get(PageAt("https://a.example", "/game"), "/game/room/K7QX2", nil).Body.String()
+	page := get(builtIn.PageAt("https://a.example", "/game"), "/game/room/K7QX2", nil).Body.String()
 	picture := builtIn.prepared().root + "preview.jpg"
 	if !strings.Contains(page, `"og:image" content="https://a.example/game`+picture) || strings.Contains(page, "K7QX2") ||
-		get(ServeStatic, picture, nil).Header().Get("Content-Type") != "image/jpeg" {
+		get(builtIn.ServeStatic, picture, nil).Header().Get("Content-Type") != "image/jpeg" {
 		t.Errorf("the page begins %.900s", page)
 	}
 }
@@ -194,7 +194,8 @@ func TestAGamesFilesAreLaidOverOurs(t *testing.T) {
 		strings.Contains(page, "shooter") {
 		t.Errorf("the page should link the game's files and the shell's, and none of another game:\n%s", page)
 	}
-	if got := get(site.ServeStatic, site.Root()+"main.js", nil).Body.String(); got != module || site.Root() == Root() {
+	got := get(site.ServeStatic, site.Root()+"main.js", nil).Body.String()
+	if got != module || site.Root() == builtIn.Root() {
 		t.Errorf("below %s, its module is %q", site.Root(), got)
 	}
 	if err := Check(fstest.MapFS{"page/main.js": {}}); Check(game) != nil || !strings.Contains(fmt.Sprint(err), "fs.Sub") {

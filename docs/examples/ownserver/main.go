@@ -1,4 +1,4 @@
-// Ownserver is the whole server, with all its flags, inside another program. It plays only Pong.
+// Ownserver is the whole server, with all its commands and flags, inside another program. It plays only Pong.
 package main
 
 import (
@@ -14,15 +14,6 @@ import (
 	"sallyport/wsgate"
 )
 
-type command struct {
-	Web     wsgate.Flags  `embed:""`
-	SSH     sshui.Flags   `embed:""`
-	Lobby   server.Flags  `embed:""`
-	Metrics metrics.Flags `embed:""`
-}
-
-func (c *command) Run() error { return c.Lobby.Serve(modes, &c.Web, &c.SSH, &c.Metrics) }
-
 func modes(offered []*arenas.Arena) []match.Mode {
 	mode := pong.Mode(offered)
 	mode.Bot = bot.New
@@ -30,6 +21,6 @@ func modes(offered []*arenas.Arena) []match.Mode {
 }
 
 func main() {
-	c := command{Lobby: server.NewFlags(), SSH: sshui.Flags{Games: play.Games{pong.Name: screen.New}}}
-	server.Main("ownserver", "A Pong server.", &c)
+	screens := play.Games{pong.Name: screen.New}
+	server.Run("ownserver", modes, &wsgate.Flags{}, &sshui.Flags{Games: screens}, &metrics.Flags{})
 }

@@ -18,6 +18,7 @@ var page embed.FS
 
 func modes([]*arenas.Arena) []match.Mode {
 	mode := game.Mode("tag", newTag)
+	mode.Rules = 1
 	mode.ScoreName, mode.DeathsName = "Seconds", "Tagged"
 	mode.Settings = []game.Setting{{Name: "speed", Help: "How fast players run.", Least: 2, Most: 20, Default: "7"}}
 	return []match.Mode{mode}

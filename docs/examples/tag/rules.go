@@ -7,7 +7,7 @@ import (
 	"sallyport/protocol/wire"
 )
 
-// Lengths are whole numbers, so that the page's copy of move comes to exactly the same.
+// Lengths are whole numbers, so that the page's copy of Move comes to exactly the same.
 const (
 	width, height = 1600, 1000
 	radius        = 30
@@ -23,6 +23,7 @@ type player struct {
 }
 
 type tag struct {
+	rules   int
 	speed   int
 	random  *rand.Rand
 	players [game.MaxSeats]player
@@ -33,7 +34,7 @@ type tag struct {
 }
 
 func newTag(p game.Params) game.Game {
-	return &tag{speed: p.Settings.Int("speed"), random: rand.New(rand.NewPCG(p.Seed, 0)), it: game.NoSeat}
+	return &tag{rules: p.Rules, speed: p.Settings.Int("speed"), random: rand.New(rand.NewPCG(p.Seed, 0)), it: game.NoSeat}
 }
 
 func (t *tag) Join(seat game.Seat, score game.Score) {
@@ -48,6 +49,27 @@ func (t *tag) Leave(seat game.Seat) {
 	}
 }
 
+// A leaver is a player who may be back.
+type leaver struct {
+	player
+	wasIt bool
+}
+
+func (t *tag) Keep(seat game.Seat) any { return leaver{t.players[seat], seat == t.it} }
+
+// Return puts a player back as they were, so that a reload is no way to get rid of being it.
+func (t *tag) Return(seat game.Seat, kept any) {
+	left := kept.(leaver)
+	if t.rules == 0 { // in replays of the first rules, whoever comes back starts afresh
+		t.Join(seat, left.score)
+		return
+	}
+	t.players[seat] = left.player
+	if left.wasIt {
+		t.it, t.wait = seat, headStart
+	}
+}
+
 func (t *tag) Score(seat game.Seat) game.Score { return t.players[seat].score }
 
 func (t *tag) Step(moves *game.Moves, out game.Outbox) {
@@ -58,7 +80,6 @@ func (t *tag) Step(moves *game.Moves, out game.Outbox) {
 		if !p.seated {
 			continue
 		}
-		t.move(p, seat, moves[seat].Command)
 		if t.it == game.NoSeat {
 			t.it, t.wait = seat, headStart
 		}
@@ -72,9 +93,9 @@ func (t *tag) Step(moves *game.Moves, out game.Outbox) {
 	}
 }
 
-// move is the part that the page predicts. A command is a step across and one down, each -1, 0 or 1.
-func (t *tag) move(p *player, seat game.Seat, command game.Command) {
-	speed := t.speed
+// Move is the part that the page predicts. A command is a step across and one down, each -1, 0 or 1.
+func (t *tag) Move(seat game.Seat, move *game.Move, _ game.Outbox) {
+	p, command, speed := &t.players[seat], move.Command, t.speed
 	if seat == t.it {
 		speed++
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sallyport/lobby/address"
+	"sallyport/lobby/internal/record"
 	"sallyport/protocol"
 	"sallyport/protocol/names"
 )
@@ -74,6 +75,23 @@ func (l *List) Add(ban Ban, now time.Time, limit int) *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonSettings, "There are %d bans already. Lift one first.", limit)
 	}
 	return nil
+}
+
+// Records returns the stored form of the bans that are in force.
+func (l *List) Records(now time.Time) (stored []record.Ban) {
+	for _, ban := range l.InForce(now) {
+		stored = append(stored, record.Ban(ban))
+	}
+	return stored
+}
+
+// Restore replaces the bans with stored ones.
+func (l *List) Restore(stored []record.Ban) {
+	var all []Ban
+	for _, ban := range stored {
+		all = append(all, Ban(ban))
+	}
+	l.Set(all)
 }
 
 // IsFor reports whether a ban was meant for somebody with a name.

@@ -50,10 +50,7 @@ func TestAnEarlierReleaseTakesAnAllowanceForNoBan(t *testing.T) {
 	var lists, other Server
 	now, office := time.Unix(0, 0), netip.MustParsePrefix("203.0.113.0/24")
 	lists.Allowances.Set([]Allowance{{Address: office, Until: now.Add(time.Hour)}})
-	records := lists.TakeRecords(now, func(v any) []byte {
-		encoded, _ := json.Marshal(v)
-		return encoded
-	})
+	records := lists.TakeRecords(now)
 	for key, record := range records {
 		var ban Ban
 		if err := json.Unmarshal(record, &ban); err != nil || ban != (Ban{}) {

@@ -7,17 +7,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"sallyport/lobby/internal/record"
 )
 
 // Server has the lists of the whole server. Both are stored among a store's bans.
 type Server struct {
 	Bans       List
 	Allowances Allowances
-}
-
-// storedAllowance is the record of an allowance, in every format.
-type storedAllowance struct {
-	Allow Allowance `json:"allow"`
 }
 
 // Load fills the lists from their records.
@@ -42,37 +39,37 @@ func (s *Server) Load(records map[string][]byte) error {
 }
 
 // decode returns whichever of the two a record is.
-func decode(key string, record []byte) (*Ban, *Allowance, error) {
+func decode(key string, encoded []byte) (*Ban, *Allowance, error) {
 	if strings.HasPrefix(key, allowancePrefix) {
-		stored := new(storedAllowance)
-		return nil, &stored.Allow, json.Unmarshal(record, stored)
+		stored := new(record.Allowance)
+		return nil, (*Allowance)(&stored.Allow), json.Unmarshal(encoded, stored)
 	}
-	ban := new(Ban)
-	return ban, nil, json.Unmarshal(record, ban)
+	stored := new(record.Ban)
+	return (*Ban)(stored), nil, json.Unmarshal(encoded, stored)
 }
 
 // TakeRecords returns all the records, or nil if they are as at the last call.
-func (s *Server) TakeRecords(now time.Time, encode func(any) []byte) map[string][]byte {
+func (s *Server) TakeRecords(now time.Time) map[string][]byte {
 	if bans, allowances := s.Bans.takeChange(now), s.Allowances.takeChange(now); !bans && !allowances {
 		return nil
 	}
 	records := map[string][]byte{}
 	for _, ban := range s.Bans.InForce(now) {
-		records[ban.key()] = encode(ban)
+		records[ban.key()] = record.Encode(record.Ban(ban))
 	}
 	for _, a := range s.Allowances.InForce(now) {
-		records[a.key()] = encode(storedAllowance{a})
+		records[a.key()] = record.Encode(record.Allowance{Allow: record.Allowed(a)})
 	}
 	return records
 }
 
 // Adopt takes a record that another node has stored, or with nil has deleted. If that is a ban in force, it is
 // returned.
-func (s *Server) Adopt(key string, record []byte, now time.Time) *Ban {
+func (s *Server) Adopt(key string, encoded []byte, now time.Time) *Ban {
 	s.Bans.drop(key)
 	s.Allowances.drop(key)
 	// The limits are doubled, since two nodes may each have reached them before hearing of the other's.
-	switch ban, allowance, err := decode(key, record); {
+	switch ban, allowance, err := decode(key, encoded); {
 	case err != nil:
 	case allowance != nil:
 		s.Allowances.add(*allowance, now, 2*MaxAllowances)

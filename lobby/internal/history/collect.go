@@ -16,7 +16,7 @@ const (
 	maxUnsaved = 4 << 20
 	// maxWaiting bounds the matches that are over, and that the store has not taken. The oldest are forgotten.
 	maxWaiting = 32
-	// maxBegun bounds those that wait for a save that is stuck.
+	// maxBegun bounds the recordings that wait for a save that is stuck.
 	maxBegun = 4096
 	// The entry of a match in play matters only after a crash. So it is written again when the match has gone on by a
 	// quarter, or by this much, or has paused, and not with every block.
@@ -102,7 +102,7 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 		changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
 	}
 	savedPlayed := c.savedPlayed
-	if over || paused || h.indexed == nil || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
+	if over || paused || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {
 		entry.Owners, entry.ReplayBytes, savedPlayed = c.owners(), c.offset+len(c.unsaved), played
 		changes.Matches[entry.ID] = record.Encode(entry)
 	}

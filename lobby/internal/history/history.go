@@ -13,15 +13,16 @@ import (
 	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/logqueue"
 	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/saving"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/match/replay"
 	"sallyport/protocol"
 )
 
-// A match is recorded once it has lasted fullLength. Of shorter ones, which can be started by the hundred, an address
-// has shortBurst recorded for each room that it may have, and then one for each fullLength. One under minLength
-// never is.
+// A match is recorded once it has lasted fullLength. Shorter matches can be started by the hundred, so an address has
+// only shortBurst of them recorded for each room that it may have, and then one for each fullLength. A match shorter
+// than minLength is never recorded.
 const (
 	minLength, fullLength = time.Second, 30 * time.Second
 	shortBurst            = 20
@@ -47,10 +48,9 @@ type Config struct {
 // A History is safe for concurrent use. Collect is for one goroutine at a time.
 type History struct {
 	Config
-	indexed IndexedStore // the Store, or nil if it has no index
-	starts  limits.Rate
-	shares  record.Shares
-	reads   *saving.Gate
+	starts limits.Rate
+	shares record.Shares
+	reads  *saving.Gate
 
 	mu      sync.Mutex
 	begun   []*recording          // since the last Collect
@@ -68,9 +68,6 @@ func New(config Config) *History {
 	h.shares = record.NewShares()
 	h.starts.Every, h.starts.Burst = fullLength/time.Duration(rooms), shortBurst*rooms
 	h.starts.Lifted = config.Lifted
-	if indexed, ok := config.Store.(IndexedStore); ok && indexed.Itself() == config.Store {
-		h.indexed = indexed
-	}
 	return h
 }
 
@@ -83,7 +80,7 @@ type Reader struct {
 
 // List returns a reader's matches, newest first. open has the owners of the rooms that are open, who have those rooms'
 // matches whatever the store says.
-func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, *protocol.Refusal) {
+func (h *History) List(by Reader, open map[Key]record.Owners) ([]room.Played, *protocol.Refusal) {
 	keys := []Key{tokenKey(secrets.HashOf(secrets.ParseToken(by.Token)))}
 	for _, id := range by.IDs {
 		keys = append(keys, idKey(id))
@@ -100,7 +97,7 @@ func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, 
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	list := []record.Played{}
+	list := []room.Played{}
 	for _, m := range matches {
 		owners, isOpen := open[RoomKey(m.Room, m.RoomMadeAt)]
 		if !isOpen {
@@ -109,30 +106,20 @@ func (h *History) List(by Reader, open map[Key]record.Owners) ([]record.Played, 
 		if !by.All && !owners.Include(by.Token, by.IDs...) {
 			continue
 		}
-		rank(&m.Played)
-		list = append(list, m.Played)
+		list = append(list, room.PlayedFrom(m))
 	}
-	slices.SortFunc(list, func(a, b record.Played) int {
+	slices.SortFunc(list, func(a, b room.Played) int {
 		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID))
 	})
 	return list, nil
 }
 
-// rank puts a match's players in order, the winner first.
-func rank(m *record.Played) {
-	won := map[string]int{m.Winner: 1} // one who left early may have had more
-	slices.SortStableFunc(m.Players, func(a, b replay.Player) int {
-		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
-		return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
-	})
-}
-
-// find leaves out a match that cannot be read, since one must not cost everybody the rest.
+// find leaves out a match that cannot be read, so that one damaged record does not hide the whole history.
 func (h *History) find(keys ...Key) (matches []*record.Match, err error) {
 	if h.Store == nil {
 		return nil, nil
 	}
-	found, err := saving.Read(h.reads, func() (saving.Records, error) { return h.findRecords(keys) })
+	found, err := saving.Read(h.reads, func() (saving.Records, error) { return h.Store.Matches(keys...) })
 	for id, encoded := range found {
 		m := new(record.Match)
 		if damage := json.Unmarshal(encoded, m); damage != nil {
@@ -169,11 +156,11 @@ func (h *History) File(id string) ([]byte, *protocol.Refusal) {
 }
 
 // Revise gives a room's past matches to other owners, with the next save.
-func (h *History) Revise(room Key, owners record.Owners) {
+func (h *History) Revise(key Key, owners record.Owners) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.Store != nil {
-		h.revised[room] = owners
+		h.revised[key] = owners
 	}
 }
 

@@ -9,40 +9,30 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/record"
-	"sallyport/lobby/internal/saving"
 	"sallyport/lobby/internal/secrets"
 )
 
 // A Key is something that past matches are looked up by: their room, an owner's ID or a host token.
-type Key string
+type Key = string
 
 // RoomKey returns the Key of a room's matches. Codes are used again, so it takes the time of the room's making too.
 func RoomKey(code string, madeAt time.Time) Key {
-	return Key("room " + code + " " + strconv.FormatInt(madeAt.UnixNano(), 36))
+	return "room " + code + " " + strconv.FormatInt(madeAt.UnixNano(), 36)
 }
 
-func idKey(id string) Key { return Key("id " + id) }
+func idKey(id string) Key { return "id " + id }
 
-func tokenKey(hash secrets.Hash) Key { return Key("token " + hash) }
+func tokenKey(hash secrets.Hash) Key { return "token " + string(hash) }
 
-// An IndexedStore finds matches without reading all of them, and takes a Part without its match's record.
-type IndexedStore interface {
-	saving.Store
-	// FindMatches returns the matches that have any of keys or, with no keys, all. It leaves out any that are damaged.
-	FindMatches(keys ...Key) (saving.Records, error)
-	// Itself tells the store from another program's that embeds it, and whose own Matches and Save must not be bypassed.
-	Itself() saving.Store
-}
-
-// An Index is what an IndexedStore keeps beside its records. The zero value is empty. It is not safe for concurrent
-// use.
+// An Index lets a store find matches without reading all of them. The zero value is empty. It is not safe for
+// concurrent use.
 type Index struct {
 	ids    map[Key]map[string]bool
 	keys   map[string][]Key  // by ID
 	shares map[string]string // by ID; see Excess
 }
 
-// Put notes a match's record, or with nil that it is gone. One that cannot be read has no keys.
+// Put notes a match's record, or with nil that it is gone. A damaged record has no keys.
 func (x *Index) Put(id string, encoded []byte) {
 	if x.ids == nil {
 		x.ids, x.keys, x.shares = map[Key]map[string]bool{}, map[string][]Key{}, map[string]string{}
@@ -102,20 +92,4 @@ func keysOf(encoded []byte) (keys []Key, share string) {
 		keys = append(keys, tokenKey(hash))
 	}
 	return append(keys, RoomKey(m.Room, m.RoomMadeAt)), share
-}
-
-// findRecords is FindMatches for any store. One without an index is read whole.
-func (h *History) findRecords(keys []Key) (saving.Records, error) {
-	if h.indexed != nil {
-		return h.indexed.FindMatches(keys...)
-	}
-	all, err := h.Store.Matches()
-	found := saving.Records{}
-	for id, encoded := range all {
-		has, _ := keysOf(encoded)
-		if len(keys) == 0 || slices.ContainsFunc(has, func(key Key) bool { return slices.Contains(keys, key) }) {
-			found[id] = encoded
-		}
-	}
-	return found, err
 }

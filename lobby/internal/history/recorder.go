@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
 	"sallyport/match"
 	"sallyport/match/replay"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -34,6 +36,7 @@ type Recorder struct {
 
 	// Of the match in play. game is nil if that is not being recorded.
 	game        *replay.Recorder
+	match       replay.Match
 	recording   *recording
 	startedFrom netip.Prefix
 	unlimited   bool
@@ -42,20 +45,20 @@ type Recorder struct {
 }
 
 // Recorder returns one for a room.
-func (h *History) Recorder(room Room) *Recorder { return &Recorder{history: h, room: room} }
+func (h *History) Recorder(of Room) *Recorder { return &Recorder{history: h, room: of} }
 
 // Start ends the last match's recording, and returns what is to stand in for the new one's game.
-func (r *Recorder) Start(settings match.Settings, game match.Game, of replay.Match) match.Game {
+func (r *Recorder) Start(settings match.Settings, game *match.Runner, of replay.Match) match.Calls {
 	if r.history.Store == nil {
 		return game
 	}
 	r.Stop()
-	r.game = replay.Record(game, settings, of, r.history.Now())
+	r.game, r.match = replay.Record(game, settings, of, r.history.Now()), of
 	r.recording = &recording{owners: r.room.Owners, abandoned: &r.abandoned}
-	r.recording.entry = record.Match{RoomMadeAt: r.room.MadeAt, Played: record.Played{
+	r.recording.entry = record.Match{
 		ID: r.history.Secrets.ReplayID(), Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name,
-		CutShort: true,
-	}}
+		CutShort: true, RoomMadeAt: r.room.MadeAt,
+	}
 	r.StartedBy(r.room.MadeFrom, r.room.Unlimited)
 	return r.game
 }
@@ -120,8 +123,11 @@ func (r *Recorder) NoteScores() {
 	r.recording.mu.Lock()
 	defer r.recording.mu.Unlock()
 	players := &r.recording.entry.Players
-	for _, now := range standings {
-		if listed := r.listed(now.Name); listed != nil {
+	for _, p := range standings {
+		now := record.Player{
+			ID: r.match.Player(p.Seat).ID, Seat: int(p.Seat), Name: p.Name, Score: p.Score, Deaths: p.Deaths, Bot: p.Bot,
+		}
+		if listed := r.listed(now.ID); listed != nil {
 			*listed = now
 		} else if len(*players) < maxListed {
 			*players = append(*players, now)
@@ -129,10 +135,10 @@ func (r *Recorder) NoteScores() {
 	}
 }
 
-// listed returns the line of the match's entry that has a name, or nil. The recording's lock must be held.
-func (r *Recorder) listed(name string) *replay.Player {
+// listed returns a person's line of the match's entry, or nil. The recording's lock must be held.
+func (r *Recorder) listed(id uint16) *record.Player {
 	players := r.recording.entry.Players
-	if i := slices.IndexFunc(players, func(p replay.Player) bool { return p.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(players, func(p record.Player) bool { return p.ID == id }); i >= 0 {
 		return &players[i]
 	}
 	return nil
@@ -148,41 +154,41 @@ func (r *Recorder) Rename(p *match.Member, name string) {
 	}
 	r.recording.mu.Lock()
 	defer r.recording.mu.Unlock()
-	if listed := r.listed(p.Name); listed != nil && r.listed(name) == nil {
+	if listed := r.listed(p.ID); listed != nil {
 		listed.Name = name
 	}
 }
 
-// End is Stop for a match with a result. It returns that, if the match was recorded, and with its ID if the history
-// lists it.
-func (r *Recorder) End(m *match.Match) *record.Played {
+// End is Stop for a match with a result, which a view shows. It returns the result, if the match was recorded, and with
+// its ID if the history lists it.
+func (r *Recorder) End(result *view.Room) *room.Played {
 	if r.game == nil {
 		return nil
 	}
-	seat, places := protocol.NoSeat, m.Places()
-	if m.Winner() != nil {
-		seat = m.Winner().Seat()
+	if result.Winner.Name == "" {
+		r.game.End(protocol.NoSeat)
+	} else {
+		r.game.End(result.Winner.Seat)
 	}
-	r.game.End(seat)
 	r.Flush()
-	standings, teams := r.game.Standings(), m.Teams()
-	r.recording.mu.Lock()
-	r.recording.entry.Winner, r.recording.entry.CutShort = m.WinnerName(), false
-	r.recording.entry.Teams = teams
-	for _, last := range standings {
-		if listed := r.listed(last.Name); listed != nil {
-			listed.Place, listed.Team = int(places[last.Seat]), m.Settings().Mode.TeamOf(last.Seat)
+	defer r.Drop()
+	c := r.recording
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entry.Winner, c.entry.CutShort = result.Winner.Name, false
+	for _, team := range result.Teams {
+		c.entry.Teams = append(c.entry.Teams, record.Team(team))
+	}
+	for _, p := range result.Players() {
+		if listed := r.listed(p.ID); listed != nil {
+			listed.Place, listed.Team = int(p.Place), p.Team
 		}
 	}
-	result := r.recording.entry.Played
-	result.Players = slices.Clone(result.Players)
-	if !r.recording.listed {
-		result.ID = ""
+	played := room.PlayedFrom(&c.entry)
+	if !c.listed {
+		played.ID = ""
 	}
-	r.recording.mu.Unlock()
-	r.Drop()
-	rank(&result)
-	return &result
+	return &played
 }
 
 // Stop ends the recording where the match stands.

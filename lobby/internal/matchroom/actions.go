@@ -2,6 +2,7 @@ package matchroom
 
 import (
 	"cmp"
+	"strings"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
@@ -13,7 +14,7 @@ import (
 // details of its event, if it has one, before the events that follow from it.
 
 // Pause stops the match.
-func (r *Room) Pause(_ string, record func(room.Event)) *protocol.Refusal {
+func (r *Room) Pause(_ room.Action, record func(room.Event)) *protocol.Refusal {
 	if !r.match.Paused() {
 		r.match.SetPaused(true)
 		record(room.Event{})
@@ -22,7 +23,7 @@ func (r *Room) Pause(_ string, record func(room.Event)) *protocol.Refusal {
 }
 
 // Resume ends a pause or, if there is none, the gathering.
-func (r *Room) Resume(_ string, record func(room.Event)) *protocol.Refusal {
+func (r *Room) Resume(_ room.Action, record func(room.Event)) *protocol.Refusal {
 	switch {
 	case r.match.Paused():
 		r.match.SetPaused(false)
@@ -36,10 +37,10 @@ func (r *Room) Resume(_ string, record func(room.Event)) *protocol.Refusal {
 	return nil
 }
 
-// Restart starts again, on the arena with a name or else on this one.
-func (r *Room) Restart(name string, record func(room.Event)) *protocol.Refusal {
+// Restart starts again, on the action's arena or else on this one.
+func (r *Room) Restart(a room.Action, record func(room.Event)) *protocol.Refusal {
 	next := onOffer(r.match.Settings())
-	arena, unknown := settings.ChooseArena(cmp.Or(name, next.Arena.Name), next.Mode.Arenas)
+	arena, unknown := settings.ChooseArena(cmp.Or(a.Arena, next.Arena.Name), next.Mode.Arenas)
 	if refusal := cmp.Or(unknown, r.Shell.Draining()); refusal != nil {
 		return refusal
 	}
@@ -65,47 +66,49 @@ func (r *Room) startOn(next match.Settings, changed bool) {
 	}
 }
 
-// Set changes one setting, given as a key, a space and a value.
-func (r *Room) Set(argument string, record func(room.Event)) *protocol.Refusal {
-	row, value, refusal := settings.Parse(argument, r.Modes)
+// Set changes one setting.
+func (r *Room) Set(a room.Action, record func(room.Event)) *protocol.Refusal {
+	playing, before, value := r.match.Settings(), r.inForce(), strings.ToLower(a.Value)
+	setting, refusal := settings.ChooseSetting(a.Key, settings.Table(r.Modes, playing.Mode))
 	if refusal != nil {
 		return refusal
 	}
-	asked, playing, before := r.asked, r.match.Settings(), r.inForce()
-	asked.Mode, asked.Arena = before.Mode, ""
-	row.Set(&asked, value)
+	if value == "" {
+		return protocol.Refuse(protocol.ReasonSettings, "Say what to set %s to.", setting.Name)
+	}
+	asked := r.askedInPlay().With(setting.Name, value)
 	if mode, refusal := settings.ChooseMode(asked, r.Modes); refusal == nil && mode.Game != playing.Mode.Game {
-		asked.Rotation = nil // those are another game's arenas
+		asked = asked.With(settings.Rotation, "") // those are another game's arenas
 	}
 	next, refusal := settings.Resolve(asked, r.Modes)
-	if row.Restarts {
+	if setting.Restarts {
 		refusal = cmp.Or(refusal, r.Shell.Draining())
 	}
-	if refusal == nil && next.Values.Mode != before.Mode {
-		refusal = r.Shell.ChooseMode(next.Values.Mode)
+	otherMode := next.Values[settings.Mode] != playing.Mode.Name
+	if refusal == nil && otherMode {
+		refusal = r.Shell.ChooseMode(next.Values[settings.Mode])
 	}
 	if refusal != nil {
 		return refusal
 	}
 
-	record(room.Event{Key: row.Name, Value: value})
+	record(room.Event{Key: setting.Name, Value: value})
 	if next.Match.Mode.Game != playing.Mode.Game || next.Skill != r.resolved.Skill {
 		r.dismissBots()
 	}
-	if asked.Arena == "" {
-		next.Match.Arena = cmp.Or(next.Match.Mode.Arena(before.Arena), next.Match.Arena)
+	if setting.Name != settings.Arena {
+		next.Match.Arena = cmp.Or(next.Match.Mode.Arena(playing.Arena.Name), next.Match.Arena)
 	}
 	r.asked, r.resolved = asked, next
-	r.changes++
 	switch {
-	case next.Values.Mode != before.Mode:
+	case otherMode:
 		r.prepare(next.Match)
-	case row.Restarts && row.HeededBy(playing.Mode) && row.Get(next.Values) != row.Get(before),
-		asked.Arena != "" && r.match.Over(): // even the same arena is a choice then, and overrides the vote
+	case setting.Restarts && setting.Heeded && next.Values[setting.Name] != before[setting.Name],
+		setting.Name == settings.Arena && r.match.Over(): // even the same arena is a choice then, and overrides the vote
 		r.startOn(next.Match, true)
 	default:
 		r.match.SetLimits(next.Match.Goal, next.Match.Minutes)
-		if row.Name == settings.Warmup.Name {
+		if setting.Name == settings.Warmup {
 			r.followWarmup()
 		}
 	}

@@ -26,7 +26,7 @@ func (r *Room) persons() (n int) {
 
 // fillWithBots adds or removes bots until as many play as the room is set to, while a person is there to see it.
 func (r *Room) fillWithBots() {
-	wanted := r.resolved.Values.Bots
+	wanted := r.resolved.Bots
 	if r.persons() == 0 || r.match.Settings().Mode.Bot == nil {
 		wanted = 0
 	}
@@ -44,27 +44,28 @@ func (r *Room) fillWithBots() {
 // addBot seats a bot. It goes on from the last one in its seat, as a person with a token does.
 func (r *Room) addBot() {
 	seat, seed := r.botSeat(), (*observer)(r).Seed()
-	if r.botTokens[seat] == (protocol.Token{}) {
-		r.botTokens[seat] = r.Secrets.Token()
+	if r.bots[seat] == nil {
+		r.bots[seat] = r.newBot()
 	}
 	connection := bot.New(func(scores *protocol.Scores) client.Game {
 		return r.match.Settings().Mode.Bot(r.resolved.Skill, seed, scores)
 	})
-	p := &person{Client: peer.NewClient(peer.Conn{Peer: connection}, r.now())}
-	p.id = r.newID()
-	p.Member = match.Member{Token: r.botTokens[seat], Bot: true, To: connection}
-	r.name(p, r.uniqueName(botNames[seat]))
-	r.match.Join(&p.Member, seat, r.scoreFrom(r.botPlaces[seat]))
-	r.people = append(r.people, p)
+	p := r.bots[seat]
+	p.Name = r.uniqueName(botNames[seat])
+	r.enter(p, peer.Conn{Peer: connection}, seat)
 	r.Shell.Record(room.Event{Type: "join", Name: p.Name, Bot: true})
+}
+
+func (r *Room) newBot() *person {
+	return &person{Member: match.Member{ID: r.newID(), Token: r.Secrets.Token(), Bot: true}, gone: true}
 }
 
 // botSeat prefers a seat where a bot has left a score.
 func (r *Room) botSeat() protocol.Seat {
 	team := r.neediestTeam(true)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if r.scoreFrom(r.botPlaces[seat]) != (match.Score{}) && r.match.Player(seat) == nil && !r.justLeft(seat) &&
-			r.teamOf(seat) == team {
+		hasScore := r.bots[seat] != nil && r.scoreFrom(r.bots[seat].lastPlace) != (match.Score{})
+		if hasScore && r.match.Player(seat) == nil && !r.justLeft(seat) && r.teamOf(seat) == team {
 			return seat
 		}
 	}
@@ -83,7 +84,6 @@ func (r *Room) dismissBot(preferred protocol.Seat) protocol.Seat {
 	if chosen == nil {
 		return protocol.NoSeat
 	}
-	r.botPlaces[chosen.Seat()] = r.placeOf(chosen)
 	r.leave(chosen, nil)
 	return chosen.Seat()
 }

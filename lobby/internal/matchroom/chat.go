@@ -1,12 +1,13 @@
 package matchroom
 
 import (
+	"slices"
+
 	"golang.org/x/time/rate"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
-	"sallyport/protocol/names"
 )
 
 // How often a person may speak: as fast as anybody types, and no faster than the others can read.
@@ -18,13 +19,13 @@ var (
 )
 
 // Say shows a message of the owner's to everybody.
-func (r *Room) Say(message string, record func(room.Event)) *protocol.Refusal {
-	return r.tellAll(protocol.NoticeSaid, message, record)
+func (r *Room) Say(a room.Action, record func(room.Event)) *protocol.Refusal {
+	return r.tellAll(protocol.NoticeSaid, a.Text, record)
 }
 
 // Announce shows one of an operator's, as the server's own.
-func (r *Room) Announce(message string, record func(room.Event)) *protocol.Refusal {
-	return r.tellAll(protocol.NoticeServer, message, record)
+func (r *Room) Announce(a room.Action, record func(room.Event)) *protocol.Refusal {
+	return r.tellAll(protocol.NoticeServer, a.Text, record)
 }
 
 func (r *Room) tellAll(kind protocol.NoticeKind, message string, record func(room.Event)) *protocol.Refusal {
@@ -46,7 +47,7 @@ func CheckMessage(message string) (string, *protocol.Refusal) {
 }
 
 func (r *Room) chat(p *person, message string) *protocol.Refusal {
-	if !settings.Chat.IsOn(r.resolved.Values) {
+	if !r.resolved.Values.IsOn(settings.Chat) {
 		return protocol.Refuse(protocol.ReasonForbidden, "Chat is off in this room.")
 	}
 	text, refusal := CheckMessage(message)
@@ -56,48 +57,40 @@ func (r *Room) chat(p *person, message string) *protocol.Refusal {
 	if refusal != nil {
 		return refusal
 	}
-	r.broadcast((&protocol.Chat{From: p.id, Name: []byte(p.Name), Text: []byte(text)}).Append(nil))
+	r.broadcast((&protocol.Chat{From: p.ID, Name: []byte(p.Name), Text: []byte(text)}).Append(nil))
 	r.Shell.Record(room.Event{Type: "chat", Name: p.Name, Text: text})
 	return nil
 }
 
 // maySpeak counts something that p says to everybody, or refuses it.
 func (r *Room) maySpeak(p *person) *protocol.Refusal {
-	if p.lines == nil {
-		p.lines = rate.NewLimiter(linesPerSecond, lineBurst)
+	if p.chatRate == nil {
+		p.chatRate = rate.NewLimiter(linesPerSecond, lineBurst)
 	}
 	switch {
 	case p.muted:
 		return errMuted
-	case !p.lines.AllowN(r.now(), 1):
+	case !p.chatRate.AllowN(r.now(), 1):
 		return protocol.Refuse(protocol.ReasonFlood, "That is too fast for the others to read. Wait a moment.")
 	}
 	return nil
 }
 
-// Mute keeps somebody from chatting, and from changing their name.
-func (r *Room) Mute(name string, record func(room.Event)) *protocol.Refusal {
-	return r.setMuted(name, true, record)
-}
-
-// Unmute ends that.
-func (r *Room) Unmute(name string, record func(room.Event)) *protocol.Refusal {
-	return r.setMuted(name, false, record)
-}
-
-func (r *Room) setMuted(name string, muted bool, record func(room.Event)) *protocol.Refusal {
-	who, refusal := r.Identify(name)
+// SetMuted keeps somebody from chatting and from changing their name, or for any verb but mute lets them again.
+func (r *Room) SetMuted(a room.Action, record func(room.Event)) *protocol.Refusal {
+	muted := a.Verb == "mute"
+	who, refusal := r.Identify(a.Name)
 	if refusal != nil {
 		return refusal
 	}
-	for i := range r.departed {
-		if d := &r.departed[i]; names.Same(d.name, who.Name) {
-			d.muted = muted
+	for _, p := range slices.Concat(r.people, r.absent) {
+		if p.ID != who.ID || p.muted == muted {
+			continue
 		}
-	}
-	if p := r.named(who.Name); who.Present && p.muted != muted {
 		p.muted = muted
-		p.Notify(protocol.NoticeServer, map[bool]string{true: errMuted.Text, false: "You can chat again."}[muted])
+		if !p.gone {
+			p.Notify(protocol.NoticeServer, map[bool]string{true: errMuted.Text, false: "You can chat again."}[muted])
+		}
 	}
 	record(room.Event{Name: who.Name})
 	return nil

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"time"
 
+	"sallyport/lobby/address"
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match"
 	"sallyport/protocol"
+	"sallyport/protocol/names"
 )
 
 // regatherWait is how long a restored round waits for the others, once one of its players is back.
@@ -17,67 +19,67 @@ const regatherWait = 10 * time.Second
 // Capture implements room.Kind.
 func (r *Room) Capture(into *record.Room) {
 	m, playing := r.match, r.match.Settings()
-	c := &record.Checkpoint{
-		Settings: r.asked, Flags: r.Open, SecondsLeft: m.SecondsLeft(), Paused: m.Paused(),
-		Begun: !m.Waiting() || r.regathering, Standings: slices.Clone(r.standings.Rows),
-	}
+	c := &record.Checkpoint{SecondsLeft: m.SecondsLeft(), Paused: m.Paused(), Begun: !m.Waiting() || r.regathering}
 	if m.Over() { // what is to go on is the next
 		playing, c.SecondsLeft = r.next(), playing.Minutes*60
-		c.Begun = !settings.Warmup.IsOn(r.resolved.Values)
+		c.Begun = !r.resolved.Values.IsOn(settings.Warmup)
 	} else {
 		for _, team := range m.Teams() {
 			c.TeamScores = append(c.TeamScores, team.Score)
 		}
 	}
-	c.Settings.Mode, c.Settings.Arena = playing.Mode.Name, playing.Arena.Name
-
-	bots, people := r.botPlaces, slices.Clone(r.departed)
-	if r.persons() > 0 && !r.regathering { // then a bot that is not here has made way, and is not to come back
-		bots = [protocol.MaxSeats]lastPlace{}
+	c.Settings = r.asked.With(settings.Mode, playing.Mode.Name).With(settings.Arena, playing.Arena.Name).Record()
+	if !r.private() {
+		c.Flags = new(r.Open.Record())
 	}
-	for _, p := range r.people {
-		if p.Bot {
-			bots[p.Seat()] = r.placeOf(p)
-		} else {
-			people = append(people, r.departureFor(p))
-			people[len(people)-1].awaited = true
+	for _, row := range r.standings {
+		c.Standings = append(c.Standings, record.Standing(row))
+	}
+	for _, p := range slices.Concat(r.absent, r.people) {
+		if !p.Bot {
+			c.People = append(c.People, r.recordOf(p))
 		}
 	}
-	for _, d := range people {
-		p := r.recordOf(d.lastPlace)
-		p.Name, p.Token = d.name, d.token
-		if !r.longGone(d) {
-			p.Address = d.address
+	for _, bot := range r.bots {
+		// While people play, a bot that is not there has made way, and is not to come back.
+		if bot == nil || bot.gone && r.persons() > 0 && !r.regathering {
+			continue
 		}
-		p.Owner, p.Watching, p.SeatedAt = d.owner, d.watched, d.seatedAt
-		p.Ticket, p.Muted = d.ticket, d.muted
-		if !d.awaited {
-			p.LeftAt = d.at
-		}
-		c.People = append(c.People, p)
-	}
-	for _, place := range bots {
-		if p := r.recordOf(place); p.Points != 0 || p.Deaths != 0 {
+		if p := r.recordOf(bot); p.Points != 0 || p.Deaths != 0 {
 			c.Bots = append(c.Bots, p)
 		}
 	}
 	into.Match = c
 }
 
-func (r *Room) recordOf(place lastPlace) record.Person {
-	score := r.scoreFrom(place)
-	if r.match.Over() {
-		score = match.Score{}
+func (r *Room) recordOf(p *person) record.Person {
+	place := r.placeOf(p)
+	stored := record.Person{ID: p.ID, Seat: uint8(place.seat)}
+	if score := r.scoreFrom(place); !r.match.Over() {
+		stored.Points, stored.Deaths = score.Points, score.Deaths
 	}
-	return record.Person{Seat: place.seat, Points: score.Points, Deaths: score.Deaths}
+	if p.Bot {
+		return stored
+	}
+	stored.Name, stored.Token, stored.Owner, stored.SeatedAt = p.Name, p.tokenHash, p.owner, p.seatedAt
+	stored.Ticket, stored.Muted = p.ticket, p.muted
+	stored.Watching = p.leftWatching || !p.gone && p.Seat() == protocol.NoSeat
+	if !r.longGone(p) {
+		stored.Address = address.Key(p.Address)
+	}
+	if p.gone && !p.awaited {
+		stored.LeftAt = p.leftAt
+	}
+	return stored
 }
 
 // ForFlags returns what the open match goes on from when the server is started with some flags: its checkpoint, or a
 // new one if the flags have changed or its mode has gone. So new flags win over what an operator has set.
-func ForFlags(c *record.Checkpoint, flags settings.Settings, modes []match.Mode) *record.Checkpoint {
-	_, noMode := settings.ChooseMode(c.Settings, modes)
-	if noMode != nil || c.Flags == nil || !settings.Same(forOpenMatch(*c.Flags), forOpenMatch(flags), modes) {
-		return &record.Checkpoint{Settings: flags}
+func ForFlags(c *record.Checkpoint, flags settings.Values, modes []match.Mode) *record.Checkpoint {
+	_, noMode := settings.ChooseMode(settings.FromRecord(c.Settings), modes)
+	if noMode != nil || c.Flags == nil ||
+		!settings.Same(forOpenMatch(settings.FromRecord(*c.Flags)), forOpenMatch(flags), modes) {
+		return &record.Checkpoint{Settings: flags.Record()}
 	}
 	return c
 }
@@ -86,9 +88,9 @@ func ForFlags(c *record.Checkpoint, flags settings.Settings, modes []match.Mode)
 // use any more, as when its arena's file has gone, that one takes its default, and Restore also returns why.
 func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	if config.Open != nil {
-		c = ForFlags(c, *config.Open, config.Modes)
+		c = ForFlags(c, config.Open, config.Modes)
 	}
-	asked := c.Settings
+	asked := settings.FromRecord(c.Settings)
 	resolved, unusable := settings.Resolve(asked, config.Modes)
 	if unusable != nil {
 		asked = settings.Usable(asked, config.Modes)
@@ -96,30 +98,59 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	}
 	resolved.Match.Warmup = resolved.Match.Warmup && !c.Begun
 	r := newRoom(config, asked, resolved)
-	r.standings.Rows = slices.Clone(c.Standings[:min(len(c.Standings), protocol.MaxStandings)])
 	r.match.SetPaused(c.Paused)
 	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
 	r.match.SetTeamScores(c.TeamScores)
-	placeOf := func(p record.Person) lastPlace {
-		return lastPlace{p.Seat, match.Score{Points: p.Points, Deaths: p.Deaths}, r.match.Number(), c.Begun}
-	}
-	for _, p := range c.People[max(len(c.People)-maxDeparted, 0):] {
-		r.departed = append(r.departed, departure{
-			standing:  standing{id: r.newID(), owner: p.Owner, seatedAt: p.SeatedAt, ticket: p.Ticket, muted: p.Muted},
-			lastPlace: placeOf(p), token: p.Token, name: p.Name, address: p.Address,
-			at: cmp.Or(p.LeftAt, r.now()), watched: p.Watching, awaited: p.LeftAt.IsZero(),
-		})
-		r.tickets = max(r.tickets, p.Ticket)
-	}
-	for _, p := range c.Bots {
-		r.botPlaces[p.Seat] = placeOf(p)
-	}
+	r.restorePeople(c)
 	if c.Begun && r.match.SecondsLeft() < resolved.Match.Minutes*60 { // it goes on, and does not start
 		r.started = r.match.Number()
 	}
 	r.regathering = c.Begun || !r.private() && !resolved.Match.Warmup
-	r.publishStatus()
+	r.Publish()
 	return r, unusable
+}
+
+// restorePeople makes everybody absent. Format 1 has no IDs: there, each person gets one, and a row of the standings
+// goes to the last person who had its name.
+func (r *Room) restorePeople(c *record.Checkpoint) {
+	for _, row := range c.Standings[:min(len(c.Standings), protocol.MaxStandings)] {
+		r.standings = append(r.standings, protocol.Standing(row))
+		r.lastID = max(r.lastID, row.ID)
+	}
+	for _, stored := range slices.Concat(c.People, c.Bots) {
+		r.lastID = max(r.lastID, stored.ID)
+	}
+	restore := func(p *person, stored record.Person) *person {
+		p.ID, p.gone = stored.ID, true
+		if p.ID == 0 {
+			p.ID = r.newID()
+		}
+		score := match.Score{Points: stored.Points, Deaths: stored.Deaths}
+		p.lastPlace = lastPlace{protocol.Seat(stored.Seat), score, r.match.Number(), c.Begun}
+		return p
+	}
+	for _, stored := range c.People[max(len(c.People)-maxAbsent, 0):] {
+		p := &person{
+			tokenHash: stored.Token, owner: stored.Owner, seatedAt: stored.SeatedAt, ticket: stored.Ticket,
+			muted: stored.Muted, leftAt: cmp.Or(stored.LeftAt, r.now()), leftWatching: stored.Watching,
+			awaited: stored.LeftAt.IsZero(),
+		}
+		p.Name, p.Address = stored.Name, stored.Address.Addr()
+		r.absent, r.tickets = append(r.absent, restore(p, stored)), max(r.tickets, p.ticket)
+	}
+	for _, stored := range c.Bots {
+		r.bots[stored.Seat] = restore(r.newBot(), stored)
+	}
+	for i, row := range r.standings {
+		for _, p := range r.absent {
+			if row.ID == 0 && names.Same(p.Name, row.Name) {
+				r.standings[i].ID = p.ID
+			}
+		}
+		if r.standings[i].ID == 0 {
+			r.standings[i].ID = r.newID()
+		}
+	}
 }
 
 // regather lets a restored match go on once its players are back, or have had the time to be. Had it begun at once, a
@@ -129,14 +160,14 @@ func (r *Room) regather() {
 		r.noneBackAt = r.now()
 		return
 	}
-	missing := slices.ContainsFunc(r.departed, func(d departure) bool { return d.awaited && !d.watched })
+	missing := slices.ContainsFunc(r.absent, func(p *person) bool { return p.awaited && !p.leftWatching })
 	if missing && r.now().Sub(r.noneBackAt) < regatherWait {
 		return
 	}
 	r.regathering = false
 	r.match.Begin()
-	for i := range r.departed {
-		r.departed[i].awaited = false
+	for _, p := range r.absent {
+		p.awaited = false
 	}
 	r.Shell.Progressed()
 }

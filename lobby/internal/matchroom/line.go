@@ -51,8 +51,8 @@ func (r *Room) seatLine() {
 
 // seatsHeld counts the players who have only just dropped out.
 func (r *Room) seatsHeld() (n int) {
-	for _, d := range r.departed {
-		if !d.watched && r.now().Sub(d.at) < seatHold {
+	for _, p := range r.absent {
+		if !p.leftWatching && r.now().Sub(p.leftAt) < seatHold {
 			n++
 		}
 	}

@@ -29,7 +29,7 @@ func allowedName(asked string) string {
 func (r *Room) named(name string) *person {
 	key := names.Key(name)
 	for _, p := range r.people {
-		if p.key == key || p.Alias != "" && names.Key(p.Alias) == key {
+		if p.nameKey == key || p.Alias != "" && names.Key(p.Alias) == key {
 			return p
 		}
 	}
@@ -47,7 +47,7 @@ func (r *Room) uniqueName(wanted string) string {
 
 // aliasFor returns the alias that goes with a name of p's, which is empty if it needs none.
 func (r *Room) aliasFor(p *person, name string) string {
-	alias := names.Alias(name, int(p.id))
+	alias := names.Alias(name, int(p.ID))
 	switch alias {
 	case name:
 		return ""
@@ -57,9 +57,9 @@ func (r *Room) aliasFor(p *person, name string) string {
 	return r.uniqueName(allowedName(alias)) // what is left without the accents may be a bot's mark
 }
 
-// name gives somebody who is about to join their name.
-func (r *Room) name(p *person, name string) {
-	p.Name, p.Alias, p.key = name, r.aliasFor(p, name), names.Key(name)
+// label gives p a name, and the alias that goes with it.
+func (r *Room) label(p *person, name string) {
+	p.Name, p.Alias, p.nameKey = name, r.aliasFor(p, name), names.Key(name)
 }
 
 // askForName changes p's name to one that nobody else has.
@@ -77,7 +77,6 @@ func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
 	if refusal := r.maySpeak(p); refusal != nil { // since a name can say anything
 		return refusal
 	}
-	r.standings.rename(p.Name, name)
 	r.rename(p, name)
 	return nil
 }
@@ -85,6 +84,7 @@ func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
 func (r *Room) rename(p *person, name string) {
 	r.Shell.Record(room.Event{Type: "rename", Name: p.Name, Value: name, Bot: p.Bot})
 	r.Recorder.Rename(&p.Member, name)
-	r.match.Rename(&p.Member, name, r.aliasFor(p, name))
-	p.key = names.Key(name)
+	r.label(p, name)
+	r.standings = r.standings.renamed(p.ID, name)
+	r.match.NoteChange()
 }

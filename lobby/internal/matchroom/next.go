@@ -62,7 +62,7 @@ func (r *Room) advanceTo(next match.Settings) {
 // mayMakeWay returns the persons who have played the match that is over, the lowest first, if the room takes turns. Of
 // two who did as well, the one seated longer is first. The best is left out.
 func (r *Room) mayMakeWay() []*person {
-	if !r.match.Over() || !settings.Rotate.IsOn(r.resolved.Values) {
+	if !r.match.Over() || !r.resolved.Values.IsOn(settings.Rotate) {
 		return nil
 	}
 	places := r.match.Places()

@@ -2,6 +2,7 @@ package matchroom
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/match"
@@ -12,7 +13,7 @@ import (
 // observer is a room as its match and its recorder see it.
 type observer Room
 
-func (o *observer) Started(settings match.Settings, game match.Game) match.Game {
+func (o *observer) Started(settings match.Settings, game *match.Runner) match.Calls {
 	o.regathering = false
 	return o.Recorder.Start(settings, game, o)
 }
@@ -22,54 +23,37 @@ func (o *observer) Seed() uint64 {
 	return binary.LittleEndian.Uint64(seed[:])
 }
 
-// record puts a line of the game's in the feed, about one player and another. Either may be nil.
-func (o *observer) record(event room.Event, who, whom *match.Member) {
-	if who != nil {
-		event.Name, event.Bot = who.Name, who.Bot
+func (o *observer) Fed(line match.Line) {
+	event := room.Event{Type: "game", Line: line.Type, With: line.With}
+	if line.Type != nil {
+		event.Type = line.Type.Name
+	} else {
+		event.Text = names.Cut(room.OneLine(line.Text), protocol.MaxChat, protocol.MaxChat)
 	}
-	if whom != nil {
-		event.Victim, event.VictimBot = whom.Name, whom.Bot
+	if line.Player != nil {
+		event.Name, event.Bot = line.Player.Name, line.Player.Bot
+	}
+	if line.Victim != nil {
+		event.Victim, event.VictimBot = line.Victim.Name, line.Victim.Bot
 	}
 	o.Shell.Record(event)
-}
-
-func (o *observer) Fed(line string, named []*match.Member) {
-	named = append(named, nil, nil)
-	text := names.Cut(room.OneLine(line), protocol.MaxChat, protocol.MaxChat)
-	o.record(room.Event{Type: "game", Text: text}, named[0], named[1])
-}
-
-func (o *observer) Killed(killer, victim *match.Member, weapon string) {
-	o.record(room.Event{Type: "kill", Weapon: weapon}, killer, victim)
-}
-
-func (o *observer) Conceded(scorer, victim *match.Member) {
-	o.record(room.Event{Type: "goal"}, scorer, victim)
 }
 
 func (o *observer) Ended(winner *match.Member) {
-	event := room.Event{Type: "end"}
-	if winner != nil {
-		event.Name = o.match.WinnerName()
-		event.Bot = winner.Bot && o.match.Teams() == nil
-	}
 	r := (*Room)(o)
-	r.countMatch()
-	r.standings.Replay = ""
-	event.Result = o.Recorder.End(o.match)
-	if result := event.Result; result != nil && result.ID != "" {
-		result.Link = o.ReplayLink(result.ID)
-		r.standings.Replay = result.Link
-	}
-	for _, p := range r.people {
+	for _, p := range slices.Concat(r.people, r.absent) {
 		p.vote = ""
 	}
-	for i := range r.departed {
-		r.departed[i].vote = ""
+	result := r.match.View()
+	event := room.Event{Type: "end", Name: result.Winner.Name, Bot: winner != nil && winner.Bot && result.Teams == nil}
+	r.countMatch()
+	r.replay, event.Result = "", r.Recorder.End(result)
+	if played := event.Result; played != nil && played.ID != "" {
+		played.Link = r.ReplayLink(played.ID)
+		r.replay = played.Link
 	}
-	r.sendStandings()
-	r.publishStatus() // whoever hears of the end may ask for the standings at once
-	o.Shell.Record(event)
+	r.Publish() // whoever hears of the end may ask for the standings at once
+	r.Shell.Record(event)
 }
 
 func (o *observer) Player(seat protocol.Seat) *match.Member { return o.match.Player(seat) }

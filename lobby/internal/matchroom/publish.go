@@ -6,6 +6,7 @@ import (
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -14,48 +15,69 @@ const sketchEvery = 6
 
 // Publish implements room.Kind.
 func (r *Room) Publish() {
-	r.announce()
-	r.sendPeople()
-	r.publishStatus()
+	r.Shell.SetStatus(r.match.Publish())
 	r.publishSketch()
 }
 
-// inForce returns the settings, with the mode and the arena that are in play.
-func (r *Room) inForce() settings.Settings {
-	values, playing := r.resolved.Values, r.match.Settings()
-	values.Mode, values.Arena = playing.Mode.Name, playing.Arena.Name
-	return values
-}
-
-func (r *Room) publishStatus() {
-	m, host, values := r.match, r.hostSeat(), r.inForce()
-	s := r.Shell.NewStatus()
-	s.Mode, s.Arena, s.Frags, s.Minutes = values.Mode, values.Arena, values.Frags, values.Minutes
-	s.Bots, s.Skill, s.Keep, s.Settings = values.Bots, values.Skill, values.Keep, values.Other
-	s.Paused, s.Gathering, s.Over, s.SecondsLeft = m.Paused(), m.Gathering(), m.Over(), m.SecondsLeft()
-	s.Goal, s.Objective, s.Spectators = m.Goal(), m.Objective(), m.Spectators()
+// describe adds what the room knows to the match's view.
+func (r *Room) describe(v *view.Room) {
+	v.Settings, v.Offers = r.settingsToShow()
+	v.Keep, v.Standings, v.Replay = r.asked.IsOn(settings.Keep), r.standings, r.replay
+	v.Waiting = v.Waiting && !r.regathering
 	if !r.deserted {
-		s.MatchID = r.Recorder.MatchID()
+		v.MatchID = r.Recorder.MatchID()
 	}
-	s.Winner, s.Teams, s.Standings = m.WinnerName(), m.Teams(), r.standings.Rows
-	places := m.Places()
-	s.Players = make([]room.Player, 0, m.Seated())
-	for _, p := range r.people {
-		if seat, score := p.Seat(), m.Score(&p.Member); seat != protocol.NoSeat {
-			s.Players = append(s.Players, room.Player{
-				Seat: int(seat), Name: p.Name, Alias: p.Alias, Score: score.Points, Deaths: score.Deaths, PingMs: p.PingMs(),
-				Bot: p.Bot, Host: seat == host, Away: p.Away(), Ready: r.isReady(p), Muted: p.muted, Team: r.teamName(p),
-				Place: int(places[seat]), Pings: p.Pings(), JitterMs: p.Pings().JitterMs(), LatePercent: m.LatePercent(&p.Member),
-			})
+	host := r.host()
+	for i, p := range r.people {
+		row := &v.People[i]
+		row.Host, row.Muted, row.Line, row.Address = p == host, p.muted, uint8(r.placeInLine(p)), p.Address
+		row.Ready, row.NoVote = v.Gathering && !row.Watching && (p.ready || p.Bot), !p.mayVote()
+		if v.Over && p.mayVote() {
+			row.Vote = p.vote
 		}
 	}
-	slices.SortFunc(s.Players, func(a, b room.Player) int { return a.Seat - b.Seat })
-	r.Shell.SetStatus(s)
+	for _, p := range slices.Backward(r.absent) {
+		if !r.longGone(p) {
+			row := protocol.Person{ID: p.ID, Seat: protocol.NoSeat, Name: p.Name, Alias: p.Name, Muted: p.muted}
+			room.AddLeft(v, view.Person{Person: row, Address: p.Address})
+		}
+	}
+	r.Shell.Describe(v)
 
-	counters := m.Counters()
+	counters := r.match.Counters()
 	r.Totals.Repeated.Add(int64(counters.Repeated - r.counted.Repeated))
 	r.Totals.Cut.Add(int64(counters.Cut - r.counted.Cut))
 	r.counted = counters
+}
+
+// shownSettings are what a room's views share for as long as its settings stay the same.
+type shownSettings struct {
+	playing, resolved match.Settings // that they were made for; each Resolve gives another Mode pointer
+	table             []protocol.Setting
+	offers            []protocol.Offer
+}
+
+func (r *Room) settingsToShow() ([]protocol.Setting, []protocol.Offer) {
+	playing := r.match.Settings()
+	if r.shown.playing == playing && r.shown.resolved == r.resolved.Match {
+		return r.shown.table, r.shown.offers
+	}
+	r.shown = shownSettings{playing: playing, resolved: r.resolved.Match, table: settings.Table(r.Modes, playing.Mode)}
+	values := r.inForce()
+	for i, setting := range r.shown.table {
+		r.shown.table[i].Value = values[setting.Name]
+		r.shown.table[i].Choices = setting.Choices[:min(len(setting.Choices), protocol.MaxOffers)]
+	}
+	for _, arena := range playing.Mode.Arenas {
+		r.shown.offers = append(r.shown.offers, protocol.Offer{Name: []byte(arena.Name), Players: uint8(arena.Players)})
+	}
+	return r.shown.table, r.shown.offers
+}
+
+// inForce returns the settings, with the mode and the arena that are in play.
+func (r *Room) inForce() settings.Values {
+	playing := r.match.Settings()
+	return r.resolved.Values.With(settings.Mode, playing.Mode.Name).With(settings.Arena, playing.Arena.Name)
 }
 
 func (r *Room) publishSketch() {
@@ -65,55 +87,6 @@ func (r *Room) publishSketch() {
 	}
 }
 
-// An announcement is what the Room and Settings messages depend on. It is compared in each tick, so that no change can
-// be forgotten.
-type announcement struct {
-	rules          rules
-	host           protocol.Seat
-	paused, locked bool
-}
-
-type rules struct {
-	playing match.Settings
-	changes int
-}
-
-// announce sends everybody whichever of those messages would differ from the last, and reports whether there was one.
-func (r *Room) announce() bool {
-	before := r.announced
-	r.announced = announcement{rules{r.match.Settings(), r.changes}, r.hostSeat(), r.match.Paused(), r.Shell.Locked()}
-	if r.announced == before {
-		return false
-	}
-	r.broadcast(r.roomMessage())
-	if r.announced.rules != before.rules {
-		r.broadcast(r.settingsMessage())
-	}
-	return true
-}
-
-func (r *Room) roomMessage() []byte {
-	a, values := &r.announced, r.inForce()
-	offered := a.rules.playing.Mode.Arenas
-	msg := protocol.Room{
-		Code: []byte(r.Code), Host: a.host, Paused: a.paused, Locked: a.locked, Invite: []byte(r.Invite),
-		Arena: []byte(values.Arena), Count: len(offered),
-		Mode: []byte(values.Mode), ModeCount: min(len(r.Modes), protocol.MaxModes),
-		Frags: uint16(values.Frags), Minutes: uint8(values.Minutes), Bots: uint8(values.Bots), Skill: []byte(values.Skill),
-	}
-	for i, arena := range offered {
-		msg.Offers[i] = protocol.Offer{Name: []byte(arena.Name), Players: uint8(arena.Players)}
-	}
-	for i := range msg.ModeCount {
-		msg.Modes[i] = []byte(r.Modes[i].Name)
-	}
-	return msg.Append(nil)
-}
-
-func (r *Room) settingsMessage() []byte {
-	return settings.Message(r.inForce(), r.Modes, r.match.Settings().Mode)
-}
-
 func (r *Room) broadcast(msg []byte) {
 	for _, p := range r.people {
 		p.Peer.Send(msg)
@@ -121,7 +94,5 @@ func (r *Room) broadcast(msg []byte) {
 }
 
 func (r *Room) notifyAll(kind protocol.NoticeKind, text string) {
-	for _, p := range r.people {
-		p.Notify(kind, text)
-	}
+	r.broadcast((&protocol.Notice{Kind: kind, Text: []byte(text)}).Append(nil))
 }

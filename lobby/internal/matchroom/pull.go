@@ -68,16 +68,12 @@ func (r *Room) control(p *person, action protocol.Action, argument string) *prot
 		if refusal := r.Shell.SpendRequest(p.Address); refusal != nil {
 			return refusal
 		}
-		r.roll.stale = true
+		r.match.NoteChange()
 		return do(r, p, argument)
 	}
-	refusal := r.Shell.Act(Sender{Name: p.Name, Address: p.Address, Owner: p.owner, Host: p == r.host()}, action, argument)
-	if refusal == nil && action == protocol.ActionSet {
-		var given settings.Settings
-		row, value, _ := settings.Parse(argument, r.Modes) // it has just been accepted
-		row.Set(&given, value)
-		r.warn(p, given)
-	}
+	by := Sender{ID: p.ID, Name: p.Name, Address: p.Address, Owner: p.owner, Host: p == r.host()}
+	warnings, refusal := r.Shell.Act(by, action, argument)
+	p.warn(warnings)
 	return refusal
 }
 
@@ -94,9 +90,8 @@ var requests = map[protocol.Action]func(r *Room, p *person, argument string) *pr
 	protocol.ActionRename:       (*Room).askForName,
 }
 
-// warn tells p of those of the settings that they have given which the mode ignores.
-func (r *Room) warn(p *person, given settings.Settings) {
-	for _, warning := range settings.Warnings(given, r.Modes, r.match.Settings().Mode) {
+func (p *person) warn(warnings []string) {
+	for _, warning := range warnings {
 		p.Notify(protocol.NoticeServer, warning)
 	}
 }

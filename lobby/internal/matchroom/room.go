@@ -8,8 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"sallyport/lobby/internal/history"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
@@ -38,11 +36,13 @@ type Shell interface {
 	// SpendRequest counts a Control that concerns only its sender against their address, or refuses it.
 	SpendRequest(from netip.Addr) *protocol.Refusal
 	// Act does what a Control asks of the room, if its sender may.
-	Act(by Sender, action protocol.Action, argument string) *protocol.Refusal
+	// It returns the warnings for the sender.
+	Act(by Sender, action protocol.Action, argument string) ([]string, *protocol.Refusal)
 }
 
 // A Sender is the person who has sent a Control.
 type Sender struct {
+	ID          uint16
 	Name        string
 	Address     netip.Addr
 	Owner, Host bool
@@ -53,7 +53,7 @@ type Config struct {
 	Shell        Shell
 	Code, Invite string
 	// Open, for the open match, is what the server was started with. It is nil for a private room.
-	Open       *settings.Settings
+	Open       settings.Values
 	Modes      []match.Mode
 	Secrets    *secrets.Source
 	Recorder   *history.Recorder
@@ -68,55 +68,51 @@ type Totals struct{ Repeated, Cut atomic.Int64 }
 type Room struct {
 	Config
 	match    *match.Match
-	asked    settings.Settings // as last set
+	asked    settings.Values   // as last set
 	resolved settings.Resolved // asked, checked and looked up; the mode and the arena in play are the match's
-	changes  int               // how often the settings have been set
 	started  int               // the number of the latest match that has been played
 
-	people    []*person
-	due       []*person   // in this tick
-	departed  []departure // newest last
+	people    []*person                  // who are in the room, in the order of the match's members
+	absent    []*person                  // who have left; the latest last
+	bots      [protocol.MaxSeats]*person // by seat, whether they are in the room or not
+	due       []*person                  // in this tick
 	lastID    uint16
 	tickets   int // given out to the line
 	standings standings
-	botTokens [protocol.MaxSeats]protocol.Token
-	botPlaces [protocol.MaxSeats]lastPlace
+	replay    string // the link to the last match's
 
-	counted   match.Counters // as far as Totals has them
-	announced announcement
-	roll      roll
-	deserted  bool // everybody has been gone for a while, so the history shows the match as it stands
+	shown    shownSettings
+	counted  match.Counters // as far as Totals has them
+	deserted bool           // everybody has been gone for a while, so the history shows the match as it stands
 
 	regathering bool      // the match has been restored, and waits for its players
 	noneBackAt  time.Time // when none of them was back yet
 }
 
 // New returns a room that waits for its first player. resolved must be what asked resolves to.
-func New(config Config, asked settings.Settings, resolved settings.Resolved) *Room {
+func New(config Config, asked settings.Values, resolved settings.Resolved) *Room {
 	r := newRoom(config, asked, resolved)
 	r.beginIfHostless()
-	r.publishStatus()
+	r.Publish()
 	return r
 }
 
-func newRoom(config Config, asked settings.Settings, resolved settings.Resolved) *Room {
-	if config.Open != nil && settings.Chat.Get(asked) == "" {
-		asked = forOpenMatch(asked)
-		settings.Chat.Set(&resolved.Values, settings.Off)
+func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *Room {
+	if config.Open != nil && asked[settings.Chat] == "" {
+		asked, resolved.Values = forOpenMatch(asked), resolved.Values.With(settings.Chat, settings.Off)
 	}
 	r := &Room{Config: config, asked: asked, resolved: resolved}
 	r.noneBackAt = r.now()
-	r.roll.budget = rate.NewLimiter(rollBytesPerSecond, rollBurstBytes)
 	r.match = match.New(resolved.Match, (*observer)(r))
 	r.match.Advance = func() { r.advanceTo(r.next()) }
+	r.match.Describe = r.describe
 	r.match.Offer(protocol.FeaturePeople)
 	return r
 }
 
 // forOpenMatch turns chat off unless it is asked for, since strangers have nobody to keep order.
-func forOpenMatch(s settings.Settings) settings.Settings {
-	settings.Chat.Set(&s, cmp.Or(settings.Chat.Get(s), settings.Off))
-	return s
+func forOpenMatch(asked settings.Values) settings.Values {
+	return asked.With(settings.Chat, cmp.Or(asked[settings.Chat], settings.Off))
 }
 
 func (r *Room) now() time.Time { return r.Shell.Now() }
@@ -141,10 +137,8 @@ func (r *Room) Step() {
 		r.Recorder.MarkPlayed()
 		r.recordStart()
 	}
-	scoreboardSent := r.match.Step()
-	if r.announce() || scoreboardSent || r.roll.stale {
-		r.sendPeople()
-		r.publishStatus()
+	if published := r.match.Step(); published != nil {
+		r.Shell.SetStatus(published)
 	}
 	if r.match.Tick()%protocol.TickRate == 0 && (playing || r.match.Over()) && !r.match.Paused() {
 		r.Recorder.Flush()
@@ -176,7 +170,7 @@ func (r *Room) Occupied() bool { return r.persons() > 0 }
 // Age implements room.Kind.
 func (r *Room) Age(empty time.Duration) {
 	if !r.private() { // strangers have no seat to come back to, and so need not be remembered
-		r.departed = slices.DeleteFunc(r.departed, r.longGone)
+		r.absent = slices.DeleteFunc(r.absent, r.longGone)
 	}
 	if r.Occupied() || empty < room.EmptyGrace {
 		return
@@ -184,12 +178,12 @@ func (r *Room) Age(empty time.Duration) {
 	changed := !r.deserted
 	r.deserted = true
 	// The next visitor to a room that never closes should not get the last seconds of somebody else's match.
-	if r.started == r.match.Number() && (!r.private() || r.asked.Keep && empty >= room.MaxEmpty) {
+	if r.started == r.match.Number() && (!r.private() || r.asked.IsOn(settings.Keep) && empty >= room.MaxEmpty) {
 		r.prepare(r.match.Settings())
 		changed = true
 	}
 	if !r.private() {
-		r.standings = standings{}
+		r.standings, r.replay = nil, ""
 	}
 	if changed {
 		r.Publish()
@@ -218,12 +212,10 @@ func (r *Room) SetDraining(draining bool, notice string) {
 // SetModes takes the same modes on other arenas. A match that has been played keeps its arena until it ends.
 func (r *Room) SetModes(modes []match.Mode) {
 	r.Modes = modes
-	asked := r.asked
-	asked.Mode, asked.Arena = r.match.Settings().Mode.Name, ""
-	resolved, refusal := settings.Resolve(asked, modes)
+	resolved, refusal := settings.Resolve(r.askedInPlay(), modes)
 	if refusal != nil { // an arena of its rotation has gone
-		asked.Rotation, r.asked.Rotation = nil, nil
-		resolved, _ = settings.Resolve(asked, modes)
+		r.asked = r.asked.With(settings.Rotation, "")
+		resolved, _ = settings.Resolve(r.askedInPlay(), modes)
 	}
 	r.resolved = resolved
 	r.match.SetMode(resolved.Match.Mode)
@@ -232,6 +224,11 @@ func (r *Room) SetModes(modes []match.Mode) {
 		r.gatherAgain()
 	}
 	r.Publish()
+}
+
+// askedInPlay returns the settings as they were asked for, but with the mode that is in play, and no arena.
+func (r *Room) askedInPlay() settings.Values {
+	return r.asked.With(settings.Mode, r.match.Settings().Mode.Name).With(settings.Arena, "")
 }
 
 // onOffer returns next with its arena as the mode has it now or, if that has gone, with the mode's first.

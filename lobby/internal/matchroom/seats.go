@@ -22,14 +22,17 @@ var (
 )
 
 // placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. One who wanted a seat and gets none
-// is to join the line.
-func (r *Room) placeFor(watch bool, past *departure) (protocol.Seat, *protocol.Refusal) {
+// is to join the line. past is nil for a newcomer.
+func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refusal) {
 	if !watch {
-		spokenFor := r.seatsSpokenFor()
-		if past.seat != protocol.NoSeat && !past.watched {
+		spokenFor, preferred := r.seatsSpokenFor(), protocol.NoSeat
+		if past != nil {
+			preferred = past.lastPlace.seat
+		}
+		if preferred != protocol.NoSeat && !past.leftWatching {
 			spokenFor = 0
 		}
-		if seat := r.seatFor(past.seat, spokenFor); seat != protocol.NoSeat {
+		if seat := r.seatFor(preferred, spokenFor); seat != protocol.NoSeat {
 			return seat, nil
 		}
 		if !r.waitsForBots() {
@@ -96,8 +99,8 @@ func (r *Room) freeSeatIn(team int) protocol.Seat {
 }
 
 func (r *Room) justLeft(seat protocol.Seat) bool {
-	return slices.ContainsFunc(r.departed, func(d departure) bool {
-		return d.seat == seat && r.now().Sub(d.at) < room.EmptyGrace
+	return slices.ContainsFunc(r.absent, func(p *person) bool {
+		return p.lastPlace.seat == seat && r.now().Sub(p.leftAt) < room.EmptyGrace
 	})
 }
 
@@ -155,7 +158,7 @@ func (r *Room) watch(p *person, _ string) *protocol.Refusal {
 	return nil
 }
 
-// A lastPlace is what a spectator had as a player, and gets back with a seat.
+// A lastPlace is what somebody had as a player before they left or began to watch, and gets back with a seat.
 type lastPlace struct {
 	seat  protocol.Seat
 	score match.Score
@@ -164,7 +167,7 @@ type lastPlace struct {
 }
 
 func (r *Room) placeOf(p *person) lastPlace {
-	if p.Seat() == protocol.NoSeat {
+	if p.gone || p.Seat() == protocol.NoSeat {
 		return p.lastPlace
 	}
 	return lastPlace{p.Seat(), r.match.Score(&p.Member), r.match.Number(), !r.match.Gathering()}
@@ -179,10 +182,10 @@ func (r *Room) scoreFrom(past lastPlace) match.Score {
 }
 
 func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
-	p.lastPlace, p.seatedAt, p.ticket, p.ready, p.tie = r.placeOf(p), r.now(), 0, false, dealtTie
+	p.lastPlace, p.seatedAt, p.ticket, p.ready, p.teamChoice = r.placeOf(p), r.now(), 0, false, dealtTeam
 	r.Recorder.NoteScores()
 	r.match.Reseat(&p.Member, seat, r.scoreFrom(p.lastPlace))
-	p.SetWatching(seat == protocol.NoSeat)
+	p.Peer.SetWatching(seat == protocol.NoSeat)
 	event := room.Event{Type: "play", Name: p.Name, Reason: reason}
 	if seat == protocol.NoSeat {
 		event.Type = "watch"
@@ -198,7 +201,7 @@ func (r *Room) host() (host *person) {
 	}
 	_, ownerConsoles := r.Shell.Consoles()
 	ownersOnly := ownerConsoles > 0 || slices.ContainsFunc(r.people, func(p *person) bool { return p.owner }) ||
-		!settings.Handover.IsOn(r.resolved.Values)
+		!r.resolved.Values.IsOn(settings.Handover)
 	for _, p := range r.people {
 		seated := p.Seat() != protocol.NoSeat
 		switch {
@@ -208,11 +211,4 @@ func (r *Room) host() (host *person) {
 		}
 	}
 	return host
-}
-
-func (r *Room) hostSeat() protocol.Seat {
-	if host := r.host(); host != nil {
-		return host.Seat()
-	}
-	return protocol.NoSeat
 }

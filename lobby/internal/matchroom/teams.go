@@ -11,21 +11,21 @@ import (
 
 // A seat belongs to a team, so changing teams is changing seats.
 
-// A tie is how firmly somebody is in their team.
-type tie uint8
+// A teamChoice says who has chosen somebody's team. The later ones are harder to overrule.
+type teamChoice uint8
 
 const (
-	botTie    tie = iota
-	dealtTie      // they were put where there was room
-	chosenTie     // they stay through the warm-up, even if that makes it uneven
-	placedTie     // the owner has put them there, and only the owner moves them
+	botTeam    teamChoice = iota
+	dealtTeam             // the room has put them where there was space
+	ownTeam               // they have chosen it, and stay through the warm-up even if that makes the teams uneven
+	placedTeam            // the owner has put them there, and only the owner moves them
 )
 
-func (p *person) firmness() tie {
+func (p *person) firmness() teamChoice {
 	if p.Bot {
-		return botTie
+		return botTeam
 	}
-	return max(p.tie, dealtTie)
+	return max(p.teamChoice, dealtTeam)
 }
 
 func (r *Room) teamCount() int { return len(r.match.Settings().Mode.Teams) }
@@ -60,7 +60,7 @@ func (r *Room) neediestTeam(bot bool) (team int) {
 }
 
 // loosest returns whoever in a team is easiest to move, if that is no firmer than most. Of several it is the latest.
-func (r *Room) loosest(team int, most tie) (chosen *person) {
+func (r *Room) loosest(team int, most teamChoice) (chosen *person) {
 	for _, p := range r.people {
 		if p.Seat() != protocol.NoSeat && r.teamOf(p.Seat()) == team && p.firmness() <= most {
 			chosen, most = p, p.firmness()
@@ -80,23 +80,23 @@ func (r *Room) evenOut() {
 	if players[large]-players[small] < 2 {
 		return
 	}
-	most := chosenTie
+	most := ownTeam
 	if r.seatsHeld() > 0 { // whoever has dropped out may be back to make it even
-		most = botTie
+		most = botTeam
 	} else if r.match.Waiting() {
-		most = dealtTie
+		most = dealtTeam
 	}
 	switch p := r.loosest(large, most); {
 	case p == nil:
 	case p.Bot:
 		r.dismissBot(p.Seat()) // and the next one joins the smaller team
-	case r.moveTo(p, small, botTie):
+	case r.moveTo(p, small, botTeam):
 		r.tellEvenedOut(p)
 	}
 }
 
 // moveTo seats p in a team: in a free seat, or by changing places with somebody who is no firmer than most.
-func (r *Room) moveTo(p *person, team int, most tie) bool {
+func (r *Room) moveTo(p *person, team int, most teamChoice) bool {
 	if r.teamOf(p.Seat()) == team {
 		return true
 	}
@@ -116,7 +116,7 @@ func (r *Room) moveTo(p *person, team int, most tie) bool {
 }
 
 func (r *Room) tellEvenedOut(p *person) {
-	p.tie = dealtTie
+	p.teamChoice = dealtTeam
 	r.Shell.Record(room.Event{Type: "side", Name: p.Name, Value: r.teamName(p), Reason: "to keep the teams even"})
 	p.Notify(protocol.NoticeServer, "You play for "+r.teamName(p)+" now, to keep the teams even.")
 }
@@ -145,38 +145,36 @@ func (r *Room) chooseTeam(p *person, name string) *protocol.Refusal {
 		return refusal
 	case !r.match.Waiting():
 		return protocol.Refuse(protocol.ReasonForbidden, "Teams are chosen in the warm-up.")
-	case p.tie == placedTie && !p.owner:
+	case p.teamChoice == placedTeam && !p.owner:
 		return protocol.Refuse(protocol.ReasonForbidden, "The room's owner has put you in this team.")
 	}
 	before := r.teamName(p)
-	if !r.moveTo(p, team, dealtTie) {
+	if !r.moveTo(p, team, dealtTeam) {
 		return protocol.Refuse(protocol.ReasonFull, "That team is full.")
 	}
-	p.tie = chosenTie
+	p.teamChoice = ownTeam
 	if r.teamName(p) != before {
 		r.Shell.Record(room.Event{Type: "side", Name: p.Name, Value: r.teamName(p)})
 	}
 	return nil
 }
 
-// MoveToTeam takes a player's name, a space and a team.
-func (r *Room) MoveToTeam(argument string, record func(room.Event)) *protocol.Refusal {
-	argument = strings.TrimSpace(argument)
-	cut := strings.LastIndexByte(argument, ' ')
-	if cut < 0 {
+// MoveToTeam puts a player into a team.
+func (r *Room) MoveToTeam(a room.Action, record func(room.Event)) *protocol.Refusal {
+	if a.Team == "" {
 		return protocol.Refuse(protocol.ReasonSettings, "Say whom to move, and to which team.")
 	}
-	p := r.named(argument[:cut])
+	p := r.named(a.Name)
 	if p == nil || p.Bot {
-		_, refusal := r.Identify(argument[:cut])
-		return cmp.Or(refusal, room.NobodyCalled(argument[:cut]))
+		_, refusal := r.Identify(a.Name)
+		return cmp.Or(refusal, room.NobodyCalled(a.Name))
 	}
-	team, refusal := r.findTeam(p, argument[cut+1:])
+	team, refusal := r.findTeam(p, a.Team)
 	if refusal != nil {
 		return refusal
 	}
-	r.moveTo(p, team, placedTie)
-	p.tie = placedTie
+	r.moveTo(p, team, placedTeam)
+	p.teamChoice = placedTeam
 	record(room.Event{Name: p.Name, Value: r.teamName(p)})
 	return nil
 }

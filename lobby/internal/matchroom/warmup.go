@@ -1,11 +1,13 @@
 package matchroom
 
 import (
+	"slices"
 	"strings"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -15,12 +17,14 @@ const minRoundPlayers = 2
 // prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
 func (r *Room) prepare(next match.Settings) {
 	next = onOffer(next)
-	next.Warmup = settings.Warmup.IsOn(r.resolved.Values)
+	next.Warmup = r.resolved.Values.IsOn(settings.Warmup)
 	lowest := r.mayMakeWay()
 	r.Recorder.Stop()
 	r.match.Prepare(next)
 	r.regathering = false
-	r.forgetReadiness()
+	for _, p := range slices.Concat(r.people, r.absent) {
+		p.ready = false
+	}
 	if next.Warmup {
 		r.Shell.Record(room.Event{Type: "warmup", Arena: next.Arena.Name})
 	}
@@ -33,15 +37,6 @@ func (r *Room) gatherAgain() {
 	paused := r.match.Paused()
 	r.prepare(r.match.Settings())
 	r.match.SetPaused(paused)
-}
-
-func (r *Room) forgetReadiness() {
-	for _, p := range r.people {
-		p.ready = false
-	}
-	for i := range r.departed {
-		r.departed[i].ready = false
-	}
 }
 
 func (r *Room) beginIfHostless() {
@@ -83,40 +78,24 @@ func (r *Room) setReady(p *person, answer string) *protocol.Refusal {
 	return nil
 }
 
-// isReady is false once the match has begun. A bot always is before that.
-func (r *Room) isReady(p *person) bool {
-	return r.match.Gathering() && p.Seat() != protocol.NoSeat && (p.ready || p.Bot)
-}
-
-// beginIfReady goes by the persons who have a seat and are not away. There must be one.
+// beginIfReady ends the wait once all those for whom it is are ready. There must be somebody.
 func (r *Room) beginIfReady() {
 	if !r.match.Waiting() || r.regathering || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
 		return
 	}
-	if awaited, ready := r.readiness(); awaited > 0 && ready == awaited {
+	awaited := func(p *person) bool { return view.Awaited(p.Seat(), p.Bot, p.Away()) }
+	if slices.ContainsFunc(r.people, awaited) &&
+		!slices.ContainsFunc(r.people, func(p *person) bool { return awaited(p) && !p.ready }) {
 		r.begin()
 	}
-}
-
-// readiness counts the people for whom a warm-up waits, and those of them who are ready.
-func (r *Room) readiness() (awaited, ready int) {
-	for _, p := range r.people {
-		if !p.Bot && p.Seat() != protocol.NoSeat && !p.Away() && r.match.Gathering() {
-			awaited++
-			if p.ready {
-				ready++
-			}
-		}
-	}
-	return awaited, ready
 }
 
 // followWarmup makes a change of that setting count at once, where no match in play would be lost by it.
 func (r *Room) followWarmup() {
 	playing := r.match.Settings()
-	switch on := settings.Warmup.IsOn(r.resolved.Values); {
+	switch on := r.resolved.Values.IsOn(settings.Warmup); {
 	case r.Shell.Draining() != nil:
-	case on && r.persons() == 0 && len(r.departed) == 0 && !r.match.Gathering():
+	case on && r.persons() == 0 && len(r.absent) == 0 && !r.match.Gathering():
 		r.gatherAgain()
 	case !on && playing.Warmup && r.match.Waiting() && (!playing.Mode.Rounds || !r.private()):
 		r.begin()

@@ -4,13 +4,13 @@ package mirror
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
 	"time"
 
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/secrets"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -29,8 +29,8 @@ func MovedTo(url string) *protocol.Refusal {
 // A Shell is what a mirror may ask of the room around it.
 type Shell interface {
 	Now() time.Time
-	NewStatus() *room.Status
-	SetStatus(*room.Status)
+	Describe(*view.Room)
+	SetStatus(*view.Room)
 	Close(why *protocol.Refusal)
 	// NodeURL returns where a node is, or nothing if it is not alive.
 	NodeURL(node string) string
@@ -58,19 +58,23 @@ func (r *Room) Follow(node string, stored *record.Room) {
 		return
 	}
 	// Until there is a report, the record is all that there is to show.
-	s := r.shell.NewStatus()
-	s.Locked, s.Node = stored.Locked, r.label()
+	v := &view.Room{Node: r.label(), Mode: view.RelayMode}
 	if c := stored.Match; c != nil {
-		s.Mode, s.Arena, s.Paused, s.SecondsLeft = c.Settings.Mode, c.Settings.Arena, c.Paused, c.SecondsLeft
+		v.Mode, v.Arena, v.Paused, v.SecondsLeft = c.Settings.Mode, c.Settings.Arena, c.Paused, c.SecondsLeft
+		for _, row := range c.Standings {
+			v.Standings = append(v.Standings, protocol.Standing(row))
+		}
 	} else {
-		s.Mode, s.Relay = room.RelayMode, &room.RelayStatus{Peers: []room.RelayPeer{}}
+		v.Relay = new(view.Relay)
 	}
-	r.shell.SetStatus(s)
+	r.shell.Describe(v)
+	v.Locked = stored.Locked
+	r.shell.SetStatus(v)
 }
 
 // Report takes the status that a node has reported, and reports whether it did: one that is out of date, or from a node
 // that has lost the room, is passed over.
-func (r *Room) Report(node string, serial int64, status room.Status) bool {
+func (r *Room) Report(node string, serial int64, status view.Room) bool {
 	switch {
 	case node != r.node || serial < r.reported:
 		return false
@@ -110,20 +114,6 @@ func (r *Room) HasSeatToken(token []byte) bool {
 	hash := secrets.HashOf(token)
 	return r.stored.Match != nil &&
 		slices.ContainsFunc(r.stored.Match.People, func(p record.Person) bool { return p.Token == hash })
-}
-
-// HasVisitorFrom reports whether somebody from an address is in the room.
-func (r *Room) HasVisitorFrom(from netip.Prefix) bool {
-	if r.stored.Relay != nil {
-		return slices.Contains(r.stored.Relay.Guests, from)
-	}
-	isThere := func(p record.Person) bool { return p.Address == from && p.LeftAt.IsZero() }
-	return slices.ContainsFunc(r.stored.Match.People, isThere)
-}
-
-// Standings returns those that the room has stored.
-func (r *Room) Standings() []protocol.Standing {
-	return cmp.Or(r.stored.Match, &record.Checkpoint{}).Standings
 }
 
 // Forget says that the room has closed. The mirror stays a moment longer, for its last events.

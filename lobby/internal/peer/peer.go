@@ -18,9 +18,10 @@ type Peer interface {
 	Receive() ([]byte, error)
 	// Send queues a copy of msg.
 	Send(msg []byte)
-	// Flush sends what is queued. It ends every tick in which Receive was called, which is at least every
-	// second one.
+	// Flush sends what is queued. It ends every tick in which Receive was called, which is at least every second tick.
 	Flush()
+	// SetWatching says whether the client is without a seat, since a door limits players and watchers apart.
+	SetWatching(watching bool)
 	// Close is called once, last. why is nil if the client is gone; otherwise the Reject has been sent and flushed.
 	Close(why *protocol.Refusal)
 }
@@ -37,13 +38,6 @@ type Conn struct {
 // Notify sends the client a Notice.
 func (c Conn) Notify(kind protocol.NoticeKind, text string) {
 	c.Peer.Send((&protocol.Notice{Kind: kind, Text: []byte(text)}).Append(nil))
-}
-
-// SetWatching tells a Peer which it is now, if that asks to be told: a door limits players and watchers apart.
-func (c Conn) SetWatching(watching bool) {
-	if p, asks := c.Peer.(interface{ SetWatching(bool) }); asks {
-		p.SetWatching(watching)
-	}
 }
 
 // HangUp ends the connection. If cause is a refusal, the client is told, and it is returned.

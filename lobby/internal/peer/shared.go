@@ -45,11 +45,13 @@ func (s *Shared) Flush() {
 	}
 }
 
-// SetWatching is for Conn.SetWatching.
+// SetWatching implements Peer.
 func (s *Shared) SetWatching(watching bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	Conn{Peer: s.peer}.SetWatching(watching)
+	if s.peer != nil {
+		s.peer.SetWatching(watching)
+	}
 }
 
 // Close implements Peer.

@@ -6,8 +6,6 @@ import (
 	"net/netip"
 	"slices"
 	"time"
-
-	"sallyport/lobby/internal/bans"
 )
 
 const (
@@ -42,7 +40,7 @@ func WithoutOldAddresses(encoded []byte, stopped, now time.Time) []byte {
 	}
 	before := Encode(room)
 	room.ForgetMaker(now)
-	room.Bans = slices.DeleteFunc(room.Bans, func(ban bans.Ban) bool { return !now.Before(ban.Until) })
+	room.Bans = slices.DeleteFunc(room.Bans, func(ban Ban) bool { return !now.Before(ban.Until) })
 	if room.Relay != nil && now.Sub(stopped) >= VisitorAddressLife {
 		room.Relay.Guests = nil
 	}

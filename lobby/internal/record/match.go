@@ -1,38 +1,41 @@
 package record
 
-import (
-	"time"
+import "time"
 
-	"sallyport/lobby/internal/secrets"
-	"sallyport/match/replay"
-	"sallyport/protocol"
-)
-
-// Played is a match in the history.
-type Played struct {
-	ID       string          `json:"id"`
-	Room     string          `json:"room"`
-	Mode     string          `json:"mode"`
-	Arena    string          `json:"arena"`
-	Ended    time.Time       `json:"ended"`
-	Players  []replay.Player `json:"players"` // the winner first, with those who left before the end
-	Seconds  int             `json:"seconds"` // of play
-	Winner   string          `json:"winner,omitempty"`
-	CutShort bool            `json:"cut_short"`      // by a restart, or because everybody left
-	Link     string          `json:"link,omitempty"` // whoever has it can watch the replay
-
-	Teams []protocol.Team `json:"teams,omitempty"` // with their scores at the end
-}
-
-// In reports whether the match was played in the room with a code or a link, as typed.
-func (p Played) In(code string) bool { return p.Room == secrets.NormalizeCode(code) }
-
-// A Match is a past match as it is stored.
+// A Match is a past match.
 type Match struct {
-	Played
+	ID         string    `json:"id"`
+	Room       string    `json:"room"`
+	Mode       string    `json:"mode"`
+	Arena      string    `json:"arena"`
+	Ended      time.Time `json:"ended"`
+	Players    []Player  `json:"players"`
+	Seconds    int       `json:"seconds"`
+	Winner     string    `json:"winner,omitempty"`
+	CutShort   bool      `json:"cut_short"`
+	Teams      []Team    `json:"teams,omitempty"`
 	RoomMadeAt time.Time `json:"room_made_at"` // codes are used again
 	Owners     Owners    `json:"deed"`
 	// Share is the label of the address whose share of the history the match takes. The open match's have none.
 	Share       string `json:"share,omitempty"`
 	ReplayBytes int    `json:"replay_bytes,omitempty"`
+}
+
+// A Player is somebody who has played in a Match.
+type Player struct {
+	ID     uint16 `json:"id,omitempty"` // as in the room's People; format 1 has none
+	Seat   int    `json:"seat"`
+	Name   string `json:"name"`
+	Score  int    `json:"score"`
+	Deaths int    `json:"deaths"`
+	Bot    bool   `json:"bot"`
+	// These are set only for somebody who played to the end.
+	Place int    `json:"place,omitempty"`
+	Team  string `json:"team,omitempty"`
+}
+
+// A Team is one side of a Match, with its score at the end.
+type Team struct {
+	Name  string `json:"name"`
+	Score int    `json:"score"`
 }

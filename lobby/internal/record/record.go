@@ -1,5 +1,5 @@
-// Package record is the stored form of rooms and past matches. Every later release must read this JSON, and any change
-// to it raises Format.
+// Package record is the stored form of rooms, bans and past matches. Its types embed no live ones, so that those can
+// change without changing the disk. Every later release must read this JSON, and any change to it raises Format.
 package record
 
 import (
@@ -9,11 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"sallyport/lobby/internal/bans"
 	"sallyport/lobby/internal/secrets"
-	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
-	"sallyport/protocol/relay"
 )
 
 // A Room is a room as it is stored.
@@ -23,7 +20,7 @@ type Room struct {
 	ByOperator bool         `json:"by_operator,omitempty"`
 	Owners     Owners       `json:"deed"`
 	Locked     bool         `json:"locked,omitempty"`
-	Bans       []bans.Ban   `json:"bans,omitempty"`
+	Bans       []Ban        `json:"bans,omitempty"`
 
 	// One of these.
 	Match *Checkpoint `json:"match,omitempty"`
@@ -32,28 +29,52 @@ type Room struct {
 
 // A Relay is what is stored of a relay room.
 type Relay struct {
-	LastPeer relay.Peer     `json:"last_peer"`
+	LastPeer uint16         `json:"last_peer"`
 	Guests   []netip.Prefix `json:"guests,omitempty"` // whom a lock spares when they come back
 }
 
 // A Checkpoint is enough of a match to go on with it. Where everybody stood is not part of that.
 type Checkpoint struct {
-	Settings    settings.Settings   `json:"settings"`
-	Flags       *settings.Settings  `json:"flags,omitempty"` // that the open match was started with
-	SecondsLeft int                 `json:"seconds_left"`
-	Paused      bool                `json:"paused,omitempty"`
-	Begun       bool                `json:"begun,omitempty"`
-	Standings   []protocol.Standing `json:"standings,omitempty"`
-	TeamScores  []int               `json:"team_scores,omitempty"`
-	People      []Person            `json:"people,omitempty"`
-	Bots        []Person            `json:"bots,omitempty"`
+	Settings    Settings   `json:"settings"`
+	Flags       *Settings  `json:"flags,omitempty"` // that the open match was started with
+	SecondsLeft int        `json:"seconds_left"`
+	Paused      bool       `json:"paused,omitempty"`
+	Begun       bool       `json:"begun,omitempty"`
+	Standings   []Standing `json:"standings,omitempty"`
+	TeamScores  []int      `json:"team_scores,omitempty"`
+	People      []Person   `json:"people,omitempty"`
+	Bots        []Person   `json:"bots,omitempty"`
+}
+
+// Settings are what a room has been asked to play. A zero value stands for the default.
+type Settings struct {
+	Mode     string            `json:"mode,omitempty"`
+	Arena    string            `json:"arena,omitempty"`
+	Rotation []string          `json:"rotation,omitempty"`
+	Frags    int               `json:"frags,omitempty"`
+	Minutes  int               `json:"minutes,omitempty"`
+	Bots     int               `json:"bots,omitempty"`
+	Skill    string            `json:"skill,omitempty"`
+	Keep     bool              `json:"keep,omitempty"`
+	Other    map[string]string `json:"other,omitempty"` // the rest, by name
+}
+
+// A Standing is one person's totals.
+type Standing struct {
+	ID      uint16 `json:"id,omitempty"` // format 1 has none
+	Name    string `json:"name"`
+	Matches int    `json:"matches"`
+	Wins    int    `json:"wins"`
+	Score   int    `json:"score"`
+	Deaths  int    `json:"deaths"`
 }
 
 // A Person is what a person or a bot has in a Checkpoint.
 type Person struct {
-	Seat   protocol.Seat `json:"seat"`
-	Points int           `json:"points,omitempty"`
-	Deaths int           `json:"deaths,omitempty"`
+	ID     uint16 `json:"id,omitempty"` // format 1 has none
+	Seat   uint8  `json:"seat"`
+	Points int    `json:"points,omitempty"`
+	Deaths int    `json:"deaths,omitempty"`
 
 	Name     string       `json:"name,omitempty"`
 	Token    secrets.Hash `json:"token_hash,omitempty"`
@@ -75,7 +96,7 @@ func DecodeRoom(encoded []byte) (*Room, error) {
 		return nil, err
 	}
 	badBot := func(p Person) bool { return p.Seat >= protocol.MaxSeats }
-	badPerson := func(p Person) bool { return p.Seat >= protocol.MaxSeats && p.Seat != protocol.NoSeat }
+	badPerson := func(p Person) bool { return p.Seat >= protocol.MaxSeats && p.Seat != uint8(protocol.NoSeat) }
 	switch c := room.Match; {
 	case room.Relay != nil:
 	case c == nil, slices.ContainsFunc(c.Bots, badBot), slices.ContainsFunc(c.People, badPerson):

@@ -5,13 +5,13 @@ import (
 	"net/netip"
 	"time"
 
-	"sallyport/lobby/internal/room"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/protocol/relay"
 )
 
 // A Line is the connection of a relay room's host or guest. Unlike a Peer it is not pulled from: its door pushes what
-// arrives into its Jack, so that nothing waits for a tick. No method may block.
+// arrives into its RelayEnd, so that nothing waits for a tick. No method may block.
 type Line interface {
 	// Send sends a copy of msg. It refuses if too much waits already.
 	Send(msg []byte) *protocol.Refusal
@@ -21,8 +21,8 @@ type Line interface {
 	Close(why *protocol.Refusal)
 }
 
-// A Jack is where a Line ends in its room. Any goroutine may call it. Once the Line is closed, it does nothing.
-type Jack interface {
+// A RelayEnd is where a Line ends in its room. Any goroutine may call it. Once the Line is closed, it does nothing.
+type RelayEnd interface {
 	// Deliver forwards a message that has arrived, and does not keep it.
 	Deliver(msg []byte)
 	// Unplug reports the end of the connection: a *protocol.Refusal if the client broke a rule of the door, ErrFarewell
@@ -30,17 +30,17 @@ type Jack interface {
 	Unplug(cause error)
 }
 
-// ErrFarewell is for Jack.Unplug.
+// ErrFarewell is for RelayEnd.Unplug.
 var ErrFarewell = errors.New("the client has left for good")
 
-// An End is the host or a guest of a relay room. It implements Jack. All but its room is under that room's lock.
+// An End is the host or a guest of a relay room. It implements RelayEnd. All but its room is under that room's lock.
 type End struct {
 	room     *Room
 	line     Line
 	address  netip.Addr
 	number   relay.Peer // 0 for the host
 	watching bool
-	traffic  room.Traffic
+	traffic  view.Traffic
 	share    *share // of a guest
 	gone     bool
 	leftAt   time.Time
@@ -51,7 +51,7 @@ func NewEnd(line Line, from netip.Addr, watching bool) *End {
 	return &End{line: line, address: from, watching: watching}
 }
 
-// Deliver implements Jack.
+// Deliver implements RelayEnd.
 func (e *End) Deliver(msg []byte) {
 	e.room.shell.WithLock(func() {
 		switch {
@@ -64,7 +64,7 @@ func (e *End) Deliver(msg []byte) {
 	})
 }
 
-// Unplug implements Jack.
+// Unplug implements RelayEnd.
 func (e *End) Unplug(cause error) {
 	e.room.shell.WithLock(func() {
 		switch {

@@ -63,7 +63,7 @@ func New(shell Shell, stored *record.Relay) *Room {
 	r := &Room{shell: shell, visits: map[netip.Prefix]int{}, awaySince: shell.Now()}
 	if stored != nil {
 		const unsaved = 256 // more numbers than can have been given out since the last save
-		r.lastPeer, r.expected = stored.LastPeer+min(unsaved, ^stored.LastPeer), stored.Guests
+		r.lastPeer, r.expected = relay.Peer(stored.LastPeer+min(unsaved, ^stored.LastPeer)), stored.Guests
 	}
 	r.Publish()
 	return r
@@ -71,7 +71,7 @@ func New(shell Shell, stored *record.Relay) *Room {
 
 // Capture implements room.Kind.
 func (r *Room) Capture(into *record.Room) {
-	into.Relay = &record.Relay{LastPeer: r.lastPeer, Guests: slices.Clone(r.expected)}
+	into.Relay = &record.Relay{LastPeer: uint16(r.lastPeer), Guests: slices.Clone(r.expected)}
 	for _, guest := range r.guests {
 		into.Relay.Guests = append(into.Relay.Guests, address.Key(guest.address))
 	}

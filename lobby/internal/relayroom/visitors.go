@@ -10,29 +10,15 @@ import (
 	"sallyport/protocol"
 )
 
-// Visitors implements room.Kind.
-func (r *Room) Visitors() (all []room.Visitor) {
-	for _, guest := range r.guests {
-		all = append(all, room.Visitor{Name: guest.number.String(), Watching: guest.watching, Address: guest.address})
-	}
-	return all
-}
-
-// Departed implements room.Kind.
-func (r *Room) Departed() (all []room.Visitor) {
-	for _, guest := range slices.Backward(r.departed) {
-		all = append(all, room.Visitor{Name: guest.number.String(), Address: guest.address})
-	}
-	return all
-}
-
 // Identify takes "peer 7", or just "7".
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	typed := strings.ToLower(strings.TrimSpace(name))
 	for _, guest := range slices.Concat(r.guests, r.departed) {
 		if called := guest.number.String(); called == typed || called == "peer "+typed {
 			expel := func(why *protocol.Refusal) { r.drop(guest, why) }
-			return room.Target{Name: called, Address: address.Key(guest.address), Present: !guest.gone, Expel: expel}, nil
+			return room.Target{
+				ID: uint16(guest.number), Name: called, Address: address.Key(guest.address), Present: !guest.gone, Expel: expel,
+			}, nil
 		}
 	}
 	return room.Target{}, room.NobodyCalled(name)
@@ -51,7 +37,7 @@ func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 }
 
 // Disown sends the host away, since it may be whoever got hold of the old token.
-func (r *Room) Disown(string) {
+func (r *Room) Disown(uint16) {
 	if r.host != nil {
 		r.loseHost(errRekeyed)
 	}

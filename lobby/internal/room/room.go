@@ -9,7 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"sallyport/arenas"
 	"sallyport/lobby/internal/record"
+	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -33,10 +36,10 @@ var (
 type Shell interface {
 	// Now returns the time of the room's latest tick, on a clock that stands still while the server does not run.
 	Now() time.Time
-	// NewStatus returns one that has only what the shell knows: the code, the invite and the lock.
-	NewStatus() *Status
-	// SetStatus publishes a status, which must not be changed afterwards.
-	SetStatus(*Status)
+	// Describe adds what the shell knows to a view, such as the code, the invite and the lock.
+	Describe(*view.Room)
+	// SetStatus publishes a view, which must not be changed afterwards.
+	SetStatus(*view.Room)
 	// Record puts an event in the feed and the log. Unless it is a fight's or a bot's, the room is saved soon.
 	Record(Event)
 	// Progressed has the room saved at the next checkpoint, for a change that has no event.
@@ -68,21 +71,18 @@ type Kind interface {
 	// Shut sends everybody away, for good.
 	Shut(why *protocol.Refusal)
 
-	// Visitors returns the people in the room.
-	Visitors() []Visitor
-	// Departed returns those who have left and are still remembered, the latest first. A name may come more than once.
-	Departed() []Visitor
 	// Identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
 	Identify(name string) (Target, *protocol.Refusal)
 	// Evict sends away those from a network who have a name or, if that is empty, all but the owner. It forgets the
 	// tokens of all from there who are absent, but the owner's.
 	Evict(from netip.Prefix, name string, why *protocol.Refusal)
-	// Disown takes what the last host token gave from everybody but the player with a name, which may be empty.
-	Disown(except string)
+	// Disown takes what the last host token gave from everybody but the person with an ID, which may be 0.
+	Disown(except uint16)
 }
 
 // A Target is somebody whom a kick or a ban names.
 type Target struct {
+	ID      uint16
 	Name    string
 	Address netip.Prefix
 	Present bool
@@ -95,27 +95,21 @@ func NobodyCalled(name string) *protocol.Refusal {
 	return protocol.Refuse(protocol.ReasonSettings, "Nobody in the room is called %.32q.", name)
 }
 
-// A Visitor is a person in a room, as its owner or an operator may know them.
-type Visitor struct {
-	Name     string
-	Watching bool
-	Alias    string     `json:",omitempty"` // in ASCII, if the name is not
-	Muted    bool       `json:",omitempty"`
-	Line     int        `json:",omitempty"` // their place in the line for a seat
-	Left     bool       `json:",omitempty"` // they are no longer in the room
-	Address  netip.Addr // for operators only
-	// Neighbours are the others in the room who come from the same address, and whom a ban would touch.
-	Neighbours []string
+// A Sketch is the match from above, at one tick, in terms that fit any game. It is never changed.
+type Sketch struct {
+	Ground *arenas.Arena
+	Marks  []match.Mark
 }
 
 // An Event is what a kind of room knows of something that has happened. lobby.Event explains the fields.
 type Event struct {
-	Type, Name, Victim    string
-	Bot, VictimBot        bool
-	Key, Value, Text      string
-	Weapon, Arena, Reason string
-	Result                *record.Played
-	From                  netip.Addr // for the log alone
+	Type, Name, Victim  string
+	Bot, VictimBot      bool
+	Key, Value, Text    string
+	With, Arena, Reason string
+	Line                *match.LineType
+	Result              *Played
+	From                netip.Addr // for the log alone
 }
 
 // OneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:

@@ -1,5 +1,5 @@
 // Package saving brings a Store up to date with the lobby. Rooms never wait for it: they say that they have changed,
-// and it captures those that have between two ticks.
+// and it captures the changed rooms between two ticks.
 package saving
 
 import (
@@ -13,7 +13,6 @@ import (
 
 	"sallyport/lobby/internal/bans"
 	"sallyport/lobby/internal/logqueue"
-	"sallyport/lobby/internal/record"
 )
 
 const (
@@ -27,7 +26,7 @@ const (
 type Config struct {
 	Store    Store // nil to keep nothing
 	Networks *bans.Server
-	// Rooms returns the records of those of the rooms with these codes that this server keeps. It may wait for a
+	// Rooms returns the records of the rooms with these codes, if this server keeps them. It may wait for a
 	// room, which is no fault of the store's.
 	Rooms func(codes map[string]bool) Records
 	// History adds the history's news to changes, and returns what to call if the store takes them. Except at a
@@ -93,7 +92,7 @@ func (s *Saver) Changed(code string) {
 	}
 }
 
-// Progressed asks for it to be saved at the next checkpoint. That is soon enough for a match's clock and scores.
+// Progressed asks for a room to be saved at the next checkpoint. That is soon enough for a match's clock and scores.
 func (s *Saver) Progressed(code string) { s.mark(s.progressed, code) }
 
 func (s *Saver) mark(marks map[string]bool, code string) {
@@ -210,7 +209,7 @@ func (s *Saver) fail(err error) {
 
 func (s *Saver) write(checkpoint bool) {
 	now := s.Now()
-	if records := s.Networks.TakeRecords(now, record.Encode); records != nil {
+	if records := s.Networks.TakeRecords(now); records != nil {
 		s.bans.putAll(records)
 	}
 	changes := &Changes{Rooms: maps.Clone(s.rooms.unsaved), Bans: maps.Clone(s.bans.unsaved), Matches: Records{}}
@@ -231,7 +230,7 @@ func (s *Saver) write(checkpoint bool) {
 }
 
 // AdoptBan takes a ban that another node has stored, or with nil has lifted. It calls apply unless the ban is known
-// already, or a change to it that was made here has yet to be saved, which is then the later one.
+// already, or a change to it that was made here has yet to be saved, which is then the later change.
 func (s *Saver) AdoptBan(key string, encoded []byte, apply func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -6,8 +6,9 @@ type Store interface {
 	Load() (rooms, bans Records, err error)
 	// Save returns once changes would survive a crash. After an error they are given again, with newer ones.
 	Save(changes *Changes) error
-	// Matches returns the history.
-	Matches() (Records, error)
+	// Matches returns the past matches that have any of the keys of a history.Index or, with no keys, all matches. It
+	// leaves out damaged matches.
+	Matches(keys ...string) (Records, error)
 	// Replay returns a match's file as far as it has been saved, or nil.
 	Replay(id string) ([]byte, error)
 }
@@ -21,8 +22,7 @@ type Changes struct {
 	Parts                []Part
 }
 
-// A Part goes into the replay file of a match, which is among the Matches of the same Changes. For the stores of this
-// module it may have been among those of earlier ones instead.
+// A Part goes into the replay file of a match, which is among the Matches of the same Changes or of earlier Changes.
 type Part struct {
 	ID     string
 	Offset int

@@ -3,7 +3,6 @@ package secrets
 
 import (
 	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/base32"
 	"encoding/hex"
 	"io"
@@ -78,11 +77,6 @@ func IsReplayID(id string) bool {
 
 // FormatToken returns a token as people see it.
 func FormatToken(token protocol.Token) string { return hex.EncodeToString(token[:]) }
-
-// IsToken reports whether presented is token, in a time that does not depend on how much of it is right.
-func IsToken(token protocol.Token, presented []byte) bool {
-	return subtle.ConstantTimeCompare(token[:], presented) == 1
-}
 
 // A Hash recognises a token and cannot stand in for it. A token is too long to guess, so it needs no salt.
 type Hash string

@@ -2,8 +2,8 @@ package settings
 
 import (
 	"cmp"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sallyport/arenas"
@@ -11,102 +11,94 @@ import (
 	"sallyport/protocol"
 )
 
-// Resolved are Settings that have been checked and looked up.
+// Resolved are Values that have been checked and looked up.
 type Resolved struct {
 	Match  match.Settings
+	Bots   int
 	Skill  match.Skill
-	Values Settings // with every default filled in, and every choice spelt as it is listed
+	Values Values // with every default filled in, and every choice spelt as it is listed
 }
 
-// Resolve checks s against the table and the modes that there are.
-func Resolve(s Settings, modes []match.Mode) (Resolved, *protocol.Refusal) {
-	mode, refusal := ChooseMode(s, modes)
+// Resolve checks values against the table and the modes that there are.
+func Resolve(asked Values, modes []match.Mode) (Resolved, *protocol.Refusal) {
+	mode, refusal := ChooseMode(asked, modes)
 	if refusal == nil {
-		mode.Arenas, refusal = rotation(mode.Arenas, s.Rotation)
+		mode.Arenas, refusal = rotation(mode.Arenas, asked[Rotation])
 	}
 	if refusal != nil {
 		return Resolved{}, refusal
 	}
-	s.Mode = mode.Name
-	values := s
-	values.Other = nil // without any that a later release has stored
-	for _, row := range For(modes) {
-		value, refusal := row.check(cmp.Or(row.Get(s), row.Default), row.Choices(modes, &mode))
-		if refusal != nil {
-			return Resolved{}, refusal
+	asked, values := asked.With(Mode, mode.Name), Values{}
+	for _, setting := range Table(modes, &mode) {
+		value, ok := setting.Accept(cmp.Or(asked[setting.Name], setting.Usual()))
+		if !ok {
+			return Resolved{}, refuse(setting, asked[setting.Name])
 		}
-		row.Set(&values, value)
+		values[setting.Name] = value
 	}
 	if mode.Bot == nil {
-		values.Bots = 0
+		values[Bots] = "0"
 	}
-	skill, _ := choose("skill", values.Skill, match.Skills(), match.Skill.String) // it has just been checked
+	skill, _ := choose(Skill, values[Skill], match.Skills(), match.Skill.String) // it has just been checked
 	return Resolved{
 		Match: match.Settings{
-			Mode: &mode, Arena: mode.Arena(values.Arena), Goal: values.Frags, Minutes: values.Minutes,
-			Warmup: Warmup.IsOn(values), Own: mode.ValuesFrom(func(name string) string { return values.Other[name] }),
+			Mode: &mode, Arena: mode.Arena(values[Arena]), Goal: values.number(Goal), Minutes: values.number(Minutes),
+			Warmup: values.IsOn(Warmup), Own: mode.ValuesFrom(func(name string) string { return values[name] }),
 		},
-		Skill: skill, Values: values,
+		Bots: values.number(Bots), Skill: skill, Values: values,
 	}, nil
 }
 
-// Usable returns those of the settings that Resolve takes. The mode of s must be among modes.
-func Usable(s Settings, modes []match.Mode) Settings {
-	usable := Settings{Mode: s.Mode, Keep: s.Keep}
-	try := func(change func(*Settings)) {
-		changed := usable
-		change(&changed)
-		if _, refusal := Resolve(changed, modes); refusal == nil {
-			usable = changed
-		}
+func refuse(setting protocol.Setting, typed string) *protocol.Refusal {
+	if setting.IsNumber() {
+		return protocol.Refuse(protocol.ReasonSettings, "%s must be a number from %d to %d.",
+			setting.Title(), setting.Least, setting.Most)
 	}
-	try(func(changed *Settings) { changed.Rotation = s.Rotation })
-	for _, row := range For(modes) {
-		if value := row.Get(s); value != "" {
-			try(func(changed *Settings) { row.Set(changed, value) })
+	what := setting.Name
+	if what != Arena && what != Skill { // the other names need not be nouns
+		what += " setting"
+	}
+	return noSuch(what, typed, setting.Choices)
+}
+
+// Usable returns those of the values that Resolve takes. Their mode must be among modes.
+func Usable(asked Values, modes []match.Mode) Values {
+	usable := Values{}.With(Mode, asked[Mode])
+	for _, name := range slices.Sorted(maps.Keys(asked)) {
+		if _, refusal := Resolve(usable.With(name, asked[name]), modes); refusal == nil {
+			usable = usable.With(name, asked[name])
 		}
 	}
 	return usable
 }
 
-// check returns value in its usual spelling, if it is allowed.
-func (r *Row) check(value string, choices []string) (string, *protocol.Refusal) {
-	if r.Most == 0 {
-		what := r.Name
-		if r.text == nil { // its name need not be a noun
-			what += " setting"
-		}
-		return choose(what, value, choices, func(choice string) string { return choice })
-	}
-	n, err := strconv.Atoi(value)
-	if err != nil || n < r.Least || n > r.Most {
-		return "", protocol.Refuse(protocol.ReasonSettings, "%s must be a number from %d to %d.", r.Title(), r.Least, r.Most)
-	}
-	return strconv.Itoa(n), nil
-}
-
-// ChooseMode returns the mode that s names or, if it names none, the first that has its arena.
-func ChooseMode(s Settings, modes []match.Mode) (match.Mode, *protocol.Refusal) {
+// ChooseMode returns the mode that is asked for or, if none is, the first that has the arena.
+func ChooseMode(asked Values, modes []match.Mode) (match.Mode, *protocol.Refusal) {
 	for _, mode := range modes {
-		if _, refusal := ChooseArena(s.Arena, mode.Arenas); s.Mode == "" && refusal == nil {
+		if _, refusal := ChooseArena(asked[Arena], mode.Arenas); asked[Mode] == "" && refusal == nil {
 			return mode, nil
 		}
 	}
-	return choose("mode", s.Mode, modes, modeName)
+	return choose(Mode, asked[Mode], modes, modeName)
 }
 
 // ChooseArena returns the arena with a name, in any letter case, or the first if no name is given.
 func ChooseArena(name string, offered []*arenas.Arena) (*arenas.Arena, *protocol.Refusal) {
-	return choose("arena", name, offered, arenaName)
+	return choose(Arena, name, offered, arenaName)
 }
 
-func rotation(all []*arenas.Arena, names []string) (chosen []*arenas.Arena, refusal *protocol.Refusal) {
-	for _, name := range names {
+// ChooseSetting returns the setting with a name, in any letter case.
+func ChooseSetting(name string, table []protocol.Setting) (protocol.Setting, *protocol.Refusal) {
+	return choose("setting", cmp.Or(name, " "), table, func(s protocol.Setting) string { return s.Name })
+}
+
+func rotation(all []*arenas.Arena, list string) (chosen []*arenas.Arena, refusal *protocol.Refusal) {
+	for name := range strings.SplitSeq(list, ",") {
 		arena, refusal := ChooseArena(name, all)
 		if refusal != nil {
 			return nil, refusal
 		}
-		if !slices.Contains(chosen, arena) {
+		if list != "" && !slices.Contains(chosen, arena) {
 			chosen = append(chosen, arena)
 		}
 	}
@@ -122,6 +114,21 @@ func choose[T any](what, name string, choices []T, nameOf func(T) string) (none 
 			return choice, nil
 		}
 	}
-	return none, protocol.Refuse(protocol.ReasonSettings, "There is no %s %.32q. Choose from: %s.",
-		what, name, strings.Join(names(choices, nameOf), ", "))
+	return none, noSuch(what, name, names(choices, nameOf))
+}
+
+func noSuch(what, typed string, choices []string) *protocol.Refusal {
+	return protocol.Refuse(protocol.ReasonSettings, "There is no %s %.32q. Choose from: %s.",
+		what, typed, strings.Join(choices, ", "))
+}
+
+func modeName(mode match.Mode) string { return mode.Name }
+
+func arenaName(arena *arenas.Arena) string { return arena.Name }
+
+func names[T any](items []T, nameOf func(T) string) (all []string) {
+	for _, item := range items {
+		all = append(all, nameOf(item))
+	}
+	return all
 }

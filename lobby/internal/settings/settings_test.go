@@ -14,23 +14,23 @@ import (
 var modes = []match.Mode{{Name: "tag", Arenas: arenas.Builtin()}}
 
 func TestEveryRowHasADefaultThatSurvivesAQuery(t *testing.T) {
-	resolved, refusal := Resolve(Settings{}, modes)
+	resolved, refusal := Resolve(nil, modes)
 	if refusal != nil {
 		t.Fatal(refusal)
 	}
 	values := resolved.Values
-	if values.Mode != "tag" || values.Arena != modes[0].Arenas[0].Name || values.Frags != DefaultFrags {
+	if values[Mode] != "tag" || values[Arena] != modes[0].Arenas[0].Name || values[Goal] != "20" {
 		t.Errorf("the defaults are %+v", values)
 	}
-	if again := FromQuery(Query(values), modes); !reflect.DeepEqual(again, values) {
+	if again := FromQuery(values.Query(), modes); !reflect.DeepEqual(again, values) {
 		t.Errorf("%+v came back as %+v", values, again)
 	}
 }
 
 func TestEveryRowRefusesWhatItDoesNotAllow(t *testing.T) {
-	for _, row := range Table {
+	for _, row := range Table(modes, &modes[0]) {
 		allowed := map[string]bool{"nonsense": false}
-		for _, choice := range row.Choices(modes, &modes[0]) {
+		for _, choice := range row.Choices {
 			allowed[choice] = true
 		}
 		if row.Most > 0 {

@@ -1,141 +1,107 @@
 // Package settings is what a room can be asked to play. Each setting is one row of Table, and the flags, the query of
-// /create, the set action, the stored form and the forms all follow from it.
+// /create, the set action, the messages and the forms all follow from it.
 package settings
 
 import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 
-	"sallyport/arenas"
 	"sallyport/match"
 	"sallyport/protocol"
 )
 
-// The length of a match, unless its host says otherwise, and the longest that there can be.
+// The names of the settings that every server has.
 const (
-	DefaultFrags   = 20
-	DefaultMinutes = 10
-	MaxMinutes     = 120
+	Mode, Arena      = protocol.SettingMode, protocol.SettingArena
+	Goal, Minutes    = protocol.SettingGoal, protocol.SettingMinutes
+	Bots, Skill      = protocol.SettingBots, protocol.SettingSkill
+	Warmup, Chat     = "warmup", "chat"
+	Rotate, Handover = "rotate", "handover"
 )
 
-// Table has the settings of every server, in the order in which they are listed. For adds those of its modes.
-var Table = []Row{
-	{
-		Name: "mode", Help: "What to play.", Restarts: true,
-		choices: func(modes []match.Mode, _ *match.Mode) []string { return names(modes, modeName) },
-		text:    func(s *Settings) *string { return &s.Mode },
-	},
-	{
-		Name: "arena", Help: "Where to start.", Restarts: true,
-		choices: func(_ []match.Mode, mode *match.Mode) []string { return names(mode.Arenas, arenaName) },
-		text:    func(s *Settings) *string { return &s.Arena },
-	},
-	{
-		Name: "frags", Help: "The score that wins.", Least: 1, Most: 999, Default: strconv.Itoa(DefaultFrags),
-		heeded: func(mode *match.Mode) bool { return !mode.FixedGoal },
-		number: func(s *Settings) *int { return &s.Frags },
-	},
-	{
-		Name: "minutes", Help: "How long a match may last.", Least: 1, Most: MaxMinutes,
-		Default: strconv.Itoa(DefaultMinutes),
-		number:  func(s *Settings) *int { return &s.Minutes },
-	},
-	{
-		Name: "bots", Help: "Bots fill the room up to this many players.", Most: protocol.MaxSeats, Default: "0",
-		OfBots: true, heeded: hasBots,
-		number: func(s *Settings) *int { return &s.Bots },
-	},
-	{
-		Name: "skill", Help: "How well the bots play: easy, normal or hard.", Default: match.Normal.String(),
-		OfBots: true, heeded: hasBots,
-		choices: func([]match.Mode, *match.Mode) []string { return names(match.Skills(), match.Skill.String) },
-		text:    func(s *Settings) *string { return &s.Skill },
-	},
-	Warmup, Chat, Rotate, Handover,
-}
-
-// The settings that are on or off.
-var (
-	Warmup   = toggle("warmup", "Each match waits until all are ready, or the host starts it.", Off)
-	Chat     = toggle("chat", "People can write to each other.", On)
-	Rotate   = toggle("rotate", "After each match, the lowest scorers make way for those in line.", Off)
-	Handover = toggle("handover", "While the owner is away, the player seated longest hosts.", On)
-)
-
-// What such a setting can be.
+// Two more values go with those, although they are in no form and cannot be set later.
 const (
-	On  = "on"
-	Off = "off"
+	Keep     = "keep"           // On, if the room never closes by itself
+	Rotation = "arena rotation" // the arenas on offer, in order and with commas between; by default all
 )
 
-func toggle(name, help, usual string) Row {
-	choices := func([]match.Mode, *match.Mode) []string { return []string{On, Off} }
-	return Row{Name: name, Help: help, Default: usual, IsToggle: true, choices: choices}
-}
+// What a switch can be.
+const On, Off = "on", "off"
 
-// For returns Table, and after it a row for each setting that one of the modes has of its own.
-func For(modes []match.Mode) []Row {
-	rows := slices.Clip(Table)
-	for _, mode := range modes {
-		for _, own := range mode.Settings {
-			if !slices.ContainsFunc(rows, func(r Row) bool { return r.Name == own.Name }) {
-				rows = append(rows, rowOf(own))
+// MaxMinutes is the longest that a match can be.
+const MaxMinutes = 120
+
+// Table returns the settings of a room that plays a mode, without values. Those that other modes have of their own are
+// among them, unheeded. With a nil mode it returns them as they are for any.
+func Table(modes []match.Mode, mode *match.Mode) []protocol.Setting {
+	if mode == nil {
+		mode = new(match.Mode)
+	}
+	hasBots, onOff := mode.Bot != nil, []string{On, Off}
+	table := []protocol.Setting{
+		{Name: Mode, Help: "What to play.", Choices: names(modes, modeName), Restarts: true, Heeded: true},
+		{Name: Arena, Help: "Where to start.", Choices: names(mode.Arenas, arenaName), Restarts: true, Heeded: true},
+		{Name: Goal, Help: "The score that wins.", Least: 1, Most: 999, Default: "20", Heeded: !mode.FixedGoal},
+		{Name: Minutes, Help: "How long a match may last.", Least: 1, Most: MaxMinutes, Default: "10", Heeded: true},
+		{
+			Name: Bots, Help: "Bots fill the room up to this many players.", Most: protocol.MaxSeats, Default: "0",
+			Heeded: hasBots,
+		},
+		{
+			Name: Skill, Help: "How well the bots play.", Choices: names(match.Skills(), match.Skill.String),
+			Default: match.Normal.String(), Heeded: hasBots,
+		},
+	}
+	for _, row := range []protocol.Setting{
+		{Name: Warmup, Default: Off, Help: "Each match waits until all are ready, or the host starts it."},
+		{Name: Chat, Default: On, Help: "People can write to each other."},
+		{Name: Rotate, Default: Off, Help: "After each match, the lowest scorers make way for those in line."},
+		{Name: Handover, Default: On, Help: "While the owner is away, the player seated longest hosts."},
+	} {
+		row.Choices, row.Heeded = onOff, true
+		table = append(table, row)
+	}
+	for _, other := range modes {
+		for _, own := range other.Settings {
+			if Find(table, own.Name) == nil {
+				own.Default, own.Restarts, own.Heeded = own.Usual(), true, Find(mode.Settings, own.Name) != nil
+				table = append(table, own)
 			}
 		}
 	}
-	return rows
+	return table
 }
 
-func rowOf(own match.Setting) Row {
-	row := Row{Name: own.Name, Help: own.Help, Default: own.Usual(), Restarts: true, heeded: func(mode *match.Mode) bool {
-		return slices.ContainsFunc(mode.Settings, func(s match.Setting) bool { return s.Name == own.Name })
-	}}
-	if len(own.Choices) == 0 {
-		row.Least, row.Most = own.Least, own.Most
-	} else {
-		row.choices = func([]match.Mode, *match.Mode) []string { return own.Choices }
+// Find returns the setting with a name, or nil.
+func Find(table []protocol.Setting, name string) *protocol.Setting {
+	if i := slices.IndexFunc(table, func(s protocol.Setting) bool { return s.Name == name }); i >= 0 {
+		return &table[i]
 	}
-	return row
+	return nil
 }
 
 // reserved are the names that the command create and the route /create use beside the settings.
-var reserved = []string{"keep", "json", "token", "help", "placed"}
+var reserved = []string{Keep, "json", "token", "help", "placed"}
 
 // Complete returns the modes with their defaults, or says what is wrong with one of them.
 func Complete(modes []match.Mode) (whole []match.Mode, err error) {
-	seen := map[string]match.Setting{}
+	seen, usual := map[string]match.Setting{}, Table(nil, nil)
 	for _, mode := range modes {
 		if mode, err = mode.Complete(); err != nil {
 			return nil, err
 		}
 		for _, own := range mode.Settings {
 			other, twice := seen[own.Name]
-			if twice && !reflect.DeepEqual(other, own) || slices.Contains(reserved, own.Name) ||
-				slices.ContainsFunc(Table, func(r Row) bool { return r.Name == own.Name }) {
+			if twice && !reflect.DeepEqual(other, own) || slices.Contains(reserved, own.Name) || Find(usual, own.Name) != nil {
 				return nil, fmt.Errorf("the mode %s has a setting called %s, and that name is taken", mode.Name, own.Name)
 			}
 			seen[own.Name] = own
 		}
 		whole = append(whole, mode)
 	}
-	if most := protocol.MaxSettings - len(Table); len(seen) > most {
+	if most := protocol.MaxSettings - len(usual); len(seen) > most {
 		return nil, fmt.Errorf("the modes have %d settings of their own, and the most is %d", len(seen), most)
 	}
 	return whole, nil
-}
-
-func hasBots(mode *match.Mode) bool { return mode.Bot != nil }
-
-func modeName(mode match.Mode) string { return mode.Name }
-
-func arenaName(arena *arenas.Arena) string { return arena.Name }
-
-func names[T any](items []T, nameOf func(T) string) []string {
-	all := make([]string, len(items))
-	for i, item := range items {
-		all[i] = nameOf(item)
-	}
-	return all
 }

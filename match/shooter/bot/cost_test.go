@@ -1,13 +1,15 @@
 package bot_test
 
 import (
+	"runtime"
 	"testing"
 
 	"sallyport/arenas"
 	"sallyport/match/shooter"
+	"sallyport/match/view"
 )
 
-func TestATickOfAnEightBotFightAllocatesNothing(t *testing.T) {
+func TestAnEightBotFightAllocatesOnlyForItsViews(t *testing.T) {
 	r, kills := deathmatch(t, arenas.Builtin()[0], 999), 0
 	r.addBots(0, eightNormal...)
 	r.watcher.OnEvent = func(e *shooter.Event) {
@@ -15,10 +17,22 @@ func TestATickOfAnEightBotFightAllocatesNothing(t *testing.T) {
 			kills++
 		}
 	}
-	r.run(30 * second) // the buffers grow to their size
-	// One long run, since the average of many is rounded down.
-	if n := testing.AllocsPerRun(1, func() { kills = 0; r.run(15 * second) }); n > 0 || kills == 0 {
-		t.Errorf("%v allocations in a fight with %d kills", n, kills)
+	r.run(30 * second)                              // the buffers grow to their size
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // as testing.AllocsPerRun does
+	views := 0
+	r.Describe, kills = func(*view.Room) { views++ }, 0
+	for tick := range 15 * second {
+		var before, after runtime.MemStats
+		earlier := views
+		runtime.ReadMemStats(&before)
+		r.step()
+		runtime.ReadMemStats(&after)
+		if after.Mallocs > before.Mallocs && views == earlier {
+			t.Errorf("tick %d allocated %d times", tick, after.Mallocs-before.Mallocs)
+		}
+	}
+	if kills == 0 || views > 15+kills {
+		t.Errorf("the fight had %d kills and %d views", kills, views)
 	}
 }
 

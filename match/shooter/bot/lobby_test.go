@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -21,7 +22,7 @@ func TestTheSameBotsPlayMatchAfterMatchInARoom(t *testing.T) {
 		made++
 		return bot.New(skill, seed, scores)
 	}
-	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{Bots: protocol.MaxSeats}})
+	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{"bots": strconv.Itoa(protocol.MaxSeats)}})
 	watcher := w.Join(simnet.Visit{
 		Arrival: lobby.Arrival{Code: lobby.OpenCode, Watch: true}, Name: "ann", Game: new(shooter.Predictor),
 	})

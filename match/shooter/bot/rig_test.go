@@ -28,11 +28,10 @@ type rig struct {
 	watcher shooter.Predictor
 }
 
-func (*rig) Started(_ match.Settings, game match.Game) match.Game { return game }
-func (*rig) Conceded(_, _ *match.Member)                          {}
-
-func (*rig) Killed(_, _ *match.Member, _ string) {}
-func (*rig) Ended(*match.Member)                 {}
+func (*rig) Started(_ match.Settings, game *match.Runner) match.Calls { return game }
+func (*rig) Seed() uint64                                             { return 0 }
+func (*rig) Fed(match.Line)                                           {}
+func (*rig) Ended(*match.Member)                                      {}
 
 func newRig(t testing.TB, mode match.Mode, arena *arenas.Arena, goal int) *rig {
 	r := &rig{t: t}

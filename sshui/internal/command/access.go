@@ -49,8 +49,12 @@ func (cmd claimCmd) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	return c.print(room.Status(), func(w io.Writer) {
-		printRoom(w, room.Status())
+	status, err := room.StatusFor(c.actor)
+	if err != nil {
+		return err
+	}
+	return c.print(status.JSON(), func(w io.Writer) {
+		printRoom(w, status)
 		fmt.Fprintf(w, "\nYour key owns the room now. To open it: %s\n", c.SSH)
 	})
 }
@@ -85,7 +89,7 @@ func (cmd linkCmd) Run(c *call) error {
 }
 
 func (cmd rekeyCmd) Run(c *call) error {
-	if _, err := cmd.apply(c, lobby.Action{Verb: lobby.Rekey}); err != nil {
+	if _, _, err := cmd.apply(c, lobby.Action{Verb: lobby.Rekey}); err != nil {
 		return err
 	}
 	return linkCmd(cmd).Run(c)

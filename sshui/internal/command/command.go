@@ -28,6 +28,7 @@ const (
 )
 
 // grammar is parsed from strangers' input, so no field may have an env tag or a type that kong reads from a file.
+// The plain actions on a room are not here: their commands follow from the lobby's table.
 // A command tagged saves changes something that should outlast a restart, and one tagged shows draws the game.
 type grammar struct {
 	JSON     bool     `name:"json" help:"Print JSON."`
@@ -42,24 +43,15 @@ type grammar struct {
 	Status    statusCmd    `cmd:"" group:"Rooms" help:"Show a room and its scores."`
 	Standings standingsCmd `cmd:"" group:"Rooms" help:"Add up a room's matches."`
 	Tail      tailCmd      `cmd:"" group:"Rooms" help:"Follow a room's events, or as an operator all."`
-	Close     closeCmd     `cmd:"" saves:"" group:"Rooms" help:"Close a room, and send everybody away."`
 
-	Pause   pauseCmd   `cmd:"" saves:"" group:"The match" help:"Stop the match and its clock."`
-	Resume  resumeCmd  `cmd:"" saves:"" group:"The match" help:"Go on with a paused match, or end a warm-up."`
 	Restart restartCmd `cmd:"" saves:"" group:"The match" help:"Start the match again."`
 	Arena   arenaCmd   `cmd:"" saves:"" group:"The match" help:"Start again on another arena."`
-	Set     setCmd     `cmd:"" saves:"" group:"The match" help:"Change one of the settings that create takes."`
 
-	Say    sayCmd    `cmd:"" group:"Players" help:"Show a message to everybody in the room."`
-	Team   teamCmd   `cmd:"" saves:"" group:"Players" help:"Move a player to another team, such as red."`
-	Mute   muteCmd   `cmd:"" saves:"" group:"Players" help:"Keep somebody from chatting."`
-	Unmute unmuteCmd `cmd:"" saves:"" group:"Players" help:"Let them chat again."`
-	Kick   kickCmd   `cmd:"" saves:"" group:"Players" help:"Remove somebody, who may come back."`
-	Ban    banCmd    `cmd:"" saves:"" group:"Players" help:"Remove somebody, and keep their address out."`
-	Unban  unbanCmd  `cmd:"" saves:"" group:"Players" help:"Lift a ban."`
-	Bans   bansCmd   `cmd:"" group:"Players" help:"List a room's bans, or all that you may lift."`
-	Lock   lockCmd   `cmd:"" saves:"" group:"Players" help:"Let nobody new in."`
-	Unlock unlockCmd `cmd:"" saves:"" group:"Players" help:"Let people in again."`
+	Say   sayCmd   `cmd:"" group:"Players" help:"Show a message to everybody in the room."`
+	Kick  kickCmd  `cmd:"" saves:"" group:"Players" help:"Remove somebody, who may come back."`
+	Ban   banCmd   `cmd:"" saves:"" group:"Players" help:"Remove somebody, and keep their address out."`
+	Unban unbanCmd `cmd:"" saves:"" group:"Players" help:"Lift a ban."`
+	Bans  bansCmd  `cmd:"" group:"Players" help:"List a room's bans, or all that you may lift."`
 
 	History historyCmd `cmd:"" group:"Past matches" help:"List the past matches of your rooms."`
 	Replay  replayCmd  `cmd:"" group:"Past matches" help:"Fetch one: add > FILE. With ssh -t, watch it."`
@@ -83,13 +75,14 @@ type grammar struct {
 }
 
 func newParser(modes []match.Mode) (*kong.Kong, *grammar, error) {
-	g := &grammar{Create: createCmd{Settings: lobby.NewSettingFlagsFor(modes, lobby.Settings{})}}
-	parser, err := kong.New(g,
+	g := &grammar{Create: createCmd{Settings: lobby.NewSettingFlags(modes, nil)}}
+	g.Tail.known = lobby.EventTypes(modes)
+	parser, err := kong.New(g, append(actionCommands(),
 		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
 		kong.Writers(io.Discard, io.Discard),
 		kong.Exit(func(int) {}),
-		kong.Vars{"events": strings.Join(lobby.EventTypes(), ", ")},
-	)
+		kong.Vars{"events": strings.Join(g.Tail.known, ", ")},
+	)...)
 	return parser, g, err
 }
 

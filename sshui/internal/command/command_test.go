@@ -36,7 +36,7 @@ func TestSplit(t *testing.T) {
 		`ban C ann lee --for 2h --server`:    `ban|--for|2h|--server|--|C|ann lee`,
 		`kick C -x- --token=T`:               `kick|--token=T|--|C|-x-`,
 		"say C \v":                           `say|--|C|`,
-		`set C frags -1`:                     `set|--|C|frags|-1`,
+		`set C frags -1`:                     `set|--|C|frags -1`,
 		`ban --for=1h --server 2001:db8::1 `: `ban|--for=1h|--server|--|2001:db8::1`,
 	} {
 		if got, err := split(line, root); err != nil || strings.Join(got, "|") != want {
@@ -73,6 +73,7 @@ func (p *peer) Receive() (msg []byte, _ error) {
 	return msg, nil
 }
 func (*peer) Send([]byte)             {}
+func (*peer) SetWatching(bool)        {}
 func (*peer) Flush()                  {}
 func (*peer) Close(*protocol.Refusal) {}
 
@@ -82,7 +83,7 @@ func newRoom(t rapid.TB) (backend.Server, *lobby.Room) { return newRoomWith(t, "
 func newRoomWith(t rapid.TB, names ...string) (backend.Server, *lobby.Room) {
 	now := time.Date(2030, 1, 2, 3, 4, 5, 0, time.UTC)
 	l, err := lobby.New(lobby.Config{
-		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
+		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: lobby.Settings{},
 		MaxRooms: 2, RoomsPerAddress: 2, Random: rand.NewChaCha8([32]byte{}),
 	}, now)
 	must(t, err)
@@ -97,7 +98,7 @@ func newRoomWith(t rapid.TB, names ...string) (backend.Server, *lobby.Room) {
 		l.Step(now)
 	}
 	room, err := l.Find(owner, created.Code)
-	if err != nil || len(room.Status().Players) != len(names) {
+	if err != nil || len(room.Status().JSON().Players) != len(names) {
 		t.Fatalf("the room has no player (%v)", err)
 	}
 	enroll := func(*sshd.Session, string) error { return errors.New("no") }

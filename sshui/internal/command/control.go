@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
+	"reflect"
 	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
@@ -31,88 +33,98 @@ func (c *call) takeToken(code string) {
 	}
 }
 
-func (arg roomArg) apply(c *call, action lobby.Action) (*lobby.Room, error) {
-	room, err := arg.find(c)
-	if err != nil {
-		return nil, err
+// apply does something to the room. A name is tried as it was typed, since quotes may be part of it.
+func (arg roomArg) apply(c *call, action lobby.Action) (room *lobby.Room, result lobby.Result, err error) {
+	if room, err = arg.find(c); err == nil {
+		err = byName(action.Name, func(name string) error {
+			action.Name = name
+			result, err = room.Do(c.actor, action)
+			return err
+		})
 	}
-	return room, room.Do(c.actor, action)
+	c.warn(result.Warnings...)
+	return room, result, err
 }
 
-// do does something to the room, and prints its status after that.
-func (arg roomArg) do(c *call, verb lobby.Verb, argument string) error {
-	return arg.act(c, lobby.Action{Verb: verb, Arg: argument})
-}
-
+// act is apply, and prints the room's status after that.
 func (arg roomArg) act(c *call, action lobby.Action) error {
-	room, err := arg.apply(c, action)
+	room, _, err := arg.apply(c, action)
 	if err != nil {
 		return err
 	}
 	return c.printStatus(room)
 }
 
-type (
-	pauseCmd   struct{ roomArg }
-	resumeCmd  struct{ roomArg }
-	restartCmd struct{ roomArg }
-	lockCmd    struct{ roomArg }
-	unlockCmd  struct{ roomArg }
-	closeCmd   struct{ roomArg }
-	arenaCmd   struct {
-		roomArg
-		Name string `arg:""`
-	}
-	setCmd struct {
-		roomArg
-		Key   string `arg:""`
-		Value string `arg:"" rest:""`
-	}
-	sayCmd struct {
-		roomArg
-		Text string `arg:"" optional:"" rest:"" usual:""`
-		All  bool   `help:"In every room, as: say --all TEXT. For operators."`
-	}
-	muteCmd   struct{ personArgs }
-	unmuteCmd struct{ personArgs }
-	teamCmd   struct {
-		roomArg
-		Words string `arg:"" rest:"" name:"name team"`
-	}
-)
-
-// personArgs name somebody in a room.
-type personArgs struct {
+// An actionCmd is the command for a row of the lobby's table of actions.
+type actionCmd struct {
 	roomArg
-	Name string `arg:"" rest:""`
+	Words any `embed:""` // a struct with one string, for all of the action's arguments
+
+	kind lobby.ActionKind
 }
 
-// doTo does something to them. The action's Arg goes after their name.
-func (args personArgs) doTo(c *call, action lobby.Action) error {
-	more := action.Arg
-	_, err := byName(args.Name, func(name string) error {
-		action.Arg = name + more
-		return args.act(c, action)
-	})
-	return err
+// actionCommands returns a command for each action that has help.
+func actionCommands() (commands []kong.Option) {
+	for _, kind := range lobby.Actions() {
+		if kind.Help == "" {
+			continue
+		}
+		var fields []reflect.StructField
+		if len(kind.Args) > 0 {
+			tag := fmt.Sprintf(`arg:"" rest:"" name:%q`, strings.Trim(fmt.Sprint(kind.Args), "[]"))
+			fields = append(fields, reflect.StructField{Name: "Words", Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)})
+		}
+		cmd := &actionCmd{Words: reflect.New(reflect.StructOf(fields)).Interface(), kind: kind}
+		commands = append(commands, kong.DynamicCommand(string(kind.Verb), kind.Help, kind.Group, cmd, `saves:""`))
+	}
+	return commands
 }
 
-func (cmd pauseCmd) Run(c *call) error   { return cmd.do(c, lobby.Pause, "") }
-func (cmd resumeCmd) Run(c *call) error  { return cmd.do(c, lobby.Resume, "") }
-func (cmd restartCmd) Run(c *call) error { return cmd.do(c, lobby.Restart, "") }
-func (cmd lockCmd) Run(c *call) error    { return cmd.do(c, lobby.Lock, "") }
-func (cmd unlockCmd) Run(c *call) error  { return cmd.do(c, lobby.Unlock, "") }
-func (cmd closeCmd) Run(c *call) error   { return cmd.do(c, lobby.Close, "") }
+func (cmd *actionCmd) Run(c *call) error {
+	action, args := lobby.Action{Verb: cmd.kind.Verb}, cmd.kind.Args
+	if len(args) == 0 {
+		return cmd.act(c, action)
+	}
+	for i, typed := range cmd.kind.Split(reflect.ValueOf(cmd.Words).Elem().Field(0).String()) {
+		if typed == "" {
+			return usageError{fmt.Errorf(`expected "<%s>"`, args[i])}
+		}
+		if args[i] != lobby.ArgName {
+			typed = withoutQuotes(typed)
+		}
+		args[i].Set(&action, typed)
+	}
+	return cmd.act(c, action)
+}
 
-func (cmd muteCmd) Run(c *call) error   { return cmd.doTo(c, lobby.Action{Verb: lobby.Mute}) }
-func (cmd unmuteCmd) Run(c *call) error { return cmd.doTo(c, lobby.Action{Verb: lobby.Unmute}) }
+type restartCmd struct{ roomArg }
+
+func (cmd restartCmd) Run(c *call) error { return cmd.act(c, lobby.Action{Verb: lobby.Restart}) }
+
+type arenaCmd struct {
+	roomArg
+	Name string `arg:""`
+}
+
+func (cmd arenaCmd) Run(c *call) error {
+	if cmd.Name == "" { // which the lobby would take for a plain restart
+		return usageError{errors.New("the arena's name is empty")}
+	}
+	return cmd.act(c, lobby.Action{Verb: lobby.Restart, Arena: cmd.Name})
+}
+
+type sayCmd struct {
+	roomArg
+	Text string `arg:"" optional:"" rest:"" usual:""`
+	All  bool   `help:"In every room, as: say --all TEXT. For operators."`
+}
 
 func (cmd sayCmd) Run(c *call) error {
 	switch {
 	case !cmd.All && cmd.Text == "":
 		return usageError{errors.New(`expected "<text>" after the room's code`)}
 	case !cmd.All:
-		return cmd.do(c, lobby.Say, withoutQuotes(cmd.Text))
+		return cmd.act(c, lobby.Action{Verb: lobby.Say, Text: withoutQuotes(cmd.Text)})
 	}
 	text := strings.TrimSpace(cmd.Code + " " + cmd.Text) // there is no code, so that is the first word
 	told, missed, err := c.Lobby.SayAll(c.actor, withoutQuotes(text))
@@ -125,31 +137,4 @@ func (cmd sayCmd) Run(c *call) error {
 	return c.print(map[string][]string{"told": append([]string{}, told...)}, func(w io.Writer) {
 		fmt.Fprintf(w, "Said in %s.\n", describe.Counted(len(told), "room"))
 	})
-}
-
-func (cmd teamCmd) Run(c *call) error {
-	cut := strings.LastIndexByte(cmd.Words, ' ')
-	if cut < 0 {
-		return usageError{errors.New("expected a room's code, a name and a team")}
-	}
-	move := lobby.Action{Verb: lobby.Team, Arg: " " + withoutQuotes(cmd.Words[cut+1:])}
-	return personArgs{cmd.roomArg, cmd.Words[:cut]}.doTo(c, move)
-}
-
-func (cmd setCmd) Run(c *call) error {
-	cmd.Key, cmd.Value = withoutQuotes(cmd.Key), withoutQuotes(cmd.Value)
-	room, err := cmd.apply(c, lobby.Action{Verb: lobby.Set, Arg: cmd.Key + " " + cmd.Value})
-	if err != nil {
-		return err
-	}
-	given := url.Values{strings.ToLower(cmd.Key): {cmd.Value}, "mode": {room.Status().Mode}}
-	c.warn(c.Lobby.Warnings(c.Lobby.SettingsFromQuery(given))...)
-	return c.printStatus(room)
-}
-
-func (cmd arenaCmd) Run(c *call) error {
-	if cmd.Name == "" { // which the lobby would take for a plain restart
-		return usageError{errors.New("the arena's name is empty")}
-	}
-	return cmd.do(c, lobby.Restart, cmd.Name)
 }

@@ -51,6 +51,11 @@ func (h helpCmd) Run(c *call) error {
 		e := commandEntry(node)
 		commands, usageWidth = append(commands, e), max(usageWidth, len(e.Usage))
 	}
+	first := map[string]int{} // the table's commands come last, and belong among the others of their groups
+	for i, e := range slices.Backward(commands) {
+		first[e.Group] = i
+	}
+	slices.SortStableFunc(commands, func(a, b entry) int { return first[a.Group] - first[b.Group] })
 	common := flagEntries(c.root)
 
 	if h.Command == "" {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/plain"
@@ -17,7 +18,10 @@ type createCmd struct {
 }
 
 func (cmd createCmd) Run(c *call) error {
-	asked := cmd.Settings.Over(lobby.Settings{Keep: cmd.Keep})
+	asked := cmd.Settings.Over(nil)
+	if cmd.Keep {
+		asked = asked.With(lobby.KeepSetting, "on")
+	}
 	created, err := c.Lobby.Create(c.actor, asked)
 	if err != nil {
 		return err
@@ -27,8 +31,10 @@ func (cmd createCmd) Run(c *call) error {
 }
 
 func (c *call) printSecrets(created *lobby.Created) error {
-	return c.print(created, func(w io.Writer) {
-		printRoom(w, created.Status)
+	shown := created.JSON()
+	shown.HostToken, shown.HostLink = created.HostToken, created.HostLink
+	return c.print(shown, func(w io.Writer) {
+		printRoom(w, created.Room)
 		fmt.Fprintf(w, "host link:\t%s\nhost token:\t%s\n", created.HostLink, created.HostToken)
 		fmt.Fprintf(w, "\nShare the invite. Keep the host link and token: they control the room.\n")
 		if c.session.Fingerprint == "" {
@@ -40,27 +46,31 @@ func (c *call) printSecrets(created *lobby.Created) error {
 
 type roomsCmd struct{}
 
-// named returns nil for a room that nobody owns.
-func (c *call) named(owner lobby.Owner) *backend.Owner {
-	if len(owner.IDs) == 0 && !owner.MadeFrom.IsValid() {
-		return nil
+// An ownedRoom is a room's JSON, with its owner if the caller may know that.
+type ownedRoom struct {
+	*view.JSON
+	Owner *backend.Owner `json:"owner,omitempty"`
+
+	status *view.Room
+}
+
+func (c *call) owned(status *view.Room, owner lobby.Owner) ownedRoom {
+	room := ownedRoom{JSON: status.JSON(), status: status}
+	if len(owner.IDs) > 0 || owner.MadeFrom.IsValid() {
+		room.Owner = new(c.Owner(owner))
 	}
-	return new(c.Owner(owner))
+	return room
 }
 
 func (roomsCmd) Run(c *call) error {
-	type roomView struct {
-		*lobby.Status
-		Owner *backend.Owner `json:"owner,omitempty"`
-	}
-	rooms, nodes := []roomView{}, c.nodes()
-	for _, status := range c.Lobby.Rooms(c.actor) {
-		rooms = append(rooms, roomView{Status: status})
-	}
+	rooms, nodes := []ownedRoom{}, c.nodes()
 	if overview, err := c.Lobby.Overview(c.actor); err == nil {
-		rooms = rooms[:0]
 		for _, r := range overview.Rooms {
-			rooms = append(rooms, roomView{r.Status, c.named(*r.Owner)})
+			rooms = append(rooms, c.owned(r.Room, *r.Owner))
+		}
+	} else {
+		for _, status := range c.Lobby.Rooms(c.actor) {
+			rooms = append(rooms, c.owned(status, lobby.Owner{}))
 		}
 	}
 	inCluster := func(cell string) string {
@@ -72,8 +82,8 @@ func (roomsCmd) Run(c *call) error {
 	return c.print(rooms, func(w io.Writer) {
 		fmt.Fprintf(w, "CODE\tSTATE\tMODE\tARENA\tPLAYERS\t%sINVITE\t%s\n", inCluster("NODE"), c.operatorsColumn("OWNER"))
 		for _, r := range rooms {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s%s\t%s\n", r.Code, describe.StateOf(r.Status), r.Mode,
-				describe.Arena(r.Status), describe.Seats(r.Status), inCluster(describe.NodeOf(r.Status, nodes)), r.Invite,
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s%s\t%s\n", r.Code, describe.StateOf(r.status), r.Mode,
+				describe.Arena(r.status), describe.Seats(r.status), inCluster(describe.NodeOf(r.status, nodes)), r.Invite,
 				c.operatorsColumn(plain.Text(cmp.Or(r.Owner, &backend.Owner{}).String())))
 		}
 	})

@@ -101,15 +101,14 @@ func withoutQuotes(typed string) string {
 	return typed
 }
 
-// byName calls do with a name as it was typed, since quotes may be part of it, and if nobody has that, without them. It
-// returns the name that was last tried.
-func byName(typed string, do func(name string) error) (name string, err error) {
-	err = do(typed)
+// byName calls do with a name as it was typed, since quotes may be part of it, and if nobody has that, without them.
+func byName(typed string, do func(name string) error) error {
+	err := do(typed)
 	refusal, refused := errors.AsType[*protocol.Refusal](err)
-	if name = withoutQuotes(typed); refused && refusal.Reason == protocol.ReasonSettings && name != typed {
-		return name, do(name)
+	if name := withoutQuotes(typed); refused && refusal.Reason == protocol.ReasonSettings && name != typed {
+		return do(name)
 	}
-	return typed, err
+	return err
 }
 
 // findFlag returns the flag of command that typed is the long form of, or nil.

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"sallyport/lobby"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -16,15 +17,16 @@ type standingsCmd struct {
 func (cmd standingsCmd) Run(c *call) error {
 	room, err := cmd.find(c)
 	if err == nil && cmd.Reset {
-		err = room.Do(c.actor, lobby.Action{Verb: lobby.ResetStandings})
+		_, err = room.Do(c.actor, lobby.Action{Verb: lobby.ResetStandings})
 	}
 	if err != nil {
 		return err
 	}
-	standings, err := room.Standings(c.actor)
+	status, err := room.StatusFor(c.actor)
 	if err != nil {
 		return err
 	}
+	standings := append([]protocol.Standing{}, status.Standings...)
 	return c.print(standings, func(w io.Writer) {
 		if len(standings) == 0 {
 			fmt.Fprintln(w, "No match has been counted yet.")

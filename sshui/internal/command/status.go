@@ -6,7 +6,7 @@ import (
 	"net/netip"
 
 	"sallyport/lobby"
-	"sallyport/sshui/internal/backend"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/plain"
 )
@@ -21,89 +21,62 @@ func (cmd statusCmd) Run(c *call) error {
 	return c.printStatus(room)
 }
 
-// A statusView is a status with what only some may see: who is watching, everybody's address, and the owner.
-type statusView struct {
-	*lobby.Status
-	Players  []playerView   `json:"players"`
-	Watching []watcherView  `json:"watching,omitempty"`
-	Relay    *relayView     `json:"relay,omitempty"`
-	Owner    *backend.Owner `json:"owner,omitempty"`
-}
-
-type playerView struct {
-	lobby.Player
-	Address netip.Addr `json:"address,omitzero"`
-}
-
-type watcherView struct {
-	Name    string     `json:"name"`
-	Alias   string     `json:"alias,omitempty"`
-	Muted   bool       `json:"muted,omitempty"`
-	Line    int        `json:"line,omitempty"`
-	Address netip.Addr `json:"address,omitzero"`
-}
-
 func (c *call) printStatus(room *lobby.Room) error {
 	status, err := room.StatusFor(c.actor)
 	if err != nil {
 		return err
 	}
-	view := statusView{Status: status, Players: []playerView{}}
-	visitors, _ := room.Visitors(c.actor) // refused to a stranger, who gets the rest
-	owner, _ := room.Owner(c.actor)       // and this to all but operators
-	view.Owner = c.named(owner)
-	addresses := map[string]netip.Addr{}
-	for _, v := range visitors {
-		addresses[v.Name] = v.Address
-		if v.Watching {
-			view.Watching = append(view.Watching, watcherView{v.Name, v.Alias, v.Muted, v.Line, v.Address})
-		}
-	}
-	for _, p := range view.Status.Players {
-		view.Players = append(view.Players, playerView{p, addresses[p.Name]})
-	}
-	if relay := view.Status.Relay; relay != nil {
-		view.Relay = newRelayView(relay, addresses)
-	}
-	return c.print(view, func(w io.Writer) {
-		if view.Closed {
-			fmt.Fprintf(w, "Room %s is closed.\n", view.Code)
+	owner, _ := room.Owner(c.actor) // refused to all but operators
+	shown := c.owned(status, owner)
+	return c.print(shown, func(w io.Writer) {
+		if status.Closed {
+			fmt.Fprintf(w, "Room %s is closed.\n", status.Code)
 			return
 		}
-		printRoom(w, view.Status)
-		if view.Owner != nil {
-			fmt.Fprintf(w, "owner:\t%s\n", plain.Text(view.Owner.String()))
+		printRoom(w, status)
+		if shown.Owner != nil {
+			fmt.Fprintf(w, "owner:\t%s\n", plain.Text(shown.Owner.String()))
 		}
 		if nodes := c.nodes(); len(nodes) > 0 {
-			fmt.Fprintf(w, "node:\t%s\n", plain.Text(describe.NodeOf(view.Status, nodes)))
+			fmt.Fprintf(w, "node:\t%s\n", plain.Text(describe.NodeOf(status, nodes)))
 		}
-		if view.Relay != nil {
-			c.printRelay(w, view.Relay)
-			return
-		}
-		if len(view.Players)+len(view.Watching) == 0 {
-			return
-		}
-		called := c.Runner.Columns(view.Mode)
-		fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
-		for _, p := range describe.Ranking(view.Status) {
-			ping, jitter, late := describe.Link(p)
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s%s\n", withAlias(p.Name, p.Alias), p.Score, p.Deaths, ping, jitter, late,
-				c.operatorsColumn(addressText(addresses[p.Name])), describe.Marks(p))
-		}
-		for _, v := range view.Watching {
-			fmt.Fprintf(w, "%s\t-\t-\t-\t-\t-\t%s%s\n", withAlias(v.Name, v.Alias),
-				c.operatorsColumn(addressText(v.Address)), describe.Watcher(v.Line, v.Muted))
+		if shown.Relay != nil {
+			c.printRelay(w, shown.Relay)
+		} else if len(shown.Players)+len(shown.Watching) > 0 {
+			c.printPeople(w, status)
 		}
 	})
 }
 
-// withAlias adds what can be typed in place of a name.
-func withAlias(name, alias string) string {
-	if alias == "" {
-		return plain.Text(name)
+func (c *call) printPeople(w io.Writer, status *view.Room) {
+	called := c.Runner.Columns(status.Mode)
+	fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
+	for _, p := range status.People {
+		name, figures := plain.Text(p.Name), "-\t-\t-\t-\t-"
+		if p.OwnAlias() != "" { // which can be typed in place of the name
+			name += " (" + plain.Text(p.Alias) + ")"
+		}
+		if !p.Watching {
+			ping, jitter, late := describe.Link(p)
+			figures = fmt.Sprintf("%d\t%d\t%s\t%s\t%s", p.Score, p.Deaths, ping, jitter, late)
+		}
+		if name != "" { // a stranger is not told who watches
+			fmt.Fprintf(w, "%s\t%s\t%s%s\n", name, figures, c.operatorsColumn(addressText(p.Address)), describe.Marks(p))
+		}
 	}
-	return plain.Text(name) + " (" + plain.Text(alias) + ")"
+}
+
+func (c *call) printRelay(w io.Writer, relay *view.Relay) {
+	const flow = "%s:\t%s a second, %s in all\n"
+	fmt.Fprintf(w, flow, "to host", describe.Bytes(relay.PerSecond.ToHost), describe.Bytes(relay.ToHost))
+	fmt.Fprintf(w, flow, "from host", describe.Bytes(relay.PerSecond.FromHost), describe.Bytes(relay.FromHost))
+	if len(relay.Peers) > 0 {
+		fmt.Fprintf(w, "\nPEER\tTO HOST\tFROM HOST\t%s\n", c.operatorsColumn("ADDRESS"))
+	}
+	for _, p := range relay.Peers {
+		fmt.Fprintf(w, "%d\t%s\t%s\t%s%s\n", p.Peer, describe.Bytes(p.ToHost), describe.Bytes(p.FromHost),
+			c.operatorsColumn(addressText(p.Address)), describe.Role(p))
+	}
 }
 
 // operatorsColumn returns a cell of a column that only operators have.
@@ -121,14 +94,14 @@ func addressText(address netip.Addr) string {
 	return plain.Text(address.String())
 }
 
-func printRoom(w io.Writer, room *lobby.Status) {
+func printRoom(w io.Writer, room *view.Room) {
 	fmt.Fprintf(w, "code:\t%s\ninvite:\t%s\n", room.Code, room.Invite)
 	fmt.Fprintf(w, "match:\t%s\n", describe.Rules(room))
 	if len(room.Teams) > 0 {
 		fmt.Fprintf(w, "teams:\t%s\n", describe.Teams(room))
 	}
-	if room.Bots > 0 {
-		fmt.Fprintf(w, "bots:\t%s, up to %d players\n", room.Skill, room.Bots)
+	if skill, upTo := describe.Bots(room); upTo > 0 {
+		fmt.Fprintf(w, "bots:\t%s, up to %d players\n", skill, upTo)
 	}
 	fmt.Fprintf(w, "state:\t%s, %s", describe.StateOf(room), describe.Progress(room))
 	if room.Locked {

@@ -25,14 +25,16 @@ type tailCmd struct {
 	Code string   `arg:"" optional:""`
 	New  bool     `help:"Skip the recent events."`
 	Type []string `placeholder:"TYPE" help:"Only these, with commas between: ${events}."`
+
+	known []string // types
 }
 
 // Validate is called by kong. A mistyped type would otherwise wait for ever.
 func (cmd *tailCmd) Validate() error {
 	for i, typed := range cmd.Type {
 		cmd.Type[i] = strings.ToLower(strings.TrimSpace(typed))
-		if known := lobby.EventTypes(); !slices.Contains(known, cmd.Type[i]) {
-			return fmt.Errorf("no event is of the type %.32q; choose from: %s", typed, strings.Join(known, ", "))
+		if !slices.Contains(cmd.known, cmd.Type[i]) {
+			return fmt.Errorf("no event is of the type %.32q; choose from: %s", typed, strings.Join(cmd.known, ", "))
 		}
 	}
 	return nil

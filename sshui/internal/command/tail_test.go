@@ -18,6 +18,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/sshd"
+	"sallyport/tools/simnet"
 	"sallyport/tools/terminal"
 )
 
@@ -65,7 +66,7 @@ func TestQuietTailIsKeptUntilItsClientVanishes(t *testing.T) {
 		}
 		must(t, keepalive.Reply(false, nil))
 	}
-	must(t, room.Do(owner, lobby.Action{Verb: lobby.Say, Arg: "still there"}))
+	must(t, simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: "still there"})))
 	for lines := bufio.NewScanner(stdout); !strings.Contains(lines.Text(), "still there"); {
 		if !lines.Scan() {
 			t.Fatal("the tail ended before the message")
@@ -92,9 +93,9 @@ func TestStalledTailHoldsUpNobodyAndIsToldWhatItMissed(t *testing.T) {
 		synctest.Wait() // it is stuck in writing the past
 		const said = 500
 		for i := range said {
-			must(t, room.Do(operator, lobby.Action{Verb: lobby.Say, Arg: strconv.Itoa(i)}))
+			must(t, simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Say, Text: strconv.Itoa(i)})))
 		}
-		must(t, room.Do(owner, lobby.Action{Verb: lobby.Close}))
+		must(t, simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Close})))
 		next, missed := 0, 0
 		for lines := json.NewDecoder(output); lines.More(); {
 			var line lobby.Event

@@ -33,7 +33,7 @@ func TestEveryNameThatCanJoinCanBeNamed(t *testing.T) {
 			{"kick CODE"}, {"ban CODE", "unban CODE"}, {"ban --server CODE", "unban --server"},
 		} {
 			server, room := newRoomWith(t, "Al", asked)
-			shown := room.Status().Players[1].Name
+			shown := room.Status().JSON().Players[1].Name
 			if strings.HasPrefix(shown, "-") || strings.Contains(shown, " -") {
 				shown = "-- " + shown
 			}
@@ -43,7 +43,7 @@ func TestEveryNameThatCanJoinCanBeNamed(t *testing.T) {
 					t.Fatalf("%s: %s", line, out)
 				}
 			}
-			if left := room.Status().Players; len(left) != 1 || left[0].Name != "Al" {
+			if left := room.Status().JSON().Players; len(left) != 1 || left[0].Name != "Al" {
 				t.Fatalf("after %s, there are %+v", lines[0], left)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -36,7 +37,7 @@ func (s *arenaScreen) actions() []action {
 		s.room.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.offered)) }),
 		on(keyEnter, s.start(), func() {
 			name := s.offered[s.chosen].Name
-			s.room.do(lobby.Action{Verb: lobby.Restart, Arg: name}, "Started again on "+plain.Text(name)+".")
+			s.room.do(lobby.Action{Verb: lobby.Restart, Arena: name}, "Started again on "+plain.Text(name)+".")
 			s.room.leave(s)
 		}))
 }
@@ -53,7 +54,7 @@ func (s *arenaScreen) start() string {
 
 func (s *arenaScreen) refresh() bool {
 	before, votes := s.inPlay, s.votes
-	s.inPlay, s.votes = s.room.status.Arena, s.room.tally()
+	s.inPlay, s.votes = s.room.status.Arena, s.room.status.Votes()
 	return s.inPlay != before || !maps.Equal(votes, s.votes)
 }
 
@@ -84,7 +85,7 @@ func arenaFor(mode *match.Mode, players int) *arenas.Arena {
 
 // arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this one lacks, and is
 // then offered its own arena alone.
-func (c *console) arenasFor(room *lobby.Status) []*arenas.Arena {
+func (c *console) arenasFor(room *view.Room) []*arenas.Arena {
 	if offered := c.backend.Runner.Mode(room.Mode).Arenas; offered != nil {
 		return offered
 	}
@@ -92,7 +93,7 @@ func (c *console) arenasFor(room *lobby.Status) []*arenas.Arena {
 }
 
 // arenaOf returns the arena in play, which on another node may be one that this one lacks.
-func (c *console) arenaOf(room *lobby.Status) *arenas.Arena {
+func (c *console) arenaOf(room *view.Room) *arenas.Arena {
 	for _, arena := range c.arenasFor(room) {
 		if arena.Name == room.Arena {
 			return arena
@@ -119,7 +120,7 @@ func (c *console) preview(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
 		return &lobby.Sketch{Ground: a}
 	}
 	if c.previews[a] == nil {
-		game := mode.NewGame(match.Params{Arena: a, Goal: lobby.DefaultFrags, Rules: mode.Rules})
+		game := mode.Start(match.Params{Arena: a, Goal: 1, Rules: mode.Rules})
 		for seat := range protocol.Seat(players) {
 			game.Join(seat, match.Score{})
 		}

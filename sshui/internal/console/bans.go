@@ -25,13 +25,16 @@ type bansScreen struct {
 func roomBans(s *roomScreen) *bansScreen {
 	screen := &bansScreen{
 		console: s.console, heading: "Bans from " + s.status.Code, list: s.room.Bans,
-		lift: func(who string) error { return s.room.Do(s.actor, lobby.Action{Verb: lobby.Unban, Arg: who}) },
+		lift: func(who string) error {
+			_, err := s.room.Do(s.actor, lobby.Action{Verb: lobby.Unban, Name: who})
+			return err
+		},
 	}
 	if s.actor.Operator {
 		screen.raise = func(ban lobby.Banned) {
 			name := plain.Text(ban.Name)
 			s.confirm("Ban from the server", "Keep "+name+" out of every room?", func() {
-				s.do(lobby.Action{Verb: lobby.BanEverywhere, Arg: ban.Address.String()}, "Banned "+name+" from the server.")
+				s.do(lobby.Action{Verb: lobby.BanEverywhere, Name: ban.Address.String()}, "Banned "+name+" from the server.")
 			})
 		}
 	}
@@ -57,8 +60,8 @@ func (c *console) askAddress() {
 	address, reason := addressRow(), reasonRow()
 	lasts, length := lengthRow()
 	c.ask("Ban from the server", "ban", func() bool {
-		ban, err := c.lobby.BanNetwork(c.actor, address.value(), length(), reason.value())
-		return c.report(err, "Banned "+network(ban.Address)+" for "+lasts.value()+".")
+		result, err := c.lobby.BanNetwork(c.actor, address.value(), length(), reason.value())
+		return !c.failed(err) && c.report(nil, "Banned "+network(result.Ban.Address)+" for "+lasts.value()+".")
 	}, address, lasts, reason).note = says("One address, or a network such as 203.0.113.0/24. "+
 		"Everybody who plays from there is sent away, except from their own room.", draw.Warn)
 }

@@ -15,6 +15,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -234,7 +235,7 @@ func (c *console) refresh() (changed bool) {
 }
 
 // same reports whether two statuses say the same. An idle room still publishes a new one every second.
-func same(a, b *lobby.Status) bool { return a == b || reflect.DeepEqual(a, b) }
+func same(a, b *view.Room) bool { return a == b || reflect.DeepEqual(a, b) }
 
 func (c *console) tell(news string) { c.notice, c.noticeLeft = draw.Good("✓ ")+news, newsTime }
 

@@ -16,15 +16,16 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
-	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/backend"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/games"
 	"sallyport/sshui/play"
 	shooterscreen "sallyport/sshui/play/shooter"
+	"sallyport/tools/simnet"
 )
 
 // A bench is a console on a real lobby, with no terminal and no clock.
@@ -38,7 +39,7 @@ func newBench(t *testing.T, actor lobby.Actor, adjust ...func(*lobby.Config)) *b
 	t.Helper()
 	b := &bench{now: time.Unix(0, 0)}
 	config := lobby.Config{
-		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: &lobby.Settings{},
+		Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}, Open: lobby.Settings{},
 		MaxRooms: 200, RoomsPerAddress: 1, PublicURL: "http://play.example:8080",
 	}
 	config.Modes[0].Bot = bot.New
@@ -139,7 +140,7 @@ func TestEverySizeIsFilledExactly(t *testing.T) {
 	b.typed("H")
 	b.expectEverySizeFilled(t)
 	b.top().(*historyScreen).matches = slices.Repeat([]lobby.Played{{
-		Link: strings.Repeat("long", 50), Winner: "b\x1b[2J", Players: make([]replay.Player, 32),
+		Link: strings.Repeat("long", 50), Winner: "b\x1b[2J", Players: slices.Grow(lobby.Played{}.Players, 32)[:32],
 	}}, 200)
 	b.expectEverySizeFilled(t)
 }
@@ -179,15 +180,18 @@ func (b *bench) expectEverySizeFilled(t *testing.T) {
 }
 
 func TestScoreboardRanksAndNamesEveryState(t *testing.T) {
-	room := &lobby.Status{Goal: 10, Spectators: 2, Players: []lobby.Player{
-		{Seat: 0, Name: "ann", Score: -1, Deaths: 4, PingMs: 24, Host: true, Away: true},
-		{Seat: 1, Name: "b\x1b[2J\u202e", Score: 10, Deaths: 2, Bot: true},
-		{Seat: 2, Name: "cy", Score: 10, Deaths: 1, PingMs: 300, Pings: match.Pings{13: 20, 14: 150, 15: 300}},
-		{Seat: 3, Name: "di", Score: -2, PingMs: 80, JitterMs: 41, LatePercent: 12.3},
+	watcher := view.Person{Person: protocol.Person{Seat: protocol.NoSeat}, Watching: true}
+	room := &view.Room{Goal: 10, People: []view.Person{
+		{Person: protocol.Person{ID: 1, Name: "ann", Host: true}, Score: -1, Deaths: 4, Pings: view.Pings{15: 24}, Away: true},
+		{Person: protocol.Person{ID: 2, Seat: 1, Name: "b\x1b[2J\u202e", Bot: true}, Score: 10, Deaths: 2},
+		{Person: protocol.Person{ID: 3, Seat: 2, Name: "cy"}, Score: 10, Deaths: 1, Pings: view.Pings{13: 20, 14: 150, 15: 300}},
+		{Person: protocol.Person{ID: 4, Seat: 3, Name: "di"}, Score: -2, Pings: view.Pings{14: 39, 15: 80}, LatePercent: 12.3},
+		watcher, watcher,
 	}}
-	got := ansi.Strip(strings.Join(scoreboard{room: room}.panel("Players", 90, playersHeight), "\n"))
-	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +0 ms +0% +▁▄▇ +━{10} .*` +
-		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +·{10} .*` +
+	room.Order()
+	got := ansi.Strip(strings.Join(scoreboard{room: room, people: room.Players()}.panel("Players", 90, playersHeight), "\n"))
+	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +140 ms +0% +bad link +▁▄▇ +━{10} .*` +
+		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +▂ +·{10} .*` +
 		`4  di +-2 +0 +80 ms +41 ms +12% +bad link`
 	if !regexp.MustCompile(want).MatchString(got) {
 		t.Errorf("got\n%s", got)
@@ -217,7 +221,7 @@ func TestTwoHundredRoomsAreFilteredAndSorted(t *testing.T) {
 	var last string
 	for i := range 200 {
 		host := lobby.Actor{ID: fmt.Sprint(i), Address: netip.AddrFrom4([4]byte{10, 0, 0, byte(i)})}
-		created, err := b.lobby.Create(host, lobby.Settings{Arena: []string{"bazaar", "warehouse"}[i/199]})
+		created, err := b.lobby.Create(host, lobby.Settings{"arena": []string{"bazaar", "warehouse"}[i/199]})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -244,7 +248,7 @@ func TestTailHoldsFiltersSearchesAndForgets(t *testing.T) {
 	say := func(n int) {
 		for range n {
 			said++
-			if err := room.Do(unlimited, lobby.Action{Verb: lobby.Say, Arg: fmt.Sprint("m", said, ".")}); err != nil {
+			if err := simnet.Err(room.Do(unlimited, lobby.Action{Verb: lobby.Say, Text: fmt.Sprint("m", said, ".")})); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -38,7 +38,7 @@ func (s *roomScreen) actions() []action {
 		s.botsAction(),
 		on(keySay, "say[ something to all]", func() {
 			s.askMessage("Say to everybody", func(text string) bool {
-				return s.do(lobby.Action{Verb: lobby.Say, Arg: text}, "Sent.")
+				return s.do(lobby.Action{Verb: lobby.Say, Text: text}, "Sent.")
 			})
 		}),
 		standings,
@@ -91,7 +91,8 @@ func (s *roomScreen) direct(k key, does string, verb lobby.Verb, done string) ac
 }
 
 func (s *roomScreen) do(action lobby.Action, done string) bool {
-	return s.report(s.room.Do(s.actor, action), done)
+	_, err := s.room.Do(s.actor, action)
+	return s.report(err, done)
 }
 
 func (s *roomScreen) confirmDo(heading, question string, verb lobby.Verb, done string) {

@@ -3,51 +3,53 @@ package console
 import (
 	"slices"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/plain"
 )
 
 // personKeys act on whoever is picked.
 var personKeys = []key{keyKick, keyBan, keyMute, keyTeam}
 
-// listed returns the names that the cursor can be on, from the top of the scoreboard.
-func (s *roomScreen) listed() []string {
-	if relay := s.status.Relay; relay != nil {
-		return mapped(relay.Peers, func(p lobby.RelayPeer) string { return p.Peer.String() })
+// listed returns whom the cursor can be on, from the top of the scoreboard. Only the room's owner sees who watches.
+func (s *roomScreen) listed() []view.Person {
+	if s.attending == nil {
+		return s.status.Players()
 	}
-	return append(
-		mapped(byTeam(s.status), func(p lobby.Player) string { return p.Name }),
-		mapped(s.watchers, func(v lobby.Visitor) string { return v.Name })...)
+	return s.status.People
 }
 
-// step returns the name some places from another. From none, down leads to the first and up to the last.
-func step(listed []string, from string, by int) string {
-	at := slices.Index(listed, from)
+func ids(people []view.Person) []uint16 {
+	return mapped(people, func(p view.Person) uint16 { return p.ID })
+}
+
+func withID(people []view.Person, id uint16) (p view.Person, found bool) {
+	if i := slices.Index(ids(people), id); i >= 0 {
+		return people[i], true
+	}
+	return p, false
+}
+
+// step returns the ID of the person some places from another. From nobody, down leads to the first and up to the last.
+func step(listed []view.Person, from uint16, by int) uint16 {
+	at := slices.Index(ids(listed), from)
 	switch {
 	case len(listed) == 0:
-		return ""
+		return 0
 	case at < 0 && by < 0:
 		at = len(listed)
 	}
-	return listed[within(at+by, len(listed))]
-}
-
-func (s *roomScreen) player(name string) (p lobby.Player, seated bool) {
-	if i := slices.IndexFunc(s.status.Players, func(p lobby.Player) bool { return p.Name == name }); i >= 0 {
-		return s.status.Players[i], true
-	}
-	return p, false
+	return listed[within(at+by, len(listed))].ID
 }
 
 // cursorActions move the cursor, and act on whoever it is on.
 func (s *roomScreen) cursorActions() []action {
 	all := s.moves("pick[ somebody, to act on]", func(by int) { s.picked = step(s.listed(), s.picked, by) })
-	if s.picked != "" || s.mapFirst { // back undoes one thing at a time
-		all = append(all, on(keyBack, "", func() { s.picked, s.mapFirst = "", s.mapFirst && s.picked != "" }))
+	if s.picked != 0 || s.mapFirst { // back undoes one thing at a time
+		all = append(all, on(keyBack, "", func() { s.picked, s.mapFirst = 0, s.mapFirst && s.picked != 0 }))
 	}
-	p, _ := s.player(s.picked)
+	p, picked := withID(s.listed(), s.picked)
 	switch {
-	case s.picked == "":
+	case !picked:
 		first := func() { s.warn("Pick somebody first, with ↑ or ↓. For those who have left, press w.") }
 		all = append(all, on(keyKick, "kick[ whoever is picked]", first).rarely(), on(keyBan, "ban[ them]", first).rarely())
 		if s.status.Relay != nil {
@@ -59,6 +61,5 @@ func (s *roomScreen) cursorActions() []action {
 	case p.Bot:
 		return append(all, s.refuse(plain.Text(p.Name)+" is a bot. For fewer bots, press b.", personKeys...)...)
 	}
-	mutedWatcher := func(v lobby.Visitor) bool { return v.Name == s.picked && v.Muted }
-	return append(all, s.personActions(s.picked, p.Muted || slices.ContainsFunc(s.watchers, mutedWatcher))...)
+	return append(all, s.personActions(p)...)
 }

@@ -152,8 +152,8 @@ func (r *row) view(width int, focused bool) string {
 }
 
 // mapped returns a string for each item.
-func mapped[T any](items []T, of func(T) string) []string {
-	all := make([]string, len(items))
+func mapped[T, U any](items []T, of func(T) U) []U {
+	all := make([]U, len(items))
 	for i, item := range items {
 		all[i] = of(item)
 	}

@@ -16,6 +16,7 @@ import (
 	"sallyport/match/shooter"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/sshd"
+	"sallyport/tools/simnet"
 )
 
 // An evening is a console in a room of teams that warms up, and the people in it.
@@ -54,6 +55,7 @@ func (p *person) Send(msg []byte) {
 	}
 }
 
+func (*person) SetWatching(bool)        {}
 func (*person) Flush()                  {}
 func (*person) Close(*protocol.Refusal) {}
 
@@ -66,7 +68,7 @@ func newEvening(t *testing.T, host lobby.Actor, players ...string) *evening {
 	t.Helper()
 	e := &evening{bench: newBench(t, host, withTeams), t: t, people: map[string]*person{}}
 	e.fingerprint = "SHA256:key"
-	e.create(lobby.Settings{Mode: "teams", Minutes: 1, Other: map[string]string{"warmup": "on"}})
+	e.create(lobby.Settings{"mode": "teams", "minutes": "1", "warmup": "on"})
 	e.room = e.top().(*roomScreen).room
 	for _, name := range players {
 		e.enter(name, false)
@@ -98,7 +100,7 @@ func (e *evening) asks(name string, action protocol.Action, argument string) {
 
 func (e *evening) do(verb lobby.Verb, arg string) {
 	e.t.Helper()
-	if err := e.room.Do(operator, lobby.Action{Verb: verb, Arg: arg}); err != nil {
+	if err := simnet.Err(e.room.Do(operator, simnet.Action(verb, arg))); err != nil {
 		e.t.Fatal(err)
 	}
 	e.poll()

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"sallyport/lobby"
 	"sallyport/sshui/internal/draw"
 )
 
@@ -15,36 +14,9 @@ const maxFeed = 200
 const chatTime = time.Minute
 
 // A feed is what a room's screen keeps of its events.
-type feed struct {
-	lines []line
-	votes map[string]string // the arena that each name has asked for, since the last match ended
-}
+type feed struct{ lines []line }
 
 func (f *feed) add(lines []line) { f.lines = newest(append(f.lines, lines...), maxFeed) }
-
-func (f *feed) countVotes(e lobby.Event) {
-	if f.votes == nil || e.Type == "end" || e.Type == "restore" {
-		f.votes = map[string]string{}
-	}
-	switch arena, voted := f.votes[e.Name]; {
-	case e.Type == "vote":
-		f.votes[e.Name] = e.Arena
-	case e.Type == "rename" && voted:
-		delete(f.votes, e.Name)
-		f.votes[e.Value] = arena
-	}
-}
-
-// tally returns the votes of those who are here, by arena.
-func (s *roomScreen) tally() map[string]int {
-	votes := map[string]int{}
-	for _, name := range s.listed() {
-		if arena := s.feed.votes[name]; arena != "" && s.status.Over {
-			votes[arena]++
-		}
-	}
-	return votes
-}
 
 // rows returns the newest lines. A fight would push chat out of a few rows before it could be read, so recent chat has
 // the first claim to two thirds of them.

@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
@@ -120,8 +122,8 @@ func (c *console) resultPanel(played lobby.Played, width, height int) []string {
 	colours := palette(len(c.backend.Runner.Mode(played.Mode).Teams))
 	for _, p := range played.Players {
 		rows = append(rows, []string{
-			colours.token(int(p.Seat)), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),
-			draw.Quiet(describe.Marks(lobby.Player{Bot: p.Bot, Team: p.Team})),
+			colours.token(protocol.Seat(p.Seat)), plain.Text(p.Name), draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths),
+			draw.Quiet(describe.Marks(view.Person{Person: protocol.Person{Bot: p.Bot}, Team: p.Team})),
 		})
 	}
 	note := describe.Result(played)

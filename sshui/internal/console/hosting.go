@@ -2,13 +2,15 @@ package console
 
 import (
 	"sallyport/lobby"
+	"sallyport/match/view"
+	"sallyport/protocol"
 	"sallyport/sshui/internal/draw"
 )
 
 // hostingActions are the ways to get a room, which hosts and operators share.
 func (c *console) hostingActions() []action {
 	return []action{
-		on(keyNew, "new room", func() { c.create(lobby.Settings{Arena: arenaFor(&c.lobby.Modes()[0], 0).Name}) }),
+		on(keyNew, "new room", func() { c.create(lobby.Settings{protocol.SettingArena: arenaFor(&c.lobby.Modes()[0], 0).Name}) }),
 		on(keyNewWithForm, "with options[ for a new room]", c.askSettings),
 		on(keyClaim, "claim[ a room by its token]", c.askToken),
 	}
@@ -58,4 +60,4 @@ func (c *console) askToken() {
 	}, token).note = says("Paste the room's host token, or its whole host link.", draw.Quiet)
 }
 
-func private(room *lobby.Status) bool { return room.Code != lobby.OpenCode }
+func private(room *view.Room) bool { return room.Code != lobby.OpenCode }

@@ -39,7 +39,8 @@ func everyScreen(t *testing.T, check func(t *testing.T, e *evening)) {
 				e.do(lobby.Ban, "cy")
 				e.typed(path)
 				if standings, ok := e.top().(*standingsScreen); ok {
-					standings.room.standings = []protocol.Standing{{Name: "ann"}}
+					standings.room.status = new(*standings.room.status)
+					standings.room.status.Standings = []protocol.Standing{{Name: "ann"}}
 				}
 				if history, ok := e.top().(*historyScreen); ok {
 					history.matches = []lobby.Played{{ID: "past"}}
@@ -106,8 +107,8 @@ func TestBackUndoesOneThingAtATime(t *testing.T) {
 	e := newEvening(t, guest, "ann")
 	room := e.top().(*roomScreen)
 	e.typed("vj")
-	for _, want := range [][]any{{"ann", true, 2}, {"", true, 2}, {"", false, 2}, {"", false, 1}} {
-		if got := []any{room.picked, room.mapFirst, len(e.stack)}; !reflect.DeepEqual(got, want) {
+	for _, want := range [][]any{{true, true, 2}, {false, true, 2}, {false, false, 2}, {false, false, 1}} {
+		if got := []any{room.picked != 0, room.mapFirst, len(e.stack)}; !reflect.DeepEqual(got, want) {
 			t.Errorf("the cursor, the map and the depth are %v, want %v", got, want)
 		}
 		e.typed("\x1b")

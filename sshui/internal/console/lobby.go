@@ -3,7 +3,7 @@ package console
 import (
 	"slices"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 )
@@ -11,7 +11,7 @@ import (
 // lobbyScreen lists the rooms, over a glance at the chosen one.
 type lobbyScreen struct {
 	*console
-	rooms  []*lobby.Status
+	rooms  []*view.Room
 	chosen int
 }
 
@@ -30,7 +30,7 @@ func (s *lobbyScreen) actions() []action {
 }
 
 func (s *lobbyScreen) choose(code string) {
-	s.chosen = max(slices.IndexFunc(s.rooms, func(r *lobby.Status) bool { return r.Code == code }), 0)
+	s.chosen = max(slices.IndexFunc(s.rooms, func(r *view.Room) bool { return r.Code == code }), 0)
 }
 
 func (s *lobbyScreen) refresh() bool {
@@ -96,14 +96,14 @@ func (s *lobbyScreen) roomsPanel(width, height int) []string {
 }
 
 // playersGlance and arenaGlance are a list's glance at its chosen room.
-func (c *console) playersGlance(room *lobby.Status, width, height int) []string {
+func (c *console) playersGlance(room *view.Room, width, height int) []string {
 	if room.Relay != nil {
-		return peersPanel("Peers in "+room.Code, room, "", width, height)
+		return peersPanel("Peers in "+room.Code, room, 0, width, height)
 	}
 	return c.scoreboard(room).panel("Players in "+room.Code, width, height)
 }
 
-func (c *console) arenaGlance(room *lobby.Status, width, height int) []string {
+func (c *console) arenaGlance(room *view.Room, width, height int) []string {
 	if room.Relay != nil {
 		return draw.Box(trafficPanel(room.Relay, width), width, height)
 	}

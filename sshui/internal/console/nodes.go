@@ -24,7 +24,7 @@ func (s *serverScreen) clusterColumns() []serverColumn {
 
 // nodeOf returns where in s.nodes a room's node is, or -1.
 func (s *serverScreen) nodeOf(r health) int {
-	url := describe.NodeOf(r.Status, s.nodes)
+	url := describe.NodeOf(r.Room, s.nodes)
 	return slices.IndexFunc(s.nodes, func(n lobby.Node) bool { return n.URL == url })
 }
 

@@ -1,12 +1,12 @@
 package console
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -16,77 +16,72 @@ import (
 // peopleScreen lists who is in a room, and who has just left. The lobby gives their addresses to operators only.
 type peopleScreen struct {
 	room   *roomScreen
-	people []lobby.Visitor
-	known  bool
-	picked string // a name, so that the cursor stays on a person when others come and go
+	status *view.Room
+	picked uint16 // an ID, so that the cursor stays on a person when others come and go
 }
 
-func (s *roomScreen) showPeople() {
-	s.people.forget()
-	s.push(&peopleScreen{room: s})
-}
+func (s *roomScreen) showPeople() { s.push(&peopleScreen{room: s}) }
 
 func (*peopleScreen) title() string { return "people" }
 
+// visitors returns those who are in a room and then those who have left, without the bots.
+func visitors(room *view.Room) []view.Person {
+	return slices.DeleteFunc(slices.Concat(room.People, room.Left), func(p view.Person) bool { return p.Bot })
+}
+
 func (s *peopleScreen) refresh() bool {
-	before, knew := s.people, s.known
-	s.people, s.known = s.room.people.latest()
-	if len(before) == 0 && len(s.people) > 0 {
-		s.picked = s.people[0].Name
+	before := s.status
+	s.status = s.room.status
+	if s.picked == 0 {
+		s.picked = step(visitors(s.status), 0, 1)
 	}
-	return s.known != knew || !reflect.DeepEqual(before, s.people)
+	return s.status != before
 }
 
 func (s *peopleScreen) actions() []action {
-	if len(s.people) == 0 {
+	listed := visitors(s.room.status)
+	if len(listed) == 0 {
 		return nil
 	}
-	listed := mapped(s.people, func(v lobby.Visitor) string { return v.Name })
 	moves := s.room.moves("pick", func(by int) { s.picked = step(listed, s.picked, by) })
-	switch i := slices.Index(listed, s.picked); {
-	case i < 0:
-		return moves
-	case s.people[i].Left:
-		return slices.Concat(moves, []action{on(keyBan, "ban", func() { s.room.askBan(s.picked) })},
-			s.room.refuse(plain.Text(s.picked)+" has left, and can only be banned.", personKeys...))
-	default:
-		return append(moves, s.room.personActions(s.picked, s.people[i].Muted)...)
+	if p, present := withID(s.room.status.People, s.picked); present {
+		return append(moves, s.room.personActions(p)...)
 	}
+	if p, left := withID(s.room.status.Left, s.picked); left {
+		return slices.Concat(moves, []action{on(keyBan, "ban", func() { s.room.askBan(p) })},
+			s.room.refuse(plain.Text(p.Name)+" has left, and can only be banned.", personKeys...))
+	}
+	return moves
 }
 
 func (s *peopleScreen) view(width, height int) []string {
 	var rows [][]string
-	chosen := 0
-	for i, v := range s.people {
-		marks, address := describe.Watcher(v.Line, v.Muted), draw.Quiet("hidden")
-		if v.Left {
+	status, chosen := s.room.status, 0
+	for i, p := range visitors(status) {
+		marks, address := describe.Marks(p), draw.Quiet("hidden")
+		if _, left := withID(status.Left, p.ID); left {
 			marks = draw.Quiet("has left")
-		} else if !v.Watching {
-			p, _ := s.room.player(v.Name)
-			marks = strings.TrimSpace("playing " + describe.Marks(lobby.Player{Team: p.Team, Muted: v.Muted}))
+		} else if !p.Watching {
+			marks = strings.TrimSpace("playing " + marks)
 		}
-		if v.Address.IsValid() && !s.room.hidden {
-			address = v.Address.String()
+		if p.Address.IsValid() && !s.room.hidden {
+			address = p.Address.String()
 		}
-		if v.Name == s.picked {
+		if p.ID == s.picked {
 			chosen = i
 		}
-		name := choice(plain.Text(v.Name), v.Name == s.picked)
-		if v.Alias != "" {
-			name += draw.Quiet(" (" + plain.Text(v.Alias) + ")")
+		name := choice(plain.Text(p.Name), p.ID == s.picked)
+		if p.OwnAlias() != "" {
+			name += draw.Quiet(" (" + plain.Text(p.Alias) + ")")
 		}
-		rows = append(rows, []string{name, marks, address, plain.List(v.Neighbours)})
-	}
-	empty := "Nobody is here."
-	if !s.known {
-		empty = asking
+		rows = append(rows, []string{name, marks, address, plain.List(status.Neighbours(p))})
 	}
 	columns := []draw.Column{
 		{Heading: "  NAME", Width: draw.Widest(rows, 0, 18, width/2)}, {Width: draw.Widest(rows, 1, 8, width)},
 		{Heading: "ADDRESS", Width: draw.Widest(rows, 2, len("ADDRESS"), width)}, {Heading: "SAME ADDRESS"},
 	}
 	columns[3].Width = max(width-draw.FrameWidth-draw.TableWidth(columns), 1)
-	return listPanel("People", "", empty, columns, rows, chosen, width, height)
+	return listPanel("People", "", "Nobody is here.", columns, rows, chosen, width, height)
 }
 
 func listPanel(title, note, empty string, columns []draw.Column, rows [][]string, chosen, width, height int) []string {
@@ -99,26 +94,26 @@ func listPanel(title, note, empty string, columns []draw.Column, rows [][]string
 }
 
 // personActions are what can be done to somebody in the room.
-func (s *roomScreen) personActions(name string, muted bool) []action {
+func (s *roomScreen) personActions(p view.Person) []action {
 	all := []action{
-		on(keyKick, "kick", func() { s.askKick(name) }),
-		on(keyBan, "ban", func() { s.askBan(name) }),
+		on(keyKick, "kick", func() { s.askKick(p.Name) }),
+		on(keyBan, "ban", func() { s.askBan(p) }),
 	}
 	if s.status.Relay != nil {
 		return all
 	}
-	direct := func(k key, does string, verb lobby.Verb, arg, done string) {
-		all = append(all, on(k, does, func() { s.do(lobby.Action{Verb: verb, Arg: arg}, plain.Text(name)+done) }))
+	direct := func(k key, does string, a lobby.Action, done string) {
+		a.Name = p.Name
+		all = append(all, on(k, does, func() { s.do(a, plain.Text(p.Name)+done) }))
 	}
-	if muted {
-		direct(keyMute, "unmute", lobby.Unmute, name, " can chat again.")
+	if p.Muted {
+		direct(keyMute, "unmute", lobby.Action{Verb: lobby.Unmute}, " can chat again.")
 	} else {
-		direct(keyMute, "mute[ in the chat]", lobby.Mute, name, " is muted.")
+		direct(keyMute, "mute[ in the chat]", lobby.Action{Verb: lobby.Mute}, " is muted.")
 	}
-	if p, seated := s.player(name); seated && len(s.status.Teams) > 0 {
-		teams := s.status.Teams
-		to := teams[(protocol.TeamOf(protocol.Seat(p.Seat), len(teams))+1)%len(teams)].Name
-		direct(keyTeam, "move to "+plain.Text(to), lobby.Team, name+" "+to, " is now in "+plain.Text(to)+".")
+	if teams := s.status.Teams; !p.Watching && len(teams) > 0 {
+		to := teams[(protocol.TeamOf(p.Seat, len(teams))+1)%len(teams)].Name
+		direct(keyTeam, "move to "+plain.Text(to), lobby.Action{Verb: lobby.Team, Team: to}, " is now in "+plain.Text(to)+".")
 	}
 	return append(all, s.refuse("Only a player in a match of teams can change sides.", keyTeam)...)
 }
@@ -126,7 +121,7 @@ func (s *roomScreen) personActions(name string, muted bool) []action {
 func (s *roomScreen) askKick(name string) {
 	reason := reasonRow()
 	s.ask("Kick "+plain.Text(name), "kick", func() bool {
-		return s.do(lobby.Action{Verb: lobby.Kick, Arg: name, Reason: reason.value()}, "Kicked "+plain.Text(name)+".")
+		return s.do(lobby.Action{Verb: lobby.Kick, Name: name, Reason: reason.value()}, "Kicked "+plain.Text(name)+".")
 	}, reason).note = says("They read any reason, and can come back unless the room is locked.", draw.Quiet)
 }
 
@@ -138,12 +133,7 @@ func lengthRow() (r *row, length func() time.Duration) {
 	}
 }
 
-func (s *roomScreen) askBan(name string) {
-	people, err := s.room.RecentVisitors(s.actor)
-	if s.failed(err) {
-		return
-	}
-	s.people.take(people, nil)
+func (s *roomScreen) askBan(p view.Person) {
 	lasts, length := lengthRow()
 	from := pick("From", []string{"this room", "the server"}, "")
 	rows := []*row{lasts}
@@ -151,27 +141,25 @@ func (s *roomScreen) askBan(name string) {
 		rows = append(rows, from)
 	}
 	reason := reasonRow()
-	s.ask("Ban "+plain.Text(name), "ban", func() bool {
+	s.ask("Ban "+plain.Text(p.Name), "ban", func() bool {
 		verb := []lobby.Verb{lobby.Ban, lobby.BanEverywhere}[from.chosen]
-		return s.do(lobby.Action{Verb: verb, Arg: name, For: length(), Reason: reason.value()},
-			"Banned "+plain.Text(name)+" from "+from.value()+" for "+lasts.value()+".")
-	}, append(rows, reason)...).note = func(width int) []string { return s.banNote(name, width) }
+		return s.do(lobby.Action{Verb: verb, Name: p.Name, For: length(), Reason: reason.value()},
+			"Banned "+plain.Text(p.Name)+" from "+from.value()+" for "+lasts.value()+".")
+	}, append(rows, reason)...).note = func(width int) []string { return s.banNote(p, width) }
 }
 
-// banNote says whom else a ban of name would touch.
-func (s *roomScreen) banNote(name string, width int) []string {
-	people, _ := s.people.latest() // askBan has had an answer
-	i := slices.IndexFunc(people, func(v lobby.Visitor) bool { return v.Name == name })
-	if i < 0 {
-		return draw.Paragraph(plain.Text(name)+" has left.", draw.Warn, width)
+// banNote says whom else a ban of p would touch.
+func (s *roomScreen) banNote(p view.Person, width int) []string {
+	if latest, listed := withID(visitors(s.status), p.ID); listed {
+		p = latest
 	}
-	address := "their address"
-	if people[i].Address.IsValid() && !s.hidden {
-		address = people[i].Address.String()
+	address, neighbours := "their address", s.status.Neighbours(p)
+	if p.Address.IsValid() && !s.hidden {
+		address = p.Address.String()
 	}
-	if len(people[i].Neighbours) == 0 {
+	if len(neighbours) == 0 {
 		return draw.Paragraph("This keeps out everybody who comes from "+address+".", draw.Quiet, width)
 	}
-	return draw.Paragraph("! Others share "+address+": "+plain.List(people[i].Neighbours)+
+	return draw.Paragraph("! Others share "+address+": "+plain.List(neighbours)+
 		". They stay for now, but nobody new can join from there.", draw.Warn, width)
 }

@@ -85,7 +85,7 @@ func (p *plan) figures(marks []match.Mark, colours palette) []figure {
 	for _, m := range marks {
 		if x, y := place(m); m.Kind == match.MarkPlayer && roomy {
 			facing := facings[(m.Facing+1<<12)>>13]
-			put(x+facing.x, y+facing.y, colours.tint(int(m.Seat), facing.text))
+			put(x+facing.x, y+facing.y, colours.tint(m.Seat, facing.text))
 		}
 	}
 	byKind := func(a, b match.Mark) int { return cmp.Compare(a.Kind, b.Kind) }
@@ -94,16 +94,16 @@ func (p *plan) figures(marks []match.Mark, colours palette) []figure {
 		case match.MarkObstacle:
 			put(x, y, "●")
 		case match.MarkBody:
-			put(x, y, colours.tint(int(m.Seat), "█"))
+			put(x, y, colours.tint(m.Seat, "█"))
 		case match.MarkFallen:
-			put(x, y, colours.tint(int(m.Seat), "×"))
+			put(x, y, colours.tint(m.Seat, "×"))
 		case match.MarkMissile:
 			put(x, y, "•")
 			if m.Seat != protocol.NoSeat {
-				put(x, y, colours.tint(int(m.Seat), "•"))
+				put(x, y, colours.tint(m.Seat, "•"))
 			}
 		case match.MarkToken, match.MarkPlayer:
-			put(x, y, colours.token(int(m.Seat)))
+			put(x, y, colours.token(m.Seat))
 		}
 	}
 	return slices.SortedFunc(maps.Values(cells), func(a, b figure) int { return cmp.Or(a.y-b.y, a.x-b.x) })

@@ -1,14 +1,14 @@
 package console
 
 import (
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/games"
 )
 
 const onlyInBrowser = "This game can be shown only in a browser."
 
 // gameActions are the ways into a room's game.
-func (c *console) gameActions(room *lobby.Status) []action {
+func (c *console) gameActions(room *view.Room) []action {
 	if room.Relay == nil && !c.backend.Runner.Shows(room.Mode) {
 		return c.refuse(onlyInBrowser, keyPlay, keyWatch)
 	}

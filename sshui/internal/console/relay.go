@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
 )
@@ -43,7 +43,7 @@ func (s *roomScreen) relayActions() []action {
 	}, s.listActions(), s.refuse("The game runs on its host's machine. This server only relays it.", matchKeys...))
 }
 
-func trafficPanel(relay *lobby.RelayStatus, width int) []string {
+func trafficPanel(relay *view.Relay, width int) []string {
 	row := func(label string, perSecond, total int64) string {
 		return draw.Quiet(label) + draw.Strong(fmt.Sprintf("%9s/s", describe.Bytes(perSecond))) +
 			fmt.Sprintf("%11s", describe.Bytes(total)) + draw.Quiet(" in all")
@@ -61,7 +61,7 @@ var peerColumns = []draw.Column{
 	{Heading: "FROM HOST", Width: 9, Right: true},
 }
 
-func peersPanel(title string, room *lobby.Status, picked string, width, height int) []string {
+func peersPanel(title string, room *view.Room, picked uint16, width, height int) []string {
 	chosen := 0
 	peers, note := room.Relay.Peers, describe.Seats(room)
 	if fit := max(height-draw.FrameHeight-1, 0); len(peers) > fit {
@@ -69,11 +69,11 @@ func peersPanel(title string, room *lobby.Status, picked string, width, height i
 	}
 	var rows [][]string
 	for i, p := range peers {
-		if p.Peer.String() == picked {
+		if room.People[i].ID == picked {
 			chosen = i
 		}
 		rows = append(rows, []string{
-			choice(strconv.Itoa(int(p.Peer)), p.Peer.String() == picked),
+			choice(strconv.Itoa(int(p.Peer)), room.People[i].ID == picked),
 			draw.Quiet(describe.Role(p)), describe.Bytes(p.ToHost), describe.Bytes(p.FromHost),
 		})
 	}

@@ -1,12 +1,11 @@
 package console
 
 import (
-	"cmp"
-	"reflect"
 	"slices"
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -17,18 +16,13 @@ import (
 type roomScreen struct {
 	*console
 	room   *lobby.Room
-	status *lobby.Status
+	status *view.Room
 
 	attending *lobby.Console // nil for someone who may only look
 	feed      feed
-	watchers  []lobby.Visitor // those in line first
-	standings []protocol.Standing
-	read      *lobby.Status // when those two were
-	changes   int           // counts those to all of the above
-	picked    string        // the name under the cursor, if there is one
-
-	people  inquiry[[]lobby.Visitor]
-	secrets inquiry[secrets]
+	changes   int    // counts those to the status and the feed
+	picked    uint16 // the ID of the person under the cursor, or 0
+	secrets   inquiry[secrets]
 
 	mapFirst bool  // the map has the window, with the scores beside it
 	plan     *plan // nil while no map shows
@@ -40,7 +34,7 @@ type roomScreen struct {
 // A columnState is all that the panels beside the map are drawn from.
 type columnState struct {
 	changes          int
-	picked           string
+	picked           uint16
 	now              time.Time
 	hidden, mapFirst bool
 }
@@ -49,7 +43,6 @@ func newRoomScreen(c *console, room *lobby.Room) *roomScreen {
 	s := &roomScreen{console: c, room: room, status: room.Status()}
 	if attending, err := room.Attend(c.actor); err == nil {
 		s.attending = attending
-		s.people.room, s.people.ask = room, func() ([]lobby.Visitor, error) { return room.RecentVisitors(c.actor) }
 		s.secrets.room, s.secrets.ask = room, func() (secrets, error) { return secretsOf(attending) }
 	}
 	return s
@@ -84,14 +77,10 @@ func (s *roomScreen) refresh() bool {
 		s.status = status
 	}
 	changed = s.readEvents() || changed
-	if status != s.read || status.Node != "" { // a room here publishes each change, so its lock is not taken for nothing
-		s.read = status
-		changed = s.readWatchersAndStandings() || changed
-	}
 	if changed {
 		s.changes++
-		if !slices.Contains(s.listed(), s.picked) { // or the next key would hit somebody else
-			s.picked = ""
+		if !slices.Contains(ids(s.listed()), s.picked) { // or the next key would hit somebody else
+			s.picked = 0
 		}
 	}
 	return s.attending != nil && s.plan != nil && s.page() == screen(s) && s.moveFigures() || changed
@@ -102,29 +91,8 @@ func (s *roomScreen) readEvents() bool {
 		return false
 	}
 	events, missed := s.attending.Events()
-	for _, e := range events {
-		s.feed.countVotes(e)
-		if e.Type == "rename" && e.Name == s.picked {
-			s.picked = e.Value
-		}
-	}
 	s.feed.add(s.linesOf(events, missed, false))
 	return len(events) > 0
-}
-
-// readWatchersAndStandings reports whether they have changed.
-func (s *roomScreen) readWatchersAndStandings() bool {
-	watchers, standings := s.watchers, s.standings
-	s.watchers = nil
-	s.standings, _ = s.room.Standings(s.actor) // whoever is refused leaves at the next refresh
-	if s.attending != nil && s.status.Spectators > 0 && s.status.Relay == nil {
-		people, _ := s.people.latest()
-		s.watchers = slices.DeleteFunc(slices.Clone(people), func(v lobby.Visitor) bool { return !v.Watching || v.Left })
-		slices.SortStableFunc(s.watchers, func(a, b lobby.Visitor) int {
-			return cmp.Compare(uint(a.Line-1), uint(b.Line-1)) // no place wraps round to the last
-		})
-	}
-	return !reflect.DeepEqual(watchers, s.watchers) || !slices.Equal(standings, s.standings)
 }
 
 func (s *roomScreen) moveFigures() bool {
@@ -161,8 +129,8 @@ func (s *roomScreen) panels(width, height int) []string {
 	const fewEvents, manyEvents = 5, 14
 	const border, heading = 1, 1 // a panel shares its other border
 	board := s.scoreboard(s.status)
-	board.watchers, board.picked = s.watchers, s.picked
-	seats := heading + max(len(s.status.Players), 2)
+	board.people, board.picked = s.listed(), s.picked
+	seats := heading + max(len(s.status.Players()), 2)
 
 	top := s.statePanel(width)
 	if !s.mapFirst {
@@ -173,7 +141,7 @@ func (s *roomScreen) panels(width, height int) []string {
 	}
 	rest := height - len(top) - border
 	// Empty seats keep their lines where they can, so that nothing moves when people come and go.
-	wanted := heading + max(protocol.MaxSeats, len(s.status.Players)+len(s.watchers))
+	wanted := heading + max(protocol.MaxSeats, len(board.people))
 	rows := min(max(rest-border-fewEvents, seats), wanted)
 	if rest-rows <= border { // too little for even one event
 		rows = rest
@@ -181,8 +149,8 @@ func (s *roomScreen) panels(width, height int) []string {
 	rest -= rows + border
 
 	var standings []string
-	if spare := rest - manyEvents - border - heading; spare > 0 && len(s.standings) > 0 {
-		standings = s.standingsPanel(0, width, draw.FrameHeight+heading+min(len(s.standings), spare, protocol.MaxSeats))
+	if spare := rest - manyEvents - border - heading; spare > 0 && len(s.status.Standings) > 0 {
+		standings = s.standingsPanel(0, width, draw.FrameHeight+heading+min(len(s.status.Standings), spare, protocol.MaxSeats))
 		rest -= len(standings) - border
 	}
 	return draw.Box(draw.Join(

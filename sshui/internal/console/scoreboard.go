@@ -2,11 +2,10 @@ package console
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -28,7 +27,7 @@ func leftWidth(width int) int {
 	return max(84, width*2/5)
 }
 
-func stateLabel(room *lobby.Status) string {
+func stateLabel(room *view.Room) string {
 	state := describe.StateOf(room)
 	switch state {
 	case describe.Playing, describe.Relayed:
@@ -46,40 +45,33 @@ const stateWidth = 2 + len(describe.Gathering)
 
 // A scoreboard lists a room's players, and under them those who watch.
 type scoreboard struct {
-	room     *lobby.Status
-	called   games.Columns
-	invite   string // for an empty room
-	watchers []lobby.Visitor
-	picked   string // the name under the cursor, if there is one
+	room   *view.Room
+	called games.Columns
+	invite string // for an empty room
+	people []view.Person
+	picked uint16 // the ID of the person under the cursor, or 0
 }
 
-func (c *console) scoreboard(room *lobby.Status) scoreboard {
-	board := scoreboard{room: room, called: c.backend.Runner.Columns(room.Mode)}
+func (c *console) scoreboard(room *view.Room) scoreboard {
+	board := scoreboard{room: room, people: room.Players(), called: c.backend.Runner.Columns(room.Mode)}
 	if !c.hidden {
 		board.invite = room.Invite
 	}
 	return board
 }
 
-// byTeam returns a room's players team by team, each one's leader first.
-func byTeam(room *lobby.Status) []lobby.Player {
-	players, teams := describe.Ranking(room), paletteOf(room)
-	slices.SortStableFunc(players, func(a, b lobby.Player) int { return teams.of(a.Seat) - teams.of(b.Seat) })
-	return players
-}
-
 func (b scoreboard) panel(title string, width, height int) []string {
 	room, inner := b.room, width-draw.FrameWidth
 	note := describe.Seats(room)
-	if room.Spectators > 0 {
-		note += fmt.Sprintf(", %d watching", room.Spectators)
+	if _, _, watching := room.Count(); watching > 0 {
+		note += fmt.Sprintf(", %d watching", watching)
 	}
 	if teams := teamScores(room); draw.Width(title+teams+note)+2*draw.FrameWidth < inner {
 		title += teams
 	} else if teams != "" {
 		title = strings.TrimSpace(teams)
 	}
-	if len(room.Players)+len(b.watchers) == 0 {
+	if len(b.people) == 0 {
 		empty := draw.Paragraph("Nobody here yet.", draw.Quiet, inner)
 		if b.invite != "" {
 			empty = append(draw.Paragraph("Nobody here yet. Players join in a browser:", draw.Quiet, inner),
@@ -121,17 +113,21 @@ func (b scoreboard) panel(title string, width, height int) []string {
 
 // rows returns every cell, and which row has the cursor.
 func (b scoreboard) rows() (rows [][]string, chosen int) {
-	add := func(token, name string, cells ...string) {
-		cursor, shown := "  ", plain.Text(name)
-		if name == b.picked {
+	add := func(token string, p view.Person, cells ...string) {
+		cursor, shown := "  ", plain.Text(p.Name)
+		if p.ID == b.picked {
 			cursor, shown, chosen = draw.Accent("▸ "), draw.Accent(shown), len(rows)
 		}
 		rows = append(rows, append([]string{cursor + token, shown}, cells...))
 	}
 	colours := paletteOf(b.room)
-	for _, p := range byTeam(b.room) {
+	for _, p := range b.people {
+		if p.Watching {
+			add("", p, "", "", "", "", "", draw.Quiet(describe.Marks(p)), "", "")
+			continue
+		}
 		ping, jitter, late := describe.Link(p)
-		style, team, marks := pingStyle(p.PingMs), "", draw.Quiet
+		style, team, marks := pingStyle(p.Pings.LatestMs()), "", draw.Quiet
 		if p.Team != "" {
 			team, p.Team = teamLabel(colours.of(p.Seat), p.Team)+" ", ""
 		}
@@ -141,12 +137,9 @@ func (b scoreboard) rows() (rows [][]string, chosen int) {
 		case p.Ready && !p.Bot:
 			marks = draw.Good
 		}
-		add(colours.token(p.Seat), p.Name, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping),
+		add(colours.token(p.Seat), p, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping),
 			jitter, late, team+marks(describe.Marks(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
 			scoreBar(p, b.room.Goal, colours))
-	}
-	for _, v := range b.watchers {
-		add("", v.Name, "", "", "", "", "", draw.Quiet(describe.Watcher(v.Line, v.Muted)), "", "")
 	}
 	return rows, chosen
 }
@@ -176,7 +169,7 @@ const (
 )
 
 // scoreBar draws a player's score as a part of the goal.
-func scoreBar(p lobby.Player, goal int, colours palette) string {
+func scoreBar(p view.Person, goal int, colours palette) string {
 	done := min(max(p.Score, 0)*barWidth/max(goal, 1), barWidth)
 	if p.Score > 0 {
 		done = max(done, 1)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
@@ -52,15 +53,15 @@ func numberColumn(heading string, width int, of func(health) int64, cell func(he
 
 var serverColumns = []serverColumn{
 	textColumn("  CODE", 7, func(r health) string { return r.Code }),
-	numberColumn("PLAYERS", 8, func(r health) int64 { return int64(people(r)*protocol.MaxSeats + len(r.Players)) },
+	numberColumn("PLAYERS", 8, func(r health) int64 { return int64(people(r)*protocol.MaxSeats + len(r.Players())) },
 		func(r health) string {
-			if bots := len(r.Players) - people(r); bots > 0 {
+			if _, bots, _ := r.Count(); bots > 0 {
 				return fmt.Sprint(people(r), draw.Quiet(fmt.Sprintf("+%d bot", bots)))
 			}
 			return fmt.Sprint(people(r))
 		}),
 	textColumn("MODE", 10, func(r health) string { return r.Mode }),
-	textColumn("ARENA", 9, func(r health) string { return describe.Arena(r.Status) }),
+	textColumn("ARENA", 9, func(r health) string { return describe.Arena(r.Room) }),
 	numberColumn("PING", 6, func(r health) int64 { return int64(r.WorstPingMs) }, func(r health) string {
 		if people(r) == 0 || r.Relay != nil {
 			return "-"
@@ -71,21 +72,14 @@ var serverColumns = []serverColumn{
 		func(r health) string { return lagLabel(r.TickLag) }),
 	numberColumn("AGE", 4, func(r health) int64 { return int64(r.Age) }, func(r health) string { return age(r.Age) }),
 	{
-		draw.Column{Heading: "STATE", Width: stateWidth}, func(r health) string { return stateLabel(r.Status) },
-		ascending(func(r health) describe.State { return describe.StateOf(r.Status) }),
+		draw.Column{Heading: "STATE", Width: stateWidth}, func(r health) string { return stateLabel(r.Room) },
+		ascending(func(r health) describe.State { return describe.StateOf(r.Room) }),
 	},
 }
 
-func people(r health) (n int) {
-	if r.Relay != nil {
-		return len(r.Relay.Peers)
-	}
-	for _, p := range r.Players {
-		if !p.Bot {
-			n++
-		}
-	}
-	return n
+func people(r health) int {
+	playing, _, _ := r.Count()
+	return playing
 }
 
 // lagLabel marks a tick that ended after the next was due.
@@ -124,7 +118,7 @@ func (s *serverScreen) actions() []action {
 	if len(s.rooms) > 0 {
 		all = append(s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }),
 			on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) }))
-		all = append(all, s.gameActions(s.rooms[s.chosen].Status)...)
+		all = append(all, s.gameActions(s.rooms[s.chosen].Room)...)
 	}
 	return slices.Concat(all, []action{
 		on(keyHealth, "details[ and limits]", func() { s.push(&healthScreen{console: s.console}) }),
@@ -186,8 +180,8 @@ func (s *serverScreen) filteredOut(r health) bool {
 	if s.filter.text == "" {
 		return false
 	}
-	words := append(mapped(r.Players, func(p lobby.Player) string { return p.Name }),
-		r.Code, r.Mode, r.Arena, string(describe.StateOf(r.Status)), describe.NodeOf(r.Status, s.nodes))
+	words := append(mapped(r.Players(), func(p view.Person) string { return p.Name }),
+		r.Code, r.Mode, r.Arena, string(describe.StateOf(r.Room)), describe.NodeOf(r.Room, s.nodes))
 	words = append(words, s.ownerLabel(*r.Owner))
 	if r.Locked {
 		words = append(words, "locked")
@@ -210,7 +204,7 @@ func (s *serverScreen) view(width, height int) []string {
 	}
 	table := s.roomsPanel(left, height)
 	if left < width {
-		room, players := s.rooms[s.chosen].Status, min(playersHeight, height)
+		room, players := s.rooms[s.chosen].Room, min(playersHeight, height)
 		table = draw.Beside(table, slices.Concat(
 			s.playersGlance(room, width-left, players),
 			s.arenaGlance(room, width-left, height-players)))
@@ -222,7 +216,7 @@ func (s *serverScreen) totalsPanel(width int) []string {
 	o, privateRooms, worst := s.overview, 0, time.Duration(0)
 	for _, r := range o.Rooms {
 		worst = max(worst, r.TickLag)
-		if private(r.Status) {
+		if private(r.Room) {
 			privateRooms++
 		}
 	}
@@ -282,7 +276,7 @@ func (s *serverScreen) roomsPanel(width, height int) []string {
 		rows = append(rows, cells)
 	}
 	note := fmt.Sprintf("%d of %d", min(s.chosen+1, len(s.rooms)), len(s.rooms))
-	if len(s.rooms) > 0 && private(s.rooms[s.chosen].Status) {
+	if len(s.rooms) > 0 && private(s.rooms[s.chosen].Room) {
 		note = "owned by " + s.ownerLabel(*s.rooms[s.chosen].Owner) + " ─ " + note
 	}
 	return listPanel("Rooms", note, "No such rooms.", columns, rows, 0, width, height)

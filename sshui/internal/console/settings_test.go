@@ -10,6 +10,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/pong"
 	pongbot "sallyport/match/pong/bot"
+	"sallyport/protocol"
 )
 
 func withPong(c *lobby.Config) {
@@ -45,7 +46,7 @@ func (b *bench) labels(t *testing.T) []string {
 }
 
 func TestTheFormsHaveARowForEachSetting(t *testing.T) {
-	want := mapped(lobby.SettingsTable(), func(s lobby.Setting) string { return s.Title() })
+	want := mapped(lobby.SettingsTable(nil, nil), func(s protocol.Setting) string { return s.Title() })
 	slices.Sort(want)
 	b := newBench(t, guest)
 	b.typed("N")
@@ -98,9 +99,7 @@ func TestPongHasItsOwnLegendAndACourtInItsPreview(t *testing.T) {
 
 func TestAModesOwnSettingsAreInTheFormsAndBotsAreNotOfferedWithoutAny(t *testing.T) {
 	b := newBench(t, guest, func(c *lobby.Config) {
-		plain := c.Modes[0]
 		c.Modes[0].Bot, c.Modes[0].Settings = nil, []match.Setting{{Name: "gravity", Choices: []string{"moon", "earth"}}}
-		c.Modes[0].Make = plain.NewGame
 	})
 	if b.typed("N"); !strings.Contains(b.text(), "Gravity") || strings.Contains(b.text(), "Bots") {
 		t.Errorf("the form is\n%s", b.text())

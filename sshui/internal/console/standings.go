@@ -26,7 +26,7 @@ func (s *standingsScreen) refresh() bool {
 
 func (s *standingsScreen) actions() []action {
 	all := s.room.moves("scroll", func(by int) { s.first += by })
-	if s.room.attending == nil || len(s.room.standings) == 0 {
+	if s.room.attending == nil || len(s.room.status.Standings) == 0 {
 		return all
 	}
 	return append(all, on(keyReset, "reset[ the standings]", func() {
@@ -36,13 +36,13 @@ func (s *standingsScreen) actions() []action {
 }
 
 func (s *standingsScreen) view(width, height int) []string {
-	s.first = within(s.first, len(s.room.standings)-(height-draw.FrameHeight-1)+1)
+	s.first = within(s.first, len(s.room.status.Standings)-(height-draw.FrameHeight-1)+1)
 	return s.room.standingsPanel(s.first, width, height)
 }
 
 func (s *roomScreen) standingsPanel(first, width, height int) []string {
 	var rows [][]string
-	for i, row := range s.standings {
+	for i, row := range s.status.Standings {
 		rows = append(rows, []string{
 			draw.Quiet(strconv.Itoa(i + 1)), plain.Text(row.Name), draw.Strong(strconv.Itoa(row.Wins)),
 			strconv.Itoa(row.Matches), strconv.Itoa(row.Score), strconv.Itoa(row.Deaths),

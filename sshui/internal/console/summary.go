@@ -80,8 +80,8 @@ func (s *roomScreen) access() string {
 	if s.status.Locked {
 		facts[0] = draw.Warn("locked")
 	}
-	if s.status.Bots > 0 {
-		facts = append(facts, fmt.Sprintf("%s bots fill to %d", s.status.Skill, s.status.Bots))
+	if skill, upTo := describe.Bots(s.status); upTo > 0 {
+		facts = append(facts, fmt.Sprintf("%s bots fill to %d", skill, upTo))
 	}
 	if s.status.Keep {
 		facts = append(facts, "kept")
@@ -92,16 +92,16 @@ func (s *roomScreen) access() string {
 // news returns the lines that show only while they apply: the line for a seat, the votes, and a server that is late.
 func (s *roomScreen) news(width int) (lines []string) {
 	var waiting []string
-	for _, v := range s.watchers {
-		if v.Line > 0 {
-			waiting = append(waiting, v.Name)
+	for _, p := range s.listed() {
+		if p.Line > 0 {
+			waiting = append(waiting, p.Name)
 		}
 	}
 	if len(waiting) > 0 {
 		lines = append(lines, fact("Line", plain.List(waiting)))
 	}
 	if s.status.Over && s.attending != nil {
-		votes := s.tally()
+		votes := s.status.Votes()
 		voted := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 			return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b))
 		})

@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/protocol/relay"
 	"sallyport/sshui/internal/plain"
@@ -31,7 +31,7 @@ const (
 )
 
 // StateOf returns the state of a room.
-func StateOf(room *lobby.Status) State {
+func StateOf(room *view.Room) State {
 	switch {
 	case room.Node == noNode:
 		return Moving
@@ -43,7 +43,7 @@ func StateOf(room *lobby.Status) State {
 		return Paused
 	case room.Over:
 		return Over
-	case len(room.Players) == 0:
+	case len(room.Players()) == 0:
 		return Waiting
 	case room.Gathering:
 		return Gathering
@@ -52,7 +52,7 @@ func StateOf(room *lobby.Status) State {
 }
 
 // Clock returns the time left in a room's match, or for its host to come back.
-func Clock(room *lobby.Status) string {
+func Clock(room *view.Room) string {
 	if StateOf(room) == Relayed {
 		return "-"
 	}
@@ -63,36 +63,23 @@ func Clock(room *lobby.Status) string {
 }
 
 // Progress returns the result of a room's match, how many of its people are ready for it, or else the time left.
-func Progress(room *lobby.Status) string {
+func Progress(room *view.Room) string {
 	switch {
 	case StateOf(room) == Relayed:
 		return Seats(room) + " guests"
 	case StateOf(room) == Gathering:
-		return readiness(room)
+		awaited, ready := room.Readiness()
+		return fmt.Sprintf("%d of %d ready", ready, awaited)
 	case !room.Over:
 		return Clock(room) + " left"
-	case room.Winner == "":
+	case room.Winner.Name == "":
 		return "a draw"
 	}
-	return plain.Text(room.Winner) + " wins"
-}
-
-// readiness counts those for whom the start waits, which it does for no bot and nobody who is away.
-func readiness(room *lobby.Status) string {
-	ready, all := 0, 0
-	for _, p := range room.Players {
-		if !p.Bot && !p.Away {
-			all++
-			if p.Ready {
-				ready++
-			}
-		}
-	}
-	return fmt.Sprintf("%d of %d ready", ready, all)
+	return plain.Text(room.Winner.Name) + " wins"
 }
 
 // Rules returns what is played in a room, and where.
-func Rules(room *lobby.Status) string {
+func Rules(room *view.Room) string {
 	if room.Relay != nil {
 		return "relayed from its host's machine"
 	}
@@ -100,34 +87,27 @@ func Rules(room *lobby.Status) string {
 }
 
 // Arena returns the name of a room's arena. A relay room has none that the server knows.
-func Arena(room *lobby.Status) string { return cmp.Or(plain.Text(room.Arena), "-") }
+func Arena(room *view.Room) string { return cmp.Or(plain.Text(room.Arena), "-") }
 
 // Seats returns how full a room is.
-func Seats(room *lobby.Status) string {
+func Seats(room *view.Room) string {
 	if room.Relay != nil {
 		return fmt.Sprintf("%d/%d", len(room.Relay.Peers), relay.MaxGuests)
 	}
-	return fmt.Sprintf("%d/%d", len(room.Players), protocol.MaxSeats)
-}
-
-// Ranking returns a room's players, the leader first.
-func Ranking(room *lobby.Status) []lobby.Player {
-	return slices.SortedFunc(slices.Values(room.Players), func(a, b lobby.Player) int {
-		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
-		return cmp.Or(byPlace, b.Score-a.Score, a.Deaths-b.Deaths, a.Seat-b.Seat)
-	})
+	return fmt.Sprintf("%d/%d", len(room.Players()), protocol.MaxSeats)
 }
 
 // Link returns a player's round trip, its jitter, and the share of their commands that are late. A bot has no link.
-func Link(p lobby.Player) (ping, jitter, late string) {
+func Link(p view.Person) (ping, jitter, late string) {
 	if p.Bot {
 		return "-", "-", "-"
 	}
-	return fmt.Sprint(p.PingMs, " ms"), fmt.Sprint(p.JitterMs, " ms"), fmt.Sprintf("%.0f%%", p.LatePercent)
+	return fmt.Sprint(p.Pings.LatestMs(), " ms"), fmt.Sprint(p.Pings.JitterMs(), " ms"),
+		fmt.Sprintf("%.0f%%", p.LatePercent)
 }
 
 // Behind returns the warning that a room's ticks are late, with the cause, or nothing if they are not.
-func Behind(room *lobby.Status) string {
+func Behind(room *view.Room) string {
 	if room.SlowMs > 0 {
 		return fmt.Sprintf("This room's game is slow: a tick took %d ms, and there is one every 17.", room.SlowMs)
 	}
@@ -157,15 +137,18 @@ func TroubledGames(games []lobby.TroubledGame) string {
 	return strings.Join(sentences, " ")
 }
 
-// Marks returns the words that apply to a player, such as their team, "host" and "away".
-func Marks(p lobby.Player) string {
+// Marks returns the words that apply to somebody, such as their team, "host", "away" and their place in line.
+func Marks(p view.Person) string {
+	if p.Watching {
+		return words(cmp.Or(when(p.Line > 0, fmt.Sprint("#", p.Line, " in line")), "watching"), when(p.Muted, "muted"))
+	}
 	return words(plain.Text(p.Team), when(p.Host, "host"), when(p.Bot, "bot"), when(p.Ready && !p.Bot, "ready"),
 		when(p.Muted, "muted"), when(p.Away, "away"), when(!p.Away && p.BadLink(), "bad link"))
 }
 
-// Watcher returns the same for a spectator, who may have a place in line.
-func Watcher(line int, muted bool) string {
-	return words(cmp.Or(when(line > 0, fmt.Sprint("#", line, " in line")), "watching"), when(muted, "muted"))
+// Bots returns how well a room's bots play, and up to how many players they fill it.
+func Bots(room *view.Room) (skill string, upTo int) {
+	return room.Value(protocol.SettingSkill), room.Number(protocol.SettingBots)
 }
 
 func when(applies bool, word string) string {
@@ -178,7 +161,7 @@ func when(applies bool, word string) string {
 func words(some ...string) string { return strings.Join(strings.Fields(strings.Join(some, " ")), " ") }
 
 // Teams returns the scores of a room's teams.
-func Teams(room *lobby.Status) string {
+func Teams(room *view.Room) string {
 	var scores []string
 	for _, team := range room.Teams {
 		scores = append(scores, fmt.Sprint(plain.Text(team.Name), " ", team.Score))
@@ -187,7 +170,7 @@ func Teams(room *lobby.Status) string {
 }
 
 // Role returns what a relay room's guest came for.
-func Role(p lobby.RelayPeer) string {
+func Role(p view.RelayPeer) string {
 	if p.Watching {
 		return "watching"
 	}
@@ -234,7 +217,7 @@ func Length(played lobby.Played) string { return minutes(played.Seconds) }
 func minutes(seconds int) string { return fmt.Sprintf("%d:%02d", seconds/60, seconds%60) }
 
 // Awaited returns the codes of the rooms that a drain waits for.
-func Awaited(rooms []*lobby.Status) []string {
+func Awaited(rooms []*view.Room) []string {
 	codes := []string{}
 	for _, room := range rooms {
 		if room.Node == "" && room.Running() {

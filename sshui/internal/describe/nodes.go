@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 )
 
 // noNode is the Node of a room that is between two.
@@ -17,7 +18,7 @@ func Nodes(nodes []lobby.Node) []lobby.Node {
 }
 
 // NodeOf returns the URL of the node that runs a room, or "none". On a single server it is empty.
-func NodeOf(room *lobby.Status, nodes []lobby.Node) string {
+func NodeOf(room *view.Room, nodes []lobby.Node) string {
 	if i := slices.IndexFunc(nodes, func(n lobby.Node) bool { return n.Here }); i >= 0 && room.Node == "" {
 		return nodes[i].URL
 	}
@@ -42,7 +43,7 @@ func HandsOver(nodes []lobby.Node) bool {
 }
 
 // Here returns the codes of the rooms that run on this node.
-func Here(rooms []*lobby.Status) []string {
+func Here(rooms []*view.Room) []string {
 	codes := []string{}
 	for _, room := range rooms {
 		if room.Node == "" {

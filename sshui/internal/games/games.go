@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"net/netip"
 	"sync"
 
 	"sallyport/lobby"
@@ -19,17 +19,15 @@ import (
 
 // A Runner runs the games of all sessions. It is safe for concurrent use.
 type Runner struct {
-	Lobby  *lobby.Lobby
-	Games  play.Games
-	Remote Remote // nil if no room runs elsewhere
-	SSH    string // what visitors type to reach the server
+	Lobby *lobby.Lobby
+	Games play.Games
+	SSH   string // what visitors type to reach the server
+	// Remote returns a visitor's way to rooms on the other nodes of a cluster. It is nil if no room runs elsewhere.
+	Remote func(visitor netip.Addr) play.Dialer
 	// Places is how many may play or watch at once, and PerAddress how many of each from one address.
 	Places, PerAddress int
 	// NameSecret is for play.GuestName. It should outlast a restart.
 	NameSecret []byte
-
-	askGames sync.Once
-	columns  map[string]Columns // by game
 
 	mu          sync.Mutex
 	places      []*place
@@ -51,20 +49,11 @@ type Request struct {
 // Columns are what a scoreboard calls a player's score and deaths.
 type Columns struct{ Score, Deaths string }
 
-// Columns returns those that a mode names, or else its game in a terminal, or else the usual ones.
+// Columns returns the columns of a mode.
 func (r *Runner) Columns(modeName string) Columns {
-	r.askGames.Do(func() { // a game is megabytes, and consoles ask at every frame
-		r.columns = map[string]Columns{}
-		for name, newGame := range r.Games {
-			score, deaths := newGame().Columns()
-			r.columns[name] = Columns{score, deaths}
-		}
-	})
 	mode := r.Mode(modeName)
-	return Columns{
-		strings.ToUpper(cmp.Or(mode.ScoreName, r.columns[mode.Game].Score, "score")),
-		strings.ToUpper(cmp.Or(mode.DeathsName, r.columns[mode.Game].Deaths, "deaths")),
-	}
+	score, deaths := mode.Headings()
+	return Columns{score, deaths}
 }
 
 // Shows reports whether a mode can be played or watched in a terminal.
@@ -104,7 +93,7 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 	arrival := lobby.Arrival{Code: status.Code, Watch: watch}
 	request := Request{Arrival: arrival, Name: r.usualName(session, status.Code), room: room}
 
-	actor.Operator = false // one who comes to play is a guest like any other
+	actor.Operator = false // an operator who comes to play is a guest like any other
 	if secrets, err := room.Secrets(actor); err == nil {
 		request.HostToken = secrets.HostToken
 	} else if actor.Token != "" {

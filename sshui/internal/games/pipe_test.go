@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"sallyport/protocol"
+	"sallyport/protocol/pipe"
 )
 
 func TestAPongWaitsForTheRoundTripToThePlayer(t *testing.T) {
@@ -28,7 +29,7 @@ func TestAPongWaitsForTheRoundTripToThePlayer(t *testing.T) {
 
 func TestAPipeThatIsNotReadEnds(t *testing.T) {
 	room, _ := newPipe(nil)
-	for range pipeQueue + 1 {
+	for range pipe.Capacity + 1 {
 		room.Send([]byte{1})
 	}
 	if _, err := room.Receive(); !errors.Is(err, errBacklog) {

@@ -3,16 +3,12 @@ package games
 import (
 	"bytes"
 	"context"
-	"net/netip"
 
-	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/sshd"
 	"sallyport/sshui/play"
 )
-
-// Remote returns a visitor's way to rooms on the other nodes of a cluster. Any goroutine may Send on its connections.
-type Remote = func(visitor netip.Addr) play.Dialer
 
 // dialer goes wherever the room is at the time of each try.
 func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
@@ -36,7 +32,7 @@ func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
 	}
 }
 
-func runsElsewhere(room *lobby.Status) bool { return room.Node != "" && !room.Closed }
+func runsElsewhere(room *view.Room) bool { return room.Node != "" && !room.Closed }
 
 // A remoteConn is a connection to a room on another node.
 type remoteConn struct {

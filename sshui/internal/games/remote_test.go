@@ -23,7 +23,7 @@ func TestAPingToAnotherNodeGoesByThePlayer(t *testing.T) {
 type sink chan protocol.Type
 
 type recorder struct {
-	clientEnd
+	*clientEnd
 	sink sink
 }
 

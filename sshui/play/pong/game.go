@@ -60,7 +60,9 @@ func (g *game) Controls(scene *play.Scene) []play.Control {
 	}
 }
 
-func (*game) Columns() (score, deaths string) { return "LIVES", "LET IN" }
+var mode = pong.Mode(nil)
+
+func (*game) Columns() (score, deaths string) { return mode.Headings() }
 
 func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 	g.input.releases = scene.Releases

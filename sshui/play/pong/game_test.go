@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -33,14 +34,14 @@ func sit(t *testing.T, settings lobby.Settings) *sitting {
 	t.Helper()
 	mode := pong.Mode(arenas.Builtin())
 	mode.Bot = bot.New
-	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: &lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1})
+	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{}, MaxRooms: 1, RoomsPerAddress: 1})
 	room, err := w.Lobby.Create(lobby.Actor{ID: "host"}, settings)
 	if err != nil {
 		t.Fatal(err)
 	}
 	s := &sitting{World: w, game: New().(*game)}
 	s.player = w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: room.Code}, Name: "ann", Game: s.game})
-	w.Until("the bots have come", 5*time.Second, func() bool { return s.player.Scores.Count >= settings.Bots })
+	w.Until("the bots have come", 5*time.Second, func() bool { return s.player.Scores.Count >= int(s.player.Room.Bots) && s.player.Scores.Count > 0 })
 	w.Run(time.Second / 2)
 	s.canvas.Resize(80, 24)
 	s.draw()
@@ -83,7 +84,7 @@ func (s *sitting) ownColor() canvas.Color { return canvas.Seats[s.player.Welcome
 
 func TestEveryPaddleAndNameShowsAtEverySize(t *testing.T) {
 	for players := 2; players <= protocol.MaxSeats; players++ {
-		s := sit(t, lobby.Settings{Bots: players, Arena: "clockwork"})
+		s := sit(t, lobby.Settings{"bots": strconv.Itoa(players), "arena": "clockwork"})
 		for _, size := range [][2]int{{40, 12}, {80, 24}, {41, 100}, {300, 12}, {300, 100}} {
 			s.canvas.Resize(size[0], size[1])
 			text := s.draw()
@@ -112,7 +113,7 @@ func TestEveryPaddleAndNameShowsAtEverySize(t *testing.T) {
 
 func TestThePaddleGoesToTheMouse(t *testing.T) {
 	for players, cell := range map[int][2]int{2: {50, 8}, 5: {44, 3}} {
-		s := sit(t, lobby.Settings{Bots: players})
+		s := sit(t, lobby.Settings{"bots": strconv.Itoa(players)})
 		s.game.Mouse(play.Mouse{X: cell[0], Y: cell[1], Motion: play.Moved})
 		s.Run(time.Second / 2)
 		s.draw()
@@ -129,7 +130,7 @@ func TestThePaddleGoesToTheMouse(t *testing.T) {
 
 func TestKeys(t *testing.T) {
 	const moment = 200 * time.Millisecond
-	s := sit(t, lobby.Settings{Bots: 2})
+	s := sit(t, lobby.Settings{"bots": "2"})
 	limit := s.game.Setup().Tuning.Limit()
 	rests := func(after string, least, most int64) {
 		t.Helper()
@@ -173,7 +174,7 @@ func TestKeys(t *testing.T) {
 }
 
 func TestARoundIsToldFromTheWarmUpToBeingOut(t *testing.T) {
-	s := sit(t, lobby.Settings{Bots: 4, Skill: "hard"})
+	s := sit(t, lobby.Settings{"bots": "4", "skill": "hard"})
 	await := func(text string) {
 		t.Helper()
 		s.Until(text+" shows", 5*time.Minute, func() bool { s.Run(time.Second / 4); return strings.Contains(s.draw(), text) })
@@ -248,7 +249,7 @@ func TestSomebodyWhoCanOnlyTapBeatsAnEasyBot(t *testing.T) {
 	const rounds = 7
 	won := 0
 	for seed := range uint64(rounds) {
-		p := person{sitting: sit(t, lobby.Settings{Bots: 2, Skill: "easy"}), random: rand.New(rand.NewPCG(seed, 0))}
+		p := person{sitting: sit(t, lobby.Settings{"bots": "2", "skill": "easy"}), random: rand.New(rand.NewPCG(seed, 0))}
 		p.Run(time.Duration(seed) * time.Second) // for another serve
 		p.player.Control(protocol.ActionResume, "")
 		for !p.player.Scores.Over {

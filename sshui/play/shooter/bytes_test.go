@@ -12,7 +12,7 @@ import (
 
 // watchBot looks through the eyes of one of eight bots, which never stops turning, and passes on each frame.
 func watchBot(t testing.TB, arena string, d time.Duration, show func(*rig)) {
-	settings := lobby.Settings{Arena: arena, Bots: 8, Skill: "hard", Frags: 999}
+	settings := lobby.Settings{"arena": arena, "bots": "8", "skill": "hard", "frags": "999"}
 	r := join(newWorld(t, settings, 0), newGame(), watch())
 	r.run(2 * time.Second)
 	for range d / frameTime {

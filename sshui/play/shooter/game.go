@@ -128,7 +128,9 @@ func (g *game) Controls(scene *play.Scene) []play.Control {
 	return latchedControls
 }
 
-func (*game) Columns() (score, deaths string) { return "SCORE", "DEATHS" }
+var mode = shooter.Deathmatch(nil)
+
+func (*game) Columns() (score, deaths string) { return mode.Headings() }
 
 func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 	g.input.releases, g.events.now, g.events.view = scene.Releases, scene.Now, scene.View

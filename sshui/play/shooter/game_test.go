@@ -27,7 +27,7 @@ func (r *rig) await(t *testing.T, text string) {
 }
 
 func TestADeathShowsWhoDidItAndFireBringsThePlayerBack(t *testing.T) {
-	r := join(newWorld(t, lobby.Settings{Mode: "gunrace", Bots: 2, Skill: "hard"}, 0), newGame(), simnet.Visit{})
+	r := join(newWorld(t, lobby.Settings{"mode": "gunrace", "bots": "2", "skill": "hard"}, 0), newGame(), simnet.Visit{})
 	r.await(t, "0 of 7 steps")
 	r.press("w")
 	r.await(t, "killed by "+r.scene.Names[1-r.Seat()])
@@ -41,7 +41,7 @@ func TestADeathShowsWhoDidItAndFireBringsThePlayerBack(t *testing.T) {
 }
 
 func TestASpectatorStartsOnAPersonAndCanSeeEverybody(t *testing.T) {
-	world := newWorld(t, lobby.Settings{Bots: 3, Skill: "easy"}, 0)
+	world := newWorld(t, lobby.Settings{"bots": "3", "skill": "easy"}, 0)
 	first := join(world, newGame(), simnet.Visit{Name: "bob"})
 	join(world, newGame(), simnet.Visit{})
 	first.player.Link.Cut()
@@ -66,7 +66,7 @@ func TestASpectatorStartsOnAPersonAndCanSeeEverybody(t *testing.T) {
 }
 
 func TestEveryCellIsPaintedAtEverySize(t *testing.T) {
-	world := newWorld(t, lobby.Settings{Bots: 4}, 0)
+	world := newWorld(t, lobby.Settings{"bots": "4"}, 0)
 	above := join(world, newGame(), watch())
 	above.press("space")
 	for _, r := range []*rig{join(world, newGame(), simnet.Visit{}), above} {
@@ -137,7 +137,7 @@ func TestNothingThatAServerSaysPanicsOrHangs(t *testing.T) {
 	keys := []string{"w", "a", "left", "e", "i", "space", "2", "8"}
 	believed := 0
 	for seed := range uint64(40) {
-		world := newWorld(t, lobby.Settings{Bots: 6, Skill: "hard"}, seed)
+		world := newWorld(t, lobby.Settings{"bots": "6", "skill": "hard"}, seed)
 		l := &liar{game: newGame(), random: rand.New(rand.NewPCG(seed, 0))}
 		l.Draw(new(canvas.Canvas), new(play.Scene))
 		r := join(world, l.game, simnet.Visit{Arrival: lobby.Arrival{Watch: seed%3 == 0}, Game: l})
@@ -154,7 +154,7 @@ func TestNothingThatAServerSaysPanicsOrHangs(t *testing.T) {
 }
 
 func TestAReplayGoesBackToTheChosenPlayer(t *testing.T) {
-	r := join(newWorld(t, lobby.Settings{Bots: 3}, 0), newGame(), watch())
+	r := join(newWorld(t, lobby.Settings{"bots": "3"}, 0), newGame(), watch())
 	join(r.world, newGame(), simnet.Visit{})
 	r.run(time.Second)
 	r.press("2")
@@ -169,7 +169,7 @@ func TestAReplayGoesBackToTheChosenPlayer(t *testing.T) {
 }
 
 func TestATeammateIsOnTheMapButIsNeverPointedAt(t *testing.T) {
-	world := newWorld(t, lobby.Settings{Mode: shooter.TeamsName}, 0)
+	world := newWorld(t, lobby.Settings{"mode": shooter.TeamsName}, 0)
 	r := join(world, newGame(), simnet.Visit{})
 	foe, friend := join(world, newGame(), simnet.Visit{Name: "foe"}), join(world, newGame(), simnet.Visit{Name: "friend"})
 	if !shooter.Teammates(r.Seat(), friend.Seat()) || shooter.Teammates(r.Seat(), foe.Seat()) {
@@ -191,7 +191,7 @@ func TestATeammateIsOnTheMapButIsNeverPointedAt(t *testing.T) {
 }
 
 func TestTheDeadDoNotFaceSeatZeroWhenTheirKillerIsNotKnown(t *testing.T) {
-	r := join(newWorld(t, lobby.Settings{Bots: 2, Skill: "easy"}, 0), newGame(), watch())
+	r := join(newWorld(t, lobby.Settings{"bots": "2", "skill": "easy"}, 0), newGame(), watch())
 	r.run(time.Second)
 	const dead = 1
 	r.figures[dead].Health, r.figures[dead].Yaw = 0, 0

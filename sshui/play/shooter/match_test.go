@@ -17,7 +17,7 @@ var everyTheme = []string{"courtyard", "bazaar", "warehouse"}
 func TestAModelOfAPersonInTmuxBeatsAnEasyBot(t *testing.T) {
 	allKills, allDeaths := 0, 0
 	for seed, arena := range everyTheme {
-		p := newTypist(t, lobby.Settings{Arena: arena, Bots: 2, Skill: "easy", Frags: 10, Minutes: 5}, uint64(seed))
+		p := newTypist(t, lobby.Settings{"arena": arena, "bots": "2", "skill": "easy", "frags": "10", "minutes": "5"}, uint64(seed))
 		p.canvas.Resize(80, 24)
 		for !p.player.Scores.Over {
 			p.frame()
@@ -36,7 +36,7 @@ func TestAFightStaysWithinItsBytesAndAllocatesNothing(t *testing.T) {
 	const seconds, limit = 20, 70_000
 	mean := 0
 	for seed, arena := range everyTheme {
-		p := newTypist(t, lobby.Settings{Arena: arena, Bots: 4, Skill: "easy", Frags: 50}, uint64(seed))
+		p := newTypist(t, lobby.Settings{"arena": arena, "bots": "4", "skill": "easy", "frags": "50"}, uint64(seed))
 		var painter canvas.Painter
 		var sent []byte
 		for range seconds * time.Second / frameTime {

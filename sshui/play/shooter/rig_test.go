@@ -37,8 +37,8 @@ func newWorld(t testing.TB, settings lobby.Settings, seed uint64) *simnet.World 
 			return bot.New(skill, own+seed, scores)
 		}
 	}
-	settings.Mode = cmp.Or(settings.Mode, "deathmatch")
-	return simnet.New(t, lobby.Config{Modes: modes, Open: &settings})
+	settings = settings.With("mode", cmp.Or(settings["mode"], "deathmatch"))
+	return simnet.New(t, lobby.Config{Modes: modes, Open: settings})
 }
 
 // join comes in as g, which visit's Game may wrap.

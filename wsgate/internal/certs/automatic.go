@@ -66,7 +66,7 @@ func OpenAutomatic(o Options) (*Automatic, error) {
 	return a, err
 }
 
-// Config returns one that gives every client the domain's certificate, whatever name it asks for.
+// Config returns a Config that gives every client the domain's certificate, whatever name it asks for.
 func (a *Automatic) Config() *tls.Config {
 	return &tls.Config{
 		GetConfigForClient: a.answer,

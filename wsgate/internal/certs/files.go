@@ -34,7 +34,7 @@ func OpenFiles(certPath, keyPath string, log *slog.Logger) (*Files, error) {
 	return f, err
 }
 
-// Config returns one that looks at the files for each handshake, which takes a small part of the handshake's time.
+// Config returns a Config that looks at the files for each handshake, which takes a small part of the handshake's time.
 func (f *Files) Config() *tls.Config {
 	return &tls.Config{
 		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) {

@@ -30,7 +30,7 @@ type diskError struct{ error }
 func (f folder) certificatePath() string { return filepath.Join(f.dir, f.domain+".pem") }
 func (f folder) historyPath() string     { return filepath.Join(f.dir, f.domain+".json") }
 
-// open passes over a file that is damaged, since a new certificate replaces it. One that cannot be read may be whole.
+// open passes over a damaged file, since a new certificate replaces it. An unreadable file may be whole.
 func (f folder) open(log *slog.Logger) (stored *tls.Certificate, h history, err error) {
 	read := func(path string, decode func([]byte) error) error {
 		content, err := userfile.Read(path, maxFileBytes)

@@ -85,8 +85,8 @@ func (a *Automatic) signIn(ctx context.Context) (*acme.Client, error) {
 	return client, err
 }
 
-// retryNonces leaves every other failure to the history. Of those that the client would retry, only a stale nonce has
-// this status.
+// retryNonces leaves every other failure to the history. Of the failures that the client would retry, only a stale
+// nonce has this status.
 func retryNonces(tries int, _ *http.Request, response *http.Response) time.Duration {
 	if response.StatusCode == http.StatusBadRequest && tries <= maxNonceRetries {
 		return time.Millisecond
@@ -94,7 +94,7 @@ func retryNonces(tries int, _ *http.Request, response *http.Response) time.Durat
 	return 0
 }
 
-// prove returns an order that the authority is ready to fill. One whose challenge has failed cannot be used again.
+// prove returns an order that the authority is ready to fill. An order cannot be used after a failed challenge.
 func (a *Automatic) prove(ctx context.Context, client *acme.Client, kind string) (*acme.Order, error) {
 	order, err := client.AuthorizeOrder(ctx, acme.DomainIDs(a.Domain))
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package lag makes a connection as slow as a bad link, so that a game can be felt on one without leaving the machine.
+// Package lag makes a connection as slow as a bad link, so that an author can try a game on a single machine.
 package lag
 
 import (
@@ -8,9 +8,11 @@ import (
 	"net/http"
 	"slices"
 	"time"
+
+	"sallyport/protocol/delay"
 )
 
-// maxInFlight is how many reads may be on their way in one direction: some seconds of a game. Further ones wait.
+// maxInFlight is how many reads may be on their way in one direction: some seconds of a game. Further reads wait.
 const maxInFlight = 512
 
 // A Link is the round trip that is added, and by how much that varies either way.
@@ -48,30 +50,49 @@ func (l Link) Wrap(conn net.Conn) net.Conn {
 
 func (l Link) carry(to, from net.Conn) {
 	const writeWait = 10 * time.Second // or a reader that has stalled would hold this for good
-	type packet struct {
-		due   time.Time
-		bytes []byte
+	defer to.Close()
+	var line delay.Line
+	began, reads := time.Now(), readsOf(from)
+	for reads != nil || line.Len() > 0 {
+		var due <-chan time.Time
+		if line.Len() > 0 {
+			due = time.After(line.Due() - time.Since(began))
+		}
+		next := reads
+		if line.Len() >= maxInFlight {
+			next = nil
+		}
+		select {
+		case bytes, open := <-next:
+			if open {
+				line.Put(time.Since(began)+(l.RoundTrip-l.Jitter+rand.N(2*l.Jitter+1))/2, bytes)
+			} else {
+				reads = nil
+			}
+		case <-due:
+			bytes, _, _ := line.Take(line.Due())
+			_ = to.SetWriteDeadline(time.Now().Add(writeWait)) // it fails only if Write will
+			if _, err := to.Write(bytes); err != nil {
+				from.Close()
+			}
+		}
 	}
-	packets := make(chan packet, maxInFlight)
+}
+
+// readsOf gives what each read of conn brings, until a read fails.
+func readsOf(conn net.Conn) <-chan []byte {
+	reads := make(chan []byte)
 	go func() {
-		defer close(packets)
+		defer close(reads)
 		for buffer := make([]byte, 4<<10); ; {
-			n, err := from.Read(buffer)
-			delay := (l.RoundTrip - l.Jitter + rand.N(2*l.Jitter+1)) / 2
+			n, err := conn.Read(buffer)
 			if n > 0 {
-				packets <- packet{time.Now().Add(delay), slices.Clone(buffer[:n])}
+				reads <- slices.Clone(buffer[:n])
 			}
 			if err != nil {
 				return
 			}
 		}
 	}()
-	defer to.Close()
-	for p := range packets { // in order, as TCP delivers: a late one holds up those behind it
-		time.Sleep(time.Until(p.due))
-		_ = to.SetWriteDeadline(time.Now().Add(writeWait)) // it fails only if Write will
-		if _, err := to.Write(p.bytes); err != nil {
-			from.Close()
-		}
-	}
+	return reads
 }

@@ -45,7 +45,7 @@ func (in *inbox) end(err error) {
 	}
 }
 
-// take returns the next message. An empty one is not nil.
+// take returns the next message. An empty message is not nil.
 func (in *inbox) take() ([]byte, error) {
 	if in.taken == len(in.emptying) {
 		in.mu.Lock()

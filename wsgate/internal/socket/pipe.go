@@ -73,7 +73,7 @@ func UpgradePipe(w http.ResponseWriter, r *http.Request, header http.Header, t *
 
 // Run moves the bytes between the socket and jack, which is nil if the lobby has closed the Pipe already. It returns
 // when the connection has ended, at most Linger after Close.
-func (p *Pipe) Run(jack lobby.Jack) {
+func (p *Pipe) Run(jack lobby.RelayEnd) {
 	var halves sync.WaitGroup
 	halves.Go(func() { p.stream.KeepWriting(p.wake) })
 	halves.Go(func() {
@@ -122,7 +122,7 @@ func (p *Pipe) end(cause error) {
 	}
 }
 
-func (p *Pipe) read(jack lobby.Jack) error {
+func (p *Pipe) read(jack lobby.RelayEnd) error {
 	ws := p.stream.ws
 	ws.SetPongHandler(func(payload string) error { return p.spend(len(payload)) })
 	ws.SetPingHandler(func(payload string) error {

@@ -20,7 +20,7 @@ import (
 	"sallyport/wsgate/internal/socket"
 )
 
-// A piped is a Pipe and its client, in memory and on simulated time. It is the Pipe's lobby.Jack too.
+// A piped is a Pipe and its client, in memory and on simulated time. It is the Pipe's lobby.RelayEnd too.
 type piped struct {
 	*socket.Pipe
 	t         *testing.T

@@ -17,7 +17,7 @@ type reader struct {
 	stream  *Stream
 	flush   func()
 	budget  *rate.Limiter
-	message [protocol.MaxClientMessage + 1]byte // the extra byte shows that one is too long
+	message [protocol.MaxClientMessage + 1]byte // the extra byte shows a message to be too long
 	pong    []byte
 }
 
@@ -94,7 +94,7 @@ func (r *reader) spend(now time.Time) error {
 }
 
 // blame turns gorilla's complaints about framing, which have no type of their own, into a Refusal. Gorilla has by then
-// sent close code 1002 with the cause, as WebSocket requires, so this one is only logged.
+// sent close code 1002 with the cause, as WebSocket requires, so the Refusal is only logged.
 func blame(err error) error {
 	var (
 		refusal *protocol.Refusal

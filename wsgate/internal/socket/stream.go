@@ -13,7 +13,7 @@ import (
 	"sallyport/protocol"
 )
 
-// These hold a tick's worth either way. Gorilla reads a longer message in parts, and writes one past its buffer.
+// These hold a tick's worth either way. Gorilla reads a longer message in parts, and writes it past its buffer.
 const readBufferBytes, writeBufferBytes = 512, 256
 
 var upgrader = websocket.Upgrader{
@@ -25,11 +25,12 @@ var upgrader = websocket.Upgrader{
 // A Stream is all of a Conn that does not depend on when bytes are moved: gorilla, the rules, and a buffer each way.
 // A transport embeds it, and adds the goroutines and the system calls.
 type Stream struct {
+	// Watching is where SetWatching stores its argument. The gate sets it before the lobby gets the Stream.
+	Watching *atomic.Bool
+
 	link  link
 	ws    *websocket.Conn
 	inbox inbox
-
-	watching atomic.Bool
 
 	sending    sync.Mutex // gorilla takes one writer at a time, and both the room and the reader send
 	overflowed bool
@@ -56,16 +57,13 @@ func upgrade(w http.ResponseWriter, r *http.Request, header http.Header, traffic
 	return s, nil
 }
 
-// SetWatching is how the lobby says whether the client has a seat.
-func (s *Stream) SetWatching(watching bool) { s.watching.Store(watching) }
-
-// Watching returns what was last set.
-func (s *Stream) Watching() bool { return s.watching.Load() }
+// SetWatching implements lobby.Peer.
+func (s *Stream) SetWatching(watching bool) { s.Watching.Store(watching) }
 
 // Socket returns the connection underneath.
 func (s *Stream) Socket() net.Conn { return s.link.Conn }
 
-// SetSocket replaces it, for what is done after the last tick: the goodbye, discarding and closing.
+// SetSocket replaces the socket, for what is done after the last tick: the goodbye, discarding and closing.
 func (s *Stream) SetSocket(conn net.Conn) { s.link.Conn = conn }
 
 // ChargeRecords counts bytes of TLS records as framing, since a record need not hold any data. It is the reader's.

@@ -161,8 +161,8 @@ export class Predicted {
   }
 
   /**
-   * Returns a copy of from, with each number that glides a part of the way to its like in to. In a list, that is the
-   * item with the same id or, without ids, in the same place.
+   * Returns a copy of from, with each number that glides moved a part of the way to its value in to. In a list, an item
+   * glides toward the item with the same id or, without ids, in the same place.
    * @param {any} from @param {any} to @param {number} part @returns {any}
    */
   #blend(from, to, part) {

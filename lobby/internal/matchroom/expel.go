@@ -1,0 +1,79 @@
+package matchroom
+
+import (
+	"net/netip"
+	"slices"
+	"strings"
+
+	"sallyport/lobby/address"
+	"sallyport/lobby/internal/room"
+	"sallyport/protocol"
+	"sallyport/protocol/names"
+)
+
+// Identify implements room.Kind.
+func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
+	p := r.named(name)
+	if p != nil && p.Bot {
+		return room.Target{}, protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
+	}
+	for i := len(r.absent) - 1; p == nil && i >= 0; i-- {
+		past := r.absent[i]
+		if names.Same(past.Name, name) || strings.EqualFold(names.Alias(past.Name, int(past.ID)), strings.TrimSpace(name)) {
+			p = past
+		}
+	}
+	if p == nil {
+		return room.Target{}, room.NobodyCalled(name)
+	}
+	return room.Target{
+		ID: p.ID, Name: p.Name, Address: address.Key(p.Address), Present: !p.gone, Owner: p.owner,
+		Expel: func(why *protocol.Refusal) { r.expel(p, why) },
+	}, nil
+}
+
+// expel removes p and ends p's tokens, which would otherwise get past a lock: the present one, and any that p had before.
+// Those of others at the address stay, since a household or an office shares one.
+func (r *Room) expel(p *person, why *protocol.Refusal) {
+	if !p.gone {
+		r.leave(p, why)
+	}
+	r.revoke(func(other *person) bool {
+		wasThem := other.ID == p.ID || other.from(p.Address) && names.Same(other.Name, p.Name)
+		return other == p || wasThem && !other.owner
+	})
+}
+
+// Evict implements room.Kind.
+func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
+	for _, p := range slices.Clone(r.people) {
+		meant := name == "" && !p.owner || name != "" && names.Same(p.Name, name)
+		if meant && !p.Bot && from.Overlaps(address.Key(p.Address)) {
+			r.expel(p, why)
+		}
+	}
+	r.revoke(func(p *person) bool { return from.Overlaps(address.Key(p.Address)) && !p.owner })
+}
+
+// revoke takes their token and all that it gave from some of the absent. A ban can still name them, and a mute stays.
+func (r *Room) revoke(which func(*person) bool) {
+	for _, p := range r.absent {
+		if which(p) {
+			p.tokenHash, p.owner, p.ticket, p.lastPlace = "", false, 0, lastPlace{seat: protocol.NoSeat}
+			p.leftWatching, p.scoreClaimed, p.awaited = true, true, false
+		}
+	}
+}
+
+// Disown implements room.Kind.
+func (r *Room) Disown(except uint16) {
+	for _, p := range r.absent {
+		p.owner = false
+	}
+	for _, p := range r.people {
+		if p.owner {
+			p.owner = p.ID == except
+			r.sendOwner(p)
+		}
+	}
+}

@@ -1,0 +1,136 @@
+package matchroom
+
+import (
+	"net/netip"
+	"slices"
+
+	"sallyport/lobby/internal/peer"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
+	"sallyport/protocol"
+)
+
+// Admit lets in a client that has said Hello, or says why not. Once it is in, the room ends the connection. The room's
+// maker is warned of the settings that its mode ignores.
+func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *protocol.Refusal {
+	p := r.holder(hello.Token)
+	if refusal := r.bars(p, c.Address, hello.Token); refusal != nil {
+		return refusal
+	}
+	if p != nil && !p.gone && watch != (p.Seat() == protocol.NoSeat) {
+		r.leave(p, room.ErrReplaced) // it comes back by the other way in, and is let in by that way's rules
+	}
+	if p != nil && !p.gone {
+		r.reconnect(p, c)
+	} else {
+		var refusal *protocol.Refusal
+		if p, refusal = r.join(p, c, hello, watch); refusal != nil {
+			return refusal
+		}
+	}
+	p.Peer.SetWatching(p.Seat() == protocol.NoSeat)
+	r.Shell.Used()
+	r.deserted = false
+	joinsLine := !watch && p.Seat() == protocol.NoSeat
+	if joinsLine {
+		r.joinLine(p)
+	}
+	r.Publish()
+	if p.owner {
+		r.sendOwner(p)
+	}
+	if joinsLine {
+		r.tellPlaceInLine(p)
+	}
+	if maker {
+		p.warn(settings.Warnings(r.asked, r.Modes, r.match.Settings().Mode))
+	}
+	return nil
+}
+
+// bars returns what keeps out somebody who comes from an address with a token, whose holder may be nil.
+func (r *Room) bars(holder *person, from netip.Addr, token []byte) *protocol.Refusal {
+	switch refusal := r.Shell.Bars(from); {
+	case refusal == nil:
+	case holder == nil && !r.Shell.IsHostToken(token):
+		return refusal
+	// A ban spares only the neighbours who were there at the time. A seat token that comes to the banned address from
+	// another may be one that the banned person has put by.
+	case holder != nil && refusal.Reason == protocol.ReasonBanned && !holder.from(from) && !holder.owner:
+		return refusal
+	}
+	return nil
+}
+
+// reconnect gives p a new connection. The old one has most likely died without a word.
+func (r *Room) reconnect(p *person, c peer.Conn) {
+	old := p.Conn
+	p.Client = peer.NewClient(c, r.now())
+	r.match.Reconnect(&p.Member, c.Peer)
+	r.Shell.Ended(old.Address, old.HangUp(room.ErrReplaced))
+	r.Shell.Record(room.Event{Type: "rejoin", Name: p.Name})
+}
+
+// join lets in somebody who has left or, if p is nil, a newcomer.
+func (r *Room) join(p *person, c peer.Conn, hello protocol.Hello, watch bool) (*person, *protocol.Refusal) {
+	seat, refusal := r.placeFor(watch, p)
+	if refusal != nil {
+		return nil, refusal
+	}
+	event := room.Event{Type: "rejoin", From: c.Address}
+	if p == nil {
+		p, event.Type = r.newcomer(c.Address, hello), "join"
+		p.seatedAt = r.now()
+		if seat == protocol.NoSeat {
+			event.Type = "watch"
+		}
+	} else {
+		r.reclaim(p)
+		r.absent = slices.DeleteFunc(r.absent, func(other *person) bool { return other == p })
+		p.Token = protocol.Token(hello.Token)
+		if p.leftWatching {
+			p.seatedAt = r.now()
+		}
+	}
+	if seat != protocol.NoSeat {
+		p.ticket = 0
+	}
+	r.enter(p, c, seat)
+	event.Name = p.Name
+	r.Shell.Record(event)
+	return p, nil
+}
+
+// enter puts p into the match, with the score that they have in it.
+func (r *Room) enter(p *person, c peer.Conn, seat protocol.Seat) {
+	p.Client, p.To = peer.NewClient(c, r.now()), c.Peer
+	p.gone, p.leftWatching, p.scoreClaimed, p.awaited = false, false, false, false
+	p.Alias = ""
+	r.label(p, p.Name)
+	r.match.Join(&p.Member, seat, r.scoreFrom(p.lastPlace))
+	r.people = append(r.people, p)
+}
+
+func (r *Room) leave(p *person, cause error) {
+	seated := p.Seat() != protocol.NoSeat
+	p.lastPlace, p.leftAt, p.leftWatching = r.placeOf(p), r.now(), !seated
+	if !p.Bot {
+		r.remember(p)
+	}
+	r.Recorder.NoteScores()
+	if seated && r.match.Seated() == 1 { // the match now waits, perhaps for good
+		r.Recorder.Flush()
+	}
+	r.match.Leave(&p.Member)
+	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })
+	r.Shell.Record(room.Event{Type: "leave", Name: p.Name, Bot: p.Bot, Reason: r.hangUp(p, cause)})
+	if seated && !p.Bot {
+		r.gatherAgainIfAlone()
+	}
+}
+
+// hangUp ends p's connection, and returns a word for the cause.
+func (r *Room) hangUp(p *person, cause error) string {
+	p.gone = true
+	return r.Shell.Ended(p.Address, p.HangUp(cause))
+}

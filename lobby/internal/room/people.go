@@ -1,0 +1,35 @@
+package room
+
+import (
+	"slices"
+
+	"sallyport/lobby/address"
+	"sallyport/match/view"
+	"sallyport/protocol/names"
+)
+
+// maxLeft is how many of those who have left a view lists.
+const maxLeft = 8
+
+// AddLeft lists somebody who has left in a view, unless it has their name already, or enough of them.
+func AddLeft(v *view.Room, p view.Person) {
+	sameName := func(listed view.Person) bool { return names.Same(listed.Name, p.Name) }
+	if len(v.Left) < maxLeft && !slices.ContainsFunc(v.People, sameName) && !slices.ContainsFunc(v.Left, sameName) {
+		v.Left = append(v.Left, p)
+	}
+}
+
+// NumberHouseholds gives each person in a view the ID of the first one there who comes from the same address.
+func NumberHouseholds(v *view.Room) {
+	for _, list := range [][]view.Person{v.People, v.Left} {
+		for i := range list {
+			p, from := &list[i], address.Key(list[i].Address)
+			first := slices.IndexFunc(v.People, func(q view.Person) bool { return !q.Bot && from.Contains(q.Address) })
+			if first >= 0 {
+				p.Household = v.People[first].ID
+			} else if !p.Bot {
+				p.Household = p.ID
+			}
+		}
+	}
+}

@@ -1,0 +1,61 @@
+package room
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/secrets"
+	"sallyport/protocol"
+)
+
+// Played is a match in the history.
+type Played struct {
+	ID       string          `json:"id"`
+	Room     string          `json:"room"`
+	Mode     string          `json:"mode"`
+	Arena    string          `json:"arena"`
+	Ended    time.Time       `json:"ended"`
+	Players  []Result        `json:"players"` // the winner first, with those who left before the end
+	Seconds  int             `json:"seconds"` // of play
+	Winner   string          `json:"winner,omitempty"`
+	CutShort bool            `json:"cut_short"`       // by a restart, or because everybody left
+	Link     string          `json:"link,omitempty"`  // whoever has it can watch the replay
+	Teams    []protocol.Team `json:"teams,omitempty"` // with their scores at the end
+}
+
+// A Result is how somebody did in a past match.
+type Result struct {
+	ID     uint16 `json:"-"`
+	Seat   int    `json:"seat"`
+	Name   string `json:"name"`
+	Score  int    `json:"score"`
+	Deaths int    `json:"deaths"`
+	Bot    bool   `json:"bot"`
+	Place  int    `json:"place,omitempty"` // this and Team are set only for somebody who played to the end
+	Team   string `json:"team,omitempty"`
+}
+
+// PlayedFrom returns a stored match as it is shown.
+func PlayedFrom(m *record.Match) Played {
+	played := Played{
+		ID: m.ID, Room: m.Room, Mode: m.Mode, Arena: m.Arena, Ended: m.Ended, Seconds: m.Seconds, Winner: m.Winner,
+		CutShort: m.CutShort,
+	}
+	for _, team := range m.Teams {
+		played.Teams = append(played.Teams, protocol.Team(team))
+	}
+	for _, p := range m.Players {
+		played.Players = append(played.Players, Result(p))
+	}
+	won := map[string]int{m.Winner: 1} // somebody who left early may have had more points
+	slices.SortStableFunc(played.Players, func(a, b Result) int {
+		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
+		return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
+	})
+	return played
+}
+
+// In reports whether the match was played in the room with a code or a link, as typed.
+func (p Played) In(code string) bool { return p.Room == secrets.NormalizeCode(code) }

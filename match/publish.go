@@ -1,0 +1,73 @@
+package match
+
+import (
+	"cmp"
+
+	"sallyport/match/view"
+	"sallyport/protocol"
+)
+
+// People and Standings can be kilobytes, and anybody in the room can change them. So they may cost each client only so
+// many bytes a tick, after a burst.
+const (
+	largeParts                         = view.PeoplePart | view.StandingsPart
+	largeBytesPerTick, largeBurstBytes = 16 << 10 / protocol.TickRate, 64 << 10
+)
+
+// Publish returns the match as it stands, and sends each member the messages about it that they do not have yet.
+func (m *Match) Publish() *view.Room {
+	v := m.View()
+	m.largeBytes = max(m.largeBytes-int(m.tick-m.publishedAt)*largeBytesPerTick, 0)
+	m.publishedAt = m.tick
+	wanted := view.AllParts
+	if m.largeBytes >= largeBurstBytes {
+		wanted, m.changed = wanted&^largeParts, true // to try again
+	}
+	changed := m.messages.Update(v, wanted)
+	m.largeBytes += m.messages.Size(changed & largeParts)
+	for _, p := range m.members {
+		parts := (changed | p.unsent) & wanted
+		p.unsent &^= wanted
+		if p.Bot {
+			parts &^= largeParts
+		}
+		if len(v.Standings) == 0 && v.Replay == "" && !m.hadStandings {
+			parts &^= view.StandingsPart
+		}
+		m.messages.Send(parts, p.ID, p.To.Send)
+	}
+	if wanted == view.AllParts {
+		m.hadStandings = len(v.Standings) > 0 || v.Replay != ""
+	}
+	return v
+}
+
+// View returns the match as it stands.
+func (m *Match) View() *view.Room {
+	v := &view.Room{
+		Mode: m.settings.Mode.Name, Arena: m.settings.Arena.Name, Gathering: m.Gathering(), Waiting: m.Waiting(),
+		Countdown: m.Countdown(), Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
+		Goal: m.Goal(), Objective: m.Objective(), Teams: m.Teams(), People: make([]view.Person, len(m.members)),
+	}
+	if m.winner != nil {
+		team := m.settings.Mode.TeamOf(m.winnerSeat)
+		v.Winner = view.Winner{Seat: m.winnerSeat, Name: m.WinnerName(), Alias: cmp.Or(team, m.winner.Alias, m.winner.Name)}
+	}
+	places := m.Places()
+	for i, p := range m.members {
+		row := &v.People[i]
+		row.Person = protocol.Person{ID: p.ID, Seat: p.seat, Name: p.Name, Alias: cmp.Or(p.Alias, p.Name), Bot: p.Bot}
+		row.Watching = p.seat == protocol.NoSeat
+		if !row.Watching {
+			score := m.Score(p)
+			row.Score, row.Deaths, row.Place = score.Points, score.Deaths, places[p.seat]
+			row.Team = m.settings.Mode.TeamOf(p.seat)
+			row.Away, row.Pings, row.LatePercent = p.away, p.pings, m.latePercent(p)
+		}
+	}
+	if m.Describe != nil {
+		m.Describe(v)
+	}
+	v.Order()
+	return v
+}
