@@ -29,7 +29,7 @@ func created(v *view.Room, token string) *Created {
 // Create makes a private room that by owns.
 func (l *Lobby) Create(by Actor, asked Settings) (*Created, error) {
 	if node, elsewhere := l.betterPlace(); elsewhere {
-		a := l.ask(node.ID, request{By: by, Create: &asked})
+		a := l.ask(node.ID, request{By: by, Create: true, Settings: asked})
 		if a.Refusal != nil {
 			return nil, a.Refusal
 		}

@@ -8,6 +8,7 @@ import (
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
 	"sallyport/match/view"
+	"sallyport/protocol"
 )
 
 const (
@@ -35,7 +36,14 @@ type report struct {
 
 func (r *Room) report() *report {
 	// The serial comes first, so that a higher one never has an older status.
-	return &report{Serial: r.lobby.reports.Add(1), Status: r.Status(), Lag: time.Duration(r.lag.last.Load())}
+	serial, v := r.lobby.reports.Add(1), *r.Status()
+	// What a setting can be is only for the room's own clients, and would be most of a report.
+	table := v.Settings
+	v.Settings, v.Offers = nil, nil
+	for _, setting := range table {
+		v.Settings = append(v.Settings, protocol.Setting{Name: setting.Name, Value: setting.Value})
+	}
+	return &report{Serial: serial, Status: &v, Lag: time.Duration(r.lag.last.Load())}
 }
 
 // A Broadcaster makes a lobby's news for the other nodes. It is for one goroutine.

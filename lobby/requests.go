@@ -16,12 +16,14 @@ type request struct {
 	Code string `json:"code"`
 	By   Actor  `json:"by"`
 
+	Settings Settings `json:"settings,omitempty"` // of the room to Create
+
 	// One of these.
-	Create  *Settings `json:"create,omitempty"`
-	Do      *Action   `json:"do,omitempty"`
-	Claim   string    `json:"claim,omitempty"`
-	Token   bool      `json:"token,omitempty"`
-	GiveWay bool      `json:"give_way,omitempty"`
+	Create  bool    `json:"create,omitempty"`
+	Do      *Action `json:"do,omitempty"`
+	Claim   string  `json:"claim,omitempty"`
+	Token   bool    `json:"token,omitempty"`
+	GiveWay bool    `json:"give_way,omitempty"`
 }
 
 type answer struct {
@@ -87,8 +89,8 @@ func (m *Member) Serve(encoded []byte) []byte {
 }
 
 func (l *Lobby) serve(req request, a *answer) (*Room, error) {
-	if req.Create != nil {
-		r, refusal := l.createByCommand(req.By, *req.Create)
+	if req.Create {
+		r, refusal := l.createByCommand(req.By, req.Settings)
 		if refusal != nil {
 			return nil, refusal
 		}

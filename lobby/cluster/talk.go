@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/nats-io/nats.go"
 )
 
@@ -34,12 +35,14 @@ func (n *Node) listen(ctx context.Context) error {
 		publishing.Lock()
 		defer publishing.Unlock()
 		for _, message := range broadcaster.News() {
-			_ = n.conn.Publish(newsSubject+n.id, message)
+			_ = n.conn.Publish(newsSubject+n.id, s2.Encode(nil, message)) // a view repeats its keys for each person
 		}
 	}
 	n.every(ctx, newsEvery, publishNews)
 	_, errNews := n.conn.Subscribe(newsSubject+"*", func(m *nats.Msg) {
-		n.member.Hear(strings.TrimPrefix(m.Subject, newsSubject), m.Data)
+		if message, err := s2.Decode(nil, m.Data); err == nil {
+			n.member.Hear(strings.TrimPrefix(m.Subject, newsSubject), message)
+		}
 	})
 	places := make(chan struct{}, maxRequests)
 	_, errRequests := n.conn.Subscribe(requestSubject+n.id, func(m *nats.Msg) {

@@ -79,12 +79,12 @@ func (r *Room) maySpeak(p *person) *protocol.Refusal {
 // SetMuted keeps somebody from chatting and from changing their name, or for any verb but mute lets them again.
 func (r *Room) SetMuted(a room.Action, record func(room.Event)) *protocol.Refusal {
 	muted := a.Verb == "mute"
-	who, refusal := r.Identify(a.Name)
+	who, refusal := r.find(a.Name)
 	if refusal != nil {
 		return refusal
 	}
 	for _, p := range slices.Concat(r.people, r.absent) {
-		if p.ID != who.ID || p.muted == muted {
+		if !p.passesFor(who) || p.muted == muted {
 			continue
 		}
 		p.muted = muted

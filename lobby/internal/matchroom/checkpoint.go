@@ -62,7 +62,10 @@ func (r *Room) recordOf(p *person) record.Person {
 		return stored
 	}
 	stored.Name, stored.Token, stored.Owner, stored.SeatedAt = p.Name, p.tokenHash, p.owner, p.seatedAt
-	stored.Ticket, stored.Muted = p.ticket, p.muted
+	stored.Ticket, stored.Muted, stored.BorrowedID = p.ticket, p.muted, p.borrowedID
+	if p.helloName != p.Name {
+		stored.HelloName = p.helloName
+	}
 	stored.Watching = p.leftWatching || !p.gone && p.Seat() == protocol.NoSeat
 	if !r.longGone(p) {
 		stored.Address = address.Key(p.Address)
@@ -133,7 +136,8 @@ func (r *Room) restorePeople(c *record.Checkpoint) {
 		p := &person{
 			tokenHash: stored.Token, owner: stored.Owner, seatedAt: stored.SeatedAt, ticket: stored.Ticket,
 			muted: stored.Muted, leftAt: cmp.Or(stored.LeftAt, r.now()), leftWatching: stored.Watching,
-			awaited: stored.LeftAt.IsZero(),
+			awaited: stored.LeftAt.IsZero(), borrowedID: stored.BorrowedID, nameKey: names.Key(stored.Name),
+			helloName: cmp.Or(stored.HelloName, stored.Name),
 		}
 		p.Name, p.Address = stored.Name, stored.Address.Addr()
 		r.absent, r.tickets = append(r.absent, restore(p, stored)), max(r.tickets, p.ticket)

@@ -11,11 +11,11 @@ import (
 	"sallyport/protocol/names"
 )
 
-// Identify implements room.Kind.
-func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
+// find returns the person with a name or an alias, in the room or else the last to leave.
+func (r *Room) find(name string) (*person, *protocol.Refusal) {
 	p := r.named(name)
 	if p != nil && p.Bot {
-		return room.Target{}, protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
+		return nil, protocol.Refuse(protocol.ReasonSettings, "%s is a bot. Set fewer bots instead.", p.Name)
 	}
 	for i := len(r.absent) - 1; p == nil && i >= 0; i-- {
 		past := r.absent[i]
@@ -24,10 +24,19 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 		}
 	}
 	if p == nil {
-		return room.Target{}, room.NobodyCalled(name)
+		return nil, room.NobodyCalled(name)
+	}
+	return p, nil
+}
+
+// Identify implements room.Kind.
+func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
+	p, refusal := r.find(name)
+	if refusal != nil {
+		return room.Target{}, refusal
 	}
 	return room.Target{
-		ID: p.ID, Name: p.Name, Address: address.Key(p.Address), Present: !p.gone, Owner: p.owner,
+		Name: p.Name, Address: address.Key(p.Address), Present: !p.gone, Owner: p.owner,
 		Expel: func(why *protocol.Refusal) { r.expel(p, why) },
 	}, nil
 }
@@ -38,10 +47,7 @@ func (r *Room) expel(p *person, why *protocol.Refusal) {
 	if !p.gone {
 		r.leave(p, why)
 	}
-	r.revoke(func(other *person) bool {
-		wasThem := other.ID == p.ID || other.from(p.Address) && names.Same(other.Name, p.Name)
-		return other == p || wasThem && !other.owner
-	})
+	r.revoke(func(other *person) bool { return other == p || other.passesFor(p) && !other.owner })
 }
 
 // Evict implements room.Kind.

@@ -35,6 +35,7 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	if joinsLine {
 		r.joinLine(p)
 	}
+	r.fillWithBots()
 	r.Publish()
 	if p.owner {
 		r.sendOwner(p)

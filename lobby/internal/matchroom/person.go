@@ -30,6 +30,7 @@ type person struct {
 	peer.Client              // of their latest connection
 	tokenHash   secrets.Hash // of their seat token
 	nameKey     string
+	helloName   string // the name that they came with, which their client may well send again
 
 	owner        bool
 	seatedAt     time.Time
@@ -39,7 +40,8 @@ type person struct {
 	vote         string        // for the next arena
 	chatRate     *rate.Limiter // nil until their first line
 	lastPlace    lastPlace
-	claim        nameClaim
+	borrowedID   bool // they got their ID by name, and give it up when the holder of the token comes back
+	claim        scoreClaim
 
 	// Of somebody who has left.
 	gone         bool
@@ -49,9 +51,9 @@ type person struct {
 	awaited      bool // they were there when the last process ended
 }
 
-// A nameClaim is what somebody who came without a token has taken over by their name alone: another's ID, and perhaps
-// that person's score. They keep both until the holder of the token comes back.
-type nameClaim struct {
+// A scoreClaim is the score that somebody without a token has got by their name alone. They keep it until the holder of
+// the token comes back.
+type scoreClaim struct {
 	from  *person
 	place lastPlace
 }
@@ -81,18 +83,18 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
 	if len(hello.Token) > 0 && !p.owner && r.private() {
 		_ = r.Shell.WrongToken(at) // counted, but the code was right, and that is enough to join
 	}
+	p.helloName = p.Name
+	if past := r.lastCalled(p.Name, at); past != nil {
+		p.ID, p.borrowedID = past.ID, true
+	}
 	for _, past := range r.absent {
-		if !names.Same(past.Name, p.Name) || past.Address.IsValid() && !past.from(at) {
-			continue
-		}
-		p.ID, p.claim.from = past.ID, past
-		if !past.from(at) { // their address has been forgotten
+		if !past.from(at) || !names.Same(past.Name, p.Name) && past.ID != p.ID {
 			continue
 		}
 		p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would be a way out of both
 		if !past.scoreClaimed && r.now().Sub(past.leftAt) < nameMemory {
-			p.lastPlace.score, p.lastPlace.match, p.claim.place = past.lastPlace.score, past.lastPlace.match, past.lastPlace
-			past.scoreClaimed, past.awaited = true, false
+			p.lastPlace.score, p.lastPlace.match = past.lastPlace.score, past.lastPlace.match
+			p.claim, past.scoreClaimed, past.awaited = scoreClaim{past, past.lastPlace}, true, false
 		}
 	}
 	if twin := r.named(p.Name); twin != nil && twin.muted && twin.from(at) {
@@ -101,11 +103,31 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
 	if p.ID == 0 {
 		p.ID = r.forgottenID(p.Name)
 	}
-	if p.ID == 0 || r.present(p.ID) != nil {
+	if p.ID == 0 {
 		p.ID = r.newID()
 	}
 	p.Name = r.uniqueName(p.Name)
 	return p
+}
+
+// lastCalled returns whom a newcomer is taken for, or nil: the last to leave who had the name or, failing that, who came
+// with it. That person must have come from the same address, unless they are long gone.
+func (r *Room) lastCalled(name string, at netip.Addr) (found *person) {
+	for _, past := range slices.Backward(r.absent) {
+		switch {
+		case !r.longGone(past) && !past.from(at) || r.present(past.ID) != nil:
+		case names.Same(past.Name, name):
+			return past
+		case found == nil && names.Same(past.helloName, name):
+			found = past
+		}
+	}
+	return found
+}
+
+// passesFor reports whether p may be the same person as other, under another token.
+func (p *person) passesFor(other *person) bool {
+	return p == other || p.Address.IsValid() && p.from(other.Address) && p.nameKey == other.nameKey
 }
 
 // forgottenID returns the ID of somebody with a name of whom only a row in the standings is left, or 0.
@@ -148,14 +170,17 @@ func (r *Room) reclaim(back *person) {
 		}
 		taken, has := r.scoreFrom(p.claim.place), r.scoreFrom(r.placeOf(p))
 		p.lastPlace.score = match.Score{Points: has.Points - taken.Points, Deaths: has.Deaths - taken.Deaths}
-		p.ID, p.claim = r.newID(), nameClaim{}
+		p.claim = scoreClaim{}
 		// In a game of rounds the score is a place in the round, which the game itself hands back.
 		if p.Seat() != protocol.NoSeat && taken != (match.Score{}) && !r.match.Settings().Mode.Rounds {
 			r.match.Rescore(&p.Member, p.lastPlace.score)
 		}
 	}
-	if r.present(back.ID) != nil { // it was back who had taken the ID by name
-		back.ID, back.claim = r.newID(), nameClaim{}
+	if borrower := r.present(back.ID); borrower != nil {
+		if back.borrowedID {
+			borrower = back
+		}
+		borrower.ID, borrower.borrowedID = r.newID(), false
 	}
 	switch namesake := r.named(back.Name); {
 	case namesake == nil:
@@ -165,6 +190,7 @@ func (r *Room) reclaim(back *person) {
 		r.rename(namesake, r.uniqueName(namesake.Name))
 		namesake.Notify(protocol.NoticeServer, "The player who had your name first is back, so yours has changed.")
 	}
+	r.standings = r.standings.renamed(back.ID, back.Name)
 }
 
 // remember adds p to the absent. To make space it forgets the earliest from the address that has the most, so that
@@ -180,10 +206,21 @@ func (r *Room) remember(p *person) {
 				earliest = i
 			}
 		}
-		r.absent[earliest].claim = nameClaim{} // or a chain of claims would keep them all in memory
+		r.absent[earliest].claim = scoreClaim{} // or a chain of claims would keep them all in memory
 		r.absent = slices.Delete(r.absent, earliest, earliest+1)
 	}
 	r.absent = append(r.absent, p)
+}
+
+// expire takes those who are long gone out of the view. The open match forgets them altogether, since strangers have no
+// seat to come back to.
+func (r *Room) expire() {
+	if !r.private() {
+		r.absent = slices.DeleteFunc(r.absent, r.longGone)
+	}
+	if !r.leftSince.IsZero() && r.now().Sub(r.leftSince) >= record.VisitorAddressLife {
+		r.Publish()
+	}
 }
 
 // longGone reports whether somebody left so long ago that their address is stored no more.

@@ -2,6 +2,7 @@ package matchroom
 
 import (
 	"slices"
+	"time"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
@@ -36,10 +37,13 @@ func (r *Room) describe(v *view.Room) {
 			row.Vote = p.vote
 		}
 	}
+	r.leftSince = time.Time{}
 	for _, p := range slices.Backward(r.absent) {
-		if !r.longGone(p) {
+		hasNamesake := slices.ContainsFunc(r.people, func(other *person) bool { return other.nameKey == p.nameKey })
+		if !r.longGone(p) && !hasNamesake { // a ban would name the namesake
 			row := protocol.Person{ID: p.ID, Seat: protocol.NoSeat, Name: p.Name, Alias: p.Name, Muted: p.muted}
 			room.AddLeft(v, view.Person{Person: row, Address: p.Address})
+			r.leftSince = p.leftAt
 		}
 	}
 	r.Shell.Describe(v)

@@ -4,7 +4,6 @@ package matchroom
 import (
 	"cmp"
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -81,9 +80,10 @@ type Room struct {
 	standings standings
 	replay    string // the link to the last match's
 
-	shown    shownSettings
-	counted  match.Counters // as far as Totals has them
-	deserted bool           // everybody has been gone for a while, so the history shows the match as it stands
+	shown     shownSettings
+	leftSince time.Time      // when the earliest left whom the view lists as having left
+	counted   match.Counters // as far as Totals has them
+	deserted  bool           // everybody has been gone for a while, so the history shows the match as it stands
 
 	regathering bool      // the match has been restored, and waits for its players
 	noneBackAt  time.Time // when none of them was back yet
@@ -169,9 +169,7 @@ func (r *Room) Occupied() bool { return r.persons() > 0 }
 
 // Age implements room.Kind.
 func (r *Room) Age(empty time.Duration) {
-	if !r.private() { // strangers have no seat to come back to, and so need not be remembered
-		r.absent = slices.DeleteFunc(r.absent, r.longGone)
-	}
+	r.expire()
 	if r.Occupied() || empty < room.EmptyGrace {
 		return
 	}

@@ -85,6 +85,9 @@ type Person struct {
 	Ticket   int          `json:"ticket,omitempty"` // in the line for a seat
 	SeatedAt time.Time    `json:"seated_at,omitzero"`
 	LeftAt   time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
+
+	HelloName  string `json:"hello_name,omitempty"`  // the name that they came with, if it was another
+	BorrowedID bool   `json:"borrowed_id,omitempty"` // they got their ID by name, without a token
 }
 
 var errRoom = errors.New("it has neither a match nor a relay, or a seat is out of range")

@@ -17,7 +17,7 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 		if called := guest.number.String(); called == typed || called == "peer "+typed {
 			expel := func(why *protocol.Refusal) { r.drop(guest, why) }
 			return room.Target{
-				ID: uint16(guest.number), Name: called, Address: address.Key(guest.address), Present: !guest.gone, Expel: expel,
+				Name: called, Address: address.Key(guest.address), Present: !guest.gone, Expel: expel,
 			}, nil
 		}
 	}

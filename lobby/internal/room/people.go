@@ -5,16 +5,15 @@ import (
 
 	"sallyport/lobby/address"
 	"sallyport/match/view"
-	"sallyport/protocol/names"
 )
 
 // maxLeft is how many of those who have left a view lists.
 const maxLeft = 8
 
-// AddLeft lists somebody who has left in a view, unless it has their name already, or enough of them.
+// AddLeft lists somebody who has left in a view, unless it has them already, or enough of them.
 func AddLeft(v *view.Room, p view.Person) {
-	sameName := func(listed view.Person) bool { return names.Same(listed.Name, p.Name) }
-	if len(v.Left) < maxLeft && !slices.ContainsFunc(v.People, sameName) && !slices.ContainsFunc(v.Left, sameName) {
+	same := func(listed view.Person) bool { return listed.ID == p.ID || listed.Name == p.Name }
+	if len(v.Left) < maxLeft && !slices.ContainsFunc(v.People, same) && !slices.ContainsFunc(v.Left, same) {
 		v.Left = append(v.Left, p)
 	}
 }

@@ -49,10 +49,16 @@ func PlayedFrom(m *record.Match) Played {
 	for _, p := range m.Players {
 		played.Players = append(played.Players, Result(p))
 	}
-	won := map[string]int{m.Winner: 1} // somebody who left early may have had more points
+	placed := slices.ContainsFunc(m.Players, func(p record.Player) bool { return p.Place > 0 }) // old records have none
+	lost := func(p Result) int {                                                                // somebody who left early may have had more points, or the winner's name
+		if p.Name == m.Winner && (p.Place > 0 || !placed) {
+			return 0
+		}
+		return 1
+	}
 	slices.SortStableFunc(played.Players, func(a, b Result) int {
 		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
-		return cmp.Or(won[b.Name]-won[a.Name], b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
+		return cmp.Or(lost(a)-lost(b), b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
 	})
 	return played
 }

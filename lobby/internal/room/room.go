@@ -82,7 +82,6 @@ type Kind interface {
 
 // A Target is somebody whom a kick or a ban names.
 type Target struct {
-	ID      uint16
 	Name    string
 	Address netip.Prefix
 	Present bool

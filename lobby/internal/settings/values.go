@@ -17,7 +17,7 @@ type Values map[string]string
 
 // With returns a copy that has another value for a setting or, with an empty one, none.
 func (v Values) With(name, value string) Values {
-	changed := Values{name: value}
+	changed := Values{name: strings.TrimSpace(value)}
 	for other, kept := range v {
 		if other != name {
 			changed[other] = kept
