@@ -125,9 +125,10 @@ func (r *Room) lastCalled(name string, at netip.Addr) (found *person) {
 	return found
 }
 
-// passesFor reports whether p may be the same person as other, under another token.
+// passesFor reports whether p may be the same person as other, under another token. If p's address has been
+// forgotten, the name has to do.
 func (p *person) passesFor(other *person) bool {
-	return p == other || p.Address.IsValid() && p.from(other.Address) && p.nameKey == other.nameKey
+	return p == other || p.nameKey == other.nameKey && (p.from(other.Address) || p.gone && !p.Address.IsValid())
 }
 
 // forgottenID returns the ID of somebody with a name of whom only a row in the standings is left, or 0.
