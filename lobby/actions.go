@@ -15,9 +15,9 @@ import (
 // A Result is what somebody who has done an action should know, beyond what the room's view shows.
 type Result struct {
 	Warnings []string // sentences
-	Ban      *Banned  // that the action has made
-	Sharing  []string // the others who come from its address
-	NewToken string   // the host token, if the banned person held the last one
+	Ban      *Banned  // the ban that the action has made
+	Sharing  []string // the other people who come from the banned address
+	NewToken string   // the new host token, if the banned person held the old token
 }
 
 // A rank is how much somebody may do to a room.
@@ -35,19 +35,22 @@ type call struct {
 	*Room
 	Action
 	rank   rank
-	player matchroom.Sender // who asks, if they are in the room
-	actor  Actor            // otherwise; a player has only its Address
+	player matchroom.Sender // who asks, if a person in the room does
+	actor  Actor            // who asks from outside the room; for a player, only Address is set
 	result Result
 }
 
 func (c *call) by() string { return cmp.Or(c.player.Name, c.actor.name()) }
 
+// serverWideVerbs gives each verb that speaks for the whole server the verb under which it is recorded.
+var serverWideVerbs = map[Verb]Verb{announce: Say, BanEverywhere: Ban}
+
 // done records the action's event.
 func (c *call) done(details room.Event) {
-	e := eventOf(details)
+	e := Event(details)
 	e.Type, e.By, e.ByName = string(c.Verb), c.by(), c.actor.Label
-	if c.Verb == Announce {
-		e.Type, e.Everywhere = string(Say), true
+	if verb, found := serverWideVerbs[c.Verb]; found {
+		e.Type, e.Everywhere = string(verb), true
 	}
 	c.record(e)
 }
@@ -64,14 +67,15 @@ func (c *call) act() *protocol.Refusal {
 		return limits.ErrTooFast
 	}
 	before := c.matchNumber()
-	if refusal := entry.do(c); refusal != nil || c.closed {
+	refusal := entry.do(c)
+	if refusal != nil || c.closed {
 		return refusal
 	}
 	if c.matchNumber() == before {
 		c.spend(1)
 	} else {
 		c.spend(startCost)
-		c.match.Recorder.StartedBy(address.Key(c.actor.Address), c.rank == rankOperator)
+		c.recorder.StartedBy(address.Key(c.actor.Address), c.rank == rankOperator)
 	}
 	c.shell().Used()
 	c.here.Publish()
@@ -80,21 +84,22 @@ func (c *call) act() *protocol.Refusal {
 }
 
 func (r *Room) matchNumber() int {
-	if r.match == nil {
-		return 0
+	if m, ok := r.kind.(*matchroom.Room); ok {
+		return m.Number()
 	}
-	return r.match.Number()
+	return 0
 }
 
 // inMatch makes an action of something that only a match can do.
 func inMatch(do func(*matchroom.Room, Action, func(room.Event)) *protocol.Refusal) func(*call) *protocol.Refusal {
 	return func(c *call) *protocol.Refusal {
-		if c.match == nil {
+		m, ok := c.kind.(*matchroom.Room)
+		if !ok {
 			return protocol.Refuse(protocol.ReasonForbidden,
 				"The game of room %s runs on its host's machine. This server only relays it, and cannot %s anything.",
 				c.code, c.Verb)
 		}
-		return do(c.match, c.Action, c.done)
+		return do(m, c.Action, c.done)
 	}
 }
 
@@ -129,16 +134,16 @@ func (r *Room) Do(by Actor, action Action) (Result, error) {
 	r.locked(func() {
 		c.rank, refusal = r.rankOf(by), r.checkToken(by)
 		if refusal == nil && r.here != nil {
-			refusal = room.ErrFault // unless act returns
+			refusal = room.ErrFault // stays if act panics or hangs
 			refusal = c.act()
 		}
 	})
-	if ban := c.result.Ban; ban != nil && ban.Room == "" { // it can reach other rooms only without this one's lock
+	if ban := c.result.Ban; ban != nil && ban.Room == "" { // other rooms are locked only outside this room's lock
 		r.lobby.evict(*ban)
 		c.result.Sharing = r.lobby.peopleFrom(*ban)
 	}
-	if refusal == nil && r.Status().Node == "" {
-		r.lobby.saver.Save() // which may show that the room has gone to another node meanwhile
+	if refusal == nil && !r.onOtherNode() {
+		r.lobby.saver.Save() // saving may reveal that another node has taken the room
 	}
 	if node, elsewhere := r.successor().node(); refusal == nil && elsewhere {
 		a := r.lobby.ask(node, request{Code: r.code, By: by, Do: &action})
@@ -148,6 +153,14 @@ func (r *Room) Do(by Actor, action Action) (Result, error) {
 }
 
 var errNotOperator = protocol.Refuse(protocol.ReasonForbidden, "Only an operator can do that.")
+
+// forOperator returns what read does if by is an operator, and refuses anybody else.
+func forOperator[T any](by Actor, read func() T) (none T, err error) {
+	if !by.Operator {
+		return none, errNotOperator
+	}
+	return read(), nil
+}
 
 func (r *Room) forbidden(needs rank) *protocol.Refusal {
 	switch {

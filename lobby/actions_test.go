@@ -48,7 +48,8 @@ func TestBotsFillUpWhileAPersonIsThereAndMakeWay(t *testing.T) {
 	room, created := w.create(owner)
 	want := func(when, seats string) {
 		t.Helper()
-		if w.settle(); seating(room) != seats {
+		w.settle()
+		if seating(room) != seats {
 			t.Fatalf("%s: the seats are %s, want %s", when, seating(room), seats)
 		}
 	}
@@ -61,12 +62,14 @@ func TestBotsFillUpWhileAPersonIsThereAndMakeWay(t *testing.T) {
 	w.set(room, "bots 8")
 	w.drop(ann)
 	want("with one gone from a full room", "bbbbpbbb")
-	if w.Run(time.Minute); !bo.Scores.Rows[0].Bot || bo.Scores.Rows[0].Away || bo.Room.Host != 4 {
+	w.Run(time.Minute)
+	if !bo.Scores.Rows[0].Bot || bo.Scores.Rows[0].Away || bo.Room.Host != 4 {
 		t.Errorf("the host is in seat %d, and a bot shows as %+v", bo.Room.Host, bo.Scores.Rows[0])
 	}
 	ann = w.rejoin("ann", room, ann.Welcome.Token[:])
 	want("with her back", "pbbbpbbb")
-	wantRefusal(t, "kicking a bot", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "gasket"})), protocol.ReasonSettings)
+	wantRefusal(t, "kicking a bot", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "gasket"})),
+		protocol.ReasonSettings)
 	watcher := w.try("cy", lobby.Arrival{Code: created.Code, Watch: true}, nil)
 	w.drop(ann)
 	w.drop(bo)
@@ -86,7 +89,8 @@ func TestASpectatorTakesAFreeSeat(t *testing.T) {
 	first := fill(w, room)[0]
 	watcher := w.try("ann", lobby.Arrival{Code: created.Code, Watch: true}, nil)
 	watcher.Control(protocol.ActionPlay, "")
-	if w.settle(); watcher.Welcome.Seat != protocol.NoSeat || !strings.Contains(string(watcher.Notice.Text), "taken") {
+	w.settle()
+	if watcher.Welcome.Seat != protocol.NoSeat || !strings.Contains(string(watcher.Notice.Text), "taken") {
 		t.Fatalf("in a full room: seat %d, notice %q", watcher.Welcome.Seat, watcher.Notice.Text)
 	}
 	swap := func(up, down *simnet.Player) {
@@ -95,11 +99,13 @@ func TestASpectatorTakesAFreeSeat(t *testing.T) {
 		down.Control(protocol.ActionPlay, "")
 		w.settle()
 	}
-	if swap(first, watcher); watcher.Welcome.Seat != 0 || watcher.Scores.Rows[0].Score != 0 || first.Room.Host != 1 {
+	swap(first, watcher)
+	if watcher.Welcome.Seat != 0 || watcher.Scores.Rows[0].Score != 0 || first.Room.Host != 1 {
 		t.Fatalf("the spectator has seat %d and %+v; the host is %d",
 			watcher.Welcome.Seat, watcher.Scores.Rows[0], first.Room.Host)
 	}
-	if swap(watcher, first); first.Scores.Rows[0].Score != 5 || first.Err != nil || watcher.Err != nil {
+	swap(watcher, first)
+	if first.Scores.Rows[0].Score != 5 || first.Err != nil || watcher.Err != nil {
 		t.Errorf("back in the seat: %+v; errors %v, %v", first.Scores.Rows[0], first.Err, watcher.Err)
 	}
 }
@@ -118,7 +124,8 @@ func TestSettingsChangeTheMatchInPlayAndAModeStartsAnother(t *testing.T) {
 	if got != "7 3 2 hard bazaar [deathmatch gunrace]" || ann.Scores.Goal != 7 || ann.Scores.Seconds != 120 {
 		t.Errorf("the room is %q, with %d s left to %d", got, ann.Scores.Seconds, ann.Scores.Goal)
 	}
-	if w.set(room, "minutes 1"); !ann.Scores.Over {
+	w.set(room, "minutes 1")
+	if !ann.Scores.Over {
 		t.Error("a match past its new limit goes on")
 	}
 	w.set(room, "mode gunrace")
@@ -129,7 +136,8 @@ func TestSettingsChangeTheMatchInPlayAndAModeStartsAnother(t *testing.T) {
 	for _, arg := range []string{"", "frags", "frags 0", "bots 9", "bots x", "skill godlike", "colour red", "mode chess"} {
 		wantRefusal(t, arg, simnet.Err(room.Do(owner, simnet.Action(lobby.Set, arg))), protocol.ReasonSettings)
 	}
-	if w.set(room, "bots 2"); room.Status().JSON().Minutes != before.JSON().Minutes || room.Status().JSON().Skill != before.JSON().Skill {
+	w.set(room, "bots 2")
+	if room.Status().JSON().Minutes != before.JSON().Minutes || room.Status().JSON().Skill != before.JSON().Skill {
 		t.Errorf("refused settings left %+v", room.Status())
 	}
 }
@@ -138,12 +146,13 @@ func TestOnlyTheOwnerGoesBeyondHosting(t *testing.T) {
 	w := newWorld(t, withBots())
 	room, _ := w.create(owner)
 	host := w.join("ann", room)
-	console := w.attend(room, operator)
+	console := w.openConsole(room, operator)
 	console.Events()
 	for action := protocol.ActionSet; action <= protocol.ActionRekey; action++ {
 		host.Notice = protocol.Notice{}
 		host.Control(action, "bots 4")
-		if w.settle(); !strings.Contains(string(host.Notice.Text), "Only the owner") {
+		w.settle()
+		if !strings.Contains(string(host.Notice.Text), "Only the owner") {
 			t.Errorf("action %d was answered %q", action, host.Notice.Text)
 		}
 	}
@@ -151,7 +160,8 @@ func TestOnlyTheOwnerGoesBeyondHosting(t *testing.T) {
 		t.Errorf("all the same: %v", events)
 	}
 	host.Control(protocol.ActionPreview, "bazaar")
-	if w.settle(); host.Preview.Width != 36 || len(host.Preview.Cells) != 36*30 {
+	w.settle()
+	if host.Preview.Width != 36 || len(host.Preview.Cells) != 36*30 {
 		t.Errorf("the preview is %d wide", host.Preview.Width)
 	}
 }

@@ -27,8 +27,8 @@ const (
 	Close          Verb = "close"
 	ResetStandings Verb = "reset-standings"
 
-	Announce      Verb = "announce"       // as Say, but as the server's own word; recorded as Say
-	BanEverywhere Verb = "ban-everywhere" // as Ban, or a ban of the room's, but from the server; recorded as Ban
+	announce      Verb = "announce"       // like Say, but in the server's name; recorded as Say
+	BanEverywhere Verb = "ban-everywhere" // bans from the whole server, or widens a room's ban; recorded as Ban
 )
 
 // An Arg is one of the arguments of an Action.
@@ -37,17 +37,17 @@ type Arg string
 // The arguments that a command or a Control can give.
 const (
 	ArgName  Arg = "name"
-	ArgTeam  Arg = "team"
-	ArgText  Arg = "text"
-	ArgArena Arg = "arena"
-	ArgKey   Arg = "key"
-	ArgValue Arg = "value"
+	argTeam  Arg = "team"
+	argText  Arg = "text"
+	argArena Arg = "arena"
+	argKey   Arg = "key"
+	argValue Arg = "value"
 )
 
 // Set gives an argument of the action its value.
 func (arg Arg) Set(a *Action, value string) {
 	*map[Arg]*string{
-		ArgName: &a.Name, ArgTeam: &a.Team, ArgText: &a.Text, ArgArena: &a.Arena, ArgKey: &a.Key, ArgValue: &a.Value,
+		ArgName: &a.Name, argTeam: &a.Team, argText: &a.Text, argArena: &a.Arena, argKey: &a.Key, argValue: &a.Value,
 	}[arg] = value
 }
 
@@ -55,13 +55,13 @@ func (arg Arg) Set(a *Action, value string) {
 type ActionKind struct {
 	Verb Verb
 	Args []Arg
-	// Help and Group are those of its command over SSH. An action without them has a command that is written by hand.
+	// Help and Group describe the action's SSH command. An action without them has a handwritten command.
 	Help, Group string
 
 	needs   rank
-	control protocol.Action // that asks for it, if one does
+	control protocol.Action // the Control that asks for the action, or 0
 	menu    []MenuEntry
-	reads   string // its event, before "by" and a name; Event.String says what may stand in braces
+	reads   string // the event's wording up to "by"; Event.String fills in the braces
 	do      func(*call) *protocol.Refusal
 }
 
@@ -81,32 +81,34 @@ var actions = []ActionKind{
 		},
 	},
 	{
-		Verb: Restart, Args: []Arg{ArgArena}, needs: rankHost, control: protocol.ActionRestart,
+		Verb: Restart, Args: []Arg{argArena}, needs: rankHost, control: protocol.ActionRestart,
 		do: inMatch((*matchroom.Room).Restart), reads: "restarted", menu: []MenuEntry{{Label: "Start again"}},
 	},
 	{
-		Verb: Set, Args: []Arg{ArgKey, ArgValue}, needs: rankOwner, control: protocol.ActionSet,
+		Verb: Set, Args: []Arg{argKey, argValue}, needs: rankOwner, control: protocol.ActionSet,
 		do: (*call).set, reads: "{key} set to {value}",
 		Group: "The match", Help: "Change one of the settings that create takes.",
 	},
 	{
-		Verb: Say, Args: []Arg{ArgText}, needs: rankOwner, control: protocol.ActionSay,
+		Verb: Say, Args: []Arg{argText}, needs: rankOwner, control: protocol.ActionSay,
 		do: inMatch((*matchroom.Room).Say), reads: "“{text}” said{to all}",
 	},
-	{Verb: Announce, Args: []Arg{ArgText}, needs: rankOperator, do: inMatch((*matchroom.Room).Announce)},
+	{Verb: announce, Args: []Arg{argText}, needs: rankOperator, do: inMatch((*matchroom.Room).Announce)},
 	{
-		Verb: Team, Args: []Arg{ArgName, ArgTeam}, needs: rankOwner, control: protocol.ActionMoveToTeam,
+		Verb: Team, Args: []Arg{ArgName, argTeam}, needs: rankOwner, control: protocol.ActionMoveToTeam,
 		do: inMatch((*matchroom.Room).MoveToTeam), reads: "{name} moved to {value}",
 		Group: "Players", Help: "Move a player to another team, such as red.",
 	},
 	{
 		Verb: Mute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionMute,
-		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} muted", Group: "Players", Help: "Keep somebody from chatting.",
+		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} muted",
+		Group: "Players", Help: "Keep somebody from chatting.",
 		menu: []MenuEntry{{Label: "Mute", When: []string{"!" + IsMuted}}},
 	},
 	{
 		Verb: Unmute, Args: []Arg{ArgName}, needs: rankOwner, control: protocol.ActionUnmute,
-		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} unmuted", Group: "Players", Help: "Let them chat again.",
+		do: inMatch((*matchroom.Room).SetMuted), reads: "{name} unmuted",
+		Group: "Players", Help: "Let them chat again.",
 		menu: []MenuEntry{{Label: "Unmute", When: []string{IsMuted}}},
 	},
 	{
@@ -149,8 +151,8 @@ var actions = []ActionKind{
 	},
 }
 
-// Split cuts the words of all the arguments into one value for each. Only a name may have spaces among several, so the
-// cut is made on its far side. An argument that is missing is empty.
+// Split cuts typed words into a value for each argument. Of two arguments only a name may have spaces, so a name ends
+// at the last space. A missing argument is empty.
 func (k ActionKind) Split(words string) []string {
 	words = strings.TrimSpace(words)
 	switch {
@@ -176,21 +178,12 @@ func (k ActionKind) Parse(argument string) Action {
 // Actions returns the table of all that can be done to a room.
 func Actions() []ActionKind { return slices.Clone(actions) }
 
-// kindOf returns a zero ActionKind for a verb that there is not.
-func kindOf(verb Verb) ActionKind {
-	for _, kind := range actions {
-		if kind.Verb == verb {
-			return kind
-		}
+// findKind returns the first row of the table that matches, or a zero ActionKind.
+func findKind(matches func(ActionKind) bool) ActionKind {
+	if i := slices.IndexFunc(actions, matches); i >= 0 {
+		return actions[i]
 	}
 	return ActionKind{}
 }
 
-func kindOfControl(control protocol.Action) ActionKind {
-	for _, kind := range actions {
-		if kind.control == control {
-			return kind
-		}
-	}
-	return ActionKind{}
-}
+func kindOf(verb Verb) ActionKind { return findKind(func(k ActionKind) bool { return k.Verb == verb }) }

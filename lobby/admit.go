@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"sallyport/lobby/internal/limits"
+	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/mirror"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/pending"
@@ -23,21 +24,22 @@ type Arrival struct {
 	Address netip.Addr
 }
 
-// Admit takes a peer over, from its Hello to its Close. With a Directory it can block, for as long as that takes to
-// answer.
+// Admit takes a peer over, from its Hello to its Close. With a Directory it can block, for as long as the Directory
+// takes to answer.
 func (l *Lobby) Admit(p Peer, arrival Arrival) {
 	shared := peer.Share(p)
-	c := pending.Conn{Conn: peer.Conn{Peer: shared, Address: arrival.Address}, Since: l.now.getRunning()}
+	_, running := l.now.both()
+	c := pending.Conn{Conn: peer.Conn{Peer: shared, Address: arrival.Address}, Since: running}
 	c.Refuse = func(cause error) { l.refuse(c.Conn, arrival.Code, cause) }
 	c.Greet = func(hello protocol.Hello) {
 		hello.Name, hello.Token = slices.Clone(hello.Name), slices.Clone(hello.Token)
-		l.offClock(func() { // it waits for the room's lock, and runs its game
+		l.offClock(func() { // greet waits for the room's lock, and runs game code
 			if refusal := l.greet(shared, arrival, hello); refusal != nil {
 				c.Refuse(refusal)
 			}
 		})
 	}
-	refusal := l.look(arrival.Code, arrival.Address)
+	refusal := l.refreshCode(arrival.Code, arrival.Address)
 	if refusal == nil {
 		c.OverGuessLimit, refusal = l.checkCodeEarly(arrival)
 	}
@@ -49,8 +51,8 @@ func (l *Lobby) Admit(p Peer, arrival Arrival) {
 	}
 }
 
-// checkCodeEarly judges a code ahead of the Hello, where there are relay rooms. Their guests send none, so a wrong code
-// would otherwise be neither told nor counted.
+// checkCodeEarly judges a code ahead of the Hello, where there are relay rooms. A relay's guests send no Hello, so a
+// wrong code would otherwise be neither told nor counted.
 func (l *Lobby) checkCodeEarly(a Arrival) (overGuessLimit bool, refusal *protocol.Refusal) {
 	if !l.config.Relay || a.Create != nil || a.Replay != "" || secrets.NormalizeCode(a.Code) == OpenCode {
 		return false, nil
@@ -63,7 +65,7 @@ func (l *Lobby) checkCodeEarly(a Arrival) (overGuessLimit bool, refusal *protoco
 	return false, refusal
 }
 
-// greet shows a client that has said Hello to its room.
+// greet takes a client that has said Hello to the room or the replay that it asked for.
 func (l *Lobby) greet(p *peer.Shared, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
 	c := peer.Conn{Peer: p, Address: arrival.Address}
 	switch {
@@ -95,24 +97,21 @@ func (l *Lobby) greetMaker(p *peer.Shared, arrival Arrival, hello protocol.Hello
 	return r.admit(p, arrival, hello)
 }
 
-// knows reports whether token is one of this room's.
+// knows reports whether token is a host token or a seat token of this room.
 func (r *Room) knows(token []byte) (known bool) {
-	r.locked(func() {
-		known = r.isHostToken(token) ||
-			r.match != nil && r.match.HasSeatToken(token) || r.mirror != nil && r.mirror.HasSeatToken(token)
-	})
+	r.locked(func() { known = r.isHostToken(token) || r.kind.HasSeatToken(token) })
 	return known
 }
 
 func (r *Room) admit(p *peer.Shared, arrival Arrival, hello protocol.Hello) *protocol.Refusal {
 	refusal := room.ErrClosed
 	r.locked(func() {
-		switch {
-		case r.match != nil:
+		switch k := r.kind.(type) {
+		case *matchroom.Room:
 			r.connections.add(p)
-			refusal = r.match.Admit(peer.Conn{Peer: p, Address: arrival.Address}, hello, arrival.Watch, arrival.Create != nil)
-		case r.mirror != nil:
-			refusal = r.mirror.Directions(false)
+			refusal = k.Admit(peer.Conn{Peer: p, Address: arrival.Address}, hello, arrival.Watch, arrival.Create != nil)
+		case *mirror.Room:
+			refusal = k.Directions(false)
 		default:
 			refusal = protocol.Refuse(protocol.ReasonForbidden, "A player hosts this room. Join it by its link: %s", r.invite)
 		}

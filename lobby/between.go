@@ -8,13 +8,14 @@ import (
 	"sallyport/protocol"
 )
 
-// No work begins this long before a tick, so that the slowest has ended, nor this long after, while its packets leave.
+// No work begins within beforeTick of a tick, so that the slowest work ends in time, nor within afterTick, while the
+// tick's packets leave.
 const beforeTick, afterTick = 6 * time.Millisecond, 2 * time.Millisecond
 
 // betweenTicks shares out the time in which the clock sleeps.
 type betweenTicks struct {
 	turn sync.Mutex
-	// Of the latest tick, since the lobby's start. Both are 0 until Run plays one.
+	// When the latest tick was due and when it ended, counted from the lobby's start. Both are 0 before the first tick.
 	due, ended atomic.Int64
 }
 
@@ -29,8 +30,8 @@ func (l *Lobby) BetweenTicks(work func()) {
 	work()
 }
 
-// untilFree returns how long to wait, so long after a tick was due. It expects each tick to take as long as the last.
-// If that leaves no time free, waiting is of no use.
+// untilFree returns how long work must wait, given the time since a tick was due. It expects each tick to take as long
+// as the last. If ticks leave no time free, it returns 0, since waiting is of no use.
 func untilFree(since, tickTook time.Duration) time.Duration {
 	since %= protocol.TickDuration
 	switch from, to := tickTook+afterTick, protocol.TickDuration-beforeTick; {

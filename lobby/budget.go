@@ -14,19 +14,21 @@ import (
 // Actions are limited by room and by address, whichever door they come through, so that a new connection renews
 // nothing. Operators are free of both limits.
 const (
-	// What a room takes from its owner, and as much again from a player who hosts, so that a guest cannot use up what
-	// the owner needs to remove them. It is more than a hand can click, and too little to flood the log.
+	// The rate of actions that a room takes from its owner. A player who hosts has a separate budget, so that a guest
+	// cannot use up what the owner needs to remove them. The rate is more than a hand can click, and too little to
+	// flood the log.
 	actionsPerSecond, actionBurst = 4, 40
-	// startCost is how many actions it counts as to start a match, which is the costliest thing that one can do.
+	// startCost is how many actions the start of a match counts as, since nothing costs the server more.
 	startCost = 4
-	// What an address may ask for its own players alone, such as a seat or a preview.
+	// The rate of requests that concern only their sender, such as for a seat or a preview, from one address.
 	requestEvery, requestBurst = time.Second / 16, 64
 )
 
 // addressBudgets are what each address has left.
 type addressBudgets struct{ actions, requests limits.Rate }
 
-// size gives an address the actions of every room that it may make, and of one more that it may host as a guest.
+// size gives an address enough actions for every room that it may make, and for a further room that it hosts as a
+// guest.
 func (b *addressBudgets) size(roomsPerAddress int) {
 	rooms := 1 + min(roomsPerAddress, 1<<16)
 	b.actions.Every, b.actions.Burst = time.Second/time.Duration(actionsPerSecond*rooms), actionBurst*rooms

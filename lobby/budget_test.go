@@ -62,7 +62,8 @@ func TestAGuestWhoHostsCannotUseUpTheOwnersActions(t *testing.T) {
 	for range 16 {
 		mal.Control(protocol.ActionRestart, "")
 	}
-	if w.settle(); mal.Notice.Kind != protocol.NoticeRefused {
+	w.settle()
+	if mal.Notice.Kind != protocol.NoticeRefused {
 		t.Errorf("the guest was told %q", mal.Notice.Text)
 	}
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "mal"})))
@@ -74,7 +75,8 @@ func TestANewRoomDoesNotRenewAnAddresssActions(t *testing.T) {
 	var err error
 	for range 10 {
 		var created *lobby.Created
-		if created, err = w.Lobby.Create(owner, lobby.Settings{}); err != nil {
+		created, err = w.Lobby.Create(owner, lobby.Settings{})
+		if err != nil {
 			break
 		}
 		room := w.find(created.Code)

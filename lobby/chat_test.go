@@ -39,7 +39,8 @@ func TestChatIsBoundedInLengthAndRate(t *testing.T) {
 	longest := strings.Repeat("x", protocol.MaxChat-1) + "!"
 	ann.mayNot(protocol.ActionChat, longest+"x", "200 bytes")
 	ann.mayNot(protocol.ActionChat, " \n", "200 bytes")
-	if ann.may(protocol.ActionChat, longest); !strings.HasSuffix(bo.chat[0], longest) {
+	ann.may(protocol.ActionChat, longest)
+	if !strings.HasSuffix(bo.chat[0], longest) {
 		t.Errorf("the longest was cut: %q", bo.chat)
 	}
 	for range 6 {

@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// maxCatchUp is how many missed ticks the clock plays in a row. After a longer halt it skips them: a game that stood
-	// still for a moment is better than one that races.
+	// maxCatchUp is how many missed ticks the clock plays in a row. After a longer halt it skips them: a game that
+	// stood still for a moment is better than a game that races.
 	maxCatchUp = 6
-	// roomsPerThread is about half of a tick's time in full rooms.
+	// roomsPerThread full rooms take about half of a tick's time.
 	roomsPerThread = 96
 
 	// A worker that has been in one room for stuckAfter is replaced. The alarm looks for such workers when a tick is a
@@ -26,8 +26,8 @@ const (
 	stalledAfter = 3 * time.Second
 )
 
-// A clock steps all quick rooms on one goroutine, with helpers if there are many. If a room holds up one of these
-// workers, the worker is left there, another takes its place in the tick, and the room gets a goroutine of its own.
+// A clock steps all quick rooms on one goroutine, with helpers if there are many. If a room holds up a worker, that
+// worker is left there, a new worker takes its place in the tick, and the room gets a goroutine of its own.
 type clock struct {
 	*Lobby
 	ctx   context.Context
@@ -39,10 +39,10 @@ type clock struct {
 	wake    chan struct{}
 	busy    sync.WaitGroup
 
-	// The leading worker's own, which it sets before it wakes the helpers.
+	// Only the leading worker writes these fields, before it wakes the helpers.
 	due           time.Time
-	late          time.Duration // when the tick began
-	lost, allLost time.Duration // to skipped ticks: just before this one, and since the start
+	late          time.Duration // how long after it was due the tick began
+	lost, allLost time.Duration // the time of skipped ticks: just before this tick, and since the start
 }
 
 // A worker is a goroutine of the clock's. It clears its room after each step. If the alarm has cleared it first, the
@@ -82,7 +82,7 @@ func (l *Lobby) runClock(ctx context.Context) {
 			r := w.room.Load()
 			stuck := r != nil && time.Since(l.started)-time.Duration(w.since.Load()) >= stuckAfter
 			if stuck && w.room.CompareAndSwap(r, nil) {
-				r.stepApart(ctx)
+				r.moveToOwnGoroutine(ctx)
 				start(i, true)
 			}
 		}
@@ -95,7 +95,8 @@ func (c *clock) lead(w *worker, inTick bool) {
 		if !inTick {
 			c.awaitTick()
 		}
-		if c.stepRooms(w) {
+		replaced := c.stepRooms(w)
+		if replaced {
 			return
 		}
 		c.busy.Wait()
@@ -111,7 +112,8 @@ func (c *clock) help(w *worker, inTick bool) {
 				return
 			}
 		}
-		if c.stepRooms(w) {
+		replaced := c.stepRooms(w)
+		if replaced {
 			return
 		}
 		c.busy.Done()
@@ -139,7 +141,7 @@ func (c *clock) awaitTick() {
 
 func (c *clock) endTick() {
 	took := c.lost + time.Since(c.due) - c.late
-	c.load.observe(took)
+	c.load.Observe(took)
 	c.between.ended.Store(int64(time.Since(c.started)))
 	c.between.due.Store(int64(c.due.Sub(c.started)))
 	if c.config.OnTick != nil {
@@ -161,7 +163,7 @@ func (c *clock) stepRooms(w *worker) (replaced bool) {
 		now = time.Since(c.started)
 		r.observeLag(now - due)
 		if r.pace.tooSlow(now - began) {
-			r.stepApart(c.ctx)
+			r.moveToOwnGoroutine(c.ctx)
 		}
 	}
 	return false
@@ -182,7 +184,7 @@ func (l *Lobby) beginTick(now, running time.Time) {
 	if l.tick.number%int(saveAllEvery/protocol.TickDuration) == 0 {
 		l.markAllRooms()
 	}
-	l.tick.number, l.tick.now, l.tick.rooms = l.tick.number+1, now, *l.rooms.Load()
+	l.tick.number, l.tick.now, l.tick.rooms = l.tick.number+1, now, l.list()
 	l.tick.taken.Store(0)
 	l.tick.stepped.Store(0)
 }
@@ -195,10 +197,10 @@ func (l *Lobby) takeRoom() *Room {
 			return nil
 		}
 		r := t.rooms[i]
-		switch resting, apart := r.resting.Load(), r.pace.apart.Load(); {
+		switch resting, own := r.resting.Load(), r.pace.ownTicks.Load(); {
 		case resting && !r.agesOn(t.number):
-		case apart != nil:
-			apart.offer(t.number, t.now)
+		case own != nil:
+			own.offer(t.number, t.now)
 		case r.Status().Closed:
 			l.forget(r)
 		case resting:

@@ -72,7 +72,8 @@ func newLiveServer(t *testing.T, change func(*lobby.Config)) *liveServer {
 		change(&c)
 	}
 	var err error
-	if s.Lobby, err = lobby.New(c, time.Now()); err != nil {
+	s.Lobby, err = lobby.New(c, time.Now())
+	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -162,7 +163,8 @@ func (p *quietPeer) Receive() ([]byte, error) {
 		p.greeted = true
 		return (&protocol.Hello{Name: []byte("ann")}).Append(nil), nil
 	}
-	if p.pinged = !p.pinged; p.pinged {
+	p.pinged = !p.pinged
+	if p.pinged {
 		return new(protocol.Ping).Append(nil), nil
 	}
 	return nil, nil
@@ -203,7 +205,8 @@ func TestAGameThatHangsCostsOnlyItsOwnRoom(t *testing.T) {
 		"Score": func(s *liveServer, _ *lobby.Room) { s.Member().Save() },
 		"Join":  func(s *liveServer, room *lobby.Room) { s.knock(room) },
 		"New": func(s *liveServer, room *lobby.Room) {
-			wantRefusal(s.t, "a restart", simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})), protocol.ReasonClosed)
+			wantRefusal(s.t, "a restart", simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})),
+				protocol.ReasonClosed)
 		},
 	} {
 		t.Run(call, func(t *testing.T) {
@@ -257,7 +260,8 @@ func TestTheOpenMatchKeepsItsBansThoughItHangsAtTheStop(t *testing.T) {
 	s := newLiveServer(t, func(c *lobby.Config) { c.Store, c.Open["mode"] = disk, "faulty" })
 	open, _ := s.Find(operator, lobby.OpenCode)
 	s.Admit(new(quietPeer), lobby.Arrival{Code: lobby.OpenCode, Address: stranger.Address})
-	s.await("the ban", func() bool { return simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Ban, Name: "ann"})) == nil })
+	s.await("the ban",
+		func() bool { return simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Ban, Name: "ann"})) == nil })
 	s.join(open)
 	hanging, _ := s.hangIn("Step")
 	s.await("the step", func() bool { return hanging.Load() > 0 })
@@ -308,11 +312,14 @@ func TestASlowGameIsNamedAndNeverWaitedFor(t *testing.T) {
 	hanging, release := s.hangIn("Step")
 	s.await("a step", func() bool { return hanging.Load() > 0 })
 	s.Member().Save()
-	if release(); room.Status().Closed {
+	release()
+	if room.Status().Closed {
 		t.Error("the save has waited for the room until that counted as hung")
 	}
 	s.fault.Store(nil)
-	s.await("it to be back on the shared clock", func() bool { return room.Status().SlowMs == 0 && !room.Apart() })
+	s.await("it to be back on the shared clock", func() bool {
+		return room.Status().SlowMs == 0 && !room.HasOwnGoroutine()
+	})
 }
 
 func TestAServerStopsAlthoughAGameHangs(t *testing.T) {

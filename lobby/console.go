@@ -18,16 +18,13 @@ type Tail struct {
 	feed    *ring.Ring[Event]
 	cursor  int
 	started bool
-	room    *Room // nil for the server's
+	room    *Room // nil for the events of the whole server
 	by      Actor
 }
 
 // Tail returns the events of every room to an operator.
 func (l *Lobby) Tail(by Actor) (*Tail, error) {
-	if !by.Operator {
-		return nil, errNotOperator
-	}
-	return &Tail{lobby: l, feed: l.feed, by: by}, nil
+	return forOperator(by, func() *Tail { return &Tail{lobby: l, feed: l.feed, by: by} })
 }
 
 // Tail returns the room's events to its owner or an operator.
@@ -60,7 +57,7 @@ func (t *Tail) Events() (events []Event, missed int) {
 	return events, missed
 }
 
-// isChatOfClosedRoom reports whether an event is what was said in a room, and has ended with that room.
+// isChatOfClosedRoom reports whether an event is chat from a room that has closed. Chat must not outlast its room.
 func (l *Lobby) isChatOfClosedRoom(e Event) bool {
 	if e.Type != "chat" && e.Type != string(Say) {
 		return false
@@ -69,7 +66,7 @@ func (l *Lobby) isChatOfClosedRoom(e Event) bool {
 	return r == nil || r.madeAt.After(e.Time) // codes are used again
 }
 
-// Skip passes over the recent past, but for a room's last event.
+// Skip passes over the recent events, except the event that ends a room.
 func (t *Tail) Skip() {
 	events, _ := t.Events()
 	if t.room != nil && slices.ContainsFunc(events, func(e Event) bool { return e.Type == string(Close) || e.Stops() }) {
@@ -77,12 +74,13 @@ func (t *Tail) Skip() {
 	}
 }
 
-// A Console is a room that its owner or an operator has open. While the owner has, it is the host and the room stays.
-// Close may be called from any goroutine; the other methods from one at a time.
+// A Console is a room that its owner or an operator has open. While the owner has a console open, the owner hosts and
+// the room does not count as empty. Any goroutine may call Close, but the other methods are not safe for concurrent
+// use.
 type Console struct {
 	*Tail
 	close func()
-	token string // of a room on another node, once asked for
+	token string // the host token of a room on another node, once that node has been asked
 }
 
 // A consoleCount counts the consoles of one node that have a room open.
@@ -93,7 +91,7 @@ type consoleCount struct {
 	until time.Time // when another node's count is out of date
 }
 
-// consoleCounts are a room's, of all nodes. They have a lock of their own, so that no game holds up a node's news.
+// consoleCounts count a room's consoles on all nodes. They have their own lock, so that no game holds up a node's news.
 type consoleCounts struct {
 	mu     sync.Mutex
 	here   consoleCount
@@ -129,8 +127,8 @@ func (c *consoleCounts) setRemote(node string, count consoleCount, now time.Time
 	c.remote[node] = count
 }
 
-// Attend opens the room for by, who must Close it again.
-func (r *Room) Attend(by Actor) (*Console, error) {
+// OpenConsole opens a console on the room for by, who must Close it.
+func (r *Room) OpenConsole(by Actor) (*Console, error) {
 	tail, err := r.Tail(by)
 	if err != nil {
 		return nil, err
@@ -139,21 +137,21 @@ func (r *Room) Attend(by Actor) (*Console, error) {
 	if r.ownedBy(by) { // an operator who looks in changes nothing
 		owners = 1
 	}
-	if !r.countConsoles(1, owners) {
-		return nil, room.ErrClosed // since it was found
+	r.countConsoles(1, owners)
+	if r.Status().Closed {
+		return nil, room.ErrClosed // the room has closed since the caller found it
 	}
 	return &Console{Tail: tail, close: sync.OnceFunc(func() { r.countConsoles(-1, -owners) })}, nil
 }
 
-func (r *Room) countConsoles(all, owners int) (open bool) {
+func (r *Room) countConsoles(all, owners int) {
 	r.consoles.addHere(all, owners)
-	r.ifHere(func(kind room.Kind) {
+	ifKind(r, func(k room.Kind) {
 		if owners > 0 {
 			r.shell().Used()
 		}
-		kind.Publish()
+		k.Publish()
 	})
-	return !r.Status().Closed
 }
 
 // HostToken returns the room's secret. The open match has none.

@@ -18,9 +18,9 @@ func TestWhoMayActFromOutside(t *testing.T) {
 		stranger: false, {}: false, {Token: created.HostToken[:30]}: false, {Token: "nonsense"}: false,
 	} {
 		err := simnet.Err(room.Do(by, lobby.Action{Verb: lobby.Pause}))
-		console, attendErr := room.Attend(by)
-		if room.Status().Paused != may || (err == nil) != may || (attendErr == nil) != may {
-			t.Errorf("%+v: paused is %v; errors %v and %v", by, room.Status().Paused, err, attendErr)
+		console, openErr := room.OpenConsole(by)
+		if room.Status().Paused != may || (err == nil) != may || (openErr == nil) != may {
+			t.Errorf("%+v: paused is %v; errors %v and %v", by, room.Status().Paused, err, openErr)
 		}
 		if may && console.HostLink() != created.HostLink {
 			t.Errorf("%+v is given the host link %q", by, console.HostLink())
@@ -32,7 +32,8 @@ func TestWhoMayActFromOutside(t *testing.T) {
 	open := w.find(lobby.OpenCode)
 	wantRefusal(t, "the open match", simnet.Err(open.Do(owner, lobby.Action{Verb: lobby.Pause})), protocol.ReasonForbidden)
 	wantRefusal(t, "an unknown verb", simnet.Err(room.Do(owner, lobby.Action{Verb: "explode"})), protocol.ReasonForbidden)
-	wantRefusal(t, "a bad arena", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart, Arena: "moon"})), protocol.ReasonSettings)
+	wantRefusal(t, "a bad arena", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Restart, Arena: "moon"})),
+		protocol.ReasonSettings)
 }
 
 func TestEverybodyFollowsTheHost(t *testing.T) {
@@ -45,25 +46,30 @@ func TestEverybodyFollowsTheHost(t *testing.T) {
 	}
 
 	bo.Control(protocol.ActionPause, "")
-	if w.settle(); room.Status().Paused || bo.Notice.Kind != protocol.NoticeRefused || bo.Err != nil {
+	w.settle()
+	if room.Status().Paused || bo.Notice.Kind != protocol.NoticeRefused || bo.Err != nil {
 		t.Fatalf("a guest's pause: paused is %v, notice %q, error %v", room.Status().Paused, bo.Notice.Text, bo.Err)
 	}
 	ann.Control(protocol.ActionPause, "")
-	if w.settle(); !bo.Room.Paused || !bo.Frozen() {
+	w.settle()
+	if !bo.Room.Paused || !bo.Frozen() {
 		t.Fatal("the guest is not paused")
 	}
 	ann.Control(protocol.ActionRestart, "warehouse")
-	if w.settle(); bo.Frozen() || string(bo.Room.Arena) != "warehouse" || string(bo.Welcome.Arena) != "warehouse" {
+	w.settle()
+	if bo.Frozen() || string(bo.Room.Arena) != "warehouse" || string(bo.Welcome.Arena) != "warehouse" {
 		t.Fatalf("the guest is on %s, and frozen is %v", bo.Room.Arena, bo.Frozen())
 	}
 	ann.Control(protocol.ActionRestart, "")
-	if w.settle(); bo.Welcome.Epoch != 3 || string(bo.Welcome.Arena) != "warehouse" {
+	w.settle()
+	if bo.Welcome.Epoch != 3 || string(bo.Welcome.Arena) != "warehouse" {
 		t.Errorf("starting again left the guest in epoch %d on %s", bo.Welcome.Epoch, bo.Welcome.Arena)
 	}
 	for range 100 {
 		ann.Control(protocol.ActionRestart, "")
 	}
-	if w.settle(); bo.Welcome.Epoch > 20 || ann.Err != nil {
+	w.settle()
+	if bo.Welcome.Epoch > 20 || ann.Err != nil {
 		t.Errorf("a hundred restarts at once brought the guest to epoch %d; error %v", bo.Welcome.Epoch, ann.Err)
 	}
 }
@@ -78,16 +84,18 @@ func TestWhoIsHost(t *testing.T) {
 		if host != nil {
 			seat = host.Welcome.Seat
 		}
-		if w.settle(); cy.Room.Host != seat {
+		w.settle()
+		if cy.Room.Host != seat {
 			t.Fatalf("%s: the host is in seat %d, want %d", when, cy.Room.Host, seat)
 		}
 	}
 	want("without the owner", ann)
 
-	console := w.attend(room, owner)
+	console := w.openConsole(room, owner)
 	want("with the owner's console open", nil)
 	ann.Control(protocol.ActionPause, "")
-	if w.settle(); room.Status().Paused {
+	w.settle()
+	if room.Status().Paused {
 		t.Fatal("the former host can still pause")
 	}
 	console.Close()
@@ -103,7 +111,8 @@ func TestWhoIsHost(t *testing.T) {
 	w.drop(dee)
 	want("after the owner paused and dropped", ann)
 	ann.Control(protocol.ActionResume, "")
-	if w.settle(); room.Status().Paused {
+	w.settle()
+	if room.Status().Paused {
 		t.Error("nobody can resume")
 	}
 	dee = w.rejoin("dee", room, dee.Welcome.Token[:])

@@ -6,7 +6,6 @@ import (
 	"maps"
 
 	"sallyport/lobby/address"
-	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/lobby/internal/settings"
 	"sallyport/match/view"
@@ -59,7 +58,7 @@ func (l *Lobby) Check(asked Settings) error {
 	return asError(refusal)
 }
 
-// Warnings returns a sentence for each of the settings that is given, and that their mode ignores.
+// Warnings returns a sentence for each given setting that the chosen mode ignores.
 func (l *Lobby) Warnings(given Settings) []string {
 	mode, refusal := settings.ChooseMode(given, l.Modes())
 	if refusal != nil {
@@ -68,49 +67,46 @@ func (l *Lobby) Warnings(given Settings) []string {
 	return settings.Warnings(given, l.Modes(), &mode)
 }
 
-// CreateBehindRelay makes the room that another server's relay room leads to, with that one's code and invite link. It
-// stays until it is closed, and no limit applies, since it runs on its maker's own machine.
+// CreateBehindRelay makes the room that another server's relay room leads to, with the relay room's code and invite
+// link. The room stays until it is closed. No limit applies, since it runs on its maker's own machine.
 func (l *Lobby) CreateBehindRelay(code, invite string, asked Settings) (*Created, error) {
-	asked = asked.With(settings.Keep, settings.On)
+	r, refusal := l.addUnlimited(secrets.NormalizeCode(code), invite, asked.With(settings.Keep, settings.On))
+	if refusal != nil {
+		return nil, refusal
+	}
+	return created(r.Status(), r.hostToken()), nil
+}
+
+// addUnlimited lists a room of the server's own, to which no limit applies. An empty invite stands for the usual link.
+func (l *Lobby) addUnlimited(code, invite string, asked Settings) (*Room, *protocol.Refusal) {
 	resolved, refusal := settings.Resolve(asked, l.Modes())
 	if refusal != nil {
 		return nil, refusal
 	}
-	r := l.newOwnedRoom(secrets.NormalizeCode(code), Actor{})
-	r.invite = invite
+	r := l.newOwnedRoom(code, Actor{})
+	r.invite = cmp.Or(invite, r.invite)
 	if refusal := r.startMatch(asked, resolved); refusal != nil {
 		return nil, refusal
 	}
-	l.add(r)
-	return created(r.Status(), r.hostToken()), nil
-}
-
-func (l *Lobby) startOpenMatch() *protocol.Refusal {
-	r := l.newOwnedRoom(OpenCode, Actor{})
-	resolved, refusal := settings.Resolve(l.config.Open, l.Modes())
-	if refusal == nil {
-		refusal = r.startMatch(l.config.Open, resolved)
-	}
-	if refusal == nil {
-		l.add(r)
-	}
-	return refusal
+	return r, l.add(r)
 }
 
 func (l *Lobby) create(by Actor, asked Settings) (*Room, *protocol.Refusal) {
 	resolved, unusable := settings.Resolve(asked, l.Modes())
-	if refusal := cmp.Or(l.mayCreate(by, asked), unusable, l.hung.bars(resolved.Values[settings.Mode])); refusal != nil {
+	refusal := cmp.Or(l.mayCreate(by, asked), unusable, l.checkMode(resolved.Values[settings.Mode]))
+	if refusal != nil {
 		return nil, refusal
 	}
 	return l.makeRoom(by, func(r *Room) *protocol.Refusal { return r.startMatch(asked, resolved) })
 }
 
-// makeRoom lists a new private room, if the limits allow, or an empty room gives way. start gives it its kind.
+// makeRoom lists a new private room, if the limits allow it or an empty room can be closed. start gives the room its
+// kind.
 func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, *protocol.Refusal) {
 	if refusal := l.spendAction(by); refusal != nil {
 		return nil, refusal
 	}
-	var gaveWay []string
+	var closedForSpace []string
 	code, refusal := l.reserve(by, nil)
 	for refusal != nil && refusal.Reason == protocol.ReasonRoomLimit {
 		serverIsFull := refusal == l.errNoMoreRooms
@@ -118,8 +114,8 @@ func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, 
 		if closed == "" {
 			break
 		}
-		gaveWay = append(gaveWay, closed)
-		code, refusal = l.reserve(by, gaveWay)
+		closedForSpace = append(closedForSpace, closed)
+		code, refusal = l.reserve(by, closedForSpace)
 	}
 	if refusal != nil {
 		return nil, refusal
@@ -127,10 +123,12 @@ func (l *Lobby) makeRoom(by Actor, start func(*Room) *protocol.Refusal) (*Room, 
 	defer l.unreserve(code)
 	r := l.newOwnedRoom(code, by)
 	refusal = start(r)
-	if refusal == nil && l.add(r) {
+	if refusal == nil {
+		refusal = l.add(r)
+	}
+	if refusal == nil {
 		return r, nil
 	}
-	refusal = cmp.Or(refusal, peer.ErrStopping)
 	r.locked(func() { r.close(refusal) })
 	if l.config.Directory != nil {
 		l.config.Directory.Release(code)
@@ -152,16 +150,16 @@ func (l *Lobby) mayCreate(by Actor, asked Settings) *protocol.Refusal {
 	return l.networks.Bans.Check(by.Address, l.now.get())
 }
 
-// reserve takes a code for a new room of by's, if the limits allow. The rooms that gave way for it do not count,
-// although a Directory may not have heard of that yet.
-func (l *Lobby) reserve(by Actor, gaveWay []string) (code string, refusal *protocol.Refusal) {
+// reserve takes a code for a new room, if the limits allow it. The rooms in closedForSpace do not count, although a
+// Directory may not have heard so yet.
+func (l *Lobby) reserve(by Actor, closedForSpace []string) (code string, refusal *protocol.Refusal) {
 	if l.config.Directory == nil {
 		return l.reserveHere(by)
 	}
 	err := ErrCodeTaken
 	for errors.Is(err, ErrCodeTaken) {
 		code = l.secrets.Code()
-		err = l.config.Directory.Reserve(code, address.Key(by.Address), gaveWay, func(rooms, fromAddress int) error {
+		err = l.config.Directory.Reserve(code, address.Key(by.Address), closedForSpace, func(rooms, fromAddress int) error {
 			return asError(l.checkLimits(by, rooms, fromAddress))
 		})
 	}
@@ -175,7 +173,7 @@ func (l *Lobby) reserveHere(by Actor) (code string, refusal *protocol.Refusal) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	from, madeFrom := address.Key(by.Address), maps.Clone(l.reserved)
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		if r.private() && !r.Status().Closed {
 			madeFrom[r.code] = r.madeFrom
 		}
@@ -205,7 +203,8 @@ func (l *Lobby) unreserve(code string) {
 	delete(l.reserved, code)
 }
 
-// checkLimits names the address's limit first, since nobody else's room may give way to an address that is at it.
+// checkLimits tests the address's limit first, so that nobody else's room is closed for an address that is at its
+// limit.
 func (l *Lobby) checkLimits(by Actor, rooms, fromAddress int) *protocol.Refusal {
 	switch {
 	case fromAddress >= l.config.RoomsPerAddress && !by.Operator && !l.Allows(by.Address):

@@ -8,13 +8,13 @@ import (
 	"sallyport/protocol"
 )
 
-// A Directory makes a lobby one of several that act as one. Each room runs in one of them, and is mirrored in the rest.
-// The Directory says which by calling the lobby's Member. A lobby without one is all there is.
+// A Directory joins several lobbies into a cluster. Each room runs in a single lobby, and the other lobbies mirror it.
+// The Directory assigns rooms by calling each lobby's Member. A lobby without a Directory runs alone.
 //
 // Reserve, Release, Look and Ask can block, and are never called under a lock or in a tick.
 type Directory interface {
-	// Reserve takes a code for a room that is to run here, or fails with ErrCodeTaken. It gives the code up again if
-	// allow refuses, which is told how many rooms there were before this one, apart from some that are gone.
+	// Reserve takes a code for a room that is to run here, or fails with ErrCodeTaken. It tells allow how many other
+	// rooms there are, not counting the codes in gone, and gives the code up again if allow refuses.
 	Reserve(code string, from netip.Prefix, gone []string, allow func(rooms, fromAddress int) error) error
 	// Release gives up a code that has been reserved, and for which no room was made.
 	Release(code string)
@@ -23,17 +23,17 @@ type Directory interface {
 	// Ask passes a request to a node's Member.Serve, and returns the answer.
 	Ask(node string, request []byte) ([]byte, error)
 
-	// Nodes returns those that are alive, this one first.
+	// Nodes returns the nodes that are alive, this node first.
 	Nodes() []Node
 	// Place returns the node that a new room should go to.
 	Place() Node
-	// Origins returns where the pages of all nodes come from, also of those that have gone.
+	// Origins returns the web origins of all nodes, including the nodes that have gone.
 	Origins() []string
-	// Secret returns what only the nodes know.
+	// Secret returns a secret that all nodes share, and that no client knows.
 	Secret() string
 }
 
-// ErrCodeTaken is for Directory.Reserve.
+// ErrCodeTaken is what Directory.Reserve returns if another room has the code.
 var ErrCodeTaken = errors.New("the code is taken")
 
 // A Node is one of the lobbies of a Directory.
@@ -51,7 +51,7 @@ type Load struct {
 	Draining bool `json:"draining,omitempty"`
 }
 
-// Nodes returns those of the lobby's Directory, if it has one.
+// Nodes returns the nodes of the cluster, or nil outside a cluster.
 func (l *Lobby) Nodes() []Node {
 	if l.config.Directory == nil {
 		return nil
@@ -59,7 +59,7 @@ func (l *Lobby) Nodes() []Node {
 	return l.config.Directory.Nodes()
 }
 
-// Origins is that of the lobby's Directory, if it has one.
+// Origins returns the web origins of the cluster's nodes, or nil outside a cluster.
 func (l *Lobby) Origins() []string {
 	if l.config.Directory == nil {
 		return nil
@@ -67,7 +67,7 @@ func (l *Lobby) Origins() []string {
 	return l.config.Directory.Origins()
 }
 
-// NodeSecret is the Secret of the lobby's Directory, or empty if it has none.
+// NodeSecret returns the secret that the cluster's nodes share, or "" outside a cluster.
 func (l *Lobby) NodeSecret() string {
 	if l.config.Directory == nil {
 		return ""
@@ -75,7 +75,7 @@ func (l *Lobby) NodeSecret() string {
 	return l.config.Directory.Secret()
 }
 
-// betterPlace returns another node, if a new room should go to one.
+// betterPlace returns the node that a new room should go to, and whether that is another node.
 func (l *Lobby) betterPlace() (node Node, elsewhere bool) {
 	if l.config.Directory == nil {
 		return node, false
@@ -84,15 +84,15 @@ func (l *Lobby) betterPlace() (node Node, elsewhere bool) {
 	return node, !node.Here
 }
 
-// look makes sure that a code which the lobby does not know is unknown to the others too. Those who have guessed too
-// often cause no questions.
-func (l *Lobby) look(code string, from netip.Addr) *protocol.Refusal {
+// refreshCode brings the lobby's knowledge of a code up to date, since another node may just have made the room. An
+// address over the guess limit causes no query.
+func (l *Lobby) refreshCode(code string, from netip.Addr) *protocol.Refusal {
 	code = secrets.NormalizeCode(code)
 	if l.config.Directory == nil || !secrets.IsCode(code) || l.overGuessLimit(from) {
 		return nil
 	}
 	r := l.room(code)
-	if r != nil && r.Status().Node == "" {
+	if r != nil && !r.onOtherNode() {
 		return nil
 	}
 	if err := l.config.Directory.Look(code); err != nil && r == nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"sallyport/lobby/internal/matchroom"
 	"sallyport/protocol"
 )
 
@@ -52,30 +53,27 @@ func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 	return d.until, nil
 }
 
-// CancelDrain calls the drain off, and reports whether there was one.
+// CancelDrain calls the drain off, and reports whether the server was draining.
 func (l *Lobby) CancelDrain(by Actor) (bool, error) {
-	switch {
-	case !by.Operator:
+	if !by.Operator {
 		return false, errNotOperator
-	case l.drain.Swap(nil) == nil:
+	}
+	cancelled := l.drain.Swap(nil)
+	if cancelled == nil {
 		return false, nil
 	}
 	l.recordBy(by, Event{Type: "undrain"})
 	l.setDraining(false, "The restart has been called off.")
-	return true, l.saveNow() // which fails if it came too late
+	return true, l.saveNow() // saveNow fails if the server has stopped already
 }
 
 func (l *Lobby) setDraining(draining bool, notice string) {
-	for _, r := range *l.rooms.Load() {
-		r.locked(func() {
-			if r.match != nil { // a relay has no way to speak to its guests
-				r.match.SetDraining(draining, notice)
-			}
-		})
+	for _, r := range l.list() {
+		ifKind(r, func(m *matchroom.Room) { m.SetDraining(draining, notice) }) // a relay has no way to speak to its guests
 	}
 }
 
-// Draining returns the deadline of the drain, or the zero time if there is none.
+// Draining returns the deadline of the drain, or the zero time if the server is not draining.
 func (l *Lobby) Draining() time.Time {
 	if d := l.drain.Load(); d != nil {
 		return d.until
@@ -86,8 +84,8 @@ func (l *Lobby) Draining() time.Time {
 func (l *Lobby) drained(now time.Time) bool {
 	d := l.drain.Load()
 	return d != nil && now.Sub(d.from) >= minDrainTime && l.SaveTrouble() == "" &&
-		(!now.Before(d.until) || !slices.ContainsFunc(*l.rooms.Load(), func(r *Room) bool {
-			return r.Status().Node == "" && r.Status().Running()
+		(!now.Before(d.until) || !slices.ContainsFunc(l.list(), func(r *Room) bool {
+			return !r.onOtherNode() && r.Status().Running()
 		}))
 }
 

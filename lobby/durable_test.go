@@ -106,7 +106,8 @@ func TestAMatchGoesOnAfterACrash(t *testing.T) {
 		m.enter("y", code, ann.Welcome.Token[:], game())
 		m.settle()
 		after := m.find(code).Status()
-		if !slices.Equal(scoresOf(after.JSON()), scoresOf(before.JSON())) || after.Arena != before.Arena || after.JSON().Skill != "hard" ||
+		if !slices.Equal(scoresOf(after.JSON()), scoresOf(before.JSON())) || after.Arena != before.Arena ||
+			after.JSON().Skill != "hard" ||
 			before.SecondsLeft-after.SecondsLeft > 1 || before.JSON().Players[0].Deaths+before.JSON().Players[2].Deaths == 0 {
 			t.Errorf("before: %+v\nafter:  %+v", before, after)
 		}
@@ -120,7 +121,8 @@ func TestScoresAreAtMostAFewSecondsOld(t *testing.T) {
 	m.enter("ann", code, nil, new(shooter.Predictor))
 	m.Run(20*time.Second + 900*time.Millisecond)
 	left := m.find(code).Status().SecondsLeft
-	if m.crash(); m.find(code).Status().SecondsLeft-left > 2 {
+	m.crash()
+	if m.find(code).Status().SecondsLeft-left > 2 {
 		t.Errorf("%d s were left, and now %d", left, m.find(code).Status().SecondsLeft)
 	}
 }
@@ -144,7 +146,8 @@ func TestWhatACommandConfirmedOutlastsACrash(t *testing.T) {
 	m.crash()
 
 	rooms := m.Lobby.Rooms(stranger)
-	if len(m.Lobby.Rooms(operator)) != 2 || len(rooms) != 2 || rooms[0].JSON().Frags != 7 || rooms[1].Code != created.Code {
+	if len(m.Lobby.Rooms(operator)) != 2 || len(rooms) != 2 || rooms[0].JSON().Frags != 7 ||
+		rooms[1].Code != created.Code {
 		t.Errorf("the rooms are %+v", rooms)
 	}
 	wantRefusal(t, "the room's ban", m.try("pest", lobby.Arrival{Code: created.Code}, nil).Err, protocol.ReasonBanned)
@@ -152,7 +155,8 @@ func TestWhatACommandConfirmedOutlastsACrash(t *testing.T) {
 	wantRefusal(t, "the server's ban", m.try("pest", banned, nil).Err, protocol.ReasonBanned)
 
 	m.config.Open = lobby.Settings{"minutes": "3"}
-	if m.crash(); m.find(lobby.OpenCode).Status().JSON().Frags != 20 {
+	m.crash()
+	if m.find(lobby.OpenCode).Status().JSON().Frags != 20 {
 		t.Error("new flags did not win")
 	}
 }
@@ -163,7 +167,7 @@ func TestTokensAreNeverStoredAndAllGoOnWorking(t *testing.T) {
 	ann := m.join("ann", m.find(created.Code))
 	m.Run(3 * time.Second)
 	m.crash()
-	later := m.attend(m.find(created.Code), owner).HostToken()
+	later := m.openConsole(m.find(created.Code), owner).HostToken()
 	m.crash()
 	stored, _, _ := m.disk.Load()
 	for _, token := range []string{created.HostToken, later, hex.EncodeToString(ann.Welcome.Token[:])} {
@@ -185,7 +189,8 @@ func TestARoomWhoseArenaHasGoneGoesOnOnAnother(t *testing.T) {
 	m := newMachine(t)
 	code := m.open(lobby.Settings{"arena": "bazaar", "frags": "9"}).Code
 	m.config.Modes = []match.Mode{shooter.Deathmatch(arenas.Builtin()[:1])}
-	if m.crash(); m.find(code).Status().Arena != "courtyard" || m.find(code).Status().JSON().Frags != 9 {
+	m.crash()
+	if m.find(code).Status().Arena != "courtyard" || m.find(code).Status().JSON().Frags != 9 {
 		t.Errorf("%+v", m.find(code).Status())
 	}
 }
@@ -197,11 +202,13 @@ func TestGamesGoOnWhileNothingIsSavedAndAllIsSavedAfterwards(t *testing.T) {
 	m.Run(10 * time.Second)
 	m.disk.Err = errors.New("no space left on device")
 	m.Until("the match is over", time.Minute, func() bool { return m.find(code).Status().Over })
-	if m.act(code, lobby.Lock, ""); m.Lobby.SaveTrouble() != "no space left on device" {
+	m.act(code, lobby.Lock, "")
+	if m.Lobby.SaveTrouble() != "no space left on device" {
 		t.Errorf("the trouble is %q", m.Lobby.SaveTrouble())
 	}
 	m.disk.Err = nil
-	if m.Run(3 * time.Second); m.Lobby.SaveTrouble() != "" {
+	m.Run(3 * time.Second)
+	if m.Lobby.SaveTrouble() != "" {
 		t.Errorf("the trouble is still %q", m.Lobby.SaveTrouble())
 	}
 	m.crash()
@@ -220,7 +227,8 @@ func TestTheHistoryIsItsOwnersAndTheOperators(t *testing.T) {
 	bo := m.join("bo", m.find(lobby.OpenCode))
 	m.Run(2 * time.Second)
 	m.drop(bo)
-	if m.Run(30 * time.Second); len(m.history(operator)) != 0 {
+	m.Run(30 * time.Second)
+	if len(m.history(operator)) != 0 {
 		t.Error("a match in play is in the history")
 	}
 	m.Run(45 * time.Second)
@@ -241,7 +249,8 @@ func TestTheHistoryIsItsOwnersAndTheOperators(t *testing.T) {
 
 	_, err = m.Lobby.Claim(stranger, created.HostToken)
 	m.must(err)
-	if m.act(created.Code, lobby.Close, ""); len(m.history(stranger)) != 2 {
+	m.act(created.Code, lobby.Close, "")
+	if len(m.history(stranger)) != 2 {
 		t.Error("a claim did not bring the past matches along")
 	}
 }
@@ -254,7 +263,8 @@ func TestADrainStartsNothingNewAndWaitsForWhatRuns(t *testing.T) {
 	wantRefusal(t, "a host's drain", err, protocol.ReasonForbidden)
 	_, err = m.Lobby.Drain(operator, 0)
 	m.must(err)
-	if m.settle(); !bytes.Contains(ann.Notice.Text, []byte("restarts")) {
+	m.settle()
+	if !bytes.Contains(ann.Notice.Text, []byte("restarts")) {
 		t.Errorf("ann was told %q", ann.Notice.Text)
 	}
 	_, err = m.Lobby.Create(operator, lobby.Settings{})
@@ -266,10 +276,12 @@ func TestADrainStartsNothingNewAndWaitsForWhatRuns(t *testing.T) {
 		wantRefusal(t, what, err, protocol.ReasonStopping)
 	}
 	m.join("bo", m.find(code))
-	if m.Run(55 * time.Second); !m.find(code).Status().Running() {
+	m.Run(55 * time.Second)
+	if !m.find(code).Status().Running() {
 		t.Error("the match does not count as running")
 	}
-	if m.Run(time.Minute); m.find(code).Status().Running() || !m.find(code).Status().Over ||
+	m.Run(time.Minute)
+	if m.find(code).Status().Running() || !m.find(code).Status().Over ||
 		!ann.Scores.Over || ann.Scores.Seconds != 0 {
 		t.Errorf("%+v", m.find(code).Status())
 	}
@@ -295,7 +307,7 @@ func TestATokenShownAfterARestartOpensTheEarlierHistory(t *testing.T) {
 	m.join("ann", m.find(code))
 	m.Run(5 * time.Second)
 	m.crash()
-	if history := m.history(lobby.Actor{Token: m.attend(m.find(code), owner).HostToken()}); len(history) != 1 {
+	if history := m.history(lobby.Actor{Token: m.openConsole(m.find(code), owner).HostToken()}); len(history) != 1 {
 		t.Errorf("%+v", history)
 	}
 }

@@ -12,12 +12,13 @@ import (
 )
 
 var (
-	errEmpty   = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody had used it for a day.")
-	errGaveWay = protocol.Refuse(protocol.ReasonClosed, "The room was not in use, and closed to make way for a new one.")
-	errInUse   = protocol.Refuse(protocol.ReasonForbidden, "The room is in use.")
+	errEmpty     = protocol.Refuse(protocol.ReasonClosed, "The room closed because nobody had used it for a day.")
+	errMadeSpace = protocol.Refuse(protocol.ReasonClosed, "The room was not in use, and closed to make way for a new one.")
+	errInUse     = protocol.Refuse(protocol.ReasonForbidden, "The room is in use.")
 )
 
-// use is how a room that runs here has been used. Its times are running ones, and begin afresh with a restart.
+// use is how a room that runs here has been used. Its times are on the running clock (see latestTick), and begin afresh
+// with a restart.
 type use struct {
 	latest     time.Time // when somebody last came, played or did something to the room
 	emptySince time.Time // zero while the room is in use
@@ -28,7 +29,7 @@ type use struct {
 // nobody is in it, or if nobody has used it for long.
 func (r *Room) noteUse() {
 	if r.here == nil {
-		r.resting.Store(r.mirror != nil && r.mirror.Resting())
+		r.resting.Store(r.kind != nil && r.kind.Resting())
 		return
 	}
 	_, ownerConsoles := r.shell().Consoles()
@@ -49,7 +50,7 @@ func (r *Room) noteUse() {
 // emptyFor is 0 for a room that is in use.
 func (r *Room) emptyFor() time.Duration { return r.running.Sub(cmp.Or(r.use.emptySince, r.running)) }
 
-// agesOn reports whether a tick is the room's one in each second. Rooms take turns, so that no tick has them all.
+// agesOn reports whether the room ages on a tick, which it does once a second. Rooms take turns, to spread the work.
 func (r *Room) agesOn(tick int) bool { return (tick+r.serial)%protocol.TickRate == 0 }
 
 // age does what is due only because time has passed. It is all that a resting room costs.
@@ -62,16 +63,16 @@ func (r *Room) age() {
 
 func closesByItself(s *view.Room) bool { return s.Code != OpenCode && !s.Keep }
 
-// makeSpace closes a room that has been empty for its first minute, and returns its code, or nothing if there is none.
-// It chooses the one that has been empty longest, first among those made from an address and then, if
-// othersToo is set, among all.
+// makeSpace closes a room that has been empty for at least room.EmptyGrace, and returns its code, or "" if it finds
+// none. It chooses the room that has been empty longest, first among the rooms made from an address and then, if
+// othersToo is set, among all rooms.
 func (l *Lobby) makeSpace(from netip.Prefix, othersToo bool) (code string) {
 	type candidate struct {
 		*Room
 		since time.Time
 	}
 	var own, others []candidate
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		s := r.Status()
 		switch {
 		case s.Closed || s.EmptySince.IsZero() || l.now.get().Sub(s.EmptySince) < room.EmptyGrace:
@@ -84,13 +85,13 @@ func (l *Lobby) makeSpace(from netip.Prefix, othersToo bool) (code string) {
 	longestEmptyFirst := func(a, b candidate) int { return a.since.Compare(b.since) }
 	slices.SortStableFunc(own, longestEmptyFirst)
 	slices.SortStableFunc(others, longestEmptyFirst)
-	silentNodes := map[string]bool{} // each of their rooms would cost another wait
+	silentNodes := map[string]bool{} // asking about each further room of such a node would cost another wait
 	for _, c := range append(own, others...) {
 		node := c.Status().Node
 		if silentNodes[node] {
 			continue
 		}
-		refusal := c.giveWay()
+		refusal := c.closeToMakeSpace()
 		if refusal == nil {
 			return c.code
 		}
@@ -99,17 +100,17 @@ func (l *Lobby) makeSpace(from netip.Prefix, othersToo bool) (code string) {
 	return ""
 }
 
-// giveWay closes the room, unless it has come into use meanwhile.
-func (r *Room) giveWay() *protocol.Refusal {
+// closeToMakeSpace closes the room, unless it has come into use meanwhile.
+func (r *Room) closeToMakeSpace() *protocol.Refusal {
 	if node, elsewhere := r.node(); elsewhere {
 		return r.lobby.ask(node, request{Code: r.code, GiveWay: true}).Refusal
 	}
 	refusal := room.ErrClosed
-	r.ifHere(func(room.Kind) {
+	ifKind(r, func(room.Kind) {
 		refusal = errInUse
 		if r.emptyFor() >= room.EmptyGrace && closesByItself(r.Status()) {
 			refusal = nil
-			r.close(errGaveWay)
+			r.close(errMadeSpace)
 		}
 	})
 	if refusal == nil && r.lobby.config.Directory != nil {

@@ -22,29 +22,31 @@ func TestAnEmptyRoomWaitsADay(t *testing.T) {
 		"nobody comes":           func(world, *lobby.Room) {},
 		"the last person leaves": func(w world, r *lobby.Room) { w.drop(w.join("ann", r)) },
 		"an operator looks in": func(w world, r *lobby.Room) {
-			w.attend(r, operator)
+			w.openConsole(r, operator)
 			w.drop(w.join("ann", r))
 		},
 		"the owner has it open for a while": func(w world, r *lobby.Room) {
-			console := w.attend(r, owner)
+			console := w.openConsole(r, owner)
 			w.Skip(20 * time.Minute)
 			console.Close()
 			console.Close()
 		},
 		"the owner has it open, but nobody plays for an hour": func(w world, r *lobby.Room) {
-			w.attend(r, owner)
+			w.openConsole(r, owner)
 			w.Skip(time.Hour + time.Second)
 		},
 	} {
 		w := newWorld(t, config())
 		room, created := w.create(owner)
 		prepare(w, room)
-		if w.Skip(day - 2*time.Second); room.Status().Closed || room.Status().EmptySince.IsZero() {
+		w.Skip(day - 2*time.Second)
+		if room.Status().Closed || room.Status().EmptySince.IsZero() {
 			t.Errorf("%s: %+v", name, room.Status())
 		}
 		w.Run(4 * time.Second)
 		_, err := w.Lobby.Find(owner, created.Code)
-		if wantRefusal(t, name, err, protocol.ReasonNoRoom); !strings.Contains(fmt.Sprint(err), "for a day") {
+		wantRefusal(t, name, err, protocol.ReasonNoRoom)
+		if !strings.Contains(fmt.Sprint(err), "for a day") {
 			t.Errorf("%s: whoever comes later is told %q", name, err)
 		}
 		wantRefusal(t, name, simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Pause})), protocol.ReasonClosed)
@@ -103,7 +105,7 @@ func TestWhichRoomGivesWay(t *testing.T) {
 		w.Run(2 * time.Second)
 	}
 	w.join("ann", rooms[0])
-	w.attend(rooms[1], actorAt(2))
+	w.openConsole(rooms[1], actorAt(2))
 	closed := func() (indices []int) {
 		for i, room := range rooms {
 			if room.Status().Closed {
@@ -143,11 +145,12 @@ func TestAnAddressAtItsLimitTakesNobodyElsesRoom(t *testing.T) {
 	other, _ := w.create(stranger)
 	for range c.RoomsPerAddress {
 		room, _ := w.create(owner)
-		w.attend(room, owner)
+		w.openConsole(room, owner)
 	}
 	w.Skip(10 * time.Minute)
 	_, err := w.Lobby.Create(owner, lobby.Settings{})
-	if wantRefusal(t, "a third", err, protocol.ReasonRoomLimit); other.Status().Closed {
+	wantRefusal(t, "a third", err, protocol.ReasonRoomLimit)
+	if other.Status().Closed {
 		t.Error("the other's room was closed")
 	}
 }
@@ -157,7 +160,8 @@ func TestOnlyPlayingKeepsARoomInUsePastAnHour(t *testing.T) {
 	room, created := w.create(owner)
 	game, turning := new(shooter.Predictor), true
 	game.Steer = func(view protocol.Moment) (c shooter.Command) {
-		if c.Yaw = 1234; turning {
+		c.Yaw = 1234
+		if turning {
 			c.Yaw = shooter.Angle(view)
 		}
 		return c
@@ -170,7 +174,8 @@ func TestOnlyPlayingKeepsARoomInUsePastAnHour(t *testing.T) {
 	}{{true, 2 * time.Minute, false}, {false, 59 * time.Minute, false}, {false, 2 * time.Minute, true},
 		{true, 15 * time.Second, false}} {
 		turning = step.turning
-		if w.Run(step.lasts); room.Status().EmptySince.IsZero() == step.empty || ann.Err != nil {
+		w.Run(step.lasts)
+		if room.Status().EmptySince.IsZero() == step.empty || ann.Err != nil {
 			t.Fatalf("after %+v it has been empty since %v, and ann has %v", step, room.Status().EmptySince, ann.Err)
 		}
 	}
@@ -190,7 +195,8 @@ func TestARoomThatStaysStartsAfreshInPlaceOfClosing(t *testing.T) {
 		w.drop(ann)
 		w.Skip(wait - 2*time.Second)
 		expect(t, "the seconds left before", room.Status().SecondsLeft, "590")
-		if w.Run(4 * time.Second); room.Status().Closed || room.Status().SecondsLeft != 600 {
+		w.Run(4 * time.Second)
+		if room.Status().Closed || room.Status().SecondsLeft != 600 {
 			t.Errorf("it is %+v", room.Status())
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/match"
@@ -22,53 +21,14 @@ const (
 	serverFeedSize = 1024
 )
 
-// An Event is a line of a room's feed. Which fields it has depends on its type.
-type Event struct {
-	Time      time.Time `json:"time"`
-	Room      string    `json:"room"` // empty for an event of the whole server
-	Type      string    `json:"type"`
-	Name      string    `json:"name,omitempty"`    // who joined, left or won, or the first whom a line of the game names
-	By        string    `json:"by,omitempty"`      // who did it to the room: a player's name or an actor's ID
-	ByName    string    `json:"by_name,omitempty"` // that actor's Label
-	Victim    string    `json:"victim,omitempty"`  // the second whom a line of the game names
-	Bot       bool      `json:"bot,omitempty"`     // Name is one
-	VictimBot bool      `json:"victim_bot,omitempty"`
-	Key       string    `json:"key,omitempty"` // of a setting
-	Value     string    `json:"value,omitempty"`
-	Text      string    `json:"text,omitempty"`   // that was said, or that a refused visitor was told
-	With      string    `json:"weapon,omitempty"` // of a game's line: the thing that it was done with
-	Arena     string    `json:"arena,omitempty"`
-	Reason    string    `json:"reason,omitempty"` // for leaving, closing, a kick, a ban or a refusal
-
-	// Of a ban, an allowance or refusals. Only operators are ever given an address.
-	Until      time.Time    `json:"until,omitzero"`
-	Everywhere bool         `json:"everywhere,omitempty"`
-	Address    netip.Prefix `json:"address,omitzero"`
-
-	// Of refusals: what would let them in, and how many there were.
-	Remedy string `json:"remedy,omitempty"`
-	Count  int    `json:"count,omitempty"`
-
-	Result *Played `json:"result,omitempty"` // of a match that has ended, if the lobby has a Store
-
-	line         *match.LineType // if it is of one of a game's own types
-	visitor      netip.Addr      // for the log alone
-	heard, local bool            // it came from another node; it is to go to none
-}
+// An Event is a line of a room's feed. The kinds of room fill in its fields, and the lobby words it.
+type Event room.Event
 
 // Stops reports whether the event is a room's last only because this server is stopping.
-func (e Event) Stops() bool { return e.local }
+func (e Event) Stops() bool { return e.ServerStops }
 
 // OfGame reports whether the event is a line of the game's own. There can be many a second.
-func (e Event) OfGame() bool { return e.Type == "game" || e.line != nil }
-
-func eventOf(e room.Event) Event {
-	return Event{
-		Type: e.Type, Name: e.Name, Victim: e.Victim, Bot: e.Bot, VictimBot: e.VictimBot,
-		Key: e.Key, Value: e.Value, Text: e.Text, With: e.With, Arena: e.Arena, Reason: e.Reason, Result: e.Result,
-		visitor: e.From, line: e.Line,
-	}
-}
+func (e Event) OfGame() bool { return e.Type == "game" || e.Line != nil }
 
 func (e Event) shownTo(reader Actor) Event {
 	if !reader.Operator {
@@ -77,7 +37,7 @@ func (e Event) shownTo(reader Actor) Event {
 	return e
 }
 
-// EventTypes returns all that a lobby with some modes has, in order.
+// EventTypes returns the sorted types of event that a lobby with these modes can record.
 func EventTypes(modes []match.Mode) []string {
 	types := slices.Collect(maps.Keys(wordings))
 	for _, mode := range modes {
@@ -85,9 +45,9 @@ func EventTypes(modes []match.Mode) []string {
 			types = append(types, line.Name)
 		}
 	}
-	for _, kind := range actions {
-		if kind.reads != "" {
-			types = append(types, string(kind.Verb))
+	for _, row := range actions {
+		if row.reads != "" {
+			types = append(types, string(row.Verb))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(types)))
@@ -115,7 +75,7 @@ func lineType(modes []match.Mode, name string) *match.LineType {
 	return nil
 }
 
-// wording returns how the event reads, with braces for its fields. That of a room's action is in the table of actions.
+// wording returns how the event reads, with braces for its fields. The table of actions has the wordings of actions.
 func (e Event) wording() string {
 	switch {
 	case e.Type == "end" && e.Name == "":
@@ -155,19 +115,19 @@ var wordings = map[string]string{
 	"allow":    "the limits lifted for {name} by {by}",
 	"disallow": "the limits put back for {name} by {by}",
 	"reload":   "the arenas read again by {by}{: text}",
-	"missed":   "missed {count} events by falling behind", // which a reader makes itself
+	"missed":   "missed {count} events by falling behind", // a reader of the feed makes this event itself
 	"backup":   "a backup taken by {by}",
 }
 
 // String returns the event as a line of text, without its time and room.
 func (e Event) String() string {
 	name, victim := markBot(names.Isolate(e.Name), e.Bot), markBot(names.Isolate(e.Victim), e.VictimBot)
-	if e.line != nil {
-		return e.line.Text(name, victim, room.OneLine(e.With))
+	if e.Line != nil {
+		return e.Line.Text(name, victim, room.OneLine(e.With))
 	}
 	by, where, toAll, visitors := cmp.Or(names.Isolate(e.By), "a player"), "", "", "somebody"
 	if e.ByName != "" {
-		by = names.Isolate(e.ByName) + aside(by)
+		by = names.Isolate(e.ByName) + " (" + by + ")"
 	}
 	if e.Everywhere {
 		where, toAll = " from the server", " to every room"
@@ -182,11 +142,11 @@ func (e Event) String() string {
 	return strings.NewReplacer(
 		"{type}", e.Type, "{by}", by, "{where}", where, "{to all}", toAll, "{visitors}", visitors, "{remedy}", e.Remedy,
 		"{count}", strconv.Itoa(e.Count),
-		"{: reason}", afterColon(e.Reason), "{: text}", afterColon(e.Text),
+		"{: reason}", enclose(": ", names.Isolate(e.Reason), ""), "{: text}", enclose(": ", names.Isolate(e.Text), ""),
 		"{name}", cmp.Or(name, e.Address.String()),
 		"{key}", e.Key, "{value}", names.Isolate(e.Value),
 		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{reason}", e.Reason,
-		"{(reason)}", aside(e.Reason),
+		"{(reason)}", enclose(" (", e.Reason, ")"),
 	).Replace(e.wording())
 }
 
@@ -197,18 +157,12 @@ func markBot(name string, bot bool) string {
 	return name
 }
 
-func aside(text string) string {
+// enclose puts text between a prefix and a suffix, unless text is empty.
+func enclose(prefix, text, suffix string) string {
 	if text == "" {
 		return ""
 	}
-	return " (" + text + ")"
-}
-
-func afterColon(text string) string {
-	if text == "" {
-		return ""
-	}
-	return ": " + names.Isolate(text)
+	return prefix + text + suffix
 }
 
 // recordBy records what an actor has done to the whole server.
@@ -234,7 +188,7 @@ func (l *Lobby) record(e Event) {
 		return // too many for a log, and a fight should allocate nothing
 	}
 	if e.Type == "chat" || e.Type == "ready" || e.Type == "unready" || e.Type == "vote" {
-		return // nothing of these is kept, least of all what people say
+		return // these events are neither logged nor saved, chat least of all
 	}
 	l.saver.Changed(e.Room)
 	var args []any
@@ -246,8 +200,8 @@ func (l *Lobby) record(e Event) {
 			args = append(args, field[0], field[1])
 		}
 	}
-	if e.visitor.IsValid() {
-		args = append(args, "address", e.visitor)
+	if e.From.IsValid() {
+		args = append(args, "address", e.From)
 	}
 	if e.Address.IsValid() {
 		args = append(args, "address", e.Address)
@@ -257,7 +211,7 @@ func (l *Lobby) record(e Event) {
 	}
 	if e.By == "" || e.Type == "create" {
 		l.log.Limited(e.Time, e.Type, args...)
-	} else { // a control, which is always logged
+	} else { // somebody's action is always logged
 		l.log.Log(e.Time, slog.LevelInfo, e.Type, args...)
 	}
 }

@@ -8,5 +8,5 @@ func (l *Lobby) StepAfterHalt(now time.Time, skipped time.Duration) { l.stepAt(n
 // Drained reports whether Run would stop now.
 func (l *Lobby) Drained() bool { return l.drained(l.now.get()) }
 
-// Apart reports whether the room is stepped on a goroutine of its own.
-func (r *Room) Apart() bool { return r.pace.apart.Load() != nil }
+// HasOwnGoroutine reports whether the room is stepped on a goroutine of its own.
+func (r *Room) HasOwnGoroutine() bool { return r.pace.ownTicks.Load() != nil }

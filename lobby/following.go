@@ -17,8 +17,8 @@ func (r *Room) StatusFor(by Actor) (*view.Room, error) {
 	return redact(r.Status(), r.rankOf(by)), nil
 }
 
-// redact returns a view without what somebody of a rank may not know. Only operators are given addresses. Only they and
-// the owner learn who watches, who has left, and who shares an address.
+// redact returns a view without what somebody of a rank may not know. Only operators are given addresses. Only
+// operators and the owner learn who watches, who has left, and who shares an address.
 func redact(whole *view.Room, to rank) *view.Room {
 	if to == rankOperator {
 		return whole

@@ -56,9 +56,9 @@ func (w world) find(code string) *lobby.Room {
 	return room
 }
 
-func (w world) attend(room *lobby.Room, by lobby.Actor) *lobby.Console {
+func (w world) openConsole(room *lobby.Room, by lobby.Actor) *lobby.Console {
 	w.t.Helper()
-	console, err := room.Attend(by)
+	console, err := room.OpenConsole(by)
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"log/slog"
 	"slices"
 	"sync"
@@ -10,13 +11,13 @@ import (
 	"sallyport/protocol"
 )
 
-// maxHungGames is how many of a mode's games may hang before the mode starts no more. Each may keep a core busy for as
-// long as the process lives.
+// maxHungGames is how many of a mode's games may hang before the mode starts no more. Each hung game may keep a core
+// busy for as long as the process lives.
 const maxHungGames = 4
 
 var errHung = protocol.Refuse(protocol.ReasonClosed, "The room was closed because its game had stopped answering.")
 
-// A TroubledGame is one that is slow, or that hangs.
+// A TroubledGame is a game that is slow, or that hangs.
 type TroubledGame struct {
 	Room   string `json:"room"`
 	Mode   string `json:"mode"`
@@ -24,17 +25,13 @@ type TroubledGame struct {
 	Hung   bool   `json:"hung,omitempty"` // its room is closed
 }
 
-// TroubledGames returns those on this node, to an operator.
+// TroubledGames returns the slow and hung games on this node, to an operator.
 func (l *Lobby) TroubledGames(by Actor) (games []TroubledGame) {
 	if !by.Operator {
 		return nil
 	}
-	l.hung.mu.Lock()
-	for _, game := range l.hung.games {
-		games = append(games, *game)
-	}
-	l.hung.mu.Unlock()
-	for _, r := range *l.rooms.Load() {
+	games = l.hungGames()
+	for _, r := range l.list() {
 		if s := r.Status(); s.SlowMs > 0 && s.Node == "" && !s.Closed {
 			games = append(games, TroubledGame{Room: s.Code, Mode: s.Mode, SlowMs: s.SlowMs})
 		}
@@ -42,33 +39,18 @@ func (l *Lobby) TroubledGames(by Actor) (games []TroubledGame) {
 	return games
 }
 
-// hungGames are those that have not returned.
-type hungGames struct {
-	mu    sync.Mutex
-	games []*TroubledGame
+// hungGames returns the games whose code has not returned, by room.
+func (l *Lobby) hungGames() (games []TroubledGame) {
+	for game := range l.hung.Range {
+		games = append(games, *game.(*TroubledGame))
+	}
+	slices.SortFunc(games, func(a, b TroubledGame) int { return cmp.Compare(a.Room, b.Room) })
+	return games
 }
 
-func (h *hungGames) add(game *TroubledGame) (remove func()) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.games = append(h.games, game)
-	return func() {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		h.games = slices.DeleteFunc(h.games, func(other *TroubledGame) bool { return other == game })
-	}
-}
-
-// bars refuses a mode of which too many games hang.
-func (h *hungGames) bars(mode string) *protocol.Refusal {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	count := 0
-	for _, game := range h.games {
-		if game.Mode == mode {
-			count++
-		}
-	}
+// checkMode refuses a mode of which too many games hang.
+func (l *Lobby) checkMode(mode string) *protocol.Refusal {
+	count := len(slices.DeleteFunc(l.hungGames(), func(game TroubledGame) bool { return game.Mode != mode }))
 	if count < maxHungGames {
 		return nil
 	}
@@ -92,7 +74,7 @@ func (c *connections) hangUp(why *protocol.Refusal) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, p := range c.peers {
-		_ = peer.Conn{Peer: p}.HangUp(why) // which returns why
+		_ = peer.Conn{Peer: p}.HangUp(why) // HangUp only returns its argument
 	}
 	c.peers = nil
 }
@@ -104,16 +86,18 @@ func (r *Room) closeHung(returned <-chan struct{}) {
 	if mode := r.mode.Load(); mode != nil {
 		game.Mode = *mode
 	}
-	removeGame, removeThread := l.hung.add(game), addThread()
+	l.hung.Store(game, nil)
+	removeThread := addThread()
 	go func() {
 		<-returned
-		removeGame()
+		l.hung.Delete(game)
 		removeThread()
 	}()
 	l.log.Log(l.now.get(), slog.LevelError, "a room's game hangs, so the room is closed",
 		"room", r.code, "mode", game.Mode, "limit", watchdog.Limit, "stack", watchdog.Holders())
 	e := Event{Type: string(Close), Reason: errHung.Text, Time: l.now.get(), Room: r.code}
-	if r.publishEnd(e) {
+	first := r.publishEnd(e)
+	if first {
 		l.record(e)
 	}
 	r.reviseHistory()

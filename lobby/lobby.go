@@ -21,6 +21,7 @@ import (
 	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/logqueue"
 	"sallyport/lobby/internal/matchroom"
+	"sallyport/lobby/internal/meter"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/pending"
 	"sallyport/lobby/internal/record"
@@ -35,26 +36,26 @@ import (
 
 // Config is how a Lobby is set up.
 type Config struct {
-	Modes []match.Mode // the first is the default; none is refused
+	Modes []match.Mode // at least one; the first is the default
 	Open  Settings     // of the open match; nil for none
 	// LoadModes returns the same modes on the arenas that there are now, for Reload. It may be nil.
 	LoadModes func() ([]match.Mode, error)
-	// Backup writes all that the server must keep, for the method of that name. It may be nil.
+	// Backup writes all that the server must keep, for Lobby.Backup. It may be nil.
 	Backup func(io.Writer) error
 
-	MaxRooms        int  // private ones; 0 allows none
-	RoomsPerAddress int  // 0 allows none but operators'
+	MaxRooms        int  // private rooms; 0 allows none
+	RoomsPerAddress int  // with 0, only operators can make rooms
 	HostsOnly       bool // only an Actor who is a Host or an Operator may make a room
 	Relay           bool // players may host rooms on their own machines
 
 	PublicURL  string       // what invite links begin with; if it is empty, they are bare paths
 	SSHCommand string       // what reaches the console, such as "ssh -p 2222 host"; empty if nothing does
 	Log        *slog.Logger // nil for none
-	Directory  Directory    // nil if this lobby is all there is
+	Directory  Directory    // nil outside a cluster
 	Store      Store        // nil to keep nothing
 	// OnTick, if set, is told by Run how late each tick began and how long it took. It must not block.
 	OnTick func(late, took time.Duration)
-	Random io.Reader // for codes and tokens; nil for crypto/rand, which anything but a test wants
+	Random io.Reader // for codes and tokens; nil for crypto/rand, which only a test replaces
 }
 
 // A Lobby is safe for concurrent use. Every error that it returns is a *protocol.Refusal.
@@ -67,7 +68,7 @@ type Lobby struct {
 	tick           tick
 	drain          atomic.Pointer[drain]
 	modes          atomic.Pointer[[]match.Mode]
-	reloads        *saving.Gate
+	reloads        *saving.HangGuard
 
 	secrets  *secrets.Source
 	log      *logqueue.Queue
@@ -78,42 +79,42 @@ type Lobby struct {
 	history  *history.History
 	viewers  *viewers.Viewers
 
-	budgets      addressBudgets
-	closedRooms  *ring.Ring[Event] // the last event of each
-	guesses      limits.Guesses
-	historyReads limits.Rate
-	refusals     limits.Tally
-	closes       limits.Tally // those, and every other connection that the server has ended
-	gatherer     limits.Gatherer
-	crowding     atomic.Pointer[Event]
-	load         loadMeter
-	commands     matchroom.Totals
-	skippedTicks atomic.Int64
-	reports      atomic.Int64 // the serial of the latest to the other nodes
+	budgets        addressBudgets
+	closedRooms    *ring.Ring[Event] // the last event of each closed room
+	guesses        limits.Guesses
+	historyReads   limits.Rate
+	refusals       limits.Counter
+	closes         limits.Counter // refusals, and every other connection that the server has ended
+	refusalBatches limits.Batcher
+	limitRefusal   atomic.Pointer[Event]
+	load           meter.Load
+	commands       matchroom.Totals
+	skippedTicks   atomic.Int64
+	reports        atomic.Int64 // the serial of the latest report to the other nodes
 
 	rooms     atomic.Pointer[[]*Room]  // the open match, then by age; never changed in place, so a tick needs no lock
 	suspended map[string]suspendedRoom // by code; fixed once the lobby is made
-	// failedOpen is what is left of an open match that a fault has closed, until another runs.
+	// failedOpen keeps the lock and the bans of an open match that a fault has closed, for the next open match.
 	failedOpen atomic.Pointer[record.Room]
-	hung       hungGames
+	hung       sync.Map // its keys are the *TroubledGame whose code has not returned
 
 	// offClock runs what the clock must not wait for, such as a game's code. Run has it start a goroutine.
-	offClock func(func())
-	errands  sync.WaitGroup // those goroutines
+	offClock   func(func())
+	background sync.WaitGroup // the goroutines that offClock has started
 
 	// Locks are taken in this order, and each may be left out:
 	//
 	//  1. the turn of BetweenTicks; the saver's, which is held through a save
 	//  2. the Store's and the Directory's own, under which a Directory may call a Member
 	//  3. mu, or one Room's lock, but never both: a game may hang under a room's lock
-	//  4. any other, such as a ban list's or a feed's; nothing is taken while one of those is held
+	//  4. any other, such as a ban list's or a feed's; nothing is taken while such a lock is held
 	//
 	// Only the first two are held while waiting for the disk or the network.
-	mu       sync.Mutex // held to replace rooms
-	made     int
-	reserved map[string]netip.Prefix // the codes of the rooms that are being made, and where from
-	gauges   []func() Limit
-	stopped  bool
+	mu           sync.Mutex // held to replace rooms
+	made         int
+	reserved     map[string]netip.Prefix // the codes of the rooms that are being made, and where from
+	limitReaders []func() Limit
+	stopped      bool
 }
 
 // New returns a lobby whose time starts at now, with the rooms that its Store has. An error is a *protocol.Refusal if
@@ -122,10 +123,11 @@ func New(config Config, now time.Time) (*Lobby, error) {
 	if len(config.Modes) == 0 {
 		return nil, errors.New("a lobby needs a mode to play")
 	}
-	var err error
-	if config.Modes, err = settings.Complete(config.Modes); err != nil {
+	modes, err := settings.Complete(config.Modes)
+	if err != nil {
 		return nil, err
 	}
+	config.Modes = modes
 	if err := checkLineTypes(config.Modes); err != nil {
 		return nil, err
 	}
@@ -137,7 +139,7 @@ func New(config Config, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	if config.Open != nil && l.room(OpenCode) == nil && config.Directory == nil {
-		if refusal := l.startOpenMatch(); refusal != nil {
+		if _, refusal := l.addUnlimited(OpenCode, "", config.Open); refusal != nil {
 			l.log.Drain()
 			return nil, refusal
 		}
@@ -151,7 +153,7 @@ func assemble(config Config, now time.Time) *Lobby {
 	l := &Lobby{
 		config: config, started: now, secrets: secrets.New(cmp.Or(config.Random, rand.Reader)),
 		log: logqueue.New(cmp.Or(config.Log, slog.New(slog.DiscardHandler))), feed: ring.New[Event](serverFeedSize),
-		closedRooms: ring.New[Event](maxClosedRooms), reloads: saving.NewGate(1), offClock: func(f func()) { f() },
+		closedRooms: ring.New[Event](maxClosedRooms), reloads: saving.NewHangGuard(1), offClock: func(f func()) { f() },
 	}
 	l.reserved, l.suspended = map[string]netip.Prefix{}, map[string]suspendedRoom{}
 	l.modes.Store(&config.Modes)
@@ -187,17 +189,18 @@ func assemble(config Config, now time.Time) *Lobby {
 // An Actor is somebody who acts from outside the game, as over SSH.
 type Actor struct {
 	ID       string // a key's fingerprint, or whatever else cannot be forged and stays the same for a visit
-	Token    string // a host token, if one was presented
+	Token    string // the host token that the actor has presented, if any
 	Operator bool
-	Host     bool // on the list of those who may make rooms, if the server has one
+	Host     bool // is on the server's list of who may make rooms
 	Address  netip.Addr
-	// FormerID, if set, is what the same actor was known as before. What that owns is theirs too.
+	// FormerID, if set, is an earlier ID of the same actor. The actor also owns the rooms of that ID.
 	FormerID string `json:",omitempty"`
-	// Label is what the operator calls them, such as the comment of their key. Feeds, logs and bans show it beside ID.
+	// Label is the operator's name for the actor, such as the comment of their key. Feeds, logs and bans show it beside
+	// ID.
 	Label string `json:",omitempty"`
 }
 
-// name is what the feed calls an actor. It never passes for a player's: those have fewer characters.
+// name is what the feed calls an actor. It cannot be taken for a player's name, since players' names are shorter.
 func (a Actor) name() string { return cmp.Or(a.ID, "the holder of the host token") }
 
 // Modes returns what can be played here. The caller must not change it.

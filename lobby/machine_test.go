@@ -95,7 +95,8 @@ func TestTheLogHasTheFileThatFailsAndHostsOnlyTheCause(t *testing.T) {
 	m.crash()
 	m.disk.Err = &fs.PathError{Op: "open", Path: "/data/replays", Err: errors.New("not a directory")}
 	m.open(lobby.Settings{})
-	if m.Tick(); m.Lobby.SaveTrouble() != "not a directory" || !strings.Contains(log.String(), "/data/replays") {
+	m.Tick()
+	if m.Lobby.SaveTrouble() != "not a directory" || !strings.Contains(log.String(), "/data/replays") {
 		t.Errorf("hosts are told %q, and the log:\n%s", m.Lobby.SaveTrouble(), &log)
 	}
 }

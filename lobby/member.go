@@ -19,7 +19,7 @@ func (l *Lobby) Member() *Member { return (*Member)(l) }
 // Load returns what runs here.
 func (m *Member) Load() Load {
 	load := Load{Draining: m.drain.Load() != nil}
-	for _, r := range *m.rooms.Load() {
+	for _, r := range (*Lobby)(m).list() {
 		if s := r.Status(); !s.Closed && s.Node == "" {
 			playing, _, watching := s.Count()
 			load.Rooms, load.People = load.Rooms+1, load.People+playing+watching
@@ -49,7 +49,7 @@ func (m *Member) CanRun(code string, encoded []byte) bool {
 	return err == nil && (*Lobby)(m).whyNotRun(code, stored) == ""
 }
 
-// Run makes a room run here, from its record. It must be one that the lobby CanRun.
+// Run makes a room run here, from its record. CanRun must have allowed the room.
 func (m *Member) Run(code string, encoded []byte) {
 	stored, err := record.DecodeRoom(encoded)
 	if err != nil {
@@ -58,45 +58,48 @@ func (m *Member) Run(code string, encoded []byte) {
 	(*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored) })
 }
 
-// Mirror says that a room runs on another node, or with an empty one that it waits for one. If it ran here, its people
-// are sent there.
+// Mirror says that a room runs on another node or, if node is empty, that no node runs it yet. If the room ran here,
+// its people are sent to the other node.
 func (m *Member) Mirror(code, node string, encoded []byte) {
 	if stored, err := record.DecodeRoom(encoded); err == nil {
 		(*Lobby)(m).upsert(code, stored, func(r *Room) { r.follow(node, stored) })
 	}
 }
 
-// upsert changes the room with a code, which it makes first if there is none.
+// upsert changes the room with a code, and first makes the room if the lobby lacks it.
 func (l *Lobby) upsert(code string, stored *record.Room, change func(*Room)) {
 	r := l.room(code)
 	if r != nil && (r.madeAt.Equal(stored.MadeAt) || !r.private()) {
 		r.locked(func() { change(r) })
 		return
 	}
-	if r != nil { // it has closed unnoticed, and its code is another's now
+	if r != nil { // the old room has closed unnoticed, and a new room has its code
 		r.locked(func() { r.close(room.ErrClosed) })
 	}
 	r = l.newRoom(code, stored)
-	if r.setKind(func() { change(r) }) == nil {
-		l.add(r)
+	refusal := r.setKind(func() { change(r) })
+	if refusal == nil {
+		_ = l.add(r) // a lobby that has stopped needs no rooms
 	}
 }
 
-// follow makes the room a mirror of the one on a node, unless it is that already.
+// follow makes the room a mirror of the room on a node, or brings the mirror up to date.
 func (r *Room) follow(node string, stored *record.Room) {
 	left := r.here
-	if r.mirror == nil {
-		r.inside = inside{mirror: mirror.New(r.shell())}
+	m, ok := r.kind.(*mirror.Room)
+	if !ok {
+		m = mirror.New(r.shell())
+		r.kind, r.here = m, nil
 	}
 	r.ownership.Store(&ownership{Owners: stored.Owners})
 	r.bans.Restore(stored.Bans)
 	if r.sketch.Load() == nil { // a console needs something to draw until the node sends a sketch
 		r.sketch.Store(r.lobby.bareSketch(stored))
 	}
-	r.mirror.Follow(node, stored)
+	m.Follow(node, stored)
 	if left != nil {
 		r.record(Event{Type: "move"})
-		left.Shut(r.mirror.Directions(stored.Relay != nil))
+		left.Shut(m.Directions(stored.Relay != nil))
 	}
 }
 
@@ -113,15 +116,16 @@ func (m *Member) Forget(code string) {
 		return
 	}
 	r.locked(func() {
-		if r.mirror != nil {
-			r.mirror.Forget()
+		if mirrored, ok := r.kind.(*mirror.Room); ok {
+			mirrored.Forget()
 		} else {
 			r.close(room.ErrClosed)
 		}
 	})
 }
 
-// Ban takes one of the server's bans or allowances, as the store has it. A nil record ends it.
+// Ban takes one of the server's bans or allowances, as the store has it. A nil record lifts the ban or ends the
+// allowance.
 func (m *Member) Ban(key string, encoded []byte) {
 	if encoded != nil && !json.Valid(encoded) {
 		return

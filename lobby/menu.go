@@ -10,14 +10,14 @@ import (
 // A MenuEntry is how the menus of the page and the terminal game offer an action that needs nothing typed.
 type MenuEntry struct {
 	Label string `json:"label"`
-	// Question, if there is one, is asked first. {name} stands for the person whom the entry is about.
+	// Question, if set, is asked first. {name} stands for the person whom the entry is about.
 	Question string `json:"question,omitempty"`
 	// When has the facts that must hold for the entry to be offered or, after a "!", must not.
 	When []string `json:"when,omitempty"`
 
-	// These follow from the action.
+	// Menu fills in these fields from the action's row.
 	Control     protocol.Action `json:"control"`
-	OwnerOnly   bool            `json:"ownerOnly,omitempty"`   // otherwise the host has it too
+	OwnerOnly   bool            `json:"ownerOnly,omitempty"`   // if false, the host is offered the entry too
 	AboutPerson bool            `json:"aboutPerson,omitempty"` // the Control's argument is a name
 }
 
@@ -40,9 +40,9 @@ func (e MenuEntry) Offered(facts map[string]bool) bool {
 
 // Menu returns the entries of all actions, in order.
 func Menu() (entries []MenuEntry) {
-	for _, kind := range actions {
-		for _, e := range kind.menu {
-			e.Control, e.OwnerOnly, e.AboutPerson = kind.control, kind.needs > rankHost, slices.Contains(kind.Args, ArgName)
+	for _, row := range actions {
+		for _, e := range row.menu {
+			e.Control, e.OwnerOnly, e.AboutPerson = row.control, row.needs > rankHost, slices.Contains(row.Args, ArgName)
 			entries = append(entries, e)
 		}
 	}

@@ -34,7 +34,8 @@ func TestWhatIsNoName(t *testing.T) {
 		"a\xff":                              "UTF-8",
 	} {
 		err := y.arrive(name, lobby.Arrival{Code: y.code}, nil).Err
-		if wantRefusal(t, name, err, protocol.ReasonName); err != nil && !strings.Contains(err.Error(), why) {
+		wantRefusal(t, name, err, protocol.ReasonName)
+		if err != nil && !strings.Contains(err.Error(), why) {
 			t.Errorf("%q: %v", name, err)
 		}
 		ann.mayNot(protocol.ActionRename, name, why)
@@ -47,7 +48,7 @@ func TestNamesThatLookAlikeAreOneName(t *testing.T) {
 	for _, c := range [][2]string{
 		{"Олена", "Олена"}, {"ОЛЕНА", "ОЛЕНА-2"}, {"ann", "ann"}, {"ＡＮＮ", "ANN-2"}, {"a\u200bn\u202en", "ann-3"},
 		{"José", "José"}, {"Jose\u0301", "José-2"}, {long, long}, {long, strings.Repeat("伟", 14) + "-2"},
-		{"Player-1", "Player-1-2"}, // which is the first one's stand-in
+		{"Player-1", "Player-1-2"}, // which is the first player's alias
 		{"Cog ［ｂｏｔ］", "Cog"}, {"Al [b\u200dot]", "Al"},
 	} {
 		expect(t, c[0], y.spectator(c[0]).People.Self().Name, c[1])
@@ -61,7 +62,7 @@ func TestAHostKicksANameThatTheyCannotType(t *testing.T) {
 	y := newParty(t, "")
 	wang, olena := y.seat("王伟"), y.seat("Олена")
 	y.do(lobby.Kick, strings.ToLower(y.status().Players[0].Alias))
-	wantRefusal(t, "by the stand-in", wang.Err, protocol.ReasonKicked)
+	wantRefusal(t, "by the alias", wang.Err, protocol.ReasonKicked)
 	y.must(olena.Err)
 	y.do(lobby.Kick, "олена")
 	wantRefusal(t, "by the name", olena.Err, protocol.ReasonKicked)

@@ -1,10 +1,12 @@
 package lobby
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"time"
 
+	"sallyport/lobby/internal/mirror"
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
 	"sallyport/match/view"
@@ -12,13 +14,14 @@ import (
 )
 
 const (
-	// repeatEvery is how often a node says again what has not changed, for those that have just come.
+	// repeatEvery is how often a node says again what has not changed, for nodes that have just joined.
 	repeatEvery = time.Second
 	// consolesLast is how long another node's consoles count after it last told of them.
 	consolesLast = 3 * repeatEvery
 )
 
-// news is what a lobby tells the others of one room, or of none. testdata/nodes.txt holds its JSON as it is.
+// news is what a lobby tells the other nodes about a room or, without a Code, about the whole server.
+// testdata/nodes.txt shows its JSON.
 type news struct {
 	Code     string        `json:"code,omitempty"`
 	Events   []Event       `json:"events,omitempty"`
@@ -35,7 +38,7 @@ type report struct {
 }
 
 func (r *Room) report() *report {
-	// The serial comes first, so that a higher one never has an older status.
+	// The serial comes first, so that a higher serial never has an older status.
 	serial, v := r.lobby.reports.Add(1), *r.Status()
 	// What a setting can be is only for the room's own clients, and would be most of a report.
 	table := v.Settings
@@ -43,10 +46,10 @@ func (r *Room) report() *report {
 	for _, setting := range table {
 		v.Settings = append(v.Settings, protocol.Setting{Name: setting.Name, Value: setting.Value})
 	}
-	return &report{Serial: serial, Status: &v, Lag: time.Duration(r.lag.last.Load())}
+	return &report{Serial: serial, Status: &v, Lag: r.lag.Last()}
 }
 
-// A Broadcaster makes a lobby's news for the other nodes. It is for one goroutine.
+// A Broadcaster makes a lobby's news for the other nodes. It is not safe for concurrent use.
 type Broadcaster struct {
 	lobby  *Lobby
 	cursor int
@@ -70,7 +73,7 @@ func (c *Broadcaster) News() (messages [][]byte) {
 	events, c.cursor = c.lobby.feed.Since(c.cursor)
 	byRoom := map[string][]Event{}
 	for _, e := range events {
-		if !e.heard && !e.local {
+		if !e.FromOtherNode && !e.ServerStops {
 			byRoom[e.Room] = append(byRoom[e.Room], e)
 		}
 	}
@@ -79,11 +82,8 @@ func (c *Broadcaster) News() (messages [][]byte) {
 	}
 	before := c.told
 	c.told = map[*Room]*told{}
-	for _, r := range *c.lobby.rooms.Load() {
-		c.told[r] = before[r]
-		if before[r] == nil {
-			c.told[r] = new(told)
-		}
+	for _, r := range c.lobby.list() {
+		c.told[r] = cmp.Or(before[r], new(told))
 		n := news{Code: r.code}
 		c.told[r].update(r, &n)
 		if n.Report != nil || n.Sketch != nil || n.Consoles != nil {
@@ -126,40 +126,34 @@ func (m *Member) Hear(node string, message []byte) {
 		return
 	}
 	for i := range n.Events {
-		n.Events[i].heard, n.Events[i].line = true, lineType(l.Modes(), n.Events[i].Type)
+		n.Events[i].FromOtherNode, n.Events[i].Line = true, lineType(l.Modes(), n.Events[i].Type)
 		l.feed.Add(n.Events[i])
-		l.noteCrowding(n.Events[i])
+		l.noteLimitRefusal(n.Events[i])
 	}
-	if n.Report != nil {
-		l.takeReport(node, n.Report)
-	}
+	l.takeReport(node, n.Report)
 	r := l.room(n.Code)
 	if r == nil {
 		return
 	}
-	if r.Status().Node != "" {
-		r.locked(func() {
-			if r.mirror != nil {
-				r.hearAsMirror(node, &n)
-			}
-		})
+	if r.onOtherNode() {
+		ifKind(r, func(mirrored *mirror.Room) { r.hearAsMirror(&n, mirrored.Node() == node) })
 		return
 	}
 	for _, e := range n.Events {
-		if e.Type == "refuse" { // at another node's door
+		if e.Type == "refuse" { // another node has turned somebody away from this room
 			r.feed.Add(e)
 		}
 	}
 	if n.Consoles != nil {
 		r.consoles.setRemote(node, *n.Consoles, l.now.get())
-		if r.resting.Load() { // any other room publishes at its next step, and may be slow to give up its lock
-			r.ifHere(room.Kind.Publish)
+		if r.resting.Load() { // a busy room publishes at its next step, and may keep its lock for long
+			ifKind(r, room.Kind.Publish)
 		}
 	}
 }
 
-func (r *Room) hearAsMirror(node string, n *news) {
-	runsIt := r.mirror.Node() == node // and has not lost the room without knowing it
+// hearAsMirror takes a node's news of the room. runsIt is false if the node has lost the room without knowing it.
+func (r *Room) hearAsMirror(n *news, runsIt bool) {
 	for _, e := range n.Events {
 		if e.Type != string(Close) {
 			r.feed.Add(e)
@@ -177,16 +171,17 @@ func (r *Room) hearAsMirror(node string, n *news) {
 }
 
 func (l *Lobby) takeReport(node string, report *report) {
-	if report.Status == nil {
+	if report == nil || report.Status == nil {
 		return
 	}
 	r := l.room(report.Status.Code)
 	if r == nil {
 		return
 	}
-	r.locked(func() {
-		if r.mirror != nil && r.mirror.Report(node, report.Serial, *report.Status) {
-			r.lag.last.Store(int64(report.Lag))
+	ifKind(r, func(m *mirror.Room) {
+		taken := m.Report(node, report.Serial, *report.Status)
+		if taken {
+			r.lag.SetLast(report.Lag)
 		}
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/internal/settings"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -22,10 +23,10 @@ import (
 
 // A pair is two lobbies that act as one, and writes down all that passes between them. Rooms run on the far one.
 type pair struct {
-	near, far world
-	criers    [2]*lobby.Broadcaster
-	disk      simnet.Store
-	said      bytes.Buffer
+	near, far    world
+	broadcasters [2]*lobby.Broadcaster
+	disk         simnet.Store
+	said         bytes.Buffer
 }
 
 // A side is the Directory of one of a pair.
@@ -67,7 +68,7 @@ func newPair(t *testing.T) *pair {
 	p.near = newWorld(t, c)
 	c.Directory, c.Store, c.Random = side{pair: p, isFar: true}, &p.disk, rand.NewChaCha8([32]byte{1})
 	p.far = newWorld(t, c)
-	p.criers = [2]*lobby.Broadcaster{p.near.Lobby.Member().Broadcaster(), p.far.Lobby.Member().Broadcaster()}
+	p.broadcasters = [2]*lobby.Broadcaster{p.near.Lobby.Member().Broadcaster(), p.far.Lobby.Member().Broadcaster()}
 	return p
 }
 
@@ -76,7 +77,7 @@ func (p *pair) exchange() {
 	p.near.Run(time.Second)
 	p.far.Run(time.Second)
 	for i, hearer := range []world{p.far, p.near} {
-		for _, message := range slices.SortedFunc(slices.Values(p.criers[i].News()), bytes.Compare) {
+		for _, message := range slices.SortedFunc(slices.Values(p.broadcasters[i].News()), bytes.Compare) {
 			fmt.Fprintf(&p.said, "news %s\n", message)
 			hearer.Lobby.Member().Hear([]string{"near", "far"}[i], message)
 		}
@@ -108,10 +109,13 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	made, err := p.near.Lobby.Create(owner, lobby.Settings{"mode": "deathmatch", "arena": "cell", lobby.RotationSetting: "cell", "frags": "5", "minutes": "3", "bots": "1", "skill": "hard"})
+	made, err := p.near.Lobby.Create(owner, lobby.Settings{
+		"mode": "deathmatch", "arena": "cell", settings.Rotation: "cell", "frags": "5", "minutes": "3", "bots": "1",
+		"skill": "hard",
+	})
 	must(nil, err)
 	mirror, room := p.near.find(made.Code), p.far.find(made.Code)
-	console := p.near.attend(mirror, owner)
+	console := p.near.openConsole(mirror, owner)
 	p.far.rejoin("ann", room, nil)
 	p.far.try("pest", lobby.Arrival{Code: made.Code, Watch: true, Address: stranger.Address}, nil)
 	p.exchange()
@@ -120,7 +124,8 @@ func TestWhatPassesBetweenNodesStaysAsItIs(t *testing.T) {
 	console.HostToken()
 	must(p.near.Lobby.Claim(stranger, made.HostToken))
 	for _, action := range []lobby.Action{
-		{Verb: lobby.Set, Key: "frags", Value: "7"}, {Verb: lobby.Say, Text: "hello"}, {Verb: lobby.Ban, Name: "pest", For: time.Hour},
+		{Verb: lobby.Set, Key: "frags", Value: "7"}, {Verb: lobby.Say, Text: "hello"},
+		{Verb: lobby.Ban, Name: "pest", For: time.Hour},
 		{Verb: lobby.Restart}, {Verb: lobby.Pause}, {Verb: lobby.Lock}, {Verb: lobby.Rekey},
 	} {
 		must(mirror.Do(owner, action))

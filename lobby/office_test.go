@@ -26,7 +26,7 @@ func (w world) eventsOf(room *lobby.Room, by lobby.Actor, kind string) []lobby.E
 func TestRefusalsAreGatheredAndOnlyOperatorsSeeTheirAddress(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
-	w.attend(room, owner)
+	w.openConsole(room, owner)
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Lock})))
 	for range 30 {
 		w.from(dorm, "ann", created.Code, nil)
@@ -72,14 +72,15 @@ func TestAllowLiftsTheLimitsForANetworkAcrossARestartUntilItEnds(t *testing.T) {
 		w.Tick()
 		return err == nil
 	}
-	if mayCreate(owner) || w.Lobby.Crowding(operator).Address != address.Key(owner.Address) ||
-		w.Lobby.Crowding(owner) != nil {
+	if mayCreate(owner) || w.Lobby.RecentLimitRefusal(operator).Address != address.Key(owner.Address) ||
+		w.Lobby.RecentLimitRefusal(owner) != nil {
 		t.Fatal("the refusal should be the operator's to see")
 	}
 	_, err := w.Lobby.Allow(owner, "192.0.2.0/28", 0)
 	wantRefusal(t, "an owner's allowance", err, protocol.ReasonForbidden)
 	_, err = w.Lobby.Allow(operator, "192.0.2.0/28", time.Minute)
-	if w.must(err); w.Lobby.Crowding(operator) != nil || !mayCreate(owner) || mayCreate(stranger) {
+	w.must(err)
+	if w.Lobby.RecentLimitRefusal(operator) != nil || !mayCreate(owner) || mayCreate(stranger) {
 		t.Error("the limit should be lifted for that network alone")
 	}
 	_, err = w.Lobby.Allow(operator, stranger.Address.String(), 0)
@@ -92,11 +93,13 @@ func TestAllowLiftsTheLimitsForANetworkAcrossARestartUntilItEnds(t *testing.T) {
 	if err := w.Lobby.Disallow(operator, owner.Address.String()); !strings.Contains(fmt.Sprint(err), "192.0.2.0/28") {
 		t.Errorf("disallowing a part of the network: %v", err)
 	}
-	if w.Run(61 * time.Second); mayCreate(owner) || !mayCreate(stranger) {
+	w.Run(61 * time.Second)
+	if mayCreate(owner) || !mayCreate(stranger) {
 		t.Error("only the allowance with an end should have ended")
 	}
 	_, err = w.Lobby.BanNetwork(operator, stranger.Address.String(), 0, "")
-	if w.must(err); mayCreate(stranger) {
+	w.must(err)
+	if mayCreate(stranger) {
 		t.Error("an allowance has lifted a ban")
 	}
 	w.must(w.Lobby.Disallow(operator, stranger.Address.String()))
@@ -146,7 +149,8 @@ func TestAMatchStartsInTheFeedOnlyWhenSomebodyPlaysIt(t *testing.T) {
 	room, created := w.create(owner)
 	wantStarts := func(when string, want int) {
 		t.Helper()
-		if w.settle(); len(w.eventsOf(room, owner, "start")) != want {
+		w.settle()
+		if len(w.eventsOf(room, owner, "start")) != want {
 			t.Errorf("%s: %v, want %d", when, w.eventsOf(room, owner, "start"), want)
 		}
 	}
@@ -172,14 +176,16 @@ func TestADrainThatIsCalledOffLetsTheNextMatchStart(t *testing.T) {
 	ann := w.join("ann", room)
 	_, err = w.Lobby.Drain(operator, time.Hour)
 	w.must(err)
-	if w.Run(75 * time.Second); !room.Status().Over {
+	w.Run(75 * time.Second)
+	if !room.Status().Over {
 		t.Fatal("a match has started during the drain")
 	}
 	_, err = w.Lobby.CancelDrain(owner)
 	wantRefusal(t, "an owner", err, protocol.ReasonForbidden)
 	_, err = w.Lobby.CancelDrain(operator)
 	w.must(err)
-	if w.settle(); room.Status().Over || !strings.Contains(string(ann.Notice.Text), "called off") {
+	w.settle()
+	if room.Status().Over || !strings.Contains(string(ann.Notice.Text), "called off") {
 		t.Errorf("the room is %+v, and its player was told %q", room.Status(), ann.Notice.Text)
 	}
 }

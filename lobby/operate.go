@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"maps"
 	"slices"
 	"strings"
 
@@ -36,7 +37,7 @@ func (r Reloaded) String() string {
 	return strings.Join(parts, "; ")
 }
 
-// Reload reads the arenas again. If any cannot be used, nothing changes. A match in play keeps its arena.
+// Reload reads the arenas again. If any arena cannot be used, nothing changes. A match in play keeps its arena.
 func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 	switch {
 	case !by.Operator:
@@ -59,7 +60,7 @@ func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 		return Reloaded{}, protocol.Refuse(protocol.ReasonSettings, "Nothing has changed: %v", err)
 	}
 	found := compareArenas(*l.modes.Swap(&modes), modes)
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		r.followModes()
 	}
 	l.recordBy(by, Event{Type: "reload", Text: found.String()})
@@ -67,13 +68,7 @@ func (l *Lobby) Reload(by Actor) (Reloaded, error) {
 }
 
 // followModes gives the room the modes that the lobby has now.
-func (r *Room) followModes() {
-	r.locked(func() {
-		if r.match != nil {
-			r.match.SetModes(r.lobby.Modes())
-		}
-	})
-}
+func (r *Room) followModes() { ifKind(r, func(m *matchroom.Room) { m.SetModes(r.lobby.Modes()) }) }
 
 func compareArenas(before, after []match.Mode) Reloaded {
 	byName := func(modes []match.Mode) map[string]*arenas.Arena {
@@ -85,26 +80,21 @@ func compareArenas(before, after []match.Mode) Reloaded {
 		}
 		return all
 	}
-	found, earlier := Reloaded{[]string{}, []string{}, []string{}}, byName(before)
-	for name, arena := range byName(after) {
+	found, earlier, later := Reloaded{[]string{}, []string{}, []string{}}, byName(before), byName(after)
+	for _, name := range slices.Sorted(maps.Keys(later)) {
 		if earlier[name] == nil {
 			found.Added = append(found.Added, name)
-		} else if earlier[name].Source != arena.Source {
+		} else if earlier[name].Source != later[name].Source {
 			found.Changed = append(found.Changed, name)
 		}
 		delete(earlier, name)
 	}
-	for name := range earlier {
-		found.Removed = append(found.Removed, name)
-	}
-	slices.Sort(found.Added)
-	slices.Sort(found.Changed)
-	slices.Sort(found.Removed)
+	found.Removed = append(found.Removed, slices.Sorted(maps.Keys(earlier))...)
 	return found
 }
 
-// SayAll shows an operator's message in every room. It returns the codes of those that were told, and of those that
-// could not be, such as relay rooms.
+// SayAll shows an operator's message in every room. It returns the codes of the rooms that were told, and of the rooms
+// that could not be, such as relay rooms.
 func (l *Lobby) SayAll(by Actor, text string) (told, missed []string, err error) {
 	if !by.Operator {
 		return nil, nil, errNotOperator
@@ -112,8 +102,8 @@ func (l *Lobby) SayAll(by Actor, text string) (told, missed []string, err error)
 	if _, refusal := matchroom.CheckMessage(text); refusal != nil {
 		return nil, nil, refusal
 	}
-	for _, r := range *l.rooms.Load() {
-		if _, err := r.Do(by, Action{Verb: Announce, Text: text}); err == nil {
+	for _, r := range l.list() {
+		if _, err := r.Do(by, Action{Verb: announce, Text: text}); err == nil {
 			told = append(told, r.code)
 		} else if !r.Status().Closed {
 			missed = append(missed, r.code)

@@ -38,11 +38,12 @@ func TestARoomsBanSparesNeighboursAndTheOwnerAndEnds(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
 	code := created.Code
-	w.attend(room, owner)
+	w.openConsole(room, owner)
 	mal, bo := w.from(dorm, "mal", code, nil), w.from(nextDoor, "bo", code, nil)
 	w.join("ann", room)
 	v, err := room.StatusFor(owner)
-	if w.must(err); !slices.Equal(v.Neighbours(v.People[0]), []string{"bo"}) || v.Neighbours(v.People[2]) != nil {
+	w.must(err)
+	if !slices.Equal(v.Neighbours(v.People[0]), []string{"bo"}) || v.Neighbours(v.People[2]) != nil {
 		t.Errorf("the people are %+v", v.People)
 	}
 
@@ -115,7 +116,8 @@ func TestABanTakesTheHostTokenFromSomebodyWhoHasIt(t *testing.T) {
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "mal"})))
 	wantRefusal(t, "coming back", w.from(dorm, "mal", created.Code, token).Err, protocol.ReasonBanned)
 	unban := lobby.Action{Verb: lobby.Unban, Name: "mal"}
-	wantRefusal(t, "lifting it", simnet.Err(room.Do(lobby.Actor{Token: created.HostToken}, unban)), protocol.ReasonForbidden)
+	wantRefusal(t, "lifting it", simnet.Err(room.Do(lobby.Actor{Token: created.HostToken}, unban)),
+		protocol.ReasonForbidden)
 	w.must(simnet.Err(room.Do(owner, unban)))
 }
 
@@ -160,9 +162,10 @@ func TestAddressesShowToOperatorsOnly(t *testing.T) {
 	for by, shown := range map[lobby.Actor]int{owner: 0, operator: 3} {
 		bans, _ := room.Bans(by)
 		status, _ := room.StatusFor(by)
-		events, _ := w.attend(room, by).Events()
+		events, _ := w.openConsole(room, by).Events()
 		all, err := json.Marshal([]any{bans, status, events, fmt.Sprint(events), w.Lobby.Rooms(by)})
-		if w.must(err); strings.Count(string(all), "2001:db8") != shown || len(bans) != 1 {
+		w.must(err)
+		if strings.Count(string(all), "2001:db8") != shown || len(bans) != 1 {
 			t.Errorf("%s sees %s", by.ID, all)
 		}
 	}
@@ -208,7 +211,8 @@ func TestARoomThatIsKeptStaysUntilItIsClosed(t *testing.T) {
 		t.Errorf("the server's tail has %v", events)
 	}
 	open := w.find(lobby.OpenCode)
-	wantRefusal(t, "the open match", simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Close})), protocol.ReasonForbidden)
+	wantRefusal(t, "the open match", simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Close})),
+		protocol.ReasonForbidden)
 }
 
 func TestTheOverviewAndTheSketch(t *testing.T) {
@@ -228,13 +232,14 @@ func TestTheOverviewAndTheSketch(t *testing.T) {
 		t.Errorf("the overview is %+v", o)
 	}
 
-	console := w.attend(room, owner)
+	console := w.openConsole(room, owner)
 	place := func() match.Mark {
 		marks := console.Sketch().Marks
 		return marks[slices.IndexFunc(marks, func(m match.Mark) bool { return m.Kind == match.MarkPlayer && m.Seat == 0 })]
 	}
 	before := place()
-	if w.Run(200 * time.Millisecond); place() == before || console.Sketch().Ground.Name != "courtyard" {
+	w.Run(200 * time.Millisecond)
+	if place() == before || console.Sketch().Ground.Name != "courtyard" {
 		t.Errorf("the sketch stands still at %+v", before)
 	}
 }
@@ -242,7 +247,7 @@ func TestTheOverviewAndTheSketch(t *testing.T) {
 func TestANewHostTokenEndsATail(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
-	thief := w.attend(room, lobby.Actor{Token: created.HostToken})
+	thief := w.openConsole(room, lobby.Actor{Token: created.HostToken})
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Rekey})))
 	if events, _ := thief.Events(); !thief.Revoked() || len(events) > 0 || thief.HostLink() != "" {
 		t.Errorf("the old token still gets %v and %q", events, thief.HostLink())

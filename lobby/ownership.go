@@ -14,10 +14,10 @@ import (
 // ownership is who owns a room. It is replaced, never changed, so that it can be read without the room's lock.
 type ownership struct {
 	record.Owners
-	token protocol.Token // the one that is shown; a mirror has none
+	token protocol.Token // the host token that owners are shown; a mirror has none
 }
 
-// own makes the room theirs, with a new host token beside any that they have.
+// own gives the room to owners, and adds a new host token to the tokens that they have.
 func (r *Room) own(owners record.Owners) {
 	token := r.lobby.secrets.Token()
 	r.ownership.Store(&ownership{owners.WithToken(token), token})
@@ -32,12 +32,7 @@ type Owner struct {
 }
 
 // Owner returns who has the room, to an operator.
-func (r *Room) Owner(by Actor) (Owner, error) {
-	if !by.Operator {
-		return Owner{}, errNotOperator
-	}
-	return r.owner(), nil
-}
+func (r *Room) Owner(by Actor) (Owner, error) { return forOperator(by, r.owner) }
 
 func (r *Room) owner() Owner {
 	owners := r.owners()
@@ -67,7 +62,7 @@ func (r *Room) wrongToken(from netip.Addr) *protocol.Refusal {
 
 // roomOf returns the open room whose host token this is, or nil.
 func (l *Lobby) roomOf(token string) *Room {
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		if r.isHostToken(secrets.ParseToken(token)) && !r.Status().Closed {
 			return r
 		}
@@ -75,12 +70,13 @@ func (l *Lobby) roomOf(token string) *Room {
 	return nil
 }
 
-// HasRoomFor reports whether an open room has a host token. It counts no wrong guess: a token is too long to guess.
+// HasRoomFor reports whether token is the host token of an open room. It counts no wrong guess: a token is too long to
+// guess.
 func (l *Lobby) HasRoomFor(token string) bool { return l.roomOf(token) != nil }
 
 var errNoSuchToken = protocol.Refuse(protocol.ReasonNoRoom, "No room has that host token. It may have closed.")
 
-// Claim binds the room whose host token this is to by, who needs the token no more.
+// Claim makes by an owner of the room that has a host token. From then on, by's ID is enough.
 func (l *Lobby) Claim(by Actor, token string) (*Room, error) {
 	r, claimed := l.roomOf(token), false
 	if r == nil {
@@ -89,9 +85,9 @@ func (l *Lobby) Claim(by Actor, token string) (*Room, error) {
 	if refusal := l.spendAction(by); refusal != nil {
 		return nil, refusal
 	}
-	r.ifHere(func(room.Kind) { claimed = r.claim(by, token) })
+	ifKind(r, func(room.Kind) { claimed = r.claim(by, token) })
 	if claimed {
-		l.saver.Save() // which may show that the room has gone to another node meanwhile
+		l.saver.Save() // saving may reveal that another node has taken the room
 	}
 	if node, elsewhere := r.node(); elsewhere {
 		if refusal := l.ask(node, request{Code: r.code, By: by, Claim: token}).Refusal; refusal != nil {
@@ -104,7 +100,7 @@ func (l *Lobby) Claim(by Actor, token string) (*Room, error) {
 }
 
 func (r *Room) claim(by Actor, token string) bool {
-	if !r.isHostToken(secrets.ParseToken(token)) { // it may have been replaced while the lock was waited for
+	if !r.isHostToken(secrets.ParseToken(token)) { // the token may have been replaced during the wait for the lock
 		return false
 	}
 	if !r.ownedBy(Actor{ID: by.ID}) {
@@ -115,7 +111,7 @@ func (r *Room) claim(by Actor, token string) bool {
 	return true
 }
 
-// rekey makes a new host token, for when the old one got out. What the old one gave is taken from all but the caller.
+// rekey replaces a host token that has leaked. All who owned the room through the old token lose it, except the caller.
 func (c *call) rekey() *protocol.Refusal {
 	if !c.private() {
 		return c.forbidden(rankOwner)

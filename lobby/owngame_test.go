@@ -29,7 +29,8 @@ func (*raffle) Leave(game.Seat)              {}
 func (r *raffle) Score(game.Seat) game.Score { return game.Score{Points: r.points} }
 
 func (r *raffle) Step(_ *game.Moves, out game.Outbox) {
-	if r.ticks++; r.ticks%game.TickRate == 0 {
+	r.ticks++
+	if r.ticks%game.TickRate == 0 {
 		r.points++
 		out.Feed("%v wins a\x1b[2J %s", game.Seat(0), r.Settings.Get("prize"))
 		out.Event(make([]byte, r.Settings.Int("noise")))
@@ -65,7 +66,7 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 	created, err := w.Lobby.Create(owner, asked)
 	w.must(err)
 	room := w.find(created.Code)
-	console := w.attend(room, owner)
+	console := w.openConsole(room, owner)
 	w.joinBlind(created.Code)
 	w.Until("the end", time.Minute, func() bool { return room.Status().Over })
 	if s := room.Status(); s.JSON().Winner != "ann" || s.JSON().Bots != 0 || s.JSON().Settings["prize"] != "car" ||
@@ -79,7 +80,8 @@ func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {
 	file, err := w.Lobby.Replay(owner, w.eventsOf(room, owner, "end")[0].Result.ID)
 	w.must(err)
 	_, err = replay.Open(file, c.Modes)
-	if w.must(err); started[1].Seed != started[0].Seed || started[1].Settings != "noise=1&prize=car" {
+	w.must(err)
+	if started[1].Seed != started[0].Seed || started[1].Settings != "noise=1&prize=car" {
 		t.Errorf("the match started from %+v, and its replay from %+v", started[0], started[1])
 	}
 

@@ -46,7 +46,7 @@ func newParty(t *testing.T, query string) *party {
 	values, err := url.ParseQuery(query)
 	m.must(err)
 	y := &party{machine: m, code: m.open(m.Lobby.SettingsFromQuery(values)).Code}
-	y.console = m.attend(y.room(), operator)
+	y.console = m.openConsole(y.room(), operator)
 	return y
 }
 
@@ -71,7 +71,7 @@ func (y *party) do(verb lobby.Verb, arg string) {
 func (y *party) restart() {
 	y.Run(3 * time.Second)
 	y.crash()
-	y.console = y.attend(y.room(), operator)
+	y.console = y.openConsole(y.room(), operator)
 }
 
 // events returns the new ones of some types, as they read.
@@ -184,7 +184,8 @@ func (g *guest) steer(view protocol.Moment) shooter.Command {
 func (g *guest) ask(action protocol.Action, argument string) (refusal string) {
 	g.Notice = protocol.Notice{}
 	g.Control(action, argument)
-	if g.party.settle(); g.Notice.Kind == protocol.NoticeRefused {
+	g.party.settle()
+	if g.Notice.Kind == protocol.NoticeRefused {
 		return string(g.Notice.Text)
 	}
 	return ""

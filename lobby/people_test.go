@@ -43,7 +43,8 @@ func TestWhatEndsAConnectionEndsNoOther(t *testing.T) {
 		for _, msg := range c.sends {
 			link.Write(msg)
 		}
-		if w.Run(c.after - time.Second); link.Closed {
+		w.Run(c.after - time.Second)
+		if link.Closed {
 			t.Errorf("%s: closed early", name)
 		}
 		seen := ann.View()
@@ -95,7 +96,8 @@ func TestAPlayerWhoIsAwayKeepsTheSeatForTwoMinutes(t *testing.T) {
 	absent.Hidden = true
 	w.Run(118 * time.Second)
 	wantRefusal(t, "early", w.try("ann", lobby.Arrival{Code: created.Code}, nil).Err, protocol.ReasonFull)
-	if w.Run(5 * time.Second); !room.Status().JSON().Players[3].Away || absent.Welcome.Seat != 3 {
+	w.Run(5 * time.Second)
+	if !room.Status().JSON().Players[3].Away || absent.Welcome.Seat != 3 {
 		t.Fatalf("while nobody wants the seat: %+v", room.Status().JSON().Players[3])
 	}
 	if ann := w.join("ann", room); ann.Welcome.Seat != 3 || absent.Welcome.Seat != protocol.NoSeat || absent.Err != nil {
@@ -197,7 +199,7 @@ func TestRejoiningIsNoWayOutOfAFight(t *testing.T) {
 func TestComingAndGoingCostsNobodyElseTheirToken(t *testing.T) {
 	w := newWorld(t, config())
 	room, created := w.create(owner)
-	w.attend(room, owner)
+	w.openConsole(room, owner)
 	ann := w.join("ann", room)
 	w.drop(ann)
 	for range 50 {
@@ -214,7 +216,8 @@ func TestTimeSpentWatchingMakesNobodyHost(t *testing.T) {
 	ann.Control(protocol.ActionWatch, "")
 	w.settle()
 	bo := w.join("bo", room)
-	if w.rejoin("ann", room, ann.Welcome.Token[:]); bo.Room.Host != bo.Welcome.Seat {
+	w.rejoin("ann", room, ann.Welcome.Token[:])
+	if bo.Room.Host != bo.Welcome.Seat {
 		t.Errorf("the host is in seat %d", bo.Room.Host)
 	}
 }
@@ -226,7 +229,8 @@ func TestATokenComesBackByTheRulesOfTheWayIn(t *testing.T) {
 	watcher := w.try("ann", lobby.Arrival{Code: created.Code, Watch: true}, player.Welcome.Token[:])
 	wantRefusal(t, "the player", player.Err, protocol.ReasonReplaced)
 	again := w.rejoin("ann", room, watcher.Welcome.Token[:])
-	if watcher.Welcome.Seat != protocol.NoSeat || again.Welcome.Seat == protocol.NoSeat || room.Status().JSON().Spectators != 0 {
+	if watcher.Welcome.Seat != protocol.NoSeat || again.Welcome.Seat == protocol.NoSeat ||
+		room.Status().JSON().Spectators != 0 {
 		t.Errorf("the watcher had seat %d, and the player has %d", watcher.Welcome.Seat, again.Welcome.Seat)
 	}
 }
@@ -243,7 +247,8 @@ func TestGuessingMakesAnAddressWaitButNotThoseWhoBelong(t *testing.T) {
 		wantRefusal(t, "by SSH", err, protocol.ReasonNoRoom)
 	}
 	neighbour.Token = strings.Repeat("0", 32)
-	wantRefusal(t, "the eleventh", simnet.Err(room.Do(neighbour, lobby.Action{Verb: lobby.Pause})), protocol.ReasonGuessing)
+	wantRefusal(t, "the eleventh", simnet.Err(room.Do(neighbour, lobby.Action{Verb: lobby.Pause})),
+		protocol.ReasonGuessing)
 	wantRefusal(t, "a right code", w.try("mal", from(created.Code), nil).Err, protocol.ReasonGuessing)
 
 	if _, err := w.Lobby.Find(owner, created.Code); err != nil {
@@ -323,7 +328,8 @@ func TestWhatIsSaidKeepsItsJoiners(t *testing.T) {
 	room, _ := w.create(owner)
 	ann := w.join("ann", room)
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: persian + "\u202e\n" + family})))
-	if w.settle(); string(ann.Notice.Text) != persian+" "+family {
+	w.settle()
+	if string(ann.Notice.Text) != persian+" "+family {
 		t.Errorf("ann read %+q", ann.Notice.Text)
 	}
 }

@@ -44,7 +44,7 @@ func TestEveryStoredAddressHasAShortLife(t *testing.T) {
 			m.drop(m.try("bo", lobby.Arrival{Code: lobby.OpenCode, Address: actorAt(3).Address}, nil))
 			host := m.host(owner.Address, "")
 			m.guest(host.from(actorAt(4)))
-			host.Unplug(io.EOF)
+			host.Disconnected(io.EOF)
 			m.Run(3 * time.Second)
 			meanwhile(m)
 
@@ -73,12 +73,14 @@ func TestAfterAnHourAVisitorIsOnlyATokenAndInTheOpenMatchNothing(t *testing.T) {
 	m.drop(ann)
 	m.drop(m.join("passerby", m.find(lobby.OpenCode)))
 	m.Skip(time.Hour + time.Second)
-	if m.Run(time.Minute); m.stores("passerby") {
+	m.Run(time.Minute)
+	if m.stores("passerby") {
 		t.Error("the open match has kept a name")
 	}
 	m.crash()
 	room = m.find(room.Status().Code)
-	wantRefusal(t, "a ban", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "ann"})), protocol.ReasonSettings)
+	wantRefusal(t, "a ban", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Ban, Name: "ann"})),
+		protocol.ReasonSettings)
 	m.rejoin("ann", room, ann.Welcome.Token[:])
 }
 

@@ -14,10 +14,10 @@ import (
 // RemedyAllow is the remedy of every refusal that Allow would end.
 const RemedyAllow = "An operator can lift the limits for their address with allow."
 
-// crowdingLasts is how long Crowding tells of a refusal.
-const crowdingLasts = 5 * time.Minute
+// limitRefusalLasts is how long RecentLimitRefusal keeps reporting a refusal.
+const limitRefusalLasts = 5 * time.Minute
 
-// remedies are for the lobby's refusals that a host or an operator can do something about. Only those go into a feed.
+// remedies say what a host or an operator can do about a refusal. Only refusals with a remedy go into a feed.
 var remedies = map[protocol.Reason]string{
 	protocol.ReasonVersion:   "They must reload the page, or update their program.",
 	protocol.ReasonFull:      "Somebody must leave first, or they can watch and get in line.",
@@ -45,12 +45,13 @@ type Refused struct {
 	Code    string // of the room that they asked for, as typed; may be empty
 	Reason  string // one of a fixed few names
 	Text    string // what they were told
-	Remedy  string // a sentence; without one, the refusal is only counted
+	Remedy  string // a sentence; if empty, the refusal is only counted
 }
 
 // ReportRefusal counts a refusal, and has the feeds show it within a minute. It never blocks.
 func (l *Lobby) ReportRefusal(refused Refused) {
-	l.CountRefusal(refused.Reason)
+	l.refusals.Count(refused.Reason)
+	l.closes.Count(refused.Reason)
 	if refused.Remedy == "" {
 		return
 	}
@@ -60,23 +61,18 @@ func (l *Lobby) ReportRefusal(refused Refused) {
 	if r := l.room(refused.Code); r != nil && refused.Code != "" {
 		group.Room = r.code
 	}
-	l.gatherer.Add(group)
+	l.refusalBatches.Add(group)
 }
 
-// CountRefusal is ReportRefusal for one that has no remedy.
-func (l *Lobby) CountRefusal(reason string) {
-	l.refusals.Count(reason)
-	l.closes.Count(reason)
-}
-
-// refuse ends a connection that has not got in. The client is told the cause, if that is a refusal.
+// refuse ends a connection that has not got in. The client is told the cause, if the cause is a refusal.
 func (l *Lobby) refuse(c peer.Conn, code string, cause error) {
 	l.noteRefusal(c.Address, code, c.HangUp(cause))
 }
 
-// noteRefusal is for somebody who asked for the room with a code, which may be empty. why is nil if they are gone.
+// noteRefusal counts and logs the refusal of a client that asked for code, which may be empty. why is nil if the client
+// is gone.
 func (l *Lobby) noteRefusal(from netip.Addr, code string, why *protocol.Refusal) {
-	if why == nil || why.Reason == protocol.ReasonMoved { // which turns nobody away
+	if why == nil || why.Reason == protocol.ReasonMoved { // a redirection turns nobody away
 		return
 	}
 	l.ReportRefusal(Refused{from, code, why.Reason.String(), why.Text, l.remedyOf(why)})
@@ -104,9 +100,9 @@ var faults = []protocol.Reason{
 	protocol.ReasonMalformed, protocol.ReasonOrder, protocol.ReasonFlood, protocol.ReasonSilent, protocol.ReasonBacklog,
 }
 
-// recordRefusals puts those that are due into the feeds.
+// recordRefusals puts the batches of refusals that are due into the feeds.
 func (l *Lobby) recordRefusals(now time.Time) {
-	for _, g := range l.gatherer.Due(now) {
+	for _, g := range l.refusalBatches.Due(now) {
 		e := Event{
 			Time: now, Room: g.Room, Type: "refuse", Reason: g.Reason, Text: g.Text, Remedy: g.Remedy, Count: g.Count,
 			Address: g.From,
@@ -115,20 +111,21 @@ func (l *Lobby) recordRefusals(now time.Time) {
 			r.feed.Add(e)
 		}
 		l.feed.Add(e)
-		l.noteCrowding(e)
+		l.noteLimitRefusal(e)
 	}
 }
 
-func (l *Lobby) noteCrowding(e Event) {
+func (l *Lobby) noteLimitRefusal(e Event) {
 	if e.Remedy == RemedyAllow && e.Address.IsValid() {
-		l.crowding.Store(&e)
+		l.limitRefusal.Store(&e)
 	}
 }
 
-// Crowding returns, to an operator, the latest refusal that Allow would end, or nil if there has been none of late.
-func (l *Lobby) Crowding(by Actor) *Event {
-	e := l.crowding.Load()
-	if !by.Operator || e == nil || l.now.get().Sub(e.Time) >= crowdingLasts || l.allowsKey(e.Address) {
+// RecentLimitRefusal returns, to an operator, the latest refusal that Allow would end, or nil if no such refusal is
+// recent.
+func (l *Lobby) RecentLimitRefusal(by Actor) *Event {
+	e := l.limitRefusal.Load()
+	if !by.Operator || e == nil || l.now.get().Sub(e.Time) >= limitRefusalLasts || l.allowsKey(e.Address) {
 		return nil
 	}
 	return e

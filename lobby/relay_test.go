@@ -35,7 +35,8 @@ func (l *line) Send(msg []byte) *protocol.Refusal {
 	if l.full || l.unsent > 9<<20 {
 		return protocol.Refuse(protocol.ReasonBacklog, "Too slow.")
 	}
-	if l.got = append(l.got, string(msg)); l.stuck {
+	l.got = append(l.got, string(msg))
+	if l.stuck {
 		l.unsent += len(msg)
 	}
 	return nil
@@ -47,7 +48,8 @@ func (l *line) Close(why *protocol.Refusal) {
 	if l.closed {
 		l.t.Error("a line was closed twice")
 	}
-	if l.closed = true; why != nil {
+	l.closed = true
+	if why != nil {
 		l.why = why
 	}
 }
@@ -77,7 +79,8 @@ func relayWorld(t *testing.T) world {
 func (w world) host(from netip.Addr, token string) relayHost {
 	w.t.Helper()
 	h := relayHost{line: &line{t: w.t}}
-	if h.RelayEnd = w.Lobby.HostRelay(h.line, from, token); h.RelayEnd != nil {
+	h.RelayEnd = w.Lobby.HostRelay(h.line, from, token)
+	if h.RelayEnd != nil {
 		body, isOpen := strings.CutPrefix(h.got[0], "\x01\x00\x00")
 		if err := h.Decode([]byte(body)); err != nil || !isOpen {
 			w.t.Fatalf("the first frame is %q: %v", h.got[0], err)
@@ -135,7 +138,7 @@ func TestARelayForwardsWithoutATick(t *testing.T) {
 	h.say("\x04\x01\x00")
 	wantRefusal(t, "dropped by the host", ann.why, protocol.ReasonKicked)
 	ann.say("too late")
-	bo.Unplug(io.EOF)
+	bo.Disconnected(io.EOF)
 	w.guest(h.from(stranger))
 	h.heard("\x04\x01\x00", "\x04\x02\x00", "\x02\x03\x00\x00")
 }
@@ -157,11 +160,11 @@ func TestARelayRoomHasSoManyGuestsAndNumbers(t *testing.T) {
 	}
 	wantRefusal(t, "one guest too many", w.guest(h.from(stranger)).why, protocol.ReasonFull)
 	for _, guest := range guests {
-		guest.Unplug(io.EOF)
+		guest.Disconnected(io.EOF)
 	}
 	for i := range math.MaxUint16 - relay.MaxGuests {
 		h.got = nil
-		w.guest(lobby.Arrival{Code: h.Code, Address: netip.AddrFrom4([4]byte{192, 0, 2, byte(i)})}).Unplug(io.EOF)
+		w.guest(lobby.Arrival{Code: h.Code, Address: netip.AddrFrom4([4]byte{192, 0, 2, byte(i)})}).Disconnected(io.EOF)
 	}
 	wantRefusal(t, "after the last number", w.guest(h.from(stranger)).why, protocol.ReasonFull)
 	h.heard("\x02\xff\xff\x00", "\x04\xff\xff")
@@ -172,7 +175,7 @@ func TestOneAddressCannotUseUpThePeerNumbers(t *testing.T) {
 	h := w.host(owner.Address, "")
 	pest := w.guest(h.from(stranger))
 	for ; !pest.closed; pest = w.guest(h.from(stranger)) {
-		pest.Unplug(io.EOF)
+		pest.Disconnected(io.EOF)
 	}
 	wantRefusal(t, "the pest", pest.why, protocol.ReasonFull)
 	w.guest(h.from(owner)).heard()
@@ -190,10 +193,11 @@ func TestNoGuestCanFillTheHostsBacklog(t *testing.T) {
 				for range perVisit {
 					pest.say(longest)
 				}
-				pest.Unplug(io.EOF)
+				pest.Disconnected(io.EOF)
 			}
 		}
-		if ann.say("hi"); h.closed || ann.closed || h.unsent > 1<<20 {
+		ann.say("hi")
+		if h.closed || ann.closed || h.unsent > 1<<20 {
 			t.Fatalf("%s: %d bytes wait; the host is told %v, and ann %v", name, h.unsent, h.why, ann.why)
 		}
 		wantRefusal(t, name, w.guest(h.from(stranger)).why, protocol.ReasonBacklog)
@@ -214,7 +218,7 @@ func TestALockSparesTheGuestsOfAHostThatDropped(t *testing.T) {
 	w.guest(h.from(stranger))
 	w.do(h, lobby.Lock, "")
 	for range 2 { // the second time, nobody has got back in yet
-		h.Unplug(io.EOF)
+		h.Disconnected(io.EOF)
 		w.Run(50 * time.Second)
 		wantRefusal(t, "while the host is away", w.guest(h.from(stranger)).why, protocol.ReasonSilent)
 		h = w.host(owner.Address, h.Token)
@@ -249,7 +253,7 @@ func TestAHostHasADayToComeBack(t *testing.T) {
 	w := relayWorld(t)
 	first := w.host(owner.Address, "")
 	room, ann := w.find(first.Code), w.guest(first.from(stranger))
-	first.Unplug(io.EOF)
+	first.Disconnected(io.EOF)
 	wantRefusal(t, "a guest of a host that dropped", ann.why, protocol.ReasonSilent)
 	w.Skip(day - time.Second)
 	wantRefusal(t, "a guest meanwhile", w.guest(first.from(stranger)).why, protocol.ReasonSilent)
@@ -268,13 +272,14 @@ func TestAHostHasADayToComeBack(t *testing.T) {
 	third := w.host(owner.Address, first.Token) // while the second seems to be there
 	wantRefusal(t, "the half-open host", second.why, protocol.ReasonReplaced)
 	wantRefusal(t, "its guest", ann.why, protocol.ReasonSilent)
-	second.Unplug(lobby.ErrFarewell)
-	if third.heard(); third.Room != first.Room {
+	second.Disconnected(lobby.ErrFarewell)
+	third.heard()
+	if third.Room != first.Room {
 		t.Errorf("the room was %v, and is %v", first.Room, third.Room)
 	}
 	tail, err := room.Tail(operator)
 	w.must(err)
-	third.Unplug(io.EOF)
+	third.Disconnected(io.EOF)
 	w.Skip(day + time.Second)
 	wantRefusal(t, "a host that is late", w.host(owner.Address, first.Token).why, protocol.ReasonNoRoom)
 	if events, _ := tail.Events(); !strings.Contains(events[len(events)-1].Reason, "for a day") {
@@ -284,7 +289,7 @@ func TestAHostHasADayToComeBack(t *testing.T) {
 
 func TestHowARelayRoomCloses(t *testing.T) {
 	for text, end := range map[string]func(world, relayHost){
-		"host has closed": func(_ world, h relayHost) { h.Unplug(lobby.ErrFarewell) },
+		"host has closed": func(_ world, h relayHost) { h.Disconnected(lobby.ErrFarewell) },
 		"was closed":      func(w world, h relayHost) { w.do(h, lobby.Close, "") },
 		"for a day": func(w world, _ relayHost) {
 			w.Skip(time.Hour + time.Second)
@@ -339,9 +344,10 @@ func TestWhatAnOwnerCanDoToARelayRoom(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	console := w.attend(room, owner)
+	console := w.openConsole(room, owner)
 	defer console.Close()
-	wantRefusal(t, "a stranger's lock", simnet.Err(room.Do(stranger, lobby.Action{Verb: lobby.Lock})), protocol.ReasonForbidden)
+	wantRefusal(t, "a stranger's lock", simnet.Err(room.Do(stranger, lobby.Action{Verb: lobby.Lock})),
+		protocol.ReasonForbidden)
 	for _, verb := range []lobby.Verb{lobby.Pause, lobby.Resume, lobby.Restart, lobby.Set, lobby.Say} {
 		wantRefusal(t, string(verb), simnet.Err(room.Do(owner, simnet.Action(verb, "bots 1"))), protocol.ReasonForbidden)
 	}
@@ -353,7 +359,8 @@ func TestWhatAnOwnerCanDoToARelayRoom(t *testing.T) {
 	w.do(h, lobby.Unlock, "")
 	w.do(h, lobby.Kick, "1")
 	wantRefusal(t, "kicked", ann.why, protocol.ReasonKicked)
-	wantRefusal(t, "a second kick", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "1"})), protocol.ReasonSettings)
+	wantRefusal(t, "a second kick", simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Kick, Name: "1"})),
+		protocol.ReasonSettings)
 	w.do(h, lobby.Ban, "Peer 1") // who has left
 	wantRefusal(t, "when banned", w.guest(h.from(stranger)).why, protocol.ReasonBanned)
 	w.do(h, lobby.Unban, "peer 1")
@@ -396,10 +403,12 @@ func TestGuessingCountsWithoutAHello(t *testing.T) {
 	for _, code := range []string{wrong.Code, h.Code, created.Code} {
 		w.Dial(lobby.Arrival{Code: code, Address: stranger.Address}, 0)
 	}
-	if w.Run(1900 * time.Millisecond); refused("guessing") != 1 {
+	w.Run(1900 * time.Millisecond)
+	if refused("guessing") != 1 {
 		t.Error("some code was refused sooner than the others")
 	}
-	if w.Run(200 * time.Millisecond); refused("guessing") != 4 {
+	w.Run(200 * time.Millisecond)
+	if refused("guessing") != 4 {
 		t.Error("some code was not refused")
 	}
 	w.host(stranger.Address, h.Token).heard() // a token is no guess

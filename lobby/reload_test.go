@@ -8,6 +8,7 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/lobby"
+	"sallyport/lobby/internal/settings"
 	"sallyport/match"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -30,7 +31,8 @@ func withFolder(t *testing.T, folder map[string]int) lobby.Config {
 		return []match.Mode{shooter.Deathmatch(all)}, nil
 	}
 	var err error
-	if c.Modes, err = c.LoadModes(); err != nil {
+	c.Modes, err = c.LoadModes()
+	if err != nil {
 		t.Fatal(err)
 	}
 	return c
@@ -42,7 +44,7 @@ func TestAMatchInPlayKeepsItsArenaThroughAReload(t *testing.T) {
 	on := func(arena string) (*lobby.Room, *lobby.Console) {
 		created, err := w.Lobby.Create(operator, lobby.Settings{"arena": arena})
 		w.must(err)
-		return w.find(created.Code), w.attend(w.find(created.Code), operator)
+		return w.find(created.Code), w.openConsole(w.find(created.Code), operator)
 	}
 	played, playedMap := on("alley")
 	_, emptyMap := on("alley")
@@ -55,10 +57,12 @@ func TestAMatchInPlayKeepsItsArenaThroughAReload(t *testing.T) {
 	_, err := w.Lobby.Reload(owner)
 	wantRefusal(t, "an owner", err, protocol.ReasonForbidden)
 	found, err := w.Lobby.Reload(operator)
-	if w.must(err); found.String() != "added yard; changed alley; removed lane" {
+	w.must(err)
+	if found.String() != "added yard; changed alley; removed lane" {
 		t.Errorf("it found: %v", found)
 	}
-	if w.settle(); playedMap.Sketch().Ground.Width != 14 || emptyMap.Sketch().Ground.Width != 20 ||
+	w.settle()
+	if playedMap.Sketch().Ground.Width != 14 || emptyMap.Sketch().Ground.Width != 20 ||
 		gone.Status().Arena != "lane" {
 		t.Error("only the room in which nobody has played should have changed its arena")
 	}
@@ -96,8 +100,9 @@ func TestARoomThatIsMadeDuringAReloadHasTheNewArenas(t *testing.T) {
 	}
 	created, err := w.Lobby.Create(operator, lobby.Settings{"arena": "alley"})
 	w.must(err)
-	console := w.attend(w.find(created.Code), operator)
-	if w.settle(); console.Sketch().Ground.Width != 20 {
+	console := w.openConsole(w.find(created.Code), operator)
+	w.settle()
+	if console.Sketch().Ground.Width != 20 {
 		t.Error("it plays the arena as it was before")
 	}
 }
@@ -105,7 +110,7 @@ func TestARoomThatIsMadeDuringAReloadHasTheNewArenas(t *testing.T) {
 func TestAReloadThatCannotBeUsedChangesNothing(t *testing.T) {
 	folder := map[string]int{"alley": 14}
 	c := withFolder(t, folder)
-	c.Open[lobby.RotationSetting] = "alley"
+	c.Open[settings.Rotation] = "alley"
 	w := newWorld(t, c)
 	for want, change := range map[string]func(){
 		"broken":     func() { folder["alley"], folder["broken"] = 14, 1 },

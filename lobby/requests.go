@@ -11,14 +11,14 @@ import (
 )
 
 // A request is what one lobby asks another to do to a room that runs there. Nodes trust each other's Actors.
-// testdata/nodes.txt holds its JSON, and its answer's, as it is.
+// testdata/nodes.txt shows the JSON of requests and answers.
 type request struct {
 	Code string `json:"code"`
 	By   Actor  `json:"by"`
 
 	Settings Settings `json:"settings,omitempty"` // of the room to Create
 
-	// One of these.
+	// Exactly one of the following fields is set.
 	Create  bool    `json:"create,omitempty"`
 	Do      *Action `json:"do,omitempty"`
 	Claim   string  `json:"claim,omitempty"`
@@ -33,20 +33,16 @@ type answer struct {
 	Token   string            `json:"token,omitempty"`
 }
 
-// node returns where the room runs, if not here. It is empty while no node has the room.
+// node returns the ID of the node that runs the room, and whether that is another node. The ID is empty while no node
+// has the room.
 func (r *Room) node() (id string, elsewhere bool) {
-	if r.Status().Node == "" { // which spares the wait for a slow game
-		return "", false
+	if r.onOtherNode() { // a room that runs here may keep its lock for long
+		ifKind(r, func(m *mirror.Room) { id, elsewhere = m.Node(), true })
 	}
-	r.locked(func() {
-		if r.mirror != nil {
-			id, elsewhere = r.mirror.Node(), true
-		}
-	})
 	return id, elsewhere
 }
 
-// successor returns the room itself, unless it was a stale copy that has been closed, while the real one lives on.
+// successor returns the room itself or, if it was a stale copy and has been closed, the listed room that replaced it.
 func (r *Room) successor() *Room {
 	if listed := r.lobby.room(r.code); listed != nil && listed.madeAt.Equal(r.madeAt) {
 		return listed
@@ -108,7 +104,7 @@ func (l *Lobby) serve(req request, a *answer) (*Room, error) {
 	case req.Do != nil:
 		a.Result, err = r.Do(req.By, *req.Do)
 	case req.GiveWay:
-		err = asError(r.giveWay())
+		err = asError(r.closeToMakeSpace())
 	case req.Claim != "":
 		_, err = l.Claim(req.By, req.Claim)
 	case req.Token && (req.By.Operator || r.ownedBy(req.By)):

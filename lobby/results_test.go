@@ -55,7 +55,8 @@ func TestTheHostsChoiceOverridesTheVote(t *testing.T) {
 	y := newParty(t, "frags=1")
 	ann, bo := y.seat("ann"), y.seat("bo")
 	for _, action := range []lobby.Action{
-		{Verb: lobby.Restart, Arena: "three"}, {Verb: lobby.Set, Key: "arena", Value: "one"}, {Verb: lobby.Set, Key: "arena", Value: "one"},
+		{Verb: lobby.Restart, Arena: "three"}, {Verb: lobby.Set, Key: "arena", Value: "one"},
+		{Verb: lobby.Set, Key: "arena", Value: "one"},
 	} {
 		ann.beats(bo)
 		ann.may(protocol.ActionVote, "two")
@@ -109,7 +110,8 @@ func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
 	y.drop(guests[1].Player)
 	y.awaitResult()
 	ann := y.status().Players[0]
-	expect(t, "the standings", totals(y.room().Status().Standings), fmt.Sprintf("[[ann 1 1 %d %d] [bo 1 0 0 0]]", ann.Score, ann.Deaths))
+	expect(t, "the standings", totals(y.room().Status().Standings),
+		fmt.Sprintf("[[ann 1 1 %d %d] [bo 1 0 0 0]]", ann.Score, ann.Deaths))
 }
 
 func TestAnEveningThroughAnotherNode(t *testing.T) {
@@ -117,14 +119,15 @@ func TestAnEveningThroughAnotherNode(t *testing.T) {
 	made, err := p.near.Lobby.Create(owner, lobby.Settings{"minutes": "1"})
 	p.near.must(err)
 	mirror := p.near.find(made.Code)
-	console := p.near.attend(mirror, owner)
+	console := p.near.openConsole(mirror, owner)
 	wang := p.far.join("王伟", p.far.find(made.Code))
 	wang.Control(protocol.ActionChat, "你好")
 	p.exchange()
 	events, _ := console.Events()
 	expect(t, "the tail", events[len(events)-1], "王伟: 你好")
 
-	p.near.must(simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.Mute, Name: mirror.Status().JSON().Players[0].Alias})))
+	p.near.must(simnet.Err(mirror.Do(owner,
+		lobby.Action{Verb: lobby.Mute, Name: mirror.Status().JSON().Players[0].Alias})))
 	p.exchange()
 	expect(t, "muted", []bool{wang.People.Self().Muted, mirror.Status().JSON().Players[0].Muted}, "[true true]")
 

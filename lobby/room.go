@@ -11,10 +11,9 @@ import (
 	"sallyport/lobby/internal/bans"
 	"sallyport/lobby/internal/history"
 	"sallyport/lobby/internal/matchroom"
-	"sallyport/lobby/internal/mirror"
+	"sallyport/lobby/internal/meter"
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/record"
-	"sallyport/lobby/internal/relayroom"
 	"sallyport/lobby/internal/ring"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
@@ -39,49 +38,40 @@ type Room struct {
 	ownership   atomic.Pointer[ownership]
 	status      atomic.Pointer[view.Room]
 	sketch      atomic.Pointer[Sketch]
-	captured    atomic.Pointer[[]byte] // its record, while it is stepped apart
-	mode        atomic.Pointer[string] // whose code the room runs, or is about to
+	captured    atomic.Pointer[[]byte] // the room's record, while the room has its own goroutine
+	mode        atomic.Pointer[string] // the mode whose game the room runs, or is about to run
 	resting     atomic.Bool            // a step would change nothing, so the clock passes the room by
 	bans        bans.List
 	feed        *ring.Ring[Event]
 	consoles    consoleCounts
 	connections connections
 
-	// Of whoever steps the room.
+	// These fields belong to the goroutine that steps the room.
 	steps int
-	lag   lagMeter
+	lag   meter.Lag
 	pace  pace
 
 	lock         *watchdog.Lock
 	now, running time.Time // as in latestTick
 	budgets      [rankOperator]*rate.Limiter
-	inside
-	use      use
-	isLocked bool
-	restored bool // it got a new host token then, which its earlier matches get when it closes
-	closed   bool
-}
-
-// inside is what goes on in a room. Either here is set, or mirror is.
-type inside struct {
-	here   room.Kind
-	mirror *mirror.Room
-
-	// Each is the same as here, if the room is of that kind, for what only that kind can do.
-	match *matchroom.Room
-	relay *relayroom.Room
+	kind         room.AnyKind // a *matchroom.Room, a *relayroom.Room or a *mirror.Room
+	here         room.Kind    // the same as kind, or nil for a mirror
+	use          use
+	isLocked     bool
+	restored     bool // a restored room has a new host token, which its earlier matches get when it closes
+	closed       bool
 }
 
 // newRoom returns a room that is still without its owner and its kind.
 func (l *Lobby) newRoom(code string, made *record.Room) *Room {
 	r := &Room{
 		lobby: l, code: code, invite: l.config.PublicURL + "/", feed: ring.New[Event](roomFeedSize),
-		now: l.now.get(), running: l.now.getRunning(),
 		madeAt: made.MadeAt, madeFrom: made.MadeFrom, byOperator: made.ByOperator,
 	}
 	if r.private() {
 		r.invite += "room/" + code
 	}
+	r.now, r.running = l.now.both()
 	r.lock, r.use.latest = watchdog.New(r.closeHung), r.running
 	r.recorder = l.history.Recorder(history.Room{
 		Code: code, MadeAt: r.madeAt, MadeFrom: r.madeFrom, Unlimited: !r.private() || r.byOperator, Owners: r.owners,
@@ -116,16 +106,13 @@ func (r *Room) startMatch(asked Settings, resolved settings.Resolved) *protocol.
 	if refusal := r.shell().ChooseMode(resolved.Values[settings.Mode]); refusal != nil {
 		return refusal
 	}
-	return r.setKind(func() {
-		m := matchroom.New(r.matchConfig(), asked, resolved)
-		r.inside = inside{here: m, match: m}
-	})
+	return r.setKind(func() { r.runHere(matchroom.New(r.matchConfig(), asked, resolved)) })
 }
 
 func (r *Room) matchConfig() matchroom.Config {
 	l := r.lobby
 	config := matchroom.Config{
-		Shell: r.shell(), Code: r.code, Invite: r.invite, Modes: l.Modes(), Secrets: l.secrets, Totals: &l.commands,
+		Shell: r.shell(), Modes: l.Modes(), Secrets: l.secrets, Totals: &l.commands,
 		ReplayLink: l.replayLink, Recorder: r.recorder,
 	}
 	if !r.private() {
@@ -134,17 +121,17 @@ func (r *Room) matchConfig() matchroom.Config {
 	return config
 }
 
-func (r *Room) startRelay(stored *record.Relay) {
-	relay := relayroom.New(r.shell(), stored)
-	r.inside = inside{here: relay, relay: relay}
-}
+func (r *Room) runHere(k room.Kind) { r.kind, r.here = k, k }
+
+// onOtherNode reports whether the room is a mirror. It needs no lock, and so never waits for a slow game.
+func (r *Room) onOtherNode() bool { return r.Status().Node != "" }
 
 func (r *Room) private() bool { return r.code != OpenCode }
 
 // Status returns the room's latest view, with people's addresses. A door shows what StatusFor returns instead.
 func (r *Room) Status() *view.Room { return r.status.Load() }
 
-// replaceStatus publishes a status, and reports whether it could: a closed room's stays as it is.
+// replaceStatus publishes a status, and reports whether it could: the status of a closed room stays as it is.
 func (r *Room) replaceStatus(next func(last *view.Room) *view.Room) bool {
 	for last := r.Status(); !last.Closed; last = r.Status() {
 		if r.status.CompareAndSwap(last, next(last)) {
@@ -158,7 +145,8 @@ func (r *Room) replaceStatus(next func(last *view.Room) *view.Room) bool {
 // this room closes and no other.
 func (r *Room) locked(f func()) { r.lock.Watch(func() { r.underLock(f) }) }
 
-// lockedUnwatched is locked without its goroutine, for the clock, which has its alarm, or where no game runs.
+// lockedUnwatched is like locked, but starts no goroutine to watch for a hang. It is for the clock, whose alarm
+// watches, and for code that runs no game.
 func (r *Room) lockedUnwatched(f func()) { r.lock.Hold(func() { r.underLock(f) }) }
 
 func (r *Room) underLock(f func()) {
@@ -175,15 +163,15 @@ func (r *Room) underLock(f func()) {
 	f()
 	if !r.closed {
 		r.noteUse()
-		r.captureIfApart()
+		r.captureIfSlow()
 	}
 }
 
-// ifHere is locked for what concerns only a room that runs on this node.
-func (r *Room) ifHere(f func(room.Kind)) {
+// ifKind runs f under the room's lock, if the room's kind is a K. A room.Kind is any kind that runs on this node.
+func ifKind[K room.AnyKind](r *Room, f func(K)) {
 	r.locked(func() {
-		if r.here != nil {
-			f(r.here)
+		if k, ok := r.kind.(K); ok {
+			f(k)
 		}
 	})
 }
@@ -191,15 +179,11 @@ func (r *Room) ifHere(f func(room.Kind)) {
 func (r *Room) step(tick int) { r.lockedUnwatched(func() { r.stepLocked(tick) }) }
 
 func (r *Room) stepLocked(tick int) {
-	if r.mirror != nil {
-		r.mirror.Step()
-		return
-	}
 	if !r.resting.Load() {
 		r.steps++
-		r.here.Step()
+		r.kind.Step()
 	}
-	if r.agesOn(tick) && !r.closed {
+	if r.here != nil && r.agesOn(tick) && !r.closed {
 		r.age()
 	}
 }
@@ -207,29 +191,29 @@ func (r *Room) stepLocked(tick int) {
 // observeLag takes how long after it was due the room's step ended.
 func (r *Room) observeLag(lag time.Duration) {
 	switch {
-	case r.Status().Node != "": // that node reports it
+	case r.onOtherNode(): // the node that runs the room reports its lag
 	case r.resting.Load():
-		r.lag.reset()
+		r.lag.Reset()
 	default:
-		r.lag.observe(lag)
+		r.lag.Observe(lag)
 	}
 }
 
-// close closes the room, though nobody has asked for that.
+// close closes the room for a reason of the server's own.
 func (r *Room) close(why *protocol.Refusal) { r.closeBy(Event{}, why) }
 
-// closeBy closes it, with an event that says who did.
+// closeBy closes the room, and records e as its last event. e says who asked, if anybody did.
 func (r *Room) closeBy(e Event, why *protocol.Refusal) {
-	// To other nodes, a room that stops with this one has not closed: one of them goes on with it.
-	e.Type, e.Reason, e.Time, e.Room, e.local = string(Close), why.Text, r.now, r.code, why == peer.ErrStopping
-	if e.local && r.lobby.config.Store != nil {
+	// A room that stops with this server has not closed for the other nodes, since another node takes it over.
+	e.Type, e.Reason, e.Time, e.Room, e.ServerStops = string(Close), why.Text, r.now, r.code, why == peer.ErrStopping
+	if e.ServerStops && r.lobby.config.Store != nil {
 		e.Type, e.Reason = "stop", ""
 	}
-	if r.mirror == nil && !r.Status().Closed { // a game that hung has been given up
+	if !r.onOtherNode() && !r.Status().Closed { // closeHung has already recorded the end of a hung room
 		r.lobby.record(e)
 	}
 	outdated := why == room.ErrClosed // another node has closed it, and knew its owners better
-	if r.mirror == nil && r.restored && r.private() && !e.local && !outdated {
+	if !r.onOtherNode() && r.restored && r.private() && !e.ServerStops && !outdated {
 		r.reviseHistory()
 	}
 	r.end(e, why)

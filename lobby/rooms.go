@@ -5,19 +5,24 @@ import (
 	"net/netip"
 	"slices"
 
+	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
-// add lists a room, and reports whether it could: a lobby that has stopped takes no more.
-func (l *Lobby) add(r *Room) (listed bool) {
+// list returns the listed rooms, some of which may just have closed. The caller must not change the slice.
+func (l *Lobby) list() []*Room { return *l.rooms.Load() }
+
+// add lists a room. A lobby that has stopped refuses.
+func (l *Lobby) add(r *Room) (refusal *protocol.Refusal) {
 	l.mu.Lock()
-	listed = !l.stopped
-	if listed {
+	if l.stopped {
+		refusal = peer.ErrStopping
+	} else {
 		r.serial = l.made
 		l.made++
-		rooms, at := slices.Clone(*l.rooms.Load()), 0
+		rooms, at := slices.Clone(l.list()), 0
 		if r.private() {
 			at = len(rooms)
 		}
@@ -27,13 +32,13 @@ func (l *Lobby) add(r *Room) (listed bool) {
 	l.mu.Unlock()
 	l.saver.Changed(r.code)
 	r.followModes() // a Reload reaches only the rooms that are listed
-	return listed
+	return refusal
 }
 
-// forget takes a closed room off the list. Only a fault closes the open match, so another takes its place.
+// forget takes a closed room off the list. Only a fault closes the open match, so a new open match takes its place.
 func (l *Lobby) forget(closed *Room) {
 	l.mu.Lock()
-	rooms := slices.DeleteFunc(slices.Clone(*l.rooms.Load()), func(r *Room) bool { return r == closed })
+	rooms := slices.DeleteFunc(slices.Clone(l.list()), func(r *Room) bool { return r == closed })
 	l.rooms.Store(&rooms)
 	l.mu.Unlock()
 	if stored := l.failedOpen.Load(); stored != nil && !closed.private() {
@@ -50,7 +55,7 @@ func (l *Lobby) forget(closed *Room) {
 // room returns the room with a code as typed, or nil.
 func (l *Lobby) room(typed string) *Room {
 	code := secrets.NormalizeCode(typed)
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		if r.code == code && !r.Status().Closed {
 			return r
 		}
@@ -60,15 +65,15 @@ func (l *Lobby) room(typed string) *Room {
 
 // Find returns a room to whoever knows its code.
 func (l *Lobby) Find(by Actor, code string) (*Room, error) {
-	if refusal := l.look(code, by.Address); refusal != nil {
+	if refusal := l.refreshCode(code, by.Address); refusal != nil {
 		return nil, refusal
 	}
 	r, refusal := l.find(code, by.Address, func(r *Room) bool { return by.Operator || r.ownedBy(by) })
 	return r, asError(refusal)
 }
 
-// find looks a code up for somebody at an address. One over the guess limit learns nothing more, unless belongs shows
-// that it is not guessing.
+// find looks a code up for somebody at an address. An address over the guess limit learns nothing more, unless belongs
+// shows that it is not guessing.
 func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*Room, *protocol.Refusal) {
 	switch r := l.room(code); {
 	case r != nil && (!r.private() || !l.overGuessLimit(from) || belongs(r)):
@@ -80,7 +85,8 @@ func (l *Lobby) find(code string, from netip.Addr, belongs func(*Room) bool) (*R
 	return nil, l.wrongGuess(from, l.noRoom(secrets.NormalizeCode(code)))
 }
 
-// maxClosedRooms is how many rooms' ends are remembered, so that whoever tries one later can be told why it closed.
+// maxClosedRooms is how many rooms' ends are remembered, so that whoever tries such a room's code later can be told why
+// it closed.
 const maxClosedRooms = 64
 
 func (l *Lobby) noRoom(code string) *protocol.Refusal {
@@ -111,7 +117,7 @@ func (l *Lobby) WrongGuess(by Actor, why string) error {
 // Rooms returns the open match, if by may follow it, and the rooms that by owns; for an operator, all.
 func (l *Lobby) Rooms(by Actor) []*view.Room {
 	list := []*view.Room{}
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		listed := by.Operator || r.ownedBy(by) || !r.private() && r.hiddenFrom(by) == nil
 		if status := r.Status(); listed && !status.Closed {
 			list = append(list, redact(status, rankNone))
@@ -120,7 +126,7 @@ func (l *Lobby) Rooms(by Actor) []*view.Room {
 	return list
 }
 
-// asError keeps a nil refusal from becoming an error that is not nil.
+// asError keeps a nil refusal from becoming a non-nil error.
 func asError(refusal *protocol.Refusal) error {
 	if refusal == nil {
 		return nil

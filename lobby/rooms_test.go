@@ -89,7 +89,8 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		values, _ := url.ParseQuery(query)
 		settings := w.Lobby.SettingsFromQuery(values)
 		err := w.try("ann", lobby.Arrival{Create: &settings}, nil).Err
-		if wantRefusal(t, query, err, protocol.ReasonSettings); !strings.Contains(fmt.Sprint(err), want) {
+		wantRefusal(t, query, err, protocol.ReasonSettings)
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %q, want %q in it", query, err, want)
 		}
 	}
@@ -144,7 +145,7 @@ func TestAPanicClosesOneRoom(t *testing.T) {
 func TestTheFeedTellsAReaderWhatItMissed(t *testing.T) {
 	w := newWorld(t, config())
 	room, _ := w.create(owner)
-	console := w.attend(room, owner)
+	console := w.openConsole(room, owner)
 	w.drop(w.join("ann", room))
 	events, missed := console.Events()
 	got := fmt.Sprint(events)
@@ -156,7 +157,8 @@ func TestTheFeedTellsAReaderWhatItMissed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if events, missed = console.Events(); len(events)+missed != 200 || missed == 0 || events[0].By != operator.ID {
+	events, missed = console.Events()
+	if len(events)+missed != 200 || missed == 0 || events[0].By != operator.ID {
 		t.Errorf("got %d from %+v on, and missed %d", len(events), events[0], missed)
 	}
 }

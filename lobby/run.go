@@ -35,7 +35,7 @@ func (l *Lobby) stepAt(now, running time.Time) {
 }
 
 // Run steps the rooms 60 times a second until ctx ends, or a drain is done. Then it saves them, and tells everybody
-// that the server is stopping. It fails if that save does.
+// that the server is stopping. It fails if the last save fails.
 func (l *Lobby) Run(ctx context.Context) error {
 	stopped, logged := make(chan struct{}), make(chan struct{})
 	go func() {
@@ -45,7 +45,7 @@ func (l *Lobby) Run(ctx context.Context) error {
 	running, stopSaving := context.WithCancel(ctx)
 	var saver sync.WaitGroup
 	saver.Go(func() { l.saver.Run(running) })
-	l.offClock = l.errands.Go
+	l.offClock = l.background.Go
 	l.runClock(ctx)
 	l.stop()
 	stopSaving()
@@ -63,13 +63,13 @@ func (l *Lobby) Run(ctx context.Context) error {
 
 func (l *Lobby) stop() {
 	l.pending.Close()
-	l.errands.Wait()
+	l.background.Wait()
 	l.mu.Lock()
 	l.stopped = true
 	l.mu.Unlock()
 	l.saver.Close(func() Records {
 		running := Records{}
-		for _, r := range *l.rooms.Load() {
+		for _, r := range l.list() {
 			var captured *record.Room
 			r.locked(func() {
 				if r.here != nil {
@@ -88,7 +88,7 @@ func (l *Lobby) stop() {
 	l.viewers.Close()
 }
 
-// latestTick is the time of the latest tick, for what happens between two.
+// latestTick is the time of the latest tick, for whatever happens between ticks.
 type latestTick struct {
 	mu sync.Mutex
 	// now is for dates. running is for every wait and time-out: it leaves out the ticks that were skipped, so that the
@@ -111,9 +111,4 @@ func (t *latestTick) both() (now, running time.Time) {
 func (t *latestTick) get() time.Time {
 	now, _ := t.both()
 	return now
-}
-
-func (t *latestTick) getRunning() time.Time {
-	_, running := t.both()
-	return running
 }

@@ -143,7 +143,8 @@ func TestOnceTheOpponentHasLeftTheNextWaitsForTheHost(t *testing.T) {
 		w.drop(bo)
 		w.Run(20 * time.Second)
 		join("cy")
-		if w.Run(10 * time.Second); !room.Status().Gathering {
+		w.Run(10 * time.Second)
+		if !room.Status().Gathering {
 			t.Fatalf("after %v, the round began without the host", stays)
 		}
 		ann.Control(protocol.ActionResume, "")

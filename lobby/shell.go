@@ -12,7 +12,8 @@ import (
 
 var errLocked = protocol.Refuse(protocol.ReasonLocked, "The room is locked. Ask its owner to unlock it.")
 
-// shell is a Room as its kind sees it. Each kind's package says in an interface which of these methods it uses.
+// shell is a Room as its kind sees it. Each kind's package has a Shell interface that documents the methods that the
+// kind uses.
 type shell Room
 
 func (r *Room) shell() *shell { return (*shell)(r) }
@@ -25,14 +26,12 @@ func (s *shell) WithLock(f func()) { s.room().lockedUnwatched(f) }
 
 func (s *shell) Used() { s.use.latest = s.running }
 
-func (s *shell) Locked() bool { return s.isLocked }
-
 func (s *shell) Describe(v *view.Room) {
 	v.Code, v.Invite, v.Locked = s.code, s.invite, s.isLocked
 	if !s.resting.Load() {
-		v.BehindMs, v.SlowMs = s.lag.behindMs(), int(s.pace.slowMs.Load())
+		v.BehindMs, v.SlowMs = s.lag.BehindMs(), int(s.pace.slowMs.Load())
 	}
-	if s.mirror == nil && closesByItself(v) {
+	if v.Node == "" && closesByItself(v) {
 		v.EmptySince = s.use.emptyDate.Truncate(time.Second)
 	}
 	room.NumberHouseholds(v)
@@ -43,7 +42,7 @@ func (s *shell) SetStatus(v *view.Room) {
 }
 
 func (s *shell) ChooseMode(name string) *protocol.Refusal {
-	refusal := s.lobby.hung.bars(name)
+	refusal := s.lobby.checkMode(name)
 	if refusal == nil {
 		s.mode.Store(&name)
 	}
@@ -52,7 +51,7 @@ func (s *shell) ChooseMode(name string) *protocol.Refusal {
 
 func (s *shell) SetSketch(sketch *Sketch) { s.sketch.Store(sketch) }
 
-func (s *shell) Record(e room.Event) { s.room().record(eventOf(e)) }
+func (s *shell) Record(e room.Event) { s.room().record(Event(e)) }
 
 func (s *shell) Progressed() { s.lobby.saver.Progressed(s.code) }
 
@@ -60,7 +59,7 @@ func (s *shell) Close(why *protocol.Refusal) { s.room().close(why) }
 
 func (s *shell) Draining() *protocol.Refusal { return s.lobby.whileDraining() }
 
-func (s *shell) Bars(from netip.Addr) *protocol.Refusal {
+func (s *shell) CheckEntry(from netip.Addr) *protocol.Refusal {
 	switch banned := s.room().banOn(from); {
 	case banned != nil:
 		return banned
@@ -95,8 +94,8 @@ func (s *shell) Secrets() protocol.Owner {
 }
 
 func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument string) ([]string, *protocol.Refusal) {
-	c := call{Room: s.room(), Action: kindOfControl(control).Parse(argument), player: by}
-	c.actor.Address = by.Address
+	action := findKind(func(k ActionKind) bool { return k.control == control }).Parse(argument)
+	c := call{Room: s.room(), Action: action, player: by, actor: Actor{Address: by.Address}}
 	if by.Owner {
 		c.rank = rankOwner
 	} else if by.Host {

@@ -13,10 +13,11 @@ import (
 )
 
 const (
-	// quickStep is what a room may take of the shared clock's tick, on average. A full room of ours takes a tenth of it.
+	// quickStep is what a room may take of the shared clock's tick, on average. A full room of a built-in game takes a
+	// tenth as long.
 	quickStep = time.Millisecond
-	// A room goes back to the shared clock once it has been quick for a while. The while doubles each time, so that a
-	// room which the machine held up once is soon back, and a game that is slow now and then stays away.
+	// A room goes back to the shared clock once it has been quick for a while. The required time doubles each time, so
+	// that a room which the machine held up once is soon back, and a game that is slow now and then stays away.
 	firstStay, longestStay = 5 * time.Second, time.Hour
 	// slowStep is how long a step must take for the log and the consoles to name its room.
 	slowStep = protocol.TickDuration / 2
@@ -26,10 +27,10 @@ const (
 
 // A pace is how quick a room's steps have been. Its plain fields belong to whoever steps the room.
 type pace struct {
-	apart  atomic.Pointer[ownTicks] // nil while the shared clock steps the room
-	slowMs atomic.Int64             // the longest step of the last second, or 0 if that was below slowStep
+	ownTicks atomic.Pointer[ownTicks] // nil while the shared clock steps the room
+	slowMs   atomic.Int64             // the longest step of the last second, or 0 if below slowStep
 
-	excess time.Duration // that its steps took beyond quickStep, less what later ones have made up for
+	excess time.Duration // the time that steps took beyond quickStep, less what quicker steps have made up for
 	stay   time.Duration
 }
 
@@ -39,7 +40,7 @@ func (p *pace) tooSlow(took time.Duration) bool {
 	return p.excess == protocol.TickDuration
 }
 
-// ownTicks are those that the shared clock has passed on to a room's own goroutine.
+// ownTicks are the ticks that the shared clock has passed on to a room's own goroutine.
 type ownTicks chan ownTick
 
 type ownTick struct {
@@ -55,17 +56,17 @@ func (ticks ownTicks) offer(number int, began time.Time) {
 	}
 }
 
-// stepApart has the room stepped on a goroutine of its own.
-func (r *Room) stepApart(ctx context.Context) {
+// moveToOwnGoroutine has the room stepped on a goroutine of its own.
+func (r *Room) moveToOwnGoroutine(ctx context.Context) {
 	ticks := make(ownTicks, maxCatchUp)
 	r.pace.stay = min(max(2*r.pace.stay, firstStay), longestStay)
-	r.pace.apart.Store(&ticks)
+	r.pace.ownTicks.Store(&ticks)
 	go func() {
 		removeThread := addThread()
 		r.playOwnTicks(ctx, ticks)
 		removeThread()
 		r.pace.slowMs.Store(0)
-		r.pace.apart.Store(nil)
+		r.pace.ownTicks.Store(nil)
 	}()
 }
 
@@ -97,9 +98,10 @@ func (r *Room) playOwnTicks(ctx context.Context, ticks ownTicks) {
 	}
 }
 
-// reportPace takes the longest step of a second. It logs a slow one, unless an earlier one has been logged.
+// reportPace takes the longest step of a second. It logs a slow step unless logged is set, and returns whether any slow
+// step has been logged.
 func (r *Room) reportPace(longest time.Duration, logged bool) bool {
-	defer r.ifHere(room.Kind.Publish) // the room does that every 60 ticks, which may be long in coming
+	defer ifKind(r, room.Kind.Publish) // a slow room may take long to reach its next regular Publish
 	if longest < slowStep {
 		r.pace.slowMs.Store(0)
 		return logged

@@ -5,22 +5,15 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
-	"net/netip"
 	"slices"
 	"time"
 
-	"sallyport/lobby/address"
-	"sallyport/lobby/internal/history"
-	"sallyport/lobby/internal/limits"
 	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/relayroom"
 	"sallyport/lobby/internal/room"
-	"sallyport/lobby/internal/secrets"
-	"sallyport/protocol"
+	"sallyport/lobby/internal/settings"
 )
-
-// How often an address may read the history.
-const historyReadEvery, historyReadBurst = 500 * time.Millisecond, 60
 
 // SaveTrouble says why nothing is being saved, or is empty if all is well.
 func (l *Lobby) SaveTrouble() string { return l.saver.Trouble() }
@@ -28,21 +21,21 @@ func (l *Lobby) SaveTrouble() string { return l.saver.Trouble() }
 // saveAllEvery is how soon an address or a ban whose time is up leaves the record of a room in which nothing happens.
 const saveAllEvery = time.Minute
 
-// markAllRooms has every room looked at by the next checkpoint. Only those that have changed are written.
+// markAllRooms has every room looked at by the next checkpoint. Only the rooms that have changed are written.
 func (l *Lobby) markAllRooms() {
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		l.saver.Progressed(r.code)
 	}
 	for code := range l.suspended {
 		l.saver.Progressed(code)
 	}
-	l.saver.Progressed(OpenCode) // which may have failed
+	l.saver.Progressed(OpenCode) // an open match that has failed is not listed, but has a record
 }
 
-// captureRooms is for saving.Config.
+// captureRooms returns the records of the rooms with these codes, for the saver.
 func (l *Lobby) captureRooms(codes map[string]bool) Records {
 	records := l.keptRecords(func(code string) bool { return codes[code] })
-	for _, r := range *l.rooms.Load() {
+	for _, r := range l.list() {
 		if !codes[r.code] {
 			continue
 		}
@@ -51,7 +44,7 @@ func (l *Lobby) captureRooms(codes map[string]bool) Records {
 			continue
 		}
 		var captured *record.Room
-		r.ifHere(func(room.Kind) { captured = r.capture() })
+		ifKind(r, func(room.Kind) { captured = r.capture() })
 		if captured != nil {
 			records[r.code] = record.Encode(captured) // outside the room's lock
 		}
@@ -59,10 +52,11 @@ func (l *Lobby) captureRooms(codes map[string]bool) Records {
 	return records
 }
 
-// captureIfApart spares the saver the wait for a slow game, which all other rooms' commands would have to share.
-func (r *Room) captureIfApart() {
+// captureIfSlow keeps a slow room's record ready. Otherwise the saver would wait for the slow game, and every other
+// room's commands would wait for the saver.
+func (r *Room) captureIfSlow() {
 	last := r.captured.Load()
-	if r.pace.apart.Load() == nil || r.here == nil {
+	if r.pace.ownTicks.Load() == nil || r.here == nil {
 		if last != nil {
 			r.captured.Store(nil)
 			r.lobby.saver.Changed(r.code)
@@ -71,7 +65,7 @@ func (r *Room) captureIfApart() {
 	}
 	if encoded := record.Encode(r.capture()); last == nil || !bytes.Equal(encoded, *last) {
 		r.captured.Store(&encoded)
-		r.lobby.saver.Changed(r.code) // once more, as the saver may have taken an earlier mark with the last record
+		r.lobby.saver.Changed(r.code) // the saver may have used up the last mark on the previous record
 	}
 }
 
@@ -98,18 +92,22 @@ func (l *Lobby) restore() error {
 			return fmt.Errorf("the stored room %.16q is damaged: %w", code, err)
 		}
 		r, why := l.newRoom(code, stored), l.whyNotRun(code, stored)
-		if why == "" && r.setKind(func() { r.restore(stored) }) != nil {
+		if why == "" {
+			r.locked(func() { r.restore(stored) })
+		}
+		if r.Status().Closed {
 			why = "Its game fails to start."
 		}
 		if why == "" {
 			rooms = append(rooms, r)
-		} else {
-			l.suspend(code, records[code], why)
+			continue
 		}
+		l.suspended[code] = suspendedRoom{records[code], why}
+		l.log.Log(l.now.get(), slog.LevelWarn, "a stored room is kept, but cannot be played", "room", code, "why", why)
 	}
 	slices.SortStableFunc(rooms, func(a, b *Room) int { return a.madeAt.Compare(b.madeAt) })
 	for _, r := range rooms {
-		l.add(r)
+		_ = l.add(r) // a new lobby has not stopped
 	}
 	return nil
 }
@@ -123,101 +121,69 @@ func (r *Room) restore(stored *record.Room) {
 		r.record(Event{Type: "restore"})
 	}
 	if stored.Relay != nil {
-		r.startRelay(stored.Relay)
+		r.runHere(relayroom.New(r.shell(), stored.Relay))
 		return
 	}
 	r.mode.Store(new(r.lobby.modeOf(r.code, stored.Match)))
 	m, unusable := matchroom.Restore(r.matchConfig(), stored.Match)
-	r.inside = inside{here: m, match: m}
+	r.runHere(m)
 	if unusable != nil {
 		r.lobby.log.Log(r.now, slog.LevelWarn, "a stored room goes on with another setting", "room", r.code,
 			"error", unusable.Text)
 	}
 }
 
-// History returns the past matches of by's rooms, or for an operator all, newest first.
-func (l *Lobby) History(by Actor) ([]Played, error) {
+// A suspendedRoom is a stored room that this program cannot run, or not with these flags. Its record stays in the store
+// for a later start that can run it.
+type suspendedRoom struct {
+	encoded []byte
+	why     string
+}
+
+// keptRecords returns the records of the stored rooms that do not run. The caller overwrites the record of any code
+// whose room does run.
+func (l *Lobby) keptRecords(wanted func(code string) bool) Records {
+	records := Records{}
+	if stored := l.failedOpen.Load(); stored != nil {
+		records[OpenCode] = record.Encode(stored)
+	}
+	for code, kept := range l.suspended {
+		records[code] = kept.encoded
+	}
+	maps.DeleteFunc(records, func(code string, _ []byte) bool { return !wanted(code) })
+	for code, encoded := range records {
+		records[code] = record.WithoutOldAddresses(encoded, l.started, l.now.get())
+	}
+	return records
+}
+
+// whyNotRun returns a sentence if the lobby cannot run a stored room, and otherwise nothing.
+func (l *Lobby) whyNotRun(code string, stored *record.Room) string {
 	switch {
-	case l.config.Store == nil:
-		return []Played{}, nil
-	case by.Token != "" && l.overGuessLimit(by.Address):
-		return nil, limits.ErrGuessing
-	case !by.Operator && !l.historyReads.Allow(address.Key(by.Address), l.now.get()):
-		return nil, limits.ErrTooFast
+	case code == OpenCode && l.config.Open == nil:
+		return "The server runs with --no-open-match."
+	case stored.Relay != nil && !l.config.Relay:
+		return "The server runs without --relay."
+	case stored.Relay != nil:
+		return ""
 	}
-	inPlay, open := map[string]bool{}, map[history.Key]record.Owners{}
-	for _, r := range *l.rooms.Load() {
-		status := r.Status()
-		inPlay[status.MatchID] = !status.Closed
-		if r.private() && !status.Closed {
-			open[history.RoomKey(r.code, r.madeAt)] = r.owners()
-		}
+	mode := l.modeOf(code, stored.Match)
+	if _, refusal := settings.ChooseMode(Settings{settings.Mode: mode}, l.Modes()); refusal != nil {
+		return "This program lacks its mode, " + mode + "."
 	}
-	l.saver.Save() // the matches that have just ended
-	reader := history.Reader{IDs: []string{by.ID, by.FormerID}, Token: by.Token, All: by.Operator}
-	list, refusal := l.history.List(reader, open)
-	if refusal != nil {
-		return nil, refusal
+	if refusal := l.checkMode(mode); refusal != nil {
+		return refusal.Text
 	}
-	list = slices.DeleteFunc(list, func(p Played) bool { return inPlay[p.ID] })
-	if len(list) == 0 && by.Token != "" && l.roomOf(by.Token) == nil {
-		return nil, l.wrongGuess(by.Address,
-			protocol.Refuse(protocol.ReasonForbidden, "No room or past match has that host token."))
-	}
-	for i := range list {
-		list[i].Link = l.replayLink(list[i].ID)
-	}
-	return list, nil
+	return ""
 }
 
-func (l *Lobby) replayLink(id string) string {
-	return l.config.PublicURL + "/replay/" + secrets.NormalizeReplayID(id)
-}
-
-// Played returns the match in by's History that has an ID, or a link.
-func (l *Lobby) Played(by Actor, id string) (Played, error) {
-	list, err := l.History(by)
-	if err != nil {
-		return Played{}, err
+// modeOf returns the name of the mode that a stored room would go on with.
+func (l *Lobby) modeOf(code string, c *record.Checkpoint) string {
+	if code == OpenCode {
+		c = matchroom.ForFlags(c, l.config.Open, l.Modes())
 	}
-	id = secrets.NormalizeReplayID(id)
-	i := slices.IndexFunc(list, func(p Played) bool { return p.ID == id })
-	if i < 0 {
-		return Played{}, protocol.Refuse(protocol.ReasonNoRoom, "Your history has no match %.32q.", id)
+	if mode, refusal := settings.ChooseMode(settings.FromRecord(c.Settings), l.Modes()); refusal == nil {
+		return mode.Name
 	}
-	return list[i], nil
-}
-
-// Replay returns the file of the match that Played would.
-func (l *Lobby) Replay(by Actor, id string) ([]byte, error) {
-	played, err := l.Played(by, id)
-	if err != nil {
-		return nil, err
-	}
-	file, refusal := l.history.File(played.ID)
-	return file, asError(refusal)
-}
-
-// SharedReplay returns the file of a past match to whoever has its ID. A large one counts as many reads of the history.
-func (l *Lobby) SharedReplay(id string, from netip.Addr) ([]byte, error) {
-	const bytesPerRead = 256 << 10
-	switch {
-	case l.overGuessLimit(from):
-		return nil, limits.ErrGuessing
-	case !l.historyReads.Allow(address.Key(from), l.now.get()):
-		return nil, limits.ErrTooFast
-	}
-	l.saver.Save() // the match may have only just ended
-	file, refusal := l.replayToWatch(id, from)
-	l.historyReads.Spend(address.Key(from), min(len(file)/bytesPerRead, historyReadBurst), l.now.get())
-	return file, asError(refusal)
-}
-
-// replayToWatch is for viewers.Config. Whoever has a match's ID may watch it, so a wrong one is a wrong guess.
-func (l *Lobby) replayToWatch(id string, from netip.Addr) ([]byte, *protocol.Refusal) {
-	file, refusal := l.history.File(secrets.NormalizeReplayID(id))
-	if refusal == history.ErrNoReplay {
-		return nil, l.wrongGuess(from, refusal)
-	}
-	return file, refusal
+	return c.Settings.Mode
 }

@@ -29,7 +29,8 @@ func TestTheLineIsServedInOrder(t *testing.T) {
 	y := newParty(t, "frags=1")
 	seated := y.seatEight()
 	one, two, three := y.queue("one"), y.queue("two"), y.queue("three")
-	if expect(t, "the line", placesInLine(one, two, three), "[1 2 3]"); !three.wasTold("number 3 in line") {
+	expect(t, "the line", placesInLine(one, two, three), "[1 2 3]")
+	if !three.wasTold("number 3 in line") {
 		t.Errorf("an older client is told only %q", three.notices)
 	}
 	two.may(protocol.ActionWatch, "")
@@ -67,7 +68,8 @@ func TestTheLowestScorersMakeWayForTheLine(t *testing.T) {
 	y.awaitResult()
 	y.awaitNext()
 	expect(t, "the next match", board(y.room()), "a 0, two 0, c 0, d 0, e 0, one 0, g 0, h 0")
-	if expect(t, "the line", placesInLine(seated[5], seated[1]), "[1 2]"); !seated[5].wasTold("somebody else's turn") {
+	expect(t, "the line", placesInLine(seated[5], seated[1]), "[1 2]")
+	if !seated[5].wasTold("somebody else's turn") {
 		t.Errorf("f is told only %q", seated[5].notices)
 	}
 
@@ -113,7 +115,7 @@ func TestWithoutHandoverOnlyTheOwnerHosts(t *testing.T) {
 	if s := y.status(); !s.Paused || s.Players[0].Host || ann.Room.Host != protocol.NoSeat {
 		t.Errorf("%+v", s)
 	}
-	ann.may(protocol.ActionPresentToken, y.attend(y.room(), owner).HostToken())
+	ann.may(protocol.ActionPresentToken, y.openConsole(y.room(), owner).HostToken())
 	ann.may(protocol.ActionResume, "")
 	expect(t, "paused", y.status().Paused, "false")
 }

@@ -44,7 +44,7 @@ type (
 
 	// A Store keeps what must outlast the process.
 	Store = saving.Store
-	// Records go by a key.
+	// Records are encoded records by their keys.
 	Records = saving.Records
 	// Changes are what is to be saved at once.
 	Changes = saving.Changes
@@ -57,20 +57,19 @@ type (
 // OpenCode is the code of the open match.
 const OpenCode = secrets.OpenCode
 
-// Two of the Settings are in no table: KeepSetting is "on" for a room that never closes by itself, and RotationSetting
-// has the arenas on offer, with commas between.
-const KeepSetting, RotationSetting = settings.Keep, settings.Rotation
+// KeepSetting is "on" among the Settings of a room that never closes by itself.
+const KeepSetting = settings.Keep
 
-// ErrFarewell is for RelayEnd.Unplug.
+// ErrFarewell tells RelayEnd.Disconnected that the client has left for good.
 var ErrFarewell = relayroom.ErrFarewell
 
-// SettingsTable returns the settings of a room that plays one of the modes or, if that is nil, any of them.
+// SettingsTable returns the settings of a room that plays a mode or, if playing is nil, any of the modes.
 func SettingsTable(modes []match.Mode, playing *match.Mode) []protocol.Setting {
 	return settings.Table(modes, playing)
 }
 
-// NewSettingFlags returns flags that are not set, for the settings of every room and those of the modes. defaults has
-// the values that the help is to name in place of the table's. Those in noEnvironment are not read from the
+// NewSettingFlags returns flags that are not set, for the settings of every room and the modes' own settings. defaults
+// has the values that the help is to name in place of the table's. The settings in noEnvironment are not read from the
 // environment, where a value may be meant for another command.
 func NewSettingFlags(modes []match.Mode, defaults Settings, noEnvironment ...string) SettingFlags {
 	return settings.NewFlags(modes, defaults, noEnvironment...)

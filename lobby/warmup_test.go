@@ -12,7 +12,8 @@ import (
 // staysGathering waits for longer than a countdown.
 func (y *party) staysGathering(when string) {
 	y.t.Helper()
-	if y.Run(4 * time.Second); !y.status().Gathering {
+	y.Run(4 * time.Second)
+	if !y.status().Gathering {
 		y.t.Fatalf("the match began %s", when)
 	}
 }
@@ -62,7 +63,8 @@ func TestAMatchStartsWhenAllWhoAreThereAreReady(t *testing.T) {
 			y.staysGathering("without bo")
 
 			bo.may(protocol.ActionReady, "on")
-			if y.Run(2 * time.Second); !y.status().Gathering || ann.People.Waiting {
+			y.Run(2 * time.Second)
+			if !y.status().Gathering || ann.People.Waiting {
 				t.Errorf("there is no countdown: %+v", ann.People)
 			}
 			y.awaitStart()

@@ -45,7 +45,7 @@ func TestARelayRoomOnTheScreens(t *testing.T) {
 		press(screen, "vp", "The game runs on its host's machine")
 		press(screen, "L", "locked")
 		press(screen, "jK\r", "Kicked peer 1", "1/32")
-		host.Unplug(io.EOF)
+		host.Disconnected(io.EOF)
 		screen.WaitFor("no host", "24 h left")
 		press(screen, "Xy", "Closed room "+code)
 	}

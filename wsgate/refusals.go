@@ -36,7 +36,7 @@ func (s httpErrors) Write(line []byte) (int, error) {
 		s.log.Warn(text)
 		return len(line), nil
 	}
-	s.lobby.CountRefusal("tls")
+	s.lobby.ReportRefusal(lobby.Refused{Reason: "tls"})
 	if s.refusalLog.Allow() {
 		s.log.Warn("connection refused", "reason", "tls", "error", fmt.Sprintf("%.200s", text))
 	}

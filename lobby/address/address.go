@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Key returns what counts as one address in every limit. For IPv6 that is the /64, all of which is one subscriber's.
+// Key returns what counts as one address in every limit. For IPv6 that is the /64, since a subscriber gets a whole /64.
 func Key(address netip.Addr) netip.Prefix {
 	address = address.Unmap().WithZone("")
 	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
@@ -46,7 +46,7 @@ func (s *Set[T]) Remove(from netip.Addr, item T) {
 // From returns the items of an address, oldest first. They are valid until the set changes.
 func (s *Set[T]) From(address netip.Addr) []T { return s.byKey[Key(address)] }
 
-// Most returns the number of items from the address that has the most, leaving out those that are exempt.
+// Most returns the number of items from the address that has the most, leaving out exempt addresses.
 func (s *Set[T]) Most(exempt func(netip.Addr) bool) (most int) {
 	for key, items := range s.byKey {
 		if len(items) > most && !exempt(key.Addr()) {

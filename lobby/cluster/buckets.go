@@ -69,7 +69,7 @@ func (n *Node) openKeyValues(ctx context.Context) (*buckets, error) {
 		config := jetstream.KeyValueConfig{Bucket: "sallyport_" + bucket.name, TTL: bucket.ttl, Replicas: n.replicas}
 		var err error
 		*bucket.is, err = n.js.KeyValue(ctx, config.Bucket)
-		if errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, nats.ErrNoResponders) { // creating says why
+		if errors.Is(err, jetstream.ErrBucketNotFound) || errors.Is(err, nats.ErrNoResponders) { // gets the cause
 			*bucket.is, err = n.js.CreateKeyValue(ctx, config)
 		}
 		if err != nil {
@@ -86,7 +86,7 @@ func (n *Node) keepBucketsOpen(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-n.reopen:
-			n.persist(ctx, func() error { return n.openBuckets(ctx) })
+			n.retry(ctx, func() error { return n.openBuckets(ctx) })
 		}
 	}
 }

@@ -77,8 +77,8 @@ func Connect(o Options, replayLimit int64, log *slog.Logger) (*Node, error) {
 		id: strings.ToLower(secure.Text()[:10]), url: strings.TrimRight(o.NodeURL, "/"),
 		replicas: cmp.Or(o.NATSReplicas, 1), log: log,
 		reopen: make(chan struct{}, 1), stop: func() {}, started: time.Now(),
-		nodes:  nodeList{others: map[string]heard{}, origins: map[string]bool{}},
-		leases: leases{byCode: map[string]known{}, advanced: make(chan struct{})},
+		nodes:  nodeList{others: map[string]seenNode{}, origins: map[string]bool{}},
+		leases: leases{byCode: map[string]roomKey{}, advanced: make(chan struct{})},
 	}
 	n.history.limit.Store(replayLimit)
 	n.makeWatches()
@@ -128,9 +128,9 @@ func (n *Node) waitFor(what string, limit, pause time.Duration, try func() (pass
 	}
 }
 
-// persist tries a step until it succeeds, and reports false if ctx ends first. It warns once of a cause that will not
+// retry tries a step until it succeeds, and reports false if ctx ends first. It warns once of a cause that will not
 // pass by itself.
-func (n *Node) persist(ctx context.Context, step func() error) bool {
+func (n *Node) retry(ctx context.Context, step func() error) bool {
 	for warned := false; ctx.Err() == nil; time.Sleep(retryEvery) {
 		asked := time.Now()
 		err := step()
@@ -171,7 +171,7 @@ func (n *Node) Join(l *lobby.Lobby) error {
 	}
 	n.adopt(ctx)
 	n.running.Go(func() { n.keepBucketsOpen(ctx) })
-	n.every(ctx, tendEvery, func() { n.tend(ctx) })
+	n.every(ctx, assignEvery, func() { n.assignRooms(ctx) })
 	n.every(ctx, measureEvery, func() { _ = n.measureHistory(ctx) }) // the last figures stand
 	n.every(ctx, tidyEvery, func() { n.tidy(ctx) })
 	return nil
@@ -203,7 +203,7 @@ func (n *Node) Close() {
 	n.conn.Close()
 }
 
-// exchange bounds a dealing with NATS, and puts its failure into words for a host.
+// exchange bounds the time of a request to NATS, and puts its failure into words for a host.
 func (n *Node) exchange(ctx context.Context, do func(context.Context, *buckets) error) error {
 	if !n.connected.Load() {
 		return errNoNATS

@@ -38,7 +38,8 @@ func (n *Node) agreeOnFormat(ctx context.Context, b *buckets) error {
 			return err
 		}
 		value := string(format.Value())
-		// A node that is running meets the old format if NATS is given back older data. The other nodes are then as new.
+		// A node that is running meets the old format if NATS is given back older data. The other nodes then run this
+		// release too, so there is no need to wait.
 		isRunning := n.buckets.Load() != nil
 		switch {
 		case value == ownFormat:

@@ -17,27 +17,27 @@ import (
 )
 
 const (
-	tendEvery = 250 * time.Millisecond
+	assignEvery = 250 * time.Millisecond
 	// forgetAfter is how long a closed room is remembered, so that no late entry for it is taken for news, and how long a
 	// code stays reserved for a room that never came to be.
 	forgetAfter = time.Minute
 )
 
-// A holding is the value of a room's key.
-type holding struct {
-	Node   string          `json:"node"` // empty once it has let go
+// A roomValue is the value of a room's key.
+type roomValue struct {
+	Node   string          `json:"node"` // empty once the node has let the room go
 	From   netip.Prefix    `json:"from"`
 	Record json.RawMessage `json:"record,omitempty"` // none while the code is only reserved
 }
 
-func (h *holding) encode() []byte {
+func (h *roomValue) encode() []byte {
 	value, _ := json.Marshal(h) // its record is JSON already
 	return value
 }
 
-// A known is a room's key as this node last saw it.
-type known struct {
-	holding
+// A roomKey is a room's key as this node last saw it.
+type roomKey struct {
+	roomValue
 	revision       uint64
 	closed         bool
 	revisionUnsure bool            // NATS may have gone back, so the watch's next entry counts whatever its revision
@@ -50,21 +50,21 @@ type known struct {
 // leases are all rooms' keys, and keep the lobby in step with them.
 type leases struct {
 	mu       sync.Mutex
-	byCode   map[string]known
+	byCode   map[string]roomKey
 	watched  uint64        // the revision that the watch has come to
 	advanced chan struct{} // closed when watched changes
 }
 
-func (l *leases) get(code string) known {
+func (l *leases) get(code string) roomKey {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.byCode[code]
 }
 
-func (l *leases) all() map[string]known {
+func (l *leases) all() map[string]roomKey {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.byCode, func(_ string, k known) bool { return k.closed && time.Since(k.at) > forgetAfter })
+	maps.DeleteFunc(l.byCode, func(_ string, k roomKey) bool { return k.closed && time.Since(k.at) > forgetAfter })
 	return maps.Clone(l.byCode)
 }
 
@@ -87,28 +87,29 @@ func (l *leases) noteLatest(code string, record []byte) {
 	}
 }
 
-// learn is the one way in which a room comes to run here, or ceases to. h is nil if the room has closed.
-func (n *Node) learn(code string, h *holding, revision uint64, watched bool) {
+// learn takes a new value of a room's key. Only learn starts or stops a room on this node. h is nil if the room has
+// closed.
+func (n *Node) learn(code string, h *roomValue, revision uint64, watched bool) {
 	n.leases.mu.Lock()
 	defer n.leases.mu.Unlock()
 	before := n.leases.byCode[code]
 	if revision <= before.revision && (!watched || !before.revisionUnsure) {
 		return
 	}
-	now := known{revision: revision, closed: h == nil, at: time.Now()}
+	now := roomKey{revision: revision, closed: h == nil, at: time.Now()}
 	now.faulty = before.faulty && h != nil && bytes.Equal(h.Record, before.Record)
 	switch {
 	case h == nil:
 		n.member.Forget(code)
 	case h.Node != n.id:
-		now.holding = *h
+		now.roomValue = *h
 		if h.Record != nil {
 			n.member.Mirror(code, h.Node, h.Record)
 		}
 	case before.running, h.Record == nil && code != lobby.OpenCode: // the lobby is making it
-		now.holding, now.running, now.latest = *h, true, before.latest
+		now.roomValue, now.running, now.latest = *h, true, before.latest
 	default:
-		now.holding = *h
+		now.roomValue = *h
 		if n.canRun(code, now) {
 			n.member.Run(code, h.Record)
 			now.running, now.latest = n.member.Has(code), h.Record
@@ -118,12 +119,14 @@ func (n *Node) learn(code string, h *holding, revision uint64, watched bool) {
 	n.leases.byCode[code] = now
 }
 
-func (n *Node) canRun(code string, k known) bool { return !k.faulty && n.member.CanRun(code, k.Record) }
+func (n *Node) canRun(code string, k roomKey) bool {
+	return !k.faulty && n.member.CanRun(code, k.Record)
+}
 
 func (n *Node) learnEntry(e entry, watched bool) {
-	var h *holding
+	var h *roomValue
 	if e.value != nil {
-		h = new(holding)
+		h = new(roomValue)
 		if err := json.Unmarshal(e.value, h); err != nil {
 			n.log.Warn("a room's record in NATS is damaged", "room", e.key, "error", err)
 			return
@@ -153,7 +156,7 @@ func (n *Node) look(ctx context.Context, code string) error {
 	return n.exchange(ctx, func(ctx context.Context, b *buckets) error {
 		got, err := b.rooms.Get(ctx, code)
 		if errors.Is(err, jetstream.ErrKeyNotFound) {
-			return nil // if it was there, the watch tells
+			return nil // if the key existed, the watch reports its deletion
 		}
 		if err == nil {
 			n.learnEntry(entry{key: code, value: got.Value(), revision: got.Revision()}, false)
@@ -163,7 +166,7 @@ func (n *Node) look(ctx context.Context, code string) error {
 }
 
 // swap writes a room's key, if it is still at a revision. With 0 it must not exist, and with a nil h it is deleted.
-func (n *Node) swap(ctx context.Context, code string, revision uint64, h *holding) (next uint64, err error) {
+func (n *Node) swap(ctx context.Context, code string, revision uint64, h *roomValue) (next uint64, err error) {
 	var value []byte
 	if h != nil {
 		value = h.encode()
@@ -191,16 +194,16 @@ func outdated(err error) bool {
 	return errors.Is(err, jetstream.ErrKeyRevisionMismatch) || errors.Is(err, jetstream.ErrKeyExists)
 }
 
-// rewrite changes the key of a room that is this node's. If it is not any more, the lobby knows by the time this
-// returns, and nothing has been written.
-func (n *Node) rewrite(ctx context.Context, code string, change func(holding) *holding) (err error) {
+// rewrite changes the key of a room that is this node's. If another node has taken the room, the lobby knows so by the
+// time rewrite returns, and nothing has been written.
+func (n *Node) rewrite(ctx context.Context, code string, change func(roomValue) *roomValue) (err error) {
 	const tries = 3 // an earlier write of this node's own may have landed after it was given up
 	for range tries {
 		k := n.leases.get(code)
 		if k.closed || k.Node != n.id {
 			return nil
 		}
-		_, err = n.swap(ctx, code, k.revision, change(k.holding))
+		_, err = n.swap(ctx, code, k.revision, change(k.roomValue))
 		if !outdated(err) {
 			return err
 		}
@@ -212,7 +215,7 @@ func (n *Node) rewrite(ctx context.Context, code string, change func(holding) *h
 }
 
 // Reserve implements lobby.Directory. The stream puts all reservations in one order, so each node counts the same rooms
-// before its own, and two cannot both take the last place.
+// before its own, and two nodes cannot both take the last place.
 func (n *Node) Reserve(code string, from netip.Prefix, gone []string, allow func(rooms, fromAddress int) error) error {
 	leftOut := append([]string{code, lobby.OpenCode}, gone...)
 	// Whoever is at a limit already must not be able to fill the bucket with marks of deletion.
@@ -220,28 +223,29 @@ func (n *Node) Reserve(code string, from netip.Prefix, gone []string, allow func
 		return err
 	}
 	ctx := context.Background()
-	revision, err := n.swap(ctx, code, 0, &holding{Node: n.id, From: from})
+	revision, err := n.swap(ctx, code, 0, &roomValue{Node: n.id, From: from})
 	if outdated(err) {
 		return lobby.ErrCodeTaken
 	}
 	if err != nil {
 		return err
 	}
-	if err = n.leases.await(errNoNATS, func() bool { return n.leases.watched >= revision }); err == nil {
+	err = n.leases.await(errNoNATS, func() bool { return n.leases.watched >= revision })
+	if err == nil {
 		err = allow(n.leases.count(leftOut, from, revision))
 	}
 	if err != nil {
-		_, _ = n.swap(ctx, code, revision, nil) // or else tend does
+		_, _ = n.swap(ctx, code, revision, nil) // or else assignRooms does
 	}
 	return err
 }
 
 // Release implements lobby.Directory.
 func (n *Node) Release(code string) {
-	_ = n.rewrite(context.Background(), code, func(holding) *holding { return nil }) // or else tend does
+	_ = n.rewrite(context.Background(), code, func(roomValue) *roomValue { return nil }) // or else assignRooms does
 }
 
-// count returns how many rooms there are besides some, with the rooms that were reserved up to a revision.
+// count returns how many rooms there are, not counting leftOut. A code that is only reserved counts up to a revision.
 func (l *leases) count(leftOut []string, from netip.Prefix, revision uint64) (rooms, fromAddress int) {
 	for other, k := range l.all() {
 		if slices.Contains(leftOut, other) || k.closed || k.Record == nil && k.revision > revision {

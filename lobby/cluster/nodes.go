@@ -21,19 +21,19 @@ const (
 	renewEvery = time.Second
 	// lease rides out four missed renewals, and leaves players ten of their fifteen seconds to find the next node.
 	lease = 5 * time.Second
-	// spare is how much lighter another node must be, in people, to be worth sending a new room to: two rooms.
-	spare = 2 * roomWeight
+	// moveMargin is how much lighter another node must be, in people, to be worth sending a new room to: two rooms.
+	moveMargin = 2 * roomWeight
 	// roomWeight counts a room as the people that it may yet get.
 	roomWeight = protocol.MaxSeats
 )
 
 // A nodeList is which nodes are alive, as far as this node knows.
 type nodeList struct {
-	mu        sync.Mutex
-	others    map[string]heard
-	origins   map[string]bool
-	renewedAt time.Time
-	steady    time.Time // since when every renewal has been on time
+	mu          sync.Mutex
+	others      map[string]seenNode
+	origins     map[string]bool
+	renewedAt   time.Time
+	onTimeSince time.Time // since when every renewal has been on time
 }
 
 // A renewal is the value of a node's key.
@@ -42,7 +42,7 @@ type renewal struct {
 	Uptime time.Duration `json:"uptime"`
 }
 
-type heard struct {
+type seenNode struct {
 	renewal
 	at time.Time
 }
@@ -53,7 +53,8 @@ func (n *Node) self() lobby.Node {
 
 var errStalled = errors.New("this node's clock stands still")
 
-// renew keeps this node's key from expiring. A node that steps no rooms lets it expire, so that the others take them.
+// renew keeps this node's key from expiring. A node that steps no rooms lets it expire, so that other nodes take its
+// rooms.
 func (n *Node) renew(ctx context.Context) error {
 	if n.member.Stalled() {
 		return errStalled
@@ -67,20 +68,20 @@ func (n *Node) renew(ctx context.Context) error {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if time.Since(r.renewedAt) > 2*renewEvery {
-			r.steady = time.Now()
+			r.onTimeSince = time.Now()
 		}
 		r.renewedAt = time.Now()
-		maps.DeleteFunc(r.others, func(_ string, h heard) bool { return time.Since(h.at) > time.Hour })
+		maps.DeleteFunc(r.others, func(_ string, h seenNode) bool { return time.Since(h.at) > time.Hour })
 	}
 	return err
 }
 
-// canJudge reports whether the silence of another node means anything. It does not if this node has itself been
+// canTrustSilence reports whether the silence of another node means anything. It does not if this node has itself been
 // frozen or cut off, or if NATS has been down: then the other nodes must have a whole lease to be heard again.
-func (r *nodeList) canJudge() bool {
+func (r *nodeList) canTrustSilence() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return time.Since(r.renewedAt) <= 2*renewEvery && time.Since(r.steady) >= lease
+	return time.Since(r.renewedAt) <= 2*renewEvery && time.Since(r.onTimeSince) >= lease
 }
 
 func (r *nodeList) note(e entry) {
@@ -89,7 +90,7 @@ func (r *nodeList) note(e entry) {
 	var node renewal
 	delete(r.others, e.key)
 	if json.Unmarshal(e.value, &node) == nil {
-		r.others[e.key] = heard{node, time.Now()}
+		r.others[e.key] = seenNode{node, time.Now()}
 	}
 }
 
@@ -144,14 +145,14 @@ func (n *Node) Place() lobby.Node {
 	for _, other := range nodes[1:] {
 		margin := 1
 		if best.Here {
-			margin = spare
+			margin = moveMargin
 		}
 		fresh := time.Since(n.nodes.others[other.ID].at) <= 2*renewEvery
 		if fresh && !other.Draining && (best.Draining || weight(other)+margin <= weight(best)) {
 			best = other
 		}
 	}
-	if h, other := n.nodes.others[best.ID]; other && !best.Here { // or all would go there until it next says its load
+	if h, other := n.nodes.others[best.ID]; other && !best.Here { // or it gets every room until it renews
 		h.Rooms++
 		n.nodes.others[best.ID] = h
 	}
@@ -160,12 +161,12 @@ func (n *Node) Place() lobby.Node {
 
 func weight(node lobby.Node) int { return node.Rooms*roomWeight + node.People }
 
-// expired reports whether JetStream has let a node's key expire, or there is no node to speak of.
+// expired reports whether JetStream has let a node's key expire, or id is empty.
 func (n *Node) expired(ctx context.Context, id string) bool {
 	if id == "" {
 		return true
 	}
-	if !n.nodes.canJudge() || slices.ContainsFunc(n.Nodes(), func(node lobby.Node) bool { return node.ID == id }) {
+	if !n.nodes.canTrustSilence() || slices.ContainsFunc(n.Nodes(), func(node lobby.Node) bool { return node.ID == id }) {
 		return false
 	}
 	return errors.Is(n.exchange(ctx, func(ctx context.Context, b *buckets) error {

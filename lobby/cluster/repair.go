@@ -12,14 +12,16 @@ import (
 )
 
 // repair puts back what a bucket has lost, from the keys that this node remembered before it read the bucket's entries.
-// It returns the entries to believe. Of a key that it has tried to write, the feed tells next.
+// It returns the entries that are valid. It leaves out a key that it has tried to write, since the feed reports that
+// key next.
 //
-// Revisions alone cannot show a loss, as other nodes may have written past it by now. An entry from before the latest
-// that this node has seen, and with another value than it remembers, does. Each write is a compare-and-set, so a write
-// comes to nothing if it is based on a replica that is behind, or if another node has made it first.
+// Revisions alone cannot show a loss, as other nodes may have written past it by now. A loss shows in an entry that is
+// older than the latest entry that this node has seen, and whose value is not the remembered value. Each write is a
+// compare-and-set, so a write comes to nothing if it is based on a replica that is behind, or if another node has made
+// it first.
 func (w *watch) repair(
 	ctx context.Context, kv jetstream.KeyValue, info *jetstream.StreamInfo, remembered map[string]entry, entries []entry,
-) (believed []entry, err error) {
+) (valid []entry, err error) {
 	same := info.Created.Equal(w.created)
 	absent := maps.Clone(remembered)
 	for _, e := range entries { // NATS may give a key twice, if the bucket is written while it is read
@@ -27,7 +29,7 @@ func (w *watch) repair(
 		delete(absent, e.key)
 		passed := same && e.revision <= w.latest.revision && !e.written.After(w.latest.written)
 		if !passed || bytes.Equal(e.value, value) {
-			believed = append(believed, e)
+			valid = append(valid, e)
 		} else if err := putBack(ctx, kv, e.key, value, e.revision); err != nil {
 			return nil, err
 		}
@@ -41,15 +43,18 @@ func (w *watch) repair(
 	for key, missing := range absent {
 		if lost {
 			err = putBack(ctx, kv, key, missing.value, 0)
-		} else if _, err = kv.Get(ctx, key); errors.Is(err, jetstream.ErrKeyNotFound) {
-			believed, err = slices.Insert(believed, 0, entry{key: key}), nil
+		} else {
+			_, err = kv.Get(ctx, key)
+			if errors.Is(err, jetstream.ErrKeyNotFound) {
+				valid, err = slices.Insert(valid, 0, entry{key: key}), nil
+			}
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
 	w.created, w.latest = info.Created, entry{}
-	return believed, nil
+	return valid, nil
 }
 
 // putBack writes or deletes a key that is still at a revision. With 0 there must not even be a mark of deletion.

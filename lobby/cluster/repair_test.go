@@ -35,13 +35,13 @@ func TestRepairDeletesOnlyWhatWasDeletedThoughKeysComeTwice(t *testing.T) {
 	remembered := map[string]entry{"same": same, "changed": at(8, "changed", "new"), "lost": w.latest}
 
 	var bucket notingBucket
-	believed, err := w.repair(t.Context(), &bucket, new(jetstream.StreamInfo), remembered,
+	valid, err := w.repair(t.Context(), &bucket, new(jetstream.StreamInfo), remembered,
 		[]entry{same, same, older, older, closed})
 	if got, want := slices.Compact(bucket.writes), []string{"changed=new", "delete closed", "lost=l"}; err != nil ||
 		!slices.Equal(got, want) {
 		t.Errorf("it wrote %q (%v), want %q", got, err, want)
 	}
-	if len(believed) == 0 || slices.ContainsFunc(believed, func(e entry) bool { return e.key != "same" }) {
-		t.Errorf("it believed %+v", believed)
+	if len(valid) == 0 || slices.ContainsFunc(valid, func(e entry) bool { return e.key != "same" }) {
+		t.Errorf("it valid %+v", valid)
 	}
 }

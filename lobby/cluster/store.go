@@ -38,7 +38,7 @@ func (n *Node) Save(changes *lobby.Changes) error {
 		}
 		n.leases.noteLatest(code, encoded)
 		writes.Go(func() error {
-			return n.rewrite(ctx, code, func(h holding) *holding {
+			return n.rewrite(ctx, code, func(h roomValue) *roomValue {
 				if encoded == nil {
 					return nil
 				}
@@ -78,7 +78,7 @@ func (n *Node) publish(ctx context.Context, part lobby.Part) error {
 		msg := &nats.Msg{Subject: replaySubject + part.ID, Data: block, Header: nats.Header{}}
 		msg.Header.Set(offsetHeader, strconv.Itoa(part.Offset))
 		_, err := n.js.PublishMsg(ctx, msg)
-		if err != nil && n.history.limit.Load() > 2*maxBlock { // or it cannot fit at all
+		if err != nil && n.history.limit.Load() > 2*maxBlock { // under a tiny limit the block can never fit, so it is dropped
 			return err
 		}
 		part.Offset += len(block)

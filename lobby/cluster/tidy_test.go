@@ -46,7 +46,8 @@ func TestAFullHistoryTakesFromTheAddressThatHasTooMuch(t *testing.T) {
 			},
 			Parts: []lobby.Part{{ID: id, Data: make([]byte, size)}},
 		})
-		if n.tidy(t.Context()); err != nil {
+		n.tidy(t.Context())
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -21,7 +21,7 @@ type watch struct {
 
 	// These belong to the goroutine that follows the bucket.
 	created time.Time // of the bucket that was last read
-	latest  entry     // that a feed has given
+	latest  entry     // the latest entry that a feed has given
 
 	mu   sync.Mutex
 	keys map[string]entry // the keys that have a value, as this node last saw or wrote them
@@ -61,7 +61,7 @@ func (n *Node) watchAll(ctx context.Context) error {
 func (n *Node) follow(ctx context.Context, w *watch, f *feed) {
 	for {
 		f.run(ctx, w.see)
-		resumed := n.persist(ctx, func() (err error) {
+		resumed := n.retry(ctx, func() (err error) {
 			signal(n.reopen) // NATS may have come back without the bucket
 			f, err = n.catchUp(ctx, w)
 			return err

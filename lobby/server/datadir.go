@@ -127,15 +127,15 @@ func (s *Server) reportFreshStore(program programName) {
 		}
 	}
 	s.Config.Log.Info(message, "in", s.DataDir)
-	for _, stray := range strays(s.DataDir) {
-		s.Config.Log.Warn("a backup or a store lies inside the data directory, and is not in use", "found", stray,
+	for _, misplaced := range misplacedData(s.DataDir) {
+		s.Config.Log.Warn("a backup or a store lies inside the data directory, and is not in use", "found", misplaced,
 			"to_use_it", fmt.Sprintf("stop the server, and run: %s restore --move-aside --data %s %s",
-				fileName(string(program)), shellWord(s.DataDir), shellWord(stray)))
+				fileName(string(program)), shellWord(s.DataDir), shellWord(misplaced)))
 	}
 }
 
-// strays returns the first few tars, and folders with a store, that lie just inside a directory.
-func strays(dir string) (paths []string) {
+// misplacedData returns the first few tars, and folders with a store, that lie just inside a directory.
+func misplacedData(dir string) (paths []string) {
 	const most = 5
 	for _, pattern := range []string{"*/" + store.FileName, "*.tar", "*.tar.gz", "*.tgz"} {
 		names, _ := fs.Glob(os.DirFS(dir), pattern) // the pattern is valid

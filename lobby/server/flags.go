@@ -15,6 +15,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/lobby/cluster"
+	"sallyport/lobby/internal/settings"
 	"sallyport/lobby/server/internal/backup"
 	"sallyport/lobby/store"
 	"sallyport/match"
@@ -118,7 +119,7 @@ func (f *Flags) openStore(s *Server) (closeStore func(), err error) {
 	}, nil
 }
 
-// makeLobby makes s.Lobby, as a node of the cluster if there is one. leave may be called more than once.
+// makeLobby makes s.Lobby, as a node of the cluster if the flags name a cluster. leave may be called more than once.
 func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
 	s.Config.Modes, err = f.Load(modes, s.Config.Log)
 	if err != nil {
@@ -149,7 +150,7 @@ func (f *Flags) makeLobby(s *Server, modes Modes) (leave func(), err error) {
 }
 
 func (f *Flags) newLobby(s *Server) (err error) {
-	open := f.Open.Over(openMatch).With(lobby.RotationSetting, strings.Join(f.Arenas, ","))
+	open := f.Open.Over(openMatch).With(settings.Rotation, strings.Join(f.Arenas, ","))
 	if open[protocol.SettingMode]+open[protocol.SettingArena] == "" && len(s.Config.Modes) > 0 {
 		open = open.With(protocol.SettingMode, s.Config.Modes[0].Name)
 	}
@@ -163,7 +164,10 @@ func (f *Flags) newLobby(s *Server) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Lobby.AddLimit(func() lobby.Limit { return historyLimit(s.history) })
+	s.Lobby.AddLimit(func() lobby.Limit {
+		used, limit := s.history.HistorySize()
+		return lobby.Limit{Name: "replay-mb", Used: int(used / megabyte), Most: int(limit / megabyte)}
+	})
 	if !f.NoOpenMatch {
 		for _, warning := range s.Lobby.Warnings(f.Open.Over(lobby.Settings{})) {
 			s.Config.Log.Warn(warning)
@@ -172,7 +176,7 @@ func (f *Flags) newLobby(s *Server) (err error) {
 	return nil
 }
 
-// ArenaFlags say where there are arenas beside the built-in ones, for kong.
+// ArenaFlags say where there are arenas beside the built-in arenas, for kong.
 type ArenaFlags struct {
 	ArenaDir string `placeholder:"DIR" help:"A folder with more arenas."`
 }

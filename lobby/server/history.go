@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log/slog"
 
-	"sallyport/lobby"
 	"sallyport/lobby/internal/history"
 )
 
@@ -64,9 +63,4 @@ func (f *Flags) limitHistory(h limitedHistory, log *slog.Logger) {
 		log.Info("the history has a new limit", "limit_mb", inForce/megabyte, "was_mb", limit/megabyte,
 			"deleted_kb", max(used-left, 0)/1e3)
 	}
-}
-
-func historyLimit(h limitedHistory) lobby.Limit {
-	used, limit := h.HistorySize()
-	return lobby.Limit{Name: "replay-mb", Used: int(used / megabyte), Most: int(limit / megabyte)}
 }

@@ -27,7 +27,10 @@ func Main(name, description string, grammar any, options ...kong.Option) {
 	command, err := parse(name, grammar, os.Args[1:], NewLog(), append(options, kong.Description(description))...)
 	if err != nil {
 		err = UsageError{err}
-	} else if err = command.Run(); err == nil {
+	} else {
+		err = command.Run()
+	}
+	if err == nil {
 		return
 	}
 	fmt.Fprintf(os.Stderr, "%s: %v\n", fileName(name), err)

@@ -9,7 +9,7 @@ import (
 // A programName is the name that Main was given. Kong passes it to the hooks and commands that ask for it.
 type programName string
 
-// nameless stands in for a name of which nothing can be used.
+// nameless replaces a name of which nothing can be used.
 const nameless = "game"
 
 var (

@@ -66,7 +66,8 @@ type Program struct {
 
 	// The commands that a part may offer, each a pointer to a grammar for kong. Their tags can use ${default_mode}.
 	Play, Host, Load any
-	// ReadLink lets the play command of one door connect through the other. A new room is to have the settings.
+	// ReadLink lets the play command of the SSH door connect through the WebSocket door. A new room is to have the
+	// settings.
 	ReadLink func(text string, settings url.Values) (Link, error)
 }
 

@@ -51,14 +51,14 @@ type Server struct {
 	Config          lobby.Config // its Log is everybody's
 	Lobby           *lobby.Lobby
 
-	PublicHost string // the host in the public URL, if the operator has given one
+	PublicHost string // the host in the public URL, if the operator has set that URL
 	OwnURL     string // at which players reach this very process
 
 	// DialNode returns a visitor's way to the rooms of other nodes. It is nil if no part can connect to a node.
 	DialNode func(visitor netip.Addr) pipe.Dialer
 	Traffic  func() (received, sent int64) // WebSocket bytes
 	Consoles func() int                    // SSH sessions
-	// CertificateEnd returns when the certificate for https expires, or the zero time if there is none.
+	// CertificateEnd returns when the certificate for https expires, or the zero time without https.
 	CertificateEnd func() time.Time
 
 	listening []any        // for the log

@@ -20,8 +20,8 @@ import (
 	"sallyport/match/replay"
 )
 
-// maxRescued bounds the memory for replays that make way for newer ones before a backup has come to them.
-const maxRescued = 64 << 20
+// maxReadAhead bounds the memory for replays that make way for newer replays before a backup has come to them.
+const maxReadAhead = 64 << 20
 
 var errOvertaken = errors.New("it is read so slowly that too many of its replays have made way for newer ones")
 
@@ -38,7 +38,7 @@ type snapshot struct {
 	replays []history.Stored // oldest first
 
 	mu           sync.Mutex
-	unsent       map[string]*File // by ID; nil unless the replay has been rescued
+	unsent       map[string]*File // by ID; nil unless the replay has been readAhead
 	rescuedBytes int
 	failure      error
 }
@@ -97,31 +97,31 @@ func (s *Store) take(into *snapshot) error {
 func (b *snapshot) replay(files *replayFiles, id string) (*File, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	rescued := b.unsent[id]
+	readAhead := b.unsent[id]
 	delete(b.unsent, id)
 	switch {
 	case b.failure != nil:
 		return nil, b.failure
-	case rescued != nil:
-		b.rescuedBytes -= len(rescued.Content)
-		return rescued, nil
+	case readAhead != nil:
+		b.rescuedBytes -= len(readAhead.Content)
+		return readAhead, nil
 	}
 	return files.read(id)
 }
 
-// rescue reads the replays that are about to be deleted, and that the backup still needs.
-func (b *snapshot) rescue(files *replayFiles, ids []string) {
+// readBeforeDelete reads the replays that are about to be deleted, and that the backup still needs.
+func (b *snapshot) readBeforeDelete(files *replayFiles, ids []string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, id := range ids {
-		if rescued, needed := b.unsent[id]; !needed || rescued != nil || b.failure != nil {
+		if readAhead, needed := b.unsent[id]; !needed || readAhead != nil || b.failure != nil {
 			continue
 		}
 		b.unsent[id], b.failure = files.read(id)
 		if b.unsent[id] != nil {
 			b.rescuedBytes += len(b.unsent[id].Content)
 		}
-		if b.rescuedBytes > maxRescued {
+		if b.rescuedBytes > maxReadAhead {
 			b.failure = errOvertaken
 			clear(b.unsent)
 		}

@@ -50,7 +50,7 @@ func TestABackupHasTheReplaysThatMakeWayMeanwhile(t *testing.T) {
 
 func TestABackupThatIsOvertakenTooFarFails(t *testing.T) {
 	s := open(t, t.TempDir(), 1<<30)
-	for id, size := range map[string]int{"a": maxRescued/2 + 1, "b": maxRescued/2 + 1, "c": maxRescued/2 + 1} {
+	for id, size := range map[string]int{"a": maxReadAhead/2 + 1, "b": maxReadAhead/2 + 1, "c": maxReadAhead/2 + 1} {
 		addMatch(t, s, id, size)
 	}
 	err := s.Backup(func(File) error { return s.LimitHistory(0) })

@@ -21,7 +21,7 @@ type eraser struct {
 // free pages then, since bbolt itself may write over them.
 func (e *eraser) erase(db *bolt.DB) error {
 	wasBlank := e.blank
-	e.distrust()
+	e.forgetBlankPages()
 	free, err := e.freePages(db)
 	if err != nil {
 		return err
@@ -44,8 +44,8 @@ func (e *eraser) erase(db *bolt.DB) error {
 	return nil
 }
 
-// distrust is for a transaction that has failed, and may have written to any free page.
-func (e *eraser) distrust() { e.blank = nil }
+// forgetBlankPages is for a transaction that has failed, and may have written to any free page.
+func (e *eraser) forgetBlankPages() { e.blank = nil }
 
 // freePages reports which of the file's pages are free, once no reader uses them. A reader that begins later sees only
 // the pages that are in use.

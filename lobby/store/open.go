@@ -90,7 +90,8 @@ func create(path string, limit int64) error {
 		}
 		return errors.Join(putFormat(tx), putLimit(tx, limit))
 	})
-	if err = errors.Join(err, db.Close()); err != nil {
+	err = errors.Join(err, db.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(draft, path)

@@ -150,7 +150,8 @@ func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
 	expect(t, "the standings", s.Standings, "[{2 ann 1 1 2 0} {8 gus 1 1 1 0} {4 cy 1 1 0 0} {6 ed 1 1 0 0} "+
 		"{7 flo 1 0 0 0} {3 bob 1 0 0 1} {5 dee 1 0 0 1} {9 Олена 1 0 0 1}]")
 	for _, p := range s.Players() {
-		if !slices.ContainsFunc(s.Standings, func(row protocol.Standing) bool { return row.ID == p.ID && row.Name == p.Name }) {
+		if !slices.ContainsFunc(s.Standings,
+			func(row protocol.Standing) bool { return row.ID == p.ID && row.Name == p.Name }) {
 			t.Errorf("%s has not got their row of the standings", p.Name)
 		}
 	}

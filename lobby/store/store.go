@@ -44,7 +44,7 @@ type Store struct {
 	db        *bolt.DB
 	file      fs.FileInfo
 	isNew     bool
-	snapshots *saving.Gate
+	snapshots *saving.HangGuard
 	backups   sync.Map     // its keys are the snapshots that are being sent
 	used      atomic.Int64 // replays.total, for callers that must not wait for a save
 	limit     atomic.Int64
@@ -62,7 +62,7 @@ func Open(dir string, limit int64) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, path := &Store{index: new(history.Index), snapshots: saving.NewGate(1)}, filepath.Join(dir, FileName)
+	s, path := &Store{index: new(history.Index), snapshots: saving.NewHangGuard(1)}, filepath.Join(dir, FileName)
 	_, err = os.Stat(path)
 	s.isNew = errors.Is(err, fs.ErrNotExist)
 	if s.isNew {
@@ -125,7 +125,7 @@ func (s *Store) view(read func(*bolt.Tx) error) error {
 func (s *Store) update(change func(*bolt.Tx) error) error {
 	err := s.db.Update(change)
 	if err != nil {
-		s.eraser.distrust()
+		s.eraser.forgetBlankPages()
 	}
 	return err
 }
@@ -174,8 +174,8 @@ func (s *Store) read(bucket []byte) (records lobby.Records, err error) {
 	return records, err
 }
 
-// Each value ends with a checksum of its key and its record, since bbolt has one only for its own bookkeeping. A
-// bucket's sequence number is its count of records.
+// Each value ends with a checksum of its key and its record, since bbolt checks only its own bookkeeping. A bucket's
+// sequence number is its count of records.
 const sumBytes = 4
 
 func seal(key, record []byte) []byte {
@@ -217,7 +217,7 @@ func (s *Store) Save(changes *lobby.Changes) error {
 	evicted := s.replays.excess(changes.Parts, s.index, s.limit.Load())
 	if len(evicted) > 0 {
 		for taken := range s.backups.Range {
-			taken.(*snapshot).rescue(s.replays, evicted)
+			taken.(*snapshot).readBeforeDelete(s.replays, evicted)
 		}
 	}
 	matches := lobby.Records{}
@@ -257,7 +257,8 @@ func (s *Store) checkInPlace() error {
 	return nil
 }
 
-// has reports whether the history has a match. If that cannot be told, it may.
+// has reports whether the history has a match. If the store cannot be read, has reports true, so that no replay is
+// deleted by mistake.
 func (s *Store) has(id string) (found bool) {
 	err := s.view(func(tx *bolt.Tx) error {
 		found = tx.Bucket(matchesBucket).Get([]byte(id)) != nil

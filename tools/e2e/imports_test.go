@@ -28,7 +28,7 @@ var confined = map[string]string{
 
 // lobbyLayers lists the packages in lobby/internal, from the bottom. One that is not listed may import none of them.
 var lobbyLayers = [][]string{
-	{"limits", "logqueue", "metronome", "ring", "secrets", "watchdog"},
+	{"limits", "logqueue", "meter", "metronome", "ring", "secrets", "watchdog"},
 	{"peer", "record"},
 	{"bans", "settings"},
 	{"pending", "room", "saving", "viewers"},

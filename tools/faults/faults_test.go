@@ -142,7 +142,7 @@ func (r *run) open(settings lobby.Settings) {
 	created, err := r.Lobby.Create(owner, settings)
 	r.check(err == nil, "making the room: %v", err)
 	r.room, _ = r.Lobby.Find(owner, created.Code)
-	r.console, _ = r.room.Attend(owner)
+	r.console, _ = r.room.OpenConsole(owner)
 }
 
 func pick[T any](r *run, choices ...T) T { return choices[r.random.IntN(len(choices))] }

@@ -10,14 +10,14 @@ import (
 // MaxAllowances bounds a list that is searched for every connection.
 const MaxAllowances = 256
 
-// allowancePrefix sets the keys of stored allowances apart from those of bans, which begin with an address.
+// allowancePrefix sets the keys of stored allowances apart from the keys of bans, which begin with an address.
 const allowancePrefix = "allow "
 
 // An Allowance is a network to which the limits by address do not apply.
 type Allowance struct {
 	Address netip.Prefix `json:"address"`
 	By      string       `json:"by"`
-	ByName  string       `json:"by_name,omitempty"` // the comment of that key
+	ByName  string       `json:"by_name,omitempty"` // the comment of the SSH key in By
 	Until   time.Time    `json:"until,omitzero"`    // zero if it does not end
 }
 
@@ -28,9 +28,10 @@ func (a Allowance) end() time.Time        { return a.Until }
 // Allowances are safe for concurrent use. The zero value is empty.
 type Allowances struct{ list[Allowance] }
 
-// Add adds an allowance, in place of any for the same network.
+// Add adds an allowance, in place of any allowance for the same network.
 func (l *Allowances) Add(a Allowance, now time.Time) *protocol.Refusal {
-	if !l.add(a, now, MaxAllowances) {
+	added := l.add(a, now, MaxAllowances)
+	if !added {
 		return protocol.Refuse(protocol.ReasonSettings, "%d networks are allowed already. Disallow one first.", MaxAllowances)
 	}
 	return nil
@@ -38,7 +39,8 @@ func (l *Allowances) Add(a Allowance, now time.Time) *protocol.Refusal {
 
 // Remove ends the allowance for a network.
 func (l *Allowances) Remove(network netip.Prefix, now time.Time) *protocol.Refusal {
-	if _, found := l.remove(now, func(a Allowance) bool { return a.Address == network }); !found {
+	_, found := l.remove(now, func(a Allowance) bool { return a.Address == network })
+	if !found {
 		return protocol.Refuse(protocol.ReasonSettings, "%v is not on the list.%s", network, l.partOf(network, now))
 	}
 	return nil

@@ -1,5 +1,5 @@
-// Package bans keeps lists of networks: those that may not come in, for a room or for the server, and those whose
-// limits are lifted.
+// Package bans keeps lists of networks: the banned networks of a room or the server, and the networks whose limits are
+// lifted.
 package bans
 
 import (
@@ -32,8 +32,8 @@ type Ban struct {
 	Room    string       `json:"room,omitempty"`   // empty if it is the whole server's
 	By      string       `json:"by"`
 	Until   time.Time    `json:"until"`
-	ByName  string       `json:"by_name,omitempty"` // the comment of that key
-	Reason  string       `json:"reason,omitempty"`  // which the banned are told
+	ByName  string       `json:"by_name,omitempty"` // the comment of the SSH key in By
+	Reason  string       `json:"reason,omitempty"`  // shown to whoever is turned away
 }
 
 func (b Ban) key() string           { return b.Address.String() + " " + b.Name }
@@ -69,9 +69,11 @@ func End(now time.Time, length time.Duration) (time.Time, *protocol.Refusal) {
 // A List of bans is safe for concurrent use. The zero value is empty.
 type List struct{ list[Ban] }
 
-// Add adds a ban, in place of any on the same network for the same name, unless limit others are in force.
+// Add adds a ban, in place of any ban on the same network for the same name. It refuses if limit other bans are in
+// force.
 func (l *List) Add(ban Ban, now time.Time, limit int) *protocol.Refusal {
-	if !l.add(ban, now, limit) {
+	added := l.add(ban, now, limit)
+	if !added {
 		return protocol.Refuse(protocol.ReasonSettings, "There are %d bans already. Lift one first.", limit)
 	}
 	return nil
@@ -85,7 +87,7 @@ func (l *List) Records(now time.Time) (stored []record.Ban) {
 	return stored
 }
 
-// Restore replaces the bans with stored ones.
+// Restore replaces the bans with stored bans.
 func (l *List) Restore(stored []record.Ban) {
 	var all []Ban
 	for _, ban := range stored {
@@ -97,9 +99,10 @@ func (l *List) Restore(stored []record.Ban) {
 // IsFor reports whether a ban was meant for somebody with a name.
 func IsFor(ban Ban, name string) bool { return ban.Name != "" && names.Same(ban.Name, name) }
 
-// Lift lifts the bans that were meant for a name or, if byAddress, that are on a network. It returns one of them.
+// Lift lifts the bans that were meant for a name or, if byAddress, that are on a network. It returns the first lifted
+// ban.
 func (l *List) Lift(who string, byAddress bool, now time.Time) (Ban, *protocol.Refusal) {
-	var network netip.Prefix // a name matches none
+	var network netip.Prefix // stays invalid if who is a name
 	if byAddress {
 		network, _ = ParseNetwork(who)
 	}

@@ -61,7 +61,8 @@ func TestAnEarlierReleaseTakesAnAllowanceForNoBan(t *testing.T) {
 	if !other.Allowances.Cover(office, now) {
 		t.Error("another node has not taken the allowance")
 	}
-	if other.Adopt("allow 203.0.113.0/24", nil, now); other.Allowances.Cover(office, now) {
+	other.Adopt("allow 203.0.113.0/24", nil, now)
+	if other.Allowances.Cover(office, now) {
 		t.Error("another node has not ended it")
 	}
 }

@@ -12,10 +12,10 @@ import (
 	"sallyport/protocol"
 )
 
-// The widest networks that can be named. A wider one is more likely a typing error than a wish.
+// The widest networks that can be named. A wider network is more likely a typing error than a wish.
 const widestIPv4, widestIPv6 = 8, 16
 
-// ParseNetwork reads an address or a CIDR. One within an address.Key is widened to that.
+// ParseNetwork reads an address or a CIDR. A network narrower than an address.Key is widened to the key.
 func ParseNetwork(text string) (netip.Prefix, *protocol.Refusal) {
 	text = strings.TrimSpace(text)
 	if withPort, err := netip.ParseAddrPort(text); err == nil {
@@ -47,10 +47,10 @@ func ParseNetwork(text string) (netip.Prefix, *protocol.Refusal) {
 
 // An entry says something of a network, for a time.
 type entry interface {
-	// key is what it is stored under. A list has one entry for each.
+	// key is what the entry is stored under. No two entries of a list have the same key.
 	key() string
 	network() netip.Prefix
-	// end is zero if there is none.
+	// end is zero if the entry never ends.
 	end() time.Time
 }
 
@@ -61,10 +61,10 @@ type list[E entry] struct {
 	mu         sync.Mutex
 	entries    []E
 	changed    bool      // since the last takeChange
-	nextExpiry time.Time // when the first entry ends that was in force then; zero if none does
+	nextExpiry time.Time // the earliest end among the entries at the last takeChange; zero if none ends
 }
 
-// add adds an entry, in place of any with the same key, unless limit others are in force.
+// add adds an entry, in place of any entry with the same key, unless limit other entries are in force.
 func (l *list[E]) add(e E, now time.Time, limit int) (added bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -79,7 +79,7 @@ func (l *list[E]) add(e E, now time.Time, limit int) (added bool) {
 	return true
 }
 
-// remove removes the entries in force that match, and returns one of them.
+// remove removes the entries in force that match, and returns the first.
 func (l *list[E]) remove(now time.Time, matches func(E) bool) (removed E, found bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -111,7 +111,7 @@ func (l *list[E]) InForce(now time.Time) []E {
 	return slices.DeleteFunc(append([]E{}, l.entries...), func(e E) bool { return !inForce(e, now) })
 }
 
-// covering returns an entry in force whose network has all of another.
+// covering returns an entry in force whose network contains all of network.
 func (l *list[E]) covering(network netip.Prefix, now time.Time) (e E, found bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -123,7 +123,7 @@ func (l *list[E]) covering(network netip.Prefix, now time.Time) (e E, found bool
 	return e, false
 }
 
-// partOf returns a sentence for somebody who has named a part of an entry's network, as if it had its own.
+// partOf returns a hint if network has no entry of its own, but lies within the network of an entry.
 func (l *list[E]) partOf(network netip.Prefix, now time.Time) string {
 	if wider, found := l.covering(network, now); found {
 		return fmt.Sprintf(" It is part of %v: name that.", wider.network())

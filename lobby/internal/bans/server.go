@@ -38,7 +38,7 @@ func (s *Server) Load(records map[string][]byte) error {
 	return nil
 }
 
-// decode returns whichever of the two a record is.
+// decode returns a record as a ban or as an allowance, as its key says.
 func decode(key string, encoded []byte) (*Ban, *Allowance, error) {
 	if strings.HasPrefix(key, allowancePrefix) {
 		stored := new(record.Allowance)
@@ -50,7 +50,8 @@ func decode(key string, encoded []byte) (*Ban, *Allowance, error) {
 
 // TakeRecords returns all the records, or nil if they are as at the last call.
 func (s *Server) TakeRecords(now time.Time) map[string][]byte {
-	if bans, allowances := s.Bans.takeChange(now), s.Allowances.takeChange(now); !bans && !allowances {
+	bans, allowances := s.Bans.takeChange(now), s.Allowances.takeChange(now)
+	if !bans && !allowances {
 		return nil
 	}
 	records := map[string][]byte{}
@@ -63,18 +64,21 @@ func (s *Server) TakeRecords(now time.Time) map[string][]byte {
 	return records
 }
 
-// Adopt takes a record that another node has stored, or with nil has deleted. If that is a ban in force, it is
-// returned.
+// Adopt takes a record that another node has stored, or nil for a record that it has deleted. If the record is a ban in
+// force, Adopt returns the ban.
 func (s *Server) Adopt(key string, encoded []byte, now time.Time) *Ban {
 	s.Bans.drop(key)
 	s.Allowances.drop(key)
-	// The limits are doubled, since two nodes may each have reached them before hearing of the other's.
+	// The limits are doubled, since two nodes may each have filled a list before hearing of the other's entries.
 	switch ban, allowance, err := decode(key, encoded); {
 	case err != nil:
 	case allowance != nil:
 		s.Allowances.add(*allowance, now, 2*MaxAllowances)
-	case s.Bans.add(*ban, now, 2*MaxOfServer) && inForce(ban, now):
-		return ban
+	default:
+		added := s.Bans.add(*ban, now, 2*MaxOfServer)
+		if added && inForce(ban, now) {
+			return ban
+		}
 	}
 	return nil
 }

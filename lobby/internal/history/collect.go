@@ -27,21 +27,21 @@ const (
 type recording struct {
 	owners    func() record.Owners
 	over      atomic.Bool
-	abandoned *atomic.Bool // its Recorder's
+	abandoned *atomic.Bool // shared with the Recorder
 
-	mu      sync.Mutex // no game is called under it, since one that hung would stop all saving
+	mu      sync.Mutex // no game is called under mu, since a hung game would stop all saving
 	entry   record.Match
 	played  time.Duration
 	listed  bool   // it has lasted long enough to go into the history
 	records []byte // not yet packed
 
-	// Collect's own.
+	// Only Collect uses these fields.
 	spare       []byte // takes turns with records, so that a room's tick allocates neither
 	packer      replay.Packer
 	packed      bool   // nothing more goes into the file
 	unsaved     []byte // of the file, from offset on
 	offset      int
-	savedPlayed time.Duration // played, in the entry that the store has; 0 if it has none
+	savedPlayed time.Duration // the value of played in the stored entry; 0 if none is stored
 }
 
 func (h *History) begin(c *recording) {
@@ -50,7 +50,8 @@ func (h *History) begin(c *recording) {
 	h.begun = append(h.begun[max(len(h.begun)-maxBegun+1, 0):], c)
 }
 
-// Collect is for saving.Config.
+// Collect adds the unsaved parts of the history to changes, and returns what to call once they are saved. Matches in
+// play are added only at a checkpoint.
 func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func()) {
 	h.mu.Lock()
 	h.recordings, h.begun = append(h.recordings, h.begun...), nil

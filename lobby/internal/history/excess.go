@@ -8,7 +8,7 @@ import (
 // MaxMatches bounds the history however small its matches are, since an operator's list reads all of them.
 const MaxMatches = 5000
 
-// fairShares is into how many shares a full history is divided. No address can push out more than one.
+// fairShares is into how many shares a full history is divided. No address can push out more than a share.
 const fairShares = 4
 
 // A Stored is a match, and the space that it takes.
@@ -18,7 +18,7 @@ type Stored struct {
 }
 
 // Excess returns the matches that must go for the rest to fit into maxBytes and MaxMatches. The oldest go first, except
-// that an address which has more than its share, in more than one match, loses its own oldest.
+// that an address which has more than its share, in more than one match, loses its own oldest match.
 func (x *Index) Excess(oldestFirst []Stored, maxBytes int64) (ids []string) {
 	type usage struct{ bytes, matches int64 }
 	var all usage

@@ -43,11 +43,13 @@ func TestOneAddressPushesOutAQuarterAtMost(t *testing.T) {
 			s.add(fmt.Sprint("honest", i), fmt.Sprint("address", i), 10)
 		}
 		for i := range c.fit {
-			if s.add(fmt.Sprint("mal", i), "mal's", 10); i%(c.fit/100) == 0 {
+			s.add(fmt.Sprint("mal", i), "mal's", 10)
+			if i%(c.fit/100) == 0 {
 				s.trim()
 			}
 		}
-		if s.trim(); s.count("honest") != c.fit*3/4 || s.count("mal") != c.fit/4 || s.count("honest0") != 0 {
+		s.trim()
+		if s.count("honest") != c.fit*3/4 || s.count("mal") != c.fit/4 || s.count("honest0") != 0 {
 			t.Errorf("%s: %d and %d are left, from %s on", what, s.count("honest"), s.count("mal"), s.matches[0].ID)
 		}
 	}
@@ -58,11 +60,13 @@ func TestAnAddressMayUseWhatIsFreeAndKeepsOneLongMatch(t *testing.T) {
 	for i := range 10 {
 		s.add(fmt.Sprint("ann", i), "ann's", 10)
 	}
-	if s.trim(); len(s.matches) != 10 {
+	s.trim()
+	if len(s.matches) != 10 {
 		t.Errorf("%v are left", s.matches)
 	}
 	s.add("long", "bo's", 90)
-	if s.trim(); fmt.Sprint(s.matches) != "[{ann9 10} {long 90}]" {
+	s.trim()
+	if fmt.Sprint(s.matches) != "[{ann9 10} {long 90}]" {
 		t.Errorf("%v are left", s.matches)
 	}
 }

@@ -1,4 +1,4 @@
-// Package history records matches into a store, and lists those that are over.
+// Package history records matches into a store, and lists the matches that are over.
 package history
 
 import (
@@ -21,14 +21,14 @@ import (
 )
 
 // A match is recorded once it has lasted fullLength. Shorter matches can be started by the hundred, so an address has
-// only shortBurst of them recorded for each room that it may have, and then one for each fullLength. A match shorter
-// than minLength is never recorded.
+// only shortBurst of them recorded for each room that it may have, and then another for each fullLength. A match
+// shorter than minLength is never recorded.
 const (
 	minLength, fullLength = time.Second, 30 * time.Second
 	shortBurst            = 20
 )
 
-// maxReads is how many may read the store at once.
+// maxReads is how many callers may read the store at once.
 const maxReads = 8
 
 // ErrNoReplay is the answer to an ID that no match has.
@@ -45,18 +45,18 @@ type Config struct {
 	Now             func() time.Time
 }
 
-// A History is safe for concurrent use. Collect is for one goroutine at a time.
+// A History is safe for concurrent use. Only Collect must not be called concurrently.
 type History struct {
 	Config
 	starts limits.Rate
 	shares record.Shares
-	reads  *saving.Gate
+	reads  *saving.HangGuard
 
 	mu      sync.Mutex
 	begun   []*recording          // since the last Collect
 	revised map[Key]record.Owners // by room: new owners of its past matches, not yet saved
 
-	// Collect's own.
+	// Only Collect uses these fields.
 	recordings []*recording
 	compressor replay.Compressor
 }
@@ -64,22 +64,23 @@ type History struct {
 // New returns the History in a store.
 func New(config Config) *History {
 	rooms := max(config.RoomsPerAddress, 1)
-	h := &History{Config: config, revised: map[Key]record.Owners{}, reads: saving.NewGate(maxReads)}
+	h := &History{Config: config, revised: map[Key]record.Owners{}, reads: saving.NewHangGuard(maxReads)}
 	h.shares = record.NewShares()
 	h.starts.Every, h.starts.Burst = fullLength/time.Duration(rooms), shortBurst*rooms
 	h.starts.Lifted = config.Lifted
 	return h
 }
 
-// A Reader is somebody who asks for past matches: the owner with some IDs or a host token, or one who may see All.
+// A Reader is somebody who asks for past matches: the owner with some IDs or a host token, or an operator, who sees
+// All.
 type Reader struct {
 	IDs   []string
 	Token string
 	All   bool
 }
 
-// List returns a reader's matches, newest first. open has the owners of the rooms that are open, who have those rooms'
-// matches whatever the store says.
+// List returns a reader's matches, newest first. open has the present owners of the open rooms. They own their rooms'
+// matches, whatever the store says.
 func (h *History) List(by Reader, open map[Key]record.Owners) ([]room.Played, *protocol.Refusal) {
 	keys := []Key{tokenKey(secrets.HashOf(secrets.ParseToken(by.Token)))}
 	for _, id := range by.IDs {

@@ -32,7 +32,7 @@ type Index struct {
 	shares map[string]string // by ID; see Excess
 }
 
-// Put notes a match's record, or with nil that it is gone. A damaged record has no keys.
+// Put notes a match's record, or, if encoded is nil, that the match is gone. A damaged record has no keys.
 func (x *Index) Put(id string, encoded []byte) {
 	if x.ids == nil {
 		x.ids, x.keys, x.shares = map[Key]map[string]bool{}, map[string][]Key{}, map[string]string{}

@@ -17,7 +17,7 @@ import (
 // maxListed is how many players a match's entry names. The rest are in its replay.
 const maxListed = 32
 
-// A Room is what the history needs to know of one.
+// A Room is what the history needs to know about a room.
 type Room struct {
 	Code      string
 	MadeAt    time.Time
@@ -32,22 +32,22 @@ type Recorder struct {
 	room    Room
 
 	abandoned atomic.Bool
-	taken     []byte // Flush's own
+	taken     []byte // a buffer that Flush reuses
 
-	// Of the match in play. game is nil if that is not being recorded.
+	// These fields describe the match in play. game is nil if the match is not being recorded.
 	game        *replay.Recorder
 	match       replay.Match
 	recording   *recording
 	startedFrom netip.Prefix
 	unlimited   bool
 	begun       bool // the history has the recording
-	judged      bool // it has been counted among the short matches
+	counted     bool // the match has been counted against the limit on short matches
 }
 
-// Recorder returns one for a room.
+// Recorder returns a Recorder for a room.
 func (h *History) Recorder(of Room) *Recorder { return &Recorder{history: h, room: of} }
 
-// Start ends the last match's recording, and returns what is to stand in for the new one's game.
+// Start ends the last match's recording. It returns a wrapper that records the new game, for the match to call.
 func (r *Recorder) Start(settings match.Settings, game *match.Runner, of replay.Match) match.Calls {
 	if r.history.Store == nil {
 		return game
@@ -63,7 +63,7 @@ func (r *Recorder) Start(settings match.Settings, game *match.Runner, of replay.
 	return r.game
 }
 
-// StartedBy counts the match that has just started against an address, in place of the one that made the room.
+// StartedBy counts the match that has just started against an address, in place of the address that made the room.
 func (r *Recorder) StartedBy(from netip.Prefix, unlimited bool) {
 	if r.game != nil {
 		r.startedFrom, r.unlimited = from, unlimited
@@ -107,10 +107,10 @@ func (r *Recorder) Flush() {
 }
 
 func (r *Recorder) worthListing(played time.Duration) bool {
-	if played < minLength || r.judged {
+	if played < minLength || r.counted {
 		return played >= fullLength
 	}
-	r.judged = true
+	r.counted = true
 	return r.unlimited || played >= fullLength || r.history.starts.Allow(r.startedFrom, r.history.Now())
 }
 
@@ -144,7 +144,7 @@ func (r *Recorder) listed(id uint16) *record.Player {
 	return nil
 }
 
-// Rename is for a member who is about to get another name.
+// Rename records that a member is about to get another name.
 func (r *Recorder) Rename(p *match.Member, name string) {
 	if r.game == nil {
 		return
@@ -159,8 +159,8 @@ func (r *Recorder) Rename(p *match.Member, name string) {
 	}
 }
 
-// End is Stop for a match with a result, which a view shows. It returns the result, if the match was recorded, and with
-// its ID if the history lists it.
+// End ends the recording of a match that has a result. It returns the match as the history shows it, or nil if the
+// match was not recorded. The ID is empty if the history does not list the match.
 func (r *Recorder) End(result *view.Room) *room.Played {
 	if r.game == nil {
 		return nil
@@ -204,8 +204,8 @@ func (r *Recorder) Drop() {
 	}
 	r.game.Close()
 	r.recording.over.Store(true)
-	r.game, r.recording, r.begun, r.judged = nil, nil, false, false
+	r.game, r.recording, r.begun, r.counted = nil, nil, false, false
 }
 
-// Abandon is Drop for a room whose game hangs. It alone needs no lock, and it holds for any later recording too.
+// Abandon ends the recordings of a room whose game hangs, including any later recording. It needs no lock.
 func (r *Recorder) Abandon() { r.abandoned.Store(true) }

@@ -14,7 +14,7 @@ const (
 	// maxLiftedGuesses is for an office, where many mistype. A search for a code still takes days.
 	maxLiftedGuesses = 100
 	guessWindow      = time.Minute
-	// maxGuessers bounds the addresses remembered. Past it, new ones displace others at random.
+	// maxGuessers bounds the addresses remembered. Past it, new addresses displace others at random.
 	maxGuessers = 1 << 16
 )
 
@@ -31,7 +31,7 @@ type guessCount struct {
 	until time.Time
 }
 
-func (c guessCount) spent(now time.Time) bool { return !now.Before(c.until) }
+func (c guessCount) expired(now time.Time) bool { return !now.Before(c.until) }
 
 func (g *Guesses) limit(from netip.Addr) int {
 	if g.lifted(address.Key(from)) {
@@ -46,7 +46,7 @@ func (g *Guesses) OverLimit(from netip.Addr, now time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	count := g.byKey[address.Key(from)]
-	return count.wrong > limit && !count.spent(now)
+	return count.wrong > limit && !count.expired(now)
 }
 
 // Wrong counts a wrong guess. It returns refusal, or ErrGuessing if the address has had its share.
@@ -63,10 +63,11 @@ func (g *Guesses) Wrong(from netip.Addr, now time.Time, refusal *protocol.Refusa
 		}
 		delete(g.byKey, other)
 	}
-	if count.spent(now) {
+	if count.expired(now) {
 		count.wrong = 0
 	}
-	// A window opens with the first guess, and the wait with the first too many. Trying during it does not prolong it.
+	// The window opens with the first wrong guess, and the wait begins with the first guess over the limit. Guessing
+	// during the wait does not prolong it.
 	count.wrong++
 	if count.wrong == 1 || count.wrong == limit+1 {
 		count.until = now.Add(guessWindow)

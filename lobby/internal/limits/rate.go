@@ -9,7 +9,8 @@ import (
 	"sallyport/protocol"
 )
 
-// maxRated bounds the addresses that a Rate remembers. Past it, a new one is refused until others have been forgotten.
+// maxRated bounds the addresses that a Rate remembers. Past it, a new address is refused until others have been
+// forgotten.
 const maxRated = 1 << 14
 
 // ErrTooFast is what somebody over a rate is told.
@@ -24,9 +25,9 @@ type Rate struct {
 
 type bucket struct{ *rate.Limiter }
 
-func (b bucket) spent(now time.Time) bool { return b.TokensAt(now) >= float64(b.Burst()) }
+func (b bucket) expired(now time.Time) bool { return b.TokensAt(now) >= float64(b.Burst()) }
 
-// Allow reports whether the address with a key may do it now, and counts it if so.
+// Allow reports whether the address with a key may act now, and if so counts the act.
 func (r *Rate) Allow(key netip.Prefix, now time.Time) bool {
 	b, known := r.bucket(key, now)
 	return known && b.AllowN(now, 1) || r.lifted(key)

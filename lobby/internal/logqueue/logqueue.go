@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// size is how many lines may wait to be written. Later ones are dropped, and counted.
+	// size is how many lines may wait to be written. Later lines are dropped, and counted.
 	size = 256
 	// Lines that any stranger can cause, by coming, going or being refused, must not be able to fill the disk.
 	limitedPerSecond, limitedBurst = 10, 2000
@@ -46,7 +46,7 @@ func (q *Queue) Log(now time.Time, level slog.Level, message string, args ...any
 	}
 }
 
-// Limited queues a line that anybody can cause, unless there have been too many of those.
+// Limited queues a line that anybody can cause, unless there have been too many such lines.
 func (q *Queue) Limited(now time.Time, message string, args ...any) {
 	if q.limit.AllowN(now, 1) {
 		q.Log(now, slog.LevelInfo, message, args...)

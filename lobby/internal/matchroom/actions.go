@@ -10,8 +10,8 @@ import (
 	"sallyport/protocol"
 )
 
-// The actions that only a match can do. The lobby has checked that they are permitted. Each calls record with the
-// details of its event, if it has one, before the events that follow from it.
+// The actions that only a match can do. The lobby has checked that they are permitted. An action that has an event
+// calls record with the details first, so that its event comes before the events that follow from it.
 
 // Pause stops the match.
 func (r *Room) Pause(_ room.Action, record func(room.Event)) *protocol.Refusal {
@@ -22,7 +22,7 @@ func (r *Room) Pause(_ room.Action, record func(room.Event)) *protocol.Refusal {
 	return nil
 }
 
-// Resume ends a pause or, if there is none, the gathering.
+// Resume ends a pause or, if the match is not paused, ends the wait for players.
 func (r *Room) Resume(_ room.Action, record func(room.Event)) *protocol.Refusal {
 	switch {
 	case r.match.Paused():
@@ -37,7 +37,7 @@ func (r *Room) Resume(_ room.Action, record func(room.Event)) *protocol.Refusal 
 	return nil
 }
 
-// Restart starts again, on the action's arena or else on this one.
+// Restart starts again, on the action's arena or else on the arena in play.
 func (r *Room) Restart(a room.Action, record func(room.Event)) *protocol.Refusal {
 	next := onOffer(r.match.Settings())
 	arena, unknown := settings.ChooseArena(cmp.Or(a.Arena, next.Arena.Name), next.Mode.Arenas)
@@ -78,7 +78,7 @@ func (r *Room) Set(a room.Action, record func(room.Event)) *protocol.Refusal {
 	}
 	asked := r.askedInPlay().With(setting.Name, value)
 	if mode, refusal := settings.ChooseMode(asked, r.Modes); refusal == nil && mode.Game != playing.Mode.Game {
-		asked = asked.With(settings.Rotation, "") // those are another game's arenas
+		asked = asked.With(settings.Rotation, "") // the rotation names another game's arenas
 	}
 	next, refusal := settings.Resolve(asked, r.Modes)
 	if setting.Restarts {
@@ -94,7 +94,7 @@ func (r *Room) Set(a room.Action, record func(room.Event)) *protocol.Refusal {
 
 	record(room.Event{Key: setting.Name, Value: value})
 	if next.Match.Mode.Game != playing.Mode.Game || next.Skill != r.resolved.Skill {
-		r.dismissBots()
+		r.dismissBots(protocol.MaxSeats) // fillWithBots makes new bots for the new game and skill
 	}
 	if setting.Name != settings.Arena {
 		next.Match.Arena = cmp.Or(next.Match.Mode.Arena(playing.Arena.Name), next.Match.Arena)

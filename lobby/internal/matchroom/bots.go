@@ -11,18 +11,11 @@ import (
 	"sallyport/protocol"
 )
 
-// botNames go by seat, and are nobody's.
+// botNames are the bots' names by seat. They are chosen not to be people's names.
 var botNames = [protocol.MaxSeats]string{"Rivet", "Sprocket", "Gasket", "Piston", "Widget", "Flange", "Cog", "Dynamo"}
 
-// persons returns how many of those in the room are not bots.
-func (r *Room) persons() (n int) {
-	for _, p := range r.people {
-		if !p.Bot {
-			n++
-		}
-	}
-	return n
-}
+// persons returns how many of the people in the room are not bots.
+func (r *Room) persons() int { return count(r.people, func(p *person) bool { return !p.Bot }) }
 
 // fillWithBots adds or removes bots until as many play as the room is set to, while a person is there to see it.
 func (r *Room) fillWithBots() {
@@ -36,12 +29,10 @@ func (r *Room) fillWithBots() {
 	if wanted > 0 && r.match.Settings().Mode.Rounds && !r.match.Gathering() {
 		return
 	}
-	for r.match.Seated() > wanted && r.dismissBot(protocol.NoSeat) != protocol.NoSeat {
-		continue
-	}
+	r.dismissBots(r.match.Seated() - wanted)
 }
 
-// addBot seats a bot. It goes on from the last one in its seat, as a person with a token does.
+// addBot seats a bot. It takes over the ID and the score of the last bot in that seat.
 func (r *Room) addBot() {
 	seat, seed := r.botSeat(), (*observer)(r).Seed()
 	if r.bots[seat] == nil {
@@ -62,7 +53,7 @@ func (r *Room) newBot() *person {
 
 // botSeat prefers a seat where a bot has left a score.
 func (r *Room) botSeat() protocol.Seat {
-	team := r.neediestTeam(true)
+	team := r.smallestTeam(true)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		hasScore := r.bots[seat] != nil && r.scoreFrom(r.bots[seat].lastPlace) != (match.Score{})
 		if hasScore && r.match.Player(seat) == nil && !r.justLeft(seat) && r.teamOf(seat) == team {
@@ -72,8 +63,8 @@ func (r *Room) botSeat() protocol.Seat {
 	return r.freeSeatIn(team)
 }
 
-// dismissBot removes the bot in seat preferred or, if there is none, the one that came last. It returns the seat that
-// this frees, or NoSeat.
+// dismissBot removes the bot in seat preferred or, if no bot sits there, the bot that came last. It returns the freed
+// seat, or NoSeat if the room has no bots.
 func (r *Room) dismissBot(preferred protocol.Seat) protocol.Seat {
 	var chosen *person
 	for _, p := range slices.Backward(r.people) {
@@ -88,9 +79,12 @@ func (r *Room) dismissBot(preferred protocol.Seat) protocol.Seat {
 	return chosen.Seat()
 }
 
-// dismissBots removes them all. The next tick brings in new ones, made for the mode and the skill as they are then.
-func (r *Room) dismissBots() {
-	for r.dismissBot(protocol.NoSeat) != protocol.NoSeat {
-		continue
+// dismissBots removes up to n bots, the latest first.
+func (r *Room) dismissBots(n int) {
+	for range n {
+		freed := r.dismissBot(protocol.NoSeat)
+		if freed == protocol.NoSeat {
+			return
+		}
 	}
 }

@@ -1,8 +1,6 @@
 package matchroom
 
 import (
-	"slices"
-
 	"golang.org/x/time/rate"
 
 	"sallyport/lobby/internal/room"
@@ -23,7 +21,7 @@ func (r *Room) Say(a room.Action, record func(room.Event)) *protocol.Refusal {
 	return r.tellAll(protocol.NoticeSaid, a.Text, record)
 }
 
-// Announce shows one of an operator's, as the server's own.
+// Announce shows an operator's message to everybody, in the server's name.
 func (r *Room) Announce(a room.Action, record func(room.Event)) *protocol.Refusal {
 	return r.tellAll(protocol.NoticeServer, a.Text, record)
 }
@@ -76,14 +74,14 @@ func (r *Room) maySpeak(p *person) *protocol.Refusal {
 	return nil
 }
 
-// SetMuted keeps somebody from chatting and from changing their name, or for any verb but mute lets them again.
+// SetMuted keeps somebody from chatting and from changing their name, or lets them again if the verb is unmute.
 func (r *Room) SetMuted(a room.Action, record func(room.Event)) *protocol.Refusal {
 	muted := a.Verb == "mute"
 	who, refusal := r.find(a.Name)
 	if refusal != nil {
 		return refusal
 	}
-	for _, p := range slices.Concat(r.people, r.absent) {
+	for _, p := range r.everybody() {
 		if !p.passesFor(who) || p.muted == muted {
 			continue
 		}

@@ -13,14 +13,14 @@ import (
 	"sallyport/protocol/names"
 )
 
-// regatherWait is how long a restored round waits for the others, once one of its players is back.
-const regatherWait = 10 * time.Second
+// returnWait is how long a restored round waits for the others, once its first player is back.
+const returnWait = 10 * time.Second
 
 // Capture implements room.Kind.
 func (r *Room) Capture(into *record.Room) {
 	m, playing := r.match, r.match.Settings()
-	c := &record.Checkpoint{SecondsLeft: m.SecondsLeft(), Paused: m.Paused(), Begun: !m.Waiting() || r.regathering}
-	if m.Over() { // what is to go on is the next
+	c := &record.Checkpoint{SecondsLeft: m.SecondsLeft(), Paused: m.Paused(), Begun: !m.Waiting() || r.awaitingReturn}
+	if m.Over() { // a restored room goes on with the next match
 		playing, c.SecondsLeft = r.next(), playing.Minutes*60
 		c.Begun = !r.resolved.Values.IsOn(settings.Warmup)
 	} else {
@@ -42,7 +42,7 @@ func (r *Room) Capture(into *record.Room) {
 	}
 	for _, bot := range r.bots {
 		// While people play, a bot that is not there has made way, and is not to come back.
-		if bot == nil || bot.gone && r.persons() > 0 && !r.regathering {
+		if bot == nil || bot.gone && r.persons() > 0 && !r.awaitingReturn {
 			continue
 		}
 		if p := r.recordOf(bot); p.Points != 0 || p.Deaths != 0 {
@@ -62,11 +62,11 @@ func (r *Room) recordOf(p *person) record.Person {
 		return stored
 	}
 	stored.Name, stored.Token, stored.Owner, stored.SeatedAt = p.Name, p.tokenHash, p.owner, p.seatedAt
-	stored.Ticket, stored.Muted, stored.BorrowedID = p.ticket, p.muted, p.borrowedID
+	stored.LineOrder, stored.Muted, stored.BorrowedID = p.lineOrder, p.muted, p.borrowedID
 	if p.helloName != p.Name {
 		stored.HelloName = p.helloName
 	}
-	stored.Watching = p.leftWatching || !p.gone && p.Seat() == protocol.NoSeat
+	stored.Watching = p.leftWatching || !p.gone && !p.seated()
 	if !r.longGone(p) {
 		stored.Address = address.Key(p.Address)
 	}
@@ -77,7 +77,7 @@ func (r *Room) recordOf(p *person) record.Person {
 }
 
 // ForFlags returns what the open match goes on from when the server is started with some flags: its checkpoint, or a
-// new one if the flags have changed or its mode has gone. So new flags win over what an operator has set.
+// new checkpoint if the flags have changed or its mode has gone. So new flags win over what an operator has set.
 func ForFlags(c *record.Checkpoint, flags settings.Values, modes []match.Mode) *record.Checkpoint {
 	_, noMode := settings.ChooseMode(settings.FromRecord(c.Settings), modes)
 	if noMode != nil || c.Flags == nil ||
@@ -88,7 +88,7 @@ func ForFlags(c *record.Checkpoint, flags settings.Values, modes []match.Mode) *
 }
 
 // Restore returns the room that a checkpoint describes, whose mode must be among the config's. If a setting is of no
-// use any more, as when its arena's file has gone, that one takes its default, and Restore also returns why.
+// use any more, as when its arena's file has gone, that setting takes its default, and Restore also returns why.
 func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	if config.Open != nil {
 		c = ForFlags(c, config.Open, config.Modes)
@@ -105,16 +105,16 @@ func Restore(config Config, c *record.Checkpoint) (*Room, *protocol.Refusal) {
 	r.match.SetLeft(cmp.Or(c.SecondsLeft, r.match.SecondsLeft()))
 	r.match.SetTeamScores(c.TeamScores)
 	r.restorePeople(c)
-	if c.Begun && r.match.SecondsLeft() < resolved.Match.Minutes*60 { // it goes on, and does not start
+	if c.Begun && r.match.SecondsLeft() < resolved.Match.Minutes*60 { // the match goes on, so it gets no start event
 		r.started = r.match.Number()
 	}
-	r.regathering = c.Begun || !r.private() && !resolved.Match.Warmup
+	r.awaitingReturn = c.Begun || !r.private() && !resolved.Match.Warmup
 	r.Publish()
 	return r, unusable
 }
 
-// restorePeople makes everybody absent. Format 1 has no IDs: there, each person gets one, and a row of the standings
-// goes to the last person who had its name.
+// restorePeople makes everybody absent. Format 1 has no IDs: there, each person gets a new ID, and a row of the
+// standings goes to the last person who had its name.
 func (r *Room) restorePeople(c *record.Checkpoint) {
 	for _, row := range c.Standings[:min(len(c.Standings), protocol.MaxStandings)] {
 		r.standings = append(r.standings, protocol.Standing(row))
@@ -134,13 +134,13 @@ func (r *Room) restorePeople(c *record.Checkpoint) {
 	}
 	for _, stored := range c.People[max(len(c.People)-maxAbsent, 0):] {
 		p := &person{
-			tokenHash: stored.Token, owner: stored.Owner, seatedAt: stored.SeatedAt, ticket: stored.Ticket,
+			tokenHash: stored.Token, owner: stored.Owner, seatedAt: stored.SeatedAt, lineOrder: stored.LineOrder,
 			muted: stored.Muted, leftAt: cmp.Or(stored.LeftAt, r.now()), leftWatching: stored.Watching,
 			awaited: stored.LeftAt.IsZero(), borrowedID: stored.BorrowedID, nameKey: names.Key(stored.Name),
 			helloName: cmp.Or(stored.HelloName, stored.Name),
 		}
 		p.Name, p.Address = stored.Name, stored.Address.Addr()
-		r.absent, r.tickets = append(r.absent, restore(p, stored)), max(r.tickets, p.ticket)
+		r.absent, r.lastLineOrder = append(r.absent, restore(p, stored)), max(r.lastLineOrder, p.lineOrder)
 	}
 	for _, stored := range c.Bots {
 		r.bots[stored.Seat] = restore(r.newBot(), stored)
@@ -157,18 +157,18 @@ func (r *Room) restorePeople(c *record.Checkpoint) {
 	}
 }
 
-// regather lets a restored match go on once its players are back, or have had the time to be. Had it begun at once, a
-// game of rounds would have left the slower ones out.
-func (r *Room) regather() {
+// resumeWhenBack lets a restored match go on once its players are back, or have had the time to be. Had it begun at
+// once, a game of rounds would have left the slower players out.
+func (r *Room) resumeWhenBack() {
 	if r.persons() == 0 {
 		r.noneBackAt = r.now()
 		return
 	}
 	missing := slices.ContainsFunc(r.absent, func(p *person) bool { return p.awaited && !p.leftWatching })
-	if missing && r.now().Sub(r.noneBackAt) < regatherWait {
+	if missing && r.now().Sub(r.noneBackAt) < returnWait {
 		return
 	}
-	r.regathering = false
+	r.awaitingReturn = false
 	r.match.Begin()
 	for _, p := range r.absent {
 		p.awaited = false

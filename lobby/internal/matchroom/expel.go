@@ -41,8 +41,8 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	}, nil
 }
 
-// expel removes p and ends p's tokens, which would otherwise get past a lock: the present one, and any that p had before.
-// Those of others at the address stay, since a household or an office shares one.
+// expel removes p and revokes p's present and earlier tokens, which would otherwise get past a lock. Other people at
+// the address keep their tokens, since a household or an office shares an address.
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	if !p.gone {
 		r.leave(p, why)
@@ -61,11 +61,12 @@ func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 	r.revoke(func(p *person) bool { return from.Overlaps(address.Key(p.Address)) && !p.owner })
 }
 
-// revoke takes their token and all that it gave from some of the absent. A ban can still name them, and a mute stays.
+// revoke takes the token, and all rights that came with it, from the absent people who match. A ban can still name
+// them, and a mute stays.
 func (r *Room) revoke(which func(*person) bool) {
 	for _, p := range r.absent {
 		if which(p) {
-			p.tokenHash, p.owner, p.ticket, p.lastPlace = "", false, 0, lastPlace{seat: protocol.NoSeat}
+			p.tokenHash, p.owner, p.lineOrder, p.lastPlace = "", false, 0, lastPlace{seat: protocol.NoSeat}
 			p.leftWatching, p.scoreClaimed, p.awaited = true, true, false
 		}
 	}

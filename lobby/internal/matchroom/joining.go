@@ -14,24 +14,25 @@ import (
 // maker is warned of the settings that its mode ignores.
 func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *protocol.Refusal {
 	p := r.holder(hello.Token)
-	if refusal := r.bars(p, c.Address, hello.Token); refusal != nil {
+	if refusal := r.checkEntry(p, c.Address, hello.Token); refusal != nil {
 		return refusal
 	}
-	if p != nil && !p.gone && watch != (p.Seat() == protocol.NoSeat) {
-		r.leave(p, room.ErrReplaced) // it comes back by the other way in, and is let in by that way's rules
+	if p != nil && !p.gone && watch == p.seated() {
+		r.leave(p, room.ErrReplaced) // a player returns to watch, or the reverse, and must be admitted anew
 	}
 	if p != nil && !p.gone {
 		r.reconnect(p, c)
 	} else {
 		var refusal *protocol.Refusal
-		if p, refusal = r.join(p, c, hello, watch); refusal != nil {
+		p, refusal = r.join(p, c, hello, watch)
+		if refusal != nil {
 			return refusal
 		}
 	}
-	p.Peer.SetWatching(p.Seat() == protocol.NoSeat)
+	p.Peer.SetWatching(!p.seated())
 	r.Shell.Used()
-	r.deserted = false
-	joinsLine := !watch && p.Seat() == protocol.NoSeat
+	r.longEmpty = false
+	joinsLine := !watch && !p.seated()
 	if joinsLine {
 		r.joinLine(p)
 	}
@@ -49,21 +50,22 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	return nil
 }
 
-// bars returns what keeps out somebody who comes from an address with a token, whose holder may be nil.
-func (r *Room) bars(holder *person, from netip.Addr, token []byte) *protocol.Refusal {
-	switch refusal := r.Shell.Bars(from); {
+// checkEntry returns why somebody may not come in from an address with a token, or nil. holder is the person who has
+// the token, or nil.
+func (r *Room) checkEntry(holder *person, from netip.Addr, token []byte) *protocol.Refusal {
+	switch refusal := r.Shell.CheckEntry(from); {
 	case refusal == nil:
 	case holder == nil && !r.Shell.IsHostToken(token):
 		return refusal
-	// A ban spares only the neighbours who were there at the time. A seat token that comes to the banned address from
-	// another may be one that the banned person has put by.
+	// A ban spares only the people who were in the room from that address at the time. A seat token that was given to
+	// another address may be a spare that the banned person has kept.
 	case holder != nil && refusal.Reason == protocol.ReasonBanned && !holder.from(from) && !holder.owner:
 		return refusal
 	}
 	return nil
 }
 
-// reconnect gives p a new connection. The old one has most likely died without a word.
+// reconnect gives p a new connection. The old connection has most likely died without a word.
 func (r *Room) reconnect(p *person, c peer.Conn) {
 	old := p.Conn
 	p.Client = peer.NewClient(c, r.now())
@@ -94,7 +96,7 @@ func (r *Room) join(p *person, c peer.Conn, hello protocol.Hello, watch bool) (*
 		}
 	}
 	if seat != protocol.NoSeat {
-		p.ticket = 0
+		p.lineOrder = 0
 	}
 	r.enter(p, c, seat)
 	event.Name = p.Name
@@ -107,13 +109,13 @@ func (r *Room) enter(p *person, c peer.Conn, seat protocol.Seat) {
 	p.Client, p.To = peer.NewClient(c, r.now()), c.Peer
 	p.gone, p.leftWatching, p.scoreClaimed, p.awaited = false, false, false, false
 	p.Alias = ""
-	r.label(p, p.Name)
+	r.setName(p, p.Name)
 	r.match.Join(&p.Member, seat, r.scoreFrom(p.lastPlace))
 	r.people = append(r.people, p)
 }
 
 func (r *Room) leave(p *person, cause error) {
-	seated := p.Seat() != protocol.NoSeat
+	seated := p.seated()
 	p.lastPlace, p.leftAt, p.leftWatching = r.placeOf(p), r.now(), !seated
 	if !p.Bot {
 		r.remember(p)

@@ -12,33 +12,28 @@ const seatHold = 15 * time.Second
 
 // joinLine puts a spectator at the end of the line for a seat, unless they are in it.
 func (r *Room) joinLine(p *person) {
-	if p.ticket == 0 {
-		r.tickets++
-		p.ticket = r.tickets
+	if p.lineOrder == 0 {
+		r.lastLineOrder++
+		p.lineOrder = r.lastLineOrder
 	}
 	r.Shell.Progressed()
 }
 
 // placeInLine counts from 1, and is 0 for somebody who is not in the line.
-func (r *Room) placeInLine(p *person) (place int) {
-	for _, other := range r.people {
-		if other.ticket > 0 && other.ticket <= p.ticket {
-			place++
-		}
-	}
-	return place
+func (r *Room) placeInLine(p *person) int {
+	return count(r.people, func(other *person) bool { return other.lineOrder > 0 && other.lineOrder <= p.lineOrder })
 }
 
 func (r *Room) firstInLine() (first *person) {
 	for _, p := range r.people {
-		if p.ticket > 0 && (first == nil || p.ticket < first.ticket) {
+		if p.lineOrder > 0 && (first == nil || p.lineOrder < first.lineOrder) {
 			first = p
 		}
 	}
 	return first
 }
 
-// seatLine gives those in line the seats that there are for them.
+// seatLine seats the people in line, for as long as there are seats.
 func (r *Room) seatLine() {
 	for p := r.firstInLine(); p != nil; p = r.firstInLine() {
 		seat := r.seatFor(p.lastPlace.seat, r.seatsHeld())
@@ -50,22 +45,13 @@ func (r *Room) seatLine() {
 }
 
 // seatsHeld counts the players who have only just dropped out.
-func (r *Room) seatsHeld() (n int) {
-	for _, p := range r.absent {
-		if !p.leftWatching && r.now().Sub(p.leftAt) < seatHold {
-			n++
-		}
-	}
-	return n
+func (r *Room) seatsHeld() int {
+	return count(r.absent, func(p *person) bool { return !p.leftWatching && r.now().Sub(p.leftAt) < seatHold })
 }
 
-// seatsSpokenFor counts those that a newcomer must leave, so as not to get ahead of the line.
-func (r *Room) seatsSpokenFor() (n int) {
-	for _, p := range r.people {
-		if p.ticket > 0 {
-			n++
-		}
-	}
+// seatsReserved counts the seats that a newcomer must leave free, so as not to get ahead of the line.
+func (r *Room) seatsReserved() int {
+	n := count(r.people, func(p *person) bool { return p.lineOrder > 0 })
 	if n > 0 {
 		n += r.seatsHeld()
 	}
@@ -74,6 +60,6 @@ func (r *Room) seatsSpokenFor() (n int) {
 
 // waitsForBots reports whether all that keeps a newcomer from a seat is bots that are in the middle of a round.
 func (r *Room) waitsForBots() bool {
-	return r.seatedPersons()+r.seatsSpokenFor() < protocol.MaxSeats &&
+	return r.seatedPersons()+r.seatsReserved() < protocol.MaxSeats &&
 		slices.ContainsFunc(r.people, func(p *person) bool { return p.Bot })
 }

@@ -11,15 +11,15 @@ import (
 	"sallyport/protocol/names"
 )
 
-// botMark matches what logs and scoreboards put after a bot's name, and what would be taken for that.
+// botMark matches what logs and scoreboards put after a bot's name, and anything that looks like it.
 var botMark = regexp.MustCompile(`(?i)[[({<]` + gap + `b` + gap + `[o0]` + gap + `t` + gap + `[])}>]`)
 
 const gap = `[ \p{Cf}\p{Mn}]*`
 
-// allowedName returns the name that a person gets for the one they asked for, which names.Clean must take.
+// allowedName returns the name that a person asked for, without bot marks. asked must be valid for names.Clean.
 func allowedName(asked string) string {
 	name, _ := names.Clean(asked)
-	for botMark.MatchString(name) { // taking one out can leave another
+	for botMark.MatchString(name) { // taking a mark out can form another mark
 		name, _ = names.Clean(botMark.ReplaceAllString(name, " "))
 	}
 	return cmp.Or(name, "Player")
@@ -28,12 +28,7 @@ func allowedName(asked string) string {
 // named returns the person with a name or an alias, however it is spelt, or nil.
 func (r *Room) named(name string) *person {
 	key := names.Key(name)
-	for _, p := range r.people {
-		if p.nameKey == key || p.Alias != "" && names.Key(p.Alias) == key {
-			return p
-		}
-	}
-	return nil
+	return find(r.people, func(p *person) bool { return p.nameKey == key || p.Alias != "" && names.Key(p.Alias) == key })
 }
 
 // uniqueName adds a suffix to a name that is taken.
@@ -57,12 +52,12 @@ func (r *Room) aliasFor(p *person, name string) string {
 	return r.uniqueName(allowedName(alias)) // what is left without the accents may be a bot's mark
 }
 
-// label gives p a name, and the alias that goes with it.
-func (r *Room) label(p *person, name string) {
+// setName gives p a name, and the alias that goes with it.
+func (r *Room) setName(p *person, name string) {
 	p.Name, p.Alias, p.nameKey = name, r.aliasFor(p, name), names.Key(name)
 }
 
-// askForName changes p's name to one that nobody else has.
+// askForName renames p, unless somebody else has the name.
 func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
 	if _, err := names.Clean(asked); err != nil {
 		return peer.BadName(asked)
@@ -84,7 +79,7 @@ func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
 func (r *Room) rename(p *person, name string) {
 	r.Shell.Record(room.Event{Type: "rename", Name: p.Name, Value: name, Bot: p.Bot})
 	r.Recorder.Rename(&p.Member, name)
-	r.label(p, name)
+	r.setName(p, name)
 	r.standings = r.standings.renamed(p.ID, name)
 	r.match.NoteChange()
 }

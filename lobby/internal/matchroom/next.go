@@ -10,7 +10,7 @@ import (
 	"sallyport/protocol"
 )
 
-// vote takes p's choice of the next arena. An empty one takes it back.
+// vote takes p's choice of the next arena. An empty name takes the vote back.
 func (r *Room) vote(p *person, name string) *protocol.Refusal {
 	arena, refusal := settings.ChooseArena(name, r.match.Settings().Mode.Arenas)
 	switch {
@@ -27,21 +27,17 @@ func (r *Room) vote(p *person, name string) *protocol.Refusal {
 	return refusal
 }
 
-func (p *person) mayVote() bool { return p.Seat() != protocol.NoSeat || p.ticket > 0 }
+func (p *person) mayVote() bool { return p.seated() || p.lineOrder > 0 }
 
-// next returns the settings of the match after this one: on the arena with the most votes. Of several with as many, or
-// with none at all, it is the first from where the rotation would go on.
+// next returns the settings of the next match, on the arena with the most votes. If the vote is tied or nobody has
+// voted, the order of the rotation decides.
 func (r *Room) next() match.Settings {
 	next := r.match.Next()
 	offered, most := next.Mode.Arenas, 0
 	first := slices.Index(offered, next.Arena)
 	for i := range offered {
-		arena, votes := offered[(first+i)%len(offered)], 0
-		for _, p := range r.people {
-			if p.vote == arena.Name && p.mayVote() {
-				votes++
-			}
-		}
+		arena := offered[(first+i)%len(offered)]
+		votes := count(r.people, func(p *person) bool { return p.vote == arena.Name && p.mayVote() })
 		if votes > most {
 			next.Arena, most = arena, votes
 		}
@@ -49,7 +45,8 @@ func (r *Room) next() match.Settings {
 	return next
 }
 
-// advanceTo starts the match that follows one that has ended. If too few are left to play it, it waits for the host.
+// advanceTo starts the match that follows a match that has ended. If too few are left to play it, it waits for the
+// host.
 func (r *Room) advanceTo(next match.Settings) {
 	r.prepare(next)
 	r.seatLine()
@@ -59,15 +56,15 @@ func (r *Room) advanceTo(next match.Settings) {
 	}
 }
 
-// mayMakeWay returns the persons who have played the match that is over, the lowest first, if the room takes turns. Of
-// two who did as well, the one seated longer is first. The best is left out.
-func (r *Room) mayMakeWay() []*person {
+// lowestScorers returns the persons who have played the match that is over, the lowest first, if the room takes turns.
+// Of two with the same place, the person seated longer is first. The best player is left out.
+func (r *Room) lowestScorers() []*person {
 	if !r.match.Over() || !r.resolved.Values.IsOn(settings.Rotate) {
 		return nil
 	}
 	places := r.match.Places()
 	played := slices.DeleteFunc(slices.Clone(r.people), func(p *person) bool {
-		return p.Bot || p.Seat() == protocol.NoSeat || places[p.Seat()] == 0
+		return p.Bot || !p.seated() || places[p.Seat()] == 0
 	})
 	slices.SortStableFunc(played, func(a, b *person) int {
 		return cmp.Or(cmp.Compare(places[b.Seat()], places[a.Seat()]), a.seatedAt.Compare(b.seatedAt))
@@ -75,16 +72,16 @@ func (r *Room) mayMakeWay() []*person {
 	return played[:max(len(played)-1, 0)]
 }
 
-// rotate gives the seats of the lowest scorers to those in line, and puts them at its end.
+// rotate gives the seats of the lowest scorers to the people in line, and puts those scorers at the end of the line.
 func (r *Room) rotate(lowest []*person) {
-	last := r.tickets
+	last := r.lastLineOrder
 	for _, p := range lowest {
-		r.seatLine() // nobody makes way for one who can have a seat anyway
+		r.seatLine() // free seats go first, so that nobody gives up a seat needlessly
 		first, seat := r.firstInLine(), p.Seat()
-		if first == nil || first.ticket > last {
+		if first == nil || first.lineOrder > last {
 			return
 		}
-		if seat == protocol.NoSeat { // they were away, and have just lost it
+		if seat == protocol.NoSeat { // p was away, and seatLine has just given p's seat to another
 			continue
 		}
 		r.reseat(p, protocol.NoSeat, "taking turns")

@@ -2,7 +2,6 @@ package matchroom
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/match"
@@ -14,7 +13,7 @@ import (
 type observer Room
 
 func (o *observer) Started(settings match.Settings, game *match.Runner) match.Calls {
-	o.regathering = false
+	o.awaitingReturn = false
 	return o.Recorder.Start(settings, game, o)
 }
 
@@ -41,7 +40,7 @@ func (o *observer) Fed(line match.Line) {
 
 func (o *observer) Ended(winner *match.Member) {
 	r := (*Room)(o)
-	for _, p := range slices.Concat(r.people, r.absent) {
+	for _, p := range r.everybody() {
 		p.vote = ""
 	}
 	result := r.match.View()

@@ -19,7 +19,7 @@ import (
 const (
 	// nameMemory is how long a name alone brings back the score of a player who has left.
 	nameMemory = time.Minute
-	// maxAbsent is how many of those who left are remembered, for their tokens: every seat and spectator once.
+	// maxAbsent is how many people who have left are remembered, for their tokens: as many as the room holds.
 	maxAbsent = protocol.MaxSeats + maxSpectators
 )
 
@@ -34,7 +34,7 @@ type person struct {
 
 	owner        bool
 	seatedAt     time.Time
-	ticket       int // the lowest is first in line for a seat; 0 for somebody who is not in line
+	lineOrder    int // the lowest is first in line for a seat; 0 for somebody who is not in line
 	ready, muted bool
 	teamChoice   teamChoice
 	vote         string        // for the next arena
@@ -43,7 +43,7 @@ type person struct {
 	borrowedID   bool // they got their ID by name, and give it up when the holder of the token comes back
 	claim        scoreClaim
 
-	// Of somebody who has left.
+	// These fields are set once the person has left.
 	gone         bool
 	leftAt       time.Time
 	leftWatching bool
@@ -58,30 +58,48 @@ type scoreClaim struct {
 	place lastPlace
 }
 
-// HasSeatToken reports whether token was given to somebody who is, or was, in the room.
+func (p *person) seated() bool { return p.Seat() != protocol.NoSeat }
+
+// everybody returns the people in the room, and then the people who have left.
+func (r *Room) everybody() []*person { return slices.Concat(r.people, r.absent) }
+
+// count returns how many of the people match.
+func count(people []*person, matches func(*person) bool) (n int) {
+	for _, p := range people {
+		if matches(p) {
+			n++
+		}
+	}
+	return n
+}
+
+// find returns the first of the people who matches, or nil.
+func find(people []*person, matches func(*person) bool) *person {
+	if i := slices.IndexFunc(people, matches); i >= 0 {
+		return people[i]
+	}
+	return nil
+}
+
+// HasSeatToken implements room.Kind.
 func (r *Room) HasSeatToken(token []byte) bool { return r.holder(token) != nil }
 
 // holder returns whoever has a seat token, in the room or not, or nil.
 func (r *Room) holder(token []byte) *person {
 	hash := secrets.HashOf(token)
-	for _, p := range slices.Concat(r.people, r.absent) {
-		if p.tokenHash == hash {
-			return p
-		}
-	}
-	return nil
+	return find(r.everybody(), func(p *person) bool { return p.tokenHash == hash })
 }
 
 func (p *person) from(at netip.Addr) bool { return address.Key(p.Address) == address.Key(at) }
 
 // newcomer returns the person who has come without a seat token. If somebody of the same name has left from the same
-// address, they are taken to be that person, but get none of that person's rights.
+// address, the newcomer is taken to be that person, but gets none of that person's rights.
 func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
 	p := &person{lastPlace: lastPlace{seat: protocol.NoSeat}, owner: r.Shell.IsHostToken(hello.Token)}
 	p.Token, p.Name = r.Secrets.Token(), allowedName(string(hello.Name))
 	p.tokenHash = secrets.HashOf(p.Token[:])
 	if len(hello.Token) > 0 && !p.owner && r.private() {
-		_ = r.Shell.WrongToken(at) // counted, but the code was right, and that is enough to join
+		_ = r.Shell.WrongToken(at) // the guess counts, but the right code is enough to join
 	}
 	p.helloName = p.Name
 	if past := r.lastCalled(p.Name, at); past != nil {
@@ -91,13 +109,13 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
 		if !past.from(at) || !names.Same(past.Name, p.Name) && past.ID != p.ID {
 			continue
 		}
-		p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would be a way out of both
+		p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would escape the mute and the rate
 		if !past.scoreClaimed && r.now().Sub(past.leftAt) < nameMemory {
 			p.lastPlace.score, p.lastPlace.match = past.lastPlace.score, past.lastPlace.match
 			p.claim, past.scoreClaimed, past.awaited = scoreClaim{past, past.lastPlace}, true, false
 		}
 	}
-	if twin := r.named(p.Name); twin != nil && twin.muted && twin.from(at) {
+	if namesake := r.named(p.Name); namesake != nil && namesake.muted && namesake.from(at) {
 		p.muted = true // a second tab, or a connection that has died without a word
 	}
 	if p.ID == 0 {
@@ -131,7 +149,7 @@ func (p *person) passesFor(other *person) bool {
 	return p == other || p.nameKey == other.nameKey && (p.from(other.Address) || p.gone && !p.Address.IsValid())
 }
 
-// forgottenID returns the ID of somebody with a name of whom only a row in the standings is left, or 0.
+// forgottenID returns the ID of a name's row in the standings, if the room has forgotten that person, and otherwise 0.
 func (r *Room) forgottenID(name string) uint16 {
 	for _, row := range r.standings {
 		if names.Same(row.Name, name) && !r.knows(row.ID) {
@@ -142,10 +160,7 @@ func (r *Room) forgottenID(name string) uint16 {
 }
 
 func (r *Room) present(id uint16) *person {
-	if i := slices.IndexFunc(r.people, func(p *person) bool { return p.ID == id }); i >= 0 {
-		return r.people[i]
-	}
-	return nil
+	return find(r.people, func(p *person) bool { return p.ID == id })
 }
 
 func (r *Room) knows(id uint16) bool {
@@ -173,7 +188,7 @@ func (r *Room) reclaim(back *person) {
 		p.lastPlace.score = match.Score{Points: has.Points - taken.Points, Deaths: has.Deaths - taken.Deaths}
 		p.claim = scoreClaim{}
 		// In a game of rounds the score is a place in the round, which the game itself hands back.
-		if p.Seat() != protocol.NoSeat && taken != (match.Score{}) && !r.match.Settings().Mode.Rounds {
+		if p.seated() && taken != (match.Score{}) && !r.match.Settings().Mode.Rounds {
 			r.match.Rescore(&p.Member, p.lastPlace.score)
 		}
 	}
@@ -185,7 +200,7 @@ func (r *Room) reclaim(back *person) {
 	}
 	switch namesake := r.named(back.Name); {
 	case namesake == nil:
-	case !names.Same(namesake.Name, back.Name): // it is only their alias
+	case !names.Same(namesake.Name, back.Name): // the name is only the other person's alias
 		back.Name = r.uniqueName(back.Name)
 	default:
 		r.rename(namesake, r.uniqueName(namesake.Name))
@@ -194,8 +209,8 @@ func (r *Room) reclaim(back *person) {
 	r.standings = r.standings.renamed(back.ID, back.Name)
 }
 
-// remember adds p to the absent. To make space it forgets the earliest from the address that has the most, so that
-// coming and going costs nobody else their token.
+// remember adds p to the absent. To make space it forgets the earliest person from the address with the most absent
+// people, so that coming and going costs nobody else their token.
 func (r *Room) remember(p *person) {
 	if len(r.absent) == maxAbsent {
 		counts, earliest := map[netip.Prefix]int{}, 0

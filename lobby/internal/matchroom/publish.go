@@ -24,8 +24,8 @@ func (r *Room) Publish() {
 func (r *Room) describe(v *view.Room) {
 	v.Settings, v.Offers = r.settingsToShow()
 	v.Keep, v.Standings, v.Replay = r.asked.IsOn(settings.Keep), r.standings, r.replay
-	v.Waiting = v.Waiting && !r.regathering
-	if !r.deserted {
+	v.Waiting = v.Waiting && !r.awaitingReturn
+	if !r.longEmpty {
 		v.MatchID = r.Recorder.MatchID()
 	}
 	host := r.host()
@@ -56,7 +56,7 @@ func (r *Room) describe(v *view.Room) {
 
 // shownSettings are what a room's views share for as long as its settings stay the same.
 type shownSettings struct {
-	playing, resolved match.Settings // that they were made for; each Resolve gives another Mode pointer
+	playing, resolved match.Settings // what the table was made for; each Resolve gives another Mode pointer
 	table             []protocol.Setting
 	offers            []protocol.Offer
 }

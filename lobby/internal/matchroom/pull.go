@@ -7,7 +7,7 @@ import (
 	"sallyport/protocol"
 )
 
-// pullDue pulls from those whom the match needs to hear in this tick.
+// pullDue reads the messages of the people whom the match needs to hear in this tick.
 func (r *Room) pullDue() {
 	r.due = r.due[:0] // a copy, since a message can remove anybody, even its sender
 	for _, p := range r.people {
@@ -107,7 +107,7 @@ func (r *Room) presentToken(p *person, token string) *protocol.Refusal {
 	return nil
 }
 
-// sendOwner tells p the room's secrets or, with empty ones, that p owns it no longer.
+// sendOwner tells p the room's secrets or, with an empty message, that p owns it no longer.
 func (r *Room) sendOwner(p *person) {
 	var msg protocol.Owner
 	if p.owner {

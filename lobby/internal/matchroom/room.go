@@ -18,11 +18,11 @@ import (
 // A Shell is what a match room may ask of the room around it.
 type Shell interface {
 	room.Shell
-	Locked() bool
-	// Consoles counts those that have the room open, and those of them that are its owner's.
+	// Consoles counts the consoles that have the room open, and how many of them are the owner's.
 	Consoles() (all, owners int)
 	SetSketch(*room.Sketch)
-	// ChooseMode says that the room is about to play a mode, unless it refuses.
+	// ChooseMode tells the shell which mode the room is about to play. The shell refuses a mode whose games keep
+	// hanging.
 	ChooseMode(name string) *protocol.Refusal
 	// Draining refuses whatever would start something new, while the server drains. Otherwise it is nil.
 	Draining() *protocol.Refusal
@@ -49,8 +49,7 @@ type Sender struct {
 
 // Config is what stays the same through a room's life.
 type Config struct {
-	Shell        Shell
-	Code, Invite string
+	Shell Shell
 	// Open, for the open match, is what the server was started with. It is nil for a private room.
 	Open       settings.Values
 	Modes      []match.Mode
@@ -71,22 +70,22 @@ type Room struct {
 	resolved settings.Resolved // asked, checked and looked up; the mode and the arena in play are the match's
 	started  int               // the number of the latest match that has been played
 
-	people    []*person                  // who are in the room, in the order of the match's members
-	absent    []*person                  // who have left; the latest last
-	bots      [protocol.MaxSeats]*person // by seat, whether they are in the room or not
-	due       []*person                  // in this tick
-	lastID    uint16
-	tickets   int // given out to the line
-	standings standings
-	replay    string // the link to the last match's
+	people        []*person                  // who are in the room, in the order of the match's members
+	absent        []*person                  // the people who have left, the latest last
+	bots          [protocol.MaxSeats]*person // by seat, whether they are in the room or not
+	due           []*person                  // in this tick
+	lastID        uint16
+	lastLineOrder int // the last lineOrder that was given out
+	standings     standings
+	replay        string // the link to the last match's replay
 
 	shown     shownSettings
-	leftSince time.Time      // when the earliest left whom the view lists as having left
-	counted   match.Counters // as far as Totals has them
-	deserted  bool           // everybody has been gone for a while, so the history shows the match as it stands
+	leftSince time.Time      // the earliest departure that the view lists
+	counted   match.Counters // the part of the match's counters that Totals already has
+	longEmpty bool           // everybody has been gone for a while, so the history shows the match as it stands
 
-	regathering bool      // the match has been restored, and waits for its players
-	noneBackAt  time.Time // when none of them was back yet
+	awaitingReturn bool      // the match has been restored, and waits for its players
+	noneBackAt     time.Time // the last time at which no player was back yet
 }
 
 // New returns a room that waits for its first player. resolved must be what asked resolves to.
@@ -129,15 +128,16 @@ func (r *Room) Step() {
 	r.evenOut()
 	r.fillWithBots()
 	r.beginIfReady()
-	if r.regathering {
-		r.regather()
+	if r.awaitingReturn {
+		r.resumeWhenBack()
 	}
 	playing := r.match.Seated() > 0
 	if playing {
 		r.Recorder.MarkPlayed()
 		r.recordStart()
 	}
-	if published := r.match.Step(); published != nil {
+	published := r.match.Step()
+	if published != nil {
 		r.Shell.SetStatus(published)
 	}
 	if r.match.Tick()%protocol.TickRate == 0 && (playing || r.match.Over()) && !r.match.Paused() {
@@ -173,8 +173,8 @@ func (r *Room) Age(empty time.Duration) {
 	if r.Occupied() || empty < room.EmptyGrace {
 		return
 	}
-	changed := !r.deserted
-	r.deserted = true
+	changed := !r.longEmpty
+	r.longEmpty = true
 	// The next visitor to a room that never closes should not get the last seconds of somebody else's match.
 	if r.started == r.match.Number() && (!r.private() || r.asked.IsOn(settings.Keep) && empty >= room.MaxEmpty) {
 		r.prepare(r.match.Settings())

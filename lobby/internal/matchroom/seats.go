@@ -21,18 +21,18 @@ var (
 	errNoMoreWatch = protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
 )
 
-// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. One who wanted a seat and gets none
-// is to join the line. past is nil for a newcomer.
+// placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. The caller puts a person who wanted a
+// seat and got none in the line. past is nil for a newcomer.
 func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refusal) {
 	if !watch {
-		spokenFor, preferred := r.seatsSpokenFor(), protocol.NoSeat
+		reserved, preferred := r.seatsReserved(), protocol.NoSeat
 		if past != nil {
 			preferred = past.lastPlace.seat
 		}
 		if preferred != protocol.NoSeat && !past.leftWatching {
-			spokenFor = 0
+			reserved = 0
 		}
-		if seat := r.seatFor(preferred, spokenFor); seat != protocol.NoSeat {
+		if seat := r.seatFor(preferred, reserved); seat != protocol.NoSeat {
 			return seat, nil
 		}
 		if !r.waitsForBots() {
@@ -45,18 +45,19 @@ func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refu
 	return protocol.NoSeat, nil
 }
 
-// seatFor frees a seat, preferred if that can be had, while leaving so many for others. It returns NoSeat if it cannot.
+// seatFor finds or frees a seat, the preferred seat if possible, and leaves forOthers seats for other people. It
+// returns NoSeat if it cannot.
 func (r *Room) seatFor(preferred protocol.Seat, forOthers int) protocol.Seat {
 	if forOthers > 0 && r.seatedPersons()+forOthers >= protocol.MaxSeats {
 		return protocol.NoSeat
 	}
-	if sitter := r.match.Player(preferred); sitter != nil && sitter.Bot && !r.inRound(preferred) {
+	if occupant := r.match.Player(preferred); occupant != nil && occupant.Bot && !r.inRound(preferred) {
 		r.dismissBot(preferred)
 	}
 	if preferred != protocol.NoSeat && r.match.Player(preferred) == nil {
 		return preferred
 	}
-	team := r.neediestTeam(false)
+	team := r.smallestTeam(false)
 	if seat := r.freeSeatIn(team); seat != protocol.NoSeat {
 		return seat
 	}
@@ -73,17 +74,12 @@ func (r *Room) inRound(seat protocol.Seat) bool {
 	return r.match.Settings().Mode.Rounds && !r.match.Gathering() && r.match.Places()[seat] > 0
 }
 
-func (r *Room) seatedPersons() (n int) {
-	for _, p := range r.people {
-		if !p.Bot && p.Seat() != protocol.NoSeat {
-			n++
-		}
-	}
-	return n
+func (r *Room) seatedPersons() int {
+	return count(r.people, func(p *person) bool { return !p.Bot && p.seated() })
 }
 
-// freeSeatIn returns an empty seat of a team, or NoSeat. Without teams, all are in the first. It gives out last those
-// whose players have just gone, and may be back.
+// freeSeatIn returns an empty seat of a team, or NoSeat. Without teams, every seat is in team 0. Seats whose players
+// have just left are given out last, since those players may come back.
 func (r *Room) freeSeatIn(team int) protocol.Seat {
 	fallback := protocol.NoSeat
 	for seat := range protocol.Seat(protocol.MaxSeats) {
@@ -109,7 +105,7 @@ func (r *Room) unseatAbsentee() protocol.Seat {
 	var absentee *person
 	longest := maxAbsence
 	for _, p := range r.people {
-		if absence := r.match.Absence(&p.Member); p.Seat() != protocol.NoSeat && absence >= longest {
+		if absence := r.match.Absence(&p.Member); p.seated() && absence >= longest {
 			absentee, longest = p, absence
 		}
 	}
@@ -122,14 +118,14 @@ func (r *Room) unseatAbsentee() protocol.Seat {
 	return seat
 }
 
-// askForSeat gives a spectator a seat, or a place in the line for one.
+// askForSeat gives a spectator a seat, or a place in the line.
 func (r *Room) askForSeat(p *person, _ string) *protocol.Refusal {
-	if p.Seat() != protocol.NoSeat {
+	if p.seated() {
 		return nil
 	}
 	r.joinLine(p)
 	r.seatLine()
-	if p.Seat() == protocol.NoSeat {
+	if !p.seated() {
 		r.tellPlaceInLine(p)
 	}
 	return nil
@@ -147,8 +143,8 @@ func (r *Room) tellPlaceInLine(p *person) {
 // watch makes a spectator of a player, or takes a spectator out of the line.
 func (r *Room) watch(p *person, _ string) *protocol.Refusal {
 	switch {
-	case p.Seat() == protocol.NoSeat:
-		p.ticket = 0
+	case !p.seated():
+		p.lineOrder = 0
 	case r.match.Spectators() >= maxSpectators:
 		return errNoMoreWatch
 	default:
@@ -163,11 +159,11 @@ type lastPlace struct {
 	seat  protocol.Seat
 	score match.Score
 	match int
-	begun bool // the match had, so that the score is more than what a game hands out at the start
+	begun bool // the match had begun, so the score is more than what a game hands out at the start
 }
 
 func (r *Room) placeOf(p *person) lastPlace {
-	if p.gone || p.Seat() == protocol.NoSeat {
+	if p.gone || !p.seated() {
 		return p.lastPlace
 	}
 	return lastPlace{p.Seat(), r.match.Score(&p.Member), r.match.Number(), !r.match.Gathering()}
@@ -182,7 +178,7 @@ func (r *Room) scoreFrom(past lastPlace) match.Score {
 }
 
 func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
-	p.lastPlace, p.seatedAt, p.ticket, p.ready, p.teamChoice = r.placeOf(p), r.now(), 0, false, dealtTeam
+	p.lastPlace, p.seatedAt, p.lineOrder, p.ready, p.teamChoice = r.placeOf(p), r.now(), 0, false, assignedTeam
 	r.Recorder.NoteScores()
 	r.match.Reseat(&p.Member, seat, r.scoreFrom(p.lastPlace))
 	p.Peer.SetWatching(seat == protocol.NoSeat)
@@ -193,8 +189,8 @@ func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
 	r.Shell.Record(event)
 }
 
-// host returns who hosts, or nil. The owner does while it is there, with a seat or without; otherwise the person seated
-// longest does, if the room hands over. The open match has no host.
+// host returns who hosts, or nil. An owner who is present hosts, with a seat or without. Otherwise the person seated
+// longest hosts, if the setting handover is on. The open match has no host.
 func (r *Room) host() (host *person) {
 	if !r.private() {
 		return nil
@@ -203,10 +199,9 @@ func (r *Room) host() (host *person) {
 	ownersOnly := ownerConsoles > 0 || slices.ContainsFunc(r.people, func(p *person) bool { return p.owner }) ||
 		!r.resolved.Values.IsOn(settings.Handover)
 	for _, p := range r.people {
-		seated := p.Seat() != protocol.NoSeat
 		switch {
-		case p.Bot || p.owner != ownersOnly || !seated && !p.owner:
-		case host == nil, seated && (host.Seat() == protocol.NoSeat || p.seatedAt.Before(host.seatedAt)):
+		case p.Bot || p.owner != ownersOnly || !p.seated() && !p.owner:
+		case host == nil, p.seated() && (!host.seated() || p.seatedAt.Before(host.seatedAt)):
 			host = p
 		}
 	}

@@ -16,7 +16,7 @@ func (s standings) find(id uint16) int {
 	return slices.IndexFunc(s, func(row protocol.Standing) bool { return row.ID == id })
 }
 
-// with returns the standings after one more match of p's. If the table is full, a newcomer takes the place of the last.
+// with returns the standings with a further match of p's. If the table is full, a newcomer takes the last row.
 func (s standings) with(p *person, score match.Score, won bool) standings {
 	s, i := slices.Clone(s), s.find(p.ID)
 	if i < 0 {
@@ -42,7 +42,8 @@ func (s standings) renamed(id uint16, name string) standings {
 	return s
 }
 
-// countMatch adds the match that has just ended, for every person who has played in it. Leaving early loses it.
+// countMatch adds the match that has just ended, for every person who has played in it. A person who left early has
+// lost.
 func (r *Room) countMatch() {
 	m, places, counted := r.match, r.match.Places(), map[uint16]bool{}
 	latestFirst := slices.Clone(r.absent)
@@ -50,7 +51,7 @@ func (r *Room) countMatch() {
 	for _, p := range slices.Concat(r.people, latestFirst) {
 		place, won := r.placeOf(p), false
 		score := r.scoreFrom(place)
-		switch seated := !p.gone && p.Seat() != protocol.NoSeat; {
+		switch seated := !p.gone && p.seated(); {
 		case p.Bot || p.scoreClaimed || counted[p.ID], seated && places[p.Seat()] == 0:
 			continue
 		case seated:
@@ -65,7 +66,7 @@ func (r *Room) countMatch() {
 	}
 }
 
-// ResetStandings starts the evening afresh.
+// ResetStandings empties the standings.
 func (r *Room) ResetStandings(_ room.Action, record func(room.Event)) *protocol.Refusal {
 	r.standings = nil
 	record(room.Event{})

@@ -11,31 +11,31 @@ import (
 
 // A seat belongs to a team, so changing teams is changing seats.
 
-// A teamChoice says who has chosen somebody's team. The later ones are harder to overrule.
+// A teamChoice says who has chosen somebody's team. Higher values are harder to overrule.
 type teamChoice uint8
 
 const (
-	botTeam    teamChoice = iota
-	dealtTeam             // the room has put them where there was space
-	ownTeam               // they have chosen it, and stay through the warm-up even if that makes the teams uneven
-	placedTeam            // the owner has put them there, and only the owner moves them
+	botTeam      teamChoice = iota
+	assignedTeam            // the room has put them where there was space
+	ownTeam                 // they have chosen it, and stay through the warm-up even if that makes the teams uneven
+	ownerSetTeam            // the owner has put them there, and only the owner moves them
 )
 
-func (p *person) firmness() teamChoice {
+func (p *person) chosenBy() teamChoice {
 	if p.Bot {
 		return botTeam
 	}
-	return max(p.teamChoice, dealtTeam)
+	return max(p.teamChoice, assignedTeam)
 }
 
 func (r *Room) teamCount() int { return len(r.match.Settings().Mode.Teams) }
 
 func (r *Room) teamOf(seat protocol.Seat) int { return protocol.TeamOf(seat, max(r.teamCount(), 1)) }
 
-// teamSizes counts each team's players, and those of them who are persons.
+// teamSizes counts each team's players, and how many of them are not bots.
 func (r *Room) teamSizes() (players, persons [protocol.MaxTeams]int) {
 	for _, p := range r.people {
-		if p.Seat() != protocol.NoSeat {
+		if p.seated() {
 			players[r.teamOf(p.Seat())]++
 			if !p.Bot {
 				persons[r.teamOf(p.Seat())]++
@@ -45,8 +45,8 @@ func (r *Room) teamSizes() (players, persons [protocol.MaxTeams]int) {
 	return players, persons
 }
 
-// neediestTeam returns the one that the next player should join. Persons are shared out first, and then bots.
-func (r *Room) neediestTeam(bot bool) (team int) {
+// smallestTeam returns the team that the next player should join. Persons are shared out first, and then bots.
+func (r *Room) smallestTeam(bot bool) (team int) {
 	players, persons := r.teamSizes()
 	if bot {
 		persons = players
@@ -59,11 +59,12 @@ func (r *Room) neediestTeam(bot bool) (team int) {
 	return team
 }
 
-// loosest returns whoever in a team is easiest to move, if that is no firmer than most. Of several it is the latest.
-func (r *Room) loosest(team int, most teamChoice) (chosen *person) {
+// easiestToMove returns the player of a team with the lowest teamChoice, or nil if everybody's is above limit. Of
+// equals it returns the player who came last.
+func (r *Room) easiestToMove(team int, limit teamChoice) (chosen *person) {
 	for _, p := range r.people {
-		if p.Seat() != protocol.NoSeat && r.teamOf(p.Seat()) == team && p.firmness() <= most {
-			chosen, most = p, p.firmness()
+		if p.seated() && r.teamOf(p.Seat()) == team && p.chosenBy() <= limit {
+			chosen, limit = p, p.chosenBy()
 		}
 	}
 	return chosen
@@ -80,27 +81,31 @@ func (r *Room) evenOut() {
 	if players[large]-players[small] < 2 {
 		return
 	}
-	most := ownTeam
+	limit := ownTeam
 	if r.seatsHeld() > 0 { // whoever has dropped out may be back to make it even
-		most = botTeam
+		limit = botTeam
 	} else if r.match.Waiting() {
-		most = dealtTeam
+		limit = assignedTeam
 	}
-	switch p := r.loosest(large, most); {
+	switch p := r.easiestToMove(large, limit); {
 	case p == nil:
 	case p.Bot:
-		r.dismissBot(p.Seat()) // and the next one joins the smaller team
-	case r.moveTo(p, small, botTeam):
-		r.tellEvenedOut(p)
+		r.dismissBot(p.Seat()) // the next bot joins the smaller team
+	default:
+		moved := r.moveTo(p, small, botTeam)
+		if moved {
+			r.tellEvenedOut(p)
+		}
 	}
 }
 
-// moveTo seats p in a team: in a free seat, or by changing places with somebody who is no firmer than most.
-func (r *Room) moveTo(p *person, team int, most teamChoice) bool {
+// moveTo seats p in a team: in a free seat, or by changing places with a player whose teamChoice is not above limit. It
+// reports whether p is in the team afterwards.
+func (r *Room) moveTo(p *person, team int, limit teamChoice) bool {
 	if r.teamOf(p.Seat()) == team {
 		return true
 	}
-	other := r.loosest(team, most)
+	other := r.easiestToMove(team, limit)
 	switch seat := r.freeSeatIn(team); {
 	case seat != protocol.NoSeat:
 		r.match.Reseat(&p.Member, seat, r.match.Score(&p.Member))
@@ -116,7 +121,7 @@ func (r *Room) moveTo(p *person, team int, most teamChoice) bool {
 }
 
 func (r *Room) tellEvenedOut(p *person) {
-	p.teamChoice = dealtTeam
+	p.teamChoice = assignedTeam
 	r.Shell.Record(room.Event{Type: "side", Name: p.Name, Value: r.teamName(p), Reason: "to keep the teams even"})
 	p.Notify(protocol.NoticeServer, "You play for "+r.teamName(p)+" now, to keep the teams even.")
 }
@@ -132,7 +137,7 @@ func (r *Room) findTeam(p *person, name string) (int, *protocol.Refusal) {
 	case team < 0:
 		return 0, protocol.Refuse(protocol.ReasonSettings, "There is no team %.32q. Choose from: %s.",
 			name, strings.Join(mode.Teams, ", "))
-	case p.Seat() == protocol.NoSeat:
+	case !p.seated():
 		return 0, protocol.Refuse(protocol.ReasonForbidden, "%s has no seat, and so no team.", p.Name)
 	}
 	return team, nil
@@ -145,11 +150,12 @@ func (r *Room) chooseTeam(p *person, name string) *protocol.Refusal {
 		return refusal
 	case !r.match.Waiting():
 		return protocol.Refuse(protocol.ReasonForbidden, "Teams are chosen in the warm-up.")
-	case p.teamChoice == placedTeam && !p.owner:
+	case p.teamChoice == ownerSetTeam && !p.owner:
 		return protocol.Refuse(protocol.ReasonForbidden, "The room's owner has put you in this team.")
 	}
 	before := r.teamName(p)
-	if !r.moveTo(p, team, dealtTeam) {
+	moved := r.moveTo(p, team, assignedTeam)
+	if !moved {
 		return protocol.Refuse(protocol.ReasonFull, "That team is full.")
 	}
 	p.teamChoice = ownTeam
@@ -173,8 +179,8 @@ func (r *Room) MoveToTeam(a room.Action, record func(room.Event)) *protocol.Refu
 	if refusal != nil {
 		return refusal
 	}
-	r.moveTo(p, team, placedTeam)
-	p.teamChoice = placedTeam
+	r.moveTo(p, team, ownerSetTeam)
+	p.teamChoice = ownerSetTeam
 	record(room.Event{Name: p.Name, Value: r.teamName(p)})
 	return nil
 }

@@ -14,15 +14,16 @@ import (
 // minRoundPlayers is the fewest with whom a round begins.
 const minRoundPlayers = 2
 
-// prepare starts a new match. If that gathers its players first, it waits until they are ready or the host says so.
+// prepare starts a new match. If the match gathers its players first, it waits until they are ready or the host says
+// so.
 func (r *Room) prepare(next match.Settings) {
 	next = onOffer(next)
 	next.Warmup = r.resolved.Values.IsOn(settings.Warmup)
-	lowest := r.mayMakeWay()
+	lowest := r.lowestScorers()
 	r.Recorder.Stop()
 	r.match.Prepare(next)
-	r.regathering = false
-	for _, p := range slices.Concat(r.people, r.absent) {
+	r.awaitingReturn = false
+	for _, p := range r.everybody() {
 		p.ready = false
 	}
 	if next.Warmup {
@@ -55,7 +56,7 @@ func (r *Room) enoughToBegin() bool {
 	return !r.match.Settings().Mode.Rounds || r.match.Seated() >= minRoundPlayers
 }
 
-// gatherAgainIfAlone takes back the host's word to start, when the opponent whom it was given for has left.
+// gatherAgainIfAlone cancels the start that the host has ordered, if too few players are left for it.
 func (r *Room) gatherAgainIfAlone() {
 	if r.private() && r.match.Gathering() && !r.match.Waiting() && !r.enoughToBegin() {
 		r.gatherAgain()
@@ -69,7 +70,7 @@ func (r *Room) setReady(p *person, answer string) *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonSettings, "Ready is either on or off.")
 	case !r.match.Gathering():
 		return protocol.Refuse(protocol.ReasonForbidden, "The match has begun already.")
-	case p.Seat() == protocol.NoSeat:
+	case !p.seated():
 		return protocol.Refuse(protocol.ReasonForbidden, "Take a seat first.")
 	case ready != p.ready:
 		p.ready = ready
@@ -78,9 +79,9 @@ func (r *Room) setReady(p *person, answer string) *protocol.Refusal {
 	return nil
 }
 
-// beginIfReady ends the wait once all those for whom it is are ready. There must be somebody.
+// beginIfReady ends the wait once every awaited player is ready. At least one player must be awaited.
 func (r *Room) beginIfReady() {
-	if !r.match.Waiting() || r.regathering || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
+	if !r.match.Waiting() || r.awaitingReturn || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
 		return
 	}
 	awaited := func(p *person) bool { return view.Awaited(p.Seat(), p.Bot, p.Away()) }
@@ -90,7 +91,7 @@ func (r *Room) beginIfReady() {
 	}
 }
 
-// followWarmup makes a change of that setting count at once, where no match in play would be lost by it.
+// followWarmup makes a change of the warmup setting count at once, where no match in play would be lost by it.
 func (r *Room) followWarmup() {
 	playing := r.match.Settings()
 	switch on := r.resolved.Values.IsOn(settings.Warmup); {

@@ -8,7 +8,7 @@ import (
 // An Alarm rings once it has not been postponed for a while, and again and again until it is. Postponing it wakes no
 // goroutine. Any goroutine may call its methods, but only one may Wait.
 type Alarm interface {
-	// Postpone starts the while afresh.
+	// Postpone starts the delay afresh.
 	Postpone()
 	// Wait returns true when the alarm rings, and false once it has been stopped.
 	Wait() bool

@@ -10,7 +10,7 @@ import (
 )
 
 // An alarmFile is a timerfd that a thread of its own waits for. Go's poller would not do: on a quiet server, the thread
-// that polls is the very one that has gone to step the rooms.
+// that polls is the same thread that has gone to step the rooms.
 type alarmFile struct {
 	file     *os.File
 	raw      syscall.RawConn
@@ -18,7 +18,7 @@ type alarmFile struct {
 	stopped  atomic.Bool
 }
 
-// newSystemAlarm returns nil if the system will not give one.
+// newSystemAlarm returns nil if the system gives no timerfd.
 func newSystemAlarm(after, every time.Duration) Alarm {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_CLOEXEC)
 	if err != nil {

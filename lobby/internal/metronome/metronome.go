@@ -1,10 +1,10 @@
-// Package metronome wakes a goroutine at a steady rate, and another if the first falls silent, as cheaply as the system
-// allows.
+// Package metronome wakes a goroutine at a steady rate, and wakes another goroutine if the first gets stuck, as cheaply
+// as the system allows.
 package metronome
 
 import "time"
 
-// A Metronome beats from when it is made. It is for one goroutine.
+// A Metronome beats from when it is made. It is not safe for concurrent use.
 type Metronome struct {
 	period time.Duration
 	due    time.Time // of the last beat that was returned
@@ -27,8 +27,8 @@ func New(period time.Duration) *Metronome {
 	return m
 }
 
-// Wait returns when the next beat is due, and says when that was. A caller that is late gets up to catchUp missed beats
-// at once, one for each call; if it has missed more, they are skipped and counted.
+// Wait returns when the next beat is due, and returns the time at which it was due. A caller that is late gets up to
+// catchUp missed beats at once, one for each call; if it has missed more, they are skipped and counted.
 func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 	m.due = m.due.Add(m.period)
 	late := time.Since(m.due)

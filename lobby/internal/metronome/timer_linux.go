@@ -18,7 +18,7 @@ type timerFile struct {
 	read func(fd uintptr) bool // made once, so that a beat allocates nothing
 }
 
-// newSystemTimer returns nil if the system will not give one.
+// newSystemTimer returns nil if the system gives no timerfd.
 func newSystemTimer(period time.Duration) timer {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
 	if err != nil {

@@ -28,18 +28,15 @@ func MovedTo(url string) *protocol.Refusal {
 
 // A Shell is what a mirror may ask of the room around it.
 type Shell interface {
-	Now() time.Time
-	Describe(*view.Room)
-	SetStatus(*view.Room)
-	Close(why *protocol.Refusal)
-	// NodeURL returns where a node is, or nothing if it is not alive.
+	room.Shell
+	// NodeURL returns where a node is, or "" if the node is not alive.
 	NodeURL(node string) string
 }
 
-// A Room is called under its shell's lock.
+// A Room implements room.AnyKind. It is called under its shell's lock.
 type Room struct {
 	shell    Shell
-	node     string // empty while the room waits for one
+	node     string // empty while no node runs the room
 	stored   *record.Room
 	reported int64     // the serial of the node's latest report
 	goneAt   time.Time // when the room was said to have closed
@@ -72,8 +69,8 @@ func (r *Room) Follow(node string, stored *record.Room) {
 	r.shell.SetStatus(v)
 }
 
-// Report takes the status that a node has reported, and reports whether it did: one that is out of date, or from a node
-// that has lost the room, is passed over.
+// Report takes the status that a node has reported, and reports whether it did. It ignores a report that is out of
+// date, or that comes from a node that has lost the room.
 func (r *Room) Report(node string, serial int64, status view.Room) bool {
 	switch {
 	case node != r.node || serial < r.reported:

@@ -34,7 +34,7 @@ func NewClient(c Conn, now time.Time) Client {
 	return Client{c, now, rate.NewLimiter(controlsPerSecond, controlBurst)}
 }
 
-// A Message is any that a client may send after its Hello. Type says which of the others is filled in.
+// A Message is any that a client may send after its Hello. Type says which field is filled in.
 type Message struct {
 	Type    protocol.Type
 	Input   protocol.Input
@@ -42,8 +42,8 @@ type Message struct {
 	Control protocol.Control
 }
 
-// Next reads the next message into m, and reports whether there was one. It answers Controls that are over the limit
-// itself, and gives those the Type 0. An error ends the connection.
+// Next reads the next message into m, and reports whether a message was waiting. It answers Controls that are over the
+// limit itself, and gives such a message the Type 0. An error ends the connection.
 func (c *Client) Next(m *Message, now time.Time) (bool, error) {
 	msg, err := c.Peer.Receive()
 	switch {
@@ -85,7 +85,7 @@ func (m *Message) decode(msg []byte) *protocol.Refusal {
 	return nil
 }
 
-// Unexpected returns the refusal of a message that is not one of those that its sender may send now.
+// Unexpected returns the refusal of a message that its sender may not send now.
 func Unexpected(msg []byte) *protocol.Refusal {
 	switch protocol.TypeOf(msg) {
 	case protocol.TypeHello, protocol.TypeInput, protocol.TypePing, protocol.TypeControl:

@@ -40,7 +40,7 @@ func (c Conn) Notify(kind protocol.NoticeKind, text string) {
 	c.Peer.Send((&protocol.Notice{Kind: kind, Text: []byte(text)}).Append(nil))
 }
 
-// HangUp ends the connection. If cause is a refusal, the client is told, and it is returned.
+// HangUp ends the connection. If cause is a refusal, the client is told, and HangUp returns the refusal.
 func (c Conn) HangUp(cause error) *protocol.Refusal {
 	refusal, refused := errors.AsType[*protocol.Refusal](cause)
 	if refused {

@@ -17,51 +17,37 @@ type Shared struct {
 // Share wraps a Peer.
 func Share(p Peer) *Shared { return &Shared{peer: p} }
 
-// Receive implements Peer.
-func (s *Shared) Receive() ([]byte, error) {
+// ifOpen calls use under the lock, unless the Peer has been closed.
+func (s *Shared) ifOpen(use func(Peer)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.peer == nil {
-		return nil, net.ErrClosed
+	if s.peer != nil {
+		use(s.peer)
 	}
-	return s.peer.Receive()
+}
+
+// Receive implements Peer.
+func (s *Shared) Receive() (msg []byte, err error) {
+	err = net.ErrClosed
+	s.ifOpen(func(p Peer) { msg, err = p.Receive() })
+	return msg, err
 }
 
 // Send implements Peer.
-func (s *Shared) Send(msg []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.peer != nil {
-		s.peer.Send(msg)
-	}
-}
+func (s *Shared) Send(msg []byte) { s.ifOpen(func(p Peer) { p.Send(msg) }) }
 
 // Flush implements Peer.
-func (s *Shared) Flush() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.peer != nil {
-		s.peer.Flush()
-	}
-}
+func (s *Shared) Flush() { s.ifOpen(Peer.Flush) }
 
 // SetWatching implements Peer.
-func (s *Shared) SetWatching(watching bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.peer != nil {
-		s.peer.SetWatching(watching)
-	}
-}
+func (s *Shared) SetWatching(watching bool) { s.ifOpen(func(p Peer) { p.SetWatching(watching) }) }
 
 // Close implements Peer.
 func (s *Shared) Close(why *protocol.Refusal) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.peer != nil {
-		s.peer.Close(why)
+	s.ifOpen(func(p Peer) {
+		p.Close(why)
 		s.peer = nil
-	}
+	})
 }
 
 // Closed reports whether Close has been called.

@@ -1,4 +1,4 @@
-// Package pending holds connections until they have said Hello. No room is made or disturbed before that.
+// Package pending holds connections until they have said Hello. No room is made or disturbed before the Hello.
 package pending
 
 import (
@@ -14,8 +14,8 @@ import (
 
 const (
 	helloWait = 10 * time.Second
-	// overLimitWait is the helloWait of an address over the guess limit. It is enough for a Hello that was sent at once,
-	// and a relay's guest, who sends none, is told sooner that it must wait.
+	// overLimitWait is the helloWait of an address over the guess limit. It is enough for a Hello that was sent at
+	// once, and a relay's guest, who sends no Hello, is told sooner that it must wait.
 	overLimitWait = 2 * time.Second
 	// maxConns bounds the connections that have yet to say Hello, from all addresses together.
 	maxConns = 4096
@@ -29,15 +29,16 @@ type Conn struct {
 	OverGuessLimit bool
 	// Greet takes the connection over when its Hello has come.
 	Greet func(protocol.Hello)
-	// Refuse ends it, if it has failed or been refused.
+	// Refuse ends a connection that has failed or been refused.
 	Refuse func(cause error)
 }
 
-// A List is the connections that wait. Add may be called from any goroutine, and the rest from one at a time.
+// A List is the connections that wait. Add may be called from any goroutine, but the other methods are not safe for
+// concurrent use.
 type List struct {
 	mu      sync.Mutex
 	arrived []Conn // since the last Step
-	count   int    // those and the waiting
+	count   int    // of arrived and waiting together
 	closed  bool
 
 	waiting []Conn
@@ -64,7 +65,7 @@ func (l *List) collect(closing bool) {
 	l.arrived, l.count, l.closed = nil, len(l.waiting), l.closed || closing
 }
 
-// Close sends away those who wait, and refuses all later ones.
+// Close sends away the waiting connections, and refuses all later connections.
 func (l *List) Close() {
 	l.collect(true)
 	for _, c := range l.waiting {
@@ -73,7 +74,7 @@ func (l *List) Close() {
 	l.waiting = nil
 }
 
-// Step greets those whose Hello has come, and sends away those who have taken too long.
+// Step greets the connections whose Hello has come, and ends the connections that have taken too long.
 func (l *List) Step(now time.Time) {
 	l.collect(false)
 	l.waiting = slices.DeleteFunc(l.waiting, func(c Conn) bool {

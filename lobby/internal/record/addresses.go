@@ -9,13 +9,14 @@ import (
 )
 
 const (
-	// VisitorAddressLife is how long a room knows where somebody came from who has left, so that they can still be banned.
+	// VisitorAddressLife is how long a room keeps the address of somebody who has left, so that they can still be
+	// banned.
 	VisitorAddressLife = time.Hour
 	// makerAddressLife is how long a record says where its room was made, for the limit on rooms from one address.
 	makerAddressLife = 24 * time.Hour
 )
 
-// ForgetMaker takes out where the room was made, if that was long ago.
+// ForgetMaker removes the address that the room was made from, once makerAddressLife has passed.
 func (r *Room) ForgetMaker(now time.Time) {
 	if now.Sub(r.MadeAt) >= makerAddressLife {
 		r.MadeFrom = netip.Prefix{}
@@ -32,7 +33,7 @@ func MakerOf(encoded []byte) netip.Prefix {
 }
 
 // WithoutOldAddresses returns the record of a room that has not run since some time, without the addresses whose life
-// is over. If it has none of those, the bytes are the same.
+// is over. If no address is that old, the bytes are the same.
 func WithoutOldAddresses(encoded []byte, stopped, now time.Time) []byte {
 	room, err := DecodeRoom(encoded)
 	if err != nil {

@@ -16,7 +16,7 @@ type Match struct {
 	Teams      []Team    `json:"teams,omitempty"`
 	RoomMadeAt time.Time `json:"room_made_at"` // codes are used again
 	Owners     Owners    `json:"deed"`
-	// Share is the label of the address whose share of the history the match takes. The open match's have none.
+	// Share is the label of the address whose share of the history the match takes. The open match has no label.
 	Share       string `json:"share,omitempty"`
 	ReplayBytes int    `json:"replay_bytes,omitempty"`
 }

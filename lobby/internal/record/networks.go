@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Ban is one of a room's, or of the whole server's.
+// A Ban keeps a network out of a room, or off the whole server.
 type Ban struct {
 	Name    string       `json:"name,omitempty"`
 	Address netip.Prefix `json:"address,omitzero"`

@@ -10,15 +10,16 @@ import (
 const (
 	// maxClaims is how many keys may claim one room: one person's few machines. Past it, the oldest claim lapses.
 	maxClaims = 8
-	// maxTokens is how many restarts a token lasts. The first, which is in the link that the maker saved, lasts for good.
+	// maxTokens is how many restarts a token lasts. The first token, which is in the link that the maker saved, lasts
+	// for good.
 	maxTokens = 32
 )
 
 // Owners says who owns a room and its past matches. Its methods return changed copies.
 type Owners struct {
-	Maker   string   `json:"maker,omitempty"`   // the ID of the actor who made the room, if one did
-	Claimed []string `json:"claimed,omitempty"` // the IDs of those who have shown a token since
-	// A restored room cannot show its token again, so it has another made. The earlier ones go on working.
+	Maker   string   `json:"maker,omitempty"`   // the ID of the actor who made the room; empty for a browser
+	Claimed []string `json:"claimed,omitempty"` // the IDs of the actors who have shown a token since
+	// A restored room cannot show its token again, so it gets another token. The earlier tokens go on working.
 	Tokens []secrets.Hash `json:"token_hashes"`
 }
 
@@ -42,13 +43,14 @@ func (o Owners) HasToken(token []byte) bool {
 	return len(token) > 0 && slices.Contains(o.Tokens, secrets.HashOf(token))
 }
 
-// Include reports whether an actor who presents a token, and is known by some IDs, is an owner. Any may be empty.
+// Include reports whether an actor who presents a token, and is known by some IDs, is an owner. The token and the IDs
+// may be empty.
 func (o Owners) Include(token string, ids ...string) bool {
 	isOwner := func(id string) bool { return id != "" && (id == o.Maker || slices.Contains(o.Claimed, id)) }
 	return slices.ContainsFunc(ids, isOwner) || o.HasToken(secrets.ParseToken(token))
 }
 
-// Equal reports whether two are the same.
+// Equal reports whether two Owners are the same.
 func (o Owners) Equal(other Owners) bool {
 	return o.Maker == other.Maker && slices.Equal(o.Claimed, other.Claimed) && slices.Equal(o.Tokens, other.Tokens)
 }

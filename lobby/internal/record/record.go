@@ -1,5 +1,5 @@
-// Package record is the stored form of rooms, bans and past matches. Its types embed no live ones, so that those can
-// change without changing the disk. Every later release must read this JSON, and any change to it raises Format.
+// Package record is the stored form of rooms, bans and past matches. Its types embed no live types, so that a live type
+// can change without changing the disk. Every later release must read this JSON, and any change to it raises Format.
 package record
 
 import (
@@ -22,7 +22,7 @@ type Room struct {
 	Locked     bool         `json:"locked,omitempty"`
 	Bans       []Ban        `json:"bans,omitempty"`
 
-	// One of these.
+	// Exactly one of these two fields is set.
 	Match *Checkpoint `json:"match,omitempty"`
 	Relay *Relay      `json:"relay,omitempty"`
 }
@@ -30,13 +30,13 @@ type Room struct {
 // A Relay is what is stored of a relay room.
 type Relay struct {
 	LastPeer uint16         `json:"last_peer"`
-	Guests   []netip.Prefix `json:"guests,omitempty"` // whom a lock spares when they come back
+	Guests   []netip.Prefix `json:"guests,omitempty"` // the addresses that may come back despite a lock
 }
 
-// A Checkpoint is enough of a match to go on with it. Where everybody stood is not part of that.
+// A Checkpoint is enough of a match to go on with it. The players' positions are not stored.
 type Checkpoint struct {
 	Settings    Settings   `json:"settings"`
-	Flags       *Settings  `json:"flags,omitempty"` // that the open match was started with
+	Flags       *Settings  `json:"flags,omitempty"` // the settings that the open match was started with
 	SecondsLeft int        `json:"seconds_left"`
 	Paused      bool       `json:"paused,omitempty"`
 	Begun       bool       `json:"begun,omitempty"`
@@ -76,17 +76,17 @@ type Person struct {
 	Points int    `json:"points,omitempty"`
 	Deaths int    `json:"deaths,omitempty"`
 
-	Name     string       `json:"name,omitempty"`
-	Token    secrets.Hash `json:"token_hash,omitempty"`
-	Address  netip.Prefix `json:"address,omitzero"`
-	Owner    bool         `json:"owner,omitempty"`
-	Watching bool         `json:"watching,omitempty"`
-	Muted    bool         `json:"muted,omitempty"`
-	Ticket   int          `json:"ticket,omitempty"` // in the line for a seat
-	SeatedAt time.Time    `json:"seated_at,omitzero"`
-	LeftAt   time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
+	Name      string       `json:"name,omitempty"`
+	Token     secrets.Hash `json:"token_hash,omitempty"`
+	Address   netip.Prefix `json:"address,omitzero"`
+	Owner     bool         `json:"owner,omitempty"`
+	Watching  bool         `json:"watching,omitempty"`
+	Muted     bool         `json:"muted,omitempty"`
+	LineOrder int          `json:"ticket,omitempty"` // the order in the line for a seat
+	SeatedAt  time.Time    `json:"seated_at,omitzero"`
+	LeftAt    time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
 
-	HelloName  string `json:"hello_name,omitempty"`  // the name that they came with, if it was another
+	HelloName  string `json:"hello_name,omitempty"`  // the name that they came with, if it differs
 	BorrowedID bool   `json:"borrowed_id,omitempty"` // they got their ID by name, without a token
 }
 

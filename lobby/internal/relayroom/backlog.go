@@ -7,22 +7,25 @@ import (
 	"sallyport/protocol/relay"
 )
 
-// parcelBytes is charged for each message besides its size: its framing and its parcel, so that empty ones count.
-const parcelBytes = 32
+// frameOverhead is charged for each message besides its size: its framing and its bookkeeping, so that empty messages
+// count.
+const frameOverhead = 32
 
-// maxShare is about one burst of the most bytes in the most messages. The host's backlog holds that of every guest.
-var maxShare = relay.BurstSeconds * (relay.GuestRate.Bytes + parcelBytes*relay.GuestRate.Messages)
+// maxShare is about one burst of the most bytes in the most messages. The host's backlog holds that much for every
+// guest.
+var maxShare = relay.BurstSeconds * (relay.GuestRate.Bytes + frameOverhead*relay.GuestRate.Messages)
 
 var errOverShare = protocol.Refuse(protocol.ReasonBacklog, "The room's host has not kept up with what you sent.")
 
-// A hostBacklog knows whose messages wait for the host, so that who sends more than it takes is cut off, and not it.
+// A hostBacklog knows whose messages wait for the host, so that a guest who sends too much is disconnected, and not the
+// host.
 type hostBacklog struct {
-	parcels   []parcel // oldest first
+	frames    []queuedFrame // oldest first
 	bytes     int
-	leftovers map[netip.Prefix]int // the shares of those who have gone, since coming back brings a new burst
+	leftovers map[netip.Prefix]int // what departed guests still have queued, since a return brings a new burst
 }
 
-type parcel struct {
+type queuedFrame struct {
 	from *share
 	size int
 }
@@ -34,26 +37,26 @@ type share struct {
 	gone    bool
 }
 
-// settle forgets the messages that have left the host's line.
-func (b *hostBacklog) settle(host Line) {
+// forgetSent forgets the messages that have left the host's line.
+func (b *hostBacklog) forgetSent(host Line) {
 	unsent := host.Unsent()
-	for len(b.parcels) > 0 && b.bytes-b.parcels[0].size >= unsent {
-		p := b.parcels[0]
-		b.parcels, b.bytes = b.parcels[1:], b.bytes-p.size
-		p.from.charged -= p.size + parcelBytes
+	for len(b.frames) > 0 && b.bytes-b.frames[0].size >= unsent {
+		p := b.frames[0]
+		b.frames, b.bytes = b.frames[1:], b.bytes-p.size
+		p.from.charged -= p.size + frameOverhead
 		if p.from.gone {
-			b.addLeftover(p.from.address, -p.size-parcelBytes)
+			b.addLeftover(p.from.address, -p.size-frameOverhead)
 		}
 	}
 }
 
 // charge reports whether a frame of this size fits into a guest's share, and counts it if so.
 func (b *hostBacklog) charge(from *share, size int) bool {
-	if from.charged+size+parcelBytes > maxShare {
+	if from.charged+size+frameOverhead > maxShare {
 		return false
 	}
-	from.charged += size + parcelBytes
-	b.parcels, b.bytes = append(b.parcels, parcel{from, size}), b.bytes+size
+	from.charged += size + frameOverhead
+	b.frames, b.bytes = append(b.frames, queuedFrame{from, size}), b.bytes+size
 	return true
 }
 
@@ -72,5 +75,5 @@ func (b *hostBacklog) addLeftover(address netip.Prefix, bytes int) {
 	}
 }
 
-// bars reports whether guests from an address have left so much behind that the next must wait.
-func (b *hostBacklog) bars(address netip.Prefix) bool { return b.leftovers[address] > maxShare/2 }
+// mustWait reports whether guests from an address have left so much behind that the next must wait.
+func (b *hostBacklog) mustWait(address netip.Prefix) bool { return b.leftovers[address] > maxShare/2 }

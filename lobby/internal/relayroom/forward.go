@@ -8,8 +8,9 @@ import (
 )
 
 func (r *Room) fromGuest(guest *End, msg []byte) {
-	r.backlog.settle(r.host.line)
-	if !r.backlog.charge(guest.share, relay.HeaderBytes+len(msg)) {
+	r.backlog.forgetSent(r.host.line)
+	fits := r.backlog.charge(guest.share, relay.HeaderBytes+len(msg))
+	if !fits {
 		r.drop(guest, errOverShare)
 		return
 	}
@@ -38,7 +39,7 @@ func (r *Room) fromHost(msg []byte) {
 }
 
 func (r *Room) forward(frame relay.Frame) {
-	var present [relay.MaxGuests]*End // a copy, since one who is too slow is removed on the way
+	var present [relay.MaxGuests]*End // a copy, since a guest who is too slow is removed on the way
 	for _, guest := range present[:copy(present[:], r.guests)] {
 		if guest.gone || frame.Peer != relay.Everybody && frame.Peer != guest.number {
 			continue

@@ -25,15 +25,15 @@ type Line interface {
 type RelayEnd interface {
 	// Deliver forwards a message that has arrived, and does not keep it.
 	Deliver(msg []byte)
-	// Unplug reports the end of the connection: a *protocol.Refusal if the client broke a rule of the door, ErrFarewell
-	// if it said that it will not be back, and any other error if it is gone.
-	Unplug(cause error)
+	// Disconnected reports the end of the connection: a *protocol.Refusal if the client broke a rule of the door,
+	// ErrFarewell if it said that it will not be back, and any other error if it is gone.
+	Disconnected(cause error)
 }
 
-// ErrFarewell is for RelayEnd.Unplug.
+// ErrFarewell tells RelayEnd.Disconnected that the client has left for good.
 var ErrFarewell = errors.New("the client has left for good")
 
-// An End is the host or a guest of a relay room. It implements RelayEnd. All but its room is under that room's lock.
+// An End is the host or a guest of a relay room. It implements RelayEnd. The room's lock guards every field but room.
 type End struct {
 	room     *Room
 	line     Line
@@ -64,8 +64,8 @@ func (e *End) Deliver(msg []byte) {
 	})
 }
 
-// Unplug implements RelayEnd.
-func (e *End) Unplug(cause error) {
+// Disconnected implements RelayEnd.
+func (e *End) Disconnected(cause error) {
 	e.room.shell.WithLock(func() {
 		switch {
 		case e.gone:
@@ -79,8 +79,8 @@ func (e *End) Unplug(cause error) {
 	})
 }
 
-// cutOff ends a connection, and returns a word for the cause.
-func (r *Room) cutOff(end *End, cause error) (reason string) {
+// disconnect ends a connection, and returns a word for the cause.
+func (r *Room) disconnect(end *End, cause error) (reason string) {
 	refusal, _ := errors.AsType[*protocol.Refusal](cause)
 	end.gone = true
 	end.line.Close(refusal)

@@ -21,11 +21,12 @@ const hostName = "the host"
 // guestWait is how long after the host's return a lock still spares the guests who went with the host.
 const guestWait = time.Minute
 
-// maxVisits is the peer numbers that one address may use in a room: plenty for a day on a bad link, and a small part.
+// maxVisits is how many peer numbers an address may use in a room. It is plenty for a day on a bad link, and a small
+// part of all the numbers.
 const maxVisits = 4096
 
 var (
-	// Its reason is one after which clients try again by themselves.
+	// errHostAway has a reason that makes clients try again by themselves.
 	errHostAway   = protocol.Refuse(protocol.ReasonSilent, "The room's host has lost its connection, and may come back.")
 	errHostClosed = protocol.Refuse(protocol.ReasonClosed, "The host has closed the room.")
 	errDropped    = protocol.Refuse(protocol.ReasonKicked, "The host has ended your connection.")
@@ -43,22 +44,22 @@ type Shell interface {
 type Room struct {
 	shell    Shell
 	lastPeer relay.Peer           // no number is given twice
-	visits   map[netip.Prefix]int // how many each address has had
+	visits   map[netip.Prefix]int // how many peer numbers each address has had
 
 	host      *End   // nil while it is away, and then there are no guests
 	guests    []*End // by number
-	departed  []*End // the latest, for a ban to name; newest last
+	departed  []*End // the guests who left last, for a ban to name; newest last
 	awaySince time.Time
 	backlog   hostBacklog
 	emptyFor  time.Duration
 	meter     trafficMeter
 
 	// The addresses of the guests who went with the host, whom a lock spares until a while after its return.
-	expected []netip.Prefix
-	seatedAt time.Time
+	expected   []netip.Prefix
+	hostCameAt time.Time
 }
 
-// New returns a room whose host is away. It goes on from stored, if that is not nil.
+// New returns a room whose host is away. It goes on from stored, unless stored is nil.
 func New(shell Shell, stored *record.Relay) *Room {
 	r := &Room{shell: shell, visits: map[netip.Prefix]int{}, awaySince: shell.Now()}
 	if stored != nil {
@@ -90,7 +91,7 @@ func (r *Room) Occupied() bool { return r.host != nil }
 func (r *Room) Age(empty time.Duration) {
 	now := r.shell.Now()
 	r.departed = slices.DeleteFunc(r.departed, func(e *End) bool { return now.Sub(e.leftAt) >= record.VisitorAddressLife })
-	guestsAreLate := r.host != nil && now.Sub(r.seatedAt) >= guestWait
+	guestsAreLate := r.host != nil && now.Sub(r.hostCameAt) >= guestWait
 	hostIsLongGone := r.host == nil && now.Sub(r.awaySince) >= record.VisitorAddressLife
 	if r.expected != nil && (guestsAreLate || hostIsLongGone) {
 		r.expected = nil
@@ -101,25 +102,25 @@ func (r *Room) Age(empty time.Duration) {
 	r.Publish()
 }
 
-// Seat takes the first host, and tells it the room's code and token.
-func (r *Room) Seat(host *End, open relay.Room) {
-	r.host, host.room, r.seatedAt, r.emptyFor = host, r, r.shell.Now(), 0
+// AddHost takes the first host, and tells it the room's code and token.
+func (r *Room) AddHost(host *End, open relay.Room) {
+	r.host, host.room, r.hostCameAt, r.emptyFor = host, r, r.shell.Now(), 0
 	r.shell.Used()
 	r.Publish()
 	r.tellHost(relay.Frame{Kind: relay.Open, Body: open.Append(nil)})
 }
 
-// Reseat takes a host back, even if its last connection has died without a word.
-func (r *Room) Reseat(host *End, open relay.Room) {
+// ReplaceHost takes a host back, even if its last connection has died without a word.
+func (r *Room) ReplaceHost(host *End, open relay.Room) {
 	if r.host != nil {
 		r.loseHost(room.ErrReplaced)
 	}
 	r.shell.Record(room.Event{Type: "rejoin", Name: hostName, From: host.address})
-	r.Seat(host, open)
+	r.AddHost(host, open)
 }
 
 func (r *Room) loseHost(cause error) {
-	r.shell.Record(room.Event{Type: "leave", Name: hostName, Reason: r.cutOff(r.host, cause)})
+	r.shell.Record(room.Event{Type: "leave", Name: hostName, Reason: r.disconnect(r.host, cause)})
 	r.host, r.awaySince = nil, r.shell.Now()
 	for len(r.guests) > 0 {
 		r.expected = append(r.expected[max(len(r.expected)-relay.MaxGuests+1, 0):], r.guests[0].share.address)
@@ -129,10 +130,10 @@ func (r *Room) loseHost(cause error) {
 	r.Publish()
 }
 
-// keepsOut returns why no guest may come from an address now.
-func (r *Room) keepsOut(from netip.Addr) *protocol.Refusal {
+// checkEntry returns why no guest may come from an address now.
+func (r *Room) checkEntry(from netip.Addr) *protocol.Refusal {
 	key := address.Key(from)
-	switch refusal := r.shell.Bars(from); {
+	switch refusal := r.shell.CheckEntry(from); {
 	case refusal != nil && (refusal.Reason != protocol.ReasonLocked || !slices.Contains(r.expected, key)):
 		return refusal
 	case r.host == nil:
@@ -144,8 +145,8 @@ func (r *Room) keepsOut(from netip.Addr) *protocol.Refusal {
 	case r.visits[key] == maxVisits:
 		return protocol.Refuse(protocol.ReasonFull, "Your address has joined this room %d times, the limit.", maxVisits)
 	}
-	r.backlog.settle(r.host.line)
-	if r.backlog.bars(key) {
+	r.backlog.forgetSent(r.host.line)
+	if r.backlog.mustWait(key) {
 		return errOverShare
 	}
 	return nil
@@ -153,7 +154,7 @@ func (r *Room) keepsOut(from netip.Addr) *protocol.Refusal {
 
 // Join lets a guest in, or says why not.
 func (r *Room) Join(guest *End) *protocol.Refusal {
-	if refusal := r.keepsOut(guest.address); refusal != nil {
+	if refusal := r.checkEntry(guest.address); refusal != nil {
 		return refusal
 	}
 	key := address.Key(guest.address)
@@ -175,11 +176,11 @@ func (r *Room) Join(guest *End) *protocol.Refusal {
 }
 
 func (r *Room) drop(guest *End, cause error) {
-	if guest.gone { // with a host that could not be told of the last one
+	if guest.gone { // the guest was dropped with the host, when a send to the host failed
 		return
 	}
 	r.guests = slices.DeleteFunc(r.guests, func(other *End) bool { return other == guest })
-	r.shell.Record(room.Event{Type: "leave", Name: guest.number.String(), Reason: r.cutOff(guest, cause)})
+	r.shell.Record(room.Event{Type: "leave", Name: guest.number.String(), Reason: r.disconnect(guest, cause)})
 	r.backlog.leave(guest.share)
 	past := &End{address: guest.address, number: guest.number, gone: true, leftAt: r.shell.Now()} // without the buffers
 	r.departed = append(r.departed[max(len(r.departed)-relay.MaxGuests+1, 0):], past)
@@ -199,10 +200,10 @@ func (r *Room) tellHost(frame relay.Frame) {
 // Shut implements room.Kind.
 func (r *Room) Shut(why *protocol.Refusal) {
 	for _, guest := range r.guests {
-		r.cutOff(guest, why)
+		r.disconnect(guest, why)
 	}
 	if r.host != nil {
-		r.cutOff(r.host, why)
+		r.disconnect(r.host, why)
 	}
 	r.host, r.guests = nil, nil
 }

@@ -10,6 +10,9 @@ import (
 	"sallyport/protocol"
 )
 
+// HasSeatToken implements room.Kind. A relay gives out no seat tokens.
+func (*Room) HasSeatToken([]byte) bool { return false }
+
 // Identify takes "peer 7", or just "7".
 func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	typed := strings.ToLower(strings.TrimSpace(name))

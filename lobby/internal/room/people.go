@@ -7,10 +7,10 @@ import (
 	"sallyport/match/view"
 )
 
-// maxLeft is how many of those who have left a view lists.
+// maxLeft is how many people who have left a view lists.
 const maxLeft = 8
 
-// AddLeft lists somebody who has left in a view, unless it has them already, or enough of them.
+// AddLeft lists somebody who has left in a view, unless it has them already, or lists maxLeft people.
 func AddLeft(v *view.Room, p view.Person) {
 	same := func(listed view.Person) bool { return listed.ID == p.ID || listed.Name == p.Name }
 	if len(v.Left) < maxLeft && !slices.ContainsFunc(v.People, same) && !slices.ContainsFunc(v.Left, same) {
@@ -18,7 +18,7 @@ func AddLeft(v *view.Room, p view.Person) {
 	}
 }
 
-// NumberHouseholds gives each person in a view the ID of the first one there who comes from the same address.
+// NumberHouseholds gives each person in a view the ID of the first person in the room who comes from the same address.
 func NumberHouseholds(v *view.Room) {
 	for _, list := range [][]view.Person{v.People, v.Left} {
 		for i := range list {

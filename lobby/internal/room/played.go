@@ -17,7 +17,7 @@ type Played struct {
 	Mode     string          `json:"mode"`
 	Arena    string          `json:"arena"`
 	Ended    time.Time       `json:"ended"`
-	Players  []Result        `json:"players"` // the winner first, with those who left before the end
+	Players  []Result        `json:"players"` // the winner first, with the players who left before the end
 	Seconds  int             `json:"seconds"` // of play
 	Winner   string          `json:"winner,omitempty"`
 	CutShort bool            `json:"cut_short"`       // by a restart, or because everybody left
@@ -50,14 +50,15 @@ func PlayedFrom(m *record.Match) Played {
 		played.Players = append(played.Players, Result(p))
 	}
 	placed := slices.ContainsFunc(m.Players, func(p record.Player) bool { return p.Place > 0 }) // old records have none
-	lost := func(p Result) int {                                                                // somebody who left early may have had more points, or the winner's name
+	// Somebody who left early may have had more points, or the winner's name.
+	lost := func(p Result) int {
 		if p.Name == m.Winner && (p.Place > 0 || !placed) {
 			return 0
 		}
 		return 1
 	}
 	slices.SortStableFunc(played.Players, func(a, b Result) int {
-		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // none wraps round to the last
+		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // no place, which is 0, wraps round to the last
 		return cmp.Or(lost(a)-lost(b), b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
 	})
 	return played

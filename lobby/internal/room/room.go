@@ -1,13 +1,10 @@
-// Package room is what stands between a room's shell, which is the lobby's, and the kinds of room that go on in one.
-// Every method here is called under the room's lock.
+// Package room has the interfaces between a room's shell, which is in package lobby, and the kinds of room. Every
+// method of these interfaces is called under the room's lock.
 package room
 
 import (
 	"net/netip"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"sallyport/arenas"
 	"sallyport/lobby/internal/record"
@@ -19,7 +16,8 @@ import (
 const (
 	// MaxEmpty is how long a private room waits for somebody to use it.
 	MaxEmpty = 24 * time.Hour
-	// EmptyGrace is time to reload, or to find the network again. Only after it does an empty room give way to a new one.
+	// EmptyGrace is time to reload, or to find the network again. Only after that time may an empty room be closed to
+	// make space for a new room.
 	EmptyGrace = time.Minute
 	// MaxIdle is how long a room may go unused before it counts as empty, whoever is connected to it.
 	MaxIdle = time.Hour
@@ -40,26 +38,34 @@ type Shell interface {
 	Describe(*view.Room)
 	// SetStatus publishes a view, which must not be changed afterwards.
 	SetStatus(*view.Room)
-	// Record puts an event in the feed and the log. Unless it is a fight's or a bot's, the room is saved soon.
+	// Record puts an event in the feed and the log. Unless the event comes from a game or a bot, the room is saved
+	// soon.
 	Record(Event)
 	// Progressed has the room saved at the next checkpoint, for a change that has no event.
 	Progressed()
 	// Used says that somebody has come, or has played.
 	Used()
-	// Bars returns what keeps out somebody at an address who holds none of the room's tokens, or nil.
-	Bars(netip.Addr) *protocol.Refusal
+	// CheckEntry returns why an address without a token of the room may not come in, or nil.
+	CheckEntry(netip.Addr) *protocol.Refusal
 	// Ended counts the end of a connection, and returns a word for its cause. why is nil if the client is gone.
 	Ended(from netip.Addr, why *protocol.Refusal) string
 	// Close closes the room.
 	Close(why *protocol.Refusal)
 }
 
-// A Kind is what goes on in a room that runs on this node.
-type Kind interface {
+// AnyKind is what goes on in a room, whether the room runs on this node or is a mirror.
+type AnyKind interface {
 	// Step plays one tick. It is not called while the room is Resting.
 	Step()
 	// Resting reports whether a Step would change nothing.
 	Resting() bool
+	// HasSeatToken reports whether token was given to somebody who is, or was, in the room.
+	HasSeatToken(token []byte) bool
+}
+
+// A Kind is what goes on in a room that runs on this node.
+type Kind interface {
+	AnyKind
 	// Occupied reports whether anybody is there who keeps the room from being empty.
 	Occupied() bool
 	// Age is called once a second, with how long the room has been empty.
@@ -71,12 +77,13 @@ type Kind interface {
 	// Shut sends everybody away, for good.
 	Shut(why *protocol.Refusal)
 
-	// Identify finds whom a name stands for. Those who have just left count, so that leaving is no escape from a ban.
+	// Identify finds whom a name stands for. People who have just left count, so that leaving is no escape from a ban.
 	Identify(name string) (Target, *protocol.Refusal)
-	// Evict sends away those from a network who have a name or, if that is empty, all but the owner. It forgets the
-	// tokens of all from there who are absent, but the owner's.
+	// Evict sends away the people from a network who have a name or, if name is empty, all but the owner. It also
+	// revokes the tokens of the absent people from that network, except the owner's.
 	Evict(from netip.Prefix, name string, why *protocol.Refusal)
-	// Disown takes what the last host token gave from everybody but the person with an ID, which may be 0.
+	// Disown takes ownership from everybody who had it through the old host token, except the person with an ID. An ID
+	// of 0 spares nobody.
 	Disown(except uint16)
 }
 
@@ -98,23 +105,4 @@ func NobodyCalled(name string) *protocol.Refusal {
 type Sketch struct {
 	Ground *arenas.Arena
 	Marks  []match.Mark
-}
-
-// An Event is what a kind of room knows of something that has happened. lobby.Event explains the fields.
-type Event struct {
-	Type, Name, Victim  string
-	Bot, VictimBot      bool
-	Key, Value, Text    string
-	With, Arena, Reason string
-	Line                *match.LineType
-	Result              *Played
-	From                netip.Addr // for the log alone
-}
-
-// OneLine makes a space of whatever could move a cursor, break a line or turn text around. The two joiners stay:
-// Persian and the scripts of India spell with them, and emoji are made with one.
-func OneLine(message string) string {
-	return strings.Join(strings.FieldsFunc(message, func(c rune) bool {
-		return !unicode.IsPrint(c) && !unicode.Is(unicode.Join_Control, c) || c == ' ' || c == utf8.RuneError
-	}), " ")
 }

@@ -18,7 +18,8 @@ import (
 const (
 	// CheckpointEvery is how old the scores are at most, after a crash, plus the time that a save takes.
 	CheckpointEvery = 2 * time.Second
-	// saveGap is the least between two saves that nobody waits for, so that coming and going cannot keep the disk busy.
+	// saveGap is the least time between two saves that nobody waits for, so that coming and going cannot keep the disk
+	// busy.
 	saveGap = 100 * time.Millisecond
 )
 
@@ -29,7 +30,7 @@ type Config struct {
 	// Rooms returns the records of the rooms with these codes, if this server keeps them. It may wait for a
 	// room, which is no fault of the store's.
 	Rooms func(codes map[string]bool) Records
-	// History adds the history's news to changes, and returns what to call if the store takes them. Except at a
+	// History adds the history's news to changes, and returns what to call if the store takes the changes. Except at a
 	// checkpoint, it leaves out the matches that are still in play.
 	History func(changes *Changes, checkpoint bool) (saved func())
 	Log     *logqueue.Queue
@@ -47,23 +48,23 @@ type Saver struct {
 	changed, progressed map[string]bool // by code
 
 	closed atomic.Bool
-	gate   *Gate
+	guard  *HangGuard
 
 	turn sync.Mutex // held from capturing the rooms until their save has ended, or has been given up
 
 	mu          sync.Mutex // held while the store is written
-	rooms, bans ledger
+	rooms, bans recordSet
 }
 
 // New returns a Saver that takes the store for empty until Load is called.
 func New(config Config) *Saver {
 	return &Saver{
 		Config: config, wake: make(chan struct{}, 1), changed: map[string]bool{}, progressed: map[string]bool{},
-		rooms: newLedger(nil), bans: newLedger(nil), gate: NewGate(1),
+		rooms: newRecordSet(nil), bans: newRecordSet(nil), guard: NewHangGuard(1),
 	}
 }
 
-// Load fills Networks from the store, and returns its rooms. Any of them that is not made again is deleted by the next
+// Load fills Networks from the store, and returns its rooms. Any room that is not made again is deleted by the next
 // save.
 func (s *Saver) Load() (Records, error) {
 	if s.Store == nil {
@@ -76,7 +77,7 @@ func (s *Saver) Load() (Records, error) {
 	if err := s.Networks.Load(stored); err != nil {
 		return nil, err
 	}
-	s.rooms, s.bans = newLedger(rooms), newLedger(stored)
+	s.rooms, s.bans = newRecordSet(rooms), newRecordSet(stored)
 	for code := range rooms {
 		s.Changed(code)
 	}
@@ -139,8 +140,8 @@ func (s *Saver) Run(ctx context.Context) {
 	}
 }
 
-// Save returns once the store has every change so far, has failed to take it, or hangs. Whatever confirms an action to
-// somebody outside the game calls it first. It reports false if it is too late, as the Saver has been closed.
+// Save returns once the store has every change so far, has failed, or hangs. Code that confirms an action to somebody
+// outside the game calls Save first. It reports false if the Saver has been closed.
 func (s *Saver) Save() (inTime bool) { return s.save(false) }
 
 // Checkpoint is Save with the progress of the matches in play.
@@ -152,7 +153,7 @@ func (s *Saver) save(checkpoint bool) (inTime bool) {
 	}
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	if s.gate.Hangs() || s.closed.Load() {
+	if s.guard.hangs() || s.closed.Load() {
 		return !s.closed.Load()
 	}
 	codes := s.takeMarks(checkpoint)
@@ -171,7 +172,7 @@ func (s *Saver) save(checkpoint bool) (inTime bool) {
 
 // await runs a save, and waits for it unless the store hangs.
 func (s *Saver) await(save func()) {
-	err := s.gate.Do(func() {
+	err := s.guard.do(func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		save()
@@ -181,7 +182,7 @@ func (s *Saver) await(save func()) {
 	}
 }
 
-// Close makes the last save, and Trouble then says whether that failed. stop captures every room and closes it, and
+// Close makes the last save, and Trouble then says whether the save failed. stop captures every room and closes it, and
 // does not wait for the store.
 func (s *Saver) Close(stop func() Records) {
 	s.closed.Store(true)
@@ -202,7 +203,8 @@ func (s *Saver) Failures() int { return int(s.failures.Load()) }
 
 func (s *Saver) fail(err error) {
 	s.failures.Add(1)
-	if cause := Cause(err).Error(); s.trouble.Swap(&cause) == nil {
+	earlier := s.trouble.Swap(new(Cause(err).Error()))
+	if earlier == nil {
 		s.Log.Log(s.Now(), slog.LevelError, "nothing is being saved", "error", err)
 	}
 }
@@ -224,13 +226,14 @@ func (s *Saver) write(checkpoint bool) {
 	s.bans.saved()
 	historySaved()
 	// Only a checkpoint shows that all is well: other saves leave out the replays, which may be what does not fit.
-	if checkpoint && s.trouble.Swap(nil) != nil {
+	if checkpoint && s.trouble.Load() != nil {
+		s.trouble.Store(nil)
 		s.Log.Log(now, slog.LevelInfo, "saving works again")
 	}
 }
 
-// AdoptBan takes a ban that another node has stored, or with nil has lifted. It calls apply unless the ban is known
-// already, or a change to it that was made here has yet to be saved, which is then the later change.
+// AdoptBan takes a ban that another node has stored, or nil for a ban that it has lifted. It calls apply, unless the
+// ban is known already or this node has an unsaved change to it, which is the later change.
 func (s *Saver) AdoptBan(key string, encoded []byte, apply func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

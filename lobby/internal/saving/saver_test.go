@@ -36,7 +36,7 @@ func TestAStoreThatHangsDelaysTheStopButNotTheGoodbyes(t *testing.T) {
 			toldAfter = time.Since(began)
 			return Records{}
 		})
-		if toldAfter != 0 || time.Since(began) != MaxWait || s.Trouble() != ErrHangs.Error() {
+		if toldAfter != 0 || time.Since(began) != maxWait || s.Trouble() != errHangs.Error() {
 			t.Errorf("told after %v, and stopped after %v with %q", toldAfter, time.Since(began), s.Trouble())
 		}
 	})

@@ -4,7 +4,7 @@ package saving
 type Store interface {
 	// Load returns the rooms and the server's bans.
 	Load() (rooms, bans Records, err error)
-	// Save returns once changes would survive a crash. After an error they are given again, with newer ones.
+	// Save returns once changes would survive a crash. After an error they are given again, with newer changes.
 	Save(changes *Changes) error
 	// Matches returns the past matches that have any of the keys of a history.Index or, with no keys, all matches. It
 	// leaves out damaged matches.
@@ -13,7 +13,7 @@ type Store interface {
 	Replay(id string) ([]byte, error)
 }
 
-// Records go by a key. Among Changes, one that is nil is to be deleted.
+// Records are encoded records by their keys. Among Changes, a nil record is to be deleted.
 type Records map[string][]byte
 
 // Changes are what is to be saved at once.

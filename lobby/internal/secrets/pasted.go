@@ -7,7 +7,8 @@ import (
 	"unicode"
 )
 
-// Wherever one of these is asked for, people paste its link, or cut it out of a sentence with its punctuation.
+// People who are asked for a code, a token or a replay's ID often paste its link, or cut it out of a sentence with its
+// punctuation.
 var (
 	codeInText     = regexp.MustCompile(`(?i)(?:/room/|/watch/|[?&]room=|^\W*room\W+)([^/?&#]+)`)
 	openMatchLink  = regexp.MustCompile(`(?i)^\W*(?:http|ws)s?://[^/]+(?:/play|(?:/[\w.~-]+)+/)?\W*$`)
@@ -15,7 +16,7 @@ var (
 	replayIDInText = regexp.MustCompile(`(?i)/replay/([^/?&#]+)`)
 )
 
-// NormalizeCode returns the code in a link, or one without the small letters, spaces and punctuation it was typed with.
+// NormalizeCode returns the code in a link, or a typed code in capitals, without spaces and punctuation.
 func NormalizeCode(typed string) string {
 	if IsCode(typed) {
 		return typed
@@ -26,7 +27,7 @@ func NormalizeCode(typed string) string {
 	return strings.ToUpper(bare(typed, codeInText))
 }
 
-// NormalizeReplayID does the same for the ID of a replay.
+// NormalizeReplayID returns the ID in a replay's link, or a typed ID in small letters, without spaces and punctuation.
 func NormalizeReplayID(typed string) string { return strings.ToLower(bare(typed, replayIDInText)) }
 
 // bare returns the letters and digits of what a pattern finds in text or, if it finds nothing, of all the text.
@@ -42,7 +43,8 @@ func bare(text string, pattern *regexp.Regexp) string {
 	}, text)
 }
 
-// ParseToken returns the token in text, which may be a host link. With none it returns nil, which matches no token.
+// ParseToken returns the token in text, which may be a host link. If text has no token it returns nil, which matches no
+// token.
 func ParseToken(text string) []byte {
 	token, err := hex.DecodeString(tokenInText.FindString(text))
 	if err != nil || len(token) == 0 {

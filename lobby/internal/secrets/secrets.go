@@ -78,7 +78,7 @@ func IsReplayID(id string) bool {
 // FormatToken returns a token as people see it.
 func FormatToken(token protocol.Token) string { return hex.EncodeToString(token[:]) }
 
-// A Hash recognises a token and cannot stand in for it. A token is too long to guess, so it needs no salt.
+// A Hash recognises a token but cannot be used in its place. A token is too long to guess, so it needs no salt.
 type Hash string
 
 // HashOf returns the Hash of a token.

@@ -19,8 +19,9 @@ type Flags struct {
 	table []protocol.Setting
 }
 
-// NewFlags returns flags that are not set. defaults has those that the command uses in place of the table's.
-// Those in noEnvironment are not read from the environment, where a value may be meant for another command.
+// NewFlags returns flags that are not set. defaults has the values that the command uses in place of the table's
+// defaults. The settings in noEnvironment are not read from the environment, where a value may be meant for another
+// command.
 func NewFlags(modes []match.Mode, defaults Values, noEnvironment ...string) Flags {
 	var fields []reflect.StructField
 	table := Table(modes, nil)

@@ -61,7 +61,7 @@ func refuse(setting protocol.Setting, typed string) *protocol.Refusal {
 	return noSuch(what, typed, setting.Choices)
 }
 
-// Usable returns those of the values that Resolve takes. Their mode must be among modes.
+// Usable returns the values that Resolve takes. Their mode must be among modes.
 func Usable(asked Values, modes []match.Mode) Values {
 	usable := Values{}.With(Mode, asked[Mode])
 	for _, name := range slices.Sorted(maps.Keys(asked)) {
@@ -72,7 +72,7 @@ func Usable(asked Values, modes []match.Mode) Values {
 	return usable
 }
 
-// ChooseMode returns the mode that is asked for or, if none is, the first that has the arena.
+// ChooseMode returns the mode that is asked for or, if none is, the first mode that has the arena.
 func ChooseMode(asked Values, modes []match.Mode) (match.Mode, *protocol.Refusal) {
 	for _, mode := range modes {
 		if _, refusal := ChooseArena(asked[Arena], mode.Arenas); asked[Mode] == "" && refusal == nil {

@@ -13,27 +13,35 @@ import (
 
 // The names of the settings that every server has.
 const (
-	Mode, Arena      = protocol.SettingMode, protocol.SettingArena
-	Goal, Minutes    = protocol.SettingGoal, protocol.SettingMinutes
-	Bots, Skill      = protocol.SettingBots, protocol.SettingSkill
-	Warmup, Chat     = "warmup", "chat"
-	Rotate, Handover = "rotate", "handover"
+	Mode     = protocol.SettingMode
+	Arena    = protocol.SettingArena
+	Goal     = protocol.SettingGoal
+	Minutes  = protocol.SettingMinutes
+	Bots     = protocol.SettingBots
+	Skill    = protocol.SettingSkill
+	Warmup   = "warmup"
+	Chat     = "chat"
+	Rotate   = "rotate"
+	Handover = "handover"
 )
 
-// Two more values go with those, although they are in no form and cannot be set later.
+// Values can also hold these two entries, which are in no form and cannot be set later.
 const (
 	Keep     = "keep"           // On, if the room never closes by itself
 	Rotation = "arena rotation" // the arenas on offer, in order and with commas between; by default all
 )
 
 // What a switch can be.
-const On, Off = "on", "off"
+const (
+	On  = "on"
+	Off = "off"
+)
 
 // MaxMinutes is the longest that a match can be.
 const MaxMinutes = 120
 
-// Table returns the settings of a room that plays a mode, without values. Those that other modes have of their own are
-// among them, unheeded. With a nil mode it returns them as they are for any.
+// Table returns the settings of a room that plays a mode, without values. The other modes' own settings are included,
+// with Heeded false. With a nil mode, the table is for a room whose mode is not chosen yet.
 func Table(modes []match.Mode, mode *match.Mode) []protocol.Setting {
 	if mode == nil {
 		mode = new(match.Mode)
@@ -64,8 +72,8 @@ func Table(modes []match.Mode, mode *match.Mode) []protocol.Setting {
 	}
 	for _, other := range modes {
 		for _, own := range other.Settings {
-			if Find(table, own.Name) == nil {
-				own.Default, own.Restarts, own.Heeded = own.Usual(), true, Find(mode.Settings, own.Name) != nil
+			if find(table, own.Name) == nil {
+				own.Default, own.Restarts, own.Heeded = own.Usual(), true, find(mode.Settings, own.Name) != nil
 				table = append(table, own)
 			}
 		}
@@ -73,8 +81,8 @@ func Table(modes []match.Mode, mode *match.Mode) []protocol.Setting {
 	return table
 }
 
-// Find returns the setting with a name, or nil.
-func Find(table []protocol.Setting, name string) *protocol.Setting {
+// find returns the setting with a name, or nil.
+func find(table []protocol.Setting, name string) *protocol.Setting {
 	if i := slices.IndexFunc(table, func(s protocol.Setting) bool { return s.Name == name }); i >= 0 {
 		return &table[i]
 	}
@@ -84,16 +92,17 @@ func Find(table []protocol.Setting, name string) *protocol.Setting {
 // reserved are the names that the command create and the route /create use beside the settings.
 var reserved = []string{Keep, "json", "token", "help", "placed"}
 
-// Complete returns the modes with their defaults, or says what is wrong with one of them.
+// Complete returns the modes with their defaults, or says what is wrong with a mode.
 func Complete(modes []match.Mode) (whole []match.Mode, err error) {
 	seen, usual := map[string]match.Setting{}, Table(nil, nil)
 	for _, mode := range modes {
-		if mode, err = mode.Complete(); err != nil {
+		mode, err = mode.Complete()
+		if err != nil {
 			return nil, err
 		}
 		for _, own := range mode.Settings {
 			other, twice := seen[own.Name]
-			if twice && !reflect.DeepEqual(other, own) || slices.Contains(reserved, own.Name) || Find(usual, own.Name) != nil {
+			if twice && !reflect.DeepEqual(other, own) || slices.Contains(reserved, own.Name) || find(usual, own.Name) != nil {
 				return nil, fmt.Errorf("the mode %s has a setting called %s, and that name is taken", mode.Name, own.Name)
 			}
 			seen[own.Name] = own

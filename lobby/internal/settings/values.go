@@ -15,14 +15,11 @@ import (
 // never changed in place.
 type Values map[string]string
 
-// With returns a copy that has another value for a setting or, with an empty one, none.
+// With returns a copy that has another value for a setting or, if value is empty, lacks the setting.
 func (v Values) With(name, value string) Values {
-	changed := Values{name: strings.TrimSpace(value)}
-	for other, kept := range v {
-		if other != name {
-			changed[other] = kept
-		}
-	}
+	changed := Values{}
+	maps.Copy(changed, v)
+	changed[name] = strings.TrimSpace(value)
 	maps.DeleteFunc(changed, func(_, value string) bool { return value == "" })
 	return changed
 }

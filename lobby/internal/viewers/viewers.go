@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// maxViewers bounds the replays that are being watched. Each is a game of its own, and a few megabytes.
+	// maxViewers bounds the replays that are being watched. Each replay is a game of its own, and a few megabytes.
 	maxViewers, maxPerAddress = 16, 4
 	// maxIdle is how long a viewer who touches nothing keeps their place: the longest match, and an hour.
 	maxIdle = (settings.MaxMinutes + 60) * time.Minute
@@ -45,7 +45,7 @@ type Viewers struct {
 	Config
 	closing chan struct{}
 	running sync.WaitGroup
-	// Opening and seeking take a core for a moment. Viewers do either one at a time, in the order in which they asked.
+	// Opening and seeking take a core for a moment. Viewers take turns at both, in the order in which they asked.
 	turn chan struct{}
 	work limits.Rate // in microseconds
 
@@ -102,7 +102,7 @@ func (vs *Viewers) Close() {
 	}
 }
 
-// costly does work in v's turn, unless v's address has had its share for now.
+// costly waits for v's turn and does work. It does nothing if v's address has used up its share of the CPU for now.
 func (vs *Viewers) costly(v *viewer, work func()) {
 	key := address.Key(v.Address)
 	if !vs.work.Ready(key, time.Now()) {

@@ -32,7 +32,8 @@ func TestAnAddressThatKeepsSeekingHasItsShareAndDelaysNobodyMuch(t *testing.T) {
 			seekers.Go(func() { taken[i] = seek("192.0.2.1", 1<<30) })
 		}
 		began := time.Now()
-		if seek("192.0.2.2", 20); time.Since(began) > 21*(maxPerAddress+1)*step {
+		seek("192.0.2.2", 20)
+		if time.Since(began) > 21*(maxPerAddress+1)*step {
 			t.Errorf("another's seek took %v", time.Since(began))
 		}
 		seekers.Wait()

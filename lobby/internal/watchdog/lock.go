@@ -11,7 +11,8 @@ import (
 const (
 	// Limit is how long one holder may keep a Lock that somebody watches.
 	Limit = 2 * time.Second
-	// A watcher counts its looks and does not read the time, so that a machine that was suspended blames no holder.
+	// A watcher counts how often it has looked at the lock, and does not read the time. So a suspended machine does not
+	// make a holder seem to hang.
 	looks = 20
 )
 

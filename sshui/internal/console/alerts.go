@@ -25,7 +25,7 @@ func (c *console) refreshAlerts() (changed bool) {
 	before := c.alerts
 	c.alerts = alerts{
 		c.lobby.SaveTrouble(), describe.TroubledGames(c.lobby.TroubledGames(c.actor)), c.lobby.Draining(),
-		*cmp.Or(c.lobby.Crowding(c.actor), &lobby.Event{}),
+		*cmp.Or(c.lobby.RecentLimitRefusal(c.actor), &lobby.Event{}),
 	}
 	return c.alerts != before
 }

@@ -41,7 +41,7 @@ type columnState struct {
 
 func newRoomScreen(c *console, room *lobby.Room) *roomScreen {
 	s := &roomScreen{console: c, room: room, status: room.Status()}
-	if attending, err := room.Attend(c.actor); err == nil {
+	if attending, err := room.OpenConsole(c.actor); err == nil {
 		s.attending = attending
 		s.secrets.room, s.secrets.ask = room, func() (secrets, error) { return secretsOf(attending) }
 	}

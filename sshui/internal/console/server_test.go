@@ -13,7 +13,7 @@ import (
 func TestAnOperatorSeesRefusalsByReason(t *testing.T) {
 	b := newBench(t, lobby.Actor{ID: "operator", Operator: true})
 	for _, reason := range []string{"flood", "origin", "origin"} {
-		b.lobby.CountRefusal(reason)
+		b.lobby.ReportRefusal(lobby.Refused{Reason: reason})
 	}
 	b.poll()
 	b.expect(t, `refused  2 origin  1 flood`)

@@ -83,7 +83,7 @@ func (p *Pipe) Run(jack lobby.RelayEnd) {
 		p.stream.Discard()
 	})
 	if jack != nil {
-		jack.Unplug(p.watch())
+		jack.Disconnected(p.watch())
 	}
 	halves.Wait()
 	p.stream.Socket().Close()

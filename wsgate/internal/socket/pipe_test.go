@@ -31,7 +31,7 @@ type piped struct {
 
 func (p *piped) Deliver([]byte) { p.delivered.Add(1) }
 
-func (p *piped) Unplug(cause error) {
+func (p *piped) Disconnected(cause error) {
 	why, _ := errors.AsType[*protocol.Refusal](cause)
 	p.Close(why)
 	p.unplugged <- cause

@@ -307,7 +307,7 @@ func FuzzRead(f *testing.F) {
 			t.Error("it takes a tar without an end")
 		}
 		c, err := contentsOf(files, folders)
-		if err == nil && (!slices.Contains(c.Files, store.FileName) || slices.Contains(c.Folders, "")) {
+		if err == nil && (!slices.Contains(c.Files, store.FileName) || slices.Contains(c.folders, "")) {
 			t.Errorf("the contents are %+v", c)
 		}
 	})

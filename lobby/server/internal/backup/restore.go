@@ -198,7 +198,7 @@ func (r *restoration) moveAside(names []string, aside string) error {
 // moveIn moves the store last, so that after a crash no server starts on a part of the backup. A file that is the same
 // as the backup's is replaced too, since tar may have given it the wrong owner.
 func (r *restoration) moveIn(c *Contents) error {
-	for _, name := range c.Folders {
+	for _, name := range c.folders {
 		err := r.makeFolder(r.at(name))
 		if err == nil {
 			err = r.adopt(r.at(name))
@@ -245,7 +245,7 @@ func (r *restoration) move(from, to string) error {
 	return err
 }
 
-// makeFolder makes a folder, and those above it, unless they are there.
+// makeFolder makes a folder, and its parents, unless they are there.
 func (r *restoration) makeFolder(name string) error {
 	if name == "." || r.exists(name) {
 		return nil

@@ -16,7 +16,7 @@ import (
 
 // Contents are what a backup has, by their names within a data directory. Each list is in order.
 type Contents struct {
-	Files, Folders []string
+	Files, folders []string
 
 	top string // the folder in the tar that is the data directory
 }
@@ -42,7 +42,7 @@ func unpack(source io.Reader, into *os.Root, wanted func(name string) bool) (*Co
 	err := read(source, func(e entry, content io.Reader) error {
 		folder := e.name
 		switch {
-		case isLitter(path.Base(e.name)):
+		case isIgnored(path.Base(e.name)):
 			return nil
 		case !e.isFolder:
 			files[e.name], folder = true, path.Dir(e.name)
@@ -72,8 +72,8 @@ func unpack(source io.Reader, into *os.Root, wanted func(name string) bool) (*Co
 	return c, nil
 }
 
-// isLitter reports whether a file is one that macOS adds to a tar, or that a server makes for itself.
-func isLitter(name string) bool {
+// isIgnored reports whether a file was added to a tar by macOS, or is made by a server for itself.
+func isIgnored(name string) bool {
 	return name == store.LockName || name == ".DS_Store" || strings.HasPrefix(name, "._")
 }
 
@@ -119,7 +119,7 @@ func contentsOf(files, folders map[string]bool) (*Contents, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		if within, isWithin := strings.CutPrefix(name, c.top); isWithin {
-			c.Folders = append(c.Folders, within)
+			c.folders = append(c.folders, within)
 		}
 	}
 	return c, nil

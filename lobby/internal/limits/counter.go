@@ -5,14 +5,14 @@ import (
 	"sync"
 )
 
-// A Tally counts by the name of a reason. The zero value is ready, and safe for concurrent use.
-type Tally struct {
+// A Counter counts by the name of a reason. The zero value is ready, and safe for concurrent use.
+type Counter struct {
 	mu       sync.Mutex
 	byReason map[string]int
 }
 
-// Count counts one.
-func (t *Tally) Count(reason string) {
+// Count adds 1 to the count of a reason.
+func (t *Counter) Count(reason string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.byReason == nil {
@@ -22,7 +22,7 @@ func (t *Tally) Count(reason string) {
 }
 
 // Counts returns a copy of the counts.
-func (t *Tally) Counts() map[string]int {
+func (t *Counter) Counts() map[string]int {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return maps.Clone(t.byReason)

@@ -1,4 +1,4 @@
-package lobby
+package meter
 
 import (
 	"testing"
@@ -9,11 +9,12 @@ import (
 
 func TestALateTickIsToldOfForTenSecondsIfItCanBeFelt(t *testing.T) {
 	for lag, seconds := range map[time.Duration]int{30 * time.Millisecond: 0, 80 * time.Millisecond: 10} {
-		var m lagMeter
-		m.observe(lag)
+		var m Lag
+		m.Observe(lag)
 		told := 0
 		for range 20 * protocol.TickRate {
-			if m.observe(time.Millisecond); m.behind.Load() == int64(lag) {
+			m.Observe(time.Millisecond)
+			if m.behind.Load() == int64(lag) {
 				told++
 			}
 		}

@@ -9,8 +9,8 @@ import (
 	"sallyport/lobby/internal/record"
 )
 
-// tend takes rooms over or, in a drain, gives them away. What fails is tried again the next time.
-func (n *Node) tend(ctx context.Context) {
+// assignRooms takes rooms over or, in a drain, gives them away. What fails is tried again the next time.
+func (n *Node) assignRooms(ctx context.Context) {
 	if n.member.Load().Draining {
 		n.handOver(ctx)
 	} else {
@@ -18,7 +18,7 @@ func (n *Node) tend(ctx context.Context) {
 	}
 }
 
-// adopt runs the rooms that no living node does. All nodes try, and each takes only its share at a time.
+// adopt runs the rooms that have no living node. All nodes try, and each takes only its share at a time.
 func (n *Node) adopt(ctx context.Context) {
 	rooms, nodes := n.leases.all(), n.Nodes()
 	share, living := 0, map[string]bool{}
@@ -32,16 +32,16 @@ func (n *Node) adopt(ctx context.Context) {
 	}
 	share = (share + len(nodes) - 1) / len(nodes)
 	if open, there := rooms[lobby.OpenCode]; (!there || open.closed) && n.member.CanRun(lobby.OpenCode, nil) {
-		if _, err := n.swap(ctx, lobby.OpenCode, 0, &holding{Node: n.id}); outdated(err) {
+		if _, err := n.swap(ctx, lobby.OpenCode, 0, &roomValue{Node: n.id}); outdated(err) {
 			_ = n.look(ctx, lobby.OpenCode)
 		}
 	}
 	for code, k := range rooms {
-		next := k.holding
+		next := k.roomValue
 		reserved := k.Record == nil && code != lobby.OpenCode
 		switch {
 		case k.closed:
-		case k.Node == n.id && !k.running: // its flags do not allow the room, or the mode has panicked
+		case k.Node == n.id && !k.running: // this node's flags do not allow the room, or the mode has panicked
 			next.Node = ""
 			_, _ = n.swap(ctx, code, k.revision, &next)
 		case k.running && k.latest != nil && !bytes.Equal(k.Record, k.latest): // NATS was given back an older record
@@ -50,7 +50,7 @@ func (n *Node) adopt(ctx context.Context) {
 		case reserved && k.Node != n.id && time.Since(k.at) > forgetAfter && n.expired(ctx, k.Node),
 			reserved && k.Node == n.id && time.Since(k.at) > forgetAfter && !n.member.Has(code):
 			_, _ = n.swap(ctx, code, k.revision, nil)
-		case k.Node == "" && !n.canRun(code, k): // it may wait for long, and no lobby ages it
+		case k.Node == "" && !n.canRun(code, k): // the room may wait for long, and no lobby removes its old addresses
 			next.Record = record.WithoutOldAddresses(k.Record, k.at, time.Now())
 			if !bytes.Equal(next.Record, k.Record) {
 				next.From = record.MakerOf(next.Record)
@@ -78,14 +78,14 @@ func (n *Node) handOver(ctx context.Context) {
 			return
 		}
 		n.member.Save()
-		_ = n.rewrite(ctx, code, func(h holding) *holding {
+		_ = n.rewrite(ctx, code, func(h roomValue) *roomValue {
 			h.Node = next.ID
 			return &h
 		})
 	}
 }
 
-// releaseAll is for a lobby that has stopped, and so is told nothing.
+// releaseAll frees this node's rooms for other nodes. It does not tell the lobby, which has stopped.
 func (n *Node) releaseAll(ctx context.Context) {
 	for code, k := range n.leases.all() {
 		if k.Node == n.id && !k.closed {

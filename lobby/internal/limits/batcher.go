@@ -8,37 +8,37 @@ import (
 )
 
 const (
-	// gatherFor is the least time between two reports of the same thing.
-	gatherFor = time.Minute
-	// maxGathered is how many groups there may be before further addresses are no longer told apart.
-	maxGathered = 16
+	// batchFor is the least time between two reports of the same thing.
+	batchFor = time.Minute
+	// maxGroups is how many groups there may be before further addresses are no longer told apart.
+	maxGroups = 16
 )
 
 // A Group is refusals that are alike.
 type Group struct {
 	Room, Reason string
 	From         netip.Prefix // zero for several addresses
-	Text, Remedy string       // of the latest
+	Text, Remedy string       // of the latest refusal
 	Count        int
 
 	due time.Time
 }
 
-// A Gatherer turns any number of refusals into a few reports a minute: the first of a group at once, and then a count.
+// A Batcher turns any number of refusals into a few reports a minute: the first of a group at once, and then a count.
 // The zero value is ready, and safe for concurrent use.
-type Gatherer struct {
+type Batcher struct {
 	mu     sync.Mutex
 	groups []Group
 }
 
-// Add adds one refusal. There must be only so many rooms and reasons.
-func (g *Gatherer) Add(refusal Group) {
+// Add adds one refusal. The caller must bound the number of rooms and reasons.
+func (g *Batcher) Add(refusal Group) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	alike := func(other Group) bool {
 		return other.Room == refusal.Room && other.Reason == refusal.Reason && other.From == refusal.From
 	}
-	if len(g.groups) >= maxGathered && !slices.ContainsFunc(g.groups, alike) {
+	if len(g.groups) >= maxGroups && !slices.ContainsFunc(g.groups, alike) {
 		refusal.From = netip.Prefix{}
 	}
 	i := slices.IndexFunc(g.groups, alike)
@@ -50,14 +50,14 @@ func (g *Gatherer) Add(refusal Group) {
 }
 
 // Due returns what is to be reported now.
-func (g *Gatherer) Due(now time.Time) (due []Group) {
+func (g *Batcher) Due(now time.Time) (due []Group) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.groups = slices.DeleteFunc(g.groups, func(group Group) bool { return group.Count == 0 && !now.Before(group.due) })
 	for i := range g.groups {
 		if group := &g.groups[i]; !now.Before(group.due) {
 			due = append(due, *group)
-			group.Count, group.due = 0, now.Add(gatherFor)
+			group.Count, group.due = 0, now.Add(batchFor)
 		}
 	}
 	return due
