@@ -1,4 +1,4 @@
-// Package arenas reads and checks the text files that describe where a match is played, and holds the built-in ones.
+// Package arenas reads and checks the text files that describe where a match is played, and holds the built-in arenas.
 package arenas
 
 import (
@@ -20,13 +20,14 @@ type Arena struct {
 	Name    string
 	Game    string // which game it is for
 	Theme   string // which look the clients paint it in
-	Players int    // the most it is meant for
+	Players int    // the most players that it is meant for
 
 	Width, Height int
 	Cells         []Cell // row by row
 	Spawns        []Point
 	Pickups       []Pickup
-	// Own is what the game's Format has read, in place of spawns and pickups. As text, it says how much that is.
+	// Own is what the game's Format has read in place of spawns and pickups. Its text is a summary, such as "3
+	// bumpers".
 	Own fmt.Stringer `json:"-"`
 
 	Source string // the text it was read from
@@ -60,7 +61,7 @@ func (a *Arena) At(x, y int) Cell {
 	return a.Cells[y*a.Width+x]
 }
 
-// A Cell is a floor or a wall. Those of one kind differ only in looks.
+// A Cell is a floor or a wall. All floors play the same, and so do all walls: they differ only in looks.
 type Cell uint8
 
 // The cells. Each theme paints them in its own way.
@@ -105,7 +106,8 @@ const (
 	Rockets
 )
 
-// The weapons of the usual legend. The low three bits are the weapon's number; nobody needs to find a pistol.
+// The weapons of the usual legend. The low three bits are the weapon's number. The pistol is no item, since everybody
+// starts with it.
 const (
 	MachineGun Item = 0x12 + iota
 	Shotgun

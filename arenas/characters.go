@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// typedAs has what word processors put in by themselves, and what was typed for it.
+// typedAs maps the characters that word processors put in by themselves to the text that was typed.
 var typedAs = map[rune]string{'…': "...", '–': "--", '—': "---"}
 
 // checkCharacters refuses the first character of the grid that is not in the game's legend. It comes before any check
@@ -35,8 +35,8 @@ func (a *Arena) checkCharacters(g Grid) error {
 	return nil
 }
 
-// refuseNonASCII names the character that starts at a byte of l. It gives the code too, since many such characters
-// look like one of the legend, or like nothing.
+// refuseNonASCII names the character that starts at a byte of l. It gives the code too, since many such characters look
+// like a mark of the legend, or are invisible.
 func (l line) refuseNonASCII(at int) error {
 	mark, size := utf8.DecodeRuneInString(l.text[at:])
 	name := fmt.Sprintf("%q (%U)", mark, mark)

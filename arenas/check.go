@@ -19,9 +19,9 @@ func (a *Arena) checkSpawns(g Grid) error {
 	return nil
 }
 
-// checkReach takes the area with the most spawns for the arena proper, and refuses whatever lies outside it.
+// checkReach refuses every spawn and pickup outside the main area, which is the area with the most spawns.
 func (a *Arena) checkReach(g Grid) error {
-	areaOf := map[Point]Point{} // an area goes by its first spawn
+	areaOf := map[Point]Point{} // an area is identified by its first spawn
 	spawnsIn := map[Point]int{}
 	main := a.Spawns[0]
 	for _, spawn := range a.Spawns {
@@ -45,7 +45,7 @@ func (a *Arena) checkReach(g Grid) error {
 	return nil
 }
 
-// flood gives the area start to every cell that can be walked to from there and has no area yet.
+// flood puts every cell that can be walked to from start, and has no area yet, into the area of start.
 func (a *Arena) flood(areaOf map[Point]Point, start Point) {
 	for queue := []Point{start}; len(queue) > 0; queue = queue[1:] {
 		p := queue[0]

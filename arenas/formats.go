@@ -6,11 +6,12 @@ import (
 	"slices"
 )
 
-// A Format is how a game's arenas are drawn, if not with the usual legend. Their keys are the usual keys.
+// A Format is how a game's arenas are drawn, if not with the usual legend. The "key: value" lines are the same in every
+// format.
 type Format struct {
 	Marks  string // the characters of its grid
 	Advice string // for somebody who has used another character
-	// Read fills in the size, the Cells and Own from a grid of those marks, or says what is wrong with the grid.
+	// Read fills in the size, the Cells and Own from a grid that has only Marks, or says what is wrong with the grid.
 	Read func(a *Arena, g Grid) error
 }
 

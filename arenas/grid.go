@@ -1,8 +1,6 @@
 package arenas
 
-import (
-	"fmt"
-)
+import "fmt"
 
 // The legend of docs/arenas.md.
 const spawnMark = '@'
@@ -102,7 +100,7 @@ func (a *Arena) readMark(g Grid, p Point, mark rune) error {
 
 // blendFloor gives the cell under a spawn or a pickup the commonest floor beside it, so that it leaves no patch.
 func (a *Arena) blendFloor(p Point) {
-	var votes [Lamp]int // a lamp stays the one cell it was drawn as
+	var votes [Lamp]int // lamps are not counted, so that a lamp never spreads
 	floor := Floor
 	for _, n := range p.neighbours() {
 		if cell := a.At(n.X, n.Y); cell < Lamp {

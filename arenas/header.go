@@ -10,13 +10,13 @@ import (
 	"unicode"
 )
 
-// minPlayers is the fewest that make a match.
+// minPlayers is the fewest players that make a match.
 const minPlayers = 2
 
 // Shooter is the game of an arena that names none.
 const Shooter = "shooter"
 
-// The first is the default.
+// The first theme is the default.
 var themes = []string{"garden", "desert", "industrial"}
 
 // A name is typed in commands and links, so it holds nothing that needs quoting or looks like a flag.
@@ -29,7 +29,7 @@ func (a *Arena) readHeader(filename string, lines []line) error {
 		"name":    setName(&a.Name),
 		"players": a.setPlayers,
 		"game":    setName(&a.Game),
-		"theme":   choose(&a.Theme, "theme", themes),
+		"theme":   a.setTheme,
 	}
 	givenOn := map[string]int{}
 	for _, l := range lines {
@@ -78,12 +78,10 @@ func (a *Arena) setPlayers(value string) error {
 	return nil
 }
 
-func choose(field *string, key string, choices []string) func(string) error {
-	return func(value string) error {
-		if !slices.Contains(choices, value) {
-			return fmt.Errorf("unknown %s %.32q: choose from %s", key, value, strings.Join(choices, ", "))
-		}
-		*field = value
-		return nil
+func (a *Arena) setTheme(value string) error {
+	if !slices.Contains(themes, value) {
+		return fmt.Errorf("unknown theme %.32q: choose from %s", value, strings.Join(themes, ", "))
 	}
+	a.Theme = value
+	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"sallyport/arenas/userfile"
 )
 
-// maxArenas is the most that Load returns, built-in ones included. A room can offer no more.
+// maxArenas is the most arenas that Load returns, with the built-in arenas. A room can offer no more.
 const maxArenas = 64
 
 // ReadFile reads and checks an arena's file.
@@ -22,8 +22,8 @@ func ReadFile(path string) (*Arena, error) {
 	return Parse(path, text)
 }
 
-// Load returns the built-in arenas and, unless dir is empty, those in dir, by file name. A file that cannot be used is
-// left out, with an error in skipped; err is for a directory that cannot be read.
+// Load returns the built-in arenas and, unless dir is empty, the arenas in dir, by file name. A file that cannot be
+// used is left out, with an error in skipped; err is for a directory that cannot be read.
 func Load(dir string) (all []*Arena, skipped []error, err error) {
 	all = Builtin()
 	if dir == "" {

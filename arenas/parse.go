@@ -53,7 +53,7 @@ func Parse(filename string, text []byte) (*Arena, error) {
 // a file.
 func decode(text []byte) string {
 	decoded, _, _ := transform.Bytes(encodings.BOMOverride(transform.Nop), text) // what is broken becomes U+FFFD
-	// So does the odd byte that `echo >>` adds to UTF-16.
+	// The odd byte that `echo >>` adds to UTF-16 has become U+FFFD too, and is dropped.
 	return strings.TrimSuffix(string(decoded), "\uFFFD")
 }
 
@@ -85,13 +85,14 @@ func (l line) after(n int) line {
 	return line{l.at(len(l.text) - len(rest)), rest}
 }
 
-// isKey tells "key: value" from a row of the grid that has a colon by mistake: no border has such a letter.
+// isKey tells "key: value" from a row of the grid that has a colon by mistake: a row starts with a cell's mark, and a
+// key with a letter.
 func (l line) isKey() bool {
 	_, startsWithCell := cellOf[rune(l.text[0])]
 	return strings.Contains(l.text, ":") && (!startsWithCell || unicode.IsLetter(rune(l.text[0])))
 }
 
-// split returns the lines that say something, and where the file ends.
+// split returns the lines that have more than spaces and a comment, and where the file ends.
 func split(filename, text string) (lines []line, end position) {
 	end = position{filename, 0, 1}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)

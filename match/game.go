@@ -35,10 +35,12 @@ type (
 		// not at all while the player's link stalls, and then several times.
 		Move(seat protocol.Seat, move *Move, out Outbox)
 	}
-	// An Awaiter is a Mover that sometimes cannot go on without a certain command. It is given the commands up to that
-	// command as soon as they have come, and then stand-ins for as many ticks. Without it, each waits for its tick.
+	// An Awaiter is a Mover that sometimes cannot go on without a certain command. The game is given the commands up to
+	// the awaited command as soon as they have come, and then stand-ins for as many ticks. Without it, each command
+	// waits for its tick.
 	Awaiter interface {
-		// Awaits reports whether the next Step needs a later command from seat than this command. It changes nothing.
+		// Awaits reports whether the next Step needs a command from seat that is later than the given command. It
+		// changes nothing.
 		Awaits(seat protocol.Seat, command protocol.Command) bool
 	}
 	// A CommandChecker says why no honest client would send a command, which ends the connection. Without it, any
@@ -54,7 +56,8 @@ type (
 		// Merge returns later, with the presses of the dropped command before it.
 		Merge(dropped, later protocol.Command) protocol.Command
 	}
-	// An ActivityChecker says whether a command shows that somebody is at the controls. Without it, any change does.
+	// An ActivityChecker says whether a command shows that somebody is at the controls. Without it, any change of
+	// command counts.
 	ActivityChecker interface {
 		Acts(before, command protocol.Command) bool
 	}

@@ -73,7 +73,8 @@ func TestNoStallLeavesLag(t *testing.T) {
 	for length := range 40 {
 		_, ann := newCatchingUp(t)
 		ann.stall(slices.Repeat([]protocol.Command{still}, length)...)
-		if ann.keepUp(2 + length%2); uint32(ann.input.Number)-ann.snapshot.Applied > 2 {
+		ann.keepUp(2 + length%2)
+		if uint32(ann.input.Number)-ann.snapshot.Applied > 2 {
 			t.Errorf("after %d ticks, command %d of %d is applied", length, ann.snapshot.Applied, ann.input.Number)
 		}
 	}
@@ -92,7 +93,8 @@ func TestAModeWithAReserveCutsLateUnlessTheStallWasTooLong(t *testing.T) {
 		x.Settings().Mode.Reserve = reserve
 		x.run(c.stall)
 		ann.send(slices.Repeat([]protocol.Command{still}, c.stall+c.ahead)...)
-		if ann.keepUp(1); x.Counters().Cut > 0 != c.cut {
+		ann.keepUp(1)
+		if x.Counters().Cut > 0 != c.cut {
 			t.Errorf("%+v: %+v", c, x.Counters())
 		}
 	}
@@ -126,7 +128,8 @@ func TestTicksWithoutCommandsCannotBeSavedUp(t *testing.T) {
 	x.run(20)
 	ann.keepUp(int(match.MaxLate))
 	ann.send(slices.Repeat([]protocol.Command{held}, 7)...)
-	if x.run(1); ann.points() != 1 {
+	x.run(1)
+	if ann.points() != 1 {
 		t.Errorf("%d commands were played in one tick", ann.points())
 	}
 }
@@ -160,7 +163,8 @@ func TestALateCommandKeepsItsViewWithinTheRewind(t *testing.T) {
 		x.run(late)
 		ann.snapshot.Tick = acked
 		ann.send(held, still)
-		if x.run(1); x.game.earliest.Seen.From < want || x.game.earliest.Seen.From > min(want+1, match.MaxRewind) {
+		x.run(1)
+		if x.game.earliest.Seen.From < want || x.game.earliest.Seen.From > min(want+1, match.MaxRewind) {
 			t.Errorf("%d ticks late, it is rewound by %+v", late, x.game.earliest.Seen)
 		}
 	}
@@ -192,7 +196,8 @@ func TestTheFiguresOfALink(t *testing.T) {
 	if late := x.View().People[0].LatePercent; late < 10 || late > 12 {
 		t.Errorf("%v%% were late", late)
 	}
-	if ann.keepUp(600); x.View().People[0].LatePercent != 0 {
+	ann.keepUp(600)
+	if x.View().People[0].LatePercent != 0 {
 		t.Errorf("ten clean seconds later, %v%% are", x.View().People[0].LatePercent)
 	}
 	for want, pings := range map[int]view.Pings{

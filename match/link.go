@@ -36,8 +36,8 @@ func (m *Match) latePercent(p *Member) float64 {
 
 // Ping takes the round trip that p reports.
 func (m *Match) Ping(p *Member, ping *protocol.Ping) {
-	// Pings go out once a second anyway. Only a player's first figure is worth telling sooner, or a flood of Pings
-	// from one would become a flood to all.
+	// Pings go out once a second anyway. Only a player's first figure is worth telling sooner, or a flood of Pings from
+	// one client would become a flood to all clients.
 	m.changed = m.changed || p.pings.LatestMs() == 0 && ping.RoundTripMs != 0
 	if ping.RoundTripMs != 0 {
 		copy(p.pings[:], p.pings[1:])

@@ -13,7 +13,7 @@ type Mark struct {
 // A MarkKind says how to draw a Mark.
 type MarkKind uint8
 
-// The kinds of Mark. A later one is drawn over an earlier.
+// The kinds of Mark. A later kind is drawn over an earlier kind.
 const (
 	MarkItem MarkKind = iota
 	MarkObstacle

@@ -34,7 +34,7 @@ func (s Settings) Params() Params {
 type Observer interface {
 	// Seed returns the seed of the next game.
 	Seed() uint64
-	// Started returns the new match's game, or a stand-in that passes every call on to it.
+	// Started returns the new match's game, or a wrapper that passes every call on to it.
 	Started(settings Settings, game *Runner) Calls
 	// Fed is given each of the game's lines for the feed.
 	Fed(line Line)
@@ -60,7 +60,7 @@ type Match struct {
 	settings Settings
 	observer Observer
 	game     *Runner
-	calls    Calls             // every change to the game goes through these
+	calls    Calls             // every change to the game goes through calls
 	number   int               // of matches started
 	features protocol.Features // the room's
 
@@ -72,24 +72,24 @@ type Match struct {
 	left       protocol.Tick // of the match or, once it is over, of the result
 	begun      bool
 	warming    bool
-	countdown  int // ticks
+	countdown  protocol.Tick
 	paused     bool
 	over       bool
-	last       bool    // no match follows this one by itself
+	last       bool    // the next match does not start by itself
 	winner     *Member // who may have left since
 	winnerSeat protocol.Seat
 	lastFrozen protocol.Tick
 	lastPlayed protocol.Tick
 	counters   Counters
 
-	changed      bool // something in the view has, since it was last published
+	changed      bool // something in the view has changed since it was last published
 	messages     view.Messages
 	publishedAt  protocol.Tick
-	largeBytes   int  // that have been sent lately
+	largeBytes   int  // of People and Standings that have been sent lately
 	hadStandings bool // in the last view
 	scores       [protocol.MaxSeats]Score
 	events       protocol.Events
-	only         *Member // to whom they go, if not to all
+	eventsFor    *Member // the only receiver of the events, or nil if they go to all
 
 	// Kept between ticks, so that a tick allocates nothing.
 	moves         Moves
@@ -111,7 +111,7 @@ func (m *Match) Start(settings Settings) {
 	m.Begin()
 }
 
-// Prepare is Start, except that a match which gathers its players first goes on doing so until Begin.
+// Prepare makes a new match as Start does, but a match that gathers its players goes on gathering until Begin.
 func (m *Match) Prepare(settings Settings) {
 	m.sendEvents()
 	settings.Seed = m.observer.Seed()
@@ -144,16 +144,16 @@ func (m *Match) SetLimits(goal, minutes int) {
 	m.settings.Goal, m.settings.Minutes, m.changed = goal, minutes, true
 }
 
-// SetLeft sets the clock, for a match that goes on from an earlier one.
+// SetLeft sets the clock, for a match that continues an earlier match.
 func (m *Match) SetLeft(seconds int) { m.left = protocol.Tick(max(seconds, 1)) * protocol.TickRate }
 
 // Offer adds features that the room around the match has to each later Welcome.
 func (m *Match) Offer(features protocol.Features) { m.features |= features }
 
-// SetLast says whether the next match is kept from starting when this one's result has been shown.
+// SetLast says whether the next match is kept from starting when the present match's result has been shown.
 func (m *Match) SetLast(last bool) { m.last = last }
 
-// SetMode takes the same mode with other arenas, for the matches after this one.
+// SetMode takes the same mode with other arenas, for later matches.
 func (m *Match) SetMode(mode *Mode) { m.settings.Mode = mode }
 
 // NoteChange has a view published with the next snapshots, for a change that only the room knows of.

@@ -47,7 +47,8 @@ func (g *tally) Step(moves *match.Moves, out match.Outbox) {
 }
 
 func (g *tally) play(seat protocol.Seat, move *match.Move, out match.Outbox) {
-	if g.scores[seat].Points += int(move.Command[0]); move.Command[1] != 0 {
+	g.scores[seat].Points += int(move.Command[0])
+	if move.Command[1] != 0 {
 		out.Event(move.Command[1:2])
 	}
 }
@@ -225,7 +226,8 @@ func TestAPileUpIsCutToTwoAndKeepsItsPresses(t *testing.T) {
 		t.Errorf("two ticks on, command %d is applied; events %v, %+v", ann.snapshot.Applied, ann.events, x.Counters())
 	}
 	ann.send(burst[:6]...)
-	if x.run(2); x.Counters().Cut != 198 || ann.snapshot.Queued != 4 {
+	x.run(2)
+	if x.Counters().Cut != 198 || ann.snapshot.Queued != 4 {
 		t.Errorf("a reserve of six was cut: %d wait, %+v", ann.snapshot.Queued, x.Counters())
 	}
 }
@@ -270,7 +272,8 @@ func TestACommandInFlightAcrossARestartIsDropped(t *testing.T) {
 	if refusal := x.Input(&ann.Member, &inFlight); refusal != nil {
 		t.Fatal(refusal)
 	}
-	if x.run(10); ann.points() != 0 || string(ann.welcome.Setup) != "setup" || ann.delivered[protocol.TypeWelcome] != 2 {
+	x.run(10)
+	if ann.points() != 0 || string(ann.welcome.Setup) != "setup" || ann.delivered[protocol.TypeWelcome] != 2 {
 		t.Errorf("%d points; messages %v", ann.points(), ann.delivered)
 	}
 }
@@ -284,7 +287,8 @@ func TestAPauseStopsTheGameAndItsClockButNotTheSnapshots(t *testing.T) {
 		t.Fatalf("%d points, %d s left, %+v", ann.points(), ann.scores.Seconds, ann.snapshot)
 	}
 	x.SetPaused(false)
-	if x.run(20); ann.points() != 20 || ann.snapshot.Frozen || x.Counters() != (match.Counters{}) {
+	x.run(20)
+	if ann.points() != 20 || ann.snapshot.Frozen || x.Counters() != (match.Counters{}) {
 		t.Errorf("after it: %d points, %+v, %+v", ann.points(), ann.snapshot, x.Counters())
 	}
 	for i, move := range x.game.moves[2:] {
@@ -306,7 +310,8 @@ func TestSnapshotsArePacedByAcknowledgement(t *testing.T) {
 		t.Errorf("the other got %v and %+v", bo.delivered, bo.scores.Rows[:2])
 	}
 	ann.mute = false
-	if x.run(2); ann.snapshot.Tick != bo.snapshot.Tick || bo.scores.Rows[0].Away {
+	x.run(2)
+	if ann.snapshot.Tick != bo.snapshot.Tick || bo.scores.Rows[0].Away {
 		t.Errorf("back at tick %d of %d; %+v", ann.snapshot.Tick, bo.snapshot.Tick, bo.scores.Rows[0])
 	}
 }
@@ -316,7 +321,8 @@ func TestASnapshotFollowsEveryWelcome(t *testing.T) {
 	ann.mute = true
 	x.run(600)
 	x.Start(x.Settings())
-	if x.run(2); ann.snapshot.Tick <= ann.welcome.Tick {
+	x.run(2)
+	if ann.snapshot.Tick <= ann.welcome.Tick {
 		t.Errorf("welcomed at tick %d, but the last snapshot is of %d", ann.welcome.Tick, ann.snapshot.Tick)
 	}
 }
@@ -348,7 +354,8 @@ func TestAClaimedMomentIsBoundedByTheMeasuredDelay(t *testing.T) {
 		x.run(98)
 		ann.input.Behind = c.behind
 		ann.send(still)
-		if x.run(1); x.game.moves[100].Seen != c.want {
+		x.run(1)
+		if x.game.moves[100].Seen != c.want {
 			t.Errorf("%s is rewound by %+v, want %+v", name, x.game.moves[100].Seen, c.want)
 		}
 	}
@@ -369,13 +376,16 @@ func TestTheEndAndTheRotation(t *testing.T) {
 		for _, e := range x.ends[:c.scorers] {
 			e.send(held)
 		}
-		if x.run(c.ticks - 1); x.Over() {
+		x.run(c.ticks - 1)
+		if x.Over() {
 			t.Fatalf("%s: over early", name)
 		}
-		if x.run(1 + 599); !ann.scores.Over || !ann.snapshot.Frozen || len(x.story) != 2 {
+		x.run(1 + 599)
+		if !ann.scores.Over || !ann.snapshot.Frozen || len(x.story) != 2 {
 			t.Fatalf("%s: the result is not showing after ten seconds less a tick: %v", name, x.story)
 		}
-		if x.run(3); !slices.Equal(x.story[1:], c.want) || ann.scores.Over || ann.scores.Rows[0].Score != 0 {
+		x.run(3)
+		if !slices.Equal(x.story[1:], c.want) || ann.scores.Over || ann.scores.Rows[0].Score != 0 {
 			t.Errorf("%s: the story is %v, the scores %+v", name, x.story, ann.scores)
 		}
 	}
@@ -383,12 +393,14 @@ func TestTheEndAndTheRotation(t *testing.T) {
 
 func TestScoresAndPingsComeEachSecondAndOnAChange(t *testing.T) {
 	x, ann := newTable(t, 999, 1)
-	if x.run(120); ann.delivered[protocol.TypeScores] != 3 || ann.delivered[protocol.TypePings] != 3 {
+	x.run(120)
+	if ann.delivered[protocol.TypeScores] != 3 || ann.delivered[protocol.TypePings] != 3 {
 		t.Fatalf("two quiet seconds brought %v", ann.delivered)
 	}
 	ann.send(held, still)
 	x.Ping(&ann.Member, &protocol.Ping{RoundTripMs: 42})
-	if x.run(2); ann.scores.Rows[0].Score != 1 || ann.pings.Rows[0].RoundTripMs != 42 {
+	x.run(2)
+	if ann.scores.Rows[0].Score != 1 || ann.pings.Rows[0].RoundTripMs != 42 {
 		t.Errorf("two ticks after a change: %+v, %+v", ann.scores.Rows[0], ann.pings.Rows[0])
 	}
 }
@@ -397,7 +409,8 @@ func TestAnEmptyMatchWaits(t *testing.T) {
 	x, ann := newTable(t, 999, 1)
 	x.Leave(&ann.Member)
 	ann.mute = true
-	if x.run(7200); x.SecondsLeft() != 60 || x.Over() {
+	x.run(7200)
+	if x.SecondsLeft() != 60 || x.Over() {
 		t.Errorf("%d s are left", x.SecondsLeft())
 	}
 }

@@ -24,15 +24,15 @@ type Member struct {
 	connection
 }
 
-// connection is what a Member has afresh with each new Sender.
+// connection is the part of a Member that is reset for each new Sender.
 type connection struct {
-	unsent    view.Parts // that the client needs although they have not changed
+	unsent    view.Parts // the messages that the client needs although they have not changed
 	epoch     uint8
 	queue     queue
 	pacing    pacing
 	pings     view.Pings
 	arrivals  arrivals
-	trend     *protocol.Trend // nil unless the client has asked for Deltas
+	deltas    *protocol.DeltaCodec // nil unless the client has asked for Deltas
 	lastInput protocol.Tick
 	away      bool
 }
@@ -41,14 +41,14 @@ type connection struct {
 func (p *Member) Seat() protocol.Seat { return p.seat }
 
 // UseDeltas makes p's snapshots go as differences from now on.
-func (p *Member) UseDeltas() { p.trend = new(protocol.Trend) }
+func (p *Member) UseDeltas() { p.deltas = new(protocol.DeltaCodec) }
 
 // Away reports whether the client has stopped sending Inputs.
 func (p *Member) Away() bool { return p.away }
 
-// Due reports whether the next Step has any use for what p has sent, or anything to send to p. Between two snapshots it
-// has not, so long as a command waits: what came behind that one can wait too, and is applied no later for it. Leaving
-// a connection alone on such ticks nearly halves what it costs.
+// Due reports whether the next Step has any use for what p has sent, or anything to send to p. Between two snapshots
+// the Step needs nothing, so long as a command waits in the queue: the later commands can stay unread, and are still
+// applied on time. Leaving a connection alone on such ticks nearly halves what it costs.
 func (m *Match) Due(p *Member) bool {
 	return (m.tick+1)%snapshotEvery == 0 || p.Bot || p.queue.depth == 0 && p.seat != protocol.NoSeat && !m.frozen()
 }

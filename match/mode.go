@@ -18,13 +18,14 @@ type Mode struct {
 	Game   string          // which game's payloads its clients must understand
 	Arenas []*arenas.Arena // in the order of rotation; a mode without any gets a blank arena
 
-	// Objective says in a few words how to win. Without it, the first to the goal wins.
+	// Objective says in a few words how to win. Without it, the first player to reach the goal wins.
 	Objective string
 	// FixedGoal says that the host cannot choose the goal. Goal then takes its place: with 0, points alone never end
 	// a match.
 	FixedGoal bool
 	Goal      int
-	// Rounds says that whoever comes after the start only watches. So a bot makes way for them only in the next match.
+	// Rounds says that whoever comes after the start only watches. So a bot gives up its seat to a latecomer only in
+	// the next match.
 	Rounds bool
 
 	// Teams names the sides, if there are any: at most protocol.MaxTeams. Its game must then be a TeamGame.
@@ -33,8 +34,8 @@ type Mode struct {
 	// DrawsAhead lets its clients' view run on past the newest snapshot, for clients that guess where the others go.
 	DrawsAhead bool
 	// Reserve is the longest gap between two commands that a client should cover by sending earlier, at the price of as
-	// much lag. Zero means 4 ticks, which is enough for jitter. Commands are cut once 8 wait or, if a Reserve is
-	// given, three times as many as that.
+	// much lag. Zero means 4 ticks, which is enough for jitter. Commands are cut once 8 wait or, if a Reserve is given,
+	// three times the Reserve.
 	Reserve protocol.Tick
 
 	// Settings are the mode's own, which a host sets beside the room's. Make is given their values.
@@ -63,8 +64,8 @@ type Params struct {
 	Seed     uint64 // for whatever is left to chance; each match has another, and its replay the same
 	Settings Values
 	Rules    int // Mode.Rules, or in a replay the version that it was played under
-	// Setup is nil, except in a replay: there it is what AppendSetup wrote when the match was played. A game may panic
-	// if it cannot play by it, which refuses the replay.
+	// Setup is nil, except in a replay: there it is what AppendSetup wrote when the match was played. A game that
+	// cannot play by the recorded setup may panic, and the replay is then refused.
 	Setup []byte
 }
 
@@ -95,7 +96,7 @@ func (m *Mode) Complete() (Mode, error) {
 
 const (
 	defaultReserve = 4
-	maxReserve     = queueSize / 3 // see pileUp
+	maxReserve     = queueSize / 3 // see maxWaiting
 )
 
 func (m *Mode) reserve() int { return int(min(cmp.Or(m.Reserve, defaultReserve), maxReserve)) }
@@ -115,9 +116,9 @@ func (m *Mode) Arena(name string) *arenas.Arena {
 	return nil
 }
 
-// pileUp is how many commands may wait before they are cut. A mode that asks for a reserve of its own minds lag less
-// than a cut, and losses in a row make its clients send up to twice that reserve ahead.
-func (m *Mode) pileUp() int {
+// maxWaiting is how many commands may wait before they are cut. A mode that asks for a reserve of its own would rather
+// have lag than lose commands, and losses in a row make its clients send up to twice that reserve ahead.
+func (m *Mode) maxWaiting() int {
 	if m.Reserve > 0 {
 		return 3 * m.reserve()
 	}

@@ -21,29 +21,29 @@ func (t *LineType) incomplete() bool { return !choiceName.MatchString(t.Name) ||
 type Line struct {
 	Type           *LineType // nil for a line from Outbox.Feed
 	Text           string    // of a line without a Type
-	Player, Victim *Member   // the first and the second whom the line names, or nil
+	Player, Victim *Member   // the first and the second player whom the line names, or nil
 	With           string
 }
 
 // An Oversize is what a Match panics with if its game makes something that no client could take. A lobby closes the
 // room, and logs it.
 type Oversize struct {
-	What       string
-	Size, Most int
+	what       string
+	size, most int
 }
 
 func (o Oversize) Error() string {
-	return fmt.Sprintf("the game made %s of %d bytes, and the most is %d", o.What, o.Size, o.Most)
+	return fmt.Sprintf("the game made %s of %d bytes, and the most is %d", o.what, o.size, o.most)
 }
 
-// checkSize is for a message that ends in a game's payload, which begins at an offset.
+// checkSize panics if msg is too long for a client. The game's payload begins at offset, and ends the message.
 func checkSize(what string, msg []byte, offset int) {
 	if len(msg) > protocol.MaxServerMessage {
 		panic(Oversize{what, len(msg) - offset, protocol.MaxServerMessage - offset})
 	}
 }
 
-// outbox is a Match as its game sees it.
+// outbox is the Outbox that a Match gives to its game.
 type outbox Match
 
 func (o *outbox) Event(event []byte) {
@@ -77,7 +77,8 @@ func (o *outbox) Feed(format string, args ...any) {
 }
 
 func (o *outbox) Report(lineType *LineType, player, victim protocol.Seat, with string) {
-	if m := (*Match)(o); !m.warming {
+	m := (*Match)(o)
+	if !m.warming {
 		m.observer.Fed(Line{Type: lineType, Player: m.Player(player), Victim: m.Player(victim), With: with})
 	}
 }

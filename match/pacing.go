@@ -15,7 +15,7 @@ const (
 	// viewAllowance is how much older than its link's delay a client's view may be: up to ten ticks of
 	// interpolation, two between snapshots, and four for jitter.
 	viewAllowance protocol.Tick = 16
-	// delayWindow is how long the shortest delay is remembered: between one and two of these.
+	// delayWindow is how long the shortest delay is remembered: for between one and two windows.
 	delayWindow protocol.Tick = protocol.TickRate
 )
 
@@ -26,8 +26,8 @@ type pacing struct {
 	count          int
 	sent, acked    protocol.Tick
 
-	// The least age of an acknowledgement, in this window and the one before. The least, so that holding one
-	// back just before a shot buys nothing.
+	// delay is the least age of an acknowledgement, in this window and in the previous window. Only the least counts,
+	// so that a client gains nothing by holding an acknowledgement back just before a shot.
 	delay       [2]protocol.Tick
 	windowStart protocol.Tick
 }
@@ -45,7 +45,8 @@ func (p *pacing) send(now protocol.Tick) bool {
 // allowOne makes sure that the next snapshot is sent.
 func (p *pacing) allowOne() { p.count = min(p.count, maxUnacknowledged-1) }
 
-// acknowledge takes an Input's ack. One that names no snapshot in flight says nothing new, and only ages the last.
+// acknowledge takes an Input's ack. An ack that names no snapshot in flight counts as a repeat of the last ack, which
+// is older by now.
 func (p *pacing) acknowledge(now protocol.Tick, ack uint16) {
 	first := p.acked == 0
 	if i := slices.IndexFunc(p.unacknowledged[:p.count], func(t protocol.Tick) bool { return uint16(t) == ack }); i >= 0 {

@@ -12,22 +12,17 @@ type Places [protocol.MaxSeats]uint8
 // Places ranks the seated players. A lone winner is first even if somebody with more points has come back since.
 func (r *Runner) Places(winner protocol.Seat) (places Places) {
 	var ranks [protocol.MaxSeats]int
+	var takesPart [protocol.MaxSeats]bool
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		takesPart := r.seated[seat]
-		switch {
-		case !takesPart:
-		case seat == winner && len(r.teamNames) == 0:
-			ranks[seat] = math.MaxInt
-		default:
-			ranks[seat], takesPart = r.Rank(seat)
-		}
-		if takesPart {
-			places[seat] = 1
+		if r.seated[seat] && seat == winner && len(r.teamNames) == 0 {
+			ranks[seat], takesPart[seat] = math.MaxInt, true
+		} else if r.seated[seat] {
+			ranks[seat], takesPart[seat] = r.Rank(seat)
 		}
 	}
 	for seat := range places {
-		for other := range places {
-			if places[seat] > 0 && places[other] > 0 && ranks[other] > ranks[seat] {
+		for other := range places { // a place counts the player, and everybody ahead
+			if takesPart[seat] && takesPart[other] && (other == seat || ranks[other] > ranks[seat]) {
 				places[seat]++
 			}
 		}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"strconv"
 
 	"sallyport/match/view"
 	"sallyport/protocol"
@@ -21,7 +22,7 @@ func (m *Match) Publish() *view.Room {
 	m.publishedAt = m.tick
 	wanted := view.AllParts
 	if m.largeBytes >= largeBurstBytes {
-		wanted, m.changed = wanted&^largeParts, true // to try again
+		wanted, m.changed = wanted&^largeParts, true // so that they are tried again with the next snapshot
 	}
 	changed := m.messages.Update(v, wanted)
 	m.largeBytes += m.messages.Size(changed & largeParts)
@@ -44,10 +45,15 @@ func (m *Match) Publish() *view.Room {
 
 // View returns the match as it stands.
 func (m *Match) View() *view.Room {
+	goal, objective := m.game.Goal(), "most points win"
+	if goal != 0 {
+		objective = "first to " + strconv.Itoa(goal)
+	}
 	v := &view.Room{
 		Mode: m.settings.Mode.Name, Arena: m.settings.Arena.Name, Gathering: m.Gathering(), Waiting: m.Waiting(),
-		Countdown: m.Countdown(), Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
-		Goal: m.Goal(), Objective: m.Objective(), Teams: m.Teams(), People: make([]view.Person, len(m.members)),
+		Countdown: wholeSeconds(m.countdown), Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
+		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Teams: m.Teams(),
+		People: make([]view.Person, len(m.members)),
 	}
 	if m.winner != nil {
 		team := m.settings.Mode.TeamOf(m.winnerSeat)

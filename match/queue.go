@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// afterCut is how many commands are kept when a pile-up is cut: one for now and one in reserve.
+	// afterCut is how many commands are kept when a pile-up is cut: a command for this tick, and a command in reserve.
 	afterCut = 2
-	// queueSize bounds the queue while the game is frozen, when nothing is cut for being a pile-up: what was in flight
-	// at the pause is just what bridges the round trip after it.
+	// queueSize bounds the queue while the game is frozen, when pile-ups are not cut: the commands that were in flight
+	// at the pause are needed for the round trip after it.
 	queueSize = 64
 	// maxRepeats is 250 ms: enough to bridge a lost packet, and too short to run far on a dead link.
 	maxRepeats = protocol.TickRate / 4
@@ -22,21 +22,21 @@ type queued struct {
 	view    protocol.Moment
 }
 
-// A queue holds one player's commands, and gives out one for each tick: in that tick or, if the game catches up, within
-// MaxLate of it. So no way of sending them gets more commands played than there have been ticks, except for what an
-// Awaiter takes early.
+// A queue holds one player's commands, and gives out a command for each tick: in that tick or, if the game catches up,
+// within MaxLate of it. So no way of sending them gets more commands played than there have been ticks, except for what
+// an Awaiter takes early.
 type queue struct {
 	mode         *Mode
 	catchUp      bool // the game is a Mover
 	ring         [queueSize]queued
 	first, depth int
 	received     uint32 // the newest command's number
-	last         queued // the last one given out, or its repeat
+	last         queued // the last command given out, or its repeat
 	empty        int    // ticks in a row without a command
-	missed       uint32 // bit i: the tick i ticks ago had no command, and may still get one
+	missed       uint32 // bit i: the tick i ticks ago had no command, and may still get its command
 	early        int    // ticks to come whose commands an Awaiter has had already
 	cutting      bool   // a pile-up was seen in this tick, so whatever else arrives in it belongs to the same burst
-	gauge        gauge
+	gauge        depthGauge
 }
 
 func (q *queue) at(i int) *queued { return &q.ring[(q.first+i)%queueSize] }
@@ -56,7 +56,7 @@ func (q *queue) late() bool { return q.depth < max(q.empty, q.owed()) }
 // push adds the next command, and returns how many it dropped to make way.
 func (q *queue) push(game CommandMerger, command protocol.Command, view protocol.Moment, frozen bool) (dropped int) {
 	// What is not cut would stay as lag for good, since commands arrive as fast as they are used.
-	most := q.mode.pileUp()
+	most := q.mode.maxWaiting()
 	if q.catchUp && q.empty > int(MaxLate) { // the stall was too long to be caught up
 		most = int(q.mode.Reserve)
 	}
@@ -76,8 +76,8 @@ func (q *queue) push(game CommandMerger, command protocol.Command, view protocol
 	return dropped
 }
 
-// extra gives out a command beside this tick's: for the oldest tick that missed its own or, failing that, for one to
-// come.
+// extra gives out a command in addition to this tick's. It is for the oldest tick that missed its command or, if no
+// tick did, for a future tick.
 func (q *queue) extra() queued {
 	if q.missed != 0 {
 		q.missed &^= 1 << (bits.Len32(q.missed) - 1)
@@ -92,20 +92,20 @@ func (q *queue) extra() queued {
 type origin uint8
 
 const (
-	fresh    origin = iota
-	repeated        // the next one is late
-	bridging        // a repeat too, but because this tick's has been played early
-	absent          // none is in force
+	fresh       origin = iota
+	repeated           // the next command is late
+	playedEarly        // a repeat, because this tick's command has been played early
+	absent             // no command is in force
 )
 
-// next returns the command for this tick. If it is urgent and one waits, that one is given out, and not kept back to
-// make up for early ones.
+// next returns the command for this tick. If urgent is set, a waiting command is given out, and not kept back to make
+// up for commands that were played early.
 func (q *queue) next(game CommandMerger, urgent bool) (c queued, from origin) {
 	q.cutting = false
 	q.missed = q.missed << 1 & (1<<MaxLate - 1)
 	switch {
 	case q.early > 0 && (!urgent || q.depth == 0):
-		q.early, from = q.early-1, bridging
+		q.early, from = q.early-1, playedEarly
 	case q.depth > 0:
 		q.last, q.empty = q.take(), 0
 	case q.last.number == 0:
@@ -119,7 +119,7 @@ func (q *queue) next(game CommandMerger, urgent bool) (c queued, from origin) {
 			from = absent
 		}
 	}
-	if from == repeated || from == bridging {
+	if from == repeated || from == playedEarly {
 		q.last.command = game.Repeat(q.last.command)
 		q.last.view += protocol.MomentsPerTick
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // A Runner runs one game, live or in a replay. It looks the game's optional methods up once, and has a default for each
-// method that the game lacks. So a game that wraps another game can embed a Runner, and lose none of them.
+// method that the game lacks. So a game that wraps another game can embed a Runner, and keep all of the optional
+// methods.
 type Runner struct {
 	Game
 	Mover
@@ -67,7 +68,7 @@ func optional[T any](d *defaults) T {
 	return any(d).(T)
 }
 
-// defaults has the optional methods of a game that has none.
+// defaults has the default for each optional method.
 type defaults struct {
 	game  Game
 	arena *arenas.Arena
@@ -91,7 +92,7 @@ func (*defaults) Recap(Outbox)                                     {}
 func (*defaults) AppendMarks(dst []Mark) []Mark                    { return dst }
 func (d *defaults) Ground() *arenas.Arena                          { return d.arena }
 
-// Calls are those methods of a Runner that change its game. A recorder stands in for them.
+// Calls are the methods of a Runner that change its game. A recorder wraps them.
 type Calls interface {
 	Join(seat protocol.Seat, score Score)
 	Leave(seat protocol.Seat)
@@ -140,7 +141,7 @@ func (r *Runner) moveInOrder(seat protocol.Seat, move *Move, out Outbox) {
 // Goal returns the score that wins this game, or 0 if there is none.
 func (r *Runner) Goal() int { return r.goal }
 
-// SetGoal changes the goal, unless the game would pay no heed.
+// SetGoal changes the goal, unless the game would ignore the change.
 func (r *Runner) SetGoal(goal int) {
 	if r.fixedGoal {
 		return

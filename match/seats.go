@@ -13,7 +13,7 @@ type leaver struct {
 	player any
 }
 
-// maxLeavers is how many are remembered. A player who is forgotten comes back with their score and a new life.
+// maxLeavers is how many leavers are remembered. A player who is forgotten comes back with their score and a new life.
 const maxLeavers = 64
 
 // Join adds p in seat, which must be free, or with NoSeat as a spectator.
@@ -41,7 +41,7 @@ func (m *Match) Reseat(p *Member, seat protocol.Seat, score Score) {
 	m.welcome(p)
 }
 
-// Reconnect starts the client of p, who has another Sender, afresh. Their player stays as it stands.
+// Reconnect gives p a new Sender and starts their client afresh. Their player in the game does not change.
 func (m *Match) Reconnect(p *Member, to Sender) {
 	m.sendEvents()
 	p.To, p.connection = to, m.newConnection()

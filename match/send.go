@@ -25,14 +25,14 @@ func (m *Match) welcome(p *Member) {
 	m.buffer = m.game.AppendSetup(head)
 	checkSize("a setup", m.buffer, len(head))
 	p.To.Send(m.buffer)
-	// Every caller has sent the events that were waiting, so these are for p alone.
-	m.only = p
+	// Every caller has sent the events that were waiting, so only the events of Recap go to p alone.
+	m.eventsFor = p
 	m.game.Recap((*outbox)(m))
 	m.sendEvents()
-	m.only = nil
+	m.eventsFor = nil
 }
 
-// send sends what is due. All of it rides with a snapshot, so that a client costs one write every second tick.
+// send sends what is due. Every message goes out with a snapshot, so that a client costs one write every second tick.
 func (m *Match) send() (published *view.Room) {
 	if m.tick%snapshotEvery != 0 {
 		return nil
@@ -50,7 +50,8 @@ func (m *Match) send() (published *view.Room) {
 	}
 	m.sendEvents()
 	for _, p := range m.members {
-		if !p.pacing.send(m.tick) {
+		allowed := p.pacing.send(m.tick)
+		if !allowed {
 			continue
 		}
 		snapshot := protocol.Snapshot{
@@ -62,11 +63,11 @@ func (m *Match) send() (published *view.Room) {
 		head := snapshot.Append(m.buffer[:0])
 		m.buffer = m.game.AppendState(head, p.seat)
 		checkSize("a state", m.buffer, len(head))
-		if p.trend == nil {
+		if p.deltas == nil {
 			p.To.Send(m.buffer)
 			continue
 		}
-		m.delta = p.trend.Append(m.delta[:0], m.buffer)
+		m.delta = p.deltas.Append(m.delta[:0], m.buffer)
 		p.To.Send(m.delta)
 	}
 	return published
@@ -89,15 +90,9 @@ func (m *Match) sendEvents() {
 	}
 	m.buffer = m.events.Append(m.buffer[:0])
 	m.events.Reset()
-	if m.only != nil {
-		m.only.To.Send(m.buffer)
-	} else {
-		m.broadcast(m.buffer)
-	}
-}
-
-func (m *Match) broadcast(msg []byte) {
 	for _, p := range m.members {
-		p.To.Send(msg)
+		if m.eventsFor == nil || m.eventsFor == p {
+			p.To.Send(m.buffer)
+		}
 	}
 }

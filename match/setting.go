@@ -14,7 +14,7 @@ import (
 	"sallyport/protocol"
 )
 
-// A Setting is one that a host can choose.
+// A Setting is something that a host can choose.
 type Setting = protocol.Setting
 
 // A setting's name and choices are typed in commands and links.
@@ -39,10 +39,10 @@ func checkSetting(s *Setting) error {
 	return nil
 }
 
-// Values are those of a mode's Settings, written as the query of a URL so that they can be compared and stored.
+// Values are the values of a mode's Settings, written as the query of a URL so that they can be compared and stored.
 type Values string
 
-// ValuesFrom returns a value for each of the mode's Settings: what get has for its name, or else the usual one.
+// ValuesFrom returns a value for each of the mode's Settings: what get has for its name, or else the setting's default.
 func (m *Mode) ValuesFrom(get func(name string) string) Values {
 	values := url.Values{}
 	for _, setting := range m.Settings {
@@ -51,7 +51,7 @@ func (m *Mode) ValuesFrom(get func(name string) string) Values {
 	return Values(values.Encode())
 }
 
-// Get returns the value of a setting. It panics if there is none of that name, so that a misspelling is noticed.
+// Get returns the value of a setting. It panics if no setting has the name, so that a misspelling is noticed.
 func (v Values) Get(name string) string {
 	values := v.parse()
 	if !values.Has(name) {
@@ -70,6 +70,6 @@ func (v Values) Int(name string) int {
 }
 
 func (v Values) parse() url.Values {
-	values, _ := url.ParseQuery(string(v)) // what is well formed in it is enough
+	values, _ := url.ParseQuery(string(v)) // malformed pairs are left out
 	return values
 }

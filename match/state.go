@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"strconv"
 
 	"sallyport/arenas"
 	"sallyport/protocol"
@@ -36,23 +35,12 @@ func (m *Match) Seated() int {
 // Spectators returns the number of members without a seat.
 func (m *Match) Spectators() int { return len(m.members) - m.Seated() }
 
-// Score returns p's standing. A spectator has none, and nobody has in a warm-up.
+// Score returns p's standing. It is zero for a spectator, and for everybody in a warm-up.
 func (m *Match) Score(p *Member) Score {
 	if p.seat == protocol.NoSeat || m.warming {
 		return Score{}
 	}
 	return m.game.Score(p.seat)
-}
-
-// Goal returns the score that wins.
-func (m *Match) Goal() int { return m.game.Goal() }
-
-// Objective says in a few words how to win.
-func (m *Match) Objective() string {
-	if m.Goal() == 0 {
-		return cmp.Or(m.settings.Mode.Objective, "most points win")
-	}
-	return cmp.Or(m.settings.Mode.Objective, "first to "+strconv.Itoa(m.Goal()))
 }
 
 // Sketch returns the game as seen from above.
@@ -81,7 +69,9 @@ func (m *Match) WinnerName() string {
 }
 
 // SecondsLeft returns the time left in the match or, once it is over, until the next.
-func (m *Match) SecondsLeft() int { return int(m.left+protocol.TickRate-1) / protocol.TickRate }
+func (m *Match) SecondsLeft() int { return wholeSeconds(m.left) }
+
+func wholeSeconds(ticks protocol.Tick) int { return int(ticks+protocol.TickRate-1) / protocol.TickRate }
 
 // Idle returns how long ago a person last did something other than hold still.
 func (m *Match) Idle() protocol.Tick { return m.tick - m.lastPlayed }

@@ -2,7 +2,8 @@ package match
 
 import "sallyport/protocol"
 
-// SetTeamScores is for a match that goes on from an earlier one. It ignores scores that do not fit the mode.
+// SetTeamScores sets the teams' points, for a match that continues an earlier match. It ignores scores that do not fit
+// the mode.
 func (m *Match) SetTeamScores(scores []int) {
 	if len(scores) > 0 && len(scores) == len(m.game.TeamScores()) {
 		m.calls.SetTeamScores(scores)

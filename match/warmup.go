@@ -23,9 +23,6 @@ func (m *Match) Gathering() bool { return m.warming || m.game.Gathering() }
 // Waiting reports whether the match gathers its players until Begin.
 func (m *Match) Waiting() bool { return !m.begun && m.Gathering() }
 
-// Countdown returns the seconds left of a warm-up that has been told to end. It is 0 if the game counts them itself.
-func (m *Match) Countdown() int { return (m.countdown + protocol.TickRate - 1) / protocol.TickRate }
-
 func (m *Match) countDown() {
 	if m.countdown == 0 {
 		return

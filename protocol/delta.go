@@ -7,21 +7,21 @@ import (
 	"sallyport/protocol/wire"
 )
 
-// maxDeltaWords bounds the Snapshots that can be sent as Deltas, at 256 bytes. A longer one is always sent whole.
+// maxDeltaWords bounds the Snapshots that can be sent as Deltas, at 256 bytes. A longer Snapshot is always sent whole.
 const maxDeltaWords = 128
 
 var errNoBase = errors.New("no Snapshot came before it")
 
-// A Trend is what both ends of a connection remember of its latest Snapshots, to code the next as a Delta. TCP delivers
-// every one in order, so they need no acknowledgement to agree.
+// A DeltaCodec is what both ends of a connection remember of its latest Snapshots, to code the next Snapshot as a
+// Delta. TCP delivers every Snapshot in order, so the ends need no acknowledgement to agree.
 //
 // It knows nothing of a game. It takes a Snapshot for a row of 16-bit words and expects each to change as it last did,
 // which is right for a counter or a steady run, and nearly right for a turn. A Delta says only by how much each word
 // missed: most take two bits, or six.
-type Trend struct {
+type DeltaCodec struct {
 	size  int // of the Snapshot after its type; 0 before the first
 	words [maxDeltaWords]uint16
-	steps [maxDeltaWords]uint16 // by which each last changed
+	steps [maxDeltaWords]uint16 // by which each word last changed
 	whole [1 + 2*maxDeltaWords]byte
 }
 
@@ -40,38 +40,38 @@ func classOf(miss int16) int {
 	return 3
 }
 
-func (t *Trend) count() int { return (t.size + 1) / 2 }
+func (c *DeltaCodec) count() int { return (c.size + 1) / 2 }
 
 // Reset starts over from a Snapshot that is sent whole.
-func (t *Trend) Reset(snapshot []byte) {
-	t.size = len(snapshot) - 1
-	if t.size > 2*maxDeltaWords {
-		t.size = 0
+func (c *DeltaCodec) Reset(snapshot []byte) {
+	c.size = len(snapshot) - 1
+	if c.size > 2*maxDeltaWords {
+		c.size = 0
 		return
 	}
-	t.whole = [len(t.whole)]byte{}
-	copy(t.whole[:], snapshot)
-	for i := range t.count() {
-		t.words[i], t.steps[i] = binary.LittleEndian.Uint16(t.whole[1+2*i:]), 0
+	c.whole = [len(c.whole)]byte{}
+	copy(c.whole[:], snapshot)
+	for i := range c.count() {
+		c.words[i], c.steps[i] = binary.LittleEndian.Uint16(c.whole[1+2*i:]), 0
 	}
 }
 
 // Append appends a Snapshot message as a Delta or, if its size has changed, whole.
-func (t *Trend) Append(dst, snapshot []byte) []byte {
-	if len(snapshot)-1 != t.size {
-		t.Reset(snapshot)
+func (c *DeltaCodec) Append(dst, snapshot []byte) []byte {
+	if len(snapshot)-1 != c.size {
+		c.Reset(snapshot)
 		return append(dst, snapshot...)
 	}
-	copy(t.whole[:], snapshot)
+	copy(c.whole[:], snapshot)
 	var none [maxDeltaWords / 4]byte
 	classes := len(dst) + 1
-	w := write(dst, TypeDelta).Bytes(none[:(t.count()+3)/4])
+	w := write(dst, TypeDelta).Bytes(none[:(c.count()+3)/4])
 	var bits uint32 // not yet written
 	nibbles := 0
-	for i := range t.count() {
-		step := binary.LittleEndian.Uint16(t.whole[1+2*i:]) - t.words[i]
-		miss := step - t.steps[i]
-		t.words[i], t.steps[i] = t.words[i]+step, step
+	for i := range c.count() {
+		step := binary.LittleEndian.Uint16(c.whole[1+2*i:]) - c.words[i]
+		miss := step - c.steps[i]
+		c.words[i], c.steps[i] = c.words[i]+step, step
 		if miss == 0 {
 			continue
 		}
@@ -88,25 +88,25 @@ func (t *Trend) Append(dst, snapshot []byte) []byte {
 	return w
 }
 
-// Expand returns the Snapshot message that a Delta stands for, valid until the next call. After an error the Trend is
-// of no use until it is Reset.
-func (t *Trend) Expand(delta []byte) (snapshot []byte, err error) {
+// Expand returns the Snapshot message that a Delta stands for, valid until the next call. After an error the DeltaCodec
+// is of no use until it is Reset.
+func (c *DeltaCodec) Expand(delta []byte) (snapshot []byte, err error) {
 	r := read(delta, TypeDelta)
-	r.Require(t.size > 0, errNoBase)
-	classes := r.Bytes((t.count() + 3) / 4)
+	r.Require(c.size > 0, errNoBase)
+	classes := r.Bytes((c.count() + 3) / 4)
 	var bits uint32 // not yet used
 	nibbles := 0
-	for i := range min(t.count(), 4*len(classes)) {
+	for i := range min(c.count(), 4*len(classes)) {
 		if n := classNibbles[classes[i/4]>>(i%4*2)&3]; n > 0 {
 			for ; nibbles < n; nibbles += 2 {
 				bits |= uint32(r.U8()) << (4 * nibbles)
 			}
-			t.steps[i] += uint16(int32(bits<<(32-4*n)) >> (32 - 4*n))
+			c.steps[i] += uint16(int32(bits<<(32-4*n)) >> (32 - 4*n))
 			bits, nibbles = bits>>(4*n), nibbles-n
 		}
-		t.words[i] += t.steps[i]
-		binary.LittleEndian.PutUint16(t.whole[1+2*i:], t.words[i])
+		c.words[i] += c.steps[i]
+		binary.LittleEndian.PutUint16(c.whole[1+2*i:], c.words[i])
 	}
 	r.Require(bits == 0, wire.ErrLong)
-	return t.whole[:1+t.size], r.Done()
+	return c.whole[:1+c.size], r.Done()
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheDocumentsDeltas(t *testing.T) {
-	var server, client protocol.Trend
+	var server, client protocol.DeltaCodec
 	for i, snapshot := range []protocol.Snapshot{
 		{Tick: 602, Applied: 7, Queued: 2}, {Tick: 604, Applied: 300, Queued: 1}, {Tick: 606, Applied: 559, Queued: 0},
 	} {
@@ -32,7 +32,7 @@ func TestTheDocumentsDeltas(t *testing.T) {
 			t.Fatalf("snapshot %d comes back as % x: %v", i, got, err)
 		}
 	}
-	if errorOf(new(protocol.Trend).Expand([]byte{byte(protocol.TypeDelta)})) == nil {
+	if errorOf(new(protocol.DeltaCodec).Expand([]byte{byte(protocol.TypeDelta)})) == nil {
 		t.Error("a Delta expands with nothing before it")
 	}
 }
@@ -41,7 +41,7 @@ func errorOf(_ []byte, err error) error { return err }
 
 func TestAnyRunOfSnapshotsSurvivesItsDeltas(t *testing.T) {
 	spec.Check(t, func(t *rapid.T) {
-		var server, client protocol.Trend
+		var server, client protocol.DeltaCodec
 		snapshot := []byte{byte(protocol.TypeSnapshot), 0}
 		for range 20 {
 			if rapid.IntRange(0, 7).Draw(t, "resize") == 0 {
@@ -66,9 +66,9 @@ func TestAnyRunOfSnapshotsSurvivesItsDeltas(t *testing.T) {
 func FuzzExpand(f *testing.F) {
 	f.Add(spec.Vector(f, "snapshot"), spec.Vector(f, "delta"))
 	f.Fuzz(func(t *testing.T, base, delta []byte) {
-		var trend protocol.Trend
-		trend.Reset(append([]byte{byte(protocol.TypeSnapshot)}, base...))
-		if got, err := trend.Expand(delta); err == nil && len(got) != 1+len(base) {
+		var deltas protocol.DeltaCodec
+		deltas.Reset(append([]byte{byte(protocol.TypeSnapshot)}, base...))
+		if got, err := deltas.Expand(delta); err == nil && len(got) != 1+len(base) {
 			t.Errorf("%d bytes became %d", 1+len(base), len(got))
 		}
 	})

@@ -13,8 +13,8 @@ const MaxCommands = 4
 type Input struct {
 	Epoch    uint8
 	Ack      uint16 // the tick of the newest snapshot received
-	Behind   uint16 // how long before that tick the other players were drawn, as a Moment
-	Ahead    bool   // they were drawn that long after it instead, carried on; only to a server with FeatureAhead
+	Behind   uint16 // how long before the tick in Ack the other players were drawn, as a Moment
+	Ahead    bool   // they were extrapolated to that long after the tick instead; needs FeatureAhead
 	Number   uint16 // of Commands[0]
 	Count    int
 	Commands [MaxCommands]Command // newest first

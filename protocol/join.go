@@ -3,12 +3,13 @@ package protocol
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"sallyport/protocol/names"
 )
 
-// MaxName is the longest name in Welcome and Scores, which have only ASCII ones. Package names has the limits of
-// others.
+// MaxName is the longest name in Welcome and Scores, which have only ASCII names. Package names has the limits of other
+// names.
 const MaxName = 16
 
 // The two faults of a Hello that have a Reason of their own.
@@ -30,7 +31,7 @@ func (m *Hello) Append(dst []byte) []byte {
 	return write(dst, TypeHello).U16(Version).Str(m.Name).Str(m.Token)
 }
 
-// Decode reads msg into m. The version is judged first, since another one may lay out the rest in another way.
+// Decode reads msg into m. The version is judged first, since another version may lay out the rest in another way.
 func (m *Hello) Decode(msg []byte) error {
 	r := read(msg, TypeHello)
 	r.Require(r.U16() == Version, ErrVersion)
@@ -48,14 +49,10 @@ func (m *Hello) Decode(msg []byte) error {
 	return nil
 }
 
-// ValidName reports whether a name is one that every client and server takes: printable ASCII.
+// ValidName reports whether a name is printable ASCII, which every client and server accepts.
 func ValidName(name []byte) bool {
-	for _, c := range name {
-		if c < ' ' || c > '~' {
-			return false
-		}
-	}
-	return len(name) <= MaxName && len(bytes.TrimSpace(name)) > 0
+	unprintable := func(c byte) bool { return c < ' ' || c > '~' }
+	return len(name) <= MaxName && len(bytes.TrimSpace(name)) > 0 && !slices.ContainsFunc(name, unprintable)
 }
 
 // Features has a bit for each optional thing that a server understands.
@@ -91,7 +88,7 @@ func (m *Welcome) Append(dst []byte) []byte {
 func (m *Welcome) Decode(msg []byte) error {
 	r := read(msg, TypeWelcome)
 	r.Require(r.U16() == Version, ErrVersion)
-	m.Seat, m.Tick = readSeatOrNone(&r), Tick(r.U32())
+	m.Seat, m.Tick = ReadSeatOrNone(&r), Tick(r.U32())
 	copy(m.Token[:], r.Bytes(len(m.Token)))
 	m.Features, m.Epoch = Features(r.U32()), r.U8()
 	m.Name, m.Game, m.Mode, m.Arena = r.Str(), r.Str(), r.Str(), r.Str()

@@ -12,7 +12,7 @@ type People struct {
 	Waiting   bool   // it is a warm-up, until all are ready or the host says so
 	Countdown uint8  // seconds until the match starts, unless the game counts them itself
 	Teams     []Team // in a mode that has any; TeamOf says who is in which
-	// Awaited counts the people for whom the warm-up waits, and Ready those of them who are ready.
+	// Awaited counts the people for whom the warm-up waits, and Ready counts how many of them are ready.
 	Awaited, Ready uint8
 	Rows           []Person // in the order in which to show them
 }
@@ -26,7 +26,8 @@ type Team struct {
 	Score int    `json:"score"`
 }
 
-// TeamOf returns the index of a seat's team, among so many: the seats are dealt out in turn.
+// TeamOf returns the index of a seat's team, in a mode with the given number of teams. The seats go to the teams in
+// turn.
 func TeamOf(seat Seat, teams int) int { return int(seat) % teams }
 
 // A Person is a row of People.
@@ -46,11 +47,7 @@ type Person struct {
 
 // Append appends the message to dst.
 func (m *People) Append(dst []byte) []byte {
-	w := appendRow(write(dst, TypePeople).U16(m.You), m.appendRoom).U8(uint8(len(m.Rows)))
-	for i := range m.Rows {
-		w = appendRow(w, m.Rows[i].append)
-	}
-	return w
+	return appendRows(appendRow(write(dst, TypePeople).U16(m.You), m.appendRoom), m.Rows, (*Person).append)
 }
 
 func (m *People) appendRoom(w wire.Writer) wire.Writer {
@@ -87,7 +84,7 @@ func (m *People) Decode(msg []byte) error {
 		}
 	})
 	m.Rows = readRows(&r, MaxPeople, func(r *wire.Reader) Person {
-		p := Person{ID: r.U16(), Seat: readSeatOrNone(r), Name: string(r.Str()), Alias: string(r.Str())}
+		p := Person{ID: r.U16(), Seat: ReadSeatOrNone(r), Name: string(r.Str()), Alias: string(r.Str())}
 		unpackFlags(r.U8(), &p.Host, &p.Bot, &p.Ready, &p.Muted, &p.NoVote)
 		p.Place, p.Line, p.Vote = r.U8(), r.U8(), string(r.Str())
 		return p
@@ -95,15 +92,15 @@ func (m *People) Decode(msg []byte) error {
 	return r.Done()
 }
 
-// Self returns the receiver's row, or an empty one.
+// Self returns the receiver's row, or an empty row.
 func (m *People) Self() Person { return m.find(func(p *Person) bool { return p.ID == m.You }) }
 
-// InSeat returns the row of whoever has a seat, or an empty one.
+// InSeat returns the row of whoever has a seat, or an empty row.
 func (m *People) InSeat(seat Seat) Person {
 	return m.find(func(p *Person) bool { return p.Seat == seat })
 }
 
-// Host returns the host's row, or an empty one.
+// Host returns the host's row, or an empty row.
 func (m *People) Host() Person { return m.find(func(p *Person) bool { return p.Host }) }
 
 // NameOf returns the name that an alias stands for or, if nobody has that alias, the alias.

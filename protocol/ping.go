@@ -2,13 +2,13 @@ package protocol
 
 import "errors"
 
-// PaddedPing is the size of a padded Ping, and the most that one may have. No other message that a player sends all
-// the time comes near it, so a server can sleep until this many bytes wait and still answer Pings at once.
+// PaddedPing is the size of a padded Ping, and the most that any Ping may have. No other message that a player sends
+// all the time comes near it, so a server can sleep until this many bytes wait and still answer Pings at once.
 const PaddedPing = 256
 
 var errPadding = errors.New("its padding is not zeros up to 256 bytes")
 
-// Ping asks for a Pong, and reports how long the last one took.
+// Ping asks for a Pong, and reports how long the last Ping took.
 type Ping struct {
 	Clock       uint32
 	RoundTripMs uint16
@@ -52,7 +52,7 @@ func (m *Pong) Decode(msg []byte) error {
 // AppendEcho appends the Pong that answers msg, if msg is a valid Ping.
 func AppendEcho(dst, msg []byte) (pong []byte, ok bool) {
 	var ping Ping
-	if ping.Decode(msg) != nil {
+	if err := ping.Decode(msg); err != nil {
 		return dst, false
 	}
 	return (&Pong{Clock: ping.Clock}).Append(dst), true

@@ -2,7 +2,7 @@
 // sockets.
 //
 // Every message has an Append and a Decode. Decode accepts nothing but an exact message. Neither allocates, so the byte
-// slices in a decoded message point into the bytes it was decoded from, and are valid for as long as those are.
+// slices in a decoded message point into the bytes it was decoded from, and are valid for as long as that buffer is.
 //
 // Settings, People and Standings are the exceptions. Their rows can grow, so Decode skips what it does not know at the
 // end of each, and it copies their text.
@@ -112,7 +112,8 @@ func read(msg []byte, t Type) wire.Reader {
 // ReadSeat takes a seat that somebody can sit in. It returns 0 on failure, so the result is safe as an index.
 func ReadSeat(r *wire.Reader) Seat { return Seat(r.Count(MaxSeats-1, errSeat)) }
 
-func readSeatOrNone(r *wire.Reader) Seat {
+// ReadSeatOrNone takes a seat, or NoSeat.
+func ReadSeatOrNone(r *wire.Reader) Seat {
 	seat := Seat(r.U8())
 	r.Require(seat < MaxSeats || seat == NoSeat, errSeat)
 	return seat

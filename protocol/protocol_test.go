@@ -124,7 +124,8 @@ func TestOnlyAnExactMessageDecodes(t *testing.T) {
 		if example.empty.Decode(append(bytes.Clone(msg), 1)) == nil && !endsInPayload {
 			t.Errorf("%s decodes with a stray byte", name)
 		}
-		if msg[0]++; example.empty.Decode(msg) == nil {
+		msg[0]++
+		if example.empty.Decode(msg) == nil {
 			t.Errorf("%s decodes from another type", name)
 		}
 	}

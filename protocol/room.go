@@ -21,14 +21,14 @@ type Room struct {
 	Modes     [MaxModes][]byte
 	Frags     uint16
 	Minutes   uint8
-	Bots      uint8 // the number of players that they fill the room up to
+	Bots      uint8 // the number of players that bots fill the room up to
 	Skill     []byte
 }
 
 // An Offer is an arena that the host may choose.
 type Offer struct {
 	Name    []byte
-	Players uint8 // the most it is meant for
+	Players uint8 // the most players that it is meant for
 }
 
 // Append appends the message to dst.
@@ -49,7 +49,7 @@ func (m *Room) Append(dst []byte) []byte {
 func (m *Room) Decode(msg []byte) error {
 	r := read(msg, TypeRoom)
 	*m = Room{
-		Code: r.Str(), Host: readSeatOrNone(&r), Paused: r.Bool(), Locked: r.Bool(),
+		Code: r.Str(), Host: ReadSeatOrNone(&r), Paused: r.Bool(), Locked: r.Bool(),
 		Invite: r.Str(), Arena: r.Str(), Count: r.Count(MaxOffers, errCount),
 	}
 	for i := range m.Count {
@@ -63,7 +63,7 @@ func (m *Room) Decode(msg []byte) error {
 	return r.Done()
 }
 
-// Preview is an arena's plan, for a host who is choosing one.
+// Preview is an arena's plan, for a host who is choosing an arena.
 type Preview struct {
 	Name, Theme   []byte
 	Width, Height uint8

@@ -11,6 +11,15 @@ func appendRow(w wire.Writer, fields func(wire.Writer) wire.Writer) wire.Writer 
 	return w
 }
 
+// appendRows appends a count, and then the rows.
+func appendRows[Row any](w wire.Writer, rows []Row, fields func(*Row, wire.Writer) wire.Writer) wire.Writer {
+	w = w.U8(uint8(len(rows)))
+	for i := range rows {
+		w = appendRow(w, func(w wire.Writer) wire.Writer { return fields(&rows[i], w) })
+	}
+	return w
+}
+
 func readRow(r *wire.Reader, fields func(*wire.Reader)) {
 	row := wire.NewReader(r.Bytes(int(r.U16())))
 	fields(&row)

@@ -29,24 +29,12 @@ type ScoreRow struct {
 	Name      []byte
 }
 
-const (
-	flagBot = 1 << iota
-	flagAway
-)
-
 // Append appends the message to dst.
 func (m *Scores) Append(dst []byte) []byte {
 	w := write(dst, TypeScores).Str(m.Mode).Bool(m.Over).U8(uint8(m.Winner)).Str(m.WinnerName).
 		U16(m.Seconds).U16(m.Goal).U8(m.Spectators).U8(uint8(m.Count))
 	for _, row := range m.Rows[:m.Count] {
-		var flags uint8
-		if row.Bot {
-			flags |= flagBot
-		}
-		if row.Away {
-			flags |= flagAway
-		}
-		w = w.U8(uint8(row.Seat)).U8(flags).U16(uint16(row.Score)).U16(row.Deaths).Str(row.Name)
+		w = w.U8(uint8(row.Seat)).U8(packFlags(row.Bot, row.Away)).U16(uint16(row.Score)).U16(row.Deaths).Str(row.Name)
 	}
 	return w
 }
@@ -55,17 +43,17 @@ func (m *Scores) Append(dst []byte) []byte {
 func (m *Scores) Decode(msg []byte) error {
 	r := read(msg, TypeScores)
 	*m = Scores{
-		Mode: r.Str(), Over: r.Bool(), Winner: readSeatOrNone(&r), WinnerName: r.Str(),
+		Mode: r.Str(), Over: r.Bool(), Winner: ReadSeatOrNone(&r), WinnerName: r.Str(),
 		Seconds: r.U16(), Goal: r.U16(), Spectators: r.U8(), Count: r.Count(MaxSeats, errCount),
 	}
 	for i := range m.Count {
-		seat, flags := ReadSeat(&r), r.U8()
-		r.Require(i == 0 || seat > m.Rows[i-1].Seat, errRowOrder)
-		r.Require(flags&^(flagBot|flagAway) == 0, errRowFlags)
-		m.Rows[i] = ScoreRow{
-			Seat: seat, Bot: flags&flagBot != 0, Away: flags&flagAway != 0,
-			Score: int16(r.U16()), Deaths: r.U16(), Name: r.Str(),
-		}
+		row := &m.Rows[i]
+		row.Seat = ReadSeat(&r)
+		flags := r.U8()
+		unpackFlags(flags, &row.Bot, &row.Away)
+		r.Require(i == 0 || row.Seat > m.Rows[i-1].Seat, errRowOrder)
+		r.Require(flags == packFlags(row.Bot, row.Away), errRowFlags)
+		row.Score, row.Deaths, row.Name = int16(r.U16()), r.U16(), r.Str()
 	}
 	return r.Done()
 }

@@ -30,20 +30,20 @@ const (
 type Settings struct{ Rows []Setting }
 
 // A Setting is something that a host can choose: one of Choices or, if there are none, a number from Least to Most. A
-// mode's own becomes a flag of the server and of create, a key of set, and a field of the forms.
+// mode's own setting becomes a flag of the server and of create, a key of set, and a field of the forms.
 type Setting struct {
 	Name        string
 	Choices     []string
 	Least, Most int
 
-	// These two are not sent.
+	// Help and Default are not sent.
 	Help    string
 	Default string // if it is empty, the first choice or Least
 
-	// A room fills these in.
+	// A room fills in the fields below.
 	Value    string
 	Heeded   bool // by the mode in play
-	Restarts bool // a change starts a new match, as it does for each of a mode's own
+	Restarts bool // a change starts a new match, as it does for each of a mode's own settings
 }
 
 // Usual returns the value that the setting has until somebody sets it.
@@ -99,11 +99,7 @@ func (s *Setting) IgnoredBy(mode string) string {
 
 // Append appends the message to dst.
 func (m *Settings) Append(dst []byte) []byte {
-	w := write(dst, TypeSettings).U8(uint8(len(m.Rows)))
-	for i := range m.Rows {
-		w = appendRow(w, m.Rows[i].append)
-	}
-	return w
+	return appendRows(write(dst, TypeSettings), m.Rows, (*Setting).append)
 }
 
 func (s *Setting) append(w wire.Writer) wire.Writer {

@@ -10,7 +10,7 @@ import (
 type Snapshot struct {
 	Tick    Tick
 	Applied uint32 // the number of the receiver's last applied command
-	Queued  uint8  // how many more of them have lately waited, at the least; 0 asks for them to be sent earlier
+	Queued  uint8  // the fewest commands that have lately waited; 0 asks for commands to be sent earlier
 	Frozen  bool   // paused, or over
 	State   []byte // the game's own
 }
@@ -36,7 +36,7 @@ const MaxEvent = 255
 // Add adds an event of at most MaxEvent bytes.
 func (m *Events) Add(tick Tick, event []byte) { m.encoded = m.encoded.U32(uint32(tick)).Str(event) }
 
-// Empty reports whether there are none, in which case there is no message to send.
+// Empty reports whether there are no events, in which case there is no message to send.
 func (m *Events) Empty() bool { return len(m.encoded) == 0 }
 
 // Full reports whether another event might make the message too long.

@@ -7,7 +7,7 @@ const MaxStandings = 64
 
 // Standings add up a room's matches. Its rows can grow, and it keeps nothing of what it was decoded from.
 type Standings struct {
-	Replay string // the link to the last match's; empty if that has none
+	Replay string // the link to the last match's replay; empty if the match has no replay
 	Rows   []Standing
 }
 
@@ -23,11 +23,7 @@ type Standing struct {
 
 // Append appends the message to dst.
 func (m *Standings) Append(dst []byte) []byte {
-	w := write(dst, TypeStandings).Str([]byte(m.Replay)).U8(uint8(len(m.Rows)))
-	for i := range m.Rows {
-		w = appendRow(w, m.Rows[i].append)
-	}
-	return w
+	return appendRows(write(dst, TypeStandings).Str([]byte(m.Replay)), m.Rows, (*Standing).append)
 }
 
 func (s *Standing) append(w wire.Writer) wire.Writer {

@@ -78,8 +78,8 @@ type check struct {
 	games []string
 }
 
-// For returns the command of a program that plays some games, and warns of an arena that is for another. offer returns
-// the program's arenas, given those that are built in or in the folder.
+// For returns the command of a program that plays some games, and warns of an arena that is for any other game. offer
+// returns the program's arenas, given the built-in arenas and the folder's.
 func For(games []string, offer func([]*arenas.Arena) []*arenas.Arena) Command {
 	return Command{List: list{folder{offer: offer}}, Show: show{folder: folder{offer: offer}}, Check: check{games: games}}
 }

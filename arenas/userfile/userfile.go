@@ -1,5 +1,5 @@
 // Package userfile reads a file at a path that a user gave, which may name anything. It is under arenas because every
-// package that reads such a file may import that.
+// package that reads such a file may import arenas.
 package userfile
 
 import (
@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// Read is os.ReadFile for a file that a server keeps or follows. It refuses at once one of more than maxBytes, a
+// Read is os.ReadFile for a file that a server keeps or follows. It refuses at once a file of more than maxBytes, a
 // folder, a pipe and a device. Every error names the path.
 func Read(path string, maxBytes int) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // opening a pipe would wait for a writer

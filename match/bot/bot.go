@@ -1,5 +1,5 @@
-// Package bot connects a computer player to a room by the players' own door: it is a real client, whose connection
-// happens to be a buffer. So a bot is told what a player is told, and acts through ordinary commands.
+// Package bot connects a computer player to a room in the same way as a person: a bot is a real client, whose
+// connection is a buffer. So a bot is told what a player is told, and acts through ordinary commands.
 package bot
 
 import (
@@ -25,7 +25,7 @@ func New(think func(scores *protocol.Scores) client.Game) *Peer {
 	p := new(Peer)
 	var game struct{ client.Game }
 	p.client = client.New(protocol.Hello{}, &game, func(msg []byte) { p.sent = p.sent.U16(uint16(len(msg))).Bytes(msg) })
-	p.client.Whole = true // nothing is gained by saving bytes that go nowhere
+	p.client.Whole = true // nothing is gained by saving bytes that cross no network
 	game.Game = think(&p.client.Scores)
 	return p
 }

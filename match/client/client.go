@@ -1,7 +1,7 @@
 // Package client is the player's side of the protocol, without I/O: bytes and time go in, bytes come out.
 //
-// Time is a duration since any origin that the caller likes. The browser's client is a port of this one, with the same
-// names and constants.
+// Time is a duration since any origin that the caller likes. The browser's client is a port of this package, with the
+// same names and constants.
 package client
 
 import (
@@ -19,7 +19,7 @@ const (
 	lostAfter = 2500 * time.Millisecond
 )
 
-// A Game is the half of a game that runs at the player's end. The bytes that it is given are only lent to it.
+// A Game is the half of a game that runs at the player's end. It must not keep the bytes that it is given.
 type Game interface {
 	// Start forgets everything, for a new match or seat.
 	Start(welcome *protocol.Welcome) error
@@ -32,12 +32,12 @@ type Game interface {
 // A Client is one connection's worth of a player. It is not safe for concurrent use.
 type Client struct {
 	// Fixed is the textbook policy, to measure ours against: the view stays 100 ms behind and stops at the newest
-	// snapshot, and the command clock is not bent.
+	// snapshot, and the command clock is never adjusted.
 	Fixed bool
-	// Whole keeps it from asking for snapshots as Deltas.
+	// Whole keeps the client from asking for snapshots as Deltas.
 	Whole bool
 
-	// The latest of each message. Their text is valid until the next of the same type.
+	// The latest message of each type. Its text is valid until the next message of that type.
 	Welcome   protocol.Welcome
 	Room      protocol.Room
 	Scores    protocol.Scores
@@ -53,12 +53,12 @@ type Client struct {
 
 	game Game
 	send func(msg []byte)
-	kept [protocol.TypeChat + 1][]byte // the bytes behind the messages above
+	kept [protocol.TypeStandings + 1][]byte // the bytes behind the messages above
 
-	input      protocol.Input    // the last one sent
+	input      protocol.Input    // the last Input sent
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated
 	number     uint32            // of the newest command
-	trend      protocol.Trend
+	deltas     protocol.DeltaCodec
 	newest     protocol.Tick // snapshot
 	started    bool          // a snapshot has come since the Welcome
 	frozen     bool
@@ -99,8 +99,8 @@ func (c *Client) ViewDelay() time.Duration {
 	return time.Duration(c.view.delay) * protocol.TickDuration / time.Duration(protocol.MomentsPerTick)
 }
 
-// Lost reports whether the server has been silent for so long that the connection should be given up for a new one.
-// Even a paused game sends something every second.
+// Lost reports whether the server has been silent for so long that the connection should be replaced. Even a paused
+// game sends something every second.
 func (c *Client) Lost(now time.Duration) bool { return c.Joined() && now-c.heardAt >= lostAfter }
 
 // Control asks the room to do something.
@@ -126,10 +126,10 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 	case protocol.TypeWelcome:
 		return c.welcome(msg)
 	case protocol.TypeSnapshot:
-		c.trend.Reset(msg)
+		c.deltas.Reset(msg)
 		return c.snapshot(now, msg)
 	case protocol.TypeDelta:
-		snapshot, err := c.trend.Expand(msg)
+		snapshot, err := c.deltas.Expand(msg)
 		if err != nil {
 			return err
 		}
@@ -140,31 +140,17 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		return c.pong(now, msg)
 	case protocol.TypeReject:
 		return refusal(msg)
-	case protocol.TypeRoom:
-		return c.Room.Decode(c.keep(msg))
-	case protocol.TypeScores:
-		return c.Scores.Decode(c.keep(msg))
-	case protocol.TypePings:
-		return c.Pings.Decode(msg)
-	case protocol.TypeOwner:
-		return c.Owner.Decode(c.keep(msg))
-	case protocol.TypeNotice:
-		return c.Notice.Decode(c.keep(msg))
-	case protocol.TypePreview:
-		return c.Preview.Decode(c.keep(msg))
-	case protocol.TypeProgress:
-		return c.Progress.Decode(msg)
-	case protocol.TypeSettings:
-		return c.Settings.Decode(msg)
-	case protocol.TypePeople:
-		return c.People.Decode(msg)
-	case protocol.TypeChat:
-		return c.Chat.Decode(c.keep(msg))
-	case protocol.TypeStandings:
-		return c.Standings.Decode(msg)
-	default:
-		return nil // from a newer server
 	}
+	latest := [...]interface{ Decode(msg []byte) error }{
+		protocol.TypeRoom: &c.Room, protocol.TypeScores: &c.Scores, protocol.TypePings: &c.Pings,
+		protocol.TypeOwner: &c.Owner, protocol.TypeNotice: &c.Notice, protocol.TypePreview: &c.Preview,
+		protocol.TypeProgress: &c.Progress, protocol.TypeSettings: &c.Settings, protocol.TypePeople: &c.People,
+		protocol.TypeChat: &c.Chat, protocol.TypeStandings: &c.Standings,
+	}
+	if t := protocol.TypeOf(msg); int(t) < len(latest) && latest[t] != nil {
+		return latest[t].Decode(c.keep(msg))
+	}
+	return nil // from a newer server
 }
 
 func (c *Client) keep(msg []byte) []byte {
@@ -193,7 +179,8 @@ func (c *Client) snapshot(now time.Duration, msg []byte) error {
 	if err := snapshot.Decode(msg); err != nil {
 		return err
 	}
-	if late := c.view.observe(now, snapshot.Tick); !c.Fixed {
+	late := c.view.observe(now, snapshot.Tick)
+	if !c.Fixed {
 		c.view.adapt(late)
 		if !snapshot.Frozen {
 			c.commands.observe(snapshot.Applied, int(snapshot.Queued))

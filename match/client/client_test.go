@@ -59,7 +59,8 @@ func TestSixtyCommandsASecondAtAnyFrameRate(t *testing.T) {
 func TestALongGapMakesNoBurst(t *testing.T) {
 	c, game, _ := seated(t, 0)
 	c.Advance(0)
-	if c.Advance(90 * time.Second); game.commands != 2*(1+reserve) {
+	c.Advance(90 * time.Second)
+	if game.commands != 2*(1+reserve) {
 		t.Errorf("%d commands", game.commands)
 	}
 }

@@ -10,31 +10,32 @@ const (
 	// reserve is how many commands the client starts ahead by, before it knows its link.
 	reserve = 2
 	// spare is how many commands should still wait at the server at the worst of the link's jitter. The depth is known
-	// only to a whole command, so with none to spare the next might be the one that is late.
+	// only to a whole command, so without a spare command the next command might be late.
 	spare = 1
-	// bendDivisor makes the clock run 4% fast or slow while it gains or sheds a command. Nobody feels that.
-	bendDivisor = 25
+	// adjustDivisor makes the clock run 4% fast or slow while it gains or sheds a command, which is too little to feel.
+	adjustDivisor = 25
 	// The reserve is trimmed once it has gone unused for this many snapshots: from 2 s, up to 16 s on a link that has
-	// kept proving the trimming wrong.
-	minPatience, maxPatience = 60, 480
+	// kept running short after a trim.
+	minTrimAfter, maxTrimAfter = 60, 480
 	// maxCatchUp is the most commands made at once. After a longer gap the player was not there, and a burst would only
 	// be cut.
 	maxCatchUp = 8
 )
 
-// commandClock says how many commands are due: 60 a second, whatever the frame rate. It bends a little, to keep at the
-// server the reserve that the link's jitter needs and no more, since every command that waits there is a tick of lag.
+// commandClock says how many commands are due: 60 a second, whatever the frame rate. It runs a little fast or slow, to
+// keep at the server the reserve that the link's jitter needs and no more, since every command that waits there is a
+// tick of lag.
 type commandClock struct {
 	running bool
 	last    time.Duration
 	owed    time.Duration
 	made    uint32
 
-	bend      time.Duration // still to be gained or, if negative, shed
-	settledAt uint32        // the first command that shows the whole of the last bend
-	lowest    int           // depth, in this many
-	watched   int           // snapshots since then
-	patience  int
+	adjustment time.Duration // still to be gained or, if negative, shed
+	settledAt  uint32        // the first command that shows the whole of the last adjustment
+	lowest     int           // the least depth in the watched snapshots
+	watched    int           // snapshots since settledAt
+	trimAfter  int
 }
 
 // advance returns the commands due by now. Time spent not playing is not owed: the server's queue waits too.
@@ -44,11 +45,11 @@ func (c *commandClock) advance(now time.Duration, playing bool) (due int) {
 	if !playing {
 		return 0
 	}
-	bent := min(max(c.bend, -elapsed/bendDivisor), elapsed/bendDivisor)
-	c.owed, c.bend = c.owed+elapsed+bent, c.bend-bent
+	adjusted := min(max(c.adjustment, -elapsed/adjustDivisor), elapsed/adjustDivisor)
+	c.owed, c.adjustment = c.owed+elapsed+adjusted, c.adjustment-adjusted
 	restart := !c.running || c.owed >= (maxCatchUp+1)*protocol.TickDuration
 	if restart {
-		c.running, c.owed, c.bend = true, (1+reserve)*protocol.TickDuration, 0
+		c.running, c.owed, c.adjustment = true, (1+reserve)*protocol.TickDuration, 0
 	}
 	due = int(c.owed / protocol.TickDuration)
 	c.owed %= protocol.TickDuration
@@ -56,48 +57,49 @@ func (c *commandClock) advance(now time.Duration, playing bool) (due int) {
 		c.settledAt, c.watched = c.made+1, 0
 	}
 	c.made += uint32(due)
-	if bent != 0 && !restart {
+	if adjusted != 0 && !restart {
 		c.settledAt = c.made + 1
 	}
 	return due
 }
 
-// observe takes a snapshot's report of the queue. Reports from before the last bend had its effect are passed over, or
-// the clock would correct one error for a whole round trip.
+// observe takes a snapshot's report of the queue. Reports from before the last adjustment had its effect are ignored,
+// or the clock would go on correcting the same error for a whole round trip.
 func (c *commandClock) observe(applied uint32, depth int) {
-	if !c.running || c.bend != 0 || applied < c.settledAt {
+	if !c.running || c.adjustment != 0 || applied < c.settledAt {
 		return
 	}
 	if c.watched == 0 || depth < c.lowest {
 		c.lowest = depth
 	}
 	c.watched++
-	c.patience = max(c.patience, minPatience)
+	c.trimAfter = max(c.trimAfter, minTrimAfter)
 	switch {
 	case depth < spare:
-		c.patience = min(c.patience*4, maxPatience)
-	case c.watched < c.patience:
+		c.trimAfter = min(c.trimAfter*4, maxTrimAfter)
+	case c.watched < c.trimAfter:
 		return
-	case c.lowest > spare+1: // one over may be no more than where the snapshots happened to fall
-		c.patience /= 2
+	case c.lowest > spare+1: // a single extra command may come only from the timing of the snapshots
+		c.trimAfter /= 2
 	}
-	c.bend, c.watched = time.Duration(spare-c.lowest)*protocol.TickDuration, 0
+	c.adjustment, c.watched = time.Duration(spare-c.lowest)*protocol.TickDuration, 0
 }
 
 const (
 	// startViewDelay is how far behind the newest snapshot the others are drawn, before the link is known.
 	startViewDelay = 6 * protocol.MomentsPerTick
-	// minViewDelay is two snapshots: one to draw toward, and one that can be late.
+	// minViewDelay is two snapshots: a snapshot to draw toward, and a snapshot that can be late.
 	minViewDelay = 4 * protocol.MomentsPerTick
 	// maxViewDelay leaves most of the server's half second of rewind for the round trip.
 	maxViewDelay = 10 * protocol.MomentsPerTick
-	// A late snapshot is remembered for between one and two windows of this many: five to ten seconds.
+	// A late snapshot is remembered for between one and two windows of this many snapshots: five to ten seconds.
 	roughWindow = 150
-	// maxSlew is the most that one snapshot moves the view's clock, or its delay: 3% of the time between two, which no
-	// eye sees.
+	// maxSlew is the most that one snapshot moves the view's clock, or its delay: 3% of the time between two snapshots,
+	// which cannot be seen.
 	maxSlew = protocol.MomentsPerTick / 16
-	// A snapshot this much earlier or later than expected sets the clock outright. Early proves the clock wrong, since
-	// nothing arrives before it is sent; late is most often a stall, to be sat out.
+	// A snapshot this much earlier or later than expected sets the clock outright. An early snapshot proves the clock
+	// wrong, since nothing arrives before it is sent. A late snapshot is most often a stall, so the limit for lateness
+	// is larger.
 	resetEarly = 6 * protocol.MomentsPerTick
 	resetLate  = 30 * protocol.MomentsPerTick
 )
@@ -106,7 +108,7 @@ const (
 type viewClock struct {
 	set     bool
 	offset  protocol.Moment    // from the local clock to the tick that is arriving
-	latest  [2]protocol.Moment // that a snapshot has been, in this window and the one before
+	latest  [2]protocol.Moment // the most that a snapshot was late, in this window and the previous
 	watched int                // snapshots in this window
 	delay   protocol.Moment
 	shown   protocol.Moment
@@ -134,7 +136,7 @@ func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protoco
 	return late
 }
 
-// adapt moves the delay toward what covers the latest of the recent snapshots.
+// adapt moves the delay toward a delay that covers the worst lateness of the recent snapshots.
 func (v *viewClock) adapt(late protocol.Moment) {
 	v.watched++
 	if v.watched == roughWindow {
@@ -144,7 +146,7 @@ func (v *viewClock) adapt(late protocol.Moment) {
 	v.delay += slew(min(minViewDelay+max(v.latest[0], v.latest[1]), maxViewDelay) - v.delay)
 }
 
-// advance never goes back, and never past limit.
+// advance moves the view to now. The view never goes back, and never past limit.
 func (v *viewClock) advance(now time.Duration, limit protocol.Tick) {
 	v.shown = max(v.shown, min(momentOf(now)+v.offset-v.delay, limit.Moment()))
 }

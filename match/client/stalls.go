@@ -5,8 +5,8 @@ import "time"
 const (
 	// A link has stalled when, for this long, no snapshot has come or none has had a new command applied.
 	stallAfter = 100 * time.Millisecond
-	// A link is bad while it has stalled badStalls times within badWindow, or is in a stall of longStall. A single short
-	// one is no news: every Wi-Fi has them.
+	// A link is bad while it has stalled badStalls times within badWindow, or is in a stall of longStall. A single
+	// short stall does not count, since every Wi-Fi has such stalls.
 	badStalls = 3
 	badWindow = 10 * time.Second
 	longStall = 500 * time.Millisecond
@@ -14,7 +14,7 @@ const (
 
 // stalls watches a link for the sign that tells the player that it is bad.
 type stalls struct {
-	movedAt time.Duration // when the last news came
+	movedAt time.Duration // when a snapshot last showed progress
 	applied uint32
 	counted bool                     // the present stall has been counted
 	forget  [badStalls]time.Duration // when each of the latest stalls stops counting, oldest first
@@ -29,7 +29,8 @@ func (s *stalls) observe(now time.Duration, applied uint32, waiting bool) {
 	s.applied = applied
 }
 
-// advance looks at the link once a frame. A gap between two frames is the player's machine, and does not count.
+// advance looks at the link once a frame. A long gap between two frames is caused by the player's machine, and does not
+// count.
 func (s *stalls) advance(now time.Duration) {
 	if now-s.now >= stallAfter {
 		s.movedAt = now

@@ -49,7 +49,8 @@ func TestWhenALinkIsBad(t *testing.T) {
 		{"a stall that lasts", func() { clean(2000); stall(600, down) }, true},
 		{"its end", func() { clean(100) }, false},
 	} {
-		if c.do(); s.bad() != c.bad {
+		c.do()
+		if s.bad() != c.bad {
 			t.Errorf("after %s, bad is %v", c.what, s.bad())
 		}
 	}

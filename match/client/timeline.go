@@ -24,8 +24,8 @@ func (t *Timeline[State]) Add(tick protocol.Tick, state *State) {
 // Newest returns the latest state, or the zero State if there is none.
 func (t *Timeline[State]) Newest() *State { return &t.states[max(t.added-1, 0)%timelineSize] }
 
-// Around returns the states on either side of at, and how far at lies from one to the other, in 1/256. Outside what
-// is known, both are the nearest.
+// Around returns the states on either side of at, and how far at lies from the first to the second, in 1/256. Outside
+// the known states, both are the nearest state.
 func (t *Timeline[State]) Around(at protocol.Moment) (from, to *State, part int32) {
 	to = t.Newest()
 	for i := t.added - 1; i > max(t.added-timelineSize, 0); i-- {
@@ -42,8 +42,8 @@ func (t *Timeline[State]) Around(at protocol.Moment) (from, to *State, part int3
 	return to, to, 0
 }
 
-// Beyond is for carrying the newest state on. It returns the state before that one, the span between the two, and how
-// far at lies past the newest, up to MaxAhead. That is 0 if it does not, or if there is no state to go by.
+// Beyond is for extrapolating. It returns the state before the newest state, the span between the two, and how far at
+// lies past the newest state, up to MaxAhead. ahead is 0 if at is not past it, or if there are fewer than two states.
 func (t *Timeline[State]) Beyond(at protocol.Moment) (before *State, span, ahead protocol.Moment) {
 	last, previous := max(t.added-1, 0)%timelineSize, max(t.added-2, 0)%timelineSize
 	span = t.ticks[last].Moment() - t.ticks[previous].Moment()

@@ -13,7 +13,7 @@ import (
 type View struct {
 	Seat         Seat
 	Setup, State []byte        // to be read with wire.NewReader
-	Tick         protocol.Tick // that of State
+	Tick         protocol.Tick // the tick of State
 	Skill        match.Skill
 	Random       *rand.Rand // for whatever the bot leaves to chance
 	Memory       any        // whatever think left in it; nil at the start of a match

@@ -29,7 +29,7 @@ type (
 	Setting = match.Setting
 )
 
-// The same for constants.
+// The constants that a game needs from other packages.
 const (
 	MaxSeats = protocol.MaxSeats
 	NoSeat   = protocol.NoSeat // a spectator, or nobody

@@ -19,7 +19,8 @@ func (c *counter) Score(seat game.Seat) game.Score            { return c.scores[
 func (c *counter) AppendState(dst []byte, _ game.Seat) []byte { return append(dst, byte(c.ticks)) }
 
 func (c *counter) Step(*game.Moves, game.Outbox) {
-	if c.ticks++; c.ticks%game.TickRate == 0 {
+	c.ticks++
+	if c.ticks%game.TickRate == 0 {
 		for seat := range c.scores {
 			c.scores[seat].Points++
 		}

@@ -16,8 +16,8 @@ type frame struct {
 	events   []byte
 }
 
-// A frameTaker stands between a match and its game, and keeps a frame of each tick.
-type frameTaker struct {
+// A frameRecorder stands between a match and its game, and keeps a frame of each tick.
+type frameRecorder struct {
 	match.Calls
 	run *run
 }
@@ -33,7 +33,7 @@ func (o *eventCopier) Event(event []byte) {
 	o.Outbox.Event(event)
 }
 
-func (t frameTaker) Play(moves *match.Moves, out match.Outbox) {
+func (t frameRecorder) Play(moves *match.Moves, out match.Outbox) {
 	r, copier := t.run, eventCopier{Outbox: out}
 	t.Calls.Play(moves, &copier)
 	if r.askAgain {

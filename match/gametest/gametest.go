@@ -51,7 +51,8 @@ func variations(mode *match.Mode) (all []match.Settings) {
 		}
 		for _, value := range ends {
 			varied := usual
-			if varied.Own = mode.ValuesFrom(url.Values{setting.Name: {value}}.Get); varied != usual {
+			varied.Own = mode.ValuesFrom(url.Values{setting.Name: {value}}.Get)
+			if varied != usual {
 				all = append(all, varied)
 			}
 		}
@@ -96,7 +97,7 @@ func testMatch(settings match.Settings, seed uint64) error {
 func compare(first, second []frame) string {
 	for tick := range min(len(first), len(second)) {
 		a, b := &first[tick], &second[tick]
-		if a.commands != b.commands { // all that came before was the same, and the other players are this package's
+		if a.commands != b.commands { // earlier ticks were the same, and our own players are deterministic
 			return fmt.Sprintf("at tick %d, a bot chose another command. It must take its chance from View.Random", tick)
 		}
 		for i := range a.states {

@@ -19,7 +19,8 @@ import (
 func TestOurGamesPass(t *testing.T) {
 	all := arenas.Builtin()
 	for _, mode := range []match.Mode{shooter.Deathmatch(all), shooter.GunRace(all), shooter.Teams(all), pong.Mode(all)} {
-		if mode.Bot = shooterbot.New; mode.Game == pong.Name {
+		mode.Bot = shooterbot.New
+		if mode.Game == pong.Name {
 			mode.Bot = pongbot.New
 		}
 		if err := gametest.TestMode(mode); err != nil {
@@ -38,13 +39,15 @@ type faulty struct {
 }
 
 func (g *faulty) Join(seat game.Seat, score game.Score) {
-	if g.counter.Join(seat, score); g.join != nil {
+	g.counter.Join(seat, score)
+	if g.join != nil {
 		g.join(g, seat, score)
 	}
 }
 
 func (g *faulty) Step(moves *game.Moves, out game.Outbox) {
-	if g.counter.Step(moves, out); g.step != nil {
+	g.counter.Step(moves, out)
+	if g.step != nil {
 		g.step(g, moves, out)
 	}
 }

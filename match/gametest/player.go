@@ -3,12 +3,13 @@ package gametest
 import (
 	"encoding/binary"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"sallyport/match"
 	"sallyport/match/client"
+	"sallyport/match/game"
 	"sallyport/protocol"
+	"sallyport/protocol/delay"
 )
 
 // A player is a real client, at the end of a link that is slow and now and then stalls.
@@ -18,29 +19,30 @@ type player struct {
 	up, down link
 	isBot    bool
 
-	// What they had when they left.
+	// The player's score when they left, and the match in which they had it.
 	score       match.Score
 	matchNumber int
 }
 
-// newPlayer returns one of the mode's bots, who play well enough to reach all of its rules, or else a masher.
+// newPlayer returns a bot of the mode, which plays well enough to reach all of its rules, or a random player.
 func (r *run) newPlayer() *player {
 	random := rand.New(rand.NewPCG(r.random.Uint64(), 2))
 	p := &player{up: link{random: random}, down: link{random: random}}
 	p.Name, p.To = "tester", &p.down
 	binary.LittleEndian.PutUint64(p.Token[:], random.Uint64())
-	mind := struct{ client.Game }{&masher{random: random, run: r}}
-	p.client = client.New(protocol.Hello{}, &mind, p.up.Send)
+	controller := struct{ client.Game }{game.Bot(r.randomCommands(random))(match.Normal, 0, nil)}
+	p.client = client.New(protocol.Hello{}, &controller, p.up.Send)
 	if bot := r.match.Settings().Mode.Bot; bot != nil && random.IntN(2) == 0 {
-		mind.Game, p.isBot = bot(match.Normal, random.Uint64(), &p.client.Scores), true
+		controller.Game, p.isBot = bot(match.Normal, random.Uint64(), &p.client.Scores), true
 	}
 	return p
 }
 
 func (p *player) pull(m *match.Match, tick int) {
-	for _, msg := range p.up.arrived(tick) {
+	p.up.now = time.Duration(tick) * protocol.TickDuration
+	for msg := range p.up.arrived {
 		var input protocol.Input
-		if input.Decode(msg) != nil { // another kind of message
+		if err := input.Decode(msg); err != nil { // another kind of message
 			continue
 		}
 		if refusal := m.Input(&p.Member, &input); refusal != nil {
@@ -50,16 +52,16 @@ func (p *player) pull(m *match.Match, tick int) {
 }
 
 func (p *player) advance(tick int) {
-	now := time.Duration(tick) * protocol.TickDuration
-	for _, msg := range p.down.arrived(tick) {
+	p.down.now = time.Duration(tick) * protocol.TickDuration
+	for msg := range p.down.arrived {
 		if len(msg) > protocol.MaxServerMessage {
 			fail("a message of type %d has %d bytes, which no client takes", protocol.TypeOf(msg), len(msg))
 		}
-		if err := p.client.Receive(now, msg); err != nil {
+		if err := p.client.Receive(p.down.now, msg); err != nil {
 			fail("%s cannot read what it is sent: %w", p.kind(), err)
 		}
 	}
-	p.client.Advance(now)
+	p.client.Advance(p.down.now)
 }
 
 func (p *player) kind() string {
@@ -69,51 +71,43 @@ func (p *player) kind() string {
 	return "a player"
 }
 
-// A link carries messages one way, in order.
+// A link carries messages one way, in order. Its delays are whole ticks.
 type link struct {
-	random  *rand.Rand
-	now     int
-	waiting []packet
-}
-
-type packet struct {
-	due int
-	msg []byte
+	random   *rand.Rand
+	now      time.Duration
+	inFlight delay.Line
 }
 
 func (l *link) Send(msg []byte) {
 	const lossOneIn, longestStall = 150, 45
-	due := l.now + 2 + l.random.IntN(3)
+	ticks := 2 + l.random.IntN(3)
 	if l.random.IntN(lossOneIn) == 0 {
-		due += l.random.IntN(longestStall)
+		ticks += l.random.IntN(longestStall)
 	}
-	l.waiting = append(l.waiting, packet{due, slices.Clone(msg)})
+	l.inFlight.Put(l.now+time.Duration(ticks)*protocol.TickDuration, msg)
 }
 
-func (l *link) arrived(now int) (messages [][]byte) {
-	for l.now = now; len(l.waiting) > 0 && l.waiting[0].due <= now; l.waiting = l.waiting[1:] {
-		messages = append(messages, l.waiting[0].msg)
+// arrived yields the messages that are due by l.now.
+func (l *link) arrived(yield func(msg []byte) bool) {
+	for {
+		msg, _, ok := l.inFlight.Take(l.now)
+		if !ok || !yield(msg) {
+			return
+		}
 	}
-	return messages
 }
 
-// A masher knows nothing of the game. It changes a byte of its command now and then, to anything that the game takes.
-type masher struct {
-	random  *rand.Rand
-	run     *run
-	command protocol.Command
-}
-
-func (*masher) Start(*protocol.Welcome) error     { return nil }
-func (*masher) Snapshot(*protocol.Snapshot) error { return nil }
-func (*masher) Event(protocol.Tick, []byte) error { return nil }
-
-func (m *masher) Command(uint32, protocol.Moment) protocol.Command {
-	changed := m.command
-	telling := []byte{0, 1, 2, 127, 128, 255, 1 << m.random.IntN(8), byte(m.random.Uint32())}
-	changed[m.random.IntN(len(changed))] = telling[m.random.IntN(len(telling))]
-	if m.random.IntN(2) == 0 && m.run.game.Check(changed) == nil {
-		m.command = changed
+// randomCommands returns the think of a bot that knows nothing of the game. It changes a byte of its command now and
+// then, to anything that the game accepts.
+func (r *run) randomCommands(random *rand.Rand) func(*game.View) protocol.Command {
+	var command protocol.Command
+	return func(*game.View) protocol.Command {
+		changed := command
+		edgeValues := []byte{0, 1, 2, 127, 128, 255, 1 << random.IntN(8), byte(random.Uint32())}
+		changed[random.IntN(len(changed))] = edgeValues[random.IntN(len(edgeValues))]
+		if random.IntN(2) == 0 && r.game.Check(changed) == nil {
+			command = changed
+		}
+		return command
 	}
-	return m.command
 }

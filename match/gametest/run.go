@@ -14,10 +14,10 @@ import (
 	"sallyport/protocol"
 )
 
-// ticks is how long a short run lasts: the minute of its match, the result, and the start of the next.
+// ticks is how long a short run lasts: the minute of its match, the result, and the start of the next match.
 const ticks = 80 * protocol.TickRate
 
-// A run is a match and the people in it. It is that match's Observer.
+// A run is a match and the people in it. It is the Observer of the match.
 type run struct {
 	random   *rand.Rand
 	records  bool // frames and replays are kept
@@ -55,8 +55,8 @@ func play(settings match.Settings, seed uint64, askAgain bool) (*run, error) {
 	})
 }
 
-// playWhileGrowing finds a state that would outgrow its message, and so close its room, later than play looks. It
-// doubles the length of the match for as long as that brings a larger state.
+// playWhileGrowing finds a state that would outgrow its message, and so close its room, after the end of a short run.
+// It doubles the length of the match for as long as that brings a larger state.
 func playWhileGrowing(settings match.Settings, seed uint64) error {
 	const minute = 60 * protocol.TickRate
 	settings.Goal, settings.Minutes = 999, 120 // the most that a host can set
@@ -166,7 +166,8 @@ func (r *run) enter(watch bool) {
 	p := r.newPlayer()
 	if len(r.absent) > 0 && r.random.IntN(3) > 0 {
 		before := r.absent[0]
-		if r.absent = r.absent[1:]; r.random.IntN(3) > 0 {
+		r.absent = r.absent[1:]
+		if r.random.IntN(3) > 0 {
 			p.Token = before.Token
 		}
 		if before.matchNumber == r.match.Number() {
@@ -191,7 +192,7 @@ func (r *run) Started(settings match.Settings, game *match.Runner) match.Calls {
 	}
 	r.endRecording()
 	r.recorder = replay.Record(game, settings, r, time.Time{})
-	return frameTaker{r.recorder, r}
+	return frameRecorder{r.recorder, r}
 }
 
 func (r *run) Ended(winner *match.Member) {

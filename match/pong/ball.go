@@ -11,10 +11,10 @@ type Ball struct {
 	At, Velocity Vec
 	Speed        int64
 	Rest         uint8 // ticks until it is served
-	Loose        uint8 // ticks since it was served or saved, up to 255
+	sinceSave    uint8 // ticks since it was served or saved, up to 255
 	Touch        Touch // in this tick
 	Open         bool  // it is at a player's side, and whether they save it is not yet known
-	Out          bool  // they did not
+	Out          bool  // the player has missed it
 }
 
 // A Touch is what the ball has run into: nothing, a side or a bumper.
@@ -22,29 +22,30 @@ type Touch uint8
 
 const firstSide, firstBumper Touch = 1, 1 + protocol.MaxSeats
 
-// Side returns which side was touched, if one was.
+// Side returns which side was touched, if any.
 func (t Touch) Side() (side int, ok bool) {
 	return int(t) - int(firstSide), t >= firstSide && t < firstBumper
 }
 
-// Bumper returns which bumper was touched, if one was.
+// Bumper returns which bumper was touched, if any.
 func (t Touch) Bumper() (bumper int, ok bool) { return int(t) - int(firstBumper), t >= firstBumper }
 
 const (
-	// wholeTick is a tick, in the parts that a contact is found to.
+	// wholeTick is the number of parts that a tick is divided into, to find the time of a contact.
 	wholeTick = 1 << 12
 	// widestShot is the angle at which the ball leaves a paddle's very end: 55 degrees.
 	widestShot = 10000
-	// wobble is the most that a paddle or a bumper is out of true, 3 degrees, so that no two of them pass the ball to
-	// and fro for ever.
-	wobble = 500
-	// Once the ball has been loose for this long, a bounce sends it toward a player. Among walls it could go on for ever.
-	maxLoose = 3 * protocol.TickRate
-	// A bounce sends the ball off with at least 1/glance of its speed, so that it never creeps along a wall.
-	glance = 8
+	// maxDeflection is the most that a paddle or a bumper turns the ball aside at random: 3 degrees. Without it, two of
+	// them could pass the ball to and fro for ever.
+	maxDeflection = 500
+	// Once the ball has gone unsaved for this long, a bounce sends it toward a player. Among walls it could go on for
+	// ever.
+	maxSinceSave = 3 * protocol.TickRate
+	// A bounce sends the ball off with at least 1/minBounceDivisor of its speed, so that it never creeps along a wall.
+	minBounceDivisor = 8
 )
 
-// A table is all that the ball can run into.
+// A table is the court with its paddles and bumpers: all that the ball can run into.
 type table struct {
 	*Setup
 	*Lineup
@@ -52,10 +53,10 @@ type table struct {
 
 func (t table) court() Court { return t.Court(t.Count) }
 
-// roll returns b, which is not Open, a tick later. Its whole way is swept, so it passes through nothing at any speed.
-// It ends the tick at the first thing that it touches: so it is seen to touch, and where it is does not depend on a
-// save.
-func (t table) roll(b Ball) Ball {
+// step returns b, which is not Open, a tick later. Its whole way is swept, so it passes through nothing at any speed.
+// It ends the tick at the first thing that it touches: so players see the contact, and the ball's place does not depend
+// on a save.
+func (t table) step(b Ball) Ball {
 	b.Time++
 	b.Touch = 0
 	switch {
@@ -77,7 +78,7 @@ func (t table) roll(b Ball) Ball {
 			part, b.Touch = p, firstBumper+Touch(i)
 		}
 	}
-	b.At, b.Loose = b.At.plus(b.Velocity.times(part, wholeTick)), min(b.Loose, 254)+1
+	b.At, b.sinceSave = b.At.plus(b.Velocity.times(part, wholeTick)), min(b.sinceSave, 254)+1
 	if side, ok := b.Touch.Side(); ok && t.Guarded(side) {
 		b.Open = true
 	} else if b.Touch != 0 {
@@ -95,7 +96,7 @@ func (s *Side) contact(b *Ball) int64 {
 	return max(s.Distance*fixed.One-b.At.dot(s.Outward), 0) * wholeTick / closing
 }
 
-// contact is the same for a bumper, by solving |from + part × velocity| = reach.
+// contact returns how far into the tick b reaches a bumper, by solving |from + part × velocity| = reach.
 func (t table) contact(b *Ball, bumper *Bumper) int64 {
 	from, reach := b.At.minus(bumper.At(b.Time)), bumper.Radius+t.Tuning.BallRadius
 	closing, gap, speed := -from.dot(b.Velocity), from.dot(from)-reach*reach, b.Velocity.dot(b.Velocity)
@@ -111,19 +112,19 @@ func (t table) bounce(b *Ball) {
 	if side, ok := b.Touch.Side(); ok {
 		away = Vec{}.minus(t.court()[side].Outward)
 	} else if bumper, ok := b.Touch.Bumper(); ok {
-		away = b.At.minus(t.Bumpers[bumper].At(b.Time)).resized(fixed.One).turned(uint16(scatter(b.Time, wobble)))
+		away = b.At.minus(t.Bumpers[bumper].At(b.Time)).resized(fixed.One).turned(uint16(pseudoRandom(b.Time, maxDeflection)))
 	}
-	least, into := b.Speed/glance, -b.Velocity.dot(away)/fixed.One
+	least, into := b.Speed/minBounceDivisor, -b.Velocity.dot(away)/fixed.One
 	b.Velocity = b.Velocity.plus(away.times(into+max(into, least), fixed.One)).resized(b.Speed)
-	if b.Loose < maxLoose {
+	if b.sinceSave < maxSinceSave {
 		return
 	}
 	side := t.guardedFrom(int(b.Time % protocol.MaxSeats))
 	aimed := t.aim(b, side)
 	if aimed.dot(t.court()[side].Outward) < least*fixed.One {
-		// It would only run along that side. It crosses the court instead, and not quite through the middle, or it could
-		// come to just such a place again.
-		aimed = Vec{}.minus(b.At).turned(uint16(scatter(b.Time, 8*wobble))).resized(b.Speed)
+		// The aimed ball would only run along the player's side. So it crosses the court instead, a little off the
+		// middle, or the same could happen again on the far side.
+		aimed = Vec{}.minus(b.At).turned(uint16(pseudoRandom(b.Time, 8*maxDeflection))).resized(b.Speed)
 	}
 	if aimed.dot(away) >= least*fixed.One {
 		b.Velocity = aimed
@@ -132,16 +133,16 @@ func (t table) bounce(b *Ball) {
 
 // aim returns the velocity that takes b to somewhere on a side.
 func (t table) aim(b *Ball, side int) Vec {
-	return t.court()[side].Place(scatter(b.Time, SideEnd*2/3)).minus(b.At).resized(b.Speed)
+	return t.court()[side].Place(pseudoRandom(b.Time, SideEnd*2/3)).minus(b.At).resized(b.Speed)
 }
 
-// scatter returns a number between -most and most that nobody can foresee from time.
-func scatter(time protocol.Tick, most int64) int64 {
+// pseudoRandom returns a number between -most and most that depends on time alone, and that no player can predict.
+func pseudoRandom(time protocol.Tick, most int64) int64 {
 	const goldenTurn = 40503
 	return int64(int16(uint16(time)*goldenTurn)) * most / (1 << 15)
 }
 
-// A span is where a paddle's centre has been during one command. It is a point, unless several were merged.
+// A span is where a paddle's centre has been during one command. It is a point, unless several commands were merged.
 type span struct{ low, high int64 }
 
 // meet returns the Open ball b once it has met a paddle, or missed it.
@@ -155,8 +156,8 @@ func (t table) meet(b Ball, paddle span) Ball {
 	if b.Out {
 		return b
 	}
-	angle := off*widestShot/reach + scatter(b.Time, wobble)
-	b.Speed, b.Loose = min(b.Speed+t.Tuning.Gain, t.Tuning.Top), 0
+	angle := off*widestShot/reach + pseudoRandom(b.Time, maxDeflection)
+	b.Speed, b.sinceSave = min(b.Speed+t.Tuning.speedGain, t.Tuning.topSpeed), 0
 	b.Velocity = Vec{}.minus(side.Outward).turned(uint16(angle)).resized(b.Speed)
 	return b
 }

@@ -59,8 +59,8 @@ func TestTheBallPassesThroughNothingAndAlwaysComesToAPlayer(t *testing.T) {
 		// Up to many times the width of a bumper in one tick, and often exactly along an axis.
 		ball := Ball{Speed: rapid.Int64Range(serveSpeed, 8000).Draw(t, "speed")}
 		ball.Velocity = Vec{ball.Speed, 0}.turned(rapid.Uint16Range(0, 63).Draw(t, "way") << 10)
-		for ; !ball.Open; ball = table.roll(ball) {
-			next := table.roll(ball)
+		for ; !ball.Open; ball = table.step(ball) {
+			next := table.step(ball)
 			for _, side := range table.court() {
 				if side.Beyond(next.At) > 2 {
 					t.Fatalf("out of the court: %+v", next)
@@ -69,7 +69,7 @@ func TestTheBallPassesThroughNothingAndAlwaysComesToAPlayer(t *testing.T) {
 			for _, bumper := range table.Bumpers {
 				for part := range int64(9) {
 					gap := ball.At.plus(next.At.minus(ball.At).times(part, 8)).minus(bumper.From)
-					if bumper.Rate == 0 && fixed.Sqrt(gap.dot(gap)) < bumper.Radius+tuning.BallRadius-4 {
+					if bumper.rate == 0 && fixed.Sqrt(gap.dot(gap)) < bumper.Radius+tuning.BallRadius-4 {
 						t.Fatalf("through %+v: from %+v to %+v", bumper, ball, next)
 					}
 				}
@@ -90,7 +90,7 @@ func TestAPaddleAimsByWhereTheBallMeetsIt(t *testing.T) {
 	if left.Velocity.X > -200 || right.Velocity.X < 200 || left.Out || right.Out {
 		t.Errorf("off the ends: %+v and %+v", left, right)
 	}
-	if middle := meet(0); middle.Velocity.Y > -310 || middle.Speed != 300+tuning.Gain {
+	if middle := meet(0); middle.Velocity.Y > -310 || middle.Speed != 300+tuning.speedGain {
 		t.Errorf("off the middle: %+v", middle)
 	}
 	if !meet(reach+1).Out || !meet(-reach-1).Out {

@@ -11,7 +11,7 @@ import (
 type command struct {
 	move int64  // how far the paddle goes
 	seen uint16 // the low bits of the ball's time on the player's screen
-	// How far to the left and to the right of its end the paddle was on the way. Only Merge sets these.
+	// How far to the left and to the right of its end the paddle was on the way. Only Merge sets under and over.
 	under, over int64
 }
 
@@ -65,20 +65,20 @@ func within(n, limit int64) int64 { return min(max(n, -limit), limit) }
 // maxLead is the furthest that the ball on a screen may be ahead of the server's.
 const maxLead = protocol.TickRate
 
-// sightings are where a player had their paddle when they saw the ball at each of its times. The server and the client
-// keep the same sightings, and so agree on every save.
-type sightings struct {
+// A paddleLog has where a player's paddle was when they saw the ball at each of its times. The server and the client
+// keep the same log, and so agree on every save.
+type paddleLog struct {
 	through protocol.Tick // the latest time seen
 	paddles [2 * maxLead]span
 }
 
 // add notes the paddle for all times from oldest up to seen that have no paddle yet.
-func (s *sightings) add(oldest, seen protocol.Tick, paddle span) {
+func (s *paddleLog) add(oldest, seen protocol.Tick, paddle span) {
 	for time := max(s.through+1, oldest); time <= seen; time++ {
 		s.paddles[time%(2*maxLead)], s.through = paddle, time
 	}
 }
 
-func (s *sightings) at(time protocol.Tick) (paddle span, known bool) {
+func (s *paddleLog) at(time protocol.Tick) (paddle span, known bool) {
 	return s.paddles[time%(2*maxLead)], time <= s.through
 }

@@ -25,7 +25,7 @@ func (v Vec) turned(angle uint16) Vec {
 }
 
 // SideEnd is the end of every side, whatever its length, in the units that paddles are in. 0 is its middle, and
-// positive is to the right for whoever has that side at the bottom.
+// positive is to the right for whoever has the side at the bottom.
 const SideEnd = 4096
 
 // A Side bounds the ball's centre, so it is drawn one ball's radius further out.
@@ -53,7 +53,7 @@ type Court []Side
 
 const (
 	minPlayers = 2
-	// inradius is the same for every polygon, so that one map fits them all.
+	// inradius is the same for every polygon, so that every map fits every court.
 	inradius = 10000
 	// The classic court, from its middle.
 	classicLength, classicWidth = 13000, 9000
@@ -82,15 +82,15 @@ func newCourt(players int) (court Court) {
 type Bumper struct {
 	From, To Vec
 	Radius   int64
-	// Rate is in 1/65536 of its round a tick. If From and To differ it slides there and back, and otherwise it
+	// rate is in 1/65536 of its round a tick. If From and To differ it slides there and back, and otherwise it
 	// circles the middle.
-	Rate int16
+	rate int16
 }
 
 // At returns where b is at a time of the ball's.
 func (b *Bumper) At(time protocol.Tick) Vec {
-	switch angle := uint16(time) * uint16(b.Rate); {
-	case b.Rate == 0:
+	switch angle := uint16(time) * uint16(b.rate); {
+	case b.rate == 0:
 		return b.From
 	case b.From == b.To:
 		return b.From.turned(angle)

@@ -3,9 +3,9 @@ package pong
 import "sallyport/protocol"
 
 const (
-	// The ball's way is kept for this many ticks before the newest snapshot, and foreseen for this many after it.
-	hindsight, foresight = 63, 192
-	pathSize             = hindsight + 1 + foresight
+	// The ball's way is kept for this many ticks before the newest snapshot, and predicted for this many after it.
+	pastTicks, futureTicks = 63, 192
+	pathSize               = pastTicks + 1 + futureTicks
 	// maxPace is the fastest that the drawn ball catches up: twice its speed.
 	maxPace = 2 * protocol.MomentsPerTick
 )
@@ -13,20 +13,20 @@ const (
 // A flight is the ball's way as a client knows it, and how far along it the ball is drawn.
 //
 // The player's paddle is ahead of the server by half a round trip, and the others are behind it by more. The ball has
-// to meet each where that one is drawn. So it flies a little fast toward the player and a little slow toward the
-// others.
+// to meet each paddle where the paddle is drawn. So the ball flies a little fast toward the player and a little slow
+// toward the others.
 type flight struct {
 	path       [pathSize]Ball // by time
-	start      protocol.Tick  // the first snapshot's
-	known, end protocol.Tick  // the newest snapshot's, and the last that can be foreseen
+	start      protocol.Tick  // the ball's time in the first snapshot
+	known, end protocol.Tick  // its time in the newest snapshot, and the last time that can be predicted
 	shown      protocol.Moment
-	seen       sightings
+	seen       paddleLog
 }
 
 func (f *flight) ball(time protocol.Tick) *Ball { return &f.path[time%pathSize] }
 
 // oldest returns the earliest time that is kept.
-func (f *flight) oldest() protocol.Tick { return max(f.start, max(f.known, hindsight)-hindsight) }
+func (f *flight) oldest() protocol.Tick { return max(f.start, max(f.known, pastTicks)-pastTicks) }
 
 // at returns the ball as it is drawn at a moment of its time.
 func (f *flight) at(moment protocol.Moment) Ball {
@@ -38,17 +38,17 @@ func (f *flight) at(moment protocol.Moment) Ball {
 	return ball
 }
 
-// learn takes a snapshot. It fills in the ticks since the one before, whose table and ball are given, and drops what
-// was foreseen if that no longer holds.
+// learn takes a snapshot. It fills in the ticks since the previous snapshot, whose table and ball are given, and drops
+// the prediction if the snapshot contradicts it.
 func (f *flight) learn(t table, ball Ball, now *State, first bool) {
 	f.known = now.Ball.Time
 	for time := max(ball.Time+1, f.oldest()); time < f.known; time++ {
 		if !ball.Open {
-			ball = t.roll(ball)
+			ball = t.step(ball)
 		}
 		ball.Time = time
 		*f.ball(time) = ball
-		if ball.Open { // it has been settled since
+		if ball.Open { // the server has since decided whether it was saved
 			f.ball(time).Open, f.ball(time).Out = false, now.Ball.Out
 		}
 	}
@@ -57,9 +57,9 @@ func (f *flight) learn(t table, ball Ball, now *State, first bool) {
 	}
 }
 
-// foresee rolls the ball on until it comes to a paddle whose place is not known.
-func (f *flight) foresee(t table, own int) {
-	for ; f.end < f.known+foresight; f.end++ {
+// predict moves the ball on until it comes to a paddle whose place is not known.
+func (f *flight) predict(t table, own int) {
+	for ; f.end < f.known+futureTicks; f.end++ {
 		ball := f.ball(f.end)
 		if ball.Open {
 			side, _ := ball.Touch.Side()
@@ -69,12 +69,13 @@ func (f *flight) foresee(t table, own int) {
 			}
 			*ball = t.meet(*ball, paddle)
 		}
-		*f.ball(f.end + 1) = t.roll(*ball)
+		*f.ball(f.end + 1) = t.step(*ball)
 	}
 }
 
 // ease moves the drawn ball on by a tick, at the pace that brings it to the next paddle just when that paddle's own
-// timeline gets there: viewed for the others', and due for the player's. It returns the time that is on the screen.
+// timeline gets there. The timeline is viewed for another player's paddle, and due for the player's own. It returns the
+// time that is on the screen.
 func (f *flight) ease(t table, own int, viewed, due protocol.Moment) protocol.Tick {
 	const tick = protocol.MomentsPerTick
 	f.shown = max(f.shown, f.oldest().Moment())

@@ -40,16 +40,16 @@ const (
 	outTicks   = protocol.TickRate / 3 // for which a ball that was missed flies on
 
 	// reserve is long enough to cover a lost packet on a round trip of 150 ms. A player does not feel it, since their
-	// paddle is predicted, and the ball need not wait for a command that is at the server already.
+	// paddle is predicted, and the ball need not wait for a command that has reached the server.
 	reserve = 14
 	// grace is the longest that the ball waits for a command: a round trip of 200 ms, the view's delay, and a stall or
-	// the reserve against one. A ball that comes straight from a neighbour is seen late by all of them.
+	// the reserve against a stall. All of these delays add up for a ball that comes straight from a neighbour.
 	grace         = 48
 	graceOfRules1 = 24
 	// maxSilence is how long a player's commands may have been out of force before the ball waits for them no more.
 	maxSilence = 24
-	// maxLunge bounds the movement that can be made up for after a stall, in ticks.
-	maxLunge = 30
+	// maxBurstTicks bounds the movement that can be made up for after a stall, in ticks.
+	maxBurstTicks = 30
 )
 
 // game implements match.Game, and most of the optional interfaces.
@@ -73,13 +73,13 @@ type game struct {
 }
 
 type player struct {
-	seated  bool
-	score   match.Score // its points are the lives left
-	paddle  int64
-	slack   int64         // how far it may move at once
-	movedAt protocol.Tick // the last tick that has added to the slack
-	silent  int           // ticks without a command in force
-	seen    sightings
+	seated     bool
+	score      match.Score // its points are the lives left
+	paddle     int64
+	moveBudget int64         // how far the paddle may move at once
+	movedAt    protocol.Tick // the last tick that has added to moveBudget
+	silent     int           // ticks without a command in force
+	seen       paddleLog
 }
 
 func start(p match.Params) match.Game {
@@ -107,7 +107,7 @@ func (g *game) Move(seat protocol.Seat, move *match.Move, _ match.Outbox) {
 	p, tuning := &g.players[seat], &g.setup.Tuning
 	if p.movedAt <= g.now {
 		// However fast commands come and are merged, over time a paddle goes no faster than one tick's move a tick.
-		p.movedAt, p.slack = g.now+1, min(p.slack+tuning.PaddleMove, maxLunge*tuning.PaddleMove)
+		p.movedAt, p.moveBudget = g.now+1, min(p.moveBudget+tuning.PaddleMove, maxBurstTicks*tuning.PaddleMove)
 		p.silent++
 	}
 	if move.Active {
@@ -125,7 +125,7 @@ func (g *game) Step(moves *match.Moves, out match.Outbox) {
 	g.now++
 	ball := &g.state.Ball
 	if !ball.Open {
-		*ball = g.table().roll(*ball)
+		*ball = g.table().step(*ball)
 	}
 	switch side, atSide := ball.Touch.Side(); {
 	case atSide && side < g.state.Count && !g.state.Guarded(side):
@@ -143,30 +143,30 @@ func (g *game) Step(moves *match.Moves, out match.Outbox) {
 
 func (p *player) play(tuning *Tuning, c command, ball *Ball) {
 	before := p.paddle
-	p.paddle, p.silent = within(before+within(c.move, p.slack), tuning.Limit()), 0
-	way := span{max(p.paddle-c.under, before-p.slack), min(p.paddle+c.over, before+p.slack)}
-	p.slack -= max(way.high-before, before-way.low)
+	p.paddle, p.silent = within(before+within(c.move, p.moveBudget), tuning.Limit()), 0
+	way := span{max(p.paddle-c.under, before-p.moveBudget), min(p.paddle+c.over, before+p.moveBudget)}
+	p.moveBudget -= max(way.high-before, before-way.low)
 	lead := int16(c.seen - uint16(ball.Time))
 	if lead < 0 || lead > maxLead {
 		return
 	}
-	if ball.Open { // only a ball that has waited for the whole way is held to it, or a sweep would be a wall
+	if ball.Open { // the whole way counts only for a waiting ball, or a sweeping paddle would save every ball
 		p.seen.add(ball.Time, ball.Time, way)
 	}
 	p.seen.add(ball.Time, ball.Time+protocol.Tick(lead), span{p.paddle, p.paddle})
 }
 
-// Awaits implements match.Awaiter. The command that saw the ball at a side may wait in the player's reserve, and the
-// ball need not wait for its turn.
+// Awaits implements match.Awaiter. The command that saw the ball at a side may wait in the player's reserve, and is
+// taken early so that the ball need not wait.
 func (g *game) Awaits(seat protocol.Seat, after protocol.Command) bool {
 	p, ball := &g.players[seat], g.state.Ball
 	seenAlready := p.seen.through > ball.Time
-	canFollow := p.slack >= int64(match.MaxLate)*g.setup.Tuning.PaddleMove // the most moves that can come at once
+	canFollow := p.moveBudget >= int64(match.MaxLate)*g.setup.Tuning.PaddleMove // the most moves that can come at once
 	if seenAlready || !canFollow {
 		return false
 	}
 	if !ball.Open {
-		ball = g.table().roll(ball)
+		ball = g.table().step(ball)
 	}
 	side, _ := ball.Touch.Side()
 	return ball.Open && g.state.Posts[side].Seat == seat && int16(unpack(after).seen-uint16(ball.Time)) < 0
@@ -197,8 +197,8 @@ func (g *game) decide(out match.Outbox) {
 	}
 }
 
-// forfeit is for a ball at a side that has become a wall. It costs a player who has left a life, as it would have had
-// they stayed and stood aside: pulling the plug must be no way to sit the round out.
+// forfeit handles a ball at a side that has become a wall. It costs a player who has left a life, as it would have had
+// they stayed and stood aside: disconnecting must not be a way to keep lives.
 func (g *game) forfeit(side int) {
 	if ball := &g.state.Ball; ball.Open { // they left while it waited for them
 		ball.Open, g.waited = false, 0
@@ -225,7 +225,7 @@ func (g *game) concede(side int, out match.Outbox) {
 	out.Report(goalLine, goal.Scorer, goal.Victim, "")
 }
 
-// serve puts a new ball in the middle, to go after rest ticks to whoever missed the last.
+// serve puts a new ball in the middle, to go after rest ticks to whoever missed the last ball.
 func (g *game) serve(rest uint8) {
 	ball := Ball{Time: g.state.Ball.Time, Speed: serveSpeed, Rest: rest}
 	ball.Velocity = g.table().aim(&ball, g.state.guardedFrom(g.server))

@@ -77,7 +77,8 @@ func (r *rally) run(ticks int) {
 func (r *rally) until(what string, done func() bool) (ticks int) {
 	r.t.Helper()
 	for ; !done(); ticks++ {
-		if r.run(1); ticks > 10*60*protocol.TickRate {
+		r.run(1)
+		if ticks > 10*60*protocol.TickRate {
 			r.t.Fatalf("waited in vain for %s", what)
 		}
 	}
@@ -92,12 +93,14 @@ func (r *rally) shoot(along int64) {
 
 func TestARoundNeedsTheWordAndTwoPlayers(t *testing.T) {
 	r := gather(t, 2)
-	if r.run(3000); r.state.Phase != Gathering || r.goals != nil || r.Score(0).Points != lives {
+	r.run(3000)
+	if r.state.Phase != Gathering || r.goals != nil || r.Score(0).Points != lives {
 		t.Fatalf("before the word: %+v, with goals %v", r.state, r.goals)
 	}
 	r.Leave(1)
 	r.Begin()
-	if r.run(3000); r.state.Phase != Ready || r.Winner() != protocol.NoSeat {
+	r.run(3000)
+	if r.state.Phase != Ready || r.Winner() != protocol.NoSeat {
 		t.Fatalf("alone: %+v", r.state)
 	}
 	r.Join(5, match.Score{})
@@ -106,7 +109,8 @@ func TestARoundNeedsTheWordAndTwoPlayers(t *testing.T) {
 	if ticks := 100 + r.until("the serve", func() bool { return !r.Gathering() }); ticks != 1+countdownTicks {
 		t.Errorf("the countdown took %d ticks", ticks)
 	}
-	if r.Join(4, match.Score{}); r.state.Count != 3 || r.state.SideOf(3) != 1 || r.state.SideOf(4) >= 0 {
+	r.Join(4, match.Score{})
+	if r.state.Count != 3 || r.state.SideOf(3) != 1 || r.state.SideOf(4) >= 0 {
 		t.Errorf("the lineup is %+v", r.state.Lineup)
 	}
 }
@@ -133,10 +137,12 @@ func TestASideIsAWallWhileItsPlayerIsAwayAndEachBallOnItCostsALife(t *testing.T)
 	left := r.Leave(0)
 	r.Join(0, match.Score{}) // somebody else
 	r.shoot(3000)
-	if r.run(3); r.state.Ball.Velocity.Y >= 0 || len(r.goals) != 1 || r.Score(0).Points != 0 {
+	r.run(3)
+	if r.state.Ball.Velocity.Y >= 0 || len(r.goals) != 1 || r.Score(0).Points != 0 {
 		t.Fatalf("%+v, with goals %v", r.state.Ball, r.goals)
 	}
-	if r.Return(6, left); r.state.Posts[0] != (Post{Seat: 6, Lives: 3}) ||
+	r.Return(6, left)
+	if r.state.Posts[0] != (Post{Seat: 6, Lives: 3}) ||
 		r.Score(6) != (match.Score{Points: 3, Deaths: 1}) {
 		t.Errorf("back as %+v with %+v", r.state.Posts[0], r.Score(6))
 	}
@@ -146,15 +152,18 @@ func TestARoundWaitsAMomentForItsLastRival(t *testing.T) {
 	r := play(t, 2)
 	r.shoot(3000)
 	left := r.Leave(0)
-	if r.run(returnWait - 1); r.state.Phase != Holding || r.state.Ball.At != (Vec{}) || r.Winner() != protocol.NoSeat {
+	r.run(returnWait - 1)
+	if r.state.Phase != Holding || r.state.Ball.At != (Vec{}) || r.Winner() != protocol.NoSeat {
 		t.Fatalf("%+v", r.state)
 	}
 	r.Return(0, left)
-	if r.run(serveTicks + 2); r.state.Phase != Playing || r.state.Ball.At == (Vec{}) || r.Score(0).Points != lives-1 {
+	r.run(serveTicks + 2)
+	if r.state.Phase != Playing || r.state.Ball.At == (Vec{}) || r.Score(0).Points != lives-1 {
 		t.Fatalf("%+v", r.state)
 	}
 	r.Leave(1)
-	if r.run(returnWait); r.Winner() != 0 {
+	r.run(returnWait)
+	if r.Winner() != 0 {
 		t.Errorf("the winner is %d", r.Winner())
 	}
 }
@@ -165,7 +174,8 @@ func TestARoundIsAbandonedOnceAllWhoWereInHaveGone(t *testing.T) {
 	r.Join(3, match.Score{})
 	r.Leave(0)
 	r.Leave(1)
-	if r.run(returnWait + 1); !r.abandoned || r.Winner() != protocol.NoSeat {
+	r.run(returnWait + 1)
+	if !r.abandoned || r.Winner() != protocol.NoSeat {
 		t.Errorf("%+v", r.state)
 	}
 }
@@ -173,10 +183,12 @@ func TestARoundIsAbandonedOnceAllWhoWereInHaveGone(t *testing.T) {
 func TestAScoreBroughtByNameGetsItsSideUntilTheTokenComes(t *testing.T) {
 	r := play(t, 3)
 	left := r.Leave(1)
-	if r.Join(4, match.Score{Points: lives}); r.state.SideOf(4) != 1 || r.Score(4).Points != lives {
+	r.Join(4, match.Score{Points: lives})
+	if r.state.SideOf(4) != 1 || r.Score(4).Points != lives {
 		t.Fatalf("by name: %+v", r.state.Lineup)
 	}
-	if r.Return(1, left); r.state.SideOf(1) != 1 || r.state.SideOf(4) >= 0 || r.Score(4).Points != 0 {
+	r.Return(1, left)
+	if r.state.SideOf(1) != 1 || r.state.SideOf(4) >= 0 || r.Score(4).Points != 0 {
 		t.Errorf("by token: %+v", r.state.Lineup)
 	}
 }
@@ -186,11 +198,13 @@ func TestASweepThatWasMergedSavesOnlyABallThatWaitedForIt(t *testing.T) {
 		r := play(t, 2)
 		r.shoot(3000)
 		crossing := uint16(r.state.Ball.Time + 2)
-		if r.steer = func(_ protocol.Seat, c *command) { c.seen = crossing - 2 }; waited {
+		r.steer = func(_ protocol.Seat, c *command) { c.seen = crossing - 2 }
+		if waited {
 			r.run(5)
 		}
 		r.steer = func(_ protocol.Seat, c *command) { *c = command{seen: crossing + 20, over: 3000} }
-		if r.run(3); (r.goals == nil) != waited {
+		r.run(3)
+		if (r.goals == nil) != waited {
 			t.Errorf("the ball waited: %v; the goals are %v", waited, r.goals)
 		}
 	}
@@ -205,11 +219,13 @@ func TestASaveCountsIfItsCommandComesWithinTheGrace(t *testing.T) {
 			if seat != 0 {
 				return
 			}
-			if c.seen, ticks = uint16(crossing-1), ticks+1; ticks == 2+late+map[bool]int{false: 1}[saved] {
+			c.seen, ticks = uint16(crossing-1), ticks+1
+			if ticks == 2+late+map[bool]int{false: 1}[saved] {
 				*c = command{move: tuning.PaddleMove, seen: uint16(crossing)}
 			}
 		}
-		if r.run(grace + 5); (r.goals == nil) != saved {
+		r.run(grace + 5)
+		if (r.goals == nil) != saved {
 			t.Errorf("%d ticks late: the goals are %v", late, r.goals)
 		}
 	}
@@ -220,7 +236,8 @@ func TestAPaddleThatComesAfterTheBallWasSeenToPassSavesNothing(t *testing.T) {
 	r.shoot(1200)
 	r.run(2)
 	r.steer = func(_ protocol.Seat, c *command) { c.move, c.seen = tuning.PaddleMove, c.seen-2 }
-	if r.run(1); !slices.Equal(r.goals, [][2]protocol.Seat{{protocol.NoSeat, 0}}) || !r.state.Ball.Out {
+	r.run(1)
+	if !slices.Equal(r.goals, [][2]protocol.Seat{{protocol.NoSeat, 0}}) || !r.state.Ball.Out {
 		t.Errorf("%+v, with goals %v", r.state.Ball, r.goals)
 	}
 }
@@ -239,7 +256,7 @@ func TestAPaddleDoesNoMoreThanItCan(t *testing.T) {
 		r.run(1)
 		travelled += max(r.players[0].paddle-before, before-r.players[0].paddle)
 	}
-	if most := (400 + maxLunge) * tuning.PaddleMove; travelled > most || travelled < most*9/10 {
+	if most := (400 + maxBurstTicks) * tuning.PaddleMove; travelled > most || travelled < most*9/10 {
 		t.Errorf("it went %d, and may go %d", travelled, most)
 	}
 }
@@ -320,7 +337,8 @@ func TestPlacesGoByTheOrderOfGoingOut(t *testing.T) {
 	var missed [4]int
 	place := uint8(4)
 	for _, goal := range r.goals {
-		if missed[goal[1]]++; missed[goal[1]] == lives {
+		missed[goal[1]]++
+		if missed[goal[1]] == lives {
 			want[goal[1]], place = place, place-1
 		}
 	}

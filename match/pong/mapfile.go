@@ -125,7 +125,7 @@ func (r *mapReader) readBumper(p arenas.Point) error {
 		return r.Errorf(p, "a bumper that circles cannot slide as well")
 	}
 	for _, other := range r.bumpers {
-		if b.crowds(other) {
+		if b.tooCloseTo(other) {
 			return r.Errorf(p, "the ball could not pass between this bumper and the one at %s", r.Where(other.from))
 		}
 	}
@@ -140,8 +140,9 @@ func (r *mapReader) readBumper(p arenas.Point) error {
 	return nil
 }
 
-// crowds reports whether two bumpers always leave less than a cell between them. A ring of them would trap the ball.
-func (b drawnBumper) crowds(other drawnBumper) bool {
+// tooCloseTo reports whether two bumpers always leave less than a cell between them. A ring of such bumpers would trap
+// the ball.
+func (b drawnBumper) tooCloseTo(other drawnBumper) bool {
 	halves := 4 // the two small radii, and the gap
 	for _, large := range []bool{b.large, other.large} {
 		if large {

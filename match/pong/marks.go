@@ -9,15 +9,15 @@ import (
 // groundCells is the longer side of the court as seen from above. It fits a small terminal.
 const groundCells = 36
 
-// A frame fits a court to the cells of its ground, with one to spare all round.
-type frame struct {
+// A groundGrid fits a court to the cells of the console's map, with a spare cell all round.
+type groundGrid struct {
 	corner Vec
 	cell   int64
 	width  int
 	height int
 }
 
-func frameOf(court Court) frame {
+func groundGridOf(court Court) groundGrid {
 	var low, high Vec
 	for _, side := range court {
 		for _, corner := range [...]Vec{side.Place(-SideEnd), side.Place(SideEnd)} {
@@ -26,14 +26,14 @@ func frameOf(court Court) frame {
 	}
 	size := high.minus(low)
 	cell := max(size.X, size.Y)/(groundCells-2) + 1
-	return frame{low.minus(Vec{cell, cell}), cell, int(size.X/cell) + 3, int(size.Y/cell) + 3}
+	return groundGrid{low.minus(Vec{cell, cell}), cell, int(size.X/cell) + 3, int(size.Y/cell) + 3}
 }
 
-// Ground has the walls. A side with a paddle is open.
+// Ground implements match.GroundProvider. A side with a paddle is open.
 func (g *game) Ground() *arenas.Arena {
 	if shape := g.state.shape(); g.ground == nil || shape != g.groundShape {
 		court := g.table().court()
-		f := frameOf(court)
+		f := groundGridOf(court)
 		g.ground, g.groundShape = &arenas.Arena{Name: g.name, Width: f.width, Height: f.height}, shape
 		for i := range int64(f.width * f.height) {
 			centre := f.corner.plus(Vec{i%int64(f.width)*2 + 1, i/int64(f.width)*2 + 1}.times(f.cell, 2))
@@ -61,7 +61,7 @@ func (g *game) cellAt(at Vec, cell int64) arenas.Cell {
 
 func (g *game) AppendMarks(marks []match.Mark) []match.Mark {
 	court := g.table().court()
-	f := frameOf(court)
+	f := groundGridOf(court)
 	add := func(kind match.MarkKind, seat protocol.Seat, at Vec) {
 		at = at.minus(f.corner).times(256, f.cell)
 		marks = append(marks, match.Mark{Kind: kind, Seat: seat, X: int(at.X), Y: int(at.Y)})

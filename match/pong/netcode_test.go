@@ -82,7 +82,8 @@ func TestTheDrawnBallIsSmoothAndMeetsEveryPaddleWhereThatIsDrawn(t *testing.T) {
 			if i, ok := last.Touch.Side(); ok && picture.Guarded(i) && ball.Time > last.Time && !ball.Out {
 				side := &picture.Court[i]
 				off := side.Along(last.At) - before.Posts[i].Paddle
-				if saves++; max(off, -off) > tuning.PaddleHalf+tuning.BallRadius*pong.SideEnd/side.Half+tuning.PaddleMove {
+				saves++
+				if max(off, -off) > tuning.PaddleHalf+tuning.BallRadius*pong.SideEnd/side.Half+tuning.PaddleMove {
 					t.Errorf("at %v the ball bounces %d from the middle of paddle %d", roundTrip, off, i)
 				}
 			}
@@ -109,7 +110,8 @@ func TestBetterBotsMissLess(t *testing.T) {
 		w.Run(10 * time.Minute)
 	}
 	easy, normal, hard := conceded[match.Easy], conceded[match.Normal], conceded[match.Hard]
-	if t.Logf("goals in ten minutes: %d, %d, %d", easy, normal, hard); easy <= normal || normal <= hard || hard == 0 {
+	t.Logf("goals in ten minutes: %d, %d, %d", easy, normal, hard)
+	if easy <= normal || normal <= hard || hard == 0 {
 		t.Error("the skills are out of order")
 	}
 }
@@ -137,7 +139,8 @@ func TestBotsKeepTheirSidesThroughAReloadANewSkillAndALateArrival(t *testing.T) 
 	if err := simnet.Err(room.Do(host, lobby.Action{Verb: lobby.Restart})); err != nil {
 		t.Fatal(err)
 	}
-	if w.Run(time.Second); len(room.Status().JSON().Players) != 3 {
+	w.Run(time.Second)
+	if len(room.Status().JSON().Players) != 3 {
 		t.Errorf("the next round has %+v", room.Status().JSON().Players)
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A Predictor is Pong at the player's end; it implements client.Game. It moves the player's paddle at once, draws the
-// others between snapshots, and flies the ball from the one timeline to the other.
+// others between snapshots, and moves the ball between the player's timeline and the others'.
 type Predictor struct {
 	// Steer returns how far the player wants their paddle to move in the next tick. If it is nil they stand still.
 	Steer func(view protocol.Moment) int64
@@ -106,7 +106,7 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 	}
 	p.states.Add(snapshot.Tick, &state)
 	p.flight.learn(table{&p.setup, &before.Lineup}, before.Ball, &state, !p.started)
-	p.flight.foresee(p.table(), p.side())
+	p.flight.predict(p.table(), p.side())
 	p.reconcile(snapshot.Applied, before.SideOf(p.seat) >= 0 && p.started)
 	p.started = true
 	return nil
@@ -150,6 +150,6 @@ func (p *Predictor) Command(number uint32, view protocol.Moment) protocol.Comman
 	due := p.Latest().Ball.Time + protocol.Tick(number-p.applied) // when the server will apply this command
 	seen := p.flight.ease(p.table(), side, p.viewed(view), due.Moment())
 	p.flight.seen.add(p.flight.known, seen, span{p.paddle, p.paddle})
-	p.flight.foresee(p.table(), side)
+	p.flight.predict(p.table(), side)
 	return command{move: move, seen: uint16(seen)}.pack()
 }

@@ -24,11 +24,11 @@ type round struct {
 
 // A vacancy is a side whose player has left.
 type vacancy struct {
-	score        match.Score // that they had then
+	score        match.Score // that they had when they left
 	awaitedUntil protocol.Tick
 }
 
-// An absentee is a player who has left. Their side is -1 unless they had one in the round.
+// An absentee is a player who has left. Their side is -1 unless they had a side in the round.
 type absentee struct {
 	score match.Score
 	side  int
@@ -62,8 +62,8 @@ func (g *game) takeLife(side int) {
 	g.outAt[side] = g.now
 }
 
-// Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score with which
-// a side was left.
+// Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score that a player
+// had when they left a side.
 func (g *game) Join(seat protocol.Seat, score match.Score) {
 	if g.Gathering() {
 		g.players[seat] = player{seated: true, score: cmp.Or(score, match.Score{Points: lives})}
@@ -107,7 +107,7 @@ func (g *game) Return(seat protocol.Seat, who any) {
 		g.Join(seat, match.Score{})
 	default:
 		post := &g.state.Posts[left.side]
-		if post.Seat != protocol.NoSeat { // by somebody with no more than the same name
+		if post.Seat != protocol.NoSeat { // the side was taken by somebody who had only the same name
 			g.players[post.Seat].score.Points = 0
 		}
 		if g.winner != protocol.NoSeat && post.Lives > 0 { // they stayed away, and so went out when they left
@@ -161,7 +161,7 @@ func (g *game) advance() {
 	}
 }
 
-// contenders counts the players who are in, and those who would be if they came back.
+// contenders counts the players who are in, and the absent players for whom the round still waits.
 func (g *game) contenders() (in, awaited int) {
 	for side, post := range g.state.Posts[:g.state.Count] {
 		if g.state.Guarded(side) {

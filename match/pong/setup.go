@@ -13,22 +13,22 @@ import (
 type Setup struct {
 	Theme   string
 	Tuning  Tuning
-	Courts  [protocol.MaxSeats - minPlayers + 1]Court
+	courts  [protocol.MaxSeats - minPlayers + 1]Court
 	Bumpers []Bumper
 }
 
 // Tuning is the figures that prediction needs. Speeds are per tick.
 type Tuning struct {
-	BallRadius int64
-	Gain, Top  int64 // of the ball's speed: what each save adds, and the most
-	PaddleHalf int64 // in paddle units, as is
-	PaddleMove int64 // the furthest that it moves in a tick
+	BallRadius          int64
+	speedGain, topSpeed int64 // of the ball's speed: what each save adds, and the most
+	PaddleHalf          int64 // half of a paddle's length, in paddle units
+	PaddleMove          int64 // the furthest that a paddle moves in a tick, in paddle units
 }
 
 var tuning = Tuning{
 	BallRadius: 260,
-	Gain:       18,  // so that a rally of a dozen saves doubles the speed
-	Top:        720, // across the court in half a second, which nobody keeps up with for long
+	speedGain:  18,  // so that a rally of a dozen saves doubles the speed
+	topSpeed:   720, // across the court in half a second, which nobody keeps up with for long
 	PaddleHalf: 860, // a fifth of the side
 	PaddleMove: 300, // from end to end in a third of a second, so a mouse does not feel held back
 }
@@ -37,30 +37,30 @@ var tuning = Tuning{
 func (t *Tuning) Limit() int64 { return SideEnd - t.PaddleHalf }
 
 // Court returns the court for a number of players.
-func (s *Setup) Court(players int) Court { return s.Courts[players-minPlayers] }
+func (s *Setup) Court(players int) Court { return s.courts[players-minPlayers] }
 
 const (
 	cellSize = 900 // of a map, whose furthest bumper then leaves the ball a way past in the narrowest court
-	// Bumpers go round in about eight seconds: slower than any ball, so that none is caught from behind.
+	// Bumpers go round in about eight seconds: slower than any ball, so that no bumper catches a ball from behind.
 	bumperRate = 140
 )
 
 func newSetup(arena *arenas.Arena) Setup {
 	s := Setup{Theme: arena.Theme, Tuning: tuning}
-	for i := range s.Courts {
-		s.Courts[i] = newCourt(minPlayers + i)
+	for i := range s.courts {
+		s.courts[i] = newCourt(minPlayers + i)
 	}
 	place := func(p arenas.Point) Vec {
 		return Vec{int64(p.X-arena.Width/2) * cellSize, int64(p.Y-arena.Height/2) * cellSize}
 	}
 	bumpers, _ := arena.Own.(drawnBumpers) // a blank arena has none
 	for _, drawn := range bumpers {
-		b := Bumper{From: place(drawn.from), To: place(drawn.to), Radius: cellSize / 2, Rate: int16(drawn.spin) * bumperRate}
+		b := Bumper{From: place(drawn.from), To: place(drawn.to), Radius: cellSize / 2, rate: int16(drawn.spin) * bumperRate}
 		if drawn.large {
 			b.Radius = cellSize
 		}
 		if b.From != b.To {
-			b.Rate = bumperRate
+			b.rate = bumperRate
 		}
 		s.Bumpers = append(s.Bumpers, b)
 	}
@@ -85,10 +85,10 @@ func readWithin(r *wire.Reader, least, most int64) int64 {
 func (s *Setup) append(dst []byte) []byte {
 	t := &s.Tuning
 	w := wire.Writer(dst).Str([]byte(s.Theme))
-	for _, figure := range []int64{t.BallRadius, t.Gain, t.Top, t.PaddleHalf, t.PaddleMove} {
+	for _, figure := range []int64{t.BallRadius, t.speedGain, t.topSpeed, t.PaddleHalf, t.PaddleMove} {
 		w = w.U16(uint16(figure))
 	}
-	for _, court := range s.Courts {
+	for _, court := range s.courts {
 		w = w.U8(uint8(len(court)))
 		for _, side := range court {
 			w = appendVec(w, side.Outward).U16(uint16(side.Distance)).U16(uint16(side.Half))
@@ -96,7 +96,7 @@ func (s *Setup) append(dst []byte) []byte {
 	}
 	w = w.U8(uint8(len(s.Bumpers)))
 	for _, b := range s.Bumpers {
-		w = appendVec(appendVec(w, b.From), b.To).U16(uint16(b.Radius)).U16(uint16(b.Rate))
+		w = appendVec(appendVec(w, b.From), b.To).U16(uint16(b.Radius)).U16(uint16(b.rate))
 	}
 	return w
 }
@@ -107,14 +107,14 @@ const maxSmall, maxLength = 1 << 10, 1<<15 - 1
 func (s *Setup) decode(b []byte) error {
 	r := wire.NewReader(b)
 	*s = Setup{Theme: string(bytes.ToValidUTF8(r.Str(), nil)), Tuning: Tuning{
-		BallRadius: readWithin(&r, 1, maxSmall), Gain: readWithin(&r, 0, maxSmall), Top: readWithin(&r, 1, maxSmall),
-		PaddleHalf: readWithin(&r, 1, SideEnd), PaddleMove: readWithin(&r, 1, SideEnd),
+		BallRadius: readWithin(&r, 1, maxSmall), speedGain: readWithin(&r, 0, maxSmall),
+		topSpeed: readWithin(&r, 1, maxSmall), PaddleHalf: readWithin(&r, 1, SideEnd), PaddleMove: readWithin(&r, 1, SideEnd),
 	}}
-	for i := range s.Courts {
+	for i := range s.courts {
 		for range r.Count(protocol.MaxSeats, errRange) {
-			s.Courts[i] = append(s.Courts[i], Side{readVec(&r), readWithin(&r, 1, maxLength), readWithin(&r, 1, maxLength)})
+			s.courts[i] = append(s.courts[i], Side{readVec(&r), readWithin(&r, 1, maxLength), readWithin(&r, 1, maxLength)})
 		}
-		r.Require(len(s.Courts[i]) >= minPlayers+i, errRange)
+		r.Require(len(s.courts[i]) >= minPlayers+i, errRange)
 	}
 	for range r.Count(maxBumpers, errRange) {
 		s.Bumpers = append(s.Bumpers, Bumper{readVec(&r), readVec(&r), readWithin(&r, 1, maxSmall), int16(r.U16())})

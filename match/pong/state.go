@@ -11,7 +11,7 @@ type Phase uint8
 // The phases.
 const (
 	Gathering Phase = iota // a warm-up, in which nobody loses a life
-	Ready                  // the same, and it lacks only a second player
+	Ready                  // a warm-up that lacks only a second player
 	Countdown              // until the ball's Rest is over
 	Playing
 	Holding // the ball waits for a player who has dropped out, and would otherwise have lost
@@ -30,7 +30,7 @@ type Lineup struct {
 	Posts [protocol.MaxSeats]Post
 }
 
-// A Post is a player's side.
+// A Post is a side of the court, with its player's seat, lives and paddle.
 type Post struct {
 	Seat   protocol.Seat // NoSeat if they have left
 	Lives  uint8
@@ -92,7 +92,7 @@ func (l *Lineup) shape() shape {
 func (s *State) append(dst []byte) []byte {
 	b := &s.Ball
 	w := appendVec(appendVec(wire.Writer(dst).U8(uint8(s.Phase)).U32(uint32(b.Time)), b.At), b.Velocity).
-		U16(uint16(b.Speed)).U8(b.Rest).U8(b.Loose).U8(uint8(b.Touch)).Bool(b.Open).Bool(b.Out).U8(uint8(s.Count))
+		U16(uint16(b.Speed)).U8(b.Rest).U8(b.sinceSave).U8(uint8(b.Touch)).Bool(b.Open).Bool(b.Out).U8(uint8(s.Count))
 	for _, post := range s.Posts[:s.Count] {
 		w = w.U8(uint8(post.Seat)).U8(post.Lives).U16(uint16(post.Paddle))
 	}
@@ -105,22 +105,16 @@ func (s *State) decode(payload []byte, setup *Setup) error {
 		Time: protocol.Tick(r.U32()), At: readVec(&r),
 		Velocity: Vec{readWithin(&r, -maxSmall, maxSmall), readWithin(&r, -maxSmall, maxSmall)},
 		Speed:    readWithin(&r, 1, maxSmall),
-		Rest:     r.U8(), Loose: r.U8(), Touch: Touch(r.U8()), Open: r.Bool(), Out: r.Bool(),
+		Rest:     r.U8(), sinceSave: r.U8(), Touch: Touch(r.U8()), Open: r.Bool(), Out: r.Bool(),
 	}}
 	s.Count = r.Count(protocol.MaxSeats, errRange)
 	for i := range s.Count {
-		s.Posts[i] = Post{readSeatOrNone(&r), r.U8(), readWithin(&r, -SideEnd, SideEnd)}
+		s.Posts[i] = Post{protocol.ReadSeatOrNone(&r), r.U8(), readWithin(&r, -SideEnd, SideEnd)}
 	}
 	side, atSide := s.Ball.Touch.Side()
 	r.Require(s.Count >= minPlayers && s.Ball.Time < 1<<31 && int(s.Ball.Touch) < int(firstBumper)+len(setup.Bumpers) &&
 		(!s.Ball.Open || atSide && side < s.Count), errRange)
 	return r.Done()
-}
-
-func readSeatOrNone(r *wire.Reader) protocol.Seat {
-	seat := protocol.Seat(r.U8())
-	r.Require(seat < protocol.MaxSeats || seat == protocol.NoSeat, errRange)
-	return seat
 }
 
 // A Goal is Pong's one event. It is final.
@@ -142,7 +136,7 @@ func decodeGoal(event []byte) (goal Goal, known bool, err error) {
 	if r.U8() != kindGoal {
 		return goal, false, nil
 	}
-	goal = Goal{protocol.Tick(r.U32()), protocol.ReadSeat(&r), readSeatOrNone(&r)}
+	goal = Goal{protocol.Tick(r.U32()), protocol.ReadSeat(&r), protocol.ReadSeatOrNone(&r)}
 	err = r.Done()
 	return goal, err == nil, err
 }

@@ -56,7 +56,8 @@ func rallyVectors() (rows []any) {
 			}
 			before, ball := hex.EncodeToString(g.state.append(nil)), &g.state.Ball
 			for range ticks {
-				if *ball = g.table().roll(*ball); ball.Open {
+				*ball = g.table().step(*ball)
+				if ball.Open {
 					side, _ := ball.Touch.Side()
 					paddle := g.table().court()[side].Along(ball.At) + int64(ball.Time%1600) - 800
 					*ball = g.table().meet(*ball, span{paddle, paddle})
@@ -91,7 +92,8 @@ func verdictVectors(arena *arenas.Arena) (rows []any) {
 	} {
 		var verdicts []byte
 		judge := func(b []byte) {
-			if verdicts = append(verdicts, 'y'); payload.decode(b) != nil {
+			verdicts = append(verdicts, 'y')
+			if payload.decode(b) != nil {
 				verdicts[len(verdicts)-1] = 'n'
 			}
 		}
@@ -120,8 +122,8 @@ func sessionVectors(t *testing.T, arena *arenas.Arena) (rows []any) {
 	t.Helper()
 	const ticks, oneWay, viewDelay = 700, 4, 5*protocol.MomentsPerTick + 77
 	g := seatedGame(arena, 3)
-	g.state.Ball.Speed, g.state.Ball.Rest = tuning.Top, 8 // so that a short session has many saves and misses
-	g.state.Ball.Velocity = g.state.Ball.Velocity.resized(tuning.Top)
+	g.state.Ball.Speed, g.state.Ball.Rest = tuning.topSpeed, 8 // so that a short session has many saves and misses
+	g.state.Ball.Velocity = g.state.Ball.Velocity.resized(tuning.topSpeed)
 	var wish int64
 	p := Predictor{Steer: func(protocol.Moment) int64 { return wish }}
 	if err := p.Start(&protocol.Welcome{Game: []byte(Name), Setup: g.AppendSetup(nil)}); err != nil {
@@ -167,7 +169,8 @@ func sessionVectors(t *testing.T, arena *arenas.Arena) (rows []any) {
 		before := p.Picture(view)
 		dodging = (dodging || g.scorer == 0) && !g.state.Ball.Out // it saves and misses by turns
 		level := before.Court[0].Along(before.Ball.At)
-		if wish = level - p.Paddle(); dodging {
+		wish = level - p.Paddle()
+		if dodging {
 			wish = -level
 		}
 		packed := p.Command(uint32(len(sent)+1), view)

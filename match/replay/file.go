@@ -20,9 +20,9 @@ import (
 
 const (
 	magic = "sallyport replay"
-	// format is the version of the file's layout. Every one that was ever released stays readable.
-	// Format 2 adds stand-ins, and the kinds of record from kindEarlier on. Format 3 has the same layout, and says that
-	// the game was given moves without Rewind.RoundsBack.
+	// format is the version of the file's layout. Every format that was ever released stays readable. Format 2 adds
+	// stand-ins, and the kinds of record from kindEarlier on. Format 3 has the same layout, and says that the game was
+	// given moves without Rewind.RoundsBack.
 	format = 3
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20
@@ -37,7 +37,7 @@ type Packer struct {
 	sum     uint32
 }
 
-// A Compressor is the megabyte that packing needs. Any number of Packers can take turns with one.
+// A Compressor is the megabyte that packing needs. Any number of Packers can take turns with the same Compressor.
 type Compressor struct {
 	writer *flate.Writer
 	packed bytes.Buffer

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"sallyport/match"
 	"sallyport/protocol"
@@ -13,14 +12,14 @@ import (
 
 // A playback plays a replay's records to a new game.
 type playback struct {
-	table
+	seatedGame
 	records     wire.Reader
 	roundsBack  bool
 	moves       match.Moves
 	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
-	leavers     []any                           // the latest
+	leavers     []any                           // the players who have left most recently
 	checkedAt   int                             // ticks at the last check
-	checked     bool                            // the game has not been called since
+	checked     bool                            // the game has not been called since the last check
 	secondsLeft int
 	ended       bool
 	winner      protocol.Seat
@@ -40,10 +39,6 @@ func (r *Replay) play() (p *playback, err error) {
 }
 
 func (p *playback) done() bool { return !p.records.More() }
-
-func (p *playback) position() time.Duration {
-	return time.Duration(p.played) * time.Second / protocol.TickRate
-}
 
 // discard is the Outbox of a game that nobody watches.
 type discard struct{}
@@ -101,13 +96,14 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	case kind == kindJoin, kind == kindReturn:
 		p.seat(r, kind == kindReturn)
 	case kind == kindLeave:
-		if seat := protocol.ReadSeat(r); r.Require(p.seats[seat].Name != "", errSeat) {
+		if seat := protocol.ReadSeat(r); r.Require(p.isSeated(seat), errSeat) {
 			p.seats[seat] = Player{}
 			p.leavers = append(p.leavers[max(len(p.leavers)-maxLeavers+1, 0):], p.game.Keep(seat))
 			p.game.Leave(seat)
 		}
 	case kind == kindName:
-		if seat, name := protocol.ReadSeat(r), readName(r); r.Require(p.isSeated(seat), errSeat) {
+		seat, name := protocol.ReadSeat(r), readName(r)
+		if r.Require(p.isSeated(seat), errSeat) {
 			p.seats[seat].Name = name
 		}
 	case kind == kindBegin:
@@ -168,7 +164,7 @@ func (p *playback) seat(r *wire.Reader, returning bool) {
 	if returning {
 		ago = int(r.U16())
 	}
-	if !r.Require(p.seats[who.Seat].Name == "" && (!returning || ago < len(p.leavers)), errSeat) {
+	if !r.Require(!p.isSeated(who.Seat) && (!returning || ago < len(p.leavers)), errSeat) {
 		return
 	}
 	p.seats[who.Seat] = who

@@ -16,13 +16,13 @@ type Match interface {
 
 // A Recorder stands between a match and its game, and notes every call that changes the game. It only fills a buffer.
 type Recorder struct {
-	table   table
+	seated  seatedGame
 	match   Match
 	records wire.Writer // since the last Take
 	taken   int
 	leavers int
 	checked bool // nothing has been recorded since the last check
-	closed  bool // nothing more will be
+	closed  bool // nothing more will be recorded
 }
 
 // A leaver is what a Recorder's Keep returns.
@@ -32,14 +32,14 @@ type leaver struct {
 	score  match.Score
 }
 
-// Record returns a stand-in for game, which is new and was made from settings.
+// Record returns a Recorder of game, which is new and was made from settings.
 func Record(game *match.Runner, settings match.Settings, of Match, now time.Time) *Recorder {
-	header := Header{
+	head := header{
 		Mode: settings.Mode.Name, Arena: settings.Arena.Name, Started: now, rules: settings.Mode.Rules,
 		goal: settings.Goal, source: []byte(settings.Arena.Source), setup: game.AppendSetup(nil),
 		seed: settings.Seed, own: settings.Own,
 	}
-	return &Recorder{table: table{game: game}, match: of, records: header.append(nil)}
+	return &Recorder{seated: seatedGame{game: game}, match: of, records: head.append(nil)}
 }
 
 // Take appends the records since the last call to dst, for a Packer. The recording may end after any Take.
@@ -54,17 +54,15 @@ func (r *Recorder) Take(dst []byte) []byte {
 func (r *Recorder) Close() { r.closed = true }
 
 // Played returns for how long the game has been played, not counting its gathering.
-func (r *Recorder) Played() time.Duration {
-	return time.Duration(r.table.played) * time.Second / protocol.TickRate
-}
+func (r *Recorder) Played() time.Duration { return r.seated.position() }
 
 // Standings returns the seated players.
-func (r *Recorder) Standings() []Player { return r.table.standings() }
+func (r *Recorder) Standings() []Player { return r.seated.standings() }
 
-// End records the result, and is the last that is recorded. winner is NoSeat for a draw.
+// End records the result, and ends the recording. winner is NoSeat for a draw.
 func (r *Recorder) End(winner protocol.Seat) {
 	r.check()
-	if r.open() {
+	if r.hasRoom() {
 		players := r.Standings()
 		r.records = r.records.U8(kindEnd).U8(uint8(winner)).U8(uint8(len(players)))
 		for _, p := range players {
@@ -74,68 +72,62 @@ func (r *Recorder) End(winner protocol.Seat) {
 	r.closed = true
 }
 
-// open reports whether a record may be added. A recording that is too long ends where it stands.
-func (r *Recorder) open() bool {
+// hasRoom reports whether a record may be added. A recording that is too long ends where it stands.
+func (r *Recorder) hasRoom() bool {
 	const margin = 1 << 20 // for the last records, and the blocks' frames
-	r.closed = r.closed || r.table.ticks >= maxTicks || r.table.changes > maxChanges ||
-		r.taken+len(r.records) >= MaxBytes-margin
-	r.checked = false
-	return !r.closed
+	return !r.closed && r.seated.ticks < maxTicks && r.seated.changes <= maxChanges &&
+		r.taken+len(r.records) < MaxBytes-margin
 }
 
-// change counts a call other than a step, and reports whether it may be recorded.
-func (r *Recorder) change() bool {
-	r.table.changes++
-	return r.open()
+// change counts a call other than a step. records has the call's record at its end, and is kept unless the recording
+// has ended.
+func (r *Recorder) change(records wire.Writer) {
+	r.seated.changes++
+	r.checked = false
+	if r.hasRoom() {
+		r.records = records
+	}
 }
 
 func (r *Recorder) check() {
-	if !r.checked && r.open() {
-		r.records = r.records.U8(kindCheck).U32(r.table.hash()).U16(uint16(r.match.SecondsLeft()))
+	if !r.checked && r.hasRoom() {
+		r.records = r.records.U8(kindCheck).U32(r.seated.hash()).U16(uint16(r.match.SecondsLeft()))
 	}
 	r.checked = true
 }
 
-func (r *Recorder) seat(kind uint8, seat protocol.Seat, score match.Score) (recorded bool) {
+// seat notes who has taken a seat, and returns the records with a record of that player at their end.
+func (r *Recorder) seat(kind uint8, seat protocol.Seat, score match.Score) wire.Writer {
 	member := r.match.Player(seat)
-	r.table.seats[seat] = Player{
+	r.seated.seats[seat] = Player{
 		Seat: seat, Name: member.Name, Score: score.Points, Deaths: score.Deaths, Bot: member.Bot,
 	}
-	recorded = r.change()
-	if recorded {
-		r.records = r.table.seats[seat].append(r.records.U8(kind))
-	}
-	return recorded
+	return r.seated.seats[seat].append(r.records.U8(kind))
 }
 
 // Rename records that the player in a seat has another name.
 func (r *Recorder) Rename(seat protocol.Seat, name string) {
-	r.table.seats[seat].Name = name
-	if r.change() {
-		r.records = r.records.U8(kindName).U8(uint8(seat)).Str([]byte(name))
-	}
+	r.seated.seats[seat].Name = name
+	r.change(r.records.U8(kindName).U8(uint8(seat)).Str([]byte(name)))
 }
 
 // Join implements match.Calls.
 func (r *Recorder) Join(seat protocol.Seat, score match.Score) {
-	r.seat(kindJoin, seat, score)
-	r.table.game.Join(seat, score)
+	r.change(r.seat(kindJoin, seat, score))
+	r.seated.game.Join(seat, score)
 }
 
 // Keep implements match.Calls.
 func (r *Recorder) Keep(seat protocol.Seat) any {
-	return leaver{r.leavers + 1, r.table.game.Keep(seat), r.table.game.Score(seat)}
+	return leaver{r.leavers + 1, r.seated.game.Keep(seat), r.seated.game.Score(seat)}
 }
 
 // Leave implements match.Calls.
 func (r *Recorder) Leave(seat protocol.Seat) {
-	r.table.seats[seat] = Player{}
-	recorded := r.change()
-	if recorded {
-		r.records = r.records.U8(kindLeave).U8(uint8(seat))
-	}
+	r.seated.seats[seat] = Player{}
+	r.change(r.records.U8(kindLeave).U8(uint8(seat)))
 	r.leavers++
-	r.table.game.Leave(seat)
+	r.seated.game.Leave(seat)
 }
 
 // Return implements match.Calls.
@@ -145,49 +137,40 @@ func (r *Recorder) Return(seat protocol.Seat, player any) {
 		r.Join(seat, left.score)
 		return
 	}
-	if r.seat(kindReturn, seat, left.score) {
-		r.records = r.records.U16(uint16(r.leavers - left.number))
-	}
-	r.table.game.Return(seat, left.player)
+	r.change(r.seat(kindReturn, seat, left.score).U16(uint16(r.leavers - left.number)))
+	r.seated.game.Return(seat, left.player)
 }
 
 // Begin implements match.Calls.
 func (r *Recorder) Begin() {
-	recorded := r.change()
-	if recorded {
-		r.records = r.records.U8(kindBegin)
-	}
-	r.table.game.Begin()
+	r.change(r.records.U8(kindBegin))
+	r.seated.game.Begin()
 }
 
 // SetGoal implements match.Calls.
 func (r *Recorder) SetGoal(goal int) {
-	recorded := r.change()
-	if recorded {
-		r.records = r.records.U8(kindGoal).U16(uint16(goal))
-	}
-	r.table.game.SetGoal(goal)
+	r.change(r.records.U8(kindGoal).U16(uint16(goal)))
+	r.seated.game.SetGoal(goal)
 }
 
 // SetTeamScores implements match.Calls.
 func (r *Recorder) SetTeamScores(scores []int) {
-	recorded := r.change()
-	if recorded {
-		r.records = r.records.U8(kindTeams).U8(uint8(len(scores)))
-		for _, score := range scores {
-			r.records = r.records.U16(uint16(score))
-		}
+	records := r.records.U8(kindTeams).U8(uint8(len(scores)))
+	for _, score := range scores {
+		records = records.U16(uint16(score))
 	}
-	r.table.game.SetTeamScores(scores)
+	r.change(records)
+	r.seated.game.SetTeamScores(scores)
 }
 
 // Play implements match.Calls.
 func (r *Recorder) Play(moves *match.Moves, out match.Outbox) {
-	if r.table.ticks%protocol.TickRate == 0 {
+	if r.seated.ticks%protocol.TickRate == 0 {
 		r.check()
 	}
-	if r.open() {
-		r.records = r.table.appendStep(r.records, moves)
+	if r.hasRoom() {
+		r.records = r.seated.appendStep(r.records, moves)
 	}
-	r.table.step(moves, out)
+	r.checked = false
+	r.seated.step(moves, out)
 }

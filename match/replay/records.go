@@ -12,8 +12,8 @@ import (
 	"sallyport/protocol/wire"
 )
 
-// A Header says what was played.
-type Header struct {
+// A header says what was played.
+type header struct {
 	Mode, Arena string
 	Started     time.Time
 
@@ -23,7 +23,7 @@ type Header struct {
 	own           match.Values
 }
 
-func (h *Header) append(w wire.Writer) wire.Writer {
+func (h *header) append(w wire.Writer) wire.Writer {
 	w = w.Str([]byte(h.Mode)).U16(uint16(h.rules)).U64(uint64(h.Started.Unix())).U16(uint16(h.goal)).
 		Str([]byte(h.Arena)).U32(uint32(len(h.source))).Bytes(h.source).U16(uint16(len(h.setup))).Bytes(h.setup)
 	if h.seed != 0 || h.own != "" {
@@ -32,12 +32,13 @@ func (h *Header) append(w wire.Writer) wire.Writer {
 	return w
 }
 
-func readHeader(r *wire.Reader) Header {
-	h := Header{
+func readHeader(r *wire.Reader) header {
+	h := header{
 		Mode: string(r.Str()), rules: int(r.U16()), Started: time.Unix(int64(r.U64()), 0).UTC(), goal: int(r.U16()),
 		Arena: string(r.Str()), source: r.Bytes(int(min(r.U32(), MaxBytes))), setup: r.Bytes(int(r.U16())),
 	}
-	if ahead := *r; ahead.U8() == kindParams {
+	ahead := *r
+	if kind := ahead.U8(); kind == kindParams {
 		*r = ahead
 		h.seed, h.own = r.U64(), match.Values(r.Bytes(int(r.U16())))
 	}
@@ -56,7 +57,7 @@ const (
 	kindEnd
 	kindEarlier // a move that the next step catches up
 	kindName
-	kindTeams // their scores, in a match that goes on from an earlier one
+	kindTeams // the teams' scores, in a match that continues an earlier match
 	endOfKinds
 
 	// kindParams is the rest of the header, for a game that has a seed or settings.
@@ -66,8 +67,8 @@ const (
 const (
 	// maxTicks is twice the longest match, since the gathering counts too.
 	maxTicks = 4 * 60 * 60 * protocol.TickRate
-	// maxChanges bounds the joins, leaves and other calls between ticks, which the clock does not: they go on in a
-	// pause. It is 14 a second through the longest match.
+	// maxChanges bounds the joins, leaves and other calls between ticks, which maxTicks cannot bound, since they go on
+	// in a pause. It is 14 a second through the longest match.
 	maxChanges = 100_000
 	// maxLeavers is how many departures back a player can be found to return.
 	maxLeavers = 1024
@@ -102,11 +103,11 @@ func readName(r *wire.Reader) string {
 	return string(name)
 }
 
-// A table is a game and who sits at it.
-type table struct {
+// A seatedGame is a game and its players, as both a Recorder and a playback keep them.
+type seatedGame struct {
 	game    *match.Runner
 	seats   [protocol.MaxSeats]Player // without their scores; the name is empty if nobody sits there
-	last    [protocol.MaxSeats]words
+	last    [protocol.MaxSeats]packedMove
 	ticks   int
 	changes int // calls to the game other than steps
 	played  int // ticks after the gathering
@@ -114,10 +115,10 @@ type table struct {
 }
 
 // standings returns the seated players.
-func (t *table) standings() (players []Player) {
-	for _, p := range t.seats {
+func (g *seatedGame) standings() (players []Player) {
+	for _, p := range g.seats {
 		if p.Name != "" {
-			score := t.game.Score(p.Seat)
+			score := g.game.Score(p.Seat)
 			p.Score, p.Deaths = score.Points, score.Deaths
 			players = append(players, p)
 		}
@@ -125,34 +126,38 @@ func (t *table) standings() (players []Player) {
 	return players
 }
 
-func (t *table) isSeated(seat protocol.Seat) bool { return t.seats[seat].Name != "" }
+func (g *seatedGame) isSeated(seat protocol.Seat) bool { return g.seats[seat].Name != "" }
 
-func (t *table) step(moves *match.Moves, out match.Outbox) {
-	t.game.Play(moves, out)
-	t.ticks++
-	if !t.game.Gathering() {
-		t.played++
+func (g *seatedGame) position() time.Duration {
+	return time.Duration(g.played) * time.Second / protocol.TickRate
+}
+
+func (g *seatedGame) step(moves *match.Moves, out match.Outbox) {
+	g.game.Play(moves, out)
+	g.ticks++
+	if !g.game.Gathering() {
+		g.played++
 	}
 }
 
 // hash covers all that anybody is told of the game.
-func (t *table) hash() uint32 {
-	t.scratch = t.game.AppendState(t.scratch[:0], protocol.NoSeat)
-	for _, p := range t.seats {
+func (g *seatedGame) hash() uint32 {
+	g.scratch = g.game.AppendState(g.scratch[:0], protocol.NoSeat)
+	for _, p := range g.seats {
 		if p.Name != "" {
-			score := t.game.Score(p.Seat)
-			t.scratch = t.game.AppendState(t.scratch.U16(uint16(score.Points)).U16(uint16(score.Deaths)), p.Seat)
+			score := g.game.Score(p.Seat)
+			g.scratch = g.game.AppendState(g.scratch.U16(uint16(score.Points)).U16(uint16(score.Deaths)), p.Seat)
 		}
 	}
-	return crc32.ChecksumIEEE(t.scratch)
+	return crc32.ChecksumIEEE(g.scratch)
 }
 
-// words are a Move in a form whose changes from tick to tick are small numbers.
-type words [6]uint16
+// A packedMove is a Move as words, in a form whose changes from tick to tick are small numbers.
+type packedMove [6]uint16
 
 const standInBit = 1 << 4
 
-func wordsOf(move *match.Move) (w words) {
+func packMove(move *match.Move) (w packedMove) {
 	if move.StandIn {
 		w[5] = standInBit
 	}
@@ -162,16 +167,17 @@ func wordsOf(move *match.Move) (w words) {
 	for i := range 4 {
 		w[i] = binary.LittleEndian.Uint16(move.Command[2*i:])
 	}
-	// A view ages by a tick a tick, and jumps back at each snapshot. Taken as one number, it stays the same.
+	// A view ages by a tick a tick, and jumps back at each snapshot. So From and Part are packed into a single word,
+	// which then stays the same.
 	w[4] = uint16(move.Seen.From)<<7 - uint16(move.Seen.Part)
 	w[5] += 1 + uint16(move.Seen.From-move.Seen.To)<<1 + uint16(move.Seen.Part>>7)<<3
 	return w
 }
 
 // move reports false if no Move has these words.
-func (w *words) move() (move match.Move, ok bool) {
+func (w *packedMove) move() (move match.Move, ok bool) {
 	move.StandIn = w[5]&standInBit != 0
-	if *w == wordsOf(&move) {
+	if *w == packMove(&move) {
 		return move, true
 	}
 	for i := range 4 {
@@ -180,36 +186,36 @@ func (w *words) move() (move match.Move, ok bool) {
 	part := -w[4]&127 | w[5]>>3&1<<7
 	from := protocol.Tick((w[4] + part) >> 7)
 	move.Active, move.Seen = true, match.Rewind{From: from, To: from - protocol.Tick(w[5]>>1&3), Part: int32(part)}
-	return move, wordsOf(&move) == *w && from <= match.MaxRewind && move.Seen.To <= from
+	return move, packMove(&move) == *w && from <= match.MaxRewind && move.Seen.To <= from
 }
 
 // appendStep appends the moves that are caught up, and then which seats' moves have changed, and how.
-func (t *table) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
+func (g *seatedGame) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
 	for seat := range moves {
-		w = t.appendEarlier(w, seat, moves[seat].Earlier)
+		w = g.appendEarlier(w, seat, moves[seat].Earlier)
 	}
 	w = w.U8(kindStep).U8(0)
 	seats := len(w) - 1
 	for seat := range moves {
-		if now := wordsOf(&moves[seat]); now != t.last[seat] {
+		if now := packMove(&moves[seat]); now != g.last[seat] {
 			w[seats] |= 1 << seat
-			w = t.last[seat].appendChange(w, now)
+			w = g.last[seat].appendChange(w, now)
 		}
 	}
 	return w
 }
 
-// appendEarlier appends a record for move and for each before it, the oldest first.
-func (t *table) appendEarlier(w wire.Writer, seat int, move *match.Move) wire.Writer {
+// appendEarlier appends a record for move and for each earlier move, the oldest first.
+func (g *seatedGame) appendEarlier(w wire.Writer, seat int, move *match.Move) wire.Writer {
 	if move == nil {
 		return w
 	}
-	w = t.appendEarlier(w, seat, move.Earlier).U8(kindEarlier).U8(uint8(seat))
-	return t.last[seat].appendChange(w, wordsOf(move))
+	w = g.appendEarlier(w, seat, move.Earlier).U8(kindEarlier).U8(uint8(seat))
+	return g.last[seat].appendChange(w, packMove(move))
 }
 
-// appendChange changes the words to now, and appends which of them that changed, and by how much.
-func (w *words) appendChange(dst wire.Writer, now words) wire.Writer {
+// appendChange changes the words to now, and appends which words have changed, and by how much.
+func (w *packedMove) appendChange(dst wire.Writer, now packedMove) wire.Writer {
 	dst = dst.U8(0)
 	changed := len(dst) - 1
 	for i, word := range now {
@@ -225,7 +231,7 @@ func (w *words) appendChange(dst wire.Writer, now words) wire.Writer {
 var errMove = errors.New("a move is impossible")
 
 // readMove changes the words as appendChange did, and returns their move.
-func (w *words) readMove(r *wire.Reader) match.Move {
+func (w *packedMove) readMove(r *wire.Reader) match.Move {
 	changed := r.U8()
 	for i := range w {
 		if changed&(1<<i) != 0 {

@@ -72,8 +72,8 @@ func TestTheLongestRecordingsVerify(t *testing.T) {
 		busy.check() // as a save does
 	}
 	for name, r := range map[string]*Recorder{"long": long, "busy": busy} {
-		if _, err := Open(repack(r.Take(nil)), modes); err != nil || !r.closed {
-			t.Errorf("%s: it has reached its limit: %v, and gives %v", name, r.closed, err)
+		if _, err := Open(repack(r.Take(nil)), modes); err != nil || r.hasRoom() {
+			t.Errorf("%s: it has reached its limit: %v, and gives %v", name, !r.hasRoom(), err)
 		}
 	}
 }

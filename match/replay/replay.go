@@ -15,7 +15,7 @@ import (
 
 // A Replay is a file that has been read, and played through once to the result that it records.
 type Replay struct {
-	Header
+	header
 	Length   time.Duration // without the gathering
 	Finished bool          // otherwise the match was cut short
 	Winner   string        // a player or a team; empty for a draw
@@ -35,7 +35,7 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 		return nil, err
 	}
 	r := &Replay{records: wire.NewReader(records), roundsBack: formatOf(file) < 3}
-	r.Header = readHeader(&r.records)
+	r.header = readHeader(&r.records)
 	if !r.records.More() {
 		return nil, errors.New("its header is incomplete")
 	}
@@ -48,7 +48,8 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 		return nil, err
 	}
 	r.mode = &mode
-	if r.arena = r.findArena(); r.arena == nil {
+	r.arena = r.findArena()
+	if r.arena == nil {
 		return nil, fmt.Errorf("its arena %.32q cannot be played", r.Arena)
 	}
 	p, err := r.play()
@@ -75,8 +76,8 @@ func (r *Replay) findArena() *arenas.Arena {
 	if err != nil || arena.Name != r.Arena {
 		return nil
 	}
-	borrowed := func(offered *arenas.Arena) bool { return offered.Game == arena.Game }
-	if arena.Game != r.mode.Game && !slices.ContainsFunc(r.mode.Arenas, borrowed) {
+	sameGame := func(offered *arenas.Arena) bool { return offered.Game == arena.Game }
+	if arena.Game != r.mode.Game && !slices.ContainsFunc(r.mode.Arenas, sameGame) {
 		return nil
 	}
 	return arena

@@ -67,11 +67,12 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 				From: from, To: from - 2, Part: int32(int(from)*256-age) / 2,
 			}}
 		}
-		if r.Play(&moves, discard{}); tick%120 == 119 {
+		r.Play(&moves, discard{})
+		if tick%120 == 119 {
 			file = packer.Append(file, r.Take(nil), &compressor)
 		}
 	}
-	leader, _ := r.table.game.Leader()
+	leader, _ := r.seated.game.Leader()
 	r.End(leader)
 	return packer.End(packer.Append(file, r.Take(nil), &compressor))
 }
@@ -79,7 +80,8 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 func TestTenMinutesOfEightTakeUnderOneAndAHalfMegabytes(t *testing.T) {
 	file := brawl(&modes[0], 10*time.Minute)
 	r, err := Open(file, modes)
-	if t.Logf("%d bytes", len(file)); err != nil || !r.Finished || r.Length != 10*time.Minute || len(file) > 1_500_000 {
+	t.Logf("%d bytes", len(file))
+	if err != nil || !r.Finished || r.Length != 10*time.Minute || len(file) > 1_500_000 {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
@@ -94,7 +96,7 @@ func TestEveryMoveIsKeptExactly(t *testing.T) {
 			move = match.Move{}
 		}
 		move.StandIn = rapid.Bool().Draw(t, "stand-in")
-		w := wordsOf(&move)
+		w := packMove(&move)
 		if again, ok := w.move(); !ok || again != move {
 			t.Fatalf("%+v comes back as %+v", move, again)
 		}
@@ -165,13 +167,13 @@ func TestAnAbandonedRoundIsNotWonByWhoeverWatchedIt(t *testing.T) {
 	var moves match.Moves
 	r.Join(0, match.Score{})
 	r.Join(1, match.Score{})
-	for r.Begin(); r.table.game.Gathering(); {
+	for r.Begin(); r.seated.game.Gathering(); {
 		r.Play(&moves, discard{})
 	}
 	r.Join(2, match.Score{})
 	r.Leave(0)
 	r.Leave(1)
-	for over := false; !over; _, over = r.table.game.Result() {
+	for over := false; !over; _, over = r.seated.game.Result() {
 		r.Play(&moves, discard{})
 	}
 	r.End(protocol.NoSeat)
@@ -315,7 +317,8 @@ func TestAShowWaitsForAViewerWhoHasLookedAway(t *testing.T) {
 		s.show.Step()
 	}
 	s.now = 30 * time.Second
-	if s.watch(3 * time.Second); s.Progress.AtMs < 2000 || s.Progress.AtMs > 5000 {
+	s.watch(3 * time.Second)
+	if s.Progress.AtMs < 2000 || s.Progress.AtMs > 5000 {
 		t.Errorf("%+v", s.Progress)
 	}
 }

@@ -40,11 +40,11 @@ type Show struct {
 	paused      bool
 	seekTo      int // in ticks played; 0 unless it is seeking
 
-	outbox   showOutbox
-	events   protocol.Events
-	told     protocol.Progress
-	messages view.Messages
-	buffer   []byte
+	outbox       showOutbox
+	events       protocol.Events
+	lastProgress protocol.Progress
+	messages     view.Messages
+	buffer       []byte
 }
 
 // Show begins to show the replay to a viewer. Its first message is a Welcome.
@@ -84,11 +84,11 @@ func (s *Show) Control(action protocol.Action, argument string) *protocol.Refusa
 func (s *Show) seek(played int) {
 	s.seekTo = min(max(played, 1), max(s.replay.played, 1))
 	if s.playback == nil || s.seekTo < s.playback.played {
-		s.playback, _ = s.replay.play() // it has worked before
+		s.playback, _ = s.replay.play() // Open has started the same game without an error
 	}
 }
 
-// Seeking reports whether the next Step is a costly one.
+// Seeking reports whether the next Step is costly.
 func (s *Show) Seeking() bool { return s.seekTo > 0 }
 
 // Step plays one tick of the show.
@@ -100,11 +100,11 @@ func (s *Show) Step() {
 	case s.tick-s.acked > maxBehind:
 	case !s.paused:
 		for s.owed += s.speed; s.owed >= normalSpeed; s.owed -= normalSpeed {
-			_ = s.playback.advance(&s.outbox) // Open has been through it
+			_ = s.playback.advance(&s.outbox) // Open has played the same records without an error
 		}
 	}
 	if s.seekTo > 0 && s.epoch > 0 && s.tick%protocol.TickRate == 0 { // or a long seek would look like a dead link
-		s.send(s.told.Append(nil))
+		s.send(s.lastProgress.Append(nil))
 	}
 	if s.tick%snapshotEvery != 0 || s.seekTo > 0 {
 		return
@@ -128,7 +128,7 @@ func (s *Show) skip() {
 			_ = s.playback.advance(discard{})
 			continue
 		}
-		s.seekTo, s.acked, s.messages, s.told = 0, s.tick, view.Messages{}, protocol.Progress{}
+		s.seekTo, s.acked, s.messages, s.lastProgress = 0, s.tick, view.Messages{}, protocol.Progress{}
 		s.epoch++
 		r := s.replay
 		welcome := protocol.Welcome{
@@ -187,8 +187,8 @@ func (s *Show) sendProgress() {
 		AtMs: uint32(at.Milliseconds()), LengthMs: uint32(s.replay.Length.Milliseconds()),
 		Speed: uint16(s.speed), Paused: s.paused || s.playback.done(),
 	}
-	if progress != s.told {
-		s.told = progress
+	if progress != s.lastProgress {
+		s.lastProgress = progress
 		s.send(progress.Append(nil))
 	}
 }

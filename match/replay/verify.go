@@ -10,7 +10,8 @@ import (
 	"sallyport/protocol/names"
 )
 
-// Verify plays the replay in a file again, and writes its result to out. It fails if that is not the recorded one.
+// Verify plays the replay in a file again, and writes its result to out. It fails if the result differs from the
+// recorded result.
 func Verify(path string, modes []match.Mode, out io.Writer) error {
 	content, err := userfile.ReadOnce(path, MaxBytes)
 	if err != nil {

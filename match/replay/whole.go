@@ -28,8 +28,8 @@ func Whole(file []byte) ([]byte, error) {
 	return after.End(file[:end:end]), nil
 }
 
-// beginsBlock reports whether rest, which is shorter than its length says, is the start of a block. A damaged length
-// looks the same to scan, but then the DEFLATE behind it is broken, or ends somewhere else than the length says.
+// beginsBlock reports whether rest, which is shorter than its length says, is the start of a block. To scan, a damaged
+// length looks like a cut, but then the DEFLATE behind it is broken, or ends somewhere else than the length says.
 func beginsBlock(rest []byte) bool {
 	if len(rest) <= 4 || binary.LittleEndian.Uint32(rest) == 0 {
 		return true

@@ -32,7 +32,8 @@ func ticksToKill(t *testing.T, weapon WeaponID, cells int) int {
 	b.hand(weapon)
 	b.hold(0, Command{Buttons: Trigger})
 	for ticks := 1; ticks <= 300; ticks++ {
-		if b.run(1); b.count(EventKill) > 0 {
+		b.run(1)
+		if b.count(EventKill) > 0 {
 			if kill := b.last(EventKill); kill.Weapon == weapon {
 				return ticks
 			}
@@ -87,7 +88,8 @@ func TestChangingWeapons(t *testing.T) {
 	b.hand(Shotgun)
 	b.hand(DoubleShotgun)
 	p.Rounds[Shells] = 3
-	if b.once(0, Command{Weapon: Saw}, 0); p.Weapon != DoubleShotgun {
+	b.once(0, Command{Weapon: Saw}, 0)
+	if p.Weapon != DoubleShotgun {
 		t.Fatal("a weapon that is not owned was drawn")
 	}
 	b.hold(0, Command{Buttons: Trigger})
@@ -99,15 +101,18 @@ func TestChangingWeapons(t *testing.T) {
 	if !slices.Equal(fired[:3], []WeaponID{DoubleShotgun, Shotgun, Pistol}) || p.Rounds[Shells] != 0 {
 		t.Errorf("running dry fired %v, and left %d shells", fired, p.Rounds[Shells])
 	}
-	if b.once(0, Command{Weapon: Shotgun}, 0); p.Weapon != Pistol {
+	b.once(0, Command{Weapon: Shotgun}, 0)
+	if p.Weapon != Pistol {
 		t.Error("an empty weapon was drawn")
 	}
 	p.Rounds[Shells], p.Cooldown, b.events = 1, 0, nil
 	b.hold(0, Command{Weapon: Shotgun, Buttons: Trigger})
-	if b.run(int(tuning.DrawTicks)); len(b.events) != 0 {
+	b.run(int(tuning.drawTicks))
+	if len(b.events) != 0 {
 		t.Error("it fired before it was drawn")
 	}
-	if b.run(1); b.last(EventShot).Weapon != Shotgun {
+	b.run(1)
+	if b.last(EventShot).Weapon != Shotgun {
 		t.Error("another weapon fired")
 	}
 }
@@ -142,7 +147,8 @@ func TestABoltPassesThroughNobodyWhoRunsAtIt(t *testing.T) {
 		b.hand(PlasmaRifle)
 		b.hold(1, Command{Forward: 1, Yaw: halfTurn})
 		b.once(0, Command{Buttons: Press}, 0)
-		if b.run(40); b.count(EventHurt) != 1 {
+		b.run(40)
+		if b.count(EventHurt) != 1 {
 			t.Errorf("from %d/64 further away: %d hurts", start, b.count(EventHurt))
 		}
 	}
@@ -161,7 +167,8 @@ func TestSplashFallsOffStopsAtWallsAndHurtsItsOwner(t *testing.T) {
 	}
 	b.players[0].health, b.players[0].Cooldown = 1, 0
 	b.once(0, Command{Buttons: Press}, 0)
-	if b.run(30); b.Score(0) != (match.Score{Points: -1, Deaths: 1}) {
+	b.run(30)
+	if b.Score(0) != (match.Score{Points: -1, Deaths: 1}) {
 		t.Errorf("killing yourself scores %+v", b.Score(0))
 	}
 }
@@ -172,7 +179,8 @@ func TestProjectilesOutliveTheirOwnerButNotTheSeat(t *testing.T) {
 		b.hand(RocketLauncher)
 		b.once(0, Command{Buttons: Press}, 0)
 		b.events = nil
-		if b.Recap(b); b.count(EventLaunch) != 1 {
+		b.Recap(b)
+		if b.count(EventLaunch) != 1 {
 			t.Fatalf("a newcomer is told %+v", b.events)
 		}
 		b.players[0].health, b.players[0].RespawnIn = 0, respawnTicks
@@ -180,7 +188,8 @@ func TestProjectilesOutliveTheirOwnerButNotTheSeat(t *testing.T) {
 			b.Leave(0)
 			b.Join(0, match.Score{})
 		}
-		if b.run(60); (b.Score(0).Points == 1) == leaves || b.count(EventBurst) != 1 {
+		b.run(60)
+		if (b.Score(0).Points == 1) == leaves || b.count(EventBurst) != 1 {
 			t.Errorf("leaving is %v: the seat has %+v after %d bursts", leaves, b.Score(0), b.count(EventBurst))
 		}
 	}
@@ -233,10 +242,12 @@ func TestPickups(t *testing.T) {
 			t.Errorf("item %d: %+v", item, e)
 		}
 		b.Leave(1)
-		if b.run(c.seconds*protocol.TickRate - 1); b.count(EventPickup) != 1 {
+		b.run(c.seconds*protocol.TickRate - 1)
+		if b.count(EventPickup) != 1 {
 			t.Errorf("item %d came back early", item)
 		}
-		if b.run(1); b.count(EventPickup) != 2 {
+		b.run(1)
+		if b.count(EventPickup) != 2 {
 			t.Errorf("item %d is not back after %d s", item, c.seconds)
 		}
 	}
@@ -247,7 +258,8 @@ func TestNobodyTakesWhatTheyCannotUse(t *testing.T) {
 	for _, item := range []arenas.Item{arenas.SmallMedkit, arenas.Shotgun, arenas.Shells, arenas.Shells, arenas.Shotgun} {
 		b.setup.Arena.Pickups = append(b.setup.Arena.Pickups, arenas.Pickup{Point: arenas.Point{X: 5, Y: 2}, Item: item})
 	}
-	if b.run(1); b.gone != 0b01110 || b.players[0].Rounds[Shells] != 30 {
+	b.run(1)
+	if b.gone != 0b01110 || b.players[0].Rounds[Shells] != 30 {
 		t.Errorf("took %05b, and has %d shells", b.gone, b.players[0].Rounds[Shells])
 	}
 }
@@ -266,9 +278,10 @@ func TestTheGunRace(t *testing.T) {
 		b.spawn(1)
 		bo.Place, bo.shieldTicks, bo.health, ann.health = cellAt(3, 2), 0, 1, fullHealth
 		if step == Saw {
-			b.hurt(blow{attacker: 0, victim: 1, weapon: RocketLauncher, damage: 1})
-			b.hurt(blow{attacker: 0, victim: 0, weapon: RocketLauncher, damage: fullHealth})
-			if b.spawn(0); b.Score(0).Points != 6 || ann.Weapon != Saw {
+			b.hurt(attack{attacker: 0, victim: 1, weapon: RocketLauncher, damage: 1})
+			b.hurt(attack{attacker: 0, victim: 0, weapon: RocketLauncher, damage: fullHealth})
+			b.spawn(0)
+			if b.Score(0).Points != 6 || ann.Weapon != Saw {
 				t.Fatalf("a late rocket left %+v and weapon %d", b.Score(0), ann.Weapon)
 			}
 			b.spawn(1)
@@ -293,7 +306,8 @@ func TestTwoWhoReachTheGoalTogetherPlayOn(t *testing.T) {
 	if b.Winner() != protocol.NoSeat {
 		t.Fatalf("seat %d won a tie", b.Winner())
 	}
-	if b.players[1].score.Points++; b.Winner() != 1 {
+	b.players[1].score.Points++
+	if b.Winner() != 1 {
 		t.Errorf("the winner is %d", b.Winner())
 	}
 }

@@ -5,7 +5,8 @@ import (
 	"sallyport/protocol"
 )
 
-// shoot fires the weapon of a player who was as p says. Pellets meet the targets where the shooter saw them.
+// shoot fires the weapon of a player, whose state at the shot was p. Pellets meet the targets where the shooter saw
+// them.
 func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago protocol.Tick) {
 	weapon, look := g.setup.Weapon(p.Weapon), Command{Yaw: g.players[seat].yaw, Pitch: g.players[seat].pitch}
 	if weapon.Speed > 0 {
@@ -16,38 +17,38 @@ func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago 
 	}
 	targets := g.history.seen(g.time, rewind)
 	for other := range targets {
-		// Whoever has died since, even if they are back, is not the one who was aimed at.
+		// Whoever has died since, even if they are back, is not the target that was aimed at.
 		if now := &g.players[other]; !now.alive() || now.life != targets[other].Life {
 			targets[other].Present = false
 		}
 	}
 	spareTeammates(g.teamScores != nil, seat, &targets)
 	shot := Event{Kind: EventShot, Seat: seat, Weapon: p.Weapon, Pellets: int(weapon.Pellets)}
-	var blows [protocol.MaxSeats]blow // a victim's pellets add up to one
+	var attacks [protocol.MaxSeats]attack // the pellets that hit a victim add up to a single attack
 	for i := range shot.Pellets {
 		line := g.setup.aim(p, look, i)
 		hit := g.setup.trace(&line, 0, weapon.Range, &targets, seat)
 		shot.Impacts[i] = hit.Impact
 		if hit.Struck == StruckPlayer {
-			blows[hit.Victim].add(weapon, hit.Head)
+			attacks[hit.Victim].add(weapon, hit.Head)
 			g.expose(seat, hit.Victim, ago)
 		}
 	}
 	g.emit(&shot)
-	for victim, b := range blows {
+	for victim, b := range attacks {
 		b.attacker, b.victim, b.weapon = seat, protocol.Seat(victim), p.Weapon
 		g.hurt(b)
 	}
 }
 
-type blow struct {
+type attack struct {
 	attacker, victim protocol.Seat
 	weapon           WeaponID
 	damage           int
 	head             bool
 }
 
-func (b *blow) add(weapon *Weapon, head bool) {
+func (b *attack) add(weapon *Weapon, head bool) {
 	damage := int(weapon.Damage)
 	if head {
 		damage *= headShotFactor
@@ -55,7 +56,7 @@ func (b *blow) add(weapon *Weapon, head bool) {
 	b.damage, b.head = b.damage+damage, b.head || head
 }
 
-func (g *game) hurt(b blow) {
+func (g *game) hurt(b attack) {
 	victim := &g.players[b.victim]
 	if b.damage == 0 || !victim.alive() || victim.shieldTicks > 0 || g.teammates(b.attacker, b.victim) {
 		return

@@ -70,7 +70,7 @@ func (commands) Repeat(packed protocol.Command) protocol.Command {
 
 func (commands) Merge(dropped, later protocol.Command) protocol.Command {
 	old, c := unpack(dropped), unpack(later)
-	// A trigger that was held and let go within the cut was a tap too.
+	// A trigger that was held and let go within the dropped commands counts as a press too.
 	if old.Buttons&Press != 0 || old.Buttons&^c.Buttons&Trigger != 0 {
 		c.Buttons |= Press
 	}

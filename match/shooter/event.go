@@ -25,7 +25,7 @@ var errEvent = errors.New("a figure in an event is out of range")
 // maxPellets is the most that one shot can have.
 const maxPellets = 16
 
-// An Event is something that happened in a tick. It is one type for all kinds so that none costs an allocation.
+// An Event is something that happened in a tick. All kinds share this type, so that no event costs an allocation.
 type Event struct {
 	Kind   EventKind
 	Seat   protocol.Seat // who did it

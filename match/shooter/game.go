@@ -54,7 +54,7 @@ func newGame(arena *arenas.Arena) *game {
 }
 
 func (g *game) Join(seat protocol.Seat, score match.Score) {
-	// The count of lives outlasts the player, so that the next in this seat is not taken for the last.
+	// The count of lives outlasts the player, so that the seat's next player is not mistaken for its previous player.
 	g.players[seat] = player{seated: true, score: score, life: g.players[seat].life}
 	g.spawn(seat)
 }
@@ -68,14 +68,15 @@ func (g *game) Keep(seat protocol.Seat) any {
 func (g *game) Leave(seat protocol.Seat) {
 	g.players[seat].seated = false
 	for i := range g.projectiles {
-		// Its kills would go to whoever sits there next.
-		g.projectiles[i].dud = g.projectiles[i].dud || g.projectiles[i].owner == seat
+		// A projectile's kills would otherwise go to whoever sits there next.
+		g.projectiles[i].ownerLeft = g.projectiles[i].ownerLeft || g.projectiles[i].owner == seat
 	}
 }
 
 func (g *game) Return(seat protocol.Seat, left any) {
 	p, _ := left.(player)
-	// In the seat that it just left, it is the same target still, and shots on their way must count.
+	// A player who returns to the seat that they have just left is still the same target, so that shots on their way
+	// count.
 	if last := &g.players[seat]; p != *last {
 		p.life = (last.life + 1) % lifeCount
 	}
@@ -106,7 +107,8 @@ func (g *game) Step(moves *match.Moves, out match.Outbox) {
 
 // play plays the moves that were due ago ticks ago, after any that were due before them. A seat that has none is nil.
 //
-// Everybody moves before anybody shoots, so that a seat's number gives no edge: two who fire at once both do.
+// Everybody moves before anybody shoots, so that a seat's number gives no edge: if two players fire at each other in
+// the same tick, both shots count.
 func (g *game) play(moves *[protocol.MaxSeats]*match.Move, ago protocol.Tick) {
 	var earlier [protocol.MaxSeats]*match.Move
 	for seat, move := range moves {
@@ -117,14 +119,18 @@ func (g *game) play(moves *[protocol.MaxSeats]*match.Move, ago protocol.Tick) {
 	if earlier != [protocol.MaxSeats]*match.Move{} {
 		g.play(&earlier, ago+1)
 	}
-	var fired [protocol.MaxSeats]Predicted // as each was when it did, for a kill in this tick may change its weapon
+	var fired [protocol.MaxSeats]Predicted // each shooter as they fired, since a kill may change their weapon
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if g.players[seat].seated && moves[seat] != nil && g.act(seat, moves[seat], ago) {
+		if !g.players[seat].seated || moves[seat] == nil {
+			continue
+		}
+		hasFired := g.act(seat, moves[seat], ago)
+		if hasFired {
 			fired[seat] = g.players[seat].Predicted
 		}
 	}
 	g.collect()
-	g.history.record(g.time, g.figures())
+	*g.history.at(g.time) = g.figures()
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if fired[seat].Weapon != 0 {
 			g.shoot(seat, &fired[seat], moves[seat].Seen, ago)
@@ -142,7 +148,7 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 		p.age()
 	}
 	if !p.alive() {
-		// A life does not begin in a short stall, whose commands the client would predict it with.
+		// Nobody respawns during a short stall, since the client would predict the new life with the stalled commands.
 		due := p.RespawnIn == 0 && (!move.StandIn || !move.Active)
 		if ago == 0 && (due || g.pressed[seat] && respawnTicks-p.RespawnIn >= earlyRespawnTicks) {
 			g.spawn(seat)
@@ -157,7 +163,7 @@ func (g *game) act(seat protocol.Seat, move *match.Move, ago protocol.Tick) (fir
 	return fired
 }
 
-// age runs down what goes by the server's time, and not by the player's commands.
+// age runs down the timers that go by the server's time, and not by the player's commands.
 func (p *player) age() {
 	if p.alive() {
 		p.shieldTicks = max(p.shieldTicks-1, 0)

@@ -130,7 +130,7 @@ func pitchTo(height Length, cells float64) Pitch {
 
 func TestWhereAShotLands(t *testing.T) {
 	aside := func(by Length) Place { return Place{cellAt(6, 2).X, cellAt(6, 2).Y + by} }
-	head := pitchTo((tuning.Neck+tuning.Crown)/2, 4)
+	head := pitchTo((tuning.neck+tuning.Crown)/2, 4)
 	for name, c := range map[string]struct {
 		from, target Place
 		pitch        Pitch
@@ -263,7 +263,8 @@ func TestARewoundShotSparesWhoWasNotThere(t *testing.T) {
 		b.run(20)
 		c.meanwhile(b)
 		b.run(5)
-		if b.once(0, Command{Buttons: Press}, rewind); b.count(EventHurt) != c.hurts {
+		b.once(0, Command{Buttons: Press}, rewind)
+		if b.count(EventHurt) != c.hurts {
 			t.Errorf("a target that %s was hurt %d times", name, b.count(EventHurt))
 		}
 	}
@@ -288,7 +289,8 @@ func TestMovement(t *testing.T) {
 		t.Errorf("a run at the wall ended at %v, not sliding along it", p)
 	}
 	b.moves[0] = match.Move{}
-	if b.run(40); b.players[0].VX != 0 {
+	b.run(40)
+	if b.players[0].VX != 0 {
 		t.Errorf("a player with no command still moves at %d", b.players[0].VX)
 	}
 }

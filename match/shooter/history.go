@@ -10,10 +10,6 @@ type history [match.MaxRewind + 1][protocol.MaxSeats]Figure
 
 func (h *history) at(time protocol.Tick) *[protocol.MaxSeats]Figure { return &h[int(time)%len(h)] }
 
-func (h *history) record(time protocol.Tick, figures [protocol.MaxSeats]Figure) {
-	*h.at(time) = figures
-}
-
 // seen returns the figures as a player had them on the screen.
 func (h *history) seen(now protocol.Tick, rewind match.Rewind) (figures [protocol.MaxSeats]Figure) {
 	from, to := h.at(now-min(rewind.From, now-1)), h.at(now-min(rewind.To, now-1))

@@ -136,7 +136,8 @@ func try(t *testing.T, l link, length time.Duration) *trial {
 		aside := math.Atan2(0.6*random.Float64()-0.3, cells(me.Place, to.Place))
 		turn := math.Atan2(float64(to.Y-me.Y), float64(to.X-me.X)) + aside
 		c.Yaw = shooter.Angle(int(math.Round(turn / (2 * math.Pi) * (1 << 16))))
-		if commands++; commands%30 == 0 {
+		commands++
+		if commands%30 == 0 {
 			c.Buttons = shooter.Press
 		}
 		return c
@@ -151,7 +152,8 @@ func try(t *testing.T, l link, length time.Duration) *trial {
 		case shooter.EventShot:
 			told++
 			if s := fired[told]; s.hit && s.deaths == deaths { // otherwise the target had died meanwhile
-				if m.seen++; e.Impacts[0].Struck == shooter.StruckPlayer {
+				m.seen++
+				if e.Impacts[0].Struck == shooter.StruckPlayer {
 					m.confirmed++
 				}
 			}

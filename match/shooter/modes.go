@@ -15,7 +15,7 @@ func Deathmatch(offered []*arenas.Arena) match.Mode {
 	return newMode("deathmatch", offered, newGame)
 }
 
-// GunRace returns the mode in which each kill is a step up the ladder of weapons, and a kill with the last one wins.
+// GunRace returns the mode in which each kill is a step up the ladder of weapons, and a kill with the last weapon wins.
 func GunRace(offered []*arenas.Arena) match.Mode {
 	mode := newMode("gunrace", offered, newGunRace)
 	mode.FixedGoal, mode.Goal = true, len(weapons)
@@ -81,7 +81,7 @@ func (g *game) arm(p *player) {
 }
 
 // score credits a kill.
-func (g *game) score(b blow) {
+func (g *game) score(b attack) {
 	killer := &g.players[b.attacker]
 	before := killer.score.Points
 	switch suicide := b.attacker == b.victim; {
@@ -91,7 +91,7 @@ func (g *game) score(b blow) {
 		killer.score.Points++
 	case suicide:
 	case killer.score.Points < len(weapons)-1 || int(b.weapon) == len(weapons):
-		// The last step is the last weapon's: a rocket still in the air does not take it.
+		// Only a kill with the last weapon wins, and not a kill by a rocket that was still in the air.
 		killer.score.Points++
 		g.arm(killer)
 	}

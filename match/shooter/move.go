@@ -41,10 +41,10 @@ func (b *Body) step(setup *Setup, c Command) {
 		speed = speed * 181 / 256 // 1/√2, or a diagonal would be faster
 	}
 	forward, strafe, sin, cos := Length(c.Forward), Length(c.Strafe), Length(c.Yaw.sin()), Length(c.Yaw.cos())
-	wishX := (forward*cos - strafe*sin) * speed / one
-	wishY := (forward*sin + strafe*cos) * speed / one
-	b.VX = wishX + (b.VX-wishX)*Length(t.Glide)/256
-	b.VY = wishY + (b.VY-wishY)*Length(t.Glide)/256
+	wantedVX := (forward*cos - strafe*sin) * speed / one
+	wantedVY := (forward*sin + strafe*cos) * speed / one
+	b.VX = wantedVX + (b.VX-wantedVX)*Length(t.glide)/256
+	b.VY = wantedVY + (b.VY-wantedVY)*Length(t.glide)/256
 	b.slide(setup)
 }
 
@@ -52,11 +52,11 @@ func (b *Body) step(setup *Setup, c Command) {
 func (b *Body) slide(setup *Setup) {
 	b.X += b.VX
 	if setup.blocked(b.Place) {
-		b.X, b.VX = flush(b.X, b.VX, setup.Tuning.Radius), 0
+		b.X, b.VX = touchingWall(b.X, b.VX, setup.Tuning.Radius), 0
 	}
 	b.Y += b.VY
 	if setup.blocked(b.Place) {
-		b.Y, b.VY = flush(b.Y, b.VY, setup.Tuning.Radius), 0
+		b.Y, b.VY = touchingWall(b.Y, b.VY, setup.Tuning.Radius), 0
 	}
 }
 
@@ -68,8 +68,8 @@ func (s *Setup) blocked(p Place) bool {
 	return a.At(left, top).Solid() || a.At(right, top).Solid() || a.At(left, bottom).Solid() || a.At(right, bottom).Solid()
 }
 
-// flush backs a player who has run into a wall out of it again, to just touch it.
-func flush(at, velocity, radius Length) Length {
+// touchingWall backs a player who has run into a wall out of it again, to just touch it.
+func touchingWall(at, velocity, radius Length) Length {
 	if velocity > 0 {
 		return (at+radius-1)&^(Cell-1) - radius
 	}
@@ -83,7 +83,7 @@ func (a *Arms) Ready(setup *Setup, id WeaponID) bool {
 
 func (a *Arms) draw(setup *Setup, id WeaponID) {
 	if id != a.Weapon {
-		a.Weapon, a.Cooldown = id, max(a.Cooldown, setup.Tuning.DrawTicks)
+		a.Weapon, a.Cooldown = id, max(a.Cooldown, setup.Tuning.drawTicks)
 	}
 }
 
@@ -94,7 +94,7 @@ func (a *Arms) step(setup *Setup, c Command) (fired bool) {
 	if a.Ready(setup, c.Weapon) {
 		a.draw(setup, c.Weapon)
 	}
-	// An empty weapon is put away for the next one down the ladder.
+	// An empty weapon is put away for the next weapon down the ladder.
 	for id := a.Weapon; id > 0 && a.Cooldown == 0; id-- {
 		if a.Ready(setup, id) {
 			a.draw(setup, id)

@@ -153,7 +153,8 @@ func TestALongerStallIsCorrectedAndTheCameraDoesNotJump(t *testing.T) {
 		t.Errorf("%d corrections moved the player %.2f cells in a tick, the camera %.2f", game.Corrections(), jump, glide)
 	}
 	settled := game.Corrections()
-	if w.Run(10 * time.Second); game.Corrections() != settled || game.Camera() != game.Predicted().Place {
+	w.Run(10 * time.Second)
+	if game.Corrections() != settled || game.Camera() != game.Predicted().Place {
 		t.Errorf("long after: %d more corrections, and the camera is off", game.Corrections()-settled)
 	}
 }
@@ -223,7 +224,8 @@ func TestAShotThroughAStallHitsWhatWasOnTheScreen(t *testing.T) {
 		target := join(w, "target", 0, strafer()).Welcome.Seat
 		p := join(w, "marksman", 80*time.Millisecond, marksman)
 		w.Run(2500 * time.Millisecond) // the target is at a full run, and will be for a second
-		if stall(p.Link, 270*time.Millisecond); name != "the shot is late" {
+		stall(p.Link, 270*time.Millisecond)
+		if name != "the shot is late" {
 			w.Run(280 * time.Millisecond)
 		}
 		marksman.Steer = func(view protocol.Moment) shooter.Command {
@@ -232,7 +234,8 @@ func TestAShotThroughAStallHitsWhatWasOnTheScreen(t *testing.T) {
 			marksman.Steer = nil
 			return shooter.Command{Yaw: shooter.Angle(int(turn / (2 * math.Pi) * (1 << 16))), Buttons: shooter.Press}
 		}
-		if w.Run(time.Second); marksman.Latest().Figures[target].Health != 75 {
+		w.Run(time.Second)
+		if marksman.Latest().Figures[target].Health != 75 {
 			t.Errorf("when %s, it misses", name)
 		}
 	}

@@ -5,18 +5,19 @@ import (
 	"sallyport/protocol"
 )
 
-// maxFrame is the longest step of the view that is taken for a frame. A longer one after a guess is the view catching
+// maxFrame is the longest step of the view that is taken for a frame. A longer step after a guess is the view catching
 // up, and is eased like any other error.
 const maxFrame = 2 * protocol.MomentsPerTick
 
-// others draws the players between two snapshots. When those run out it carries each on as they were going, and when
-// more come it eases them from the guess to the truth. The browser has a port, held to it by testdata/others.json.
+// others draws the players between two snapshots. When the snapshots run out it extrapolates each player, and when more
+// snapshots come it eases the player from the guess to the truth. The browser has a port, held to it by
+// testdata/others.json.
 type others struct {
 	drawn   [protocol.MaxSeats]Figure
 	drawnAt protocol.Moment
 	gaps    [protocol.MaxSeats]Place // from the truth to what was drawn
 	guessed bool                     // drawnAt was past the newest snapshot
-	revised bool                     // and another has come since
+	revised bool                     // and another snapshot has come since
 }
 
 // learn notes that a snapshot has come.
@@ -60,7 +61,7 @@ func estimate(
 		if ahead > 0 {
 			off = off.plus(setup.carry(&before.Figures[seat], start, span, ahead))
 		}
-		if off != (Place{}) { // from a snapshot's place, since one between two may cut a corner
+		if off != (Place{}) { // from a snapshot's place, since a place between two snapshots may cut a corner
 			f.Place = setup.approach(start.Place, f.plus(off))
 		}
 	}
@@ -74,7 +75,7 @@ func (s *Setup) carry(before, now *Figure, span, ahead protocol.Moment) Place {
 	}
 	way := now.minus(before.Place)
 	if int64(way.Distance(Place{}))*int64(protocol.MomentsPerTick) > 2*int64(s.Tuning.Speed)*int64(span) {
-		return Place{} // that was a jump, and no pace
+		return Place{} // too fast for a run, so the figure has jumped
 	}
 	scale := func(l Length) Length { return Length(int64(l) * int64(ahead) / int64(span)) }
 	return Place{scale(way.X), scale(way.Y)}

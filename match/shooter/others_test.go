@@ -36,7 +36,8 @@ func newViewer(b *bout) *viewer {
 // frame plays a tick, and returns what is drawn a little over four ticks behind it.
 func (v *viewer) frame(stalled bool) [protocol.MaxSeats]Figure {
 	b := v.bout
-	if b.run(1); b.time%2 == 0 {
+	b.run(1)
+	if b.time%2 == 0 {
 		v.unsent = append(v.unsent, protocol.Snapshot{Tick: b.time, State: b.AppendState(nil, protocol.NoSeat)})
 	}
 	for ; !stalled && len(v.unsent) > 0; v.unsent = v.unsent[1:] {
@@ -91,7 +92,8 @@ func TestNobodyIsCarriedIntoAWallOrAcrossARespawn(t *testing.T) {
 		if tick%15 == 0 {
 			b.hold(protocol.Seat(tick%2), Command{Forward: 1, Yaw: Angle(random.Uint32())})
 		}
-		if stall--; tick%40 == 0 {
+		stall--
+		if tick%40 == 0 {
 			stall = random.IntN(int(match.MaxLate))
 		}
 		if tick%200 == 125 {

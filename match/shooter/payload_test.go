@@ -140,7 +140,8 @@ func TestPredictionVectorsAreCurrent(t *testing.T) {
 	line(`"start": `, row(), `, "steps": [`)
 	random, c := rand.New(rand.NewPCG(1, 2)), Command{}
 	for i, suffix := 0, "],"; i < 900; i++ {
-		if c.Weapon = 0; i%30 == 0 {
+		c.Weapon = 0
+		if i%30 == 0 {
 			c = randomCommand(random)
 		}
 		c.Yaw += 37

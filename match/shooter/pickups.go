@@ -12,7 +12,7 @@ const reach = Cell * 6 / 10
 const (
 	supplyReturn = 15 * protocol.TickRate
 	weaponReturn = 20 * protocol.TickRate
-	medkitReturn = 30 * protocol.TickRate // the large one
+	medkitReturn = 30 * protocol.TickRate // the large medkit
 )
 
 // packs is how many rounds lie in a pickup, and come with a weapon: enough for three or four kills.

@@ -22,7 +22,7 @@ type Predictor struct {
 	Steer func(view protocol.Moment) Command
 	// OnShot, if set, is told at once how each of the player's own pellets looks to end. Only the server can make it hurt.
 	OnShot func(Hit)
-	// OnEvent, if set, is lent each of the server's events.
+	// OnEvent, if set, is given each of the server's events, and must not keep the pointer.
 	OnEvent func(*Event)
 
 	setup  Setup
@@ -100,8 +100,11 @@ func (p *Predictor) Command(number uint32, view protocol.Moment) protocol.Comman
 	if p.Steer != nil {
 		c = p.Steer(view)
 	}
-	if self := p.Self(); self.Alive() && p.now.step(&p.setup, c) && p.OnShot != nil {
-		p.showShot(c, view)
+	if self := p.Self(); self.Alive() {
+		fired := p.now.step(&p.setup, c)
+		if fired && p.OnShot != nil {
+			p.showShot(c, view)
+		}
 	}
 	p.steps.Add(number, predictedStep{c, p.now})
 	p.fade = Place{}.toward(p.fade, fadeKeep)

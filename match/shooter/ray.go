@@ -23,7 +23,7 @@ func (r *ray) at(distance Length) Point {
 	return Point{Place{along(r.from.X, r.cos), along(r.from.Y, r.sin)}, along(r.from.Z, r.slope)}
 }
 
-// reach returns how far r goes before it meets a wall or the floor, or limit if that is nearer.
+// reach returns how far r goes before it meets a wall or the floor, or limit if the limit is nearer.
 func (r *ray) reach(arena *arenas.Arena, limit Length) Length {
 	end := int64(limit)
 	if r.slope < 0 {
@@ -67,9 +67,9 @@ func (r *ray) passes(t *Tuning, p Place) (distance Length, head, hit bool) {
 	distance = Length((dx*r.cos + dy*r.sin) / one)
 	aside, z := Length((dy*r.cos-dx*r.sin)/one), r.at(distance).Z
 	radius := t.Radius
-	head = z >= t.Neck
+	head = z >= t.neck
 	if head {
-		radius = t.HeadRadius
+		radius = t.headRadius
 	}
 	return distance, head, distance >= 0 && max(aside, -aside) <= radius && z >= 0 && z <= t.Crown
 }

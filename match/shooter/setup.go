@@ -30,8 +30,8 @@ func (s *Setup) append(dst []byte) []byte {
 	for _, p := range a.Pickups {
 		w = w.U8(uint8(p.X)).U8(uint8(p.Y)).U8(uint8(p.Item))
 	}
-	w = w.U16(uint16(t.Speed)).U8(t.Glide).U16(uint16(t.Radius)).U16(uint16(t.Eye)).U16(uint16(t.Neck)).
-		U16(uint16(t.Crown)).U16(uint16(t.HeadRadius)).U16(uint16(t.MaxPitch)).U8(t.DrawTicks).U8(uint8(len(s.Weapons)))
+	w = w.U16(uint16(t.Speed)).U8(t.glide).U16(uint16(t.Radius)).U16(uint16(t.Eye)).U16(uint16(t.neck)).
+		U16(uint16(t.Crown)).U16(uint16(t.headRadius)).U16(uint16(t.MaxPitch)).U8(t.drawTicks).U8(uint8(len(s.Weapons)))
 	for _, g := range s.Weapons {
 		w = w.Str([]byte(g.Name)).U8(uint8(g.Ammo)).U8(g.Cost).U8(g.Cooldown).U8(g.Damage).U8(g.Pellets).
 			U16(uint16(g.Spread)).U16(g.Range.coarse()).U16(uint16(g.Speed)).U16(g.Splash.coarse())
@@ -55,9 +55,9 @@ func (s *Setup) decode(b []byte) error {
 		a.Pickups = append(a.Pickups, arenas.Pickup{Point: at, Item: arenas.Item(r.U8())})
 	}
 	*s = Setup{Arena: a, Tuning: Tuning{
-		Speed: Length(r.U16()), Glide: r.U8(), Radius: Length(r.U16()),
-		Eye: Length(r.U16()), Neck: Length(r.U16()), Crown: Length(r.U16()), HeadRadius: Length(r.U16()),
-		MaxPitch: Pitch(r.U16()), DrawTicks: r.U8(),
+		Speed: Length(r.U16()), glide: r.U8(), Radius: Length(r.U16()),
+		Eye: Length(r.U16()), neck: Length(r.U16()), Crown: Length(r.U16()), headRadius: Length(r.U16()),
+		MaxPitch: Pitch(r.U16()), drawTicks: r.U8(),
 	}}
 	r.Require(s.Tuning.MaxPitch >= 0 && Angle(s.Tuning.MaxPitch) <= quarterTurn/2, errSetup)
 	for range r.Count(maxWeapons, errSetup) {

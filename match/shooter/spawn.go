@@ -16,14 +16,14 @@ func (g *game) spawn(seat protocol.Seat) {
 	p.Own = Own{Facing: g.setup.longestView(place)}
 	p.Place, p.figureState = place, figureState{}
 	// The weapon has to be drawn, or the click that respawned would also fire, and end the shield.
-	p.Arms = Arms{Cooldown: g.setup.Tuning.DrawTicks}
+	p.Arms = Arms{Cooldown: g.setup.Tuning.drawTicks}
 	g.arm(p)
 	p.yaw, p.pitch = p.Facing, 0
 	p.health, p.shieldTicks, p.life = fullHealth, shieldTicks, (p.life+1)%lifeCount
 }
 
 // safestSpawn returns the spawn point whose nearest living player is farthest away. The search starts somewhere else
-// each time, so that a player alone does not always get the same one.
+// each time, so that a player alone does not always get the same spawn point.
 func (g *game) safestSpawn(seat protocol.Seat) (best Place) {
 	spawns, farthest := g.setup.Arena.Spawns, int64(-1)
 	for i := range spawns {

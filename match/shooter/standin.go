@@ -13,7 +13,7 @@ import (
 // around a corner.
 const exposedTicks = 8
 
-// A figureState is how a player's figure differs from their body. The zero value is not at all.
+// A figureState is how a player's figure differs from their body. With the zero value, the figure is at the body.
 type figureState struct {
 	offset     Place // from the body to the figure
 	standIn    Body
@@ -53,12 +53,12 @@ func (p *player) walk(setup *Setup, move *match.Move, c Command, ago protocol.Ti
 		shown = setup.approach(body.Place, body.plus(setup.ease(gap, protocol.MomentsPerTick)))
 	}
 	p.offset = shown.minus(p.Place)
-	// The weapon waits for real commands, or the client could not foresee its next shot.
+	// The weapon waits for real commands, or the client could not predict its next shot.
 	return move.Active && !move.StandIn && p.Arms.step(setup, c)
 }
 
-// expose moves the figure of a player to their body, if they have just fired at a victim from whom a wall hid it.
-// Otherwise holding commands back would let a player step out, fire and step back, and never be seen.
+// expose moves the figure of a player to their body, if the player has just fired at a victim who could not see the
+// figure. Otherwise holding commands back would let a player step out, fire and step back, and never be seen.
 func (g *game) expose(seat, victim protocol.Seat, ago protocol.Tick) {
 	p, stood := &g.players[seat], g.history.at(g.time - ago)[seat].Place
 	aside := stood.Distance(p.Place) > g.setup.Tuning.Radius/2 // any nearer, and enough of the figure showed
@@ -75,7 +75,7 @@ func (g *game) exposeLaunch(seat protocol.Seat, weapon *Weapon, line *ray, ago p
 	for other := range protocol.Seat(protocol.MaxSeats) {
 		at := g.players[other].shown()
 		along, _, _ := line.passes(&g.setup.Tuning, at)
-		nearest := line.at(min(max(along, 0), end-standOff)).Place
+		nearest := line.at(min(max(along, 0), end-burstGap)).Place
 		if other != seat && g.players[other].alive() && nearest.Distance(at) <= weapon.Splash+lead &&
 			g.setup.Sees(nearest, at) {
 			g.expose(seat, other, ago)

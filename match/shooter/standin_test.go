@@ -47,14 +47,16 @@ func TestLateCommandsComeToWhatTheyWouldHaveOnTime(t *testing.T) {
 		ticks := 0
 		late.stall(last, commands, func() {
 			p := &late.players[0]
-			if ticks++; ticks < len(commands) && p.Own != told {
+			ticks++
+			if ticks < len(commands) && p.Own != told {
 				t.Fatal("a stand-in changed what the player is told")
 			}
 			if late.setup.blocked(p.shown()) {
 				t.Fatalf("the figure went from %v into a wall at %v", figure, p.shown())
 			}
 		})
-		if last = commands[0]; late.players[0].Own != punctual.players[0].Own {
+		last = commands[0]
+		if late.players[0].Own != punctual.players[0].Own {
 			t.Fatalf("%+v, and on time %+v", late.players[0].Own, punctual.players[0].Own)
 		}
 	}
@@ -110,7 +112,8 @@ func TestAStandInFiresNothingAndTheDeadDoNotFireLate(t *testing.T) {
 	b.players[0].health = 1
 	ticks := 0
 	b.stall(Command{Buttons: Trigger}, times(20, Command{Buttons: Trigger | Press}), func() {
-		if b.moves[1] = (match.Move{}); ticks == 10 {
+		b.moves[1] = (match.Move{})
+		if ticks == 10 {
 			b.hold(1, Command{Yaw: halfTurn, Buttons: Press})
 		}
 		ticks++
@@ -132,7 +135,8 @@ func TestOfTwoLateShotsTheEarlierKillsFirstWhateverTheSeat(t *testing.T) {
 			b.moves[seat].Earlier = &match.Move{Active: true, Command: look.Pack()}
 		}
 		b.moves[first].Earlier = &match.Move{Active: true, Earlier: b.moves[first].Earlier}
-		if b.run(1); !b.players[first].alive() || b.players[1-first].alive() {
+		b.run(1)
+		if !b.players[first].alive() || b.players[1-first].alive() {
 			t.Errorf("seat %d fired first: %+v", first, b.events)
 		}
 	}
@@ -142,7 +146,8 @@ func TestAStandInIsHitWhereItIsShown(t *testing.T) {
 	b := newBout(t, cellAt(2, 2), cellAt(10, 1))
 	b.moves[1] = match.Move{Active: true, Command: Command{Strafe: 1}.Pack(), StandIn: true}
 	b.run(15)
-	if b.once(0, Command{Buttons: Press}, 1); b.count(EventHurt) != 1 || b.players[1].Place != cellAt(10, 1) {
+	b.once(0, Command{Buttons: Press}, 1)
+	if b.count(EventHurt) != 1 || b.players[1].Place != cellAt(10, 1) {
 		t.Errorf("%+v", b.events)
 	}
 }
@@ -176,7 +181,8 @@ func TestWhoStepsOutFiresAndStepsBackInOneBurstCanBeShotBack(t *testing.T) {
 			b.run(1)
 		}
 		if b.players[1].health < fullHealth {
-			if ambushes[weapon]++; atMuzzle < exposedTicks {
+			ambushes[weapon]++
+			if atMuzzle < exposedTicks {
 				r.Fatalf("they were shown where they fired from for %d ticks", atMuzzle)
 			}
 		}
@@ -205,7 +211,8 @@ func TestCommandsFromBeforeALifeAreNotPlayedInIt(t *testing.T) {
 	b.run(5)
 	born := b.players[0].Place
 	b.moves[0] = match.Move{Active: true, Earlier: &match.Move{Active: true, Command: Command{Forward: 1}.Pack()}}
-	if b.run(1); !b.players[0].alive() || b.players[0].Place != born {
+	b.run(1)
+	if !b.players[0].alive() || b.players[0].Place != born {
 		t.Errorf("%+v", b.players[0])
 	}
 }

@@ -10,7 +10,7 @@ type State struct {
 	Time    protocol.Tick // played in this match
 	Gone    uint64        // bit i: pickup i is not there
 	Figures [protocol.MaxSeats]Figure
-	Seated  bool // the receiver is, so Own follows
+	Seated  bool // the receiver has a seat, so Own follows
 	Own     Own
 }
 
@@ -60,7 +60,7 @@ const (
 )
 
 func (s *State) append(dst []byte) []byte {
-	w := wire.Writer(dst).U32(uint32(s.Time)).U64(s.Gone).U16(0) // a whole word, to keep the rest in step with a Delta's
+	w := wire.Writer(dst).U32(uint32(s.Time)).U64(s.Gone).U16(0) // 16 bits, to align the rest with a Delta's words
 	present := len(w) - 2
 	for seat := range s.Figures {
 		f := &s.Figures[seat]

@@ -35,7 +35,7 @@ func (g *game) SetTeamScores(scores []int) { copy(g.teamScores, scores) }
 
 func (g *game) teammates(a, b protocol.Seat) bool { return g.teamScores != nil && Teammates(a, b) }
 
-// spareTeammates lets shots pass through them, if teams play, so that nobody can stand in their own side's way.
+// spareTeammates lets shots pass through teammates, if teams play, so that nobody can stand in their own side's way.
 func spareTeammates(teams bool, shooter protocol.Seat, targets *[protocol.MaxSeats]Figure) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		if teams && Teammates(shooter, seat) {
@@ -49,7 +49,7 @@ func spareTeammates(teams bool, shooter protocol.Seat, targets *[protocol.MaxSea
 func (g *game) teamSpawn(seat protocol.Seat) (place Place, found bool) {
 	const (
 		safe   = 8 * Cell // an enemy who is further off does not count
-		danger = 4        // how much more a cell nearer to an enemy weighs than one further from a teammate
+		danger = 4        // how much more a cell nearer to an enemy weighs than a cell further from a teammate
 	)
 	if g.teamScores == nil {
 		return place, false
@@ -74,7 +74,7 @@ func (g *game) teamSpawn(seat protocol.Seat) (place Place, found bool) {
 }
 
 // freePlaceBy returns the nearest cell in a straight line from a point in which nobody else stands, or else the point.
-// Spawn points are far apart, so a side has to share one to start together.
+// Spawn points are far apart, so teammates have to share a spawn point to start together.
 func (g *game) freePlaceBy(point arenas.Point, seat protocol.Seat) Place {
 	const reach = 3 // cells: enough for a whole side in a corridor
 	best, nearest := Center(point), reach+1

@@ -43,7 +43,8 @@ func TestNoHitOnATeammateIsPredicted(t *testing.T) {
 		if err := p.Snapshot(&protocol.Snapshot{Tick: 2, State: b.AppendState(nil, 0)}); err != nil {
 			t.Fatal(err)
 		}
-		if p.Command(1, protocol.Tick(2).Moment()); victim != want {
+		p.Command(1, protocol.Tick(2).Moment())
+		if victim != want {
 			t.Errorf("in %s the shot looks to hit seat %d", mode, victim)
 		}
 	}
@@ -60,7 +61,7 @@ func TestASideWinsByItsPointsTogether(t *testing.T) {
 			t.Fatalf("seat %d has won before kill %d", winner, i)
 		}
 		b.players[c.victim].health = 1
-		b.hurt(blow{attacker: c.killer, victim: c.victim, weapon: RocketLauncher, damage: 1})
+		b.hurt(attack{attacker: c.killer, victim: c.victim, weapon: RocketLauncher, damage: 1})
 		if b.teamScores[0] != c.red || b.teamScores[1] != c.blue {
 			t.Fatalf("after kill %d the scores are %v", i, b.teamScores)
 		}
@@ -89,7 +90,8 @@ func TestASideStartsTogether(t *testing.T) {
 func TestAPlayerRespawnsNearATeammateUnlessAnEnemyIsThere(t *testing.T) {
 	for _, c := range []struct{ enemy, want Place }{{cellAt(1, 6), cellAt(14, 1)}, {cellAt(13, 1), cellAt(1, 1)}} {
 		b := newTeamBout(t, cellAt(2, 2), c.enemy, cellAt(12, 3))
-		if b.spawn(0); b.players[0].Place != c.want {
+		b.spawn(0)
+		if b.players[0].Place != c.want {
 			t.Errorf("with the enemy at %v: at %v, want %v", c.enemy, b.players[0].Place, c.want)
 		}
 	}

@@ -54,7 +54,7 @@ const (
 	cellsASecond = Cell / protocol.TickRate
 )
 
-// weapons is the one table of their figures. Each is the best somewhere, and a player has 100 health.
+// weapons has the figures of all weapons. Each weapon is the best somewhere, and a player has 100 health.
 var weapons = []Weapon{
 	// Never empty and dead straight: four to the body or two to the head.
 	{Name: "pistol", Cooldown: 20, Damage: 25, Pellets: 1, Range: 48 * Cell},
@@ -84,8 +84,8 @@ var weapons = []Weapon{
 	{Name: "saw", Cooldown: 5, Damage: 20, Pellets: 1, Range: Cell * 5 / 4},
 }
 
-// checkCost refuses a table that would make ticks costly, as a forged replay's may: one with more than a pellet in
-// three ticks, or with more in the air than maxProjectiles.
+// checkCost refuses a table that would make ticks costly, as a forged replay's may: a table in which a weapon fires
+// more than a pellet in three ticks, or can have more than maxProjectiles in the air.
 func checkCost(table []Weapon) error {
 	for _, w := range table {
 		if int(w.Cooldown) < 3*max(int(w.Pellets), 1) ||

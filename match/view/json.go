@@ -32,15 +32,15 @@ type JSON struct {
 	Closed      bool         `json:"closed,omitempty"`
 
 	Teams      []protocol.Team   `json:"teams,omitempty"`
-	Settings   map[string]string `json:"settings,omitempty"` // those that have no field above
+	Settings   map[string]string `json:"settings,omitempty"` // the settings that have no field above
 	BehindMs   int               `json:"behind_ms,omitempty"`
 	SlowMs     int               `json:"slow_ms,omitempty"`
 	EmptySince time.Time         `json:"empty_since,omitzero"`
 	Node       string            `json:"node,omitempty"`
 	Relay      *Relay            `json:"relay,omitempty"`
-	Watching   []WatcherJSON     `json:"watching,omitempty"`
+	Watching   []watcherJSON     `json:"watching,omitempty"`
 
-	// A command that shows the room's secrets fills these in.
+	// A command that shows the room's secrets fills in HostToken and HostLink.
 	HostToken string `json:"host_token,omitempty"`
 	HostLink  string `json:"host_link,omitempty"`
 }
@@ -65,8 +65,8 @@ type PlayerJSON struct {
 	Address     netip.Addr `json:"address,omitzero"`
 }
 
-// A WatcherJSON is a spectator in a room's JSON.
-type WatcherJSON struct {
+// A watcherJSON is a spectator in a room's JSON.
+type watcherJSON struct {
 	Name    string     `json:"name"`
 	Alias   string     `json:"alias,omitempty"`
 	Muted   bool       `json:"muted,omitempty"`
@@ -74,7 +74,7 @@ type WatcherJSON struct {
 	Address netip.Addr `json:"address,omitzero"`
 }
 
-// settingsWithFields are those that the JSON has outside its settings.
+// settingsWithFields are the settings that the JSON has outside its settings.
 var settingsWithFields = []string{
 	protocol.SettingMode, protocol.SettingArena, protocol.SettingGoal, protocol.SettingMinutes, protocol.SettingBots,
 	protocol.SettingSkill,
@@ -103,9 +103,9 @@ func (r *Room) JSON() *JSON {
 			Place: int(p.Place), JitterMs: p.Pings.JitterMs(), LatePercent: p.LatePercent, Address: p.Address,
 		})
 	}
-	for _, p := range r.Unseated() {
+	for _, p := range r.unseated() {
 		if p.Watching && p.Name != "" { // a view for strangers has no spectator's name
-			j.Watching = append(j.Watching, WatcherJSON{p.Name, p.OwnAlias(), p.Muted, int(p.Line), p.Address})
+			j.Watching = append(j.Watching, watcherJSON{p.Name, p.OwnAlias(), p.Muted, int(p.Line), p.Address})
 		}
 	}
 	if r.Relay != nil {

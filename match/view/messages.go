@@ -44,7 +44,7 @@ var encoders = [partCount]func(*Messages, *Room) []byte{
 	(*Messages).standings,
 }
 
-// Messages are the latest that have been made from a room's views. The zero value has none.
+// Messages are the latest messages that have been made from a room's views. The zero value has none.
 type Messages struct {
 	latest [partCount][]byte
 	// Kept so that encoding allocates nothing.
@@ -52,7 +52,7 @@ type Messages struct {
 	rows   []protocol.Person
 }
 
-// Update makes some of the messages from a view, and returns those that have changed.
+// Update makes some of the messages from a view, and returns the parts that have changed.
 func (m *Messages) Update(r *Room, wanted Parts) (changed Parts) {
 	for i, encode := range encoders {
 		if wanted&(1<<i) == 0 {
@@ -144,7 +144,7 @@ func (r *Room) bySeat(yield func(*Person) bool) {
 func (m *Messages) scores(r *Room) []byte {
 	msg := protocol.Scores{
 		Mode: []byte(r.Mode), Over: r.Over, Winner: protocol.NoSeat, WinnerName: []byte(r.Winner.Alias),
-		Seconds: uint16(r.SecondsLeft), Goal: uint16(r.Goal), Spectators: uint8(len(r.Unseated())),
+		Seconds: uint16(r.SecondsLeft), Goal: uint16(r.Goal), Spectators: uint8(len(r.unseated())),
 	}
 	if r.Winner.Name != "" {
 		msg.Winner = r.Winner.Seat

@@ -1,5 +1,5 @@
-// Package view is a room as it was at one tick. The room builds one such value, with all that follows from its rules.
-// The messages to its clients, its JSON, the console and what other nodes hear are all made from it, and so is a replay.
+// Package view is a room as it was at one tick. The room builds the view, with all that follows from its rules. The
+// messages to its clients, its JSON, the console and what other nodes hear are all made from it, and so is a replay.
 package view
 
 import (
@@ -18,32 +18,33 @@ const RelayMode = "relay"
 // A Room is never changed once it has been published, so any goroutine may read it.
 type Room struct {
 	Code, Invite   string
-	Node           string // the URL of the node that runs the room, unless that is this one
+	Node           string // the URL of the node that runs the room, or empty if this node does
 	Locked, Closed bool
 	Keep           bool      // it never closes by itself
 	EmptySince     time.Time // set while the room is on its way to closing by itself
-	// BehindMs is by how much the server was late with a tick in the last 10 s, if that was enough to be felt.
+	// BehindMs is by how much the server was late with a tick in the last 10 s, if the delay was enough to be felt.
 	BehindMs int
-	// SlowMs is how long the game took for a tick in the last second, if that was half of a tick's time or more.
+	// SlowMs is how long the game took for a tick in the last second, if the game took half of a tick's time or more.
 	SlowMs int
 
 	Mode, Arena string
 	Settings    []protocol.Setting // with their values
 	Offers      []protocol.Offer   // the arenas that can be chosen
 
-	MatchID      string // that the match in play will have in the history
+	MatchID      string // the ID that the match in play will have in the history
 	Gathering    bool   // play has yet to begin
-	Waiting      bool   // and it will not until all are ready, or the host says so
-	Countdown    int    // seconds until it does, unless the game counts them itself
+	Waiting      bool   // play will not begin until all are ready, or the host says so
+	Countdown    int    // seconds until play begins, unless the game counts them itself
 	Paused, Over bool
 	SecondsLeft  int    // in the match or, once it is over, until the next
-	Last         bool   // no match follows this one by itself
+	Last         bool   // the next match does not start by itself
 	Goal         int    // the score that wins
 	Objective    string // how to win, in a few words
 	Winner       Winner
 	Teams        []protocol.Team
 
-	// People are the players by team and the leader first, then those in line, and then the other spectators.
+	// People are the players by team and the leader first, then the people in line for a seat, and then the other
+	// spectators.
 	People []Person
 	Left   []Person // the last few who have left, whom a ban can still name; the latest first
 
@@ -66,13 +67,14 @@ type Person struct {
 	Team           string
 	Score, Deaths  int
 	Pings          Pings
-	LatePercent    float64 // of the commands in the last 10 s, those that missed their tick
+	LatePercent    float64 // the share of the last 10 s of commands that missed their tick
 
 	Address   netip.Addr // for operators only
 	Household uint16     // is the same for all who come from one address; 0 for a bot
 }
 
-// Pings are the round trips that a client last reported, in ms, oldest first. Those before its first are 0.
+// Pings are the round trips that a client last reported, in ms, oldest first. The entries before its first report are
+// 0.
 type Pings [16]uint16
 
 // LinkSeconds is how far back a link's figures look.
@@ -101,7 +103,7 @@ func Awaited(seat protocol.Seat, bot, away bool) bool {
 	return seat != protocol.NoSeat && !bot && !away
 }
 
-// OwnAlias returns what can be typed in place of a name that is not ASCII, and nothing for a name that is.
+// OwnAlias returns what can be typed in place of a name that is not ASCII, and nothing for an ASCII name.
 func (p Person) OwnAlias() string {
 	if p.Alias == p.Name {
 		return ""
@@ -131,7 +133,7 @@ type Traffic struct {
 	FromHost int64 `json:"bytes_from_host"`
 }
 
-// Players returns those who have a seat.
+// Players returns the people and bots who have a seat.
 func (r *Room) Players() []Person {
 	if i := slices.IndexFunc(r.People, func(p Person) bool { return p.Seat == protocol.NoSeat }); i >= 0 {
 		return r.People[:i:i]
@@ -139,8 +141,8 @@ func (r *Room) Players() []Person {
 	return r.People
 }
 
-// Unseated returns the spectators of a match, or the guests of a relay room.
-func (r *Room) Unseated() []Person { return r.People[len(r.Players()):] }
+// unseated returns the spectators of a match, or the guests of a relay room.
+func (r *Room) unseated() []Person { return r.People[len(r.Players()):] }
 
 // Count returns how many people play, how many bots do, and how many people watch.
 func (r *Room) Count() (playing, bots, watching int) {
@@ -157,7 +159,7 @@ func (r *Room) Count() (playing, bots, watching int) {
 	return playing, bots, watching
 }
 
-// Readiness counts the people for whom a warm-up waits, and those of them who are ready.
+// Readiness counts the people for whom a warm-up waits, and how many of them are ready.
 func (r *Room) Readiness() (awaited, ready int) {
 	for i := range r.People {
 		if p := &r.People[i]; r.Gathering && Awaited(p.Seat, p.Bot, p.Away) {
@@ -191,7 +193,7 @@ func (r *Room) Neighbours(p Person) (names []string) {
 	return names
 }
 
-// Value returns that of a setting, which is empty if the room has none of that name.
+// Value returns the value of a setting, or nothing if the room has no such setting.
 func (r *Room) Value(name string) string {
 	for i := range r.Settings {
 		if r.Settings[i].Name == name {

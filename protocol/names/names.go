@@ -1,5 +1,5 @@
-// Package names says what a player may be called, in any script, and when two names are the same. The rules are those
-// of the PRECIS Nickname profile (RFC 8266).
+// Package names says what a player may be called, in any script, and when two names are the same. The rules come from
+// the PRECIS Nickname profile (RFC 8266).
 package names
 
 import (
@@ -28,24 +28,19 @@ var (
 	errEncoding = errors.New("a name must be in UTF-8")
 )
 
-// Clean returns the name that was typed as it is kept and shown, or says why it cannot be one. Characters that cannot
-// be seen are dropped, but for those that emoji and some scripts are spelt with.
+// Clean returns the name that was typed as it is kept and shown, or says why it cannot be a name. Invisible characters
+// are dropped, except for the characters that emoji and some scripts are spelt with.
 func Clean(typed string) (string, error) {
 	if !utf8.ValidString(typed) {
 		return "", errEncoding
 	}
-	name := strings.Map(func(r rune) rune {
-		if invisible(r) && !spells(r) {
-			return -1
-		}
-		return r
-	}, typed)
-	// One of these at the start would attach itself to whatever comes before the name.
+	name := without(typed, func(r rune) bool { return invisible(r) && !affectsSpelling(r) })
+	// A joiner or a combining mark at the start would attach itself to whatever comes before the name.
 	name = strings.TrimLeftFunc(norm.NFKC.String(name), func(r rune) bool {
-		return r == ' ' || spells(r) || unicode.IsMark(r)
+		return r == ' ' || affectsSpelling(r) || unicode.IsMark(r)
 	})
 	name = strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == ' ' }), " ")
-	seen := visible(name)
+	seen := without(name, invisible)
 	if strings.TrimSpace(seen) == "" {
 		return "", errEmpty
 	}
@@ -65,17 +60,15 @@ func invisible(r rune) bool {
 	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
-// spells reports whether an invisible character changes how its neighbours look. The profile refuses these, but phones
-// type them.
-func spells(r rune) bool { return unicode.In(r, unicode.Join_Control, unicode.Variation_Selector) }
+// affectsSpelling reports whether an invisible character changes how its neighbours look. The profile refuses such
+// characters, but phones type them.
+func affectsSpelling(r rune) bool {
+	return unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
+}
 
-func visible(name string) string {
-	return strings.Map(func(r rune) rune {
-		if invisible(r) {
-			return -1
-		}
-		return r
-	}, name)
+// without returns text less the characters for which drop is true.
+func without(text string, drop func(rune) bool) string {
+	return strings.Join(strings.FieldsFunc(text, drop), "")
 }
 
 func refusedIn(name string) error {
@@ -89,14 +82,14 @@ func refusedIn(name string) error {
 
 // Key returns what is equal for all names that differ only in case, width, spacing or invisible characters.
 func Key(name string) string {
-	seen := visible(name)
+	seen := without(name, invisible)
 	if key, err := precis.Nickname.CompareKey(seen); err == nil {
 		return key
 	}
 	return seen
 }
 
-// Same reports whether two names have one Key.
+// Same reports whether two names have the same Key.
 func Same(a, b string) bool { return a == b || Key(a) == Key(b) }
 
 // Cut returns as many whole characters of text as fit into both limits.
@@ -113,14 +106,14 @@ func WithSuffix(name, suffix string) string {
 	return Cut(name, MaxLength-len(suffix), MaxBytes-len(suffix)) + suffix
 }
 
-// Alias returns an ASCII name that stands in for a name, for clients that can show no other. One that is ASCII is its
-// own. The number tells apart those that have the same letters left, or none.
+// Alias returns an ASCII name that stands in for a name, for clients that can show no other. An ASCII name is its own
+// alias. The number tells apart names that have the same ASCII letters, or none.
 func Alias(name string, number int) string {
 	foreign := func(r rune) bool { return r > unicode.MaxASCII }
 	if !strings.ContainsFunc(name, foreign) {
 		return name
 	}
-	left := strings.Join(strings.Fields(strings.Join(strings.FieldsFunc(norm.NFKD.String(name), foreign), "")), " ")
+	left := strings.Join(strings.Fields(without(norm.NFKD.String(name), foreign)), " ")
 	if !strings.ContainsFunc(left, unicode.IsLetter) {
 		left = "Player"
 	}

@@ -26,7 +26,7 @@ func Isolate(text string) string {
 
 // Table turns the tabs in text into columns, two spaces apart, by the cells that a terminal gives each character.
 func Table(text string) string {
-	// A tabwriter counts runes. So it is given as many as each cell is wide, and the cell is put back afterwards.
+	// A tabwriter counts runes. So it is given as many runes as each cell is wide, and the cell is put back afterwards.
 	var cells []string
 	text = foreignCell.ReplaceAllStringFunc(text, func(cell string) string {
 		cells = append(cells, cell)

@@ -31,7 +31,7 @@ var (
 // and headers.
 const Resume = "resume"
 
-// TokenWait is how long the server waits for that message.
+// TokenWait is how long the server waits for the token.
 const TokenWait = 10 * time.Second
 
 // PublicURLHeader is in the answer to a host's handshake, and says what the server's invite links begin with.
@@ -44,7 +44,7 @@ type Kind uint8
 const (
 	Open   Kind = 1 + iota // the body is a Room
 	Joined                 // the body is one byte: 0 for a player, 1 for a watcher
-	Data                   // the body is a guest's message, or one for a guest
+	Data                   // the body is a guest's message, or a message for a guest
 	Left                   // from the host: drop this guest
 )
 

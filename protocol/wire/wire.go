@@ -108,7 +108,7 @@ func (r *Reader) Bool() bool {
 	return v == 1
 }
 
-// Count takes a byte that must not exceed limit. It returns 0 if it does, so the result is safe as an index.
+// Count takes a byte that must not exceed limit. It returns 0 for a larger byte, so the result is safe as an index.
 func (r *Reader) Count(limit int, err error) int {
 	n := int(r.U8())
 	if !r.Require(n <= limit, err) {

@@ -75,7 +75,7 @@ func watchStealing() func() float64 {
 	read := func() (stolen, all float64) {
 		stat, err := os.ReadFile("/proc/stat")
 		check(err)
-		for _, field := range strings.Fields(string(stat))[1:9] { // the last of these is steal
+		for _, field := range strings.Fields(string(stat))[1:9] { // the last field is steal
 			stolen, err = strconv.ParseFloat(field, 64)
 			check(err)
 			all += stolen

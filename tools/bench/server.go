@@ -35,7 +35,7 @@ type server struct {
 }
 
 func (b *bench) serve(flags ...string) *server {
-	data, err := os.MkdirTemp(b.dir, "data") // a new one, or the last run's rooms would come back
+	data, err := os.MkdirTemp(b.dir, "data") // a new folder, or the last run's rooms would come back
 	check(err)
 	_, key, err := ed25519.GenerateKey(nil)
 	check(err)
@@ -109,7 +109,8 @@ func (s *server) skippedTicks() (total int) {
 	return total
 }
 
-// openRoomScreens has an operator open n consoles of 200 x 50 on the private rooms, once there are that many.
+// openRoomScreens has an operator open n consoles of 200 x 50 on the private rooms, once the given number of rooms
+// exists.
 func (s *server) openRoomScreens(n, rooms int) (hangUp func()) {
 	var clients []*ssh.Client
 	session := func() *ssh.Session {

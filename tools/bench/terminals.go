@@ -18,7 +18,7 @@ import (
 )
 
 // terminals fills the open match with SSH players, while a private room plays over WebSocket. What a player costs is
-// their share of the difference from that room alone.
+// their share of the difference from the cost of the private room alone.
 func (b *bench) terminals() {
 	fmt.Println("\n| SSH players | Server, % of a core | For each | kB/s for each | Frames a second " +
 		"| Other room's gaps within 3 ms of 33.3, % | 99% are below, ms | Longest, ms |")

@@ -21,7 +21,7 @@ type pipe struct {
 	sentAt     time.Duration        // of the last packet
 	longLossAt time.Duration
 	stallUntil time.Duration
-	dead       bool       // it swallows everything
+	dead       bool       // it drops everything
 	inFlight   delay.Line // each message after a byte of padding, so that an empty entry can close the pipe
 }
 
@@ -49,8 +49,9 @@ func (p *pipe) put(now time.Duration, msg []byte) {
 
 // repair returns how much later a packet arrives for being lost, once or more. interval is the time between packets.
 //
-// Linux learns of a loss when a later packet is acknowledged, a round trip after that one was sent. It first allows a
-// quarter of a round trip for reordering, on a timer that fires a little late. With no later packet, it probes.
+// Linux learns of a loss when a later packet is acknowledged, a round trip after the later packet was sent. It first
+// allows a quarter of a round trip for reordering, on a timer that fires a little late. With no later packet, it
+// probes.
 func (p *pipe) repair(interval time.Duration) (late time.Duration) {
 	const timerSlack, probeAfter = 4 * time.Millisecond, 200 * time.Millisecond
 	roundTrip := 2 * p.delay

@@ -45,7 +45,7 @@ func (w *World) Tick() {
 	w.Lobby.Step(origin.Add(w.now))
 	tick := w.now
 	for _, p := range w.players {
-		w.now = tick + p.Phase // each link has one client, so none can tell that the clock goes back
+		w.now = tick + p.Phase // each link has one client, so no client can tell that the clock goes back
 		p.step(w.now)
 	}
 	w.now = tick

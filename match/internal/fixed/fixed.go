@@ -1,5 +1,5 @@
 // Package fixed is the arithmetic that games need beyond + and ×. It is in integers, because two libraries' sines need
-// not agree, and these are the same on every machine and in every language.
+// not agree, and integers give the same results on every machine and in every language.
 package fixed
 
 import "math/bits"

@@ -1,5 +1,5 @@
-// Package bot is the mind of a computer player of Pong. It sees the picture that a player would, a moment late, and
-// judges where the ball is going without foreseeing its bounces.
+// Package bot is a computer player of Pong. It sees the picture that a player would, a moment late, and judges where
+// the ball is going without predicting its bounces.
 package bot
 
 import (
@@ -12,14 +12,14 @@ import (
 	"sallyport/protocol"
 )
 
-// A talent is what a skill comes to.
-type talent struct {
+// An ability has the figures of one Skill.
+type ability struct {
 	reaction int     // ticks until it notices that the ball has turned
-	pace     int64   // of its hand, in paddle units a tick
+	pace     int64   // of its paddle, in paddle units a tick
 	error    float64 // of its judgement of a ball at usualSpeed, in halves of a paddle
 }
 
-var talents = map[match.Skill]talent{
+var abilities = map[match.Skill]ability{
 	match.Easy:   {reaction: 20, pace: 90, error: 0.85},
 	match.Normal: {reaction: 15, pace: 135, error: 0.55},
 	match.Hard:   {reaction: 11, pace: 200, error: 0.33},
@@ -27,9 +27,9 @@ var talents = map[match.Skill]talent{
 
 const usualSpeed = 300
 
-type mind struct {
+type player struct {
 	pong.Predictor
-	talent
+	ability
 	random *rand.Rand
 
 	heading  pong.Vec // the ball's, when it last turned
@@ -37,17 +37,17 @@ type mind struct {
 	target   int64
 }
 
-// New returns a mind; it is a match.Mode's Bot.
+// New returns a bot's client. New is a match.Mode's Bot.
 func New(skill match.Skill, seed uint64, _ *protocol.Scores) client.Game {
-	m := &mind{talent: talents[skill], random: rand.New(rand.NewPCG(seed, 0))}
+	m := &player{ability: abilities[skill], random: rand.New(rand.NewPCG(seed, 0))}
 	m.Steer = m.steer
 	return m
 }
 
-func (m *mind) steer(view protocol.Moment) int64 {
+func (m *player) steer(view protocol.Moment) int64 {
 	picture := m.Picture(view)
 	if ball := &picture.Ball; ball.Velocity != m.heading {
-		// A second turn does not put off the first, or a ball among bumpers would never be noticed.
+		// A second turn does not restart the reaction time, or a ball among bumpers would never be noticed.
 		m.heading = ball.Velocity
 		if m.noticeIn <= 0 {
 			m.noticeIn = m.reaction
@@ -62,7 +62,7 @@ func (m *mind) steer(view protocol.Moment) int64 {
 }
 
 // judge returns where to wait for the ball.
-func (m *mind) judge(side *pong.Side, ball *pong.Ball) int64 {
+func (m *player) judge(side *pong.Side, ball *pong.Ball) int64 {
 	closing := side.Beyond(ball.Velocity) + side.Distance
 	if closing <= 0 || ball.Out {
 		return 0
@@ -70,7 +70,7 @@ func (m *mind) judge(side *pong.Side, ball *pong.Ball) int64 {
 	ticks := -side.Beyond(ball.At) / closing
 	along := side.Along(pong.Vec{X: ball.At.X + ticks*ball.Velocity.X, Y: ball.At.Y + ticks*ball.Velocity.Y})
 	if along > pong.SideEnd || along < -pong.SideEnd {
-		return min(max(along, -pong.SideEnd/3), pong.SideEnd/3) // it will come off something on that hand
+		return min(max(along, -pong.SideEnd/3), pong.SideEnd/3) // the ball will bounce off something on that side
 	}
 	spread := m.error * float64(m.Setup().Tuning.PaddleHalf*ball.Speed) / usualSpeed
 	return along + int64(math.Round(m.random.NormFloat64()*spread))

@@ -9,30 +9,31 @@ import (
 
 // A style is how a weapon is used.
 type style struct {
-	liking          float64 // from near to far
+	preference      float64 // for a fight at any distance from near to far
 	near, best, far float64
 }
 
 // The weapons that kill soonest are liked most, each within the range where it hits.
 var styles = [...]style{
-	shooter.Pistol:         {liking: 1, best: 6, far: 16},
-	shooter.MachineGun:     {liking: 3, best: 5, far: 12},
-	shooter.Shotgun:        {liking: 4, best: 3, far: 6},
-	shooter.DoubleShotgun:  {liking: 6, best: 1.8, far: 3.5},
-	shooter.PlasmaRifle:    {liking: 4.5, best: 5, far: 10},
-	shooter.RocketLauncher: {liking: 5, near: 2.6, best: 6, far: 10},
-	shooter.Saw:            {liking: 8, best: 0.6, far: 2},
+	shooter.Pistol:         {preference: 1, best: 6, far: 16},
+	shooter.MachineGun:     {preference: 3, best: 5, far: 12},
+	shooter.Shotgun:        {preference: 4, best: 3, far: 6},
+	shooter.DoubleShotgun:  {preference: 6, best: 1.8, far: 3.5},
+	shooter.PlasmaRifle:    {preference: 4.5, best: 5, far: 10},
+	shooter.RocketLauncher: {preference: 5, near: 2.6, best: 6, far: 10},
+	shooter.Saw:            {preference: 8, best: 0.6, far: 2},
 }
 
-// usualRange is what to be armed for with nobody in view.
+// usualRange is the distance for which a weapon is chosen while nobody is in view.
 const usualRange = 6.0
 
-// chooseTarget picks among those who have been in view for the reaction time: the nearest, more or less.
-func (m *mind) chooseTarget() {
+// chooseTarget picks the nearest enemy who has been in view for the reaction time. An enemy who is more urgent counts
+// as nearer.
+func (m *player) chooseTarget() {
 	target, least := protocol.NoSeat, math.Inf(1)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
 		c := &m.contacts[seat]
-		if !c.visible || m.now-c.since < m.talent.reaction {
+		if !c.visible || m.now-c.since < m.ability.reaction {
 			continue
 		}
 		distance := c.at.distance(m.at)
@@ -48,14 +49,14 @@ func (m *mind) chooseTarget() {
 		}
 	}
 	if target != m.target && target != protocol.NoSeat {
-		m.hand.unsettled, m.planAt = 1, min(m.planAt, m.goal.chosenAt+planEvery/2)
+		m.mouse.unsettled, m.planAt = 1, min(m.planAt, m.goal.chosenAt+planEvery/2)
 	}
 	m.target = target
 }
 
-// chooseWeapon returns the one to change to for a fight at a distance, or 0.
-func (m *mind) chooseWeapon(distance float64) shooter.WeaponID {
-	const loyalty = 1.3 // drawing takes time, so another has to be clearly better
+// chooseWeapon returns the weapon to change to for a fight at a distance, or 0.
+func (m *player) chooseWeapon(distance float64) shooter.WeaponID {
+	const currentWeaponBonus = 1.3 // drawing takes time, so another weapon has to be clearly better
 	choice, most := m.arms.Weapon, 0.0
 	for id := shooter.Pistol; id <= shooter.Saw; id++ {
 		style := &styles[id]
@@ -63,15 +64,15 @@ func (m *mind) chooseWeapon(distance float64) shooter.WeaponID {
 			continue
 		}
 		reach := min(style.far/distance, 1)
-		liking := style.liking * reach * reach
+		preference := style.preference * reach * reach
 		if w := m.setup.Weapon(id); int(m.arms.Rounds[w.Ammo])*int(w.Damage)*int(w.Pellets) < 100*int(w.Cost) {
-			liking /= 2 // what is left in it would not kill
+			preference /= 2 // what is left in it would not kill
 		}
 		if id == m.arms.Weapon {
-			liking *= loyalty
+			preference *= currentWeaponBonus
 		}
-		if liking > most {
-			choice, most = id, liking
+		if preference > most {
+			choice, most = id, preference
 		}
 	}
 	if choice == m.arms.Weapon {
@@ -80,15 +81,15 @@ func (m *mind) chooseWeapon(distance float64) shooter.WeaponID {
 	return choice
 }
 
-// aim moves the hand toward the enemy, and reports whether to fire.
-func (m *mind) aim(enemy *contact) (fire bool) {
-	// viewAge is how far the others are drawn in the past, and a command waits at the server. A projectile is not
-	// forgiven either.
+// aim turns the view toward the enemy, and reports whether to fire.
+func (m *player) aim(enemy *contact) (fire bool) {
+	// viewAge is how far the others are drawn in the past, and a command waits at the server. The server compensates a
+	// projectile for neither delay.
 	const viewAge = 9
 	weapon, tuning := m.setup.Weapon(m.arms.Weapon), &m.setup.Tuning
-	mark, distance, height := enemy.at, max(enemy.at.distance(m.at), 0.1), m.talent.height
+	mark, distance, height := enemy.at, max(enemy.at.distance(m.at), 0.1), m.ability.height
 	if weapon.Speed > 0 {
-		led := mark.plus(enemy.velocity.times((distance/cells(weapon.Speed) + viewAge) * m.talent.lead))
+		led := mark.plus(enemy.velocity.times((distance/cells(weapon.Speed) + viewAge) * m.ability.lead))
 		if m.setup.Sees(m.at.place(), led.place()) {
 			mark = led
 		}
@@ -98,30 +99,30 @@ func (m *mind) aim(enemy *contact) (fire bool) {
 	}
 	line := mark.minus(m.at)
 	across := line.direction().right()
-	off := m.hand.miss(&m.talent, m.random, distance, math.Abs(enemy.velocity.dot(across))/cells(tuning.Speed))
+	off := m.mouse.miss(&m.ability, m.random, distance, math.Abs(enemy.velocity.dot(across))/cells(tuning.Speed))
 	yaw := line.bearing() + off.x
 	// Tracking is moving with the target, not chasing where it was.
 	sweep := enemy.velocity.minus(m.velocity).dot(across) / max(distance, 1)
-	m.hand.turn(&m.talent, yaw+sweep*m.talent.lag(), math.Atan((height-cells(tuning.Eye))/max(distance, 1))+off.y)
+	m.mouse.turn(&m.ability, yaw+sweep*m.ability.lag(), math.Atan((height-cells(tuning.Eye))/max(distance, 1))+off.y)
 
 	// It fires when it believes that it is on target; what it believes includes its error.
-	onTarget := math.Abs(shorter(yaw-m.hand.yaw)) < 2*cells(tuning.Radius)/distance+radians(weapon.Spread)
+	onTarget := math.Abs(shorter(yaw-m.mouse.yaw)) < 2*cells(tuning.Radius)/distance+radians(weapon.Spread)
 	inRange := distance < min(cells(weapon.Range)+0.5, 3*styles[m.arms.Weapon].far)
 	if weapon.Splash > 0 && !m.safeFromSplash() {
-		m.balked++
+		m.rocketHeld++
 		return false
 	}
-	m.balked = 0
-	return m.eager() && onTarget && inRange && !enemy.shield
+	m.rocketHeld = 0
+	return m.holdsTrigger() && onTarget && inRange && !enemy.shield
 }
 
-// eager reports whether the finger is on the trigger. It comes and goes in spells.
-func (m *mind) eager() bool {
+// holdsTrigger reports whether the bot is willing to fire. It fires and rests in spells of about half a second.
+func (m *player) holdsTrigger() bool {
 	const maxRests = 4 // in a row, or it would seem to have frozen
-	h := &m.hand
+	h := &m.mouse
 	if m.now >= h.restAt {
 		h.rests++
-		if h.rests > maxRests || m.random.Float64() < m.talent.fires {
+		if h.rests > maxRests || m.random.Float64() < m.ability.fires {
 			h.rests = 0
 		}
 		h.restAt = m.now + m.about(second/2)
@@ -130,13 +131,13 @@ func (m *mind) eager() bool {
 }
 
 // safeFromSplash reports whether a rocket would get clear of the bot before it met a wall, the floor or anybody.
-func (m *mind) safeFromSplash() bool {
+func (m *player) safeFromSplash() bool {
 	near := styles[m.arms.Weapon].near
 	for seat := range m.contacts {
 		if c := &m.contacts[seat]; c.visible && c.at.distance(m.at) < near {
 			return false
 		}
 	}
-	aboveFloor := cells(m.setup.Tuning.Eye)+near*math.Tan(m.hand.pitch) > 0
-	return aboveFloor && m.setup.Sees(m.at.place(), m.at.plus(unit(m.hand.yaw).times(near)).place())
+	aboveFloor := cells(m.setup.Tuning.Eye)+near*math.Tan(m.mouse.pitch) > 0
+	return aboveFloor && m.setup.Sees(m.at.place(), m.at.plus(unit(m.mouse.yaw).times(near)).place())
 }

@@ -22,7 +22,8 @@ func TestTheSameBotsPlayMatchAfterMatchInARoom(t *testing.T) {
 		made++
 		return bot.New(skill, seed, scores)
 	}
-	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: lobby.Settings{"bots": strconv.Itoa(protocol.MaxSeats)}})
+	full := lobby.Settings{"bots": strconv.Itoa(protocol.MaxSeats)}
+	w := simnet.New(t, lobby.Config{Modes: []match.Mode{mode}, Open: full})
 	watcher := w.Join(simnet.Visit{
 		Arrival: lobby.Arrival{Code: lobby.OpenCode, Watch: true}, Name: "ann", Game: new(shooter.Predictor),
 	})

@@ -130,10 +130,12 @@ func beginner(seed uint64) *shooter.Predictor {
 	var now, inSight, keyTicks, key int
 	p.Steer = func(view protocol.Moment) shooter.Command {
 		me, enemy := p.Predicted().Place, p.Figures(view)[1-p.Seat()]
-		if inSight++; !enemy.Alive() || !p.Setup().Sees(me, enemy.Place) {
+		inSight++
+		if !enemy.Alive() || !p.Setup().Sees(me, enemy.Place) {
 			inSight = 0
 		}
-		if now++; now%(second/4) == 0 {
+		now++
+		if now%(second/4) == 0 {
 			c.Buttons, key, keyTicks = 0, 1, 0
 			if off := bearing(me, c.Yaw, enemy.Place); inSight > 2*second/3 {
 				// A tap is up to half too long or too short.
@@ -143,7 +145,8 @@ func beginner(seed uint64) *shooter.Predictor {
 				}
 			}
 		}
-		if keyTicks--; keyTicks >= 0 {
+		keyTicks--
+		if keyTicks >= 0 {
 			c.Yaw += shooter.Angle(key * turn)
 		}
 		return c
@@ -162,7 +165,8 @@ func TestABeginnerWithKeysBeatsAnEasyBotAndNoOther(t *testing.T) {
 			r.run(240 * second)
 			bots, beginners = bots+r.points(0), beginners+r.points(1)
 		}
-		if t.Logf("%v %d, beginner %d", skill, bots, beginners); beginners > bots != (skill == match.Easy) {
+		t.Logf("%v %d, beginner %d", skill, bots, beginners)
+		if beginners > bots != (skill == match.Easy) {
 			t.Errorf("the wrong one won against %v", skill)
 		}
 	}
@@ -180,7 +184,8 @@ func TestBotsDoNotMobAPerson(t *testing.T) {
 			if e.Kind == shooter.EventHurt && e.Victim == 0 && !hurtBy[e.Seat] {
 				hurtBy[e.Seat], attackers = true, attackers+1
 			} else if e.Kind == shooter.EventKill {
-				if deaths++; e.Victim == 0 {
+				deaths++
+				if e.Victim == 0 {
 					hurtBy, lives = [protocol.MaxSeats]bool{}, lives+1
 				}
 			}

@@ -90,7 +90,7 @@ func TestEightBotsFinishEveryModeOnEveryArena(t *testing.T) {
 					r := newRig(t, mode, arena, 20)
 					r.addBots(seed, eightNormal...)
 					s := r.playOut(9 * 60 * second)
-					if r.Winner() == nil || r.Score(r.Winner()).Points < r.Goal() {
+					if r.Winner() == nil || r.Score(r.Winner()).Points < r.View().Goal {
 						t.Fatal("nobody reached the goal")
 					}
 					all := 0
@@ -118,7 +118,8 @@ func TestEasyBotsDoNotFreezeInAGunRace(t *testing.T) {
 	for seed := 50; seed < 55; seed++ {
 		r := newRig(t, shooter.GunRace(arenas.Builtin()), arenas.Builtin()[2], 20)
 		r.addBots(seed, slices.Repeat([]match.Skill{match.Easy}, protocol.MaxSeats)...)
-		if r.playOut(9 * 60 * second); r.Winner() == nil {
+		r.playOut(9 * 60 * second)
+		if r.Winner() == nil {
 			t.Errorf("seed %d: nobody reached the goal", seed)
 		}
 	}
@@ -135,7 +136,8 @@ func TestHardBeatsNormalBeatsEasy(t *testing.T) {
 		}
 	}
 	easy, normal, hard := points[match.Easy], points[match.Normal], points[match.Hard]
-	if t.Logf("frags: easy %d, normal %d, hard %d", easy, normal, hard); normal < easy*5/4 || hard < normal*5/4 {
+	t.Logf("frags: easy %d, normal %d, hard %d", easy, normal, hard)
+	if normal < easy*5/4 || hard < normal*5/4 {
 		t.Error("each should have a quarter more than the one before")
 	}
 }
@@ -156,7 +158,8 @@ func TestAPersonAloneIsShotAtWithinTenSeconds(t *testing.T) {
 			}
 			waits = append(waits, float64(r.tick*10/second)/10)
 		}
-		if t.Logf("%s: %v s", arena.Name, waits); slices.Max(waits) > 10 {
+		t.Logf("%s: %v s", arena.Name, waits)
+		if slices.Max(waits) > 10 {
 			t.Errorf("%s: waited %v s", arena.Name, slices.Max(waits))
 		}
 	}

@@ -8,25 +8,26 @@ import (
 
 const (
 	planEvery = second
-	// trailCold is how long a player's last known place is worth going to: time to cross the largest arena.
-	trailCold = 10 * second
+	// lastSeenExpiry is how long a player's last known place is worth going to: time to cross the largest arena.
+	lastSeenExpiry = 10 * second
 	// arrived is nearer than a pickup's reach, and further than a cell's middle can be missed by.
 	arrived = 0.5
-	// nearby is added to every distance when goals are weighed, or a trifle at hand would beat anything further off.
-	nearby = 5.0
-	// resolve favours the goal in hand, so that a bot between two does not dither.
-	resolve = 1.3
+	// distanceOffset is added to every distance when goals are weighed, or a worthless item nearby would beat anything
+	// further off.
+	distanceOffset = 5.0
+	// currentGoalBonus favours the current goal, so that a bot between two goals does not keep changing.
+	currentGoalBonus = 1.3
 )
 
 // What a goal is worth, before the walk to it.
 const (
 	roundsWorth = 0.35
 	playerWorth = 1.0
-	weaponWorth = 1.0 // three times that to one who has only a pistol
-	healthWorth = 5.0 // at death's door
+	weaponWorth = 1.0 // three times as much to a bot that has only a pistol
+	healthWorth = 5.0 // with almost no health left
 
-	// People came for a fight, so the bot nearest to one seeks them out above all. The next nearest is keen, and the
-	// rest keep away, or they would be mobbed.
+	// People came for a fight, so the bot nearest to a person hunts them above all. The second nearest bot hunts them
+	// less, and the other bots keep away, or the person would be outnumbered.
 	firstWorth  = 25.0
 	secondWorth = 2.0
 	crowdWorth  = 0.3
@@ -43,17 +44,17 @@ const (
 
 // A goal is where the bot is going.
 type goal struct {
-	kind     goalKind
-	which    int // pickup or seat
-	at       vec
-	merit    float64
-	pressing bool // it goes on there through a fight, shooting as it runs
-	chosenAt ticks
+	kind           goalKind
+	which          int // pickup or seat
+	at             vec
+	rating         float64
+	overridesFight bool // it goes on there through a fight, shooting as it runs
+	chosenAt       ticks
 }
 
-// plan picks a goal anew now and then, and when the last is done with.
-func (m *mind) plan() {
-	cornered := m.balked > second
+// plan picks a goal anew now and then, and when the current goal is reached or gone.
+func (m *player) plan() {
+	cornered := m.rocketHeld > second
 	if m.now < m.planAt && m.goalStands() && !cornered {
 		return
 	}
@@ -62,23 +63,23 @@ func (m *mind) plan() {
 			c.knownAt = longAgo // they have moved on
 		}
 	}
-	m.ground.flood(&m.fromHere, m.ground.cell(m.at))
+	m.grid.flood(&m.fromHere, m.grid.cell(m.at))
 	var best goal
 	if !cornered {
 		m.weighPlayers(&best)
 		m.weighPickups(&best)
 	}
 	if best.kind == none {
-		best = m.stroll()
-		best.pressing, m.balked = cornered, 0 // anywhere is better than where it cannot fire
+		best = m.roamingGoal()
+		best.overridesFight, m.rocketHeld = cornered, 0 // anywhere is better than where it cannot fire
 	}
 	m.goal, m.planAt = best, m.now+m.about(planEvery)
 	m.goal.chosenAt = m.now
-	m.ground.flood(&m.toGoal, m.ground.cell(best.at))
+	m.grid.flood(&m.toGoal, m.grid.cell(best.at))
 }
 
-func (m *mind) goalStands() bool {
-	const minGap = second / 6 // the least between two plans, which are the dearest thing that a mind does
+func (m *player) goalStands() bool {
+	const minGap = second / 6 // the least time between two plans, which are a bot's costliest work
 	switch g := &m.goal; {
 	case g.kind == none:
 		return false
@@ -87,25 +88,25 @@ func (m *mind) goalStands() bool {
 	case g.kind == collect && m.goneUntil[g.which] > m.now, g.kind == hunt && m.contacts[g.which].knownAt == longAgo:
 		return false
 	default:
-		return m.ground.cell(g.at) != m.ground.cell(m.at)
+		return m.grid.cell(g.at) != m.grid.cell(m.at)
 	}
 }
 
-// weigh makes g the best if it is.
-func (m *mind) weigh(best *goal, g goal, worth float64) {
-	g.merit = worth / (m.ground.walk(&m.fromHere, g.at) + nearby)
+// weigh rates g by its worth and its distance, and replaces best if g rates higher.
+func (m *player) weigh(best *goal, g goal, worth float64) {
+	g.rating = worth / (m.grid.walk(&m.fromHere, g.at) + distanceOffset)
 	if g.kind == m.goal.kind && g.which == m.goal.which {
-		g.merit *= resolve
+		g.rating *= currentGoalBonus
 	}
-	if g.merit > best.merit {
+	if g.rating > best.rating {
 		*best = g
 	}
 }
 
-func (m *mind) weighPlayers(best *goal) {
+func (m *player) weighPlayers(best *goal) {
 	for _, row := range m.scores.Rows[:m.scores.Count] {
 		c := &m.contacts[row.Seat]
-		if m.now-c.knownAt > trailCold {
+		if m.now-c.knownAt > lastSeenExpiry {
 			continue
 		}
 		g, worth := goal{kind: hunt, which: int(row.Seat), at: c.at}, playerWorth
@@ -115,8 +116,8 @@ func (m *mind) weighPlayers(best *goal) {
 		if row.Seat == m.target {
 			worth = 2 * playerWorth
 		} else {
-			g.pressing = worth == firstWorth
-			if m.target != protocol.NoSeat && !g.pressing {
+			g.overridesFight = worth == firstWorth
+			if m.target != protocol.NoSeat && !g.overridesFight {
 				continue // one fight at a time
 			}
 		}
@@ -124,9 +125,9 @@ func (m *mind) weighPlayers(best *goal) {
 	}
 }
 
-// botsNearer counts the other bots that are, as far as this one knows, nearer to a place and not in a fight elsewhere.
-func (m *mind) botsNearer(at vec) (n int) {
-	const fresh = 3 * second // after that they could be anywhere
+// botsNearer counts the other bots that are, as far as this bot knows, nearer to a place and not in a fight elsewhere.
+func (m *player) botsNearer(at vec) (n int) {
+	const fresh = 3 * second // a bot that was last seen longer ago could be anywhere
 	for _, row := range m.scores.Rows[:m.scores.Count] {
 		c := &m.contacts[row.Seat]
 		nearer := row.Bot && m.now-c.knownAt < fresh && c.at.distance(at) < m.at.distance(at)
@@ -137,17 +138,17 @@ func (m *mind) botsNearer(at vec) (n int) {
 	return n
 }
 
-func (m *mind) weighPickups(best *goal) {
+func (m *player) weighPickups(best *goal) {
 	for i, pickup := range m.setup.Arena.Pickups {
 		if m.goneUntil[i] <= m.now && m.arms.Wants(pickup.Item, int(m.self.Health)) {
-			g := goal{kind: collect, which: i, at: vecOf(shooter.Center(pickup.Point)), pressing: true}
+			g := goal{kind: collect, which: i, at: vecOf(shooter.Center(pickup.Point)), overridesFight: true}
 			m.weigh(best, g, m.worth(pickup.Item))
 		}
 	}
 }
 
 // worth returns how much the bot wants an item that it can take.
-func (m *mind) worth(item arenas.Item) float64 {
+func (m *player) worth(item arenas.Item) float64 {
 	hurt, need := 1-float64(m.self.Health)/100, 3.0
 	for id := shooter.MachineGun; id < shooter.Saw; id++ {
 		if m.arms.Ready(m.setup, id) {
@@ -170,10 +171,11 @@ func (m *mind) worth(item arenas.Item) float64 {
 	}
 }
 
-// stroll returns somewhere to go when nothing calls. It may draw a walled-in cell, which the next plan makes good.
-func (m *mind) stroll() goal {
-	if walk := m.ground.walk(&m.fromHere, m.goal.at); m.goal.kind == roam && walk > 2 && walk < unreachable {
+// roamingGoal returns somewhere to go when no other goal is worth anything. It may pick an unreachable cell, which the
+// next plan replaces.
+func (m *player) roamingGoal() goal {
+	if walk := m.grid.walk(&m.fromHere, m.goal.at); m.goal.kind == roam && walk > 2 && walk < unreachable {
 		return m.goal
 	}
-	return goal{kind: roam, at: m.ground.center(int(m.ground.floor[m.random.IntN(len(m.ground.floor))]))}
+	return goal{kind: roam, at: m.grid.center(int(m.grid.floor[m.random.IntN(len(m.grid.floor))]))}
 }

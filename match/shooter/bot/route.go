@@ -6,35 +6,36 @@ import (
 	"sallyport/match/shooter"
 )
 
-// A step's cost. Five and seven are nearly as one to √2.
+// A step's cost. Seven fifths is nearly √2.
 const (
 	straightCost = 5
 	diagonalCost = 7
-	wallToll     = 1 // for a cell beside a wall, so that a route takes the middle of a street
+	wallCost     = 1 // for a cell beside a wall, so that a route takes the middle of a street
 	unreachable  = math.MaxUint16
 )
 
-// compass lists the eight ways out of a cell, which are also the eight ways to hold the keys. Odd ones are diagonal.
-var compass = [8]struct{ x, y int }{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
+// directions lists the eight ways out of a cell, which are also the eight ways to hold the keys. The odd indexes are
+// diagonal.
+var directions = [8]struct{ x, y int }{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
 
-// ground is the arena as something to walk on. Its cells are numbered row by row.
-type ground struct {
+// A walkGrid is the arena as a graph for finding routes. Its cells are numbered row by row.
+type walkGrid struct {
 	setup *shooter.Setup
 	width int
-	exits []uint8 // bit i: one can go compass[i] from this cell, and cut no corner
-	steps [len(compass)]int
+	exits []uint8 // bit i: a step in directions[i] from this cell is free, and cuts no corner
+	steps [len(directions)]int
 	floor []uint16
 
 	queue  []uint16 // flood's ring
 	queued []bool
 }
 
-func newGround(setup *shooter.Setup) ground {
+func newWalkGrid(setup *shooter.Setup) walkGrid {
 	a, size := setup.Arena, len(setup.Arena.Cells)
-	g := ground{
+	g := walkGrid{
 		setup: setup, width: a.Width, exits: make([]uint8, size), queue: make([]uint16, size), queued: make([]bool, size),
 	}
-	for i, way := range compass {
+	for i, way := range directions {
 		g.steps[i] = way.y*a.Width + way.x
 	}
 	for cell := range size {
@@ -43,7 +44,7 @@ func newGround(setup *shooter.Setup) ground {
 		}
 		g.floor = append(g.floor, uint16(cell))
 		x, y := cell%a.Width, cell/a.Width
-		for i, way := range compass {
+		for i, way := range directions {
 			if !a.At(x+way.x, y+way.y).Solid() && !a.At(x+way.x, y).Solid() && !a.At(x, y+way.y).Solid() {
 				g.exits[cell] |= 1 << i
 			}
@@ -52,23 +53,25 @@ func newGround(setup *shooter.Setup) ground {
 	return g
 }
 
-func (g *ground) cell(at vec) int { return int(at.y)*g.width + int(at.x) }
+func (g *walkGrid) cell(at vec) int { return int(at.y)*g.width + int(at.x) }
 
-func (g *ground) center(cell int) vec {
+func (g *walkGrid) center(cell int) vec {
 	return vec{float64(cell%g.width) + 0.5, float64(cell/g.width) + 0.5}
 }
 
-// A field holds the cost of the way between one cell and every other.
-type field struct {
+// A costMap holds the cost of the way between one cell and every other.
+type costMap struct {
 	origin int
 	costs  []uint16
 }
 
-func (g *ground) newField() field { return field{origin: -1, costs: make([]uint16, len(g.exits))} }
+func (g *walkGrid) newCostMap() costMap {
+	return costMap{origin: -1, costs: make([]uint16, len(g.exits))}
+}
 
 // flood fills f from origin. Steps cost so nearly the same that a plain queue seldom visits a cell twice, and beats a
 // heap.
-func (g *ground) flood(f *field, origin int) {
+func (g *walkGrid) flood(f *costMap, origin int) {
 	if f.origin == origin {
 		return
 	}
@@ -82,7 +85,7 @@ func (g *ground) flood(f *field, origin int) {
 		g.queued[cell] = false
 		exits, base := g.exits[cell], costs[cell]
 		if exits != math.MaxUint8 {
-			base += wallToll
+			base += wallCost
 		}
 		for i, step := range &g.steps {
 			next, cost := cell+step, base+straightCost+uint16(i%2)*(diagonalCost-straightCost)
@@ -99,15 +102,15 @@ func (g *ground) flood(f *field, origin int) {
 }
 
 // walk returns about how many cells it is from f's origin to at, or infinity.
-func (g *ground) walk(f *field, at vec) float64 {
+func (g *walkGrid) walk(f *costMap, at vec) float64 {
 	if cost := f.costs[g.cell(at)]; cost != unreachable {
 		return float64(cost) / straightCost
 	}
 	return math.Inf(1)
 }
 
-// downhill returns the neighbour of cell that is nearest to f's origin, or cell if none is nearer.
-func (g *ground) downhill(f *field, cell int) int {
+// nextCell returns the neighbour of cell that is nearest to f's origin, or cell if none is nearer.
+func (g *walkGrid) nextCell(f *costMap, cell int) int {
 	best := cell
 	for i, step := range &g.steps {
 		if g.exits[cell]&(1<<i) != 0 && f.costs[cell+step] < f.costs[best] {
@@ -118,11 +121,11 @@ func (g *ground) downhill(f *field, cell int) int {
 }
 
 // waypoint returns the furthest of the next few cells toward f's origin that can be run to in a straight line.
-func (g *ground) waypoint(f *field, from vec) vec {
+func (g *walkGrid) waypoint(f *costMap, from vec) vec {
 	const lookAhead = 5 // enough to hide the grid
-	cell := g.downhill(f, g.cell(from))
+	cell := g.nextCell(f, g.cell(from))
 	for range lookAhead {
-		next := g.downhill(f, cell)
+		next := g.nextCell(f, cell)
 		if next == cell || !g.passable(from, g.center(next)) {
 			break
 		}
@@ -132,7 +135,7 @@ func (g *ground) waypoint(f *field, from vec) vec {
 }
 
 // passable reports whether a player can run from one place to another with room to spare.
-func (g *ground) passable(from, to vec) bool {
+func (g *walkGrid) passable(from, to vec) bool {
 	const (
 		stride = 0.5  // less than a body is wide, so no corner slips between two samples
 		spare  = 0.15 // a run drifts wide in a bend
@@ -147,7 +150,7 @@ func (g *ground) passable(from, to vec) bool {
 }
 
 // fits reports whether a player at a place is at least spare from every wall.
-func (g *ground) fits(at vec, spare float64) bool {
+func (g *walkGrid) fits(at vec, spare float64) bool {
 	a, r := g.setup.Arena, cells(g.setup.Tuning.Radius)+spare
 	left, right, top, bottom := int(at.x-r), int(at.x+r), int(at.y-r), int(at.y+r)
 	return !max(a.At(left, top), a.At(right, top), a.At(left, bottom), a.At(right, bottom)).Solid()

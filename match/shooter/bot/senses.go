@@ -6,24 +6,26 @@ import (
 	"sallyport/protocol"
 )
 
-// This file is the only one that reads snapshots and events. It lets through what a player's screen and speakers would.
+// This file alone reads snapshots and events. It lets through what a player's screen and speakers would.
 
 const (
-	viewCosine = 0.64 // of half the field of view, which is 100 degrees
-	earshot    = 12.0 // a shot from further off is in the din, and turns no head
+	viewCosine   = 0.64 // of half the field of view, which is 100 degrees
+	hearingRange = 12.0 // a shot from further off is not noticed
 
 	// The corner map shows whoever is in line of sight, whoever fired within mapShot, and everybody once nobody has been
 	// in line of sight for mapAlone.
 	mapShot  = second
 	mapAlone = 3 * second
 
-	// scanEvery spares most of the rays: somebody who steps out is found up to this late, which reaction time dwarfs.
+	// scanEvery spares most of the rays: somebody who steps out is found up to this late, which is far less than the
+	// reaction time.
 	scanEvery ticks = 4
-	// missedFor is how long a pickup that was seen to be gone is taken to stay so: about half of what most take.
+	// missedFor is how long a pickup that was seen to be gone is taken to stay so: about half the time that most
+	// pickups take to return.
 	missedFor = 10 * second
 )
 
-// senses are all that a mind knows.
+// senses are all that a bot knows.
 type senses struct {
 	setup  *shooter.Setup
 	seat   protocol.Seat
@@ -35,15 +37,15 @@ type senses struct {
 	arms         shooter.Arms
 	at, velocity vec
 	facing       shooter.Angle // at the start of this life
-	looking      vec           // set by the mind
+	looking      vec           // set by think
 
 	contacts  [protocol.MaxSeats]contact
 	goneUntil [arenas.MaxPickups]ticks
 	alarm     alarm
 
-	firedAt   [protocol.MaxSeats]ticks
-	inLine    [protocol.MaxSeats]bool
-	companyAt ticks // when somebody was last in line of sight
+	firedAt      [protocol.MaxSeats]ticks
+	inLine       [protocol.MaxSeats]bool
+	lastInLineAt ticks // when somebody was last in line of sight
 }
 
 // A contact is what is known of another player.
@@ -53,13 +55,13 @@ type contact struct {
 	seenAt  ticks
 	hurtAt  ticks // when they last hurt the bot
 
-	visible  bool // and only then do the rest hold
+	visible  bool // the fields below hold only while it is set
 	since    ticks
 	velocity vec
 	shield   bool
 }
 
-var stranger = contact{knownAt: longAgo, seenAt: longAgo, hurtAt: longAgo}
+var unknownContact = contact{knownAt: longAgo, seenAt: longAgo, hurtAt: longAgo}
 
 // An alarm is the last thing that was worth turning round for.
 type alarm struct {
@@ -68,9 +70,9 @@ type alarm struct {
 }
 
 func newSenses(setup *shooter.Setup, seat protocol.Seat, glance ticks) senses {
-	s := senses{setup: setup, seat: seat, glance: glance, companyAt: longAgo, alarm: alarm{at: longAgo}}
+	s := senses{setup: setup, seat: seat, glance: glance, lastInLineAt: longAgo, alarm: alarm{at: longAgo}}
 	for seat := range s.contacts {
-		s.contacts[seat], s.firedAt[seat] = stranger, longAgo
+		s.contacts[seat], s.firedAt[seat] = unknownContact, longAgo
 	}
 	return s
 }
@@ -91,7 +93,7 @@ func (s *senses) perceive(p *shooter.Predictor, view protocol.Moment) {
 		f := &figures[seat]
 		s.inLine[seat] = f.Alive() && (scanning || s.contacts[seat].visible) && s.setup.Sees(own.Place, f.Place)
 		if s.inLine[seat] {
-			s.companyAt = s.now
+			s.lastInLineAt = s.now
 		}
 		s.watch(&s.contacts[seat], f, s.inLine[seat] && s.inView(vecOf(f.Place)))
 	}
@@ -108,8 +110,8 @@ func (s *senses) inView(at vec) bool { return at.minus(s.at).direction().dot(s.l
 
 func (s *senses) watch(c *contact, f *shooter.Figure, visible bool) {
 	const (
-		blink  = second / 2 // who is gone for less, as behind a pillar, is no new surprise
-		easing = 0.15       // a change of course takes about a tenth of a second to see
+		briefHiding = second / 2 // an enemy hidden for less, as by a pillar, needs no new reaction time
+		easing      = 0.15       // a change of course takes about a tenth of a second to see
 	)
 	at := vecOf(f.Place)
 	switch {
@@ -118,7 +120,7 @@ func (s *senses) watch(c *contact, f *shooter.Figure, visible bool) {
 		return
 	case c.visible:
 		c.velocity = c.velocity.plus(at.minus(c.at).minus(c.velocity).times(easing))
-	case s.now-c.seenAt > blink:
+	case s.now-c.seenAt > briefHiding:
 		c.since, c.velocity = s.now, vec{}
 	}
 	c.visible, c.at, c.knownAt, c.seenAt, c.shield = true, at, s.now, s.now, f.Shield
@@ -127,18 +129,18 @@ func (s *senses) watch(c *contact, f *shooter.Figure, visible bool) {
 func (s *senses) readMap(figures *[protocol.MaxSeats]shooter.Figure) {
 	for seat := range figures {
 		f, c := &figures[seat], &s.contacts[seat]
-		shown := s.inLine[seat] || s.now-s.firedAt[seat] < mapShot || s.now-s.companyAt >= mapAlone
+		shown := s.inLine[seat] || s.now-s.firedAt[seat] < mapShot || s.now-s.lastInLineAt >= mapAlone
 		if !f.Alive() || !shown || c.visible {
 			continue
 		}
 		c.at, c.knownAt = vecOf(f.Place), s.now
-		if s.inLine[seat] && c.at.distance(s.at) < earshot {
-			s.startle(c.at)
+		if s.inLine[seat] && c.at.distance(s.at) < hearingRange {
+			s.raiseAlarm(c.at)
 		}
 	}
 }
 
-// checkPickup looks at one a tick, in turn.
+// checkPickup looks at one pickup a tick, in turn.
 func (s *senses) checkPickup(gone uint64) {
 	pickups := s.setup.Arena.Pickups
 	if len(pickups) == 0 {
@@ -161,22 +163,22 @@ func (s *senses) notice(p *shooter.Predictor, e *shooter.Event) {
 	switch {
 	case (e.Kind == shooter.EventShot || e.Kind == shooter.EventLaunch) && !own:
 		s.firedAt[e.Seat] = s.now
-		if from.distance(s.at) < earshot {
-			s.startle(from)
+		if from.distance(s.at) < hearingRange {
+			s.raiseAlarm(from)
 		}
 	case e.Kind == shooter.EventHurt && e.Victim == s.seat && !own:
 		s.contacts[e.Seat].hurtAt = s.now
-		s.startle(from)
+		s.raiseAlarm(from)
 	case e.Kind == shooter.EventKill: // it is in the feed
-		s.contacts[e.Victim] = stranger
+		s.contacts[e.Victim] = unknownContact
 	case e.Kind == shooter.EventPickup && own:
 		s.goneUntil[e.Pickup] = s.now + missedFor
 	}
 }
 
-// startle keeps only the direction. One alarm is dealt with before the next, or a machine gun would put off the
-// reaction for ever.
-func (s *senses) startle(from vec) {
+// raiseAlarm notes only the direction of a noise. An alarm is not replaced until it has been dealt with, or a machine
+// gun would put off the reaction for ever.
+func (s *senses) raiseAlarm(from vec) {
 	if s.now-s.alarm.at > 3*second/2 {
 		s.alarm = alarm{from.minus(s.at).bearing(), s.now}
 	}

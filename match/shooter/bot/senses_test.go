@@ -12,7 +12,7 @@ import (
 	"sallyport/protocol"
 )
 
-// A recorder keeps a mind's commands.
+// A recorder keeps a bot's commands.
 type recorder struct {
 	client.Game
 	commands []protocol.Command
@@ -62,7 +62,8 @@ func (h hideout) play(t *testing.T) []protocol.Command {
 		r.addPerson(new(shooter.Predictor))
 	}
 	for r.tick < end {
-		if r.step(); r.figure(2).Alive() && r.figure(2).Life == 1 && r.tick < 20*second {
+		r.step()
+		if r.figure(2).Alive() && r.figure(2).Life == 1 && r.tick < 20*second {
 			end = r.tick + 3*second - 10
 		}
 	}

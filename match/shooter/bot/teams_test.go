@@ -21,11 +21,13 @@ func TestABotShootsOnlyAtTheOtherSide(t *testing.T) {
 	}
 	r.addBots(1, match.Hard)
 	r.add(2, false, idle)
-	if r.run(20 * second); shots > 0 {
+	r.run(20 * second)
+	if shots > 0 {
 		t.Errorf("%d shots were fired with only a teammate there", shots)
 	}
 	r.add(1, false, idle)
-	if r.run(20 * second); r.points(0) == 0 {
+	r.run(20 * second)
+	if r.points(0) == 0 {
 		t.Errorf("the enemy has survived %d shots", shots)
 	}
 }

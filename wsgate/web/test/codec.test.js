@@ -5,7 +5,7 @@ import * as pongCodec from '../static/pong/codec.js';
 import * as protocol from '../static/protocol/messages.js';
 import { Malformed, Writer, fromHex } from '../static/protocol/wire.js';
 import { decodeEvent, decodeSetup, decodeState, packCommand } from '../static/shooter/codec.js';
-import { Trend } from '../static/protocol/trend.js';
+import { DeltaCodec } from '../static/protocol/delta.js';
 import { pong, vectors } from './vectors.js';
 
 const none = new Uint8Array();
@@ -146,14 +146,14 @@ for (const [name, [decode, want]] of Object.entries(decoded)) {
 }
 
 test('deltas expand as specified', () => {
-  const trend = new Trend();
-  assert.throws(() => trend.expand(vectors.delta), /no Snapshot/);
-  trend.reset(vectors.snapshot);
-  const expanded = deltas.map((name) => protocol.decodeSnapshot(trend.expand(vectors[name])))
+  const codec = new DeltaCodec();
+  assert.throws(() => codec.expand(vectors.delta), /no Snapshot/);
+  codec.reset(vectors.snapshot);
+  const expanded = deltas.map((name) => protocol.decodeSnapshot(codec.expand(vectors[name])))
     .map(({ tick, applied, queued }) => [tick, applied, queued]);
   assert.deepEqual(expanded, [[604, 300, 1], [606, 559, 0]]);
-  assert.throws(() => trend.expand(vectors.delta.subarray(0, -1)), Malformed);
-  assert.throws(() => trend.expand(Uint8Array.of(...vectors.delta, 0)), Malformed);
+  assert.throws(() => codec.expand(vectors.delta.subarray(0, -1)), Malformed);
+  assert.throws(() => codec.expand(Uint8Array.of(...vectors.delta, 0)), Malformed);
 });
 
 test('a ping is padded with zeros', () => {

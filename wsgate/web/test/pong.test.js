@@ -26,7 +26,7 @@ test('after a long rally on every map and court, the ball is just where Go has i
       const table = new Table(map, before.posts);
       let { ball } = before;
       for (let tick = 0; tick < ticks; tick++) {
-        ball = table.roll(ball);
+        ball = table.step(ball);
         if (!ball.open) continue;
         ball = table.meet(ball, along(table.court[ball.touch - FIRST_SIDE], ball.at) + (ball.time % 1600) - 800);
       }

@@ -2,7 +2,7 @@
 // Time is in milliseconds since any origin.
 
 import * as protocol from '../protocol/messages.js';
-import { Trend } from '../protocol/trend.js';
+import { DeltaCodec } from '../protocol/delta.js';
 import { check } from '../protocol/wire.js';
 import { Allowance } from './allowance.js';
 import { CommandClock, ViewClock } from './clocks.js';
@@ -83,7 +83,7 @@ export class Client {
   /** @type {protocol.Input} */
   #input = { epoch: 0, ack: 0, view: 0, number: 0, commands: [] };
   #newest = 0;
-  #trend = new Trend();
+  #deltas = new DeltaCodec();
   #commands = new CommandClock();
   #view = new ViewClock();
   #stalls = new Stalls();
@@ -165,8 +165,8 @@ export class Client {
     check(this.#traffic.spend(now, MESSAGE_COST + msg.length), FLOOD);
     switch (msg[0]) {
       case Type.WELCOME: this.#start(now, protocol.decodeWelcome(msg)); break;
-      case Type.SNAPSHOT: this.#trend.reset(msg); this.#snapshot(now, protocol.decodeSnapshot(msg)); break;
-      case Type.DELTA: this.#snapshot(now, protocol.decodeSnapshot(this.#trend.expand(msg))); break;
+      case Type.SNAPSHOT: this.#deltas.reset(msg); this.#snapshot(now, protocol.decodeSnapshot(msg)); break;
+      case Type.DELTA: this.#snapshot(now, protocol.decodeSnapshot(this.#deltas.expand(msg))); break;
       case Type.EVENTS: this.#events(now, protocol.decodeEvents(msg)); break;
       case Type.PONG: this.roundTripMs = ((pingClock(now) - protocol.decodePong(msg).clock) >>> 0) / 1000; break;
       case Type.REJECT: throw new Refusal(protocol.decodeReject(msg));

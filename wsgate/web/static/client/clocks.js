@@ -5,13 +5,13 @@ import { within } from './fixed.js';
 
 const RESERVE = 2;
 const SPARE = 1;
-const BEND_DIVISOR = 25;
-const MIN_PATIENCE = 60;
-const MAX_PATIENCE = 480;
+const ADJUST_DIVISOR = 25;
+const MIN_TRIM_AFTER = 60;
+const MAX_TRIM_AFTER = 480;
 const MAX_CATCH_UP = 8;
 
 /**
- * Says how many commands are due: 60 a second, whatever the frame rate. It bends a little, to keep at the server the
+ * Says how many commands are due: 60 a second, whatever the frame rate. Its rate varies, to keep at the server the
  * reserve that the link's jitter needs and no more.
  */
 export class CommandClock {
@@ -22,12 +22,12 @@ export class CommandClock {
   #last = 0;
   #made = 0;
   /** In ticks, still to be gained or, if negative, shed. */
-  #bend = 0;
-  /** The first command that shows the whole of the last bend. */
+  #adjustment = 0;
+  /** The first command that shows the whole of the last adjustment. */
   #settledAt = 0;
   #lowest = 0;
   #watched = 0;
-  #patience = 0;
+  #trimAfter = 0;
 
   /**
    * Returns the commands due by now. Time spent not playing is not owed: the server's queue waits too.
@@ -38,33 +38,33 @@ export class CommandClock {
     const elapsed = ((now - this.#last) * TICK_RATE) / 1000;
     this.#last = now;
     if (!playing) return 0;
-    const bent = within(this.#bend, elapsed / BEND_DIVISOR);
-    this.owed += elapsed + bent;
-    this.#bend -= bent;
+    const adjusted = within(this.#adjustment, elapsed / ADJUST_DIVISOR);
+    this.owed += elapsed + adjusted;
+    this.#adjustment -= adjusted;
     const restart = !this.#running || this.owed >= MAX_CATCH_UP + 1;
     if (restart) {
       this.#running = true;
       this.owed = 1 + RESERVE;
-      this.#bend = 0;
+      this.#adjustment = 0;
       this.#settledAt = this.#made + 1;
       this.#watched = 0;
     }
     const due = Math.floor(this.owed);
     this.owed -= due;
     this.#made += due;
-    if (bent !== 0 && !restart) this.#settledAt = this.#made + 1;
+    if (adjusted !== 0 && !restart) this.#settledAt = this.#made + 1;
     return due;
   }
 
   /** Takes a snapshot's report of the queue. @param {number} applied @param {number} depth */
   observe(applied, depth) {
-    if (!this.#running || this.#bend !== 0 || applied < this.#settledAt) return;
+    if (!this.#running || this.#adjustment !== 0 || applied < this.#settledAt) return;
     if (this.#watched++ === 0 || depth < this.#lowest) this.#lowest = depth;
-    this.#patience = Math.max(this.#patience, MIN_PATIENCE);
-    if (depth < SPARE) this.#patience = Math.min(this.#patience * 4, MAX_PATIENCE);
-    else if (this.#watched < this.#patience) return;
-    else if (this.#lowest > SPARE + 1) this.#patience >>= 1;
-    this.#bend = SPARE - this.#lowest;
+    this.#trimAfter = Math.max(this.#trimAfter, MIN_TRIM_AFTER);
+    if (depth < SPARE) this.#trimAfter = Math.min(this.#trimAfter * 4, MAX_TRIM_AFTER);
+    else if (this.#watched < this.#trimAfter) return;
+    else if (this.#lowest > SPARE + 1) this.#trimAfter >>= 1;
+    this.#adjustment = SPARE - this.#lowest;
     this.#watched = 0;
   }
 }

@@ -8,12 +8,12 @@ import { same, toward } from './court.js';
 /** @import { Ball } from './codec.js' */
 /** @import { Table } from './table.js' */
 
-const HINDSIGHT = 63;
-const FORESIGHT = 192;
-const PATH_SIZE = HINDSIGHT + 1 + FORESIGHT;
+const PAST_TICKS = 63;
+const FUTURE_TICKS = 192;
+const PATH_SIZE = PAST_TICKS + 1 + FUTURE_TICKS;
 const MAX_PACE = 2 * TICK;
 const MAX_LEAD = TICK_RATE;
-const SIGHTINGS = 2 * MAX_LEAD;
+const PADDLE_LOG_SIZE = 2 * MAX_LEAD;
 
 /** @param {Ball} a @param {Ball} b */
 function sameBall(a, b) {
@@ -27,12 +27,12 @@ export class Flight {
 
   /** By time. @type {Ball[]} */
   #path;
-  /** The times of the first snapshot and the newest, and the last that can be foreseen. */
+  /** The times of the first snapshot and the newest, and the last that can be predicted. */
   #start;
   #known;
   #end;
   /** Where the player's paddle was when they saw each time, up to seenThrough. */
-  #paddles = new Int16Array(SIGHTINGS);
+  #paddles = new Int16Array(PADDLE_LOG_SIZE);
   #seenThrough = 0;
 
   /** @param {Ball} first */
@@ -41,7 +41,7 @@ export class Flight {
     this.#start = this.#known = this.#end = first.time;
   }
 
-  get #oldest() { return Math.max(this.#known - HINDSIGHT, this.#start); }
+  get #oldest() { return Math.max(this.#known - PAST_TICKS, this.#start); }
 
   /** @param {number} time */
   #ball(time) { return this.#path[time % PATH_SIZE]; }
@@ -66,7 +66,7 @@ export class Flight {
   learn(tableBefore, ball, table, now) {
     this.#known = now.time;
     for (let time = Math.max(ball.time + 1, this.#oldest); time < now.time; time++) {
-      ball = { ...(ball.open ? ball : tableBefore.roll(ball)), time };
+      ball = { ...(ball.open ? ball : tableBefore.step(ball)), time };
       this.#put(ball.open ? { ...ball, open: false, out: now.out } : ball);
     }
     if (this.#end < now.time || !sameBall(this.#ball(now.time), now) || !tableBefore.playsLike(table)) {
@@ -75,15 +75,15 @@ export class Flight {
     }
   }
 
-  /** Rolls the ball on until it comes to a paddle whose place is not known. @param {Table} table @param {number} own */
-  foresee(table, own) {
-    for (; this.#end < this.#known + FORESIGHT; this.#end++) {
+  /** Moves the ball on until it comes to a paddle whose place is not known. @param {Table} table @param {number} own */
+  predict(table, own) {
+    for (; this.#end < this.#known + FUTURE_TICKS; this.#end++) {
       const ball = this.#ball(this.#end);
       if (ball.open) {
         if (ball.touch - FIRST_SIDE !== own || ball.time > this.#seenThrough) return;
-        this.#put(table.meet(ball, this.#paddles[ball.time % SIGHTINGS]));
+        this.#put(table.meet(ball, this.#paddles[ball.time % PADDLE_LOG_SIZE]));
       }
-      this.#put(table.roll(this.#ball(this.#end)));
+      this.#put(table.step(this.#ball(this.#end)));
     }
   }
 
@@ -108,9 +108,9 @@ export class Flight {
   }
 
   /** Notes the paddle for all times up to seen that have none yet. @param {number} seen @param {number} paddle */
-  sight(seen, paddle) {
+  logPaddle(seen, paddle) {
     for (let time = Math.max(this.#seenThrough + 1, this.#known); time <= seen; time++) {
-      this.#paddles[time % SIGHTINGS] = paddle;
+      this.#paddles[time % PADDLE_LOG_SIZE] = paddle;
       this.#seenThrough = time;
     }
   }

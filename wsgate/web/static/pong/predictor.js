@@ -62,7 +62,7 @@ export class Predictor {
     this.#flight ??= new Flight(ball);
     if (before) this.#flight.learn(before.table, before.ball, table, ball);
     const { own } = this.#now;
-    this.#flight.foresee(table, own);
+    this.#flight.predict(table, own);
     this.#applied = applied;
     if (own >= 0) this.#reconcile(posts[own].paddle, before !== undefined && before.table.sideOf(this.#seat) >= 0);
   }
@@ -85,8 +85,8 @@ export class Predictor {
     const due = ball.time + number - this.#applied;
     const seen = flight.ease(table, own, this.#viewed(view), due * TICK);
     this.#stride = flight.shown - before;
-    flight.sight(seen, this.paddle);
-    flight.foresee(table, own);
+    flight.logPaddle(seen, this.paddle);
+    flight.predict(table, own);
     return packCommand(move, seen);
   }
 

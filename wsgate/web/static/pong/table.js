@@ -9,13 +9,13 @@ import { MIDDLE, SIDE_END, along, bumperAt, dot, minus, place, plus, resized, ti
 
 const WHOLE_TICK = 1 << 12;
 const WIDEST_SHOT = 10000;
-const WOBBLE = 500;
+const MAX_DEFLECTION = 500;
 const MAX_LOOSE = 3 * TICK_RATE;
-const GLANCE = 8;
+const MIN_BOUNCE_DIVISOR = 8;
 const GOLDEN_TURN = 40503;
 
 /** Returns a number from -most to most. @param {number} time @param {number} most */
-function scatter(time, most) {
+function pseudoRandom(time, most) {
   return div(((Math.imul(time, GOLDEN_TURN) << 16) >> 16) * most, 1 << 15);
 }
 
@@ -47,7 +47,7 @@ export class Table {
   }
 
   /** Returns a ball that is not open a tick later, or where it first touches something. @param {Ball} before */
-  roll(before) {
+  step(before) {
     const ball = { ...before, time: before.time + 1, touch: 0 };
     if (ball.rest > 0) return { ...ball, rest: ball.rest - 1 };
     if (ball.out) return { ...ball, at: plus(ball.at, ball.velocity) };
@@ -74,7 +74,7 @@ export class Table {
     const off = along(side, ball.at) - paddle;
     const reach = paddleHalf + div(ballRadius * SIDE_END, side.half);
     if (Math.abs(off) > reach) return { ...ball, open: false, out: true };
-    const angle = div(off * WIDEST_SHOT, reach) + scatter(ball.time, WOBBLE);
+    const angle = div(off * WIDEST_SHOT, reach) + pseudoRandom(ball.time, MAX_DEFLECTION);
     const speed = Math.min(ball.speed + gain, top);
     const velocity = resized(turned(minus(MIDDLE, side.outward), angle), speed);
     return { ...ball, open: false, out: false, loose: 0, speed, velocity };
@@ -96,14 +96,14 @@ export class Table {
     const bumper = this.#setup.bumpers[touch - FIRST_BUMPER];
     const away = touch < FIRST_BUMPER
       ? minus(MIDDLE, this.court[touch - FIRST_SIDE].outward)
-      : turned(resized(minus(at, bumperAt(bumper, time)), ONE), scatter(time, WOBBLE));
-    const least = div(speed, GLANCE);
+      : turned(resized(minus(at, bumperAt(bumper, time)), ONE), pseudoRandom(time, MAX_DEFLECTION));
+    const least = div(speed, MIN_BOUNCE_DIVISOR);
     const into = div(-dot(velocity, away), ONE);
     if (loose >= MAX_LOOSE) {
       const side = this.court[this.#guardedFrom(time % MAX_SEATS)];
-      let aimed = resized(minus(place(side, scatter(time, div(SIDE_END * 2, 3))), at), speed);
+      let aimed = resized(minus(place(side, pseudoRandom(time, div(SIDE_END * 2, 3))), at), speed);
       if (dot(aimed, side.outward) < least * ONE) {
-        aimed = resized(turned(minus(MIDDLE, at), scatter(time, 8 * WOBBLE)), speed);
+        aimed = resized(turned(minus(MIDDLE, at), pseudoRandom(time, 8 * MAX_DEFLECTION)), speed);
       }
       if (dot(aimed, away) >= least * ONE) return aimed;
     }

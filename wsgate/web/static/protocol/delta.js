@@ -7,7 +7,7 @@ const MAX_WORDS = 128;
 const CLASS_NIBBLES = [0, 1, 2, 4];
 
 /** What a connection remembers of its latest Snapshots, to turn a Delta back into one. */
-export class Trend {
+export class DeltaCodec {
   /** The latest Snapshot message, with a spare byte to fill its last word. */
   #whole = new Uint8Array(1 + 2 * MAX_WORDS);
   #words = new DataView(this.#whole.buffer, 1);

@@ -2,13 +2,14 @@ package bot
 
 import "sallyport/match"
 
-// A talent is all that one skill has over another. They run as fast, and perceive by the same rules.
-type talent struct {
+// An ability has all the figures in which the skills differ. Bots of every skill run equally fast, and perceive by the
+// same rules.
+type ability struct {
 	reaction ticks // from seeing or hearing something to acting on it
 	glance   ticks // between looks at the corner map
 
 	turnSpeed float64 // the most, a tick
-	briskness float64 // the natural frequency of the hand, in radians a tick
+	frequency float64 // the natural frequency of the spring that turns the view, in radians a tick
 
 	wobble float64 // the aim's usual error, once settled on a target that stands still
 	slip   float64 // the error, in cells at the target, that its running across the view adds
@@ -19,18 +20,18 @@ type talent struct {
 	fires   float64 // the share of a fight in which it remembers the trigger
 }
 
-// A practised person reacts in about a quarter of a second, and one who is new to the game in well over half.
-var talents = [...]talent{
+// A practised person reacts in about a quarter of a second, and a beginner in well over half.
+var abilities = [...]ability{
 	match.Easy: {
-		reaction: 48, glance: 2 * second, turnSpeed: 2.2 * degree, briskness: 0.11,
+		reaction: 48, glance: 2 * second, turnSpeed: 2.2 * degree, frequency: 0.11,
 		wobble: 6 * degree, slip: 0.5, lead: 0.2, height: 0.36, strafes: 0.2, fires: 0.28,
 	},
 	match.Normal: {
-		reaction: 24, glance: second, turnSpeed: 5 * degree, briskness: 0.18,
+		reaction: 24, glance: second, turnSpeed: 5 * degree, frequency: 0.18,
 		wobble: 1.8 * degree, slip: 0.3, lead: 0.8, height: 0.42, strafes: 0.75, fires: 0.9,
 	},
 	match.Hard: {
-		reaction: 15, glance: second / 2, turnSpeed: 9 * degree, briskness: 0.26,
+		reaction: 15, glance: second / 2, turnSpeed: 9 * degree, frequency: 0.26,
 		wobble: 0.9 * degree, slip: 0.18, lead: 1, height: 0.5, strafes: 1, fires: 1,
 	},
 }
