@@ -169,14 +169,6 @@ func (c *Console) HostToken() string {
 	return c.token
 }
 
-// HostLink returns the link that makes a browser the room's owner, if it has a HostToken.
-func (c *Console) HostLink() string {
-	if token := c.HostToken(); token != "" {
-		return hostLink(c.room.Status().Invite, token)
-	}
-	return ""
-}
-
 // Secrets returns the room's host token and link to its owner or an operator, without opening a console on it.
 func (r *Room) Secrets(by Actor) (*Created, error) {
 	tail, err := r.Tail(by)

@@ -33,7 +33,7 @@ func redact(whole *view.Room, to rank) *view.Room {
 	if to < rankOwner {
 		v.Left = nil
 		for i := range v.People {
-			v.People[i].Household = 0
+			v.People[i].AddressGroup = 0
 			if v.People[i].Watching {
 				v.People[i].Name, v.People[i].Alias = "", ""
 			}

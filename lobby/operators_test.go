@@ -43,7 +43,7 @@ func TestARoomsBanSparesNeighboursAndTheOwnerAndEnds(t *testing.T) {
 	w.join("ann", room)
 	v, err := room.StatusFor(owner)
 	w.must(err)
-	if !slices.Equal(v.Neighbours(v.People[0]), []string{"bo"}) || v.Neighbours(v.People[2]) != nil {
+	if !slices.Equal(v.SameAddress(v.People[0]), []string{"bo"}) || v.SameAddress(v.People[2]) != nil {
 		t.Errorf("the people are %+v", v.People)
 	}
 

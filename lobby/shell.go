@@ -34,7 +34,7 @@ func (s *shell) Describe(v *view.Room) {
 	if v.Node == "" && closesByItself(v) {
 		v.EmptySince = s.use.emptyDate.Truncate(time.Second)
 	}
-	room.NumberHouseholds(v)
+	room.NumberAddressGroups(v)
 }
 
 func (s *shell) SetStatus(v *view.Room) {

@@ -8,22 +8,10 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"sallyport/match/view"
-	"sallyport/sshui"
 	"sallyport/tools/terminal"
 )
 
 type object = map[string]any
-
-func TestCommand(t *testing.T) {
-	for public, want := range map[string]string{
-		"host:2222": "ssh -p 2222 host", "host:22": "ssh host", "host": "ssh host",
-		"[::1]:2222": "ssh -p 2222 ::1", "[::1]": "ssh ::1", "::1": "ssh ::1",
-	} {
-		if got := sshui.Command(public); got != want {
-			t.Errorf("Command(%q) = %q, want %q", public, got, want)
-		}
-	}
-}
 
 func TestOwnerRunsARoom(t *testing.T) {
 	w := newWorld(t)

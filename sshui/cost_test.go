@@ -149,7 +149,8 @@ type watcher struct {
 
 func (*watcher) SetWatching(bool) {}
 func (w *watcher) Flush() {
-	if w.ticks++; w.ticks%protocol.TickRate == 0 {
+	w.ticks++
+	if w.ticks%protocol.TickRate == 0 {
 		w.ping(20)
 	}
 }

@@ -94,7 +94,7 @@ func (s *Server) enrollGreeting(toJournal bool) string {
 	return fmt.Sprintf(opening+"run the command in this file within %d minutes:\n\n  %s", enrollMinutes, path)
 }
 
-// enroll adds the session's key to the operators file, if the token is the one that EnrollCommand shows.
+// enroll adds the session's key to the operators file, if token is the token that EnrollCommand shows.
 func (s *Server) enroll(session *sshd.Session, token string) error {
 	e := &s.enrollment
 	e.Lock()

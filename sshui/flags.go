@@ -9,7 +9,7 @@ import (
 	"sallyport/sshui/play"
 )
 
-// Flags are this door's, for kong. They implement server.Part.
+// Flags are the SSH server's flags, for kong. They implement server.Part.
 type Flags struct {
 	SSH       string `default:":2222" help:"Where hosts connect."`
 	PublicSSH string `placeholder:"HOST[:PORT]" help:"What printed ssh commands name. Default: the public URL's host."`
@@ -18,13 +18,13 @@ type Flags struct {
 
 	TerminalPlayers int `group:"Limits" default:"24" help:"People who play or watch over SSH at a time."`
 
-	// Games is no flag: it is what the program can play in a terminal.
+	// Games is not a flag. It holds the games that the program can show in a terminal.
 	Games play.Games `kong:"-"`
 
 	listener net.Listener
 }
 
-// Offer implements server.Part. The play command needs a game to show, and the other door to connect through.
+// Offer implements server.Part. The play command needs a game to show, and the WebSocket part to connect through.
 func (f *Flags) Offer(p *server.Program) {
 	if len(f.Games) > 0 && p.ReadLink != nil {
 		p.Play = native.NewFlags(p, f.Games)
@@ -41,22 +41,22 @@ func (f *Flags) Listen(s *server.Server) (err error) {
 		return err
 	}
 	f.PublicSSH = cmp.Or(f.PublicSSH, server.PublicAddress(s.PublicHost, f.listener))
-	s.Config.SSHCommand, s.Config.HostsOnly = Command(f.PublicSSH), f.Hosts != ""
+	s.Config.SSHCommand, s.Config.HostsOnly = sshCommand(f.PublicSSH), f.Hosts != ""
 	return nil
 }
 
 // Start implements server.Part.
 func (f *Flags) Start(s *server.Server) (server.Service, error) {
-	door, err := New(f, s)
+	ssh, err := New(f, s)
 	if err != nil {
 		return server.Service{}, err
 	}
-	s.Keep(door.hostKeyDir())
-	s.Keep(door.operatorsPath())
+	s.Keep(ssh.hostKeyDir())
+	s.Keep(ssh.operatorsPath())
 	s.Keep(f.Hosts)
-	s.Consoles = door.Sessions
+	s.Consoles = ssh.Sessions
 	return server.Service{
-		Serve: func() error { return door.Serve(f.listener) }, Shutdown: door.Shutdown,
-		Greeting: door.enrollGreeting(stdoutIsJournal()),
+		Serve: func() error { return ssh.Serve(f.listener) }, Shutdown: ssh.Shutdown,
+		Greeting: ssh.enrollGreeting(stdoutIsJournal()),
 	}, nil
 }

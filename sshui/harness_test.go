@@ -59,7 +59,7 @@ func newWorld(t *testing.T, adjust ...func(*lobby.Config)) *world {
 	w.server, err = sshui.New(&sshui.Flags{
 		PublicSSH: "play.example:2222", TerminalPlayers: 3,
 		Games: play.Games{shooter.Name: shooterscreen.New, pong.Name: pongscreen.New},
-	}, &server.Server{Lobby: w.lobby, DataDir: data, DialNode: elsewhere, ConnsPerAddress: 2})
+	}, &server.Server{Command: "pongd", Lobby: w.lobby, DataDir: data, DialNode: elsewhere, ConnsPerAddress: 2})
 	w.must(err)
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	w.must(err)

@@ -15,7 +15,7 @@ import (
 	"sallyport/tools/terminal"
 )
 
-// pastWorld has one past match, of the owner's.
+// pastWorld has one past match, in a room of the owner's.
 func pastWorld(t *testing.T) (w *world, owner *terminal.Client, played lobby.Played) {
 	kept, err := store.Open(t.TempDir(), 1<<20)
 	if err != nil {
@@ -96,7 +96,8 @@ func TestAnOperatorDrainsFromTheConsole(t *testing.T) {
 	inUTC := terminal.Options{Env: map[string]string{"TZ": "UTC"}}
 	operator, other := w.operator().Open(inUTC), w.host().Open(terminal.Options{})
 	operator.WaitFor("Server")
-	if press(operator, "D", "Stop the server?", "in OPEN."); !w.lobby.Draining().IsZero() {
+	press(operator, "D", "Stop the server?", "in OPEN.")
+	if !w.lobby.Draining().IsZero() {
 		t.Error("it did not wait for an answer")
 	}
 	press(operator, "y", "Draining: the server stops by 15:19:06 UTC.")

@@ -33,7 +33,8 @@ const guestHint = `You are (Guest-\d{6})\. Press ctrl\+n`
 
 func expectRefusal(t *testing.T, screen *terminal.Screen, text string) {
 	t.Helper()
-	if screen.WaitFor(text); screen.Wait() != 1 || !screen.Restored() {
+	screen.WaitFor(text)
+	if screen.Wait() != 1 || !screen.Restored() {
 		t.Errorf("it did not end cleanly after %q:\n%s", text, screen.Text())
 	}
 }
@@ -134,7 +135,7 @@ func TestTheConsoleLendsItsTerminalToTheGame(t *testing.T) {
 
 func TestARelayRoomIsPlayedFromElsewhere(t *testing.T) {
 	w, code, _ := relayWorld(t)
-	expectRefusal(t, enter(w.host(), "play "+code), "sallyport play http://play.example:8080/room/"+code)
+	expectRefusal(t, enter(w.host(), "play "+code), "pongd play http://play.example:8080/room/"+code)
 }
 
 func TestAGameWithNoTerminalViewSendsPeopleToItsLink(t *testing.T) {

@@ -171,7 +171,8 @@ func visitAndVanish(addr string, key ssh.Signer, code string, random *rand.Rand)
 	case 0:
 		err = session.Start("tail " + code)
 	case 1: // surely on the room's screen, whose feed tells of ann
-		if err = session.Shell(); err == nil {
+		err = session.Shell()
+		if err == nil {
 			err = readUpTo(output, code)
 		}
 		if err == nil {

@@ -1,4 +1,4 @@
-// Package sshui is the SSH door to a lobby: a console and the game for terminals, and commands for scripts.
+// Package sshui serves a lobby over SSH: a console and the game for terminals, and commands for scripts.
 package sshui
 
 import (
@@ -33,14 +33,14 @@ type Server struct {
 	enrollment enrollment
 }
 
-// New returns a server, making its host key if there is none yet. Of shared it needs only the Lobby and the DataDir.
-// With no ConnsPerAddress, an address may have one full room.
+// New returns a server, and makes a host key if there is none yet. Only the Lobby and the DataDir of shared must be
+// set. If ConnsPerAddress is 0, one address may fill one room.
 func New(f *Flags, shared *server.Server) (*Server, error) {
 	s := &Server{flags: f, shared: shared, log: cmp.Or(shared.Config.Log, slog.New(slog.DiscardHandler))}
 	s.runner = &games.Runner{
-		Lobby: shared.Lobby, Games: f.Games, Places: f.TerminalPlayers,
+		Lobby: shared.Lobby, Games: f.Games, MaxGames: f.TerminalPlayers,
 		PerAddress: cmp.Or(shared.ConnsPerAddress, protocol.MaxSeats),
-		SSH:        Command(f.PublicSSH), Remote: shared.DialNode,
+		SSH:        sshCommand(f.PublicSSH), Program: shared.Command, Remote: shared.DialNode,
 	}
 	err := s.openKeyFiles()
 	if err != nil {
@@ -100,8 +100,8 @@ func (s *Server) Shutdown(ctx context.Context) error {
 // Sessions returns how many consoles and commands are running.
 func (s *Server) Sessions() int { return s.sshd.Sessions() }
 
-// Command returns what a visitor types to reach publicSSH, which is host[:port].
-func Command(publicSSH string) string {
+// sshCommand returns what a visitor types to reach publicSSH, which is host[:port].
+func sshCommand(publicSSH string) string {
 	host, port, err := net.SplitHostPort(publicSSH)
 	switch {
 	case err != nil:

@@ -46,6 +46,7 @@ type Service struct {
 
 // A Server is what the parts know of the whole, and tell each other.
 type Server struct {
+	Command         string // the program's name, as its usage has it
 	DataDir         string
 	ConnsPerAddress int
 	Config          lobby.Config // its Log is everybody's

@@ -69,8 +69,8 @@ type Person struct {
 	Pings          Pings
 	LatePercent    float64 // the share of the last 10 s of commands that missed their tick
 
-	Address   netip.Addr // for operators only
-	Household uint16     // is the same for all who come from one address; 0 for a bot
+	Address      netip.Addr // for operators only
+	AddressGroup uint16     // is the same for all who come from one address; 0 for a bot
 }
 
 // Pings are the round trips that a client last reported, in ms, oldest first. The entries before its first report are
@@ -183,10 +183,10 @@ func (r *Room) Votes() map[string]int {
 	return votes
 }
 
-// Neighbours returns the names of the others in the room who come from the same address as p.
-func (r *Room) Neighbours(p Person) (names []string) {
+// SameAddress returns the names of the others in the room who come from the same address as p.
+func (r *Room) SameAddress(p Person) (names []string) {
 	for _, other := range r.People {
-		if other.Household == p.Household && !other.Bot && other.ID != p.ID {
+		if other.AddressGroup == p.AddressGroup && !other.Bot && other.ID != p.ID {
 			names = append(names, other.Name)
 		}
 	}

@@ -243,7 +243,7 @@ type notice struct {
 	until time.Duration
 }
 
-// senders has the kinds of Notice that are shown. A server may repeat chat as another kind.
+// senders has the kinds of Notice that are shown, each with the prefix that names its sender.
 var senders = map[protocol.NoticeKind]string{
 	protocol.NoticeRefused: "", protocol.NoticeSaid: "Host: ", protocol.NoticeServer: "Server: ",
 }

@@ -163,7 +163,7 @@ func (s *session) passKey(key uv.Key, motion Motion) {
 
 func (s *session) passMouse(mouse uv.Mouse, motion Motion) {
 	if s.inGame() && s.replaying() && mouse.Y == 0 && mouse.Button == uv.MouseLeft && motion != Up {
-		s.clickTrack(mouse.X)
+		s.clickSeekBar(mouse.X)
 	} else if button, known := buttons[mouse.Button]; s.inGame() && (known || motion == Moved) {
 		x, y := min(max(mouse.X, 0), s.canvas.Width-1), min(max(mouse.Y, 0), s.canvas.Height-1)
 		s.game.Mouse(Mouse{X: x, Y: y, Motion: motion, Button: button, At: s.now()})

@@ -18,8 +18,9 @@ func CleanName(asked string) (string, error) {
 	return names.Clean(strings.Join(strings.Fields(asked), " "))
 }
 
-// GuestName returns the name of a person who has chosen none. Scores and standings go by name, so a person always gets
-// the same name. The name tells nothing about the person to anybody who lacks the secret.
+// GuestName returns the name of a person who has not chosen a name. A person always gets the same name, which brings
+// their score back when they join again without a token. The name tells nothing about the person to anybody who lacks
+// the secret.
 func GuestName(secret []byte, person string) string {
 	mac := hmac.New(sha256.New, secret)
 	mac.Write([]byte(person))

@@ -26,13 +26,13 @@ type playback struct {
 	toldSpeed  int
 	toldPaused bool
 	seekDue    bool
-	seeking    bool // until the Welcome that answers it
+	seeking    bool // a seek has been sent, and its Welcome has not come
 	nextAt     time.Duration
 }
 
 func newPlayback() playback { return playback{speed: normalSpeed, toldSpeed: normalSpeed} }
 
-// reconnected asks a new connection, which starts at the beginning, for the state of the last connection.
+// reconnected has the speed, the pause and the position sent again, since a new connection starts at the beginning.
 func (p *playback) reconnected() {
 	p.toldSpeed, p.toldPaused, p.seekDue, p.seeking = normalSpeed, false, p.at > 0, false
 }

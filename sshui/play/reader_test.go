@@ -38,11 +38,13 @@ func TestAPlayerWhoseTerminalHasStalledIsAway(t *testing.T) {
 		away := func() bool { return r.lobby.Rooms(lobby.Actor{})[0].JSON().Players[0].Away }
 		r.pass(time.Second)
 		r.mute = true
-		if r.pass(10 * time.Second); !away() {
+		r.pass(10 * time.Second)
+		if !away() {
 			t.Error("they play on unseen")
 		}
 		r.mute = false
-		if r.pass(3 * time.Second); away() {
+		r.pass(3 * time.Second)
+		if away() {
 			t.Error("they stay away")
 		}
 	})

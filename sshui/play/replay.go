@@ -62,10 +62,10 @@ func (p *playback) controls() []Control {
 	return []Control{pause, {", .", "seek"}, {"↑↓", "speed"}}
 }
 
-// A track is the cells of the top row that stand for a replay's length.
-type track struct{ x, width int }
+// A seekBar is the cells of the top row that stand for a replay's length.
+type seekBar struct{ x, width int }
 
-// drawProgress takes the top row. Nothing in it changes width, so that the track stays under the pointer.
+// drawProgress takes the top row. Nothing in it changes width, so that the seek bar stays under the pointer.
 func (s *session) drawProgress() {
 	const margins = 4 // of the row, and between its parts
 	p, c := &s.playback, &s.canvas
@@ -80,9 +80,9 @@ func (s *session) drawProgress() {
 		state = "paused"
 	}
 	readings := fmt.Sprintf("%*s", len(length), minutes(p.at)) + quiet(" / "+length) + bright(fmt.Sprintf(" %6s", state))
-	s.track = track{draw.Width(title) + 2, max(c.Width-draw.Width(title)-draw.Width(readings)-margins, 1)}
-	done := int(time.Duration(s.track.width-1) * p.at / max(p.length, 1))
-	bar := bright(" "+strings.Repeat("━", done)+"●") + quiet(strings.Repeat("─", s.track.width-1-done))
+	s.seekBar = seekBar{draw.Width(title) + 2, max(c.Width-draw.Width(title)-draw.Width(readings)-margins, 1)}
+	done := int(time.Duration(s.seekBar.width-1) * p.at / max(p.length, 1))
+	bar := bright(" "+strings.Repeat("━", done)+"●") + quiet(strings.Repeat("─", s.seekBar.width-1-done))
 	drawRow(c, 0, title+bar, readings)
 }
 
@@ -90,10 +90,10 @@ func minutes(d time.Duration) string {
 	return fmt.Sprintf("%d:%02d", d/time.Minute, d%time.Minute/time.Second)
 }
 
-func (s *session) clickTrack(x int) {
-	x -= s.track.x
-	if x >= 0 && x < s.track.width {
-		s.playback.seek(s.playback.length * time.Duration(x) / time.Duration(max(s.track.width-1, 1)))
+func (s *session) clickSeekBar(x int) {
+	x -= s.seekBar.x
+	if x >= 0 && x < s.seekBar.width {
+		s.playback.seek(s.playback.length * time.Duration(x) / time.Duration(max(s.seekBar.width-1, 1)))
 	}
 }
 

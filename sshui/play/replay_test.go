@@ -65,7 +65,8 @@ func (r *rig) expectNo(texts ...string) {
 // expectAt lets two seconds pass, and checks the top row.
 func (r *rig) expectAt(pattern string) {
 	r.t.Helper()
-	if r.pass(2 * time.Second); !regexp.MustCompile(pattern).MatchString(r.emulator.String()) {
+	r.pass(2 * time.Second)
+	if !regexp.MustCompile(pattern).MatchString(r.emulator.String()) {
 		r.t.Fatalf("no %s (%v) in\n%s", pattern, r.err, r.emulator.String())
 	}
 }

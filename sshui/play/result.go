@@ -15,7 +15,7 @@ func (s *session) result(table, below []string) (_, _ []string) {
 	width := c.Width - draw.FrameWidth
 	if seconds := client.Scores.Seconds; seconds > 0 {
 		next := fmt.Sprintf("The next match starts in %d s.", seconds)
-		below = append(append(below, "", quiet(next+pick(s.canVote(), " Vote:", ""))), draw.Flow(s.ballot(), width)...)
+		below = append(append(below, "", quiet(next+pick(s.canVote(), " Vote:", ""))), draw.Flow(s.voteOptions(), width)...)
 	}
 	if link := s.replayLink(); link != "" {
 		below = slices.Concat(below,
@@ -24,8 +24,8 @@ func (s *session) result(table, below []string) (_, _ []string) {
 	spare := c.Height - panelRows - len(below)
 	if standings := s.standings(); draw.BlockWidth(table)+draw.Gutter+draw.BlockWidth(standings) <= width {
 		table = draw.Columns(table, standings[:min(len(standings), max(spare, len(table)))])
-	} else if spare -= len(table) + 1; spare > 1 {
-		below = slices.Concat(below, []string{""}, standings[:min(len(standings), spare)])
+	} else if left := spare - len(table) - 1; left > 1 {
+		below = slices.Concat(below, []string{""}, standings[:min(len(standings), left)])
 	}
 	return table, below
 }
@@ -61,15 +61,15 @@ func (s *session) candidates() []string {
 	return append([]string{played}, others...)
 }
 
-// maxBallot arenas have a digit. The menu has the rest.
-const maxBallot = 9
+// maxVoteKeys arenas have a digit. The menu has the rest.
+const maxVoteKeys = 9
 
-func (s *session) ballot() (pieces []string) {
+func (s *session) voteOptions() (pieces []string) {
 	if !s.canVote() {
 		return nil
 	}
 	people, arenas := &s.visit.client.People, s.candidates()
-	for i, arena := range arenas[:min(len(arenas), maxBallot)] {
+	for i, arena := range arenas[:min(len(arenas), maxVoteKeys)] {
 		label, votes := safe([]byte(arena))+pick(i == 0, " again", ""), 0
 		for _, p := range people.Rows {
 			if p.Vote == arena {

@@ -198,7 +198,8 @@ func (r *rig) Write(p []byte) (int, error) {
 func (r *rig) dial(_ context.Context, code string, watch bool) (Connection, error) {
 	r.Lock()
 	defer r.Unlock()
-	if r.dials++; r.unreachable != nil {
+	r.dials++
+	if r.unreachable != nil {
 		return nil, r.unreachable
 	}
 	arrival := lobby.Arrival{Code: code, Watch: watch}
@@ -304,7 +305,8 @@ func (p *probe) Gathering() (gathering bool) {
 
 func (p *probe) Draw(c *canvas.Canvas, scene *Scene) {
 	p.remember(func() {
-		if p.frames, p.releases = p.frames+1, scene.Releases; p.faulty {
+		p.frames, p.releases = p.frames+1, scene.Releases
+		if p.faulty {
 			panic("a fault")
 		}
 		c.Fill(canvas.Black)

@@ -50,7 +50,7 @@ type session struct {
 	scene  Scene
 
 	playback playback
-	track    track
+	seekBar  seekBar
 
 	overlay overlay
 	menu    menu
@@ -146,8 +146,8 @@ func (s *session) step(ctx context.Context) {
 }
 
 // onMessage keeps what the screen shows of a message, so that a frame need not make it safe again.
-func (s *session) onMessage(heard protocol.Type) {
-	switch c := s.visit.client; heard {
+func (s *session) onMessage(received protocol.Type) {
+	switch c := s.visit.client; received {
 	case protocol.TypeWelcome:
 		s.playback.seeking = false
 		if s.config.OnSeat != nil {

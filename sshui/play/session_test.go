@@ -78,13 +78,15 @@ func TestWhatReachesTheGame(t *testing.T) {
 			},
 		} {
 			r.game.inputs = nil
-			if r.typed(c.typed...); !slices.Equal(r.game.inputs, c.want) {
+			r.typed(c.typed...)
+			if !slices.Equal(r.game.inputs, c.want) {
 				t.Errorf("%q gave %q, want %q", c.typed, r.game.inputs, c.want)
 			}
 		}
 		r.typed("\x1b[9u", "\x1b[9;1:2u")
 		r.expect("SCORE", "ann", "wasd go")
-		if r.typed("\x1b[9;1:3u"); !r.game.releases || strings.Contains(r.emulator.String(), "SCORE") {
+		r.typed("\x1b[9;1:3u")
+		if !r.game.releases || strings.Contains(r.emulator.String(), "SCORE") {
 			t.Error("the scoreboard outlasts its key")
 		}
 		r.typed("\x1b[99;5u") // Ctrl+C

@@ -74,7 +74,7 @@ type visit struct {
 
 	dialing    chan dialed // nil unless a Dialer is at work
 	conn       Connection
-	connClient *client.Client // conn's
+	connClient *client.Client // the client of conn
 	dueAt      time.Duration  // when to dial or, with a conn, to stop waiting for its Welcome
 	tries      int
 	lostAt     time.Duration
@@ -110,7 +110,7 @@ func (v *visit) step(ctx context.Context, now time.Duration) {
 func (v *visit) sendHello(d dialed, now time.Duration) {
 	v.dialing = nil
 	if d.err != nil {
-		v.lose(d.err, now)
+		v.connectionLost(d.err, now)
 		return
 	}
 	hello := protocol.Hello{Name: []byte(v.name), Token: v.seatToken}
@@ -124,17 +124,17 @@ func (v *visit) receiveAll(now time.Duration) {
 	for range maxMessages {
 		msg, at, err := v.conn.Receive()
 		if err != nil {
-			v.lose(err, now)
+			v.connectionLost(err, now)
 			return
 		}
 		if msg == nil {
 			break
 		}
 		if err := v.connClient.Receive(at.Sub(v.origin), msg); errors.As(err, new(*protocol.Refusal)) {
-			v.lose(err, now)
+			v.connectionLost(err, now)
 			return
 		} else if err != nil {
-			v.hangUp()
+			v.disconnect()
 			v.phase, v.why = ended, err
 			if unknown, is := errors.AsType[unknownGameError](err); is { // which is no fault of the server's
 				v.why = unknown
@@ -144,15 +144,15 @@ func (v *visit) receiveAll(now time.Duration) {
 		v.remember(protocol.TypeOf(msg))
 	}
 	if v.connClient.Lost(now) {
-		v.lose(errSilent, now)
+		v.connectionLost(errSilent, now)
 	} else if v.phase != inRoom && now >= v.dueAt {
-		v.lose(errNoWelcome, now)
+		v.connectionLost(errNoWelcome, now)
 	}
 }
 
 // remember keeps what the next connection will need.
-func (v *visit) remember(heard protocol.Type) {
-	switch c := v.connClient; heard {
+func (v *visit) remember(received protocol.Type) {
+	switch c := v.connClient; received {
 	case protocol.TypeWelcome:
 		if v.phase != inRoom && v.seatToken != nil && v.hostToken != nil {
 			// The server may have forgotten the seat. If the token still holds, an Owner brings it back.
@@ -169,11 +169,11 @@ func (v *visit) remember(heard protocol.Type) {
 		v.hostToken = ParseToken(string(c.Owner.HostToken))
 	}
 	if v.phase == inRoom {
-		v.onMessage(heard)
+		v.onMessage(received)
 	}
 }
 
-// ParseToken returns the bytes of a host token, or nil if text is none.
+// ParseToken returns the bytes of a host token, or nil if text is not a token.
 func ParseToken(text string) []byte {
 	if token, err := hex.DecodeString(text); err == nil && len(token) == len(protocol.Token{}) {
 		return token
@@ -181,9 +181,9 @@ func ParseToken(text string) []byte {
 	return nil
 }
 
-// lose decides what follows the end of a connection.
-func (v *visit) lose(why error, now time.Duration) {
-	v.hangUp()
+// connectionLost decides what follows the end of a connection.
+func (v *visit) connectionLost(why error, now time.Duration) {
+	v.disconnect()
 	wasIn, moved := v.phase == inRoom, refusedFor(why, protocol.ReasonMoved)
 	if moved {
 		why = errMoved // in place of a URL, which is the Dialer's business
@@ -197,7 +197,7 @@ func (v *visit) lose(why error, now time.Duration) {
 		v.phase = awaitingRetry
 	case refusedFor(why, protocol.ReasonLocked, protocol.ReasonBanned) && !wasIn &&
 		v.seatToken != nil && v.hostToken != nil:
-		v.seatToken, v.dueAt = nil, now // the server has forgotten it, but the host token gets past both
+		v.seatToken, v.dueAt = nil, now // the server has forgotten the seat, but the host token gets past a lock and a ban
 	case v.client == nil && !moved || v.code == "" || !rejoin.Transient(why):
 		v.phase = ended
 	case wasIn && !v.drops.AllowN(v.origin.Add(now), 1):
@@ -209,7 +209,7 @@ func (v *visit) lose(why error, now time.Duration) {
 	}
 }
 
-// foundFull reports whether it is out for want of a seat, so that watching may still be possible.
+// foundFull reports whether the player was refused for want of a seat, so that watching may still be possible.
 func (v *visit) foundFull() bool { return !v.watch && refusedFor(v.why, protocol.ReasonFull) }
 
 // retry goes on from awaitingRetry, as a spectator if the seats were all taken.
@@ -226,7 +226,7 @@ func refusedFor(err error, reasons ...protocol.Reason) bool {
 	return refused && slices.Contains(reasons, refusal.Reason)
 }
 
-func (v *visit) hangUp() {
+func (v *visit) disconnect() {
 	if v.conn != nil {
 		v.conn.Close()
 		v.conn = nil
@@ -240,7 +240,7 @@ func (v *visit) close() {
 			v.conn = d.conn
 		}
 	}
-	v.hangUp()
+	v.disconnect()
 }
 
 func (v *visit) control(action protocol.Action, argument string) {

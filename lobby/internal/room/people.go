@@ -18,16 +18,16 @@ func AddLeft(v *view.Room, p view.Person) {
 	}
 }
 
-// NumberHouseholds gives each person in a view the ID of the first person in the room who comes from the same address.
-func NumberHouseholds(v *view.Room) {
+// NumberAddressGroups gives each person in a view the ID of the first person in the room who comes from the same address.
+func NumberAddressGroups(v *view.Room) {
 	for _, list := range [][]view.Person{v.People, v.Left} {
 		for i := range list {
 			p, from := &list[i], address.Key(list[i].Address)
 			first := slices.IndexFunc(v.People, func(q view.Person) bool { return !q.Bot && from.Contains(q.Address) })
 			if first >= 0 {
-				p.Household = v.People[first].ID
+				p.AddressGroup = v.People[first].ID
 			} else if !p.Bot {
-				p.Household = p.ID
+				p.AddressGroup = p.ID
 			}
 		}
 	}

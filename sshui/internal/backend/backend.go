@@ -16,7 +16,7 @@ import (
 	"sallyport/sshui/internal/sshd"
 )
 
-// A Server is what both act on.
+// A Server is what the console and the commands act on.
 type Server struct {
 	Lobby  *lobby.Lobby
 	Runner *games.Runner
@@ -28,18 +28,18 @@ type Server struct {
 
 	// Label returns a key's comment in the operators or the hosts file.
 	Label func(fingerprint string) string
-	// Operators returns their keys' comments, by fingerprint.
+	// Operators returns the comments of the operators' keys, by fingerprint.
 	Operators      func() map[string]string
 	CertificateEnd func() time.Time
 }
 
 // BackupCommand returns a line for a shell that takes a backup. Only its owner can read the file, and the previous
-// backup stays unless the new one is whole.
+// backup stays unless the new backup is whole.
 func (s Server) BackupCommand() string {
 	return `new=$(mktemp sallyport.tar.XXXXXX) && ` + s.SSH + ` -T backup > "$new" && mv "$new" sallyport.tar`
 }
 
-// A Key is somebody who is known by one, or a guest.
+// A Key is a visitor's identity: an SSH key's fingerprint and comment, or a guest's ID.
 type Key struct {
 	ID   string `json:"id"`
 	Name string `json:"name,omitempty"`
@@ -55,11 +55,11 @@ func (k Key) String() string {
 
 // An Owner is who has a room.
 type Owner struct {
-	Keys     []Key        `json:"keys"` // none if only the host token controls it
+	Keys     []Key        `json:"keys"` // empty if only the host token controls it
 	MadeFrom netip.Prefix `json:"made_from,omitzero"`
 }
 
-// Owner names the keys of one.
+// Owner returns a room's owner, with the comment of each key.
 func (s Server) Owner(of lobby.Owner) Owner {
 	owner := Owner{Keys: []Key{}, MadeFrom: of.MadeFrom}
 	for _, id := range of.IDs {
@@ -93,7 +93,7 @@ type Report struct {
 		Players      int     `json:"players"`
 		Bots         int     `json:"bots"`
 		Spectators   int     `json:"spectators"`
-		TickPercent  float64 `json:"tick_percent"` // of the last second, that its ticks took
+		TickPercent  float64 `json:"tick_percent"` // the share of the last second that ticks took
 		SkippedTicks int     `json:"skipped_ticks"`
 		MemoryBytes  int64   `json:"memory_bytes"`
 	} `json:"load"`
@@ -109,7 +109,7 @@ type Report struct {
 	Operators      []Key                `json:"operators"`
 }
 
-// Report returns one to an operator.
+// Report returns the state of this process. Only an operator may ask.
 func (s Server) Report(by lobby.Actor) (*Report, error) {
 	limits, err := s.Lobby.Limits(by)
 	if err != nil {

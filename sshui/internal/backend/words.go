@@ -15,14 +15,14 @@ type Fact struct {
 	Bad        bool // it needs the operator
 }
 
-// Facts returns the report in words, but for its limits and operators.
+// Facts returns the report in words, without its limits and operators.
 func (r *Report) Facts(now time.Time) []Fact {
 	load := r.Load
 	facts := []Fact{
 		{Name: "version", Text: plain.Text(r.Version)},
-		{Name: "uptime", Text: span(time.Duration(r.UptimeSeconds) * time.Second)},
+		{Name: "uptime", Text: durationText(time.Duration(r.UptimeSeconds) * time.Second)},
 		{Name: "rooms", Text: fmt.Sprintf("%d, with %d playing, %d watching and %s",
-			load.Rooms, load.Players, load.Spectators, describe.Counted(load.Bots, "bot"))},
+			load.Rooms, load.Players, load.Spectators, describe.Plural(load.Bots, "bot"))},
 		{Name: "load", Text: fmt.Sprintf("ticks take %.1f%% of the time, %d skipped; %s of memory",
 			load.TickPercent, load.SkippedTicks, describe.Bytes(load.MemoryBytes))},
 		storeFact(r), certificateFact(r.CertificateEnd, now),
@@ -31,7 +31,7 @@ func (r *Report) Facts(now time.Time) []Fact {
 		facts = append(facts, Fact{"games", describe.TroubledGames(r.TroubledGames), true})
 	}
 	if until := r.DrainingUntil; !until.IsZero() {
-		facts = append(facts, Fact{"draining", "stops within " + span(until.Sub(now)), true})
+		facts = append(facts, Fact{"draining", "stops within " + durationText(until.Sub(now)), true})
 	}
 	return facts
 }
@@ -41,13 +41,13 @@ func storeFact(r *Report) Fact {
 	case !r.Store.OK:
 		return Fact{"store", "not saving: " + plain.Text(r.Store.Trouble), true}
 	case r.Store.Failures > 0:
-		return Fact{Name: "store", Text: "saving, after " + describe.Counted(r.Store.Failures, "failure")}
+		return Fact{Name: "store", Text: "saving, after " + describe.Plural(r.Store.Failures, "failure")}
 	}
 	return Fact{Name: "store", Text: "saving"}
 }
 
 func certificateFact(end, now time.Time) Fact {
-	const soon = 7 * 24 * time.Hour // any authority's has been renewed by then, unless it is a short-lived one
+	const soon = 7 * 24 * time.Hour // only a short-lived certificate is not renewed by then
 	switch {
 	case end.IsZero():
 		return Fact{Name: "certificate", Text: "none: this process serves plain http"}
@@ -56,11 +56,12 @@ func certificateFact(end, now time.Time) Fact {
 	case end.Before(now):
 		return Fact{"certificate", "expired on " + end.Format(time.DateOnly), true}
 	}
-	return Fact{"certificate", "ends on " + end.Format(time.DateOnly) + ", in " + span(end.Sub(now)), end.Sub(now) < soon}
+	left := end.Sub(now)
+	return Fact{"certificate", "ends on " + end.Format(time.DateOnly) + ", in " + durationText(left), left < soon}
 }
 
-// span returns a length of time in its two largest units.
-func span(d time.Duration) string {
+// durationText returns a length of time in its two largest units.
+func durationText(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {
 	case d < time.Hour:
@@ -71,8 +72,8 @@ func span(d time.Duration) string {
 	return fmt.Sprintf("%dd %dh", d/day, d%day/time.Hour)
 }
 
-// Nearness returns a word for a limit that is reached or nearly so.
-func Nearness(limit lobby.Limit) string {
+// LimitState returns a word for a limit that is reached or nearly so.
+func LimitState(limit lobby.Limit) string {
 	switch {
 	case limit.Used == 0 || limit.Used*4 < limit.Most*3:
 		return ""

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -30,11 +29,8 @@ func (arenasCmd) Run(c *call) error {
 			list[i].Modes = append(list[i].Modes, mode.Name)
 		}
 	}
-	return c.print(list, func(w io.Writer) {
-		fmt.Fprintln(w, "NAME\tSIZE\tPLAYERS\tMODES")
-		for _, a := range list {
-			fmt.Fprintf(w, "%s\t%dx%d\tup to %d\t%s\n",
-				plain.Text(a.Name), a.Width, a.Height, a.Players, strings.Join(a.Modes, ", "))
-		}
+	return printTable(c, list, "There are no arenas.", "NAME\tSIZE\tPLAYERS\tMODES", func(a arenaEntry) string {
+		modes := strings.Join(a.Modes, ", ")
+		return fmt.Sprintf("%s\t%dx%d\tup to %d\t%s", plain.Text(a.Name), a.Width, a.Height, a.Players, modes)
 	})
 }

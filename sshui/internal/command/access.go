@@ -77,7 +77,7 @@ type (
 )
 
 func (cmd linkCmd) Run(c *call) error {
-	room, err := cmd.find(c)
+	room, err := c.find(cmd.Code)
 	if err != nil {
 		return err
 	}

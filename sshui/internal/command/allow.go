@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"sallyport/lobby"
@@ -50,18 +49,12 @@ func (c *call) listAllowances() error {
 }
 
 func (c *call) printAllowances(list []lobby.Allowance) error {
-	return c.print(list, func(w io.Writer) {
-		if len(list) == 0 {
-			fmt.Fprintln(w, "The limits by address hold everywhere.")
-			return
+	const empty = "The limits by address hold everywhere."
+	return printTable(c, list, empty, "LIMITS LIFTED FOR\tUNTIL\tBY", func(a lobby.Allowance) string {
+		until := "disallow"
+		if !a.Until.IsZero() {
+			until = a.Until.UTC().Format(time.RFC3339)
 		}
-		fmt.Fprintln(w, "LIMITS LIFTED FOR\tUNTIL\tBY")
-		for _, a := range list {
-			until := "disallow"
-			if !a.Until.IsZero() {
-				until = a.Until.UTC().Format(time.RFC3339)
-			}
-			fmt.Fprintf(w, "%v\t%s\t%s\n", a.Address, until, plain.Text(backend.Key{ID: a.By, Name: a.ByName}.String()))
-		}
+		return fmt.Sprintf("%v\t%s\t%s", a.Address, until, plain.Text(backend.Key{ID: a.By, Name: a.ByName}.String()))
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// banArgs are CODE NAME, but for --server, with which one argument may do. Help shows the usual form.
+// banArgs are CODE NAME. With --server one argument is enough, so NAME is optional, but the help shows it as required.
 type banArgs struct {
 	roomArg
 	Name string `arg:"" optional:"" rest:"" usual:""`
@@ -79,7 +78,7 @@ func (cmd unbanCmd) Run(c *call) error {
 	remaining := bansCmd{Server: cmd.Server}
 	switch {
 	case cmd.Server:
-		who := strings.TrimSpace(cmd.Code + " " + cmd.Name) // there is no code, so that is the name's first word
+		who := strings.TrimSpace(cmd.Code + " " + cmd.Name) // there is no code, so Code holds the name's first word
 		err = byName(who, func(name string) error { return c.Lobby.Unban(c.actor, name) })
 	case cmd.Name == "":
 		err = errNoName
@@ -120,8 +119,7 @@ func (cmd bansCmd) list(c *call) ([]lobby.Banned, error) {
 		return room.Bans(c.actor)
 	}
 	// What the lobby refuses is not the caller's to see, and is left out.
-	servers, _ := c.Lobby.Bans(c.actor)
-	all := append([]lobby.Banned{}, servers...)
+	all, _ := c.Lobby.Bans(c.actor)
 	for _, status := range c.Lobby.Rooms(c.actor) {
 		if status.Code == lobby.OpenCode && !c.actor.Operator {
 			continue
@@ -135,16 +133,10 @@ func (cmd bansCmd) list(c *call) ([]lobby.Banned, error) {
 }
 
 func (c *call) printBans(bans []lobby.Banned) error {
-	return c.print(bans, func(w io.Writer) {
-		if len(bans) == 0 {
-			fmt.Fprintln(w, "No bans.")
-			return
-		}
-		fmt.Fprintf(w, "FROM\tNAME\t%sUNTIL\tBY\tREASON\n", c.operatorsColumn("ADDRESS"))
-		for _, b := range bans {
-			fmt.Fprintf(w, "%s\t%s\t%s%s\t%s\t%s\n", cmp.Or(b.Room, "server"), orDash(b.Name),
-				c.operatorsColumn(b.Address.String()), b.Until.UTC().Format(time.RFC3339),
-				plain.Text(backend.Key{ID: b.By, Name: b.ByName}.String()), orDash(b.Reason))
-		}
+	headings := "FROM\tNAME\t" + c.operatorsColumn("ADDRESS") + "UNTIL\tBY\tREASON"
+	return printTable(c, bans, "No bans.", headings, func(b lobby.Banned) string {
+		return fmt.Sprintf("%s\t%s\t%s%s\t%s\t%s", cmp.Or(b.Room, "server"), orDash(b.Name),
+			c.operatorsColumn(b.Address.String()), b.Until.UTC().Format(time.RFC3339),
+			plain.Text(backend.Key{ID: b.By, Name: b.ByName}.String()), orDash(b.Reason))
 	})
 }

@@ -29,7 +29,7 @@ const (
 
 // grammar is parsed from strangers' input, so no field may have an env tag or a type that kong reads from a file.
 // The plain actions on a room are not here: their commands follow from the lobby's table.
-// A command tagged saves changes something that should outlast a restart, and one tagged shows draws the game.
+// The tag "saves" marks a command whose change should outlast a restart, and "shows" a command that draws the game.
 type grammar struct {
 	JSON     bool     `name:"json" help:"Print JSON."`
 	Token    string   `placeholder:"TOKEN" help:"Act as the owner of the room that has this host token."`
@@ -78,7 +78,7 @@ func newParser(modes []match.Mode) (*kong.Kong, *grammar, error) {
 	g := &grammar{Create: createCmd{Settings: lobby.NewSettingFlags(modes, nil)}}
 	g.Tail.known = lobby.EventTypes(modes)
 	parser, err := kong.New(g, append(actionCommands(),
-		kong.NoDefaultHelp(), // kong's own exits, and takes its width from the server's environment
+		kong.NoDefaultHelp(), // kong's own help exits, and takes its width from the server's environment
 		kong.Writers(io.Discard, io.Discard),
 		kong.Exit(func(int) {}),
 		kong.Vars{"events": strings.Join(g.Tail.known, ", ")},
@@ -144,7 +144,7 @@ func (c *call) run() error {
 	}
 	saves := parsed.Selected().Tag.Has("saves") || g.Standings.Reset
 	if trouble := c.Lobby.SaveTrouble(); trouble != "" && saves {
-		c.warn(describe.Unsaved(trouble))
+		c.warn(describe.UnsavedWarning(trouble))
 	}
 	return nil
 }

@@ -77,7 +77,7 @@ func (*peer) SetWatching(bool)        {}
 func (*peer) Flush()                  {}
 func (*peer) Close(*protocol.Refusal) {}
 
-// newRoom returns a server with a room that is owner's, and has one player.
+// newRoom returns a server with a room that belongs to owner, and has one player.
 func newRoom(t rapid.TB) (backend.Server, *lobby.Room) { return newRoomWith(t, "ann lee") }
 
 func newRoomWith(t rapid.TB, names ...string) (backend.Server, *lobby.Room) {

@@ -18,15 +18,13 @@ type roomArg struct {
 	Code string `arg:""`
 }
 
-func (arg roomArg) find(c *call) (*lobby.Room, error) { return c.find(arg.Code) }
-
 // find returns the room with a code or a link. A host link also counts as --token.
 func (c *call) find(code string) (*lobby.Room, error) {
 	c.takeToken(code)
 	return c.Lobby.Find(c.actor, code)
 }
 
-// takeToken prefers a host link's token to the environment's, but not to that of --token.
+// takeToken takes the token of a host link. It wins over the environment's token, but not over --token.
 func (c *call) takeToken(code string) {
 	if _, token, isHostLink := strings.Cut(code, "#host="); isHostLink && c.actor.Token == c.session.Token {
 		c.actor.Token = token
@@ -35,7 +33,8 @@ func (c *call) takeToken(code string) {
 
 // apply does something to the room. A name is tried as it was typed, since quotes may be part of it.
 func (arg roomArg) apply(c *call, action lobby.Action) (room *lobby.Room, result lobby.Result, err error) {
-	if room, err = arg.find(c); err == nil {
+	room, err = c.find(arg.Code)
+	if err == nil {
 		err = byName(action.Name, func(name string) error {
 			action.Name = name
 			result, err = room.Do(c.actor, action)
@@ -46,7 +45,7 @@ func (arg roomArg) apply(c *call, action lobby.Action) (room *lobby.Room, result
 	return room, result, err
 }
 
-// act is apply, and prints the room's status after that.
+// act applies an action, and then prints the room's status.
 func (arg roomArg) act(c *call, action lobby.Action) error {
 	room, _, err := arg.apply(c, action)
 	if err != nil {
@@ -71,8 +70,8 @@ func actionCommands() (commands []kong.Option) {
 		}
 		var fields []reflect.StructField
 		if len(kind.Args) > 0 {
-			tag := fmt.Sprintf(`arg:"" rest:"" name:%q`, strings.Trim(fmt.Sprint(kind.Args), "[]"))
-			fields = append(fields, reflect.StructField{Name: "Words", Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)})
+			tag := fmt.Sprintf(`arg:"" rest:"" optional:"" usual:"" name:%q`, strings.Trim(fmt.Sprint(kind.Args), "[]"))
+			fields = []reflect.StructField{{Name: "Words", Type: reflect.TypeFor[string](), Tag: reflect.StructTag(tag)}}
 		}
 		cmd := &actionCmd{Words: reflect.New(reflect.StructOf(fields)).Interface(), kind: kind}
 		commands = append(commands, kong.DynamicCommand(string(kind.Verb), kind.Help, kind.Group, cmd, `saves:""`))
@@ -107,7 +106,7 @@ type arenaCmd struct {
 }
 
 func (cmd arenaCmd) Run(c *call) error {
-	if cmd.Name == "" { // which the lobby would take for a plain restart
+	if cmd.Name == "" { // the lobby would take an empty name for a plain restart
 		return usageError{errors.New("the arena's name is empty")}
 	}
 	return cmd.act(c, lobby.Action{Verb: lobby.Restart, Arena: cmd.Name})
@@ -126,7 +125,7 @@ func (cmd sayCmd) Run(c *call) error {
 	case !cmd.All:
 		return cmd.act(c, lobby.Action{Verb: lobby.Say, Text: withoutQuotes(cmd.Text)})
 	}
-	text := strings.TrimSpace(cmd.Code + " " + cmd.Text) // there is no code, so that is the first word
+	text := strings.TrimSpace(cmd.Code + " " + cmd.Text) // there is no code, so Code holds the first word
 	told, missed, err := c.Lobby.SayAll(c.actor, withoutQuotes(text))
 	if err != nil {
 		return err
@@ -135,6 +134,6 @@ func (cmd sayCmd) Run(c *call) error {
 		c.warn("these rooms are relayed or on their way to another node, and were not told: " + strings.Join(missed, ", "))
 	}
 	return c.print(map[string][]string{"told": append([]string{}, told...)}, func(w io.Writer) {
-		fmt.Fprintf(w, "Said in %s.\n", describe.Counted(len(told), "room"))
+		fmt.Fprintf(w, "Said in %s.\n", describe.Plural(len(told), "room"))
 	})
 }

@@ -33,16 +33,17 @@ func (cmd drainCmd) Run(c *call) error {
 	if cmd.Cancel {
 		return cmd.cancel(c)
 	}
-	here := describe.Here(c.Lobby.Rooms(c.actor)) // before they begin to go
+	here, _ := describe.LocalRooms(c.Lobby.Rooms(c.actor)) // the drain starts to move the rooms away
 	until, err := c.Lobby.Drain(c.actor, time.Duration(cmd.Within))
 	if err != nil {
 		return err
 	}
+	_, running := describe.LocalRooms(c.Lobby.Rooms(c.actor))
 	drain := struct {
 		Until      time.Time `json:"until"`
 		WaitingFor []string  `json:"waiting_for"`
 		Moving     []string  `json:"moving,omitzero"`
-	}{Until: until.UTC().Truncate(time.Second), WaitingFor: describe.Awaited(c.Lobby.Rooms(c.actor))}
+	}{Until: until.UTC().Truncate(time.Second), WaitingFor: running}
 	if describe.HandsOver(c.nodes()) {
 		drain.WaitingFor, drain.Moving = []string{}, here
 	}

@@ -1,10 +1,13 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"sallyport/lobby"
 
 	"github.com/alecthomas/kong"
 )
@@ -32,18 +35,18 @@ type helpCmd struct {
 	Command string `arg:"" optional:""`
 }
 
-// An entry explains a command or a flag.
-type entry struct {
-	Name  string  `json:"name"`
-	Usage string  `json:"usage"`
-	Help  string  `json:"help"`
-	Group string  `json:"group,omitempty"`
-	Flags []entry `json:"flags,omitempty"`
+// A helpEntry explains a command or a flag.
+type helpEntry struct {
+	Name  string      `json:"name"`
+	Usage string      `json:"usage"`
+	Help  string      `json:"help"`
+	Group string      `json:"group,omitempty"`
+	Flags []helpEntry `json:"flags,omitempty"`
 }
 
 func (h helpCmd) Run(c *call) error {
-	var commands []entry
-	usageWidth := 0 // one for all groups
+	var commands []helpEntry
+	usageWidth := 0 // all groups share the width
 	for _, node := range c.root.Children {
 		if node.Tag.Has("shows") && len(c.Runner.Games) == 0 {
 			continue
@@ -51,11 +54,7 @@ func (h helpCmd) Run(c *call) error {
 		e := commandEntry(node)
 		commands, usageWidth = append(commands, e), max(usageWidth, len(e.Usage))
 	}
-	first := map[string]int{} // the table's commands come last, and belong among the others of their groups
-	for i, e := range slices.Backward(commands) {
-		first[e.Group] = i
-	}
-	slices.SortStableFunc(commands, func(a, b entry) int { return first[a.Group] - first[b.Group] })
+	sortCommands(commands)
 	common := flagEntries(c.root)
 
 	if h.Command == "" {
@@ -81,7 +80,7 @@ func (h helpCmd) Run(c *call) error {
 	}
 	command := commandEntry(c.root.Children[i])
 	if c.root.Children[i].Tag.Has("shows") {
-		common = slices.DeleteFunc(common, func(e entry) bool { return e.Name == "json" })
+		common = slices.DeleteFunc(common, func(e helpEntry) bool { return e.Name == "json" })
 	}
 	command.Flags = append(command.Flags, common...)
 	return c.print(command, func(w io.Writer) {
@@ -90,8 +89,25 @@ func (h helpCmd) Run(c *call) error {
 	})
 }
 
-func commandEntry(node *kong.Node) entry {
-	e := entry{Name: node.Name, Usage: node.Name, Help: node.Help, Group: node.Group.Title, Flags: flagEntries(node)}
+// sortCommands puts the commands of a group together, in the order of the lobby's table of actions. Kong lists the
+// commands that are made from the table last. A command that is not in the table stays behind the command before it.
+func sortCommands(commands []helpEntry) {
+	actions, first, rank := lobby.Actions(), map[string]int{}, map[string]int{}
+	for i, e := range commands {
+		rank[e.Name] = slices.IndexFunc(actions, func(kind lobby.ActionKind) bool { return string(kind.Verb) == e.Name })
+		if _, seen := first[e.Group]; !seen {
+			first[e.Group] = i
+		} else if rank[e.Name] < 0 {
+			rank[e.Name] = rank[commands[i-1].Name]
+		}
+	}
+	slices.SortStableFunc(commands, func(a, b helpEntry) int {
+		return cmp.Or(first[a.Group]-first[b.Group], rank[a.Name]-rank[b.Name])
+	})
+}
+
+func commandEntry(node *kong.Node) helpEntry {
+	e := helpEntry{Name: node.Name, Usage: node.Name, Help: node.Help, Group: node.Group.Title, Flags: flagEntries(node)}
 	for _, arg := range node.Positional {
 		if name := strings.ToUpper(arg.Name); arg.Required || arg.Tag.Has("usual") {
 			e.Usage += " " + name
@@ -105,15 +121,15 @@ func commandEntry(node *kong.Node) entry {
 	return e
 }
 
-func flagEntries(node *kong.Node) (entries []entry) {
+func flagEntries(node *kong.Node) (entries []helpEntry) {
 	for _, flag := range node.Flags {
 		usage := strings.TrimSpace("--" + flag.Name + " " + flag.PlaceHolder)
-		entries = append(entries, entry{Name: flag.Name, Usage: usage, Help: flag.Help})
+		entries = append(entries, helpEntry{Name: flag.Name, Usage: usage, Help: flag.Help})
 	}
 	return entries
 }
 
-func printFlags(w io.Writer, entries []entry) {
+func printFlags(w io.Writer, entries []helpEntry) {
 	fmt.Fprintln(w, "\nFlags:")
 	for _, e := range entries {
 		fmt.Fprintf(w, "  %s\t%s\n", e.Usage, e.Help)

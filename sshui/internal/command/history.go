@@ -13,10 +13,10 @@ import (
 )
 
 type historyCmd struct {
-	Room  string `placeholder:"CODE" help:"Only those of this room."`
-	Since moment `placeholder:"TIME" rest:"" help:"Only those that ended since, such as 3h, 7d or 2030-01-02."`
-	Limit uint   `placeholder:"N" help:"Only the newest N."`
-	Links bool   `help:"Show each match's link in place of its ID. Whoever has it can watch."`
+	Room  string   `placeholder:"CODE" help:"Only those of this room."`
+	Since pastTime `placeholder:"TIME" rest:"" help:"Only those that ended since, such as 3h, 7d or 2030-01-02."`
+	Limit uint     `placeholder:"N" help:"Only the newest N."`
+	Links bool     `help:"Show each match's link in place of its ID. Whoever has it can watch."`
 }
 
 func (cmd historyCmd) Run(c *call) error {

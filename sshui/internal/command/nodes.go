@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/describe"
@@ -18,29 +17,25 @@ type nodeView struct {
 	People   int    `json:"people"`
 	Draining bool   `json:"draining"`
 	Here     bool   `json:"here"`
+
+	marks string
 }
 
 func (nodesCmd) Run(c *call) error {
 	if !c.actor.Operator {
 		return errors.New("only an operator can list the nodes")
 	}
-	nodes, views := c.nodes(), []nodeView{}
-	for _, n := range nodes {
-		views = append(views, nodeView{n.URL, n.Rooms, n.People, n.Draining, n.Here})
+	var views []nodeView
+	for _, n := range c.nodes() {
+		views = append(views, nodeView{n.URL, n.Rooms, n.People, n.Draining, n.Here, describe.NodeLabels(n)})
 	}
-	return c.print(views, func(w io.Writer) {
-		if len(nodes) == 0 {
-			fmt.Fprintln(w, "This is a single server. With --nats it becomes a node of a cluster.")
-			return
-		}
-		fmt.Fprintln(w, "URL\tROOMS\tPEOPLE\t")
-		for _, n := range nodes {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", plain.Text(n.URL), n.Rooms, n.People, describe.NodeMarks(n))
-		}
+	const empty = "This is a single server. With --nats it becomes a node of a cluster."
+	return printTable(c, views, empty, "URL\tROOMS\tPEOPLE\t", func(n nodeView) string {
+		return fmt.Sprintf("%s\t%d\t%d\t%s", plain.Text(n.URL), n.Rooms, n.People, n.marks)
 	})
 }
 
-// nodes returns the cluster's to an operator. To others it is one server.
+// nodes returns the cluster's nodes to an operator. Other visitors see a single server.
 func (c *call) nodes() []lobby.Node {
 	if !c.actor.Operator {
 		return nil

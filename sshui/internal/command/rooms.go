@@ -46,7 +46,7 @@ func (c *call) printSecrets(created *lobby.Created) error {
 
 type roomsCmd struct{}
 
-// An ownedRoom is a room's JSON, with its owner if the caller may know that.
+// An ownedRoom is a room's JSON, with its owner if the caller may know the owner.
 type ownedRoom struct {
 	*view.JSON
 	Owner *backend.Owner `json:"owner,omitempty"`
@@ -54,7 +54,7 @@ type ownedRoom struct {
 	status *view.Room
 }
 
-func (c *call) owned(status *view.Room, owner lobby.Owner) ownedRoom {
+func (c *call) withOwner(status *view.Room, owner lobby.Owner) ownedRoom {
 	room := ownedRoom{JSON: status.JSON(), status: status}
 	if len(owner.IDs) > 0 || owner.MadeFrom.IsValid() {
 		room.Owner = new(c.Owner(owner))
@@ -66,11 +66,11 @@ func (roomsCmd) Run(c *call) error {
 	rooms, nodes := []ownedRoom{}, c.nodes()
 	if overview, err := c.Lobby.Overview(c.actor); err == nil {
 		for _, r := range overview.Rooms {
-			rooms = append(rooms, c.owned(r.Room, *r.Owner))
+			rooms = append(rooms, c.withOwner(r.Room, *r.Owner))
 		}
 	} else {
 		for _, status := range c.Lobby.Rooms(c.actor) {
-			rooms = append(rooms, c.owned(status, lobby.Owner{}))
+			rooms = append(rooms, c.withOwner(status, lobby.Owner{}))
 		}
 	}
 	inCluster := func(cell string) string {

@@ -24,7 +24,7 @@ func (serverCmd) Run(c *call) error {
 		}
 		fmt.Fprintln(w, "\nLIMIT\tUSED\tOF\t")
 		for _, limit := range report.Limits {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", limit.Name, limit.Used, limit.Most, backend.Nearness(limit))
+			fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", limit.Name, limit.Used, limit.Most, backend.LimitState(limit))
 		}
 		fmt.Fprintln(w, "\nOPERATOR\tKEY")
 		for _, key := range report.Operators {
@@ -55,10 +55,10 @@ func (backupCmd) Run(c *call) error {
 		return errors.New("a terminal would damage the file; run: " + c.BackupCommand())
 	}
 	if !c.json {
-		return c.Lobby.Backup(c.actor, sender{c})
+		return c.Lobby.Backup(c.actor, c)
 	}
 	// The file is encoded as it goes, since it can be larger than the server's memory.
-	opened := &prefixed{Writer: sender{c}, prefix: `{"file":"`}
+	opened := &prefixWriter{Writer: c, prefix: `{"file":"`}
 	encoder := base64.NewEncoder(base64.StdEncoding, opened)
 	if err := c.Lobby.Backup(c.actor, encoder); err != nil {
 		return err
@@ -66,18 +66,13 @@ func (backupCmd) Run(c *call) error {
 	return errors.Join(encoder.Close(), c.send([]byte("\"}\n")))
 }
 
-// A sender writes to the call's output.
-type sender struct{ *call }
-
-func (s sender) Write(p []byte) (int, error) { return len(p), s.send(p) }
-
-// prefixed writes a prefix before the first bytes, so that a refusal has no output.
-type prefixed struct {
+// prefixWriter writes a prefix before the first bytes, so that a refusal has no output.
+type prefixWriter struct {
 	io.Writer
 	prefix string
 }
 
-func (w *prefixed) Write(p []byte) (int, error) {
+func (w *prefixWriter) Write(p []byte) (int, error) {
 	_, err := w.Writer.Write(append([]byte(w.prefix), p...))
 	w.prefix = ""
 	return len(p), err

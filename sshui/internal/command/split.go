@@ -16,9 +16,9 @@ import (
 var word = regexp.MustCompile(`(?s)('[^']*'|"(?:\\.|[^"\\])*")(?:\s|$)|\S+`)
 
 // split cuts a command line into arguments, with a shell's quoting. An argument tagged "rest" is different: it takes
-// all the words that are left, but for the command's own flags. It and the arguments before it stay as they were typed.
-// That is because ssh joins its arguments after the user's shell has removed their quotes, so that `say CODE "don't"`
-// arrives with half a pair. The value of a flag that is tagged so goes on in the same way, up to the next flag.
+// all the words that are left, except the command's own flags. It and the arguments before it stay as they were typed,
+// because ssh joins its arguments after the user's shell has removed their quotes: `say CODE "don't"` arrives with a
+// single quote. The value of a flag tagged "rest" likewise runs up to the next flag.
 func split(line string, root *kong.Node) (args []string, err error) {
 	var (
 		command      = root
@@ -44,7 +44,7 @@ func split(line string, root *kong.Node) (args []string, err error) {
 			rest = append(rest, typed)
 			continue
 		case flag != nil && flag.Tag.Has("rest") && !flagsAreOver:
-			// While an argument is missing, the words after the value's first must be that.
+			// While an argument is missing, the value takes one word and leaves the next words to the argument.
 			missing := before > 0 || before == 0 && len(rest) == 0 && command.Positional[len(first)].Required
 			value, more := restOfFlag(command, words[i:], missing)
 			args, i = append(args, "--"+flag.Name+"="+value), i+more
@@ -76,7 +76,7 @@ func split(line string, root *kong.Node) (args []string, err error) {
 	return args, nil
 }
 
-// restOfFlag returns the value of the flag that words begin with, and how many more of them that takes.
+// restOfFlag returns the value of the flag in words[0], and how many further words the value takes.
 func restOfFlag(command *kong.Node, words []string, oneWord bool) (value string, more int) {
 	var parts []string
 	if _, joined, has := strings.Cut(words[0], "="); has {
@@ -92,7 +92,7 @@ func restOfFlag(command *kong.Node, words []string, oneWord bool) (value string,
 	return withoutQuotes(strings.Join(parts, " ")), more
 }
 
-// withoutQuotes returns an argument that stayed as typed without the quotes around it, if it is quoted as a whole.
+// withoutQuotes removes the quotes around an argument that split left as typed, if the whole argument is quoted.
 func withoutQuotes(typed string) string {
 	found := word.FindStringSubmatch(typed)
 	if unquoted, err := unquote(typed); found != nil && found[1] == typed && err == nil {
@@ -101,7 +101,8 @@ func withoutQuotes(typed string) string {
 	return typed
 }
 
-// byName calls do with a name as it was typed, since quotes may be part of it, and if nobody has that, without them.
+// byName calls do with a name as it was typed, since quotes may be part of a name. If nobody has the name, it tries
+// again without the quotes.
 func byName(typed string, do func(name string) error) error {
 	err := do(typed)
 	refusal, refused := errors.AsType[*protocol.Refusal](err)
@@ -111,7 +112,7 @@ func byName(typed string, do func(name string) error) error {
 	return err
 }
 
-// findFlag returns the flag of command that typed is the long form of, or nil.
+// findFlag returns the flag of command that typed names, as in --name or --name=value, or nil.
 func findFlag(command *kong.Node, typed string) *kong.Flag {
 	name, _, _ := strings.Cut(typed, "=")
 	for _, flag := range slices.Concat(command.AllFlags(false)...) {

@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"io"
 
 	"sallyport/lobby"
 	"sallyport/protocol"
@@ -15,7 +14,7 @@ type standingsCmd struct {
 }
 
 func (cmd standingsCmd) Run(c *call) error {
-	room, err := cmd.find(c)
+	room, err := c.find(cmd.Code)
 	if err == nil && cmd.Reset {
 		_, err = room.Do(c.actor, lobby.Action{Verb: lobby.ResetStandings})
 	}
@@ -26,15 +25,8 @@ func (cmd standingsCmd) Run(c *call) error {
 	if err != nil {
 		return err
 	}
-	standings := append([]protocol.Standing{}, status.Standings...)
-	return c.print(standings, func(w io.Writer) {
-		if len(standings) == 0 {
-			fmt.Fprintln(w, "No match has been counted yet.")
-			return
-		}
-		fmt.Fprintln(w, "NAME\tMATCHES\tWINS\tSCORE\tDEATHS")
-		for _, s := range standings {
-			fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\n", plain.Text(s.Name), s.Matches, s.Wins, s.Score, s.Deaths)
-		}
+	const empty, headings = "No match has been counted yet.", "NAME\tMATCHES\tWINS\tSCORE\tDEATHS"
+	return printTable(c, status.Standings, empty, headings, func(s protocol.Standing) string {
+		return fmt.Sprintf("%s\t%d\t%d\t%d\t%d", plain.Text(s.Name), s.Matches, s.Wins, s.Score, s.Deaths)
 	})
 }

@@ -14,7 +14,7 @@ import (
 type statusCmd struct{ roomArg }
 
 func (cmd statusCmd) Run(c *call) error {
-	room, err := cmd.find(c)
+	room, err := c.find(cmd.Code)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (c *call) printStatus(room *lobby.Room) error {
 		return err
 	}
 	owner, _ := room.Owner(c.actor) // refused to all but operators
-	shown := c.owned(status, owner)
+	shown := c.withOwner(status, owner)
 	return c.print(shown, func(w io.Writer) {
 		if status.Closed {
 			fmt.Fprintf(w, "Room %s is closed.\n", status.Code)
@@ -49,19 +49,20 @@ func (c *call) printStatus(room *lobby.Room) error {
 }
 
 func (c *call) printPeople(w io.Writer, status *view.Room) {
-	called := c.Runner.Columns(status.Mode)
-	fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", called.Score, called.Deaths, c.operatorsColumn("ADDRESS"))
+	mode := c.Runner.Mode(status.Mode)
+	score, deaths := mode.Headings()
+	fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", score, deaths, c.operatorsColumn("ADDRESS"))
 	for _, p := range status.People {
 		name, figures := plain.Text(p.Name), "-\t-\t-\t-\t-"
 		if p.OwnAlias() != "" { // which can be typed in place of the name
 			name += " (" + plain.Text(p.Alias) + ")"
 		}
 		if !p.Watching {
-			ping, jitter, late := describe.Link(p)
+			ping, jitter, late := describe.LinkQuality(p)
 			figures = fmt.Sprintf("%d\t%d\t%s\t%s\t%s", p.Score, p.Deaths, ping, jitter, late)
 		}
 		if name != "" { // a stranger is not told who watches
-			fmt.Fprintf(w, "%s\t%s\t%s%s\n", name, figures, c.operatorsColumn(addressText(p.Address)), describe.Marks(p))
+			fmt.Fprintf(w, "%s\t%s\t%s%s\n", name, figures, c.operatorsColumn(addressText(p.Address)), describe.Labels(p))
 		}
 	}
 }
@@ -111,7 +112,7 @@ func printRoom(w io.Writer, room *view.Room) {
 		fmt.Fprint(w, ", kept open")
 	}
 	fmt.Fprintln(w)
-	if behind := describe.Behind(room); behind != "" {
+	if behind := describe.LagWarning(room); behind != "" {
 		fmt.Fprintf(w, "warning:\t%s\n", behind)
 	}
 }

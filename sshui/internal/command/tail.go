@@ -15,8 +15,8 @@ import (
 	"sallyport/sshui/internal/sshd"
 )
 
-// tailInterval is how often a tail looks for events: live to the eye, and far less than a feed takes to fill. Because
-// it looks, and no room sends, a reader that stalls holds up only itself.
+// tailInterval is how often a tail polls for events. It looks live, and is far shorter than a feed takes to fill.
+// Because the tail polls and no room sends, a reader that stalls holds up only itself.
 const tailInterval = 100 * time.Millisecond
 
 var errRevoked = errors.New("the room has a new host token, so you own it no longer")
@@ -26,7 +26,7 @@ type tailCmd struct {
 	New  bool     `help:"Skip the recent events."`
 	Type []string `placeholder:"TYPE" help:"Only these, with commas between: ${events}."`
 
-	known []string // types
+	known []string // the types of events
 }
 
 // Validate is called by kong. A mistyped type would otherwise wait for ever.
@@ -65,7 +65,7 @@ func (cmd tailCmd) Run(c *call) error {
 	}
 	ctx, ticks := c.session.Context(), time.Tick(tailInterval)
 	for {
-		// When the server stops there is a last look, for the events that say so.
+		// When the server stops, the tail polls once more, for the events that tell of the stop.
 		ended := context.Cause(ctx)
 		if ended != nil && !errors.Is(ended, sshd.ErrStopping) {
 			return ended
@@ -99,7 +99,7 @@ func (cmd tailCmd) Run(c *call) error {
 
 func (cmd tailCmd) print(c *call, events []lobby.Event, missed int) error {
 	var lines []lobby.Event
-	if missed > 0 { // whatever the types, since some that are wanted may be among those
+	if missed > 0 { // a gap shows whatever --type says, since wanted events may be among the missed
 		gap := lobby.Event{Time: events[0].Time, Type: "missed", Count: missed}
 		if cmd.Code != "" {
 			gap.Room = events[0].Room

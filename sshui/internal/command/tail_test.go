@@ -104,7 +104,8 @@ func TestStalledTailHoldsUpNobodyAndIsToldWhatItMissed(t *testing.T) {
 			case "missed":
 				next, missed = next+line.Count, missed+line.Count
 			case "say":
-				if next++; line.Text != strconv.Itoa(next-1) {
+				next++
+				if line.Text != strconv.Itoa(next-1) {
 					t.Fatalf("got message %s in place of %d", line.Text, next-1)
 				}
 			}

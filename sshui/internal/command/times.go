@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A duration is one that may also be given in days.
+// A duration is a time.Duration that may also be given in days.
 type duration time.Duration
 
 func (l *duration) UnmarshalText(text []byte) error {
@@ -23,18 +23,18 @@ func (l *duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// A moment is in the past, and is given as a date or by how long ago it was. A date without a zone is in UTC, as
-// commands print them.
-type moment struct{ at time.Time }
+// A pastTime is given as a date, or by how long ago it was. A date without a zone is in UTC, as commands print dates.
+type pastTime struct{ at time.Time }
 
-func (m *moment) UnmarshalText(text []byte) (err error) {
+func (m *pastTime) UnmarshalText(text []byte) (err error) {
 	var ago duration
-	if ago.UnmarshalText(text) == nil {
+	if err := ago.UnmarshalText(text); err == nil {
 		m.at = time.Now().Add(-time.Duration(ago))
 		return nil
 	}
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly} {
-		if m.at, err = time.Parse(layout, strings.Replace(strings.ToUpper(string(text)), " ", "T", 1)); err == nil {
+		m.at, err = time.Parse(layout, strings.Replace(strings.ToUpper(string(text)), " ", "T", 1))
+		if err == nil {
 			return nil
 		}
 	}

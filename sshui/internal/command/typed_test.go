@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -91,5 +92,18 @@ func TestAReasonNeedsNoSecondLayerOfQuotes(t *testing.T) {
 		if !slices.ContainsFunc(events, func(e lobby.Event) bool { return e.By != "" && e.Reason == want }) {
 			t.Errorf("%s: the events are %v", line, events)
 		}
+	}
+}
+
+func TestHelpListsCommandsInTheOrderOfTheActions(t *testing.T) {
+	server, _ := newRoomWith(t, "Al")
+	out, _ := try(server, operator, "help")
+	var listed []string
+	for _, found := range regexp.MustCompile(`(?m)^  ([a-z]+) `).FindAllStringSubmatch(out, -1) {
+		listed = append(listed, found[1])
+	}
+	const want = "tail close pause resume restart arena set say team mute unmute kick ban unban bans lock unlock history"
+	if got := strings.Join(listed, " "); !strings.Contains(got, want) {
+		t.Errorf("the help lists %s", got)
 	}
 }

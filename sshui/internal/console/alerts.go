@@ -18,7 +18,7 @@ type alerts struct {
 	saveTrouble string
 	gameTrouble string
 	drainUntil  time.Time
-	crowded     lobby.Event // the latest refusal by address, for an operator; of no type if there is none
+	refusal     lobby.Event // the latest refusal by address, for an operator; its Type is empty if there is none
 }
 
 func (c *console) refreshAlerts() (changed bool) {
@@ -31,15 +31,11 @@ func (c *console) refreshAlerts() (changed bool) {
 }
 
 func (c *console) alertLines() (lines []string) {
-	const most = 3 // for one alert, which leaves the smallest window some of its screen
 	add := func(text string, style draw.Style) {
-		wrapped := draw.Paragraph(text, style, c.width-2*len(margin))
-		for _, line := range wrapped[:min(len(wrapped), most)] {
-			lines = append(lines, draw.Fit(margin+line, c.width))
-		}
+		lines = append(lines, messageLines(draw.Paragraph(text, style, c.width-2*len(margin)))...)
 	}
 	if trouble := c.alerts.saveTrouble; trouble != "" {
-		add("! "+describe.Unsaved(trouble), draw.Bad)
+		add("! "+describe.UnsavedWarning(trouble), draw.Bad)
 	}
 	if trouble := c.alerts.gameTrouble; trouble != "" {
 		add("! "+trouble, draw.Bad)
@@ -55,21 +51,21 @@ func (c *console) alertLines() (lines []string) {
 		}
 		add("! Draining: "+what+" stops "+when+".", draw.Warn)
 	}
-	if e := c.alerts.crowded; e.Type != "" {
-		add("! Refused from "+network(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.",
+	if e := c.alerts.refusal; e.Type != "" {
+		add("! Refused from "+networkText(e.Address)+": “"+plain.Text(e.Text)+"” Press A to lift its limits for a day.",
 			draw.Warn)
 	}
-	return lines
+	return draw.Box(lines, c.width, len(lines))
 }
 
-// allowCrowded takes the address that the alert shows, although a later one may have been refused since.
-func (c *console) allowCrowded() {
-	allowed, err := c.lobby.Allow(c.actor, c.alerts.crowded.Address.String(), 24*time.Hour)
-	c.report(err, "The limits are lifted for "+network(allowed.Address)+" for a day. They can try again now.")
+// allowRefused allows the address that the alert shows, even if another address has been refused since.
+func (c *console) allowRefused() {
+	allowed, err := c.lobby.Allow(c.actor, c.alerts.refusal.Address.String(), day)
+	c.report(err, "The limits are lifted for "+networkText(allowed.Address)+" for a day. They can try again now.")
 }
 
-// network returns a CIDR, or just the address if it has only one.
-func network(of netip.Prefix) string {
+// networkText returns a prefix as a CIDR, or as a bare address if it holds a single address.
+func networkText(of netip.Prefix) string {
 	if of.IsSingleIP() {
 		return of.Addr().String()
 	}
@@ -91,7 +87,7 @@ func (c *console) drainAction() action {
 
 func (c *console) askDrain() {
 	when := "Nobody is in a match, so it stops at once."
-	if codes := describe.Awaited(c.lobby.Rooms(c.actor)); len(codes) > 0 {
+	if _, codes := describe.LocalRooms(c.lobby.Rooms(c.actor)); len(codes) > 0 {
 		const listed = 4
 		if len(codes) > listed {
 			codes = append(codes[:listed], fmt.Sprint(len(codes)-listed, " more"))

@@ -3,7 +3,6 @@ package console
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"sallyport/arenas"
@@ -18,25 +17,22 @@ import (
 
 // arenaScreen picks the arena on which a room starts again.
 type arenaScreen struct {
-	room    *roomScreen
-	offered []*arenas.Arena
-	chosen  int
-	inPlay  string
-	votes   map[string]int
+	list[*arenas.Arena]
+	room *roomScreen
 }
 
 func newArenaScreen(room *roomScreen) *arenaScreen {
 	offered := room.arenasFor(room.status)
-	return &arenaScreen{room: room, offered: offered, chosen: max(slices.Index(offered, room.arenaOf(room.status)), 0)}
+	return &arenaScreen{list[*arenas.Arena]{offered, max(slices.Index(offered, room.arenaOf(room.status)), 0)}, room}
 }
 
 func (*arenaScreen) title() string { return "arena" }
 
 func (s *arenaScreen) actions() []action {
 	return append(
-		s.room.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.offered)) }),
+		s.room.moveActions("choose", s.move),
 		on(keyEnter, s.start(), func() {
-			name := s.offered[s.chosen].Name
+			name := s.current().Name
 			s.room.do(lobby.Action{Verb: lobby.Restart, Arena: name}, "Started again on "+plain.Text(name)+".")
 			s.room.leave(s)
 		}))
@@ -52,30 +48,24 @@ func (s *arenaScreen) start() string {
 	return "start again on it, with no scores"
 }
 
-func (s *arenaScreen) refresh() bool {
-	before, votes := s.inPlay, s.votes
-	s.inPlay, s.votes = s.room.status.Arena, s.room.status.Votes()
-	return s.inPlay != before || !maps.Equal(votes, s.votes)
-}
-
 func (s *arenaScreen) view(width, height int) []string {
 	const listWidth = 28
 	var lines []string
-	for i, a := range s.offered {
+	for i, a := range s.items {
 		note := ""
-		if votes := s.votes[a.Name]; votes > 0 {
-			note = draw.Good(describe.Counted(votes, "vote"))
-		} else if a.Name == s.inPlay {
+		if votes := s.room.status.Votes()[a.Name]; votes > 0 {
+			note = draw.Good(describe.Plural(votes, "vote"))
+		} else if a.Name == s.room.status.Arena {
 			note = draw.Quiet("in play")
 		}
-		lines = append(lines, draw.Spread(choice(plain.Text(a.Name), i == s.chosen), note, listWidth-draw.FrameWidth))
+		lines = append(lines, draw.Spread(withCursor(plain.Text(a.Name), i == s.chosen), note, listWidth-draw.FrameWidth))
 	}
-	list := draw.Panel("Arenas", "", draw.Scroll(lines, s.chosen, height-draw.FrameHeight), listWidth, height)
-	return draw.Beside(list, s.room.arenaPanel(s.room.status.Mode, s.offered[s.chosen], width-listWidth, height))
+	names := draw.Panel("Arenas", "", draw.Scroll(lines, s.chosen, height-draw.FrameHeight), listWidth, height)
+	return draw.Beside(names, s.room.arenaPanel(s.room.status.Mode, s.current(), width-listWidth, height))
 }
 
-// arenaFor returns the first of a mode's arenas that is meant for so many players, or else its largest. With no number,
-// the room may fill all its seats.
+// arenaFor returns the first of a mode's arenas that is meant for so many players, or else its largest arena. A count
+// of 0 stands for a full room.
 func arenaFor(mode *match.Mode, players int) *arenas.Arena {
 	players = cmp.Or(players, protocol.MaxSeats)
 	return slices.MaxFunc(mode.Arenas, func(a, b *arenas.Arena) int {
@@ -83,8 +73,8 @@ func arenaFor(mode *match.Mode, players int) *arenas.Arena {
 	})
 }
 
-// arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this one lacks, and is
-// then offered its own arena alone.
+// arenasFor returns the arenas of a room's mode. A room on another node may have a mode that this node lacks, and is
+// then offered only its present arena.
 func (c *console) arenasFor(room *view.Room) []*arenas.Arena {
 	if offered := c.backend.Runner.Mode(room.Mode).Arenas; offered != nil {
 		return offered
@@ -92,7 +82,7 @@ func (c *console) arenasFor(room *view.Room) []*arenas.Arena {
 	return []*arenas.Arena{unknownArena(room.Arena)}
 }
 
-// arenaOf returns the arena in play, which on another node may be one that this one lacks.
+// arenaOf returns the arena in play. A room on another node may have an arena that this node lacks.
 func (c *console) arenaOf(room *view.Room) *arenas.Arena {
 	for _, arena := range c.arenasFor(room) {
 		if arena.Name == room.Arena {
@@ -102,24 +92,25 @@ func (c *console) arenaOf(room *view.Room) *arenas.Arena {
 	return unknownArena(room.Arena)
 }
 
-// unknownArena stands for one of which only the name is known. It is drawn as an empty floor.
+// unknownArena stands for an arena of which only the name is known. It is drawn as an empty floor.
 func unknownArena(name string) *arenas.Arena {
 	return &arenas.Arena{Name: name, Width: 1, Height: 1, Cells: []arenas.Cell{arenas.Floor}}
 }
 
 func (c *console) arenaPanel(mode string, a *arenas.Arena, width, height int) []string {
-	sketch := c.preview(c.backend.Runner.Mode(mode), a)
-	p := newPlan(sketch.Ground, fmt.Sprintf("%s, up to %d players", describe.Size(a), a.Players), width, height)
-	return p.with(p.figures(sketch.Marks, 0))
+	sketch := c.startingSketch(c.backend.Runner.Mode(mode), a)
+	p := newArenaMap(sketch.Ground, fmt.Sprintf("%dx%d, up to %d players", a.Width, a.Height, a.Players), width, height)
+	return p.with(p.symbols(sketch.Marks, 0))
 }
 
-// preview returns an arena as a match would begin on it. Only the game knows that, as it may add walls of its own.
-func (c *console) preview(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
+// startingSketch returns an arena as it is when a match begins. It starts a game to find out, since a game may add
+// walls.
+func (c *console) startingSketch(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
 	const players = 2 // the fewest that make a match
 	if !slices.Contains(mode.Arenas, a) {
 		return &lobby.Sketch{Ground: a}
 	}
-	if c.previews[a] == nil {
+	if c.sketches[a] == nil {
 		game := mode.Start(match.Params{Arena: a, Goal: 1, Rules: mode.Rules})
 		for seat := range protocol.Seat(players) {
 			game.Join(seat, match.Score{})
@@ -127,9 +118,9 @@ func (c *console) preview(mode match.Mode, a *arenas.Arena) *lobby.Sketch {
 		person := func(m match.Mark) bool {
 			return m.Kind == match.MarkPlayer || m.Kind == match.MarkToken || m.Kind == match.MarkFallen
 		}
-		c.previews[a] = &lobby.Sketch{
+		c.sketches[a] = &lobby.Sketch{
 			Ground: cmp.Or(game.Ground(), a), Marks: slices.DeleteFunc(game.AppendMarks(nil), person),
 		}
 	}
-	return c.previews[a]
+	return c.sketches[a]
 }

@@ -2,121 +2,106 @@ package console
 
 import (
 	"cmp"
-	"slices"
+	"time"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/draw"
 	"sallyport/sshui/internal/plain"
 )
 
-// bansScreen lists the bans of a room or of the server.
-type bansScreen struct {
-	*console
-	heading string
-	list    func(lobby.Actor) ([]lobby.Banned, error)
-	lift    func(who string) error
-	extra   []action
-	raise   func(lobby.Banned) // to the server; nil if that cannot be done
-
-	bans   []lobby.Banned
-	chosen int
-}
-
-func roomBans(s *roomScreen) *bansScreen {
-	screen := &bansScreen{
-		console: s.console, heading: "Bans from " + s.status.Code, list: s.room.Bans,
-		lift: func(who string) error {
-			_, err := s.room.Do(s.actor, lobby.Action{Verb: lobby.Unban, Name: who})
-			return err
+func (s *roomScreen) showBans() {
+	lift := func(who string) error {
+		_, err := s.room.Do(s.actor, lobby.Action{Verb: lobby.Unban, Name: who})
+		return err
+	}
+	s.push(&listScreen[lobby.Banned]{
+		console: s.console, name: "bans", load: s.room.Bans, panel: s.bansPanel("Bans from " + s.status.Code),
+		itemActions: func(ban lobby.Banned) []action {
+			all := []action{s.unbanAction(ban, lift)}
+			if s.actor.Operator {
+				all = append(all, on(keyBanEverywhere, "raise to the server", func() { s.askBanEverywhere(ban) }))
+			}
+			return all
 		},
-	}
-	if s.actor.Operator {
-		screen.raise = func(ban lobby.Banned) {
-			name := plain.Text(ban.Name)
-			s.confirm("Ban from the server", "Keep "+name+" out of every room?", func() {
-				s.do(lobby.Action{Verb: lobby.BanEverywhere, Name: ban.Address.String()}, "Banned "+name+" from the server.")
-			})
-		}
-	}
-	return screen
+	})
 }
 
-func serverBans(c *console) *bansScreen {
-	return &bansScreen{
-		console: c, heading: "Bans from the server", list: c.lobby.Bans,
-		lift:  func(who string) error { return c.lobby.Unban(c.actor, who) },
-		extra: []action{on(keyBan, "ban an address", c.askAddress)},
-	}
+func (s *roomScreen) askBanEverywhere(ban lobby.Banned) {
+	name := plain.Text(ban.Name)
+	s.confirm("Ban from the server", "Keep "+name+" out of every room?", func() {
+		s.do(lobby.Action{Verb: lobby.BanEverywhere, Name: ban.Address.String()}, "Banned "+name+" from the server.")
+	})
 }
+
+func (c *console) showServerBans() {
+	lift := func(who string) error { return c.lobby.Unban(c.actor, who) }
+	c.push(&listScreen[lobby.Banned]{
+		console: c, name: "bans", load: c.lobby.Bans, panel: c.bansPanel("Bans from the server"),
+		itemActions: func(ban lobby.Banned) []action { return []action{c.unbanAction(ban, lift)} },
+		listActions: []action{on(keyBan, "ban an address", c.askAddress)},
+	})
+}
+
+const addressHelp = "One address, or a network such as 203.0.113.0/24. "
 
 func addressRow() *row {
 	const longest = 49 // IPv6, with a prefix
-	return entry("Address", "", longest)
+	return fieldRow("Address", "", longest)
 }
 
-func reasonRow() *row { return entry("Reason", "", lobby.MaxReason) }
+func reasonRow() *row { return fieldRow("Reason", "", lobby.MaxReason) }
+
+func banLengthRow() *row {
+	return choiceRow("For", []string{"10 minutes", "1 hour", "1 day", "1 week", "30 days"}, "1 day")
+}
+
+// durations are the lengths that dialogs offer. The lobby takes 0 for a length without an end.
+var durations = map[string]time.Duration{
+	"10 minutes": 10 * time.Minute, "1 hour": time.Hour, "4 hours": 4 * time.Hour,
+	"1 day": day, "1 week": 7 * day, "30 days": 30 * day, "ever": 0,
+}
 
 func (c *console) askAddress() {
-	address, reason := addressRow(), reasonRow()
-	lasts, length := lengthRow()
+	address, lasts, reason := addressRow(), banLengthRow(), reasonRow()
 	c.ask("Ban from the server", "ban", func() bool {
-		result, err := c.lobby.BanNetwork(c.actor, address.value(), length(), reason.value())
-		return !c.failed(err) && c.report(nil, "Banned "+network(result.Ban.Address)+" for "+lasts.value()+".")
-	}, address, lasts, reason).note = says("One address, or a network such as 203.0.113.0/24. "+
+		result, err := c.lobby.BanNetwork(c.actor, address.value(), durations[lasts.value()], reason.value())
+		banned := cmp.Or(result.Ban, &lobby.Banned{})
+		return c.report(err, "Banned "+networkText(banned.Address)+" for "+lasts.value()+".")
+	}, address, lasts, reason).note = fixedNote(addressHelp+
 		"Everybody who plays from there is sent away, except from their own room.", draw.Warn)
 }
 
-func (*bansScreen) title() string { return "bans" }
-
-func (s *bansScreen) refresh() bool {
-	before := s.bans
-	s.bans, _ = s.list(s.actor) // if the right is gone, so is the screen below, and this with it
-	s.chosen = within(s.chosen, len(s.bans))
-	return !slices.Equal(before, s.bans)
-}
-
-func (s *bansScreen) actions() []action {
-	if len(s.bans) == 0 {
-		return s.extra
-	}
-	all := []action{on(keyEnter, "unban", s.unban)}
-	if s.raise != nil {
-		all = append(all, on(keyRaise, "raise to the server", func() { s.raise(s.bans[s.chosen]) }))
-	}
-	return slices.Concat(all, s.extra,
-		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.bans)) }))
-}
-
-// unban asks first, since nobody can be banned by name once they are gone.
-func (s *bansScreen) unban() {
-	ban := s.bans[s.chosen]
+// unbanAction asks first, since somebody who is gone cannot be banned by name again.
+func (c *console) unbanAction(ban lobby.Banned, lift func(who string) error) action {
 	who := ban.Name
-	if ban.Address.IsValid() { // two people may have had one name
+	if ban.Address.IsValid() { // two people may have had the same name
 		who = ban.Address.String()
 	}
 	name := plain.Text(cmp.Or(ban.Name, who))
-	s.confirm("Unban", "Let "+name+" in again?", func() { s.report(s.lift(who), "Unbanned "+name+".") })
+	return on(keyEnter, "unban", func() {
+		c.confirm("Unban", "Let "+name+" in again?", func() { c.report(lift(who), "Unbanned "+name+".") })
+	})
 }
 
-func (s *bansScreen) view(width, height int) []string {
-	var rows [][]string
-	addressWidth := len("ADDRESS")
-	for i, ban := range s.bans {
-		address := draw.Quiet("hidden")
-		if ban.Address.IsValid() {
-			address = network(ban.Address)
-		}
-		addressWidth = max(addressWidth, draw.Width(address))
-		rows = append(rows, []string{
-			choice(plain.Text(cmp.Or(ban.Name, "-")), i == s.chosen), address,
-			s.clock.date(ban.Until), s.called(ban.By, ban.ByName), plain.Text(ban.Reason),
+func (c *console) bansPanel(heading string) func(bans *list[lobby.Banned], width, height int) []string {
+	return func(bans *list[lobby.Banned], width, height int) []string {
+		rows := bans.rows(func(ban lobby.Banned) []string {
+			address := draw.Quiet("hidden")
+			if ban.Address.IsValid() {
+				address = networkText(ban.Address)
+			}
+			return []string{
+				plain.Text(cmp.Or(ban.Name, "-")), address, c.clock.date(ban.Until), c.actorLabel(ban.By, ban.ByName),
+				plain.Text(ban.Reason),
+			}
 		})
+		columns := []draw.Column{
+			{Heading: "  NAME", Width: draw.Widest(rows, 0, 8, width/2)},
+			{Heading: "ADDRESS", Width: draw.Widest(rows, 1, len("ADDRESS"), width)},
+			{Heading: "ENDS", Width: draw.Widest(rows, 2, 4, 12)}, {Heading: "BY", Width: draw.Widest(rows, 3, 2, width/4)},
+			{Heading: "REASON"},
+		}
+		columns[4].Width = max(width-draw.FrameWidth-draw.TableWidth(columns), 1)
+		return listPanel(heading, "", "Nobody is banned.", columns, rows, bans.chosen, width, height)
 	}
-	columns := []draw.Column{
-		{Heading: "  NAME", Width: draw.Widest(rows, 0, 8, width/2)}, {Heading: "ADDRESS", Width: addressWidth},
-		{Heading: "ENDS", Width: draw.Widest(rows, 2, 4, 12)}, {Heading: "BY", Width: draw.Widest(rows, 3, 2, width/4)},
-		{Heading: "REASON"},
-	}
-	columns[4].Width = max(width-draw.FrameWidth-draw.TableWidth(columns), 1)
-	return listPanel(s.heading, "", "Nobody is banned.", columns, rows, s.chosen, width, height)
 }

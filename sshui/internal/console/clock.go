@@ -5,17 +5,20 @@ import (
 	"time"
 )
 
-// ageStep is how exact an age is. A finer one would have an idle screen drawn every second.
+// ageStep is the precision of an age. A finer step would have an idle screen drawn every second.
 const ageStep = 10 * time.Second
 
-// A clock puts times into words: in the client's zone if it has named one, and otherwise by how far off they are.
+const day = 24 * time.Hour
+
+// A clock puts times into words: in the client's zone if the client has named a zone, and otherwise by how far off they
+// are.
 type clock struct {
 	now   func() time.Time
 	zone  *time.Location // may be nil
-	shown time.Time      // the present, as the screens have it
+	shown time.Time      // the time that ages are counted from; it moves by ageStep or more
 }
 
-// advance reports whether times may now read differently.
+// advance moves the clock on, and reports whether the ages on the screen may have changed.
 func (c *clock) advance() bool {
 	now := c.now()
 	if now.Sub(c.shown) < ageStep {
@@ -25,7 +28,7 @@ func (c *clock) advance() bool {
 	return c.zone == nil
 }
 
-// note says what stamps mean.
+// note returns the label for a column of stamps: the time zone, or that they are ages.
 func (c *clock) note() string {
 	if c.zone == nil {
 		return "how long ago"
@@ -33,7 +36,7 @@ func (c *clock) note() string {
 	return c.shown.In(c.zone).Format("MST")
 }
 
-// stamp is for an event. All have the same width.
+// stamp returns an event's time. All stamps have the same width.
 func (c *clock) stamp(t time.Time) string {
 	switch ago := c.shown.Sub(t); {
 	case c.zone != nil:
@@ -47,13 +50,13 @@ func (c *clock) stamp(t time.Time) string {
 	}
 }
 
-// date is for what may be days off, either way. It takes twelve cells at most.
+// date returns a time that may be days away, in the past or the future. It takes twelve cells at most.
 func (c *clock) date(t time.Time) string {
 	switch ago := c.now().Sub(t); {
 	case c.zone != nil:
 		return t.In(c.zone).Format("Jan _2 15:04")
 	case ago < 0:
-		return "in " + ahead(-ago)
+		return "in " + timeLeft(-ago)
 	case ago < time.Minute:
 		return "just now"
 	default:
@@ -61,23 +64,24 @@ func (c *clock) date(t time.Time) string {
 	}
 }
 
-// deadline is for the latest that something will happen.
+// deadline returns the words for the latest time at which something will happen.
 func (c *clock) deadline(t time.Time) string {
 	if c.zone != nil {
 		return "by " + t.In(c.zone).Format("15:04:05 MST")
 	}
-	return "within " + ahead(t.Sub(c.now()))
+	return "within " + timeLeft(t.Sub(c.now()))
 }
 
-// ahead rounds up to a minute, so that what has just been set for an hour reads as an hour.
-func ahead(d time.Duration) string { return age(max(d, 1) + time.Minute - 1) }
+// timeLeft returns the time that is left. It rounds up to a minute, so that a ban just set for an hour reads as an
+// hour.
+func timeLeft(d time.Duration) string { return age(max(d, 1) + time.Minute - 1) }
 
 func age(d time.Duration) string {
 	switch {
 	case d < time.Hour:
 		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 48*time.Hour:
+	case d < 2*day:
 		return fmt.Sprintf("%dh", d/time.Hour)
 	}
-	return fmt.Sprintf("%dd", d/(24*time.Hour))
+	return fmt.Sprintf("%dd", d/day)
 }

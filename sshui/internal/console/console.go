@@ -25,28 +25,32 @@ import (
 
 // How often the lobby is read. A poll that finds nothing new draws nothing.
 const (
-	// livePoll is in a room. A running player crosses about one cell of the map in it; see BenchmarkConsole for the cost.
-	livePoll = 200 * time.Millisecond
-	// calmPoll is elsewhere, where nothing changes more than once a second.
-	calmPoll = 500 * time.Millisecond
+	// roomPoll is for the screens above the lobby. A running player crosses about one cell of the map in this time.
+	// BenchmarkConsole measures the cost.
+	roomPoll = 200 * time.Millisecond
+	// lobbyPoll is for the list of rooms, where nothing changes more than once a second.
+	lobbyPoll = 500 * time.Millisecond
 )
 
-// newsTime is how long good news shows: enough to read it, and gone before somebody else makes it untrue.
-const newsTime = 5 * time.Second
+// successTime is how long a notice of success shows. It is enough to read the notice, and short so that the notice is
+// gone before somebody else makes it untrue.
+const successTime = 5 * time.Second
 
-// A screen is one layer of the console. Only the top one takes keys.
+// A screen is one layer of the console. Only the top screen takes keys.
 type screen interface {
 	title() string
 	// actions returns the keys that work now.
 	actions() []action
-	// refresh reads the lobby, and reports whether the screen has changed.
-	refresh() bool
 	// view returns a block of exactly this size.
 	view(width, height int) []string
 }
 
-// A holder is a screen with something to let go of. close is called once, however the screen or the session ends.
-type holder interface{ close() }
+// A refresher is a screen that reads the lobby. refresh reports whether anything has changed. A screen that only shows
+// what the screen below it has read needs no refresh of its own.
+type refresher interface{ refresh() bool }
+
+// A closer is a screen that holds a resource. close is called once, however the screen or the session ends.
+type closer interface{ close() }
 
 // console is the Bubble Tea model.
 type console struct {
@@ -56,19 +60,19 @@ type console struct {
 	actor       lobby.Actor
 	fingerprint string // empty for a guest
 	painter     *draw.Painter
-	painted     bytes.Buffer // and not yet sent
+	painted     bytes.Buffer // what has been painted and not yet sent
 	out         io.Writer
 	clock       clock
-	previews    map[*arenas.Arena]*lobby.Sketch
+	sketches    map[*arenas.Arena]*lobby.Sketch
 
 	stack         []screen
 	alerts        alerts
-	notice        string        // how the last key went, until the next one
-	noticeLeft    time.Duration // after which the notice goes by itself; 0 if it stays
+	notice        string        // the outcome of the last key, until the next key
+	noticeLeft    time.Duration // until the notice goes by itself; 0 if it stays
 	width, height int
-	hidden        bool // codes and links are, for someone who streams
+	hidden        bool // codes and links are masked, for someone who streams
 	quitting      bool
-	game          *games.Request // for which the program quits, to run again afterwards
+	game          *games.Request // if set, Bubble Tea quits so that this game can run, and starts again afterwards
 }
 
 // Run shows the console on the session's terminal until the visitor quits or the session ends.
@@ -78,15 +82,16 @@ func Run(session *sshd.Session, actor lobby.Actor, server backend.Server) error 
 	c.takeTerminal()
 	defer c.restore()
 	for {
-		// Bubble Tea's renderer reads every cell of the window for every frame, which is too dear for a moving map.
-		if err := session.Terminal.Run(c, tea.WithoutRenderer()); err != nil || c.game == nil {
+		// Bubble Tea's renderer reads every cell of the window for every frame, which costs too much for a moving map.
+		err := session.Terminal.Run(c, tea.WithoutRenderer())
+		if err != nil || c.game == nil {
 			return err
 		}
-		err := c.runGame()
+		err = c.runGame()
 		if session.Context().Err() != nil {
-			return cmp.Or(err, context.Cause(session.Context())) // the game's says how to get back
+			return cmp.Or(err, context.Cause(session.Context())) // the game's error says how to get back
 		}
-		c.failed(err)
+		c.showError(err)
 	}
 }
 
@@ -97,8 +102,8 @@ func (c *console) takeTerminal() {
 	c.painter = draw.NewPainter(&colorprofile.Writer{Forward: &c.painted, Profile: c.session.Terminal.Profile})
 }
 
-// restore lets go of every screen and of the terminal. Screens embed the console, so the name close would make each a
-// holder.
+// restore closes every screen and releases the terminal. It must not be named close: screens embed the console, so each
+// screen would become a closer.
 func (c *console) restore() {
 	for len(c.stack) > 0 {
 		c.pop()
@@ -111,23 +116,23 @@ func (c *console) releaseTerminal() {
 	c.flush()
 }
 
-// A pollMsg is the time since the last.
+// A pollMsg is the time since the last poll.
 type pollMsg time.Duration
 
 func (c *console) poll() tea.Cmd {
-	interval := calmPoll
+	interval := lobbyPoll
 	if len(c.stack) > 1 {
-		interval = livePoll
+		interval = roomPoll
 	}
 	return tea.Tick(interval, func(time.Time) tea.Msg { return pollMsg(interval) })
 }
 
 func (c *console) Init() tea.Cmd {
 	c.clock.advance()
-	c.previews = map[*arenas.Arena]*lobby.Sketch{}
+	c.sketches = map[*arenas.Arena]*lobby.Sketch{}
 	switch {
 	case len(c.stack) > 0: // back from a game
-		c.refresh()
+		c.refreshAll()
 	case c.actor.Operator:
 		c.push(newServerScreen(c))
 	default:
@@ -143,7 +148,8 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case pollMsg:
 		next := c.poll()
 		c.lobby.BetweenTicks(func() {
-			if expired := c.ageNotice(time.Duration(msg)); c.refresh() || expired {
+			expired, changed := c.ageNotice(time.Duration(msg)), c.refreshAll()
+			if expired || changed {
 				c.painter.Paint(c.draw())
 			}
 		})
@@ -160,11 +166,11 @@ func (c *console) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if c.quitting || c.game != nil {
 			return c, tea.Quit
 		}
-		c.refresh()
+		c.refreshAll()
 	case tea.PasteMsg:
 		if field := c.field(); field != nil && !c.tooSmall() {
 			field.Paste(msg.Content)
-			c.refresh()
+			c.refreshAll()
 		}
 	default:
 		return c, nil
@@ -178,7 +184,8 @@ func (c *console) show() {
 	c.flush()
 }
 
-// flush sends what has been painted. It is apart from painting, since a client that stalls must hold up no other.
+// flush sends what has been painted. Consoles paint one at a time, so a write during painting would let a stalled
+// client hold up the others.
 func (c *console) flush() {
 	_, _ = c.painted.WriteTo(c.out) // a failure ends the session anyway
 }
@@ -190,12 +197,17 @@ func (c *console) top() screen { return c.stack[len(c.stack)-1] }
 
 func (c *console) push(s screen) {
 	c.stack = append(c.stack, s)
-	s.refresh()
+	refreshScreen(s)
+}
+
+func refreshScreen(s screen) (changed bool) {
+	r, refreshes := s.(refresher)
+	return refreshes && r.refresh()
 }
 
 func (c *console) pop() {
-	if h, ok := c.top().(holder); ok {
-		h.close()
+	if s, ok := c.top().(closer); ok {
+		s.close()
 	}
 	c.stack = c.stack[:len(c.stack)-1]
 }
@@ -207,41 +219,42 @@ func (c *console) leave(s screen) {
 	}
 }
 
-// page returns the topmost screen that is no dialog. It fills the window, behind the dialog if there is one.
+// page returns the topmost screen that is not a dialog. The page fills the window, behind any dialog.
 func (c *console) page() screen {
 	for _, s := range slices.Backward(c.stack) {
-		if _, floats := s.(*dialog); !floats {
+		if _, isDialog := s.(*dialog); !isDialog {
 			return s
 		}
 	}
 	return nil
 }
 
-// refresh brings every screen up to date, and reports whether what is shown has changed.
-func (c *console) refresh() (changed bool) {
+// refreshAll brings every screen up to date, and reports whether the window must be drawn again.
+func (c *console) refreshAll() (changed bool) {
 	top, page := c.top(), c.page()
 	changed = c.refreshAlerts()
 	changed = c.clock.advance() || changed
 	for _, s := range slices.Clone(c.stack) {
-		// One that leaves takes those above it along.
-		if slices.Contains(c.stack, s) && s.refresh() && (s == top || s == page) {
-			changed = true
+		if slices.Contains(c.stack, s) { // a screen that closes takes the screens above it along
+			changed = refreshScreen(s) || changed
 		}
 	}
 	if c.page() != page {
-		c.page().refresh()
+		refreshScreen(c.page())
 	}
 	return changed || c.top() != top
 }
 
-// same reports whether two statuses say the same. An idle room still publishes a new one every second.
+// same reports whether two views are equal. Pointers do not tell, since an idle room publishes a new view every second.
 func same(a, b *view.Room) bool { return a == b || reflect.DeepEqual(a, b) }
 
-func (c *console) tell(news string) { c.notice, c.noticeLeft = draw.Good("✓ ")+news, newsTime }
+func (c *console) showSuccess(success string) {
+	c.notice, c.noticeLeft = draw.Good("✓ ")+success, successTime
+}
 
 func (c *console) warn(problem string) { c.notice, c.noticeLeft = draw.Bad("! ")+problem, 0 }
 
-// ageNotice reports whether the notice has just gone.
+// ageNotice counts down the time of the notice, and reports whether the notice has just expired.
 func (c *console) ageNotice(by time.Duration) bool {
 	if c.noticeLeft == 0 {
 		return false
@@ -253,18 +266,18 @@ func (c *console) ageNotice(by time.Duration) bool {
 	return c.notice == ""
 }
 
-// failed shows err, if there is one.
-func (c *console) failed(err error) bool {
+// showError does nothing if err is nil.
+func (c *console) showError(err error) {
 	if err != nil {
 		c.warn(describe.Error(err))
 	}
-	return err != nil
 }
 
-// report shows how something went, and returns whether it went well.
-func (c *console) report(err error, news string) bool {
-	if !c.failed(err) {
-		c.tell(news)
+// report shows err or, without an error, the text of success. It returns whether err is nil.
+func (c *console) report(err error, success string) bool {
+	c.showError(err)
+	if err == nil {
+		c.showSuccess(success)
 	}
 	return err == nil
 }

@@ -25,7 +25,6 @@ import (
 	"sallyport/sshui/internal/games"
 	"sallyport/sshui/play"
 	shooterscreen "sallyport/sshui/play/shooter"
-	"sallyport/tools/simnet"
 )
 
 // A bench is a console on a real lobby, with no terminal and no clock.
@@ -76,7 +75,7 @@ func (b *bench) typed(keys string) {
 	}
 }
 
-func (b *bench) poll() { b.Update(pollMsg(livePoll)) }
+func (b *bench) poll() { b.Update(pollMsg(roomPoll)) }
 
 func (b *bench) text() string { return ansi.Strip(strings.Join(b.draw(), "\n")) }
 
@@ -96,11 +95,13 @@ func TestNothingIsSentWhileNothingChanges(t *testing.T) {
 		for range 3 * protocol.TickRate {
 			b.now = b.now.Add(protocol.TickDuration)
 			b.lobby.Step(b.now)
-			if b.refresh() {
+			changed := b.refreshAll()
+			if changed {
 				t.Fatalf("%s wants to be drawn again", b.top().title())
 			}
 		}
-		if b.typed("z"); b.sent.Len() > 0 {
+		b.typed("z")
+		if b.sent.Len() > 0 {
 			t.Errorf("%s sent %q", b.top().title(), b.sent.String())
 		}
 	}
@@ -110,7 +111,7 @@ func TestNewsGoesAndWarningsStay(t *testing.T) {
 	b := newBench(t, guest)
 	check := func(notice string, stays bool) {
 		b.expect(t, notice)
-		for range newsTime / livePoll {
+		for range successTime / roomPoll {
 			b.poll()
 		}
 		if after := strings.Contains(b.text(), notice); after != stays {
@@ -139,7 +140,7 @@ func TestEverySizeIsFilledExactly(t *testing.T) {
 	b := newBench(t, guest)
 	b.typed("H")
 	b.expectEverySizeFilled(t)
-	b.top().(*historyScreen).matches = slices.Repeat([]lobby.Played{{
+	b.top().(*historyScreen).items = slices.Repeat([]lobby.Played{{
 		Link: strings.Repeat("long", 50), Winner: "b\x1b[2J", Players: slices.Grow(lobby.Played{}.Players, 32)[:32],
 	}}, 200)
 	b.expectEverySizeFilled(t)
@@ -182,14 +183,24 @@ func (b *bench) expectEverySizeFilled(t *testing.T) {
 func TestScoreboardRanksAndNamesEveryState(t *testing.T) {
 	watcher := view.Person{Person: protocol.Person{Seat: protocol.NoSeat}, Watching: true}
 	room := &view.Room{Goal: 10, People: []view.Person{
-		{Person: protocol.Person{ID: 1, Name: "ann", Host: true}, Score: -1, Deaths: 4, Pings: view.Pings{15: 24}, Away: true},
+		{
+			Person: protocol.Person{ID: 1, Name: "ann", Host: true}, Score: -1, Deaths: 4,
+			Pings: view.Pings{15: 24}, Away: true,
+		},
 		{Person: protocol.Person{ID: 2, Seat: 1, Name: "b\x1b[2J\u202e", Bot: true}, Score: 10, Deaths: 2},
-		{Person: protocol.Person{ID: 3, Seat: 2, Name: "cy"}, Score: 10, Deaths: 1, Pings: view.Pings{13: 20, 14: 150, 15: 300}},
-		{Person: protocol.Person{ID: 4, Seat: 3, Name: "di"}, Score: -2, Pings: view.Pings{14: 39, 15: 80}, LatePercent: 12.3},
+		{
+			Person: protocol.Person{ID: 3, Seat: 2, Name: "cy"}, Score: 10, Deaths: 1,
+			Pings: view.Pings{13: 20, 14: 150, 15: 300},
+		},
+		{
+			Person: protocol.Person{ID: 4, Seat: 3, Name: "di"}, Score: -2,
+			Pings: view.Pings{14: 39, 15: 80}, LatePercent: 12.3,
+		},
 		watcher, watcher,
 	}}
 	room.Order()
-	got := ansi.Strip(strings.Join(scoreboard{room: room, people: room.Players()}.panel("Players", 90, playersHeight), "\n"))
+	board := scoreboard{room: room, people: room.Players()}
+	got := ansi.Strip(strings.Join(board.panel("Players", 90, playersHeight), "\n"))
 	want := `(?s)4/8, 2 watching.*3  cy +10 +1 +300 ms +140 ms +0% +bad link +▁▄▇ +━{10} .*` +
 		`2  b\?\[2J\? +10 +2 +- +- +- +bot.*1  ann +-1 +4 +24 ms +0 ms +0% +host away +▂ +·{10} .*` +
 		`4  di +-2 +0 +80 ms +41 ms +12% +bad link`
@@ -206,10 +217,10 @@ func TestMarksLandOnTheirCellsAtEveryScale(t *testing.T) {
 		{Kind: match.MarkMissile, X: -9999, Y: 99999},
 	}
 	for _, size := range [][2]int{{24, 9}, {40, 20}, {116, 47}} {
-		p := newPlan(arena, "", size[0], size[1])
-		figures := p.figures(marks, 0)
-		row := []rune(ansi.Strip(p.with(figures)[1+figures[0].y]))
-		x, y := slices.Index(row, '5'), 1+figures[0].y
+		p := newArenaMap(arena, "", size[0], size[1])
+		symbols := p.symbols(marks, 0)
+		row := []rune(ansi.Strip(p.with(symbols)[1+symbols[0].y]))
+		x, y := slices.Index(row, '5'), 1+symbols[0].y
 		if len(row) != size[0] || max(x-size[0]/2, size[0]/2-x, y-size[1]/2, size[1]/2-y) > 1 {
 			t.Errorf("at %v the middle is at %d, %d in %q", size, x, y, string(row))
 		}
@@ -248,7 +259,8 @@ func TestTailHoldsFiltersSearchesAndForgets(t *testing.T) {
 	say := func(n int) {
 		for range n {
 			said++
-			if err := simnet.Err(room.Do(unlimited, lobby.Action{Verb: lobby.Say, Text: fmt.Sprint("m", said, ".")})); err != nil {
+			_, err := room.Do(unlimited, lobby.Action{Verb: lobby.Say, Text: fmt.Sprint("m", said, ".")})
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

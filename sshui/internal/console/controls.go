@@ -18,7 +18,7 @@ func (s *roomScreen) actions() []action {
 	game := s.gameActions(s.status)
 	standings := on(keyStandings, "standings", func() { s.push(&standingsScreen{room: s}) })
 	switch {
-	case s.attending == nil:
+	case s.control == nil:
 		if s.status.Relay == nil {
 			share = append(share, game[0], game[1], standings)
 		}
@@ -55,17 +55,17 @@ func (s *roomScreen) actions() []action {
 // listActions open the lists that a room of any kind has.
 func (s *roomScreen) listActions() []action {
 	return []action{
-		on(keyTail, "tail[ the events]", func() { s.tailRoom(s.room) }),
-		on(keyWho, "who is here[, or has left]", s.showPeople),
-		on(keyBans, "bans[, to lift one]", func() { s.push(roomBans(s)) }),
+		on(keyTail, "tail[ the events]", func() { s.showTail(s.room.Tail, s.status.Code) }),
+		on(keyWho, "who is here[, or has left]", func() { s.push(&peopleScreen{room: s}) }),
+		on(keyBans, "bans[, to lift one]", s.showBans),
 	}
 }
 
 func (s *roomScreen) viewAction(other string) action {
-	if s.mapFirst {
+	if s.largeMap {
 		other = "room[ again]"
 	}
-	return on(keyView, other, func() { s.mapFirst = !s.mapFirst })
+	return on(keyView, other, func() { s.largeMap = !s.largeMap })
 }
 
 func (s *roomScreen) pauseAction() action {
@@ -101,13 +101,14 @@ func (s *roomScreen) confirmDo(heading, question string, verb lobby.Verb, done s
 
 func (s *roomScreen) askClose() {
 	s.confirm("Close", "Close room "+s.status.Code+" for good? Everybody in it is sent away.", func() {
-		if s.do(lobby.Action{Verb: lobby.Close}, "Closed room "+s.status.Code+".") {
+		closed := s.do(lobby.Action{Verb: lobby.Close}, "Closed room "+s.status.Code+".")
+		if closed {
 			s.leave(s)
 		}
 	})
 }
 
 func (c *console) askMessage(heading string, send func(text string) bool) {
-	text := entry("Message", "", protocol.MaxChat)
+	text := fieldRow("Message", "", protocol.MaxChat)
 	c.ask(heading, "send", func() bool { return send(text.value()) }, text)
 }

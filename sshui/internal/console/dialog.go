@@ -9,13 +9,13 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// A dialog floats over a screen, and asks for a few values or for a yes.
+// A dialog is drawn over a screen, and asks for a few values or for a yes.
 type dialog struct {
 	*console
 	heading string
 	rows    []*row
 	at      int
-	// note, if there is one, says what would happen with the present values.
+	// note says what would happen with the present values. It may be nil.
 	note func(width int) []string
 	// accept is the key that submits.
 	accept action
@@ -30,11 +30,11 @@ type row struct {
 	changed func() // after another option is chosen; may be nil
 }
 
-func pick(label string, options []string, chosen string) *row {
+func choiceRow(label string, options []string, chosen string) *row {
 	return &row{label: label, options: options, chosen: max(slices.Index(options, chosen), 0)}
 }
 
-func entry(label, text string, limit int) *row {
+func fieldRow(label, text string, limit int) *row {
 	return &row{label: label, field: newField(text, limit)}
 }
 
@@ -50,7 +50,8 @@ func (c *console) ask(heading, verb string, submit func() bool, rows ...*row) *d
 	d := &dialog{console: c, heading: heading, rows: rows}
 	d.accept = on(keyEnter, verb, func() {
 		c.pop() // first, since submit may open a screen
-		if !submit() {
+		done := submit()
+		if !done {
 			c.push(d)
 		}
 	})
@@ -61,19 +62,17 @@ func (c *console) ask(heading, verb string, submit func() bool, rows ...*row) *d
 // confirm asks before something that cannot be undone. Only y agrees, so that a doubled key does not, and
 // any other key declines.
 func (c *console) confirm(heading, question string, do func()) {
-	c.push(&dialog{console: c, heading: heading, note: says(question, draw.Strong), accept: on(keyYes, "yes", func() {
+	c.push(&dialog{console: c, heading: heading, note: fixedNote(question, draw.Strong), accept: on(keyYes, "yes", func() {
 		c.pop()
 		do()
 	})})
 }
 
-func says(text string, style draw.Style) func(int) []string {
+func fixedNote(text string, style draw.Style) func(int) []string {
 	return func(width int) []string { return draw.Paragraph(text, style, width) }
 }
 
 func (d *dialog) title() string { return d.heading }
-
-func (*dialog) refresh() bool { return false }
 
 func (d *dialog) focused() *draw.Field {
 	if len(d.rows) == 0 {
@@ -114,7 +113,7 @@ func (d *dialog) view(width, height int) []string {
 	inner := width - draw.FrameWidth
 	var lines []string
 	for i, r := range d.rows {
-		lines = append(lines, draw.Fit(choice(r.label, i == d.at), labelWidth)+r.view(inner-labelWidth, i == d.at))
+		lines = append(lines, draw.Fit(withCursor(r.label, i == d.at), labelWidth)+r.view(inner-labelWidth, i == d.at))
 	}
 	lines = draw.Scroll(lines, d.at, height-draw.FrameHeight)
 	if d.note != nil {
@@ -151,7 +150,7 @@ func (r *row) view(width int, focused bool) string {
 	return chosen + draw.Quiet(fmt.Sprintf("  %d of %d", r.chosen+1, len(r.options)))
 }
 
-// mapped returns a string for each item.
+// mapped returns the result of a function for each item.
 func mapped[T, U any](items []T, of func(T) U) []U {
 	all := make([]U, len(items))
 	for i, item := range items {

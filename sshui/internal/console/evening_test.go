@@ -238,7 +238,8 @@ func TestSomeoneWhoStreamsIsWarnedBeforeTheGame(t *testing.T) {
 	if e.game != nil {
 		t.Error("it did not wait for an answer")
 	}
-	if e.typed("y"); e.game == nil {
+	e.typed("y")
+	if e.game == nil {
 		t.Error("the game was not asked for")
 	}
 }
@@ -255,4 +256,17 @@ func TestTimesAreAgesUnlessTheClientHasAZone(t *testing.T) {
 	e.clock.zone = time.FixedZone("JST", 9*60*60)
 	e.press("", `Jan  2 09:02`)
 	e.press("\x1bt", `JST`, `09:00:00  ann joined`)
+}
+
+func TestADialogFollowsItsPersonThroughARename(t *testing.T) {
+	for key, done := range map[string]string{"K": `Kicked zoe`, "x": `Banned zoe`} {
+		e := newEvening(t, guest, "ann", "bob")
+		e.press("j"+key, `(Kick|Ban) ann`)
+		e.asks("ann", protocol.ActionRename, "zoe")
+		e.asks("bob", protocol.ActionRename, "ann")
+		e.press("\r", done)
+		if left := e.room.Status().People; len(left) != 1 || left[0].Name != "ann" {
+			t.Errorf("after %s the room has %v, and not the person who was called bob", key, left)
+		}
+	}
 }

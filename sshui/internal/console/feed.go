@@ -7,7 +7,7 @@ import (
 	"sallyport/sshui/internal/draw"
 )
 
-// maxFeed fills the tallest window, and holds a minute of the wildest fight.
+// maxFeed lines fill the tallest window, and hold a minute of the busiest fight.
 const maxFeed = 200
 
 // chatTime is how long a line of chat keeps its place in the feed against newer events.
@@ -18,8 +18,8 @@ type feed struct{ lines []line }
 
 func (f *feed) add(lines []line) { f.lines = newest(append(f.lines, lines...), maxFeed) }
 
-// rows returns the newest lines. A fight would push chat out of a few rows before it could be read, so recent chat has
-// the first claim to two thirds of them.
+// rows returns the newest lines. A fight would push chat out of a few rows before it could be read, so recent chat is
+// placed first, in up to two thirds of the rows.
 func (f *feed) rows(clock *clock, width, height int) []string {
 	shown, left := make([][]string, len(f.lines)), height
 	take := func(leave int, wanted func(line) bool) {
@@ -29,7 +29,7 @@ func (f *feed) rows(clock *clock, width, height int) []string {
 			}
 			if shown[i] == nil && wanted(l) {
 				rows := l.rows(clock, width)
-				if len(rows) > left { // the beginning says who speaks
+				if len(rows) > left { // keep the first rows, which name the speaker
 					rows = rows[:left]
 					rows[left-1] = draw.Fit(rows[left-1]+"…", width)
 				}
@@ -44,7 +44,7 @@ func (f *feed) rows(clock *clock, width, height int) []string {
 
 func (s *roomScreen) eventsPanel(width, height int) []string {
 	innerWidth, innerHeight := width-draw.FrameWidth, max(height-draw.FrameHeight, 0)
-	if s.attending == nil {
+	if s.control == nil {
 		private := []string{draw.Quiet("The events of this room are not public.")}
 		return draw.Panel("Events", "", draw.Middle(private, innerWidth, innerHeight), width, height)
 	}

@@ -6,14 +6,14 @@ import (
 	"sallyport/sshui/internal/draw"
 )
 
-// A fieldHolder is a screen that may have a field. While a field has the keyboard, every printable key is text.
-type fieldHolder interface {
+// A screenWithField is a screen that may have a field. While a field has the keyboard, every printable key is text.
+type screenWithField interface {
 	// focused returns the field that has the keyboard, or nil.
 	focused() *draw.Field
 }
 
 func (c *console) field() *draw.Field {
-	if t, ok := c.top().(fieldHolder); ok {
+	if t, ok := c.top().(screenWithField); ok {
 		return t.focused()
 	}
 	return nil

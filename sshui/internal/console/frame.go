@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// The smallest window that holds a room's code, state and a few players.
+	// The smallest window holds a room's code, its state and a few players.
 	minWidth, minHeight = 50, 14
-	// minBodyHeight is what that leaves between the header and the longest footer.
+	// minBodyHeight is what the smallest window leaves between the header and the longest footer.
 	minBodyHeight = 7
 	// From this width on, panels stand side by side.
 	wideWidth = 130
@@ -28,11 +28,12 @@ func (c *console) draw() []string {
 		notice := fmt.Sprintf("Window too small. The console needs %dx%d. Press q to quit.", minWidth, minHeight)
 		return draw.Middle(draw.Wrap(notice, c.width), c.width, c.height)
 	}
-	footer := append(c.noticeLines(), c.hints()...)
+	footer := append(messageLines(draw.Wrap(c.notice, c.width-2*len(margin))), c.hints()...)
 	header := append([]string{c.header()}, c.alertLines()...)
-	// Alerts may leave less than a screen is made for, and then it loses its last lines.
+	// Alerts may leave fewer than minBodyHeight lines. The screen is then drawn at that height, and its last lines are
+	// cut.
 	height := c.height - len(header) - len(footer)
-	hide := c.hider()
+	hide := c.masker()
 	body := hide(c.page().view(c.width, max(height, minBodyHeight)))
 	if c.top() != c.page() {
 		body = draw.Over(draw.Faded(body), hide(c.top().view(c.width, len(body))))
@@ -41,10 +42,10 @@ func (c *console) draw() []string {
 }
 
 func (c *console) header() string {
-	var trail strings.Builder
-	trail.WriteString(" " + draw.Badge(" SALLYPORT ") + "  ")
+	var breadcrumbs strings.Builder
+	breadcrumbs.WriteString(" " + draw.Badge(" SALLYPORT ") + "  ")
 	for _, s := range c.stack[:slices.Index(c.stack, c.page())] {
-		trail.WriteString(draw.Quiet(s.title() + " › "))
+		breadcrumbs.WriteString(draw.Quiet(s.title() + " › "))
 	}
 	who := "guest, no key"
 	if c.actor.Operator {
@@ -55,32 +56,29 @@ func (c *console) header() string {
 	if c.hidden {
 		who = "codes hidden"
 	}
-	return draw.Spread(trail.String()+draw.Strong(c.page().title()), draw.Quiet(who)+" ", c.width)
+	return draw.Spread(breadcrumbs.String()+draw.Strong(c.page().title()), draw.Quiet(who)+" ", c.width)
 }
 
-// shortID cuts a key's fingerprint or a guest's ID to what tells a few apart.
+// shortID cuts a key's fingerprint or a guest's ID to a length that still tells a few people apart.
 func shortID(id string) string {
 	const shown = len("SHA256:") + 8
-	// No player's name is as long.
+	// An ID may be a player's name, which stays whole. No name is as long as a fingerprint.
 	if len(id) < 2*shown || !strings.HasPrefix(id, "SHA256:") && !strings.HasPrefix(id, "guest:") {
 		return id
 	}
 	return id[:shown] + "…"
 }
 
-func (c *console) noticeLines() (lines []string) {
+// messageLines indents a wrapped notice or alert, and cuts it so that the smallest window keeps some of its screen.
+func messageLines(wrapped []string) []string {
 	const most = 3
-	notice := draw.Wrap(c.notice, c.width-2*len(margin))
-	for _, line := range notice[:min(len(notice), most)] {
-		lines = append(lines, margin+line)
-	}
-	return lines
+	return mapped(wrapped[:min(len(wrapped), most)], func(line string) string { return margin + line })
 }
 
 // hints returns the keys, on two lines at most. The keys that every screen has always show, and the help has the rest.
 func (c *console) hints() []string {
-	const usualCount = 32 // so many stay on the stack
-	always := strings.Join(appendHints(make([]string, 0, usualCount), c.everywhere()), margin)
+	const usualCount = 32 // slices of this size stay on the stack, and cost no allocation
+	always := strings.Join(appendHints(make([]string, 0, usualCount), c.commonActions()), margin)
 	width, alwaysWidth := c.width-len(margin), len(margin)+draw.Width(always)
 	first, rest := draw.Row(appendHints(make([]string, 0, usualCount), c.top().actions()), width)
 	if len(rest) == 0 && draw.Width(first)+alwaysWidth <= width {
@@ -92,7 +90,7 @@ func (c *console) hints() []string {
 
 func appendHints(hints []string, actions []action) []string {
 	for _, a := range actions {
-		if !a.rare && a.brief != "" {
+		if !a.onlyInHelp && a.brief != "" {
 			hints = append(hints, draw.Accent(a.label)+" "+a.brief)
 		}
 	}
@@ -106,8 +104,8 @@ func hintLine(own, always string) string {
 	return margin + own + margin + always
 }
 
-// choice returns a list's item, marked if it is the chosen one.
-func choice(item string, chosen bool) string {
+// withCursor returns a list's item, with the cursor before it if it is chosen.
+func withCursor(item string, chosen bool) string {
 	if chosen {
 		return draw.Accent("▸ " + item)
 	}

@@ -14,16 +14,14 @@ type helpScreen struct {
 }
 
 func newHelpScreen(c *console) *helpScreen {
-	listed := slices.Concat(c.top().actions(), c.everywhere(), []action{on("ctrl+c", "quit at once", nil)})
+	listed := slices.Concat(c.top().actions(), c.commonActions(), []action{on("ctrl+c", "quit at once", nil)})
 	return &helpScreen{console: c, listed: slices.DeleteFunc(listed, func(a action) bool { return a.brief == "" })}
 }
 
 func (*helpScreen) title() string { return "help" }
 
-func (*helpScreen) refresh() bool { return false }
-
 func (s *helpScreen) actions() []action {
-	return append(s.moves("scroll", func(by int) { s.first += by }), on(keyHelp, "", s.pop))
+	return append(s.moveActions("scroll", func(by int) { s.first += by }), on(keyHelp, "", s.pop))
 }
 
 func (s *helpScreen) view(width, height int) []string {
@@ -36,6 +34,6 @@ func (s *helpScreen) view(width, height int) []string {
 	if half := (len(lines) + 1) / 2; innerWidth >= 2*columnWidth {
 		lines = draw.Beside(draw.Box(lines, columnWidth, half), draw.Box(lines[half:], columnWidth, half))
 	}
-	s.first = within(s.first, len(lines)-innerHeight+1)
+	s.first = clampIndex(s.first, len(lines)-innerHeight+1)
 	return draw.Panel("Keys", "", draw.Centre(lines[s.first:], innerWidth, innerHeight), width, height)
 }

@@ -9,24 +9,24 @@ const hiddenLink = "The link is hidden: c copies it, * shows it."
 
 func (c *console) hideAction() action {
 	if c.hidden {
-		return on(keyHide, "show[ codes and links]", func() { c.hidden = false }).rarely()
+		return on(keyHide, "show[ codes and links]", func() { c.hidden = false }).helpOnly()
 	}
 	return on(keyHide, "hide[ codes and links]", func() {
 		c.hidden = true
-		c.tell("Codes and links are hidden on every screen, until you press * again.")
-	}).rarely()
+		c.showSuccess("Codes and links are hidden on every screen, until you press * again.")
+	}).helpOnly()
 }
 
-// styleOrWord matches styles so that their last letter is not taken for the first of a word.
+// styleOrWord also matches escape codes, so that the last letter of a code is not taken for the start of a word.
 var styleOrWord = regexp.MustCompile(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
 
-// ipAddress matches no style, as those have neither dots nor two colons in a row.
+// ipAddress cannot match inside an escape code, since a code has neither dots nor two colons in a row.
 var ipAddress = regexp.MustCompile(`\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{1,4}(:[0-9a-f]{1,4})*::`)
 
-// hider returns what takes addresses and the codes of the visitor's rooms out of a block, while they are to be hidden.
+// masker returns a function that masks addresses and the codes of the visitor's rooms in a block, if they are hidden.
 // It works on finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be
-// broken across lines, so each screen leaves those out itself.
-func (c *console) hider() func(block []string) []string {
+// broken across lines, so each screen leaves its links out itself.
+func (c *console) masker() func(block []string) []string {
 	if !c.hidden {
 		return func(block []string) []string { return block }
 	}

@@ -10,7 +10,9 @@ import (
 // hostingActions are the ways to get a room, which hosts and operators share.
 func (c *console) hostingActions() []action {
 	return []action{
-		on(keyNew, "new room", func() { c.create(lobby.Settings{protocol.SettingArena: arenaFor(&c.lobby.Modes()[0], 0).Name}) }),
+		on(keyNew, "new room", func() {
+			c.create(lobby.Settings{protocol.SettingArena: arenaFor(&c.lobby.Modes()[0], 0).Name})
+		}),
 		on(keyNewWithForm, "with options[ for a new room]", c.askSettings),
 		on(keyClaim, "claim[ a room by its token]", c.askToken),
 	}
@@ -18,10 +20,11 @@ func (c *console) hostingActions() []action {
 
 func (c *console) create(settings lobby.Settings) bool {
 	created, err := c.lobby.Create(c.actor, settings)
-	if c.failed(err) {
+	if err != nil {
+		c.showError(err)
 		return false
 	}
-	c.tell("The room is ready. c copies its link, i shows a QR code, * hides both.")
+	c.showSuccess("The room is ready. c copies its link, i shows a QR code, * hides both.")
 	c.open(created.Code)
 	return true
 }
@@ -34,11 +37,12 @@ func (c *console) open(code string) {
 	if err == nil {
 		_, err = room.StatusFor(c.actor)
 	}
-	if c.failed(err) {
+	if err != nil {
+		c.showError(err)
 		return
 	}
-	if list, ok := c.top().(roomList); ok { // so that going back finds it chosen
-		c.top().refresh()
+	if list, ok := c.top().(roomList); ok { // so that the cursor is on the room when the visitor goes back
+		refreshScreen(c.top())
 		list.choose(code)
 	}
 	c.push(newRoomScreen(c, room))
@@ -46,18 +50,16 @@ func (c *console) open(code string) {
 
 func (c *console) askToken() {
 	const longestLink = 512
-	token := entry("Token", "", longestLink)
-	if c.hidden {
-		token.field.Concealed = true
-	}
+	token := fieldRow("Token", "", longestLink)
+	token.field.Concealed = c.hidden
 	c.ask("Claim a room", "claim", func() bool {
-		text := token.value()
-		room, err := c.lobby.Claim(c.actor, text)
-		if c.report(err, "The room is yours.") {
+		room, err := c.lobby.Claim(c.actor, token.value())
+		claimed := c.report(err, "The room is yours.")
+		if claimed {
 			c.open(room.Status().Code)
 		}
-		return err == nil
-	}, token).note = says("Paste the room's host token, or its whole host link.", draw.Quiet)
+		return claimed
+	}, token).note = fixedNote("Paste the room's host token, or its whole host link.", draw.Quiet)
 }
 
 func private(room *view.Room) bool { return room.Code != lobby.OpenCode }

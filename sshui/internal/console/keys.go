@@ -7,10 +7,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// A key has one meaning, on whichever screen it works. Others that do the same follow it, after spaces.
+// A key has the same meaning on every screen where it works. Its value lists the keystrokes, with spaces between them.
 type key string
 
-// Keys for getting about, which change nothing in a room.
+// The keys that navigate, and change nothing in a room.
 const (
 	keyDown, keyUp         key = "down j tab", "up k shift+tab"
 	keyRight, keyLeft      key = "right l", "left h"
@@ -35,10 +35,10 @@ const (
 
 	keyView, keyStandings, keyWho, keyBans, keyTail, keyHistory key = "v", "S", "w", "B", "t", "H"
 
-	keyFilter, keySearch, keyOlder, keyNewer, keyHold    key = "f", "/", "[", "]", "space"
-	keyNextColumn, keyLastColumn, keyReverse             key = ">", "<", "-"
-	keyAllow, keyAllowed, keyRaise, keyHealth, keyReload key = "A", "E", "^", "d", "R"
-	keyUpdate                                            key = "u"
+	keyFilter, keySearch, keyOlder, keyNewer, keyHold             key = "f", "/", "[", "]", "space"
+	keyNextColumn, keyLastColumn, keyReverse                      key = ">", "<", "-"
+	keyAllow, keyAllowed, keyBanEverywhere, keyDetails, keyReload key = "A", "E", "^", "d", "R"
+	keyUpdate                                                     key = "u"
 )
 
 func (k key) all() []string { return strings.Fields(string(k)) }
@@ -46,21 +46,21 @@ func (k key) all() []string { return strings.Fields(string(k)) }
 // An action is a key and what it does. The footer and the help are made from the same list that handles keys, so
 // neither can be out of date.
 type action struct {
-	key   key
-	label string // the key, as it is shown
-	brief string // what the footer says; empty if another action speaks for this one
-	about string // what the help says
-	do    func()
-	rare  bool // only the help lists it
+	key        key
+	label      string // the key, as it is shown
+	brief      string // what the footer says; empty if another action's hint covers this key too
+	about      string // what the help says
+	do         func()
+	onlyInHelp bool // only the help lists it
 }
 
-// on makes an action. The part of does that is in brackets is for the help alone.
+// on makes an action. The footer shows the text in does up to a bracket, and the help shows all of it.
 func on(k key, does string, do func()) action {
 	brief, more, _ := strings.Cut(does, "[")
 	return action{key: k, label: k.all()[0], brief: brief, about: brief + strings.TrimSuffix(more, "]"), do: do}
 }
 
-// refuse makes keys that work elsewhere say why they do not here.
+// refuse returns actions for keys that work elsewhere, which say why the keys do not work here.
 func (c *console) refuse(why string, keys ...key) (all []action) {
 	for _, k := range keys {
 		all = append(all, on(k, "", func() { c.warn(why) }))
@@ -68,8 +68,8 @@ func (c *console) refuse(why string, keys ...key) (all []action) {
 	return all
 }
 
-func (a action) rarely() action {
-	a.rare = true
+func (a action) helpOnly() action {
+	a.onlyInHelp = true
 	return a
 }
 
@@ -78,35 +78,35 @@ func (a action) shownAs(label string) action {
 	return a
 }
 
-// moves returns the keys that move through a list. A list keeps its own place within bounds.
-func (c *console) moves(does string, move func(by int)) []action {
+// moveActions returns the keys that move through a list. The function move must keep its position within bounds.
+func (c *console) moveActions(does string, move func(by int)) []action {
 	const all = 1 << 20
 	page := c.height / 2
 	return []action{
 		on(keyDown, does, func() { move(1) }).shownAs("↑↓"),
 		on(keyUp, "", func() { move(-1) }),
-		on(keyPageDown, "half a page", func() { move(page) }).shownAs("pgup pgdn").rarely(),
+		on(keyPageDown, "half a page", func() { move(page) }).shownAs("pgup pgdn").helpOnly(),
 		on(keyPageUp, "", func() { move(-page) }),
-		on(keyLast, "first, last", func() { move(all) }).shownAs("g G").rarely(),
+		on(keyLast, "first, last", func() { move(all) }).shownAs("g G").helpOnly(),
 		on(keyFirst, "", func() { move(-all) }),
 	}
 }
 
-// within returns the nearest place in a list of n.
-func within(place, n int) int { return max(min(place, n-1), 0) }
+// clampIndex returns the index nearest to position in a list of n items.
+func clampIndex(position, n int) int { return max(min(position, n-1), 0) }
 
-// everywhere returns the keys that every screen has, unless it uses them itself.
-func (c *console) everywhere() (all []action) {
-	_, floats := c.top().(*dialog)
+// commonActions returns the keys that every screen has. A screen's own action for the same key wins.
+func (c *console) commonActions() (all []action) {
+	_, isDialog := c.top().(*dialog)
 	_, helping := c.top().(*helpScreen)
 	switch {
-	case floats:
+	case isDialog:
 		return []action{on(keyBack, "cancel", c.pop)}
 	case c.field() != nil:
 		return nil
 	case !helping:
-		if c.alerts.crowded.Type != "" {
-			all = append(all, on(keyAllow, "allow[ the refused address]", c.allowCrowded).rarely())
+		if c.alerts.refusal.Type != "" {
+			all = append(all, on(keyAllow, "allow[ the refused address]", c.allowRefused).helpOnly())
 		}
 		all = append(all, c.hideAction(), on(keyHelp, "help", func() { c.push(newHelpScreen(c)) }))
 	}
@@ -124,16 +124,16 @@ func (c *console) press(msg tea.KeyPressMsg) {
 	c.notice, c.noticeLeft = "", 0
 	field := c.field()
 	if field == nil || msg.Text == "" {
-		for _, a := range append(c.top().actions(), c.everywhere()...) {
+		for _, a := range append(c.top().actions(), c.commonActions()...) {
 			if slices.Contains(a.key.all(), msg.String()) {
 				a.do()
 				return
 			}
 		}
 	}
-	if d, floats := c.top().(*dialog); floats && len(d.rows) == 0 {
+	if d, isDialog := c.top().(*dialog); isDialog && len(d.rows) == 0 {
 		c.pop()
-		c.tell("Nothing was done.")
+		c.showSuccess("Nothing was done.")
 	} else if field != nil {
 		field.Press(msg)
 	}

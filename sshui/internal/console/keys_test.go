@@ -43,7 +43,7 @@ func everyScreen(t *testing.T, check func(t *testing.T, e *evening)) {
 					standings.room.status.Standings = []protocol.Standing{{Name: "ann"}}
 				}
 				if history, ok := e.top().(*historyScreen); ok {
-					history.matches = []lobby.Played{{ID: "past"}}
+					history.items = []lobby.Played{{ID: "past"}}
 				}
 				check(t, e)
 			})
@@ -54,7 +54,7 @@ func everyScreen(t *testing.T, check func(t *testing.T, e *evening)) {
 func TestAKeyHasOneMeaningOnEveryScreen(t *testing.T) {
 	owners, used := map[string]key{}, map[string]bool{}
 	everyScreen(t, func(t *testing.T, e *evening) {
-		for _, a := range append(e.top().actions(), e.everywhere()...) {
+		for _, a := range append(e.top().actions(), e.commonActions()...) {
 			for _, name := range a.key.all() {
 				if other, taken := owners[name]; taken && other != a.key {
 					t.Errorf("%s is both %q and %q", name, other, a.key)
@@ -64,7 +64,8 @@ func TestAKeyHasOneMeaningOnEveryScreen(t *testing.T) {
 			name := a.key.all()[0]
 			words, known := meanings[name]
 			word, _, _ := strings.Cut(a.about, " ")
-			if used[name] = true; a.key != keyEnter && (!known || word != "" && !slices.Contains(strings.Fields(words), word)) {
+			used[name] = true
+			if a.key != keyEnter && (!known || word != "" && !slices.Contains(strings.Fields(words), word)) {
 				t.Errorf("%s means %q here, and %q elsewhere", name, a.about, words)
 			}
 		}
@@ -77,23 +78,23 @@ func TestAKeyHasOneMeaningOnEveryScreen(t *testing.T) {
 }
 
 func TestNoKeyForMovingAboutChangesAnything(t *testing.T) {
-	moves := []tea.KeyPressMsg{{Code: tea.KeyTab, Mod: tea.ModShift}}
+	moveActions := []tea.KeyPressMsg{{Code: tea.KeyTab, Mod: tea.ModShift}}
 	for _, code := range []rune{
 		tea.KeyUp, tea.KeyDown, tea.KeyLeft, tea.KeyRight, tea.KeyPgUp, tea.KeyPgDown, tea.KeyHome, tea.KeyEnd, tea.KeyTab,
 	} {
-		moves = append(moves, tea.KeyPressMsg{Code: code})
+		moveActions = append(moveActions, tea.KeyPressMsg{Code: code})
 	}
 	for _, letter := range "hjklgG " {
-		moves = append(moves, tea.KeyPressMsg{Code: letter, Text: string(letter)})
+		moveActions = append(moveActions, tea.KeyPressMsg{Code: letter, Text: string(letter)})
 	}
-	moves = append(moves, tea.KeyPressMsg{Code: tea.KeyEscape})
+	moveActions = append(moveActions, tea.KeyPressMsg{Code: tea.KeyEscape})
 	everyScreen(t, func(t *testing.T, e *evening) {
 		tail, err := e.lobby.Tail(operator)
 		if err != nil {
 			t.Fatal(err)
 		}
 		tail.Events()
-		for _, msg := range moves {
+		for _, msg := range moveActions {
 			depth := len(e.stack)
 			e.Update(msg)
 			if events, _ := tail.Events(); len(events) > 0 || len(e.stack) > depth || e.quitting || e.game != nil {
@@ -108,7 +109,7 @@ func TestBackUndoesOneThingAtATime(t *testing.T) {
 	room := e.top().(*roomScreen)
 	e.typed("vj")
 	for _, want := range [][]any{{true, true, 2}, {false, true, 2}, {false, false, 2}, {false, false, 1}} {
-		if got := []any{room.picked != 0, room.mapFirst, len(e.stack)}; !reflect.DeepEqual(got, want) {
+		if got := []any{room.picked != 0, room.largeMap, len(e.stack)}; !reflect.DeepEqual(got, want) {
 			t.Errorf("the cursor, the map and the depth are %v, want %v", got, want)
 		}
 		e.typed("\x1b")

@@ -14,10 +14,10 @@ import (
 // A line is an event, or a gap among events, in words.
 type line struct {
 	at         time.Time // zero for a gap
-	room, text string    // the room is empty where it goes without saying
+	room, text string    // room is empty on a screen that shows a single room
 	kind       string    // the event's type; empty for a gap
 	ofGame     bool
-	folded     string // all of it in lower case, to be searched
+	searchText string // the whole line in lower case, for filters and searches
 }
 
 // linesOf puts what is new in a tail into words.
@@ -26,7 +26,7 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 		lines = append(lines, line{text: fmt.Sprintf("… %d events missed", missed)})
 	}
 	for _, event := range events {
-		event.By, event.ByName = c.called(event.By, event.ByName), ""
+		event.By, event.ByName = c.actorLabel(event.By, event.ByName), ""
 		l := line{at: event.Time, text: plain.Text(event.String()), kind: event.Type, ofGame: event.OfGame()}
 		if l.kind == "chat" {
 			l.text = "› " + l.text // so that what somebody says cannot pass for what has happened
@@ -34,19 +34,19 @@ func (c *console) linesOf(events []lobby.Event, missed int, withRoom bool) (line
 		if withRoom {
 			l.room = fmt.Sprintf("%-5s  ", event.Room)
 		}
-		l.folded = strings.ToLower(l.room + l.text + " " + l.kind)
-		if c.clock.zone != nil { // an age would not stay true
-			l.folded += " " + c.clock.stamp(l.at)
+		l.searchText = strings.ToLower(l.room + l.text + " " + l.kind)
+		if c.clock.zone != nil { // an age changes, so it cannot be searched for
+			l.searchText += " " + c.clock.stamp(l.at)
 		}
 		lines = append(lines, l)
 	}
 	return lines
 }
 
-// called returns what the screens call whoever did something.
-func (c *console) called(id, name string) string {
+// actorLabel returns the label of whoever did something: their name and their short ID.
+func (c *console) actorLabel(id, name string) string {
 	if id != "" && id == c.actor.ID {
-		name = "you" // with the ID, which no player's name has room for
+		name = "you" // the ID follows, so that a player named "you" cannot pass for the visitor
 	}
 	return plain.Text(backend.Key{ID: shortID(id), Name: name}.String())
 }
@@ -54,26 +54,26 @@ func (c *console) called(id, name string) string {
 // ownerLabel returns who has a room, in a few words.
 func (c *console) ownerLabel(of lobby.Owner) string {
 	if keys := c.backend.Owner(of).Keys; len(keys) > 0 {
-		return strings.Join(mapped(keys, func(key backend.Key) string { return c.called(key.ID, key.Name) }), ", ")
+		return strings.Join(mapped(keys, func(key backend.Key) string { return c.actorLabel(key.ID, key.Name) }), ", ")
 	}
 	if !of.MadeFrom.IsValid() {
 		return "-"
 	}
-	return "a player at " + network(of.MadeFrom)
+	return "a player at " + networkText(of.MadeFrom)
 }
 
-// matches reports whether the line has every word of a query, and none of those that begin with "!".
+// matches reports whether the line has every word of a query. A word that begins with "!" must not be in the line.
 func (l line) matches(query string) bool {
 	for word := range strings.FieldsSeq(strings.ToLower(query)) {
 		word, unwanted := strings.CutPrefix(word, "!")
-		if word != "" && strings.Contains(l.folded, word) == unwanted {
+		if word != "" && strings.Contains(l.searchText, word) == unwanted {
 			return false
 		}
 	}
 	return true
 }
 
-// rows returns the line, wrapped beside its time. With no clock it has no time.
+// rows returns the line, wrapped beside its time. If clock is nil, the time is left out.
 func (l line) rows(clock *clock, width int) []string {
 	lead := l.room
 	if clock != nil && !l.at.IsZero() {
@@ -130,7 +130,7 @@ func (q *query) actions() []action {
 	}
 }
 
-// update takes over what was typed, and reports whether that changed it.
+// update copies what was typed into text, and reports whether text has changed.
 func (q *query) update() bool {
 	before := q.applied
 	if q.editing != nil {

@@ -8,56 +8,50 @@ import (
 	"sallyport/sshui/internal/draw"
 )
 
-// lobbyScreen lists the rooms, over a glance at the chosen one.
+// lobbyScreen lists the rooms, above the players of the chosen room.
 type lobbyScreen struct {
 	*console
-	rooms  []*view.Room
-	chosen int
+	list[*view.Room]
 }
 
 func (*lobbyScreen) title() string { return "lobby" }
 
 func (s *lobbyScreen) actions() []action {
-	if len(s.rooms) == 0 {
+	if len(s.items) == 0 {
 		return append(s.hostingActions(), s.historyAction())
 	}
 	return slices.Concat(
 		s.hostingActions(),
-		[]action{on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) })},
-		s.gameActions(s.rooms[s.chosen]),
+		[]action{on(keyEnter, "open", func() { s.open(s.current().Code) })},
+		s.gameActions(s.current()),
 		[]action{s.historyAction()},
-		s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }))
+		s.moveActions("choose", s.move))
 }
 
-func (s *lobbyScreen) choose(code string) {
-	s.chosen = max(slices.IndexFunc(s.rooms, func(r *view.Room) bool { return r.Code == code }), 0)
-}
+func (s *lobbyScreen) choose(code string) { s.seek(func(r *view.Room) bool { return r.Code == code }) }
 
 func (s *lobbyScreen) refresh() bool {
-	before, rooms := s.rooms, s.lobby.Rooms(s.actor)
-	if slices.EqualFunc(rooms, before, same) {
+	if s.page() != screen(s) {
 		return false
 	}
-	s.rooms = rooms
-	if len(before) > 0 {
-		s.choose(before[s.chosen].Code)
-	}
-	return true
+	before := s.items
+	s.replace(s.lobby.Rooms(s.actor), func(a, b *view.Room) bool { return a.Code == b.Code })
+	return !slices.EqualFunc(before, s.items, same)
 }
 
 func (s *lobbyScreen) view(width, height int) []string {
-	const minRoomsHeight = 6 // the open match and two of one's own
-	if len(s.rooms) == 0 || height < minRoomsHeight+playersHeight {
+	const minRoomsHeight = 6 // the open match and two of the visitor's rooms
+	if len(s.items) == 0 || height < minRoomsHeight+playersHeight {
 		return s.roomsPanel(width, height)
 	}
-	room, left := s.rooms[s.chosen], leftWidth(width)
+	room, left := s.current(), leftWidth(width)
 	block := append(
 		s.roomsPanel(left, height-playersHeight),
-		s.playersGlance(room, left, playersHeight)...)
+		s.playersPreview(room, left, playersHeight)...)
 	if left == width {
 		return block
 	}
-	return draw.Beside(block, s.arenaGlance(room, width-left, height))
+	return draw.Beside(block, s.arenaPreview(room, width-left, height))
 }
 
 var roomColumns = []draw.Column{
@@ -71,21 +65,18 @@ var roomColumns = []draw.Column{
 }
 
 func (s *lobbyScreen) roomsPanel(width, height int) []string {
-	var rows [][]string
-	hosting := false
-	for i, r := range s.rooms {
+	rows := s.rows(func(r *view.Room) []string {
 		access := "public"
 		if private(r) {
-			access, hosting = "private", true
+			access = "private"
 		}
-		rows = append(rows, []string{
-			choice(r.Code, i == s.chosen), stateLabel(r), describe.Seats(r), describe.Clock(r),
-			" " + describe.Arena(r), r.Mode, draw.Quiet(access),
-		})
-	}
+		return []string{
+			r.Code, stateLabel(r), describe.Seats(r), describe.Clock(r), " " + describe.Arena(r), r.Mode, draw.Quiet(access),
+		}
+	})
 	width, height = width-draw.FrameWidth, height-draw.FrameHeight
 	lines := draw.Table(roomColumns, draw.Scroll(rows, s.chosen, height-1), width)
-	if !hosting {
+	if !slices.ContainsFunc(s.items, private) {
 		invitation := []string{"Press " + draw.Accent("n") + " to host a room of your own."}
 		if s.fingerprint == "" {
 			invitation = append(invitation, "Had one already? Press "+draw.Accent("C")+" and paste its host token.")
@@ -95,15 +86,15 @@ func (s *lobbyScreen) roomsPanel(width, height int) []string {
 	return draw.Panel("Rooms", "", lines, width+draw.FrameWidth, height+draw.FrameHeight)
 }
 
-// playersGlance and arenaGlance are a list's glance at its chosen room.
-func (c *console) playersGlance(room *view.Room, width, height int) []string {
+// playersPreview and arenaPreview show the room that is chosen in a list of rooms.
+func (c *console) playersPreview(room *view.Room, width, height int) []string {
 	if room.Relay != nil {
 		return peersPanel("Peers in "+room.Code, room, 0, width, height)
 	}
 	return c.scoreboard(room).panel("Players in "+room.Code, width, height)
 }
 
-func (c *console) arenaGlance(room *view.Room, width, height int) []string {
+func (c *console) arenaPreview(room *view.Room, width, height int) []string {
 	if room.Relay != nil {
 		return draw.Box(trafficPanel(room.Relay, width), width, height)
 	}

@@ -11,19 +11,19 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// clusterColumns put a room's node where its age was, which a narrow window then has no space for.
+// clusterColumns adds a column for a room's node. It moves the age to the end, where a narrow window leaves it out.
 func (s *serverScreen) clusterColumns() []serverColumn {
 	i := slices.IndexFunc(serverColumns, func(c serverColumn) bool { return c.Heading == "AGE" })
 	columns := append(slices.Clone(serverColumns), serverColumns[i])
 	columns[i] = serverColumn{
 		draw.Column{Heading: "ON", Width: columns[i].Width},
-		func(r health) string { return nodeLabel(s.nodeOf(r)) }, ascending(s.nodeOf),
+		func(r roomHealth) string { return nodeLabel(s.nodeOf(r)) }, ascending(s.nodeOf),
 	}
 	return columns
 }
 
 // nodeOf returns where in s.nodes a room's node is, or -1.
-func (s *serverScreen) nodeOf(r health) int {
+func (s *serverScreen) nodeOf(r roomHealth) int {
 	url := describe.NodeOf(r.Room, s.nodes)
 	return slices.IndexFunc(s.nodes, func(n lobby.Node) bool { return n.URL == url })
 }
@@ -35,26 +35,24 @@ func nodeLabel(i int) string {
 	return "#" + strconv.Itoa(i+1)
 }
 
-// nodesPanel takes no more lines than it needs, and none if there are too few. The chosen room's node is in view.
+// nodesPanel takes at most so many lines, and is empty if no node fits. It scrolls to the chosen room's node.
 func (s *serverScreen) nodesPanel(width, most int) []string {
 	const around = draw.FrameHeight + 1
 	if len(s.nodes) == 0 || most <= around {
 		return nil
 	}
 	var rows [][]string
-	urlWidth := 0
 	for i, node := range s.nodes {
-		marks := draw.Accent(describe.NodeMarks(node))
+		marks := draw.Accent(describe.NodeLabels(node))
 		if node.Draining {
-			marks = draw.Warn(describe.NodeMarks(node))
+			marks = draw.Warn(describe.NodeLabels(node))
 		}
 		url := plain.Text(node.URL)
-		urlWidth = max(urlWidth, draw.Width(url))
 		rows = append(rows, []string{"  " + nodeLabel(i), url, strconv.Itoa(node.Rooms), strconv.Itoa(node.People), marks})
 	}
 	chosen, height, note := 0, min(len(rows)+around, most), ""
-	if len(s.rooms) > 0 {
-		chosen = max(s.nodeOf(s.rooms[s.chosen]), 0)
+	if len(s.items) > 0 {
+		chosen = max(s.nodeOf(s.current()), 0)
 	}
 	if height < len(rows)+around {
 		note = fmt.Sprintf("%d of %d", height-around, len(rows))
@@ -62,7 +60,7 @@ func (s *serverScreen) nodesPanel(width, most int) []string {
 	const others = 45 + draw.FrameWidth // the other columns, and the gaps
 	return listPanel("Nodes", note, "", []draw.Column{
 		{Heading: "  NODE", Width: 7},
-		{Heading: "URL", Width: min(urlWidth, max(width-others, minWidth/2))},
+		{Heading: "URL", Width: draw.Widest(rows, 1, 0, max(width-others, minWidth/2))},
 		{Heading: "ROOMS", Width: 5, Right: true},
 		{Heading: "PEOPLE", Width: 6, Right: true},
 		{Width: len("this node, draining")},

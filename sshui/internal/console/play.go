@@ -7,7 +7,7 @@ import (
 
 const onlyInBrowser = "This game can be shown only in a browser."
 
-// gameActions are the ways into a room's game.
+// gameActions are the keys that play or watch a room's game.
 func (c *console) gameActions(room *view.Room) []action {
 	if room.Relay == nil && !c.backend.Runner.Shows(room.Mode) {
 		return c.refuse(onlyInBrowser, keyPlay, keyWatch)
@@ -19,7 +19,9 @@ func (c *console) gameActions(room *view.Room) []action {
 }
 
 func (c *console) join(code string, watch bool) {
-	if request, err := c.backend.Runner.Room(c.session, c.actor, code, watch); !c.failed(err) {
+	request, err := c.backend.Runner.Room(c.session, c.actor, code, watch)
+	c.showError(err)
+	if err == nil {
 		c.start(request)
 	}
 }

@@ -14,7 +14,7 @@ import (
 func (s *roomScreen) relayView(width, height int) []string {
 	const fewPeers, fewEvents = draw.FrameHeight + 1 + 2, draw.FrameHeight + 4
 	const tall = 24 // the large code costs lines, which the peers need more
-	if s.mapFirst {
+	if s.largeMap {
 		return peersPanel("Peers", s.status, s.picked, width, height)
 	}
 	left := leftWidth(width)
@@ -62,20 +62,16 @@ var peerColumns = []draw.Column{
 }
 
 func peersPanel(title string, room *view.Room, picked uint16, width, height int) []string {
-	chosen := 0
 	peers, note := room.Relay.Peers, describe.Seats(room)
 	if fit := max(height-draw.FrameHeight-1, 0); len(peers) > fit {
 		note += fmt.Sprintf(", %d not shown", len(peers)-fit)
 	}
 	var rows [][]string
 	for i, p := range peers {
-		if room.People[i].ID == picked {
-			chosen = i
-		}
 		rows = append(rows, []string{
-			choice(strconv.Itoa(int(p.Peer)), room.People[i].ID == picked),
+			withCursor(strconv.Itoa(int(p.Peer)), room.People[i].ID == picked),
 			draw.Quiet(describe.Role(p)), describe.Bytes(p.ToHost), describe.Bytes(p.FromHost),
 		})
 	}
-	return listPanel(title, note, "No guests yet.", peerColumns, rows, chosen, width, height)
+	return listPanel(title, note, "No guests yet.", peerColumns, rows, indexOf(room.People, picked), width, height)
 }

@@ -18,15 +18,15 @@ type roomScreen struct {
 	room   *lobby.Room
 	status *view.Room
 
-	attending *lobby.Console // nil for someone who may only look
-	feed      feed
-	changes   int    // counts those to the status and the feed
-	picked    uint16 // the ID of the person under the cursor, or 0
-	secrets   inquiry[secrets]
+	control *lobby.Console // nil for a visitor who may only look
+	feed    feed
+	changes int          // counts the changes to the status and the feed
+	picked  uint16       // the ID of the person under the cursor, or 0
+	secrets secretScreen // kept while it is closed, so that at most one question to another node is open
 
-	mapFirst bool  // the map has the window, with the scores beside it
-	plan     *plan // nil while no map shows
-	figures  []figure
+	largeMap bool      // the map takes most of the window, with the scores beside it
+	arenaMap *arenaMap // nil while no map shows
+	symbols  []mapSymbol
 
 	column cache[columnState]
 }
@@ -36,40 +36,36 @@ type columnState struct {
 	changes          int
 	picked           uint16
 	now              time.Time
-	hidden, mapFirst bool
+	hidden, largeMap bool
 }
 
 func newRoomScreen(c *console, room *lobby.Room) *roomScreen {
-	s := &roomScreen{console: c, room: room, status: room.Status()}
-	if attending, err := room.OpenConsole(c.actor); err == nil {
-		s.attending = attending
-		s.secrets.room, s.secrets.ask = room, func() (secrets, error) { return secretsOf(attending) }
-	}
-	return s
+	control, _ := room.OpenConsole(c.actor) // a visitor who is refused may still look
+	return &roomScreen{console: c, room: room, status: room.Status(), control: control}
 }
 
 func (s *roomScreen) title() string { return s.status.Code }
 
 func (s *roomScreen) close() {
-	if s.attending != nil {
-		s.attending.Close()
+	if s.control != nil {
+		s.control.Close()
 	}
 }
 
 func (s *roomScreen) refresh() bool {
 	status, err := s.room.StatusFor(s.actor)
+	lost := ""
 	switch {
 	case err != nil:
-		s.leave(s)
-		s.warn(describe.Error(err))
-		return true
+		lost = describe.Error(err)
 	case status.Closed:
+		lost = "Room " + status.Code + " has closed."
+	case s.control != nil && s.control.Revoked():
+		lost = "Room " + status.Code + " has a new host token, so it is no longer yours."
+	}
+	if lost != "" {
 		s.leave(s)
-		s.warn("Room " + status.Code + " has closed.")
-		return true
-	case s.attending != nil && s.attending.Revoked():
-		s.leave(s)
-		s.warn("Room " + status.Code + " has a new host token, so it is no longer yours.")
+		s.warn(lost)
 		return true
 	}
 	changed := !same(status, s.status)
@@ -79,29 +75,29 @@ func (s *roomScreen) refresh() bool {
 	changed = s.readEvents() || changed
 	if changed {
 		s.changes++
-		if !slices.Contains(ids(s.listed()), s.picked) { // or the next key would hit somebody else
+		if indexOf(s.listed(), s.picked) < 0 { // the person has left, and the next key must not hit somebody else
 			s.picked = 0
 		}
 	}
-	return s.attending != nil && s.plan != nil && s.page() == screen(s) && s.moveFigures() || changed
+	return s.control != nil && s.arenaMap != nil && s.page() == screen(s) && s.moveSymbols() || changed
 }
 
 func (s *roomScreen) readEvents() bool {
-	if s.attending == nil {
+	if s.control == nil {
 		return false
 	}
-	events, missed := s.attending.Events()
+	events, missed := s.control.Events()
 	s.feed.add(s.linesOf(events, missed, false))
 	return len(events) > 0
 }
 
-func (s *roomScreen) moveFigures() bool {
-	before, sketch := s.figures, s.attending.Sketch()
-	if sketch.Ground != s.plan.arena {
-		return true // drawing makes a new plan
+func (s *roomScreen) moveSymbols() bool {
+	before, sketch := s.symbols, s.control.Sketch()
+	if sketch.Ground != s.arenaMap.arena {
+		return true // drawing makes a new arenaMap
 	}
-	s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))
-	return !slices.Equal(before, s.figures)
+	s.symbols = s.arenaMap.symbols(sketch.Marks, seatColoursOf(s.status))
+	return !slices.Equal(before, s.symbols)
 }
 
 func (s *roomScreen) view(width, height int) []string {
@@ -109,31 +105,31 @@ func (s *roomScreen) view(width, height int) []string {
 		return s.relayView(width, height)
 	}
 	column := func(width int) []string {
-		state := columnState{s.changes, s.picked, s.clock.shown, s.hidden, s.mapFirst}
+		state := columnState{s.changes, s.picked, s.clock.shown, s.hidden, s.largeMap}
 		return s.column.get(state, width, height, func() []string { return s.panels(width, height) })
 	}
-	if s.mapFirst {
+	if s.largeMap {
 		left := max(width/2, width-84)
 		return draw.Beside(s.mapPanel(left, height), column(width-left))
 	}
 	left := leftWidth(width)
 	if left == width {
-		s.plan = nil
+		s.arenaMap = nil
 		return column(width)
 	}
 	return draw.Beside(column(left), s.mapPanel(width-left, height))
 }
 
-// panels shares a column out. The seats come first, then a few events, and then what there is still room for.
+// panels divides a column among the panels. The players get their lines first, then a few events, then the standings.
 func (s *roomScreen) panels(width, height int) []string {
 	const fewEvents, manyEvents = 5, 14
-	const border, heading = 1, 1 // a panel shares its other border
+	const border, heading = 1, 1 // each panel adds one border, since it shares the other with its neighbour
 	board := s.scoreboard(s.status)
 	board.people, board.picked = s.listed(), s.picked
 	seats := heading + max(len(s.status.Players()), 2)
 
 	top := s.statePanel(width)
-	if !s.mapFirst {
+	if !s.largeMap {
 		top = s.summaryPanel(width, true)
 		if height-len(top) < seats+border+fewEvents+border {
 			top = s.summaryPanel(width, false)
@@ -150,7 +146,8 @@ func (s *roomScreen) panels(width, height int) []string {
 
 	var standings []string
 	if spare := rest - manyEvents - border - heading; spare > 0 && len(s.status.Standings) > 0 {
-		standings = s.standingsPanel(0, width, draw.FrameHeight+heading+min(len(s.status.Standings), spare, protocol.MaxSeats))
+		shown := min(len(s.status.Standings), spare, protocol.MaxSeats)
+		standings = s.standingsPanel(0, width, draw.FrameHeight+heading+shown)
 		rest -= len(standings) - border
 	}
 	return draw.Box(draw.Join(
@@ -159,14 +156,14 @@ func (s *roomScreen) panels(width, height int) []string {
 }
 
 func (s *roomScreen) mapPanel(width, height int) []string {
-	if s.attending == nil {
+	if s.control == nil {
 		return s.arenaPanel(s.status.Mode, s.arenaOf(s.status), width, height)
 	}
-	sketch := s.attending.Sketch()
+	sketch := s.control.Sketch()
 	note := plain.Text(s.backend.Runner.Mode(s.status.Mode).Legend)
-	if p := s.plan; p == nil || p.arena != sketch.Ground || p.note != note || p.width != width || p.height != height {
-		s.plan = newPlan(sketch.Ground, note, width, height)
-		s.figures = s.plan.figures(sketch.Marks, paletteOf(s.status))
+	if p := s.arenaMap; p == nil || p.arena != sketch.Ground || p.note != note || p.width != width || p.height != height {
+		s.arenaMap = newArenaMap(sketch.Ground, note, width, height)
+		s.symbols = s.arenaMap.symbols(sketch.Marks, seatColoursOf(s.status))
 	}
-	return s.plan.with(s.figures)
+	return s.arenaMap.with(s.symbols)
 }

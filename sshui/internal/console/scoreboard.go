@@ -5,18 +5,18 @@ import (
 	"strconv"
 	"strings"
 
+	"sallyport/match"
 	"sallyport/match/view"
 	"sallyport/protocol"
 	"sallyport/sshui/internal/describe"
 	"sallyport/sshui/internal/draw"
-	"sallyport/sshui/internal/games"
 	"sallyport/sshui/internal/plain"
 )
 
 // playersHeight holds a full room, so that nothing moves when people come and go.
 const playersHeight = draw.FrameHeight + 1 + protocol.MaxSeats
 
-// Round trips above these are marked: from the first a player feels the delay, and from the second so do the others.
+// Pings above these are coloured. Above slowPingMs the player feels the delay, and above badPingMs the others do too.
 const slowPingMs, badPingMs = 100, 200
 
 // leftWidth returns the width of the main column. In a wide window, the rest is the arena's.
@@ -43,17 +43,17 @@ func stateLabel(room *view.Room) string {
 // stateWidth holds the longest stateLabel.
 const stateWidth = 2 + len(describe.Gathering)
 
-// A scoreboard lists a room's players, and under them those who watch.
+// A scoreboard lists a room's players, and the spectators under them.
 type scoreboard struct {
 	room   *view.Room
-	called games.Columns
+	mode   match.Mode
 	invite string // for an empty room
 	people []view.Person
 	picked uint16 // the ID of the person under the cursor, or 0
 }
 
 func (c *console) scoreboard(room *view.Room) scoreboard {
-	board := scoreboard{room: room, people: room.Players(), called: c.backend.Runner.Columns(room.Mode)}
+	board := scoreboard{room: room, people: room.Players(), mode: c.backend.Runner.Mode(room.Mode)}
 	if !c.hidden {
 		board.invite = room.Invite
 	}
@@ -80,14 +80,15 @@ func (b scoreboard) panel(title string, width, height int) []string {
 		return draw.Panel(title, note, draw.Middle(empty, inner, height-draw.FrameHeight), width, height)
 	}
 
-	rows, chosen := b.rows()
+	rows := b.rows()
+	score, deaths := b.mode.Headings()
 	const name, marks = 1, 7
 	nameWidth, marksWidth := draw.Widest(rows, name, len("NAME"), inner), draw.Widest(rows, marks, len("host"), inner)
 	columns := []draw.Column{
 		{Width: len("> 1")},
 		{Heading: "NAME", Width: nameWidth},
-		{Heading: b.called.Score, Width: max(draw.Width(b.called.Score), 5), Right: true},
-		{Heading: b.called.Deaths, Width: max(draw.Width(b.called.Deaths), 6), Right: true},
+		{Heading: score, Width: max(draw.Width(score), 5), Right: true},
+		{Heading: deaths, Width: max(draw.Width(deaths), 6), Right: true},
 		{Heading: "PING", Width: 7, Right: true},
 		{Heading: "JITTER", Width: 6, Right: true},
 		{Heading: "LATE", Width: 4, Right: true},
@@ -107,26 +108,24 @@ func (b scoreboard) panel(title string, width, height int) []string {
 			rows[y] = reordered(row, order)
 		}
 	}
-	rows = draw.Scroll(rows, chosen, height-draw.FrameHeight-1)
-	return draw.Panel(title, note, draw.Table(columns, rows, inner), width, height)
+	return listPanel(title, note, "", columns, rows, indexOf(b.people, b.picked), width, height)
 }
 
-// rows returns every cell, and which row has the cursor.
-func (b scoreboard) rows() (rows [][]string, chosen int) {
+func (b scoreboard) rows() (rows [][]string) {
 	add := func(token string, p view.Person, cells ...string) {
 		cursor, shown := "  ", plain.Text(p.Name)
 		if p.ID == b.picked {
-			cursor, shown, chosen = draw.Accent("▸ "), draw.Accent(shown), len(rows)
+			cursor, shown = draw.Accent("▸ "), draw.Accent(shown)
 		}
 		rows = append(rows, append([]string{cursor + token, shown}, cells...))
 	}
-	colours := paletteOf(b.room)
+	colours := seatColoursOf(b.room)
 	for _, p := range b.people {
 		if p.Watching {
-			add("", p, "", "", "", "", "", draw.Quiet(describe.Marks(p)), "", "")
+			add("", p, "", "", "", "", "", draw.Quiet(describe.Labels(p)), "", "")
 			continue
 		}
-		ping, jitter, late := describe.Link(p)
+		ping, jitter, late := describe.LinkQuality(p)
 		style, team, marks := pingStyle(p.Pings.LatestMs()), "", draw.Quiet
 		if p.Team != "" {
 			team, p.Team = teamLabel(colours.of(p.Seat), p.Team)+" ", ""
@@ -138,17 +137,14 @@ func (b scoreboard) rows() (rows [][]string, chosen int) {
 			marks = draw.Good
 		}
 		add(colours.token(p.Seat), p, draw.Strong(strconv.Itoa(p.Score)), strconv.Itoa(p.Deaths), style(ping),
-			jitter, late, team+marks(describe.Marks(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
+			jitter, late, team+marks(describe.Labels(p)), style(draw.Spark(p.Pings[len(p.Pings)-pingsShown:], slowPingMs)),
 			scoreBar(p, b.room.Goal, colours))
 	}
-	return rows, chosen
+	return rows
 }
 
-func reordered[T any](items []T, order []int) (picked []T) {
-	for _, i := range order {
-		picked = append(picked, items[i])
-	}
-	return picked
+func reordered[T any](items []T, order []int) []T {
+	return mapped(order, func(i int) T { return items[i] })
 }
 
 func pingStyle(ms int) draw.Style {
@@ -169,7 +165,7 @@ const (
 )
 
 // scoreBar draws a player's score as a part of the goal.
-func scoreBar(p view.Person, goal int, colours palette) string {
+func scoreBar(p view.Person, goal int, colours seatColours) string {
 	done := min(max(p.Score, 0)*barWidth/max(goal, 1), barWidth)
 	if p.Score > 0 {
 		done = max(done, 1)

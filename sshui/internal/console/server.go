@@ -18,9 +18,9 @@ import (
 // serverScreen is an operator's lobby: every room, under the server's totals.
 type serverScreen struct {
 	*console
+	list[roomHealth] // the rooms, filtered and sorted
+
 	overview *lobby.Overview
-	rooms    []lobby.RoomHealth // filtered and sorted
-	chosen   int
 	nodes    []lobby.Node // none on a single server
 	columns  []serverColumn
 
@@ -29,55 +29,56 @@ type serverScreen struct {
 	reversed bool
 }
 
-type health = lobby.RoomHealth
+type roomHealth = lobby.RoomHealth
 
 // A serverColumn is a column of the table of rooms. Its order puts first what an operator looks for.
 type serverColumn struct {
 	draw.Column
-	cell  func(health) string
-	order func(a, b health) int
+	cell  func(roomHealth) string
+	order func(a, b roomHealth) int
 }
 
-func ascending[T cmp.Ordered](of func(health) T) func(a, b health) int {
-	return func(a, b health) int { return cmp.Compare(of(a), of(b)) }
+func ascending[T cmp.Ordered](of func(roomHealth) T) func(a, b roomHealth) int {
+	return func(a, b roomHealth) int { return cmp.Compare(of(a), of(b)) }
 }
 
-func textColumn(heading string, width int, of func(health) string) serverColumn {
+func textColumn(heading string, width int, of func(roomHealth) string) serverColumn {
 	return serverColumn{draw.Column{Heading: heading, Width: width}, of, ascending(of)}
 }
 
-func numberColumn(heading string, width int, of func(health) int64, cell func(health) string) serverColumn {
-	largestFirst := ascending(func(r health) int64 { return -of(r) })
+func numberColumn(heading string, width int, of func(roomHealth) int64, cell func(roomHealth) string) serverColumn {
+	largestFirst := ascending(func(r roomHealth) int64 { return -of(r) })
 	return serverColumn{draw.Column{Heading: heading, Width: width, Right: true}, cell, largestFirst}
 }
 
 var serverColumns = []serverColumn{
-	textColumn("  CODE", 7, func(r health) string { return r.Code }),
-	numberColumn("PLAYERS", 8, func(r health) int64 { return int64(people(r)*protocol.MaxSeats + len(r.Players())) },
-		func(r health) string {
+	textColumn("  CODE", 7, func(r roomHealth) string { return r.Code }),
+	numberColumn("PLAYERS", 8, func(r roomHealth) int64 { return int64(people(r)*protocol.MaxSeats + len(r.Players())) },
+		func(r roomHealth) string {
 			if _, bots, _ := r.Count(); bots > 0 {
 				return fmt.Sprint(people(r), draw.Quiet(fmt.Sprintf("+%d bot", bots)))
 			}
 			return fmt.Sprint(people(r))
 		}),
-	textColumn("MODE", 10, func(r health) string { return r.Mode }),
-	textColumn("ARENA", 9, func(r health) string { return describe.Arena(r.Room) }),
-	numberColumn("PING", 6, func(r health) int64 { return int64(r.WorstPingMs) }, func(r health) string {
+	textColumn("MODE", 10, func(r roomHealth) string { return r.Mode }),
+	textColumn("ARENA", 9, func(r roomHealth) string { return describe.Arena(r.Room) }),
+	numberColumn("PING", 6, func(r roomHealth) int64 { return int64(r.WorstPingMs) }, func(r roomHealth) string {
 		if people(r) == 0 || r.Relay != nil {
 			return "-"
 		}
 		return pingStyle(r.WorstPingMs)(milliseconds(r.WorstPingMs))
 	}),
-	numberColumn("TICK", 7, func(r health) int64 { return int64(r.TickLag) },
-		func(r health) string { return lagLabel(r.TickLag) }),
-	numberColumn("AGE", 4, func(r health) int64 { return int64(r.Age) }, func(r health) string { return age(r.Age) }),
+	numberColumn("TICK", 7, func(r roomHealth) int64 { return int64(r.TickLag) },
+		func(r roomHealth) string { return lagLabel(r.TickLag) }),
+	numberColumn("AGE", 4, func(r roomHealth) int64 { return int64(r.Age) },
+		func(r roomHealth) string { return age(r.Age) }),
 	{
-		draw.Column{Heading: "STATE", Width: stateWidth}, func(r health) string { return stateLabel(r.Room) },
-		ascending(func(r health) describe.State { return describe.StateOf(r.Room) }),
+		draw.Column{Heading: "STATE", Width: stateWidth}, func(r roomHealth) string { return stateLabel(r.Room) },
+		ascending(func(r roomHealth) describe.State { return describe.StateOf(r.Room) }),
 	},
 }
 
-func people(r health) int {
+func people(r roomHealth) int {
 	playing, _, _ := r.Count()
 	return playing
 }
@@ -115,23 +116,19 @@ func (s *serverScreen) actions() []action {
 		return s.filter.actions()
 	}
 	var all []action
-	if len(s.rooms) > 0 {
-		all = append(s.moves("choose", func(by int) { s.chosen = within(s.chosen+by, len(s.rooms)) }),
-			on(keyEnter, "open", func() { s.open(s.rooms[s.chosen].Code) }))
-		all = append(all, s.gameActions(s.rooms[s.chosen].Room)...)
+	if len(s.items) > 0 {
+		all = append(s.moveActions("choose", s.move),
+			on(keyEnter, "open", func() { s.open(s.current().Code) }))
+		all = append(all, s.gameActions(s.current().Room)...)
 	}
 	return slices.Concat(all, []action{
-		on(keyHealth, "details[ and limits]", func() { s.push(&healthScreen{console: s.console}) }),
+		on(keyDetails, "details[ and limits]", func() { s.push(&detailsScreen{console: s.console}) }),
 		on(keyFilter, "filter", s.filter.edit),
 		on(keyNextColumn, "sort[ by another column]", func() { s.sortByNext(1) }).shownAs("<>"),
 		on(keyLastColumn, "", func() { s.sortByNext(-1) }),
-		on(keyReverse, "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }).rarely(),
-		on(keyTail, "tail[ every room]", func() {
-			if tail, err := s.lobby.Tail(s.actor); !s.failed(err) {
-				s.push(newTailScreen(s.console, tail, ""))
-			}
-		}),
-		on(keyBans, "bans[ from the server]", func() { s.push(serverBans(s.console)) }),
+		on(keyReverse, "reverse[ the order]", func() { s.sort(s.sortedBy, !s.reversed) }).helpOnly(),
+		on(keyTail, "tail[ every room]", func() { s.showTail(s.lobby.Tail, "") }),
+		on(keyBans, "bans[ from the server]", s.showServerBans),
 		s.historyAction(),
 	}, s.hostingActions(), s.operatorActions())
 }
@@ -140,43 +137,35 @@ func (s *serverScreen) sortByNext(step int) {
 	s.sort((s.sortedBy+step+len(s.columns))%len(s.columns), false)
 }
 
-// sort starts at the top again, where what was looked for now is.
+// sort puts the cursor in the first row, since the new order puts first what the operator looks for.
 func (s *serverScreen) sort(by int, reversed bool) {
-	s.sortedBy, s.reversed, s.rooms, s.chosen = by, reversed, nil, 0
+	s.sortedBy, s.reversed, s.list = by, reversed, list[roomHealth]{}
 }
 
-func (s *serverScreen) choose(code string) {
-	if i := slices.IndexFunc(s.rooms, func(r health) bool { return r.Code == code }); i >= 0 {
-		s.chosen = i
-	}
-	s.chosen = within(s.chosen, len(s.rooms))
-}
+func (s *serverScreen) choose(code string) { s.seek(func(r roomHealth) bool { return r.Code == code }) }
 
-// refresh always reports a change, since some room's tick has always taken another time.
+// refresh reports a change whenever the screen shows, since the time that a tick takes always changes.
 func (s *serverScreen) refresh() bool {
 	if s.page() != screen(s) {
 		return false
 	}
 	overview, err := s.lobby.Overview(s.actor)
-	if s.failed(err) {
+	if err != nil {
+		s.showError(err)
 		return true
 	}
-	code := ""
-	if len(s.rooms) > 0 {
-		code = s.rooms[s.chosen].Code
-	}
 	s.filter.update()
-	s.nodes = describe.Nodes(overview.Nodes)
-	s.overview, s.rooms = overview, slices.DeleteFunc(slices.Clone(overview.Rooms), s.filteredOut)
-	slices.SortStableFunc(s.rooms, s.columns[s.sortedBy].order)
+	s.overview, s.nodes = overview, describe.Nodes(overview.Nodes)
+	rooms := slices.DeleteFunc(slices.Clone(overview.Rooms), s.filteredOut)
+	slices.SortStableFunc(rooms, s.columns[s.sortedBy].order)
 	if s.reversed {
-		slices.Reverse(s.rooms)
+		slices.Reverse(rooms)
 	}
-	s.choose(code)
+	s.replace(rooms, func(a, b roomHealth) bool { return a.Code == b.Code })
 	return true
 }
 
-func (s *serverScreen) filteredOut(r health) bool {
+func (s *serverScreen) filteredOut(r roomHealth) bool {
 	if s.filter.text == "" {
 		return false
 	}
@@ -186,28 +175,23 @@ func (s *serverScreen) filteredOut(r health) bool {
 	if r.Locked {
 		words = append(words, "locked")
 	}
-	return !line{folded: strings.ToLower(strings.Join(words, " "))}.matches(s.filter.text)
+	return !line{searchText: strings.ToLower(strings.Join(words, " "))}.matches(s.filter.text)
 }
 
 func (s *serverScreen) view(width, height int) []string {
 	totals, filter := s.totalsPanel(width), s.filter.view(width)
 	totals = append(totals, s.nodesPanel(width, (height-len(totals))/2)...)
 	height -= len(totals) + len(filter)
-	const columnGap = 2
 	left := width
-	if width >= wideWidth && len(s.rooms) > 0 {
-		left = draw.FrameWidth - columnGap
-		for _, c := range s.columns {
-			left += c.Width + columnGap
-		}
-		left = max(width/2, left)
+	if width >= wideWidth && len(s.items) > 0 {
+		left = max(width/2, draw.FrameWidth+draw.TableWidth(s.layout()))
 	}
 	table := s.roomsPanel(left, height)
 	if left < width {
-		room, players := s.rooms[s.chosen].Room, min(playersHeight, height)
+		room, players := s.current().Room, min(playersHeight, height)
 		table = draw.Beside(table, slices.Concat(
-			s.playersGlance(room, width-left, players),
-			s.arenaGlance(room, width-left, height-players)))
+			s.playersPreview(room, width-left, players),
+			s.arenaPreview(room, width-left, height-players)))
 	}
 	return slices.Concat(totals, table, filter)
 }
@@ -237,7 +221,7 @@ func (s *serverScreen) totalsPanel(width int) []string {
 	return draw.Panel("Server", note, lines, width, len(lines)+draw.FrameHeight)
 }
 
-// refusalsLine lists the commonest reasons first, and sums up those that do not fit.
+// refusalsLine lists the commonest reasons first, and adds up the reasons that do not fit.
 func refusalsLine(counts map[string]int, width int) string {
 	reasons := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
@@ -256,28 +240,22 @@ func refusalsLine(counts map[string]int, width int) string {
 	}
 }
 
+func (s *serverScreen) layout() []draw.Column {
+	return mapped(s.columns, func(c serverColumn) draw.Column { return c.Column })
+}
+
 func (s *serverScreen) roomsPanel(width, height int) []string {
-	var columns []draw.Column
-	for _, c := range s.columns {
-		columns = append(columns, c.Column)
-	}
-	arrow := "▴"
+	columns, arrow := s.layout(), "▴"
 	if columns[s.sortedBy].Right != s.reversed {
 		arrow = "▾"
 	}
 	columns[s.sortedBy].Heading += arrow
-
-	// Only the rows in view are put into words.
-	inView := draw.Scroll(s.rooms, s.chosen, height-draw.FrameHeight-1)
-	var rows [][]string
-	for _, r := range inView {
-		cells := mapped(s.columns, func(c serverColumn) string { return c.cell(r) })
-		cells[0] = choice(cells[0], r.Code == s.rooms[s.chosen].Code)
-		rows = append(rows, cells)
-	}
-	note := fmt.Sprintf("%d of %d", min(s.chosen+1, len(s.rooms)), len(s.rooms))
-	if len(s.rooms) > 0 && private(s.rooms[s.chosen].Room) {
-		note = "owned by " + s.ownerLabel(*s.rooms[s.chosen].Owner) + " ─ " + note
+	rows := s.inView(height).rows(func(r roomHealth) []string {
+		return mapped(s.columns, func(c serverColumn) string { return c.cell(r) })
+	})
+	note := fmt.Sprintf("%d of %d", min(s.chosen+1, len(s.items)), len(s.items))
+	if len(s.items) > 0 && private(s.current().Room) {
+		note = "owned by " + s.ownerLabel(*s.current().Owner) + " ─ " + note
 	}
 	return listPanel("Rooms", note, "No such rooms.", columns, rows, 0, width, height)
 }

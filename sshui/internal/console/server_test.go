@@ -47,7 +47,8 @@ func TestOneKeyOnARefusalLiftsTheLimitsForItsAddress(t *testing.T) {
 			Address: office, Code: e.room.Status().Code, Reason: "address-limit", Text: "Too many.", Remedy: lobby.RemedyAllow,
 		})
 		e.play(time.Second)
-		if e.expect(t, `refused: “Too many.” An operator can lift`); !actor.Operator {
+		e.expect(t, `refused: “Too many.” An operator can lift`)
+		if !actor.Operator {
 			e.press("A")
 			e.expectNo(`203\.0\.113|Press A`)
 			continue
@@ -58,7 +59,8 @@ func TestOneKeyOnARefusalLiftsTheLimitsForItsAddress(t *testing.T) {
 		e.press("*A", `lifted for 203.0.113.7 for a day`)
 		e.expectNo(`Press A`)
 		e.press("\x1bE", `▸ 203.0.113.7 +in 24h +you \(op\)`)
-		if e.press("\ry", `hold again`); e.lobby.Allows(office) {
+		e.press("\ry", `hold again`)
+		if e.lobby.Allows(office) {
 			t.Error("the limits are still lifted")
 		}
 	}

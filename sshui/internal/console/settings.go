@@ -21,10 +21,10 @@ type settingsForm struct {
 	arenaPicked bool
 }
 
-// newSettingsForm returns the form for those of the table's settings that are wanted, filled in with values.
+// newSettingsForm returns a form for the wanted settings, filled in with values.
 func (c *console) newSettingsForm(values lobby.Settings, wanted func(protocol.Setting) bool) *settingsForm {
 	f := &settingsForm{modes: c.lobby.Modes()}
-	for _, typed := range []bool{false, true} { // those that the arrow keys change come first
+	for _, typed := range []bool{false, true} { // choices come before typed fields
 		for _, setting := range f.table(values) {
 			if r := f.rowFor(setting, values); wanted(setting) && (r.field != nil) == typed {
 				r.changed = func() {
@@ -38,7 +38,7 @@ func (c *console) newSettingsForm(values lobby.Settings, wanted func(protocol.Se
 	return f
 }
 
-// modeOf returns the mode in values, or the first.
+// modeOf returns the mode that values name, or else the first mode.
 func (f *settingsForm) modeOf(values lobby.Settings) *match.Mode {
 	chosen := func(m match.Mode) bool { return m.Name == values[protocol.SettingMode] }
 	return &f.modes[max(slices.IndexFunc(f.modes, chosen), 0)]
@@ -56,13 +56,13 @@ func (f *settingsForm) rowFor(setting protocol.Setting, values lobby.Settings) *
 		value = arenaFor(f.modeOf(values), bots).Name
 	}
 	if options := setting.Options(); options != nil {
-		return pick(setting.Title(), options, value)
+		return choiceRow(setting.Title(), options, value)
 	}
-	// It takes one digit too many, so that too much is refused and not cut short.
-	return entry(setting.Title(), value, len(strconv.Itoa(setting.Most))+1)
+	// The field takes an extra digit, so that a number that is too large is refused and not cut short.
+	return fieldRow(setting.Title(), value, len(strconv.Itoa(setting.Most))+1)
 }
 
-// offerChoices follows the mode that is chosen, whose arenas are its own.
+// offerChoices updates each row's options for the chosen mode, since every mode has its own arenas.
 func (f *settingsForm) offerChoices() {
 	values := f.values()
 	for _, setting := range f.table(values) {
@@ -80,8 +80,8 @@ func (f *settingsForm) values() (values lobby.Settings) {
 	return values
 }
 
-// explain has d say what its chosen row is for, and which settings the mode that is chosen, or else the one in play,
-// ignores.
+// explain gives d a note that says what the chosen row is for, and which settings the mode ignores. If the form has no
+// row for the mode, the mode is inPlay.
 func (f *settingsForm) explain(d *dialog, inPlay string) {
 	const helpLines = 2 // always, so that the form keeps its size
 	d.note = func(width int) []string {
@@ -118,7 +118,7 @@ func (c *console) askSettings() {
 	form := c.newSettingsForm(lobby.Settings{"warmup": "on"}, func(setting protocol.Setting) bool {
 		return (hasBots || !ofBots(setting)) && (hasGoal || setting.Name != protocol.SettingGoal)
 	})
-	rows, keep := form.rows, pick("Keep", []string{"until it is empty", "until it is closed"}, "")
+	rows, keep := form.rows, choiceRow("Keep", []string{"until it is empty", "until it is closed"}, "")
 	if c.actor.Operator {
 		rows = append(slices.Clone(rows), keep)
 	}
@@ -127,7 +127,7 @@ func (c *console) askSettings() {
 	}, rows...), "")
 }
 
-// askSet opens a dialog for some of a room's settings. It sets those that were changed.
+// askSet opens a dialog for some of a room's settings, and sets only the settings that were changed.
 func (s *roomScreen) askSet(heading string, wanted func(protocol.Setting) bool) {
 	inForce := lobby.Settings{}
 	for _, setting := range s.status.Settings {
@@ -136,9 +136,13 @@ func (s *roomScreen) askSet(heading string, wanted func(protocol.Setting) bool) 
 	form := s.newSettingsForm(inForce, wanted)
 	before := mapped(form.rows, (*row).value)
 	form.explain(s.ask(heading, "apply", func() bool {
-		for i, r := range slices.Backward(form.rows) { // the first may start a new match, so a refusal should come before it
-			set := lobby.Action{Verb: lobby.Set, Key: form.names[i], Value: r.value()}
-			if r.value() != before[i] && !s.do(set, "Changed.") {
+		// The first row may start a new match, so it is set last: a refusal of another row then costs no scores.
+		for i, r := range slices.Backward(form.rows) {
+			if r.value() == before[i] {
+				continue
+			}
+			changed := s.do(lobby.Action{Verb: lobby.Set, Key: form.names[i], Value: r.value()}, "Changed.")
+			if !changed {
 				return false
 			}
 			before[i] = r.value()

@@ -29,13 +29,13 @@ func TestTheArenaPickerOpensOnAnArenaThatIsNotOffered(t *testing.T) {
 		status.Mode, status.Arena = mode, "moon"
 		screen.status = &status
 		picker := newArenaScreen(screen)
-		if lines := picker.view(80, 20); len(lines) != 20 || picker.offered[picker.chosen].Name != first {
-			t.Errorf("%s: %s is chosen, in %d lines", mode, picker.offered[picker.chosen].Name, len(lines))
+		if lines := picker.view(80, 20); len(lines) != 20 || picker.current().Name != first {
+			t.Errorf("%s: %s is chosen, in %d lines", mode, picker.current().Name, len(lines))
 		}
 	}
 }
 
-// labels returns those of the dialog on top, and checks that they are drawn.
+// labels returns the labels of the dialog on top, and checks that they are drawn.
 func (b *bench) labels(t *testing.T) []string {
 	t.Helper()
 	labels := mapped(b.top().(*dialog).rows, func(r *row) string { return r.label })
@@ -56,7 +56,8 @@ func TestTheFormsHaveARowForEachSetting(t *testing.T) {
 	b.typed("\rm")
 	got := append(b.labels(t), "Arena") // which has its own screen
 	b.typed("\x1bb")
-	if got = append(got, b.labels(t)...); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+	got = append(got, b.labels(t)...)
+	if !slices.Equal(slices.Sorted(slices.Values(got)), want) {
 		t.Errorf("a room has %q, want %q", got, want)
 	}
 }
@@ -80,7 +81,7 @@ func TestANewRoomFitsItsSize(t *testing.T) {
 	b.typed("N")
 	b.expect(t, `(?s)\[bazaar\].*easy \[normal\] hard.*Warmup +\[on\]`)
 	for _, step := range []struct{ keys, arena string }{
-		{"jjllll", "courtyard"}, {"l", "bazaar"}, {"kh", "courtyard"}, {"jl", "courtyard"}, // one that was picked stays
+		{"jjllll", "courtyard"}, {"l", "bazaar"}, {"kh", "courtyard"}, {"jl", "courtyard"}, // an arena that was picked stays
 	} {
 		b.typed(step.keys)
 		b.expect(t, `\[`+step.arena+`\]`)
@@ -101,7 +102,8 @@ func TestAModesOwnSettingsAreInTheFormsAndBotsAreNotOfferedWithoutAny(t *testing
 	b := newBench(t, guest, func(c *lobby.Config) {
 		c.Modes[0].Bot, c.Modes[0].Settings = nil, []match.Setting{{Name: "gravity", Choices: []string{"moon", "earth"}}}
 	})
-	if b.typed("N"); !strings.Contains(b.text(), "Gravity") || strings.Contains(b.text(), "Bots") {
+	b.typed("N")
+	if !strings.Contains(b.text(), "Gravity") || strings.Contains(b.text(), "Bots") {
 		t.Errorf("the form is\n%s", b.text())
 	}
 	b.typed("\rb")

@@ -1,8 +1,8 @@
 package console
 
 import (
-	"errors"
 	"slices"
+	"time"
 
 	"sallyport/lobby"
 	"sallyport/sshui/internal/draw"
@@ -10,7 +10,7 @@ import (
 
 func (c *console) copy(what, text string) {
 	c.painter.Copy(text)
-	c.tell("Copied the " + what + ", if your terminal allows it.")
+	c.showSuccess("Copied the " + what + ", if your terminal allows it.")
 }
 
 // inviteScreen shows a room's invite link to a phone's camera.
@@ -21,8 +21,6 @@ type inviteScreen struct {
 }
 
 func (*inviteScreen) title() string { return "invite" }
-
-func (*inviteScreen) refresh() bool { return false }
 
 func (s *inviteScreen) actions() []action {
 	return []action{
@@ -43,33 +41,49 @@ func (s *inviteScreen) view(width, height int) []string {
 	return draw.Middle(append(code, link...), width, height)
 }
 
+// askNodeEvery is how often another node is asked for a room's host token, which somebody else may replace.
+const askNodeEvery = time.Second
+
 // secretScreen shows what controls a room. It has no frame, so that a link on two lines can still be selected.
 type secretScreen struct {
-	room    *roomScreen
-	secrets // empty until they are known
-}
+	room        *roomScreen
+	link, token string // empty until they are known
 
-type secrets struct{ link, token string }
-
-func secretsOf(attending *lobby.Console) (secrets, error) {
-	token := attending.HostToken()
-	if token == "" {
-		return secrets{}, errors.New("the room's node does not answer")
-	}
-	return secrets{attending.HostLink(), token}, nil
+	pending chan *lobby.Created // nil unless another node has yet to answer
+	askedAt time.Time           // zero if the pending answer may be out of date
 }
 
 func (s *roomScreen) showSecrets() {
-	s.secrets.forget()
-	s.push(&secretScreen{room: s})
+	s.secrets = secretScreen{room: s, pending: s.secrets.pending}
+	s.push(&s.secrets)
 }
 
 func (*secretScreen) title() string { return "host link" }
 
+// refresh asks another node on a goroutine, since the answer can take long. A failure keeps the last answer: a room
+// that is between nodes comes back, and a room that is lost closes its screens.
 func (s *secretScreen) refresh() bool {
-	before := s.secrets
-	s.secrets, _ = s.room.secrets.latest()
-	return s.secrets != before
+	var answer *lobby.Created
+	switch room, actor := s.room.room, s.room.actor; {
+	case len(s.pending) > 0 && s.askedAt.IsZero():
+		s.pending = nil
+	case len(s.pending) > 0:
+		answer, s.pending = <-s.pending, nil
+	case room.Status().Node == "":
+		answer, _ = room.Secrets(actor)
+	case s.pending == nil && time.Since(s.askedAt) >= askNodeEvery:
+		pending := make(chan *lobby.Created, 1)
+		s.pending, s.askedAt = pending, time.Now()
+		go func() {
+			secrets, _ := room.Secrets(actor)
+			pending <- secrets
+		}()
+	}
+	if answer == nil || answer.HostToken == s.token {
+		return false
+	}
+	s.link, s.token = answer.HostLink, answer.HostToken
+	return true
 }
 
 func (s *secretScreen) actions() []action {
@@ -82,7 +96,7 @@ func (s *secretScreen) actions() []action {
 			s.room.confirm("New host token", "Replace the host token? The old link stops working, and whoever "+
 				"claimed the room with it loses the room.", func() {
 				s.room.do(lobby.Action{Verb: lobby.Rekey}, "The room has a new host token.")
-				s.room.secrets.forget()
+				s.link, s.token, s.askedAt = "", "", time.Time{}
 			})
 		}),
 	}
@@ -90,7 +104,7 @@ func (s *secretScreen) actions() []action {
 
 func (s *secretScreen) view(width, height int) []string {
 	if s.token == "" {
-		return draw.Middle([]string{draw.Quiet(asking)}, width, height)
+		return draw.Middle([]string{draw.Quiet("Asking the room…")}, width, height)
 	}
 	if s.room.hidden {
 		return draw.Middle([]string{draw.Quiet(hiddenLink)}, width, height)

@@ -12,21 +12,14 @@ import (
 // standingsScreen shows the totals of a room's matches.
 type standingsScreen struct {
 	room  *roomScreen
-	first int // in view
-	seen  int // of the room's changes
+	first int // the first row in view
 }
 
 func (*standingsScreen) title() string { return "standings" }
 
-func (s *standingsScreen) refresh() bool {
-	before := s.seen
-	s.seen = s.room.changes
-	return s.seen != before
-}
-
 func (s *standingsScreen) actions() []action {
-	all := s.room.moves("scroll", func(by int) { s.first += by })
-	if s.room.attending == nil || len(s.room.status.Standings) == 0 {
+	all := s.room.moveActions("scroll", func(by int) { s.first += by })
+	if s.room.control == nil || len(s.room.status.Standings) == 0 {
 		return all
 	}
 	return append(all, on(keyReset, "reset[ the standings]", func() {
@@ -36,7 +29,7 @@ func (s *standingsScreen) actions() []action {
 }
 
 func (s *standingsScreen) view(width, height int) []string {
-	s.first = within(s.first, len(s.room.status.Standings)-(height-draw.FrameHeight-1)+1)
+	s.first = clampIndex(s.first, len(s.room.status.Standings)-(height-draw.FrameHeight-1)+1)
 	return s.room.standingsPanel(s.first, width, height)
 }
 

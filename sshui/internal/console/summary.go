@@ -12,7 +12,7 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// labelWidth is that of the label before each of a room's facts.
+// labelWidth is the width of the label before each of a room's facts.
 const labelWidth = len("Invite ")
 
 func fact(label, text string) string { return draw.Fit(draw.Quiet(label), labelWidth) + text }
@@ -27,7 +27,7 @@ func (s *roomScreen) progress() string {
 
 // statePanel is the summary beside a large map.
 func (s *roomScreen) statePanel(width int) []string {
-	lines := append([]string{s.progress()}, s.news(width-draw.FrameWidth)...)
+	lines := append([]string{s.progress()}, s.conditionalLines(width-draw.FrameWidth)...)
 	return draw.Panel(s.status.Code, s.status.Mode, lines, width, len(lines)+draw.FrameHeight)
 }
 
@@ -66,8 +66,8 @@ func (s *roomScreen) summaryPanel(width int, large bool) []string {
 	if owner, err := s.room.Owner(s.actor); err == nil && private(s.status) && !slices.Contains(owner.IDs, s.actor.ID) {
 		invite = append(invite, fact("Owner", s.ownerLabel(owner)))
 	}
-	lines = slices.Concat(lines, invite, s.news(inner))
-	if s.attending != nil && s.fingerprint == "" && s.status.Relay == nil {
+	lines = slices.Concat(lines, invite, s.conditionalLines(inner))
+	if s.control != nil && s.fingerprint == "" && s.status.Relay == nil {
 		lines = append(lines, draw.Paragraph("You have no key, so only the host token gets you back here. Press o.",
 			draw.Warn, inner)...)
 	}
@@ -89,8 +89,9 @@ func (s *roomScreen) access() string {
 	return fact("Door", strings.Join(facts, ", "))
 }
 
-// news returns the lines that show only while they apply: the line for a seat, the votes, and a server that is late.
-func (s *roomScreen) news(width int) (lines []string) {
+// conditionalLines returns the lines that show only while they apply: the line for a seat, the votes, and a server that
+// is late.
+func (s *roomScreen) conditionalLines(width int) (lines []string) {
 	var waiting []string
 	for _, p := range s.listed() {
 		if p.Line > 0 {
@@ -100,7 +101,7 @@ func (s *roomScreen) news(width int) (lines []string) {
 	if len(waiting) > 0 {
 		lines = append(lines, fact("Line", plain.List(waiting)))
 	}
-	if s.status.Over && s.attending != nil {
+	if s.status.Over && s.control != nil {
 		votes := s.status.Votes()
 		voted := slices.SortedFunc(maps.Keys(votes), func(a, b string) int {
 			return cmp.Or(votes[b]-votes[a], cmp.Compare(a, b))
@@ -110,7 +111,7 @@ func (s *roomScreen) news(width int) (lines []string) {
 		})
 		lines = append(lines, fact("Votes", cmp.Or(strings.Join(counts, ", "), draw.Quiet("none yet"))))
 	}
-	if warning := describe.Behind(s.status); warning != "" {
+	if warning := describe.LagWarning(s.status); warning != "" {
 		lines = append(lines, draw.Paragraph("! "+warning, draw.Bad, width)...)
 	}
 	return lines

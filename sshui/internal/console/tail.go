@@ -12,7 +12,7 @@ import (
 // maxScrollback is about an hour of one room's fight, and about a megabyte.
 const maxScrollback = 5000
 
-// tailScreen follows the events of a room or of the server. Lines are numbered from the first that it ever read.
+// tailScreen follows the events of a room or of the server. Each line keeps its number when older lines are dropped.
 type tailScreen struct {
 	*console
 	tail *lobby.Tail
@@ -20,7 +20,7 @@ type tailScreen struct {
 
 	lines   []line
 	dropped int   // the number of lines[0]
-	shown   []int // the numbers of those that pass the filter
+	shown   []int // the numbers of the lines that pass the filter
 
 	held           bool
 	bottom         int // the number of the last line in view, while held
@@ -28,14 +28,13 @@ type tailScreen struct {
 	filter, search query
 }
 
-func (c *console) tailRoom(room *lobby.Room) {
-	if tail, err := room.Tail(c.actor); !c.failed(err) {
-		c.push(newTailScreen(c, tail, room.Status().Code))
+func (c *console) showTail(open func(lobby.Actor) (*lobby.Tail, error), code string) {
+	tail, err := open(c.actor)
+	if err != nil {
+		c.showError(err)
+		return
 	}
-}
-
-func newTailScreen(c *console, tail *lobby.Tail, code string) *tailScreen {
-	return &tailScreen{console: c, tail: tail, code: code, filter: query{label: "filter"}, search: query{label: "search"}}
+	c.push(&tailScreen{console: c, tail: tail, code: code, filter: query{label: "filter"}, search: query{label: "search"}})
 }
 
 func (*tailScreen) title() string { return "tail" }
@@ -48,23 +47,23 @@ func (s *tailScreen) actions() []action {
 			return q.actions()
 		}
 	}
-	hold := on(keyHold, "hold", func() { s.holdAt(s.place()) })
+	hold := on(keyHold, "hold", func() { s.holdAt(s.position()) })
 	if s.held {
 		hold = on(keyHold, "follow", func() { s.held = false })
 	}
 	all := []action{hold, on(keyFilter, "filter", s.filter.edit), on(keySearch, "search", s.search.edit)}
 	if s.search.text != "" {
 		all = append(all,
-			on(keyOlder, "older", func() { s.find(s.place()-1, -1) }),
-			on(keyNewer, "newer", func() { s.find(s.place()+1, 1) }))
+			on(keyOlder, "older", func() { s.find(s.position()-1, -1) }),
+			on(keyNewer, "newer", func() { s.find(s.position()+1, 1) }))
 	}
-	return append(all, s.moves("scroll", s.scroll)...)
+	return append(all, s.moveActions("scroll", s.scroll)...)
 }
 
-func (s *tailScreen) line(place int) line { return s.lines[s.shown[place]-s.dropped] }
+func (s *tailScreen) line(position int) line { return s.lines[s.shown[position]-s.dropped] }
 
-// place returns where in shown the last line in view is.
-func (s *tailScreen) place() int {
+// position returns the index in shown of the last line in view.
+func (s *tailScreen) position() int {
 	if !s.held {
 		return len(s.shown) - 1
 	}
@@ -72,38 +71,39 @@ func (s *tailScreen) place() int {
 	return after - 1
 }
 
-func (s *tailScreen) holdAt(place int) {
+func (s *tailScreen) holdAt(position int) {
 	s.held, s.bottom = true, s.dropped-1
-	if place >= 0 {
-		s.bottom = s.shown[place]
+	if position >= 0 {
+		s.bottom = s.shown[position]
 	}
 }
 
 // scroll holds the view, unless it goes past the newest line.
 func (s *tailScreen) scroll(by int) {
-	if place := s.place() + by; place >= len(s.shown) {
+	if position := s.position() + by; position >= len(s.shown) {
 		s.held = false
 	} else {
-		s.holdAt(max(place, s.firstPage()))
+		s.holdAt(max(position, s.firstPage()))
 	}
 }
 
-// firstPage returns the place of the last line in view when the first is in view too.
+// firstPage returns the index in shown of the last line in view, when the view is scrolled to the top.
 func (s *tailScreen) firstPage() int {
 	rows := 0
-	for place := range s.shown {
-		if rows += len(s.line(place).rows(&s.clock, s.width)); rows > s.rows {
-			return max(place-1, 0)
+	for position := range s.shown {
+		rows += len(s.line(position).rows(&s.clock, s.width))
+		if rows > s.rows {
+			return max(position-1, 0)
 		}
 	}
 	return len(s.shown) - 1
 }
 
-// find holds the view at the nearest line that matches the search, from a place on.
+// find holds the view at the nearest line that matches the search, starting at an index in shown.
 func (s *tailScreen) find(from, step int) {
-	for place := from; place >= 0 && place < len(s.shown); place += step {
-		if s.line(place).matches(s.search.text) {
-			s.holdAt(place)
+	for position := from; position >= 0 && position < len(s.shown); position += step {
+		if s.line(position).matches(s.search.text) {
+			s.holdAt(position)
 			return
 		}
 	}
@@ -115,7 +115,8 @@ func (s *tailScreen) refresh() bool {
 	fresh := s.linesOf(events, missed, s.code == "")
 	unfiltered := len(s.lines)
 	s.lines = append(s.lines, fresh...)
-	if s.filter.update() {
+	filterChanged, searchChanged := s.filter.update(), s.search.update()
+	if filterChanged {
 		s.shown, unfiltered = nil, 0
 	}
 	for i, l := range s.lines[unfiltered:] {
@@ -127,11 +128,11 @@ func (s *tailScreen) refresh() bool {
 		s.lines, s.dropped = s.lines[excess:], s.dropped+excess
 		kept, _ := slices.BinarySearch(s.shown, s.dropped)
 		s.shown = s.shown[kept:]
-		if s.held && s.bottom < s.dropped { // what was held is gone
+		if s.held && s.bottom < s.dropped { // the line that was held has been dropped
 			s.holdAt(s.firstPage())
 		}
 	}
-	if s.search.update() && s.search.text != "" {
+	if searchChanged && s.search.text != "" {
 		s.find(len(s.shown)-1, -1)
 	}
 	return len(fresh) > 0
@@ -141,14 +142,15 @@ func (s *tailScreen) view(width, height int) []string {
 	queries := append(s.filter.view(width), s.search.view(width)...)
 	height -= len(queries)
 	s.width, s.rows = width-draw.FrameWidth-len(margin), height-draw.FrameHeight
-	last := s.place()
+	last := s.position()
 	var lines []string
-	for place := last; place >= 0 && len(lines) < s.rows; place-- {
+	for position := last; position >= 0 && len(lines) < s.rows; position-- {
 		mark := "  "
-		if s.search.text != "" && s.line(place).matches(s.search.text) {
+		if s.search.text != "" && s.line(position).matches(s.search.text) {
 			mark = draw.Accent("» ")
 		}
-		lines = append(mapped(s.line(place).rows(&s.clock, s.width), func(row string) string { return mark + row }), lines...)
+		rows := s.line(position).rows(&s.clock, s.width)
+		lines = append(mapped(rows, func(row string) string { return mark + row }), lines...)
 	}
 	lines = newest(lines, s.rows)
 	if len(s.shown) == 0 {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match/view"
 	"sallyport/protocol"
@@ -20,7 +19,7 @@ type State string
 
 // The states of a room.
 const (
-	Waiting   State = "waiting"
+	empty     State = "waiting"
 	Gathering State = "gathering"
 	Playing   State = "playing"
 	Paused    State = "paused"
@@ -44,7 +43,7 @@ func StateOf(room *view.Room) State {
 	case room.Over:
 		return Over
 	case len(room.Players()) == 0:
-		return Waiting
+		return empty
 	case room.Gathering:
 		return Gathering
 	}
@@ -53,10 +52,10 @@ func StateOf(room *view.Room) State {
 
 // Clock returns the time left in a room's match, or for its host to come back.
 func Clock(room *view.Room) string {
-	if StateOf(room) == Relayed {
+	switch state := StateOf(room); {
+	case state == Relayed:
 		return "-"
-	}
-	if StateOf(room) == HostAway && room.SecondsLeft >= 3600 {
+	case state == HostAway && room.SecondsLeft >= 3600:
 		return fmt.Sprint((room.SecondsLeft+1800)/3600, " h")
 	}
 	return minutes(room.SecondsLeft)
@@ -86,7 +85,7 @@ func Rules(room *view.Room) string {
 	return fmt.Sprintf("%s on %s, %s", room.Mode, plain.Text(room.Arena), room.Objective)
 }
 
-// Arena returns the name of a room's arena. A relay room has none that the server knows.
+// Arena returns the name of a room's arena, or a dash for a relay room, whose arena the server does not know.
 func Arena(room *view.Room) string { return cmp.Or(plain.Text(room.Arena), "-") }
 
 // Seats returns how full a room is.
@@ -97,8 +96,9 @@ func Seats(room *view.Room) string {
 	return fmt.Sprintf("%d/%d", len(room.Players()), protocol.MaxSeats)
 }
 
-// Link returns a player's round trip, its jitter, and the share of their commands that are late. A bot has no link.
-func Link(p view.Person) (ping, jitter, late string) {
+// LinkQuality returns a player's round trip, its jitter, and the share of their commands that are late. A bot has no
+// link.
+func LinkQuality(p view.Person) (ping, jitter, late string) {
 	if p.Bot {
 		return "-", "-", "-"
 	}
@@ -106,8 +106,8 @@ func Link(p view.Person) (ping, jitter, late string) {
 		fmt.Sprintf("%.0f%%", p.LatePercent)
 }
 
-// Behind returns the warning that a room's ticks are late, with the cause, or nothing if they are not.
-func Behind(room *view.Room) string {
+// LagWarning returns the warning that a room's ticks are late, with the cause, or nothing if they are not.
+func LagWarning(room *view.Room) string {
 	if room.SlowMs > 0 {
 		return fmt.Sprintf("This room's game is slow: a tick took %d ms, and there is one every 17.", room.SlowMs)
 	}
@@ -137,13 +137,14 @@ func TroubledGames(games []lobby.TroubledGame) string {
 	return strings.Join(sentences, " ")
 }
 
-// Marks returns the words that apply to somebody, such as their team, "host", "away" and their place in line.
-func Marks(p view.Person) string {
+// Labels returns the words that apply to somebody, such as their team, "host", "away" and their place in line.
+func Labels(p view.Person) string {
 	if p.Watching {
-		return words(cmp.Or(when(p.Line > 0, fmt.Sprint("#", p.Line, " in line")), "watching"), when(p.Muted, "muted"))
+		inLine := wordIf(p.Line > 0, fmt.Sprint("#", p.Line, " in line"))
+		return joinWords(cmp.Or(inLine, "watching"), wordIf(p.Muted, "muted"))
 	}
-	return words(plain.Text(p.Team), when(p.Host, "host"), when(p.Bot, "bot"), when(p.Ready && !p.Bot, "ready"),
-		when(p.Muted, "muted"), when(p.Away, "away"), when(!p.Away && p.BadLink(), "bad link"))
+	return joinWords(plain.Text(p.Team), wordIf(p.Host, "host"), wordIf(p.Bot, "bot"), wordIf(p.Ready && !p.Bot, "ready"),
+		wordIf(p.Muted, "muted"), wordIf(p.Away, "away"), wordIf(!p.Away && p.BadLink(), "bad link"))
 }
 
 // Bots returns how well a room's bots play, and up to how many players they fill it.
@@ -151,14 +152,16 @@ func Bots(room *view.Room) (skill string, upTo int) {
 	return room.Value(protocol.SettingSkill), room.Number(protocol.SettingBots)
 }
 
-func when(applies bool, word string) string {
+func wordIf(applies bool, word string) string {
 	if applies {
 		return word
 	}
 	return ""
 }
 
-func words(some ...string) string { return strings.Join(strings.Fields(strings.Join(some, " ")), " ") }
+func joinWords(some ...string) string {
+	return strings.Join(strings.Fields(strings.Join(some, " ")), " ")
+}
 
 // Teams returns the scores of a room's teams.
 func Teams(room *view.Room) string {
@@ -169,7 +172,7 @@ func Teams(room *view.Room) string {
 	return strings.Join(scores, ", ")
 }
 
-// Role returns what a relay room's guest came for.
+// Role returns whether a relay room's guest is playing or watching.
 func Role(p view.RelayPeer) string {
 	if p.Watching {
 		return "watching"
@@ -188,9 +191,6 @@ func Bytes(n int64) string {
 	}
 	return fmt.Sprintf("%.1f %cB", size, prefixes[0])
 }
-
-// Size returns an arena's size in cells.
-func Size(a *arenas.Arena) string { return fmt.Sprintf("%dx%d", a.Width, a.Height) }
 
 // Error returns the sentence in err that is meant for the user.
 func Error(err error) string {
@@ -216,25 +216,14 @@ func Length(played lobby.Played) string { return minutes(played.Seconds) }
 
 func minutes(seconds int) string { return fmt.Sprintf("%d:%02d", seconds/60, seconds%60) }
 
-// Awaited returns the codes of the rooms that a drain waits for.
-func Awaited(rooms []*view.Room) []string {
-	codes := []string{}
-	for _, room := range rooms {
-		if room.Node == "" && room.Running() {
-			codes = append(codes, room.Code)
-		}
-	}
-	return codes
-}
-
-// Unsaved returns the warning that goes with a lobby's SaveTrouble.
-func Unsaved(trouble string) string {
+// UnsavedWarning returns the warning that goes with a lobby's SaveTrouble.
+func UnsavedWarning(trouble string) string {
 	return "Nothing is being saved: " + strings.TrimSuffix(plain.Text(trouble), ".") +
 		". Games go on, but a restart would lose what has changed."
 }
 
-// Counted returns a number of things, such as "1 bot" or "2 bots".
-func Counted(n int, thing string) string {
+// Plural returns a number of things, such as "1 bot" or "2 bots".
+func Plural(n int, thing string) string {
 	if n != 1 {
 		thing += "s"
 	}

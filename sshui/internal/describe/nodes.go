@@ -9,7 +9,7 @@ import (
 	"sallyport/match/view"
 )
 
-// noNode is the Node of a room that is between two.
+// noNode is the Node of a room that is moving between nodes.
 const noNode = "none"
 
 // Nodes returns a cluster's nodes in an order that is the same on each of them.
@@ -25,8 +25,8 @@ func NodeOf(room *view.Room, nodes []lobby.Node) string {
 	return room.Node
 }
 
-// NodeMarks returns whichever of "this node" and "draining" a node is.
-func NodeMarks(node lobby.Node) string {
+// NodeLabels returns the labels that apply to a node: "this node" and "draining".
+func NodeLabels(node lobby.Node) string {
 	var marks []string
 	if node.Here {
 		marks = append(marks, "this node")
@@ -37,18 +37,22 @@ func NodeMarks(node lobby.Node) string {
 	return strings.Join(marks, ", ")
 }
 
-// HandsOver reports whether there is another node to take this one's rooms when it stops.
+// HandsOver reports whether another node can take this node's rooms when it stops.
 func HandsOver(nodes []lobby.Node) bool {
 	return slices.ContainsFunc(nodes, func(n lobby.Node) bool { return !n.Here && !n.Draining })
 }
 
-// Here returns the codes of the rooms that run on this node.
-func Here(rooms []*view.Room) []string {
-	codes := []string{}
+// LocalRooms returns the codes of the rooms that run on this node, and of the rooms among them that a drain waits for.
+func LocalRooms(rooms []*view.Room) (all, running []string) {
+	all, running = []string{}, []string{} // a nil slice would be null in JSON
 	for _, room := range rooms {
-		if room.Node == "" {
-			codes = append(codes, room.Code)
+		if room.Node != "" {
+			continue
+		}
+		all = append(all, room.Code)
+		if room.Running() {
+			running = append(running, room.Code)
 		}
 	}
-	return codes
+	return all, running
 }

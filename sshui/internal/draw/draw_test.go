@@ -62,7 +62,8 @@ func TestPainterSendsNamesWholeAndPutsTheNextColumnInItsPlace(t *testing.T) {
 			t.Errorf("%s was sent as %q", name, sent.String())
 		}
 		sent.Reset()
-		if painter.Paint([]string{Fit(name, 14) + "8"}); sent.String() != "\x1b[1;15H8" {
+		painter.Paint([]string{Fit(name, 14) + "8"})
+		if sent.String() != "\x1b[1;15H8" {
 			t.Errorf("a new score beside %s was sent as %q", name, sent.String())
 		}
 	}

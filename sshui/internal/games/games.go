@@ -1,5 +1,5 @@
-// Package games runs the game for visitors over SSH. Its client runs here on the server, and enters the lobby as any
-// other does, so it meets the same seats, locks, bans and limits on guessing.
+// Package games runs the game for visitors over SSH. Its client runs here on the server, and enters the lobby like any
+// other client, so it meets the same seats, locks, bans and limits on guessing.
 package games
 
 import (
@@ -22,15 +22,18 @@ type Runner struct {
 	Lobby *lobby.Lobby
 	Games play.Games
 	SSH   string // what visitors type to reach the server
+	// Program is the name of the program, whose play command runs on the visitor's own machine.
+	Program string
 	// Remote returns a visitor's way to rooms on the other nodes of a cluster. It is nil if no room runs elsewhere.
 	Remote func(visitor netip.Addr) play.Dialer
-	// Places is how many may play or watch at once, and PerAddress how many of each from one address.
-	Places, PerAddress int
+	// MaxGames is how many visitors may play or watch at once. PerAddress is how many may play, and how many may watch,
+	// from one address.
+	MaxGames, PerAddress int
 	// NameSecret is for play.GuestName. It should outlast a restart.
 	NameSecret []byte
 
 	mu          sync.Mutex
-	places      []*place
+	running     []*runningGame
 	chosenNames []chosenName // oldest first
 }
 
@@ -43,23 +46,13 @@ type Request struct {
 	HostToken string
 
 	room *lobby.Room // nil for a replay, which any node can show
-	link string      // a replay's
-}
-
-// Columns are what a scoreboard calls a player's score and deaths.
-type Columns struct{ Score, Deaths string }
-
-// Columns returns the columns of a mode.
-func (r *Runner) Columns(modeName string) Columns {
-	mode := r.Mode(modeName)
-	score, deaths := mode.Headings()
-	return Columns{score, deaths}
+	link string      // the link of a replay
 }
 
 // Shows reports whether a mode can be played or watched in a terminal.
 func (r *Runner) Shows(modeName string) bool { return r.Games[r.Mode(modeName).Game] != nil }
 
-// Mode returns the mode with a name, which is empty if this node lacks it.
+// Mode returns the mode with a name, or the zero Mode if this node lacks it.
 func (r *Runner) Mode(name string) match.Mode {
 	for _, mode := range r.Lobby.Modes() {
 		if mode.Name == name {
@@ -81,7 +74,7 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 	}
 	status := room.Status()
 	if status.Relay != nil { // a client here would have this server decode and draw whatever a stranger sends
-		command := "sallyport play " + status.Invite
+		command := r.Program + " play " + status.Invite
 		if watch {
 			command += " --watch"
 		}
@@ -91,7 +84,7 @@ func (r *Runner) Room(session *sshd.Session, actor lobby.Actor, code string, wat
 		return Request{}, onlyInBrowser(status.Mode, status.Invite)
 	}
 	arrival := lobby.Arrival{Code: status.Code, Watch: watch}
-	request := Request{Arrival: arrival, Name: r.usualName(session, status.Code), room: room}
+	request := Request{Arrival: arrival, Name: r.defaultName(session, status.Code), room: room}
 
 	actor.Operator = false // an operator who comes to play is a guest like any other
 	if secrets, err := room.Secrets(actor); err == nil {
@@ -122,16 +115,16 @@ func (q Request) command() string {
 	return "play " + q.Arrival.Code
 }
 
-// Run has the session's terminal until the visitor leaves the game, and restores it.
+// Run takes the session's terminal until the visitor leaves the game, and then restores the terminal.
 func (r *Runner) Run(session *sshd.Session, request Request) error {
 	arrival := request.Arrival
 	ctx, end := context.WithCancelCause(session.Context())
 	defer end(nil)
-	p := &place{address: session.Address, arrival: arrival, lastInput: session.Terminal.LastInput, end: end}
-	if err := r.enter(p); err != nil {
+	game := &runningGame{address: session.Address, arrival: arrival, lastInput: session.Terminal.LastInput, end: end}
+	if err := r.enter(game); err != nil {
 		return err
 	}
-	defer r.leave(p)
+	defer r.leave(game)
 	name, guestName := request.Name, r.guestName(session)
 	err := play.Run(ctx, session.Terminal.Direct(), play.Config{
 		Games: r.Games, Depth: request.Colors.Depth(session.Terminal.Profile),
@@ -139,13 +132,13 @@ func (r *Runner) Run(session *sshd.Session, request Request) error {
 		Name: name, Guest: name == guestName, Login: session.User,
 		Dial:   r.dialer(session, request),
 		Invite: func(_, told string) string { return cmp.Or(request.link, told) },
-		OnSeat: p.seated.Store,
+		OnSeat: game.seated.Store,
 		OnRename: func(chosen string) {
 			name = chosen
 			r.rememberName(session, arrival.Code, chosen)
 		},
 	})
-	if errors.Is(err, sshd.ErrStopping) { // this client stops with it, so it cannot rejoin by itself
+	if errors.Is(err, sshd.ErrStopping) { // this client stops with the server, so it cannot rejoin by itself
 		how := "run"
 		if name != guestName { // the name brings the score back
 			how = "run this with your name as --name"

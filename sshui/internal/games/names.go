@@ -16,7 +16,8 @@ const maxChosenNames = 1024
 // their score back. Other rooms have other people, and are not shown it.
 type chosenName struct{ person, code, name string }
 
-// personOf returns what stays the same when a visitor connects again, and differs between two in one household.
+// personOf returns a key that stays the same when a visitor connects again, and differs between two people who share an
+// address.
 func personOf(session *sshd.Session) string {
 	return cmp.Or(session.Fingerprint, address.Key(session.Address).String()+" "+session.User)
 }
@@ -25,8 +26,8 @@ func (r *Runner) guestName(session *sshd.Session) string {
 	return play.GuestName(r.NameSecret, personOf(session))
 }
 
-// usualName returns the name of a visitor who asks for none.
-func (r *Runner) usualName(session *sshd.Session, code string) string {
+// defaultName returns the name of a visitor who has not asked for a name.
+func (r *Runner) defaultName(session *sshd.Session, code string) string {
 	person := personOf(session)
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -10,7 +10,7 @@ import (
 	"sallyport/sshui/play"
 )
 
-// dialer goes wherever the room is at the time of each try.
+// dialer returns a Dialer that looks the room's node up at each try, since a room can move.
 func (r *Runner) dialer(session *sshd.Session, request Request) play.Dialer {
 	var remote play.Dialer
 	if r.Remote != nil && request.room != nil {

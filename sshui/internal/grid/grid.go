@@ -132,7 +132,7 @@ func (p *Painter) End() (dst []byte, pen Style) {
 // that are in the way, and leaves the cursor at x.
 func (p *Painter) eraseClusters(x, y int, cell *Cell) {
 	erased := Blank
-	if cell.Bg != Default {
+	if cell.Bg != defaultColor {
 		erased = Cell{} // not every terminal erases in the colour in force
 	}
 	row, end := p.shown[y], x+cell.reach()

@@ -78,7 +78,8 @@ func TestApplyTurnsOffAndSkipsWhatItDoesNotKnow(t *testing.T) {
 		"1;2;4;22": {Attrs: 1 << 4}, "31;42;39;49": {}, "11;4:3;999;7": {Attrs: Inverse}, "1;": {},
 	} {
 		var got Style
-		if got.Apply(parameters); got != want {
+		got.Apply(parameters)
+		if got != want {
 			t.Errorf("%s is read as %v", parameters, got)
 		}
 	}

@@ -10,8 +10,8 @@ type Color uint32
 
 // The top byte of a Color is its kind, and the rest its number.
 const (
-	// Default is the terminal's own.
-	Default Color = iota << 24
+	// defaultColor is the terminal's own.
+	defaultColor Color = iota << 24
 	basic
 	indexed
 	rgb
@@ -63,7 +63,8 @@ func (s *Style) Change(dst []byte, want Style) []byte {
 		return dst
 	}
 	dst = append(dst, "\x1b["...)
-	if s.Attrs|want.Attrs != 0 || want.Fg == Default && s.Fg != Default || want.Bg == Default && s.Bg != Default {
+	if s.Attrs|want.Attrs != 0 ||
+		want.Fg == defaultColor && s.Fg != defaultColor || want.Bg == defaultColor && s.Bg != defaultColor {
 		*s = Style{Attrs: want.Attrs}
 		if want == (Style{}) {
 			return append(dst, 'm')
@@ -148,7 +149,7 @@ func (s *Style) Apply(parameters string) {
 func readColor(n int, next func() int) Color {
 	switch {
 	case n == own:
-		return Default
+		return defaultColor
 	case n != extended:
 		return Basic(uint8(n))
 	case next() == 2:

@@ -107,7 +107,8 @@ func TestAHoldOutlastsASaveButNotARemoval(t *testing.T) {
 		removed int
 	}{{"", 0}, {line, 0}, {"", 0}, {"# " + line, 1}, {"", 1}} {
 		must(t, os.WriteFile(f.path, []byte(step.content), 0o600))
-		if f.endMissingHolds(); removed != step.removed {
+		f.endMissingHolds()
+		if removed != step.removed {
 			t.Errorf("step %d: removed %d times", i, removed)
 		}
 	}
@@ -201,7 +202,8 @@ func TestAFileThatHasHadAKeyIsNeverUnusedAgain(t *testing.T) {
 		content string
 		unused  bool
 	}{{"# nobody yet", true}, {line, false}, {"", false}} {
-		if must(t, os.WriteFile(f.path, []byte(step.content), 0o600)); f.Unused() != step.unused {
+		must(t, os.WriteFile(f.path, []byte(step.content), 0o600))
+		if f.Unused() != step.unused {
 			t.Errorf("with %q, unused is %v", step.content, !step.unused)
 		}
 	}

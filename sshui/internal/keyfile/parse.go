@@ -26,7 +26,7 @@ var (
 
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	// keyStart spells the types out, since the end of a comment may run into one.
+	// keyStart spells the types out, since the end of a comment may run into a type.
 	keyStart = regexp.MustCompile(`(?:(?:ssh-(?:ed25519|rsa|dss)|ecdsa-sha2-nistp\d+)(?:-cert-v01@openssh\.com)?|` +
 		`sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)(?:-cert-v01)?@openssh\.com)[ \t]+AAAA`)
 	// mayLimit matches what could be a comment sign, or an option that matters here.

@@ -69,7 +69,7 @@ func (f *File) fail(err error) {
 	}
 }
 
-// take replaces the keys with those in content.
+// take replaces the keys with the keys in content.
 func (f *File) take(content []byte) {
 	if f.failure != "" {
 		f.failure = ""

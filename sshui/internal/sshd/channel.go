@@ -49,7 +49,7 @@ func (s *Server) serveChannel(srv *ssh.Server, client *gossh.ServerConn, offer g
 	ch.life, ch.cancel = context.WithCancelCause(c.serving)
 	ssh.DefaultSessionHandler(srv, client, filteredChannel{offer, ch}, ch) // until the channel closes
 
-	ch.cancel(ErrGone)
+	ch.cancel(errGone)
 	ch.mu.Lock()
 	ch.closed = true
 	ch.mu.Unlock()

@@ -54,7 +54,7 @@ func newConn(s *Server, raw net.Conn) *conn {
 	}
 	c.alive, c.kill = context.WithCancel(context.Background())
 	c.serving, c.endSessions = context.WithCancelCause(s.serving)
-	context.AfterFunc(c.alive, func() { c.endSessions(ErrGone) })
+	context.AfterFunc(c.alive, func() { c.endSessions(errGone) })
 	c.lastActive.setNow()
 	return c
 }

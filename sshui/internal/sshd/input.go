@@ -26,8 +26,8 @@ func (t *Terminal) readInput(input io.Reader) {
 				t.ch.cancel(errInternal)
 			}
 		}()
-		if err := play.NewReader(metered, t.term).StreamEvents(t.ch.life, decoded); errors.Is(err, ErrPaste) {
-			t.ch.cancel(ErrPaste)
+		if err := play.NewReader(metered, t.term).StreamEvents(t.ch.life, decoded); errors.Is(err, errPaste) {
+			t.ch.cancel(errPaste)
 		}
 	}()
 
@@ -91,7 +91,7 @@ func (m *meteredReader) Read(p []byte) (int, error) {
 	case <-m.done:
 	}
 	if m.undecoded.Add(int64(n)) > maxPasteBytes {
-		return 0, ErrPaste
+		return 0, errPaste
 	}
 	return n, err
 }

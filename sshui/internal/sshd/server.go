@@ -26,8 +26,8 @@ import (
 // Why a session's context ends.
 var (
 	ErrStopping = errors.New("the server is stopping")
-	ErrGone     = errors.New("the client has gone")
-	ErrPaste    = fmt.Errorf("a paste may have at most %d kB", maxPasteBytes>>10)
+	errGone     = errors.New("the client has gone")
+	errPaste    = fmt.Errorf("a paste may have at most %d kB", maxPasteBytes>>10)
 )
 
 var errInternal = errors.New("something went wrong on the server; its log has the details")

@@ -239,7 +239,7 @@ func TestKeepalivesHoldTheQuietAndDropTheVanished(t *testing.T) {
 		}
 		must(t, req.Reply(false, nil))
 	}
-	if cause := receive(t, s.ended); !errors.Is(cause, ErrGone) {
+	if cause := receive(t, s.ended); !errors.Is(cause, errGone) {
 		t.Errorf("ended with %v", cause)
 	}
 }

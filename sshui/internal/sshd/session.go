@@ -99,7 +99,7 @@ func NewLocalSession(ctx context.Context, command string, stdout, stderr io.Writ
 	return s
 }
 
-// Context ends when the session should. Its cause is ErrGone, ErrStopping, or another error fit to show.
+// Context ends when the session should. Its cause is errGone, ErrStopping, or another error fit to show.
 func (s *Session) Context() context.Context { return s.ctx }
 
 // End ends the session's context, for a reason that is fit to show to the client. Any goroutine may call it.

@@ -22,7 +22,7 @@ func TestSizeIsClamped(t *testing.T) {
 		for {
 			fmt.Fprintln(s.Stdout, s.Terminal.Size())
 			select {
-			case <-s.Terminal.Resized():
+			case <-s.Terminal.resizes():
 			case <-s.Context().Done():
 				return 0
 			}
@@ -81,7 +81,7 @@ func TestClosingTheChannelAloneEndsEverything(t *testing.T) {
 		screen := client.Open(terminal.Options{})
 		screen.WaitFor("one")
 		screen.HangUp()
-		if cause := receive(t, s.ended); !errors.Is(cause, ErrGone) {
+		if cause := receive(t, s.ended); !errors.Is(cause, errGone) {
 			t.Fatalf("the session ended with %v", cause)
 		}
 	}
@@ -158,7 +158,7 @@ func TestPasteIsBounded(t *testing.T) {
 		screen.WaitFor(fmt.Sprint("pasted=", i*size))
 	}
 	screen.Send("\x1b[200~" + strings.Repeat("x", maxPasteBytes+size)) // the count starts a read or two late
-	screen.WaitFor(ErrPaste.Error())
+	screen.WaitFor(errPaste.Error())
 	if status := screen.Wait(); status != 1 {
 		t.Errorf("status %d", status)
 	}

@@ -177,7 +177,8 @@ func TestAFrameCostsOnlyWhatChanged(t *testing.T) {
 			"\x1b[2;3H\x1b[38;5;255;48;5;16m▄ ▀\x1b[10C▄"},
 		{"all, once forgotten", func() { c.Fill(Black); painter.Forget() }, whole},
 	} {
-		if step.draw(); string(painter.Append(nil, &c)) != step.want {
+		step.draw()
+		if string(painter.Append(nil, &c)) != step.want {
 			t.Errorf("%s is not sent as %q", step.what, step.want)
 		}
 	}

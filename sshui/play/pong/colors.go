@@ -19,7 +19,8 @@ var dimSeats = [len(canvas.Seats)]canvas.Color{
 	color(0x14646c, 23, 8, 1), color(0x6e3160, 89, 8, 1), color(0x2c6e29, 22, 8, 1), color(0x666a78, 241, 8, 1),
 }
 
-// A theme is a map's colours, as in a browser. With 256 colours the floor is grey, since no other is dark enough.
+// A theme is a map's colours, as in a browser. With 256 colours the floor is grey, since no other colour is dark
+// enough.
 type theme struct{ floor, marking, accent canvas.Color }
 
 var (

@@ -41,7 +41,9 @@ func sit(t *testing.T, settings lobby.Settings) *sitting {
 	}
 	s := &sitting{World: w, game: New().(*game)}
 	s.player = w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: room.Code}, Name: "ann", Game: s.game})
-	w.Until("the bots have come", 5*time.Second, func() bool { return s.player.Scores.Count >= int(s.player.Room.Bots) && s.player.Scores.Count > 0 })
+	w.Until("the bots have come", 5*time.Second, func() bool {
+		return s.player.Scores.Count >= int(s.player.Room.Bots) && s.player.Scores.Count > 0
+	})
 	w.Run(time.Second / 2)
 	s.canvas.Resize(80, 24)
 	s.draw()
@@ -134,7 +136,8 @@ func TestKeys(t *testing.T) {
 	limit := s.game.Setup().Tuning.Limit()
 	rests := func(after string, least, most int64) {
 		t.Helper()
-		if s.Run(time.Second); s.game.Paddle() < least || s.game.Paddle() > most {
+		s.Run(time.Second)
+		if s.game.Paddle() < least || s.game.Paddle() > most {
 			t.Errorf("after %s the paddle is at %d, not from %d to %d", after, s.game.Paddle(), least, most)
 		}
 		s.game.input.sendTo(0)
@@ -222,7 +225,8 @@ func (p *person) watchAndTap() {
 	const glance = 4 // frames over which they judge the ball's way
 	p.draw()
 	x, y, _ := p.find(white)
-	if p.seen = append(p.seen, complex(x, y)); len(p.seen) <= lateFrames+glance {
+	p.seen = append(p.seen, complex(x, y))
+	if len(p.seen) <= lateFrames+glance {
 		return
 	}
 	p.seen = slices.Delete(p.seen, 0, len(p.seen)-lateFrames-glance-1)
@@ -260,7 +264,8 @@ func TestSomebodyWhoCanOnlyTapBeatsAnEasyBot(t *testing.T) {
 			won++
 		}
 	}
-	if t.Logf("won %d of %d", won, rounds); won <= rounds/2 {
+	t.Logf("won %d of %d", won, rounds)
+	if won <= rounds/2 {
 		t.Fail()
 	}
 }

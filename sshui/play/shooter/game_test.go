@@ -47,11 +47,13 @@ func TestASpectatorStartsOnAPersonAndCanSeeEverybody(t *testing.T) {
 	first.player.Link.Cut()
 	world.Run(time.Second)
 	r := join(world, newGame(), watch())
-	if r.run(time.Second); !strings.Contains(r.text(), "watching ann") {
+	r.run(time.Second)
+	if !strings.Contains(r.text(), "watching ann") {
 		t.Fatalf("follows seat %d, not the person", r.spectator.seat)
 	}
 	r.press("right")
-	if r.frame(); strings.Contains(r.text(), "watching ann") {
+	r.frame()
+	if strings.Contains(r.text(), "watching ann") {
 		t.Error("still follows the person")
 	}
 	r.press("space")
@@ -162,7 +164,8 @@ func TestAReplayGoesBackToTheChosenPlayer(t *testing.T) {
 		before := r.figures
 		before[1].Present = false // as after a seek to before they came
 		r.spectator.follow(&before, r.scene.Scores)
-		if r.frame(); (r.events.eyes == 1) != r.scene.Replay {
+		r.frame()
+		if (r.events.eyes == 1) != r.scene.Replay {
 			t.Errorf("in a replay: %v; following seat %d", r.scene.Replay, r.events.eyes)
 		}
 	}

@@ -31,7 +31,7 @@ func (b *bench) send(name string, motion play.Motion) {
 	b.key(play.Key{Name: name, Motion: motion, At: b.now})
 }
 
-// wait returns the last command of those made in d.
+// wait returns the last of the commands made in d.
 func (b *bench) wait(d time.Duration) (c shooter.Command) {
 	place := func(v vec) shooter.Place {
 		return shooter.Place{X: shooter.Length((1.5 + v.x) * (1 << 16)), Y: shooter.Length((4.5 + v.y) * (1 << 16))}
@@ -53,7 +53,8 @@ func (b *bench) tap(name string) shooter.Command {
 
 func (b *bench) wantYaw(t *testing.T, what string, want, within float64) {
 	t.Helper()
-	if b.wait(time.Second); math.Abs(b.aim.yaw/degree-want) > within {
+	b.wait(time.Second)
+	if math.Abs(b.aim.yaw/degree-want) > within {
 		t.Errorf("%s turned to %.1f degrees, want %.1f", what, b.aim.yaw/degree, want)
 	}
 }

@@ -17,7 +17,8 @@ var everyTheme = []string{"courtyard", "bazaar", "warehouse"}
 func TestAModelOfAPersonInTmuxBeatsAnEasyBot(t *testing.T) {
 	allKills, allDeaths := 0, 0
 	for seed, arena := range everyTheme {
-		p := newTypist(t, lobby.Settings{"arena": arena, "bots": "2", "skill": "easy", "frags": "10", "minutes": "5"}, uint64(seed))
+		settings := lobby.Settings{"arena": arena, "bots": "2", "skill": "easy", "frags": "10", "minutes": "5"}
+		p := newTypist(t, settings, uint64(seed))
 		p.canvas.Resize(80, 24)
 		for !p.player.Scores.Over {
 			p.frame()

@@ -38,7 +38,7 @@ type paint [2][hazes]canvas.Color
 // A pair is a colour's number in the light and in the shade.
 type pair [2]uint8
 
-// A hazeColor is what distant walls fade to. Only true colour has steps fine enough for that.
+// A hazeColor is what distant walls fade to. Only true colour has steps fine enough for the fade.
 type hazeColor uint32
 
 func (a hazeColor) paint(rgb uint32, xterm, ansi, ink pair) (p paint) {

@@ -19,7 +19,7 @@ import (
 type typist struct {
 	*rig
 	random  *rand.Rand
-	sights  []sight // those that it has yet to react to, oldest first
+	sights  []sight // the sights that it has yet to react to, oldest first
 	nextAt  time.Duration
 	plan    []string
 	walking bool
@@ -68,7 +68,8 @@ func (p *typist) look() (s sight) {
 		}
 		s.blocked = s.blocked || x == c.Width/2 && floor > c.Height*3/4
 	}
-	if s.enemy = pixels >= 2; s.enemy {
+	s.enemy = pixels >= 2
+	if s.enemy {
 		s.enemyAt = bearing(enemy.x / pixels)
 	}
 	s.woundAt = math.Atan2(wound.x, -wound.y)
@@ -91,7 +92,8 @@ func (p *typist) turn(by float64) []string {
 func (p *typist) decide(s sight) (keys []string) {
 	switch {
 	case s.enemy:
-		if keys = p.turn(s.enemyAt); len(keys) <= 2 {
+		keys = p.turn(s.enemyAt)
+		if len(keys) <= 2 {
 			keys = append(keys, "space")
 		}
 		return keys
@@ -107,7 +109,8 @@ func (p *typist) decide(s sight) (keys []string) {
 
 func (p *typist) frame() {
 	p.rig.frame()
-	if p.sights = append(p.sights, p.look()); len(p.sights) <= int((reactionTime+linkTime)/frameTime) {
+	p.sights = append(p.sights, p.look())
+	if len(p.sights) <= int((reactionTime+linkTime)/frameTime) {
 		return
 	}
 	s, now := p.sights[0], p.world.Now()
@@ -115,7 +118,8 @@ func (p *typist) frame() {
 		return
 	}
 	if len(p.plan) == 0 {
-		if p.plan = p.decide(s); (s.enemy || s.chevrons != 0) && p.walking {
+		p.plan = p.decide(s)
+		if (s.enemy || s.chevrons != 0) && p.walking {
 			p.plan = append([]string{"x"}, p.plan...)
 		}
 	}

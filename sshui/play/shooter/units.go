@@ -9,11 +9,11 @@ import (
 
 const (
 	degree = math.Pi / 180
-	// perTick turns a rate for each second into one for each tick.
+	// perTick turns a rate for each second into a rate for each tick.
 	perTick = 1.0 / protocol.TickRate
 )
 
-// A vec is a place on the floor, or the way from one to another.
+// A vec is a place on the floor, or the way from one place to another.
 type vec struct{ x, y float64 }
 
 func (v vec) plus(w vec) vec      { return vec{v.x + w.x, v.y + w.y} }

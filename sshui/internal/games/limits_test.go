@@ -16,18 +16,18 @@ import (
 )
 
 type visitor struct {
-	place
+	runningGame
 	pressedAt     time.Time
 	refusal, told error
 }
 
-func newRunner(t *testing.T, places, perAddress int) *Runner {
+func newRunner(t *testing.T, maxGames, perAddress int) *Runner {
 	t.Helper()
 	l, err := lobby.New(lobby.Config{Modes: []match.Mode{shooter.Deathmatch(arenas.Builtin())}}, time.Now())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return &Runner{Lobby: l, Places: places, PerAddress: perAddress}
+	return &Runner{Lobby: l, MaxGames: maxGames, PerAddress: perAddress}
 }
 
 func (r *Runner) visit(host byte, seated bool) *visitor {
@@ -35,7 +35,7 @@ func (r *Runner) visit(host byte, seated bool) *visitor {
 	v.address, v.arrival.Watch = netip.AddrFrom4([4]byte{192, 0, 2, host}), !seated
 	v.lastInput, v.end = func() time.Time { return v.pressedAt }, func(why error) { v.told = why }
 	v.seated.Store(seated)
-	v.refusal = r.enter(&v.place)
+	v.refusal = r.enter(&v.runningGame)
 	return v
 }
 
@@ -55,7 +55,7 @@ func TestAnIdlePlaceGivesWayWhenAllAreTaken(t *testing.T) {
 		if newcomer.refusal != nil || !says(idle.told, "no key for 5 minutes") || busy.told != nil {
 			t.Errorf("the newcomer: %v; the idle player: %v; the busy one: %v", newcomer.refusal, idle.told, busy.told)
 		}
-		r.leave(&idle.place)
+		r.leave(&idle.runningGame)
 		if r.visit(5, true).refusal == nil || watcher.told != nil {
 			t.Errorf("a watcher gave way after 5 minutes: %v", watcher.told)
 		}
@@ -111,7 +111,7 @@ func TestChosenNamesAreLimited(t *testing.T) {
 		r.rememberName(ann, strconv.Itoa(i), "first")
 		r.rememberName(ann, strconv.Itoa(i), "second")
 	}
-	if oldest, next := r.usualName(ann, "0"), r.usualName(ann, "1"); oldest != r.guestName(ann) || next != "second" {
+	if oldest, next := r.defaultName(ann, "0"), r.defaultName(ann, "1"); oldest != r.guestName(ann) || next != "second" {
 		t.Errorf("the oldest is %q, and the next %q", oldest, next)
 	}
 }

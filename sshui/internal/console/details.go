@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,10 +19,10 @@ func (c *console) operatorActions() []action {
 		on(keySay, "say[ something in every room]", func() {
 			c.askMessage("Say in every room", func(text string) bool {
 				told, _, err := c.lobby.SayAll(c.actor, text)
-				return c.report(err, "Said in "+describe.Counted(len(told), "room")+".")
+				return c.report(err, "Said in "+describe.Plural(len(told), "room")+".")
 			})
 		}),
-		on(keyAllowed, "allowed[ networks]", func() { c.push(&allowedScreen{console: c}) }),
+		on(keyAllowed, "allowed[ networks]", c.showAllowed),
 		on(keyReload, "reload[ the arenas]", func() {
 			found, err := c.lobby.Reload(c.actor)
 			c.report(err, "The arenas have been read: "+plain.Text(found.String())+".")
@@ -30,31 +31,31 @@ func (c *console) operatorActions() []action {
 	}
 }
 
-// healthScreen shows what the command server does.
-type healthScreen struct {
+// detailsScreen shows the same report as the server command.
+type detailsScreen struct {
 	*console
 	latest *backend.Report
-	first  int // line in view
+	first  int // the first line in view
 }
 
-func (*healthScreen) title() string { return "details" }
+func (*detailsScreen) title() string { return "details" }
 
-func (s *healthScreen) actions() []action {
+func (s *detailsScreen) actions() []action {
 	backup := on(keyCopyCommand, "copy backup command", func() {
 		s.copy("command for a backup", s.backend.BackupCommand())
 	})
-	return slices.Concat(s.operatorActions(), []action{backup}, s.moves("scroll", func(by int) { s.first += by }))
+	return slices.Concat(s.operatorActions(), []action{backup}, s.moveActions("scroll", func(by int) { s.first += by }))
 }
 
-// refresh always reports a change, since the uptime has one.
-func (s *healthScreen) refresh() bool {
-	if report, err := s.backend.Report(s.actor); !s.failed(err) {
-		s.latest = report
-	}
+// refresh always reports a change, since the uptime always changes.
+func (s *detailsScreen) refresh() bool {
+	report, err := s.backend.Report(s.actor)
+	s.showError(err)
+	s.latest = cmp.Or(report, s.latest)
 	return true
 }
 
-func (s *healthScreen) view(width, height int) []string {
+func (s *detailsScreen) view(width, height int) []string {
 	const nameWidth = len("certificate  ")
 	inner := width - draw.FrameWidth
 	var lines []string
@@ -70,23 +71,23 @@ func (s *healthScreen) view(width, height int) []string {
 			add(fact.Name, fact.Text, draw.Unstyled)
 		}
 	}
-	operators := mapped(s.latest.Operators, func(key backend.Key) string { return s.called(key.ID, key.Name) })
+	operators := mapped(s.latest.Operators, func(key backend.Key) string { return s.actorLabel(key.ID, key.Name) })
 	add("operators", strings.Join(operators, ", "), draw.Unstyled)
-	lines = append(append(lines, ""), mapped(s.latest.Limits, func(l lobby.Limit) string { return gauge(l, inner) })...)
-	s.first = within(s.first, len(lines)-(height-draw.FrameHeight)+1)
+	lines = append(append(lines, ""), mapped(s.latest.Limits, func(l lobby.Limit) string { return limitBar(l, inner) })...)
+	s.first = clampIndex(s.first, len(lines)-(height-draw.FrameHeight)+1)
 	return draw.Panel("This server", "", lines[s.first:], width, height)
 }
 
-// gauge returns a limit as a bar between its name and its figures.
-func gauge(limit lobby.Limit, width int) string {
+// limitBar returns a limit as a bar between its name and its figures.
+func limitBar(limit lobby.Limit, width int) string {
 	const nameWidth, figuresWidth, widestBar = len("ssh-connections-per-address "), 22, 40
 	bar, style := min(max(width-nameWidth-figuresWidth, 0), widestBar), draw.Accent
-	if backend.Nearness(limit) != "" {
+	if backend.LimitState(limit) != "" {
 		style = draw.Warn
 	}
 	filled := min((limit.Used*bar+limit.Most-1)/max(limit.Most, 1), bar) // rounded up, so that any use shows
 	filled = max(filled, 0)
 	return draw.Fit(limit.Name, nameWidth) + style(strings.Repeat("█", filled)) +
 		draw.Quiet(strings.Repeat("·", bar-filled)) +
-		fmt.Sprintf(" %d of %d ", limit.Used, limit.Most) + style(backend.Nearness(limit))
+		fmt.Sprintf(" %d of %d ", limit.Used, limit.Most) + style(backend.LimitState(limit))
 }

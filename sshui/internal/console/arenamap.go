@@ -16,8 +16,8 @@ import (
 // markUnits is how many of a mark's units make a cell of the arena.
 const markUnits = 256
 
-// A plan is an arena from above, drawn once for a size. It knows walls and marks, and no game's rules.
-type plan struct {
+// An arenaMap is an arena seen from above, drawn once for a size. It knows walls and marks, and no game's rules.
+type arenaMap struct {
 	arena         *arenas.Arena
 	width, height int
 	note          string
@@ -28,11 +28,12 @@ type plan struct {
 	grow, shrink int      // a cell of the arena is grow/shrink pixels wide
 }
 
-func newPlan(a *arenas.Arena, note string, width, height int) *plan {
+func newArenaMap(a *arenas.Arena, note string, width, height int) *arenaMap {
 	const maxScale = 4
 	innerWidth, innerHeight := max(width-draw.FrameWidth, 1), max(height-draw.FrameHeight, 1)
-	p := &plan{arena: a, note: note, width: width, height: height, shrink: 1}
-	// Whole pixels keep all walls equally thick. An arena that is too large even for one each is squeezed in.
+	p := &arenaMap{arena: a, note: note, width: width, height: height, shrink: 1}
+	// A whole number of pixels for each cell keeps all walls equally thick. An arena that is too large even at one
+	// pixel for each cell is scaled down.
 	p.grow = min(innerWidth/a.Width, 2*innerHeight/a.Height, maxScale)
 	if p.grow == 0 {
 		p.shrink = arenas.MaxSide
@@ -51,46 +52,47 @@ func newPlan(a *arenas.Arena, note string, width, height int) *plan {
 	return p
 }
 
-// cellOf returns the column or row that a pixel shows. However squeezed, the last shows the last, which is the border.
-func (p *plan) cellOf(pixel, pixels, cells int) int {
+// cellOf returns the column or row that a pixel shows. The last pixel always shows the last cell, so that an arena that
+// is scaled down keeps its border.
+func (p *arenaMap) cellOf(pixel, pixels, cells int) int {
 	if pixel == pixels-1 {
 		return cells - 1
 	}
 	return pixel * p.shrink / p.grow
 }
 
-// A figure is what stands on a cell of the terminal in place of the plan.
-type figure struct {
+// A mapSymbol is a character that is drawn over the map, in one cell of the terminal.
+type mapSymbol struct {
 	x, y int
 	text string
 }
 
-// figures returns what shows of marks, row by row. Marks that moved within their cells give the same figures.
-func (p *plan) figures(marks []match.Mark, colours palette) []figure {
-	cells := map[[2]int]figure{}
+// symbols returns what shows of marks, row by row. Marks that moved within their cells give the same symbols.
+func (p *arenaMap) symbols(marks []match.Mark, colours seatColours) []mapSymbol {
+	cells := map[[2]int]mapSymbol{}
 	put := func(x, y int, text string) {
 		if y >= 0 && y < len(p.rows) && x >= 0 && x < len(p.rows[y]) {
-			cells[[2]int{x, y}] = figure{x, y, text}
+			cells[[2]int{x, y}] = mapSymbol{x, y, text}
 		}
 	}
-	place := func(m match.Mark) (x, y int) {
+	position := func(m match.Mark) (x, y int) {
 		return p.left + m.X*p.grow/(p.shrink*markUnits), p.top + m.Y*p.grow/(p.shrink*markUnits*2)
 	}
-	roomy := p.grow > p.shrink // or else items and facings would crowd the players out
+	large := p.grow > p.shrink // on a smaller map, items and arrows would hide the players
 	for _, m := range marks {
-		if x, y := place(m); m.Kind == match.MarkItem && roomy {
+		if x, y := position(m); m.Kind == match.MarkItem && large {
 			put(x, y, draw.Quiet("+"))
 		}
 	}
 	for _, m := range marks {
-		if x, y := place(m); m.Kind == match.MarkPlayer && roomy {
+		if x, y := position(m); m.Kind == match.MarkPlayer && large {
 			facing := facings[(m.Facing+1<<12)>>13]
 			put(x+facing.x, y+facing.y, colours.tint(m.Seat, facing.text))
 		}
 	}
 	byKind := func(a, b match.Mark) int { return cmp.Compare(a.Kind, b.Kind) }
 	for _, m := range slices.SortedStableFunc(slices.Values(marks), byKind) {
-		switch x, y := place(m); m.Kind {
+		switch x, y := position(m); m.Kind {
 		case match.MarkObstacle:
 			put(x, y, "●")
 		case match.MarkBody:
@@ -106,26 +108,26 @@ func (p *plan) figures(marks []match.Mark, colours palette) []figure {
 			put(x, y, colours.token(m.Seat))
 		}
 	}
-	return slices.SortedFunc(maps.Values(cells), func(a, b figure) int { return cmp.Or(a.y-b.y, a.x-b.x) })
+	return slices.SortedFunc(maps.Values(cells), func(a, b mapSymbol) int { return cmp.Or(a.y-b.y, a.x-b.x) })
 }
 
 // facings are the arrows beside a player, by eighths of a turn.
-var facings = [8]figure{
+var facings = [8]mapSymbol{
 	{1, 0, "→"}, {1, 1, "↘"}, {0, 1, "↓"}, {-1, 1, "↙"}, {-1, 0, "←"}, {-1, -1, "↖"}, {0, -1, "↑"}, {1, -1, "↗"},
 }
 
-// with returns the panel with figures on it. Only their rows are drawn again.
-func (p *plan) with(figures []figure) []string {
+// with returns the panel with symbols on it. Only their rows are drawn again.
+func (p *arenaMap) with(symbols []mapSymbol) []string {
 	if p.height <= draw.FrameHeight {
 		return p.panel
 	}
 	panel := slices.Clone(p.panel)
-	for len(figures) > 0 {
+	for len(symbols) > 0 {
 		var line strings.Builder
-		y, x, border := figures[0].y, 0, "│ "
-		for ; len(figures) > 0 && figures[0].y == y; figures = figures[1:] {
-			line.WriteString(draw.Quiet(border+string(p.rows[y][x:figures[0].x])) + figures[0].text)
-			x, border = figures[0].x+1, ""
+		y, x, border := symbols[0].y, 0, "│ "
+		for ; len(symbols) > 0 && symbols[0].y == y; symbols = symbols[1:] {
+			line.WriteString(draw.Quiet(border+string(p.rows[y][x:symbols[0].x])) + symbols[0].text)
+			x, border = symbols[0].x+1, ""
 		}
 		panel[1+y] = line.String() + draw.Quiet(string(p.rows[y][x:])+" │")
 	}

@@ -9,23 +9,23 @@ import (
 	"sallyport/sshui/internal/plain"
 )
 
-// A palette is the number of teams. With none, each seat has a colour of its own.
-type palette int
+// A seatColours colours seats. Its value is the number of teams, and without teams each seat has its own colour.
+type seatColours int
 
-func paletteOf(room *view.Room) palette { return palette(len(room.Teams)) }
+func seatColoursOf(room *view.Room) seatColours { return seatColours(len(room.Teams)) }
 
-// of returns a seat's team, which is the first if there are none.
-func (p palette) of(seat protocol.Seat) int { return protocol.TeamOf(seat, max(int(p), 1)) }
+// of returns the index of a seat's team, or 0 without teams.
+func (p seatColours) of(seat protocol.Seat) int { return protocol.TeamOf(seat, max(int(p), 1)) }
 
-func (p palette) tint(seat protocol.Seat, text string) string {
+func (p seatColours) tint(seat protocol.Seat, text string) string {
 	if p > 0 {
 		return draw.TeamTint(p.of(seat), text)
 	}
 	return draw.Tint(int(seat), text)
 }
 
-// token stands for a player on the map and on the scoreboard.
-func (p palette) token(seat protocol.Seat) string {
+// token returns a player's coloured number, for the map and the scoreboard.
+func (p seatColours) token(seat protocol.Seat) string {
 	if p > 0 {
 		return draw.TeamToken(p.of(seat), strconv.Itoa(int(seat)+1))
 	}
