@@ -22,8 +22,8 @@ func TestWhoMayActFromOutside(t *testing.T) {
 		if room.Status().Paused != may || (err == nil) != may || (openErr == nil) != may {
 			t.Errorf("%+v: paused is %v; errors %v and %v", by, room.Status().Paused, err, openErr)
 		}
-		if may && console.HostLink() != created.HostLink {
-			t.Errorf("%+v is given the host link %q", by, console.HostLink())
+		if may && console.HostToken() != created.HostToken {
+			t.Errorf("%+v is given the host token %q", by, console.HostToken())
 		}
 		if err := simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Resume})); err != nil {
 			t.Fatal(err)

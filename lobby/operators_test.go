@@ -249,7 +249,7 @@ func TestANewHostTokenEndsATail(t *testing.T) {
 	room, created := w.create(owner)
 	thief := w.openConsole(room, lobby.Actor{Token: created.HostToken})
 	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Rekey})))
-	if events, _ := thief.Events(); !thief.Revoked() || len(events) > 0 || thief.HostLink() != "" {
-		t.Errorf("the old token still gets %v and %q", events, thief.HostLink())
+	if events, _ := thief.Events(); !thief.Revoked() || len(events) > 0 || thief.HostToken() != "" {
+		t.Errorf("the old token still gets %v and %q", events, thief.HostToken())
 	}
 }

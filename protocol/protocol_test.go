@@ -88,6 +88,9 @@ var examples = map[string]struct{ full, empty message }{
 	"standings": {&protocol.Standings{
 		Replay: "h/replay/a1", Rows: []protocol.Standing{{Name: "ann", Matches: 3, Wins: 1, Score: -2, Deaths: 9}},
 	}, new(protocol.Standings)},
+	"standings-id": {&protocol.Standings{
+		Rows: []protocol.Standing{{ID: 7, Name: "bo", Matches: 1}},
+	}, new(protocol.Standings)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
 }
 
@@ -163,7 +166,9 @@ func TestValuesOutOfRangeAreNamed(t *testing.T) {
 
 func TestNothingAllocates(t *testing.T) {
 	buffer := make([]byte, 0, protocol.MaxClientMessage)
-	keepsStrings := map[string]bool{"settings": true, "people": true, "people-awaited": true, "standings": true}
+	keepsStrings := map[string]bool{
+		"settings": true, "people": true, "people-awaited": true, "standings": true, "standings-id": true,
+	}
 	for name, example := range examples {
 		var failed error
 		if n := testing.AllocsPerRun(10, func() {

@@ -13,7 +13,7 @@ type Standings struct {
 
 // A Standing is one person's totals.
 type Standing struct {
-	ID      uint16 `json:"-"` // as in People; it is not sent
+	ID      uint16 `json:"-"` // as in People
 	Name    string `json:"name"`
 	Matches int    `json:"matches"`
 	Wins    int    `json:"wins"`
@@ -27,7 +27,11 @@ func (m *Standings) Append(dst []byte) []byte {
 }
 
 func (s *Standing) append(w wire.Writer) wire.Writer {
-	return w.Str([]byte(s.Name)).U32(uint32(s.Matches)).U32(uint32(s.Wins)).U32(uint32(s.Score)).U32(uint32(s.Deaths))
+	w = w.Str([]byte(s.Name)).U32(uint32(s.Matches)).U32(uint32(s.Wins)).U32(uint32(s.Score)).U32(uint32(s.Deaths))
+	if s.ID != 0 {
+		w = w.U16(s.ID)
+	}
+	return w
 }
 
 // Decode reads msg into m.
@@ -35,7 +39,11 @@ func (m *Standings) Decode(msg []byte) error {
 	r := read(msg, TypeStandings)
 	m.Replay = string(r.Str())
 	m.Rows = readRows(&r, MaxStandings, func(r *wire.Reader) Standing {
-		return Standing{0, string(r.Str()), int(r.U32()), int(r.U32()), int(int32(r.U32())), int(r.U32())}
+		s := Standing{0, string(r.Str()), int(r.U32()), int(r.U32()), int(int32(r.U32())), int(r.U32())}
+		if r.More() {
+			s.ID = r.U16()
+		}
+		return s
 	})
 	return r.Done()
 }

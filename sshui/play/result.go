@@ -43,7 +43,7 @@ func (s *session) standings() (lines []string) {
 		if i == 0 {
 			lines = append(lines, quiet(columns("STANDINGS", "MATCHES", "WINS", "SCORE")))
 		}
-		ink := pick(row.Name == client.People.Self().Name, bright, draw.Unstyled)
+		ink := pick(row.ID == client.People.You, bright, draw.Unstyled)
 		lines = append(lines, ink(columns(nameToShow(row.Name), row.Matches, row.Wins, row.Score)))
 	}
 	return lines

@@ -133,7 +133,7 @@ func (g leading) Join(seat protocol.Seat, _ match.Score) {
 func loweredLimit(t *testing.T, s *site) {
 	t.Helper()
 	mode := &s.lobby.Modes()[0]
-	plain := mode
+	plain := *mode
 	mode.Make = func(p match.Params) match.Game { return leading{plain.Start(p)} }
 	page := s.skipWarmup("ann", "#create")
 	room := s.room(read(page).Code)

@@ -77,7 +77,10 @@ const decoded = {
   }],
   chat: [protocol.decodeChat, { from: 7, name: 'José', text: 'Hi!' }],
   standings: [protocol.decodeStandings, {
-    replay: 'h/replay/a1', rows: [{ name: 'ann', matches: 3, wins: 1, score: -2, deaths: 9 }],
+    replay: 'h/replay/a1', rows: [{ name: 'ann', matches: 3, wins: 1, score: -2, deaths: 9, id: 0 }],
+  }],
+  'standings-id': [protocol.decodeStandings, {
+    replay: '', rows: [{ name: 'bo', matches: 1, wins: 0, score: 0, deaths: 0, id: 7 }],
   }],
   setup: [decodeSetup, {
     arena: {

@@ -255,8 +255,10 @@ export function decodeChat(msg) {
 /** @param {Uint8Array} msg */
 export function decodeStandings(msg) {
   const r = fields(msg);
-  const readRow = (/** @type {Reader} */ row) =>
-    ({ name: row.name(), matches: row.u32(), wins: row.u32(), score: row.i32(), deaths: row.u32() });
+  const readRow = (/** @type {Reader} */ row) => ({
+    name: row.name(), matches: row.u32(), wins: row.u32(), score: row.i32(), deaths: row.u32(),
+    id: row.more() ? row.u16() : 0,
+  });
   return r.done({ replay: r.text(), rows: readRows(r, MAX_STANDINGS, readRow) });
 }
 

@@ -10,11 +10,11 @@ import { showReplayLinks } from './replaylinks.js';
  */
 export function showEvening(client, target) {
   const rows = client.standings?.rows ?? [];
-  const own = client.self?.name;
+  const own = client.self?.id;
   showVote(client);
   show(byId('evening'), rows.length > 0);
-  fill(byId('standing-rows'), [JSON.stringify(rows), own], () => rows.map(({ name, matches, wins, score }, i) =>
-    make('tr', { className: name === own ? 'own' : '' },
+  fill(byId('standing-rows'), [JSON.stringify(rows), own], () => rows.map(({ id, name, matches, wins, score }, i) =>
+    make('tr', { className: id === own ? 'own' : '' },
       make('td', { className: 'rank' }, String(i + 1)),
       make('td', {}, nameWith('div', name)),
       ...[matches, wins, score].map((count) => make('td', {}, String(count))))));
