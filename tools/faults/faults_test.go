@@ -85,7 +85,12 @@ func TestASeedIsTheWholeRun(t *testing.T) {
 func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 	t.Helper()
 	r := &run{t: t, seed: seed, random: rand.New(rand.NewPCG(seed, 0)), totals: sum}
-	r.open(lobby.Settings{"mode": pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"), "frags": strconv.Itoa(pick(r, 2, 5, 50)), "minutes": strconv.Itoa(pick(r, 1, 10)), "bots": strconv.Itoa(pick(r, 0, 0, 4, 8)), "warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off")})
+	r.open(lobby.Settings{
+		"mode":  pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"),
+		"frags": strconv.Itoa(pick(r, 2, 5, 50)), "minutes": strconv.Itoa(pick(r, 1, 10)),
+		"bots":   strconv.Itoa(pick(r, 0, 0, 4, 8)),
+		"warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off"),
+	})
 	for range 2 + r.random.IntN(maxUsers-1) {
 		r.arrive()
 	}

@@ -197,7 +197,8 @@ func hiddenTab(t *testing.T, r *rig) {
 	t.Helper()
 	r.do("simulation.hidden = true")
 	r.skim(90 * time.Second)
-	if players := r.world.Lobby.Rooms(operator)[0].JSON().Players; len(players) != 1 || !players[0].Away || len(r.links) != 1 {
+	players := r.world.Lobby.Rooms(operator)[0].Players()
+	if len(players) != 1 || !players[0].Away || len(r.links) != 1 {
 		t.Fatalf("want one player, away, on the first connection; got %+v after %d", players, len(r.links))
 	}
 	commands := r.commands

@@ -128,8 +128,8 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
 	return p
 }
 
-// lastCalled returns whom a newcomer is taken for, or nil: the last to leave who had the name or, failing that, who came
-// with it. That person must have come from the same address, unless they are long gone.
+// lastCalled returns whom a newcomer is taken for, or nil: the last to leave who had the name or, failing that, who
+// came with it. That person must have come from the same address, unless they are long gone.
 func (r *Room) lastCalled(name string, at netip.Addr) (found *person) {
 	for _, past := range slices.Backward(r.absent) {
 		switch {

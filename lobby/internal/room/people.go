@@ -18,7 +18,7 @@ func AddLeft(v *view.Room, p view.Person) {
 	}
 }
 
-// NumberAddressGroups gives each person in a view the ID of the first person in the room who comes from the same address.
+// NumberAddressGroups gives each person in a view the ID of the first person in the room from the same address.
 func NumberAddressGroups(v *view.Room) {
 	for _, list := range [][]view.Person{v.People, v.Left} {
 		for i := range list {
