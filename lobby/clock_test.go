@@ -202,7 +202,7 @@ func TestAGameThatHangsCostsOnlyItsOwnRoom(t *testing.T) {
 	t.Parallel()
 	for call, provoke := range map[string]func(*liveServer, *lobby.Room){
 		"Step":  func(*liveServer, *lobby.Room) {},
-		"Score": func(s *liveServer, _ *lobby.Room) { s.Member().Save() },
+		"Score": func(s *liveServer, _ *lobby.Room) { s.SaveAll() },
 		"Join":  func(s *liveServer, room *lobby.Room) { s.knock(room) },
 		"New": func(s *liveServer, room *lobby.Room) {
 			wantRefusal(s.t, "a restart", simnet.Err(room.Do(operator, lobby.Action{Verb: lobby.Restart})),
@@ -248,7 +248,7 @@ func TestAGameThatHangsWhileItsScoresAreRecordedStopsNoSaving(t *testing.T) {
 	}))
 	s.knock(room)
 	s.await("the room to close", func() bool { return room.Status().Closed })
-	s.Member().Save()
+	s.SaveAll()
 	if err := errors.Join(simnet.Err(other.Do(operator, lobby.Action{Verb: lobby.Lock})), s.stop()); err != nil {
 		t.Error(err)
 	}
@@ -311,7 +311,7 @@ func TestASlowGameIsNamedAndNeverWaitedFor(t *testing.T) {
 	}
 	hanging, release := s.hangIn("Step")
 	s.await("a step", func() bool { return hanging.Load() > 0 })
-	s.Member().Save()
+	s.SaveAll()
 	release()
 	if room.Status().Closed {
 		t.Error("the save has waited for the room until that counted as hung")

@@ -34,7 +34,7 @@ func (l *Lobby) Drain(by Actor, within time.Duration) (time.Time, error) {
 		return time.Time{}, protocol.Refuse(protocol.ReasonSettings,
 			"A drain lasts for more than no time, and at most a day.")
 	}
-	l.Member().Save()
+	l.saveAll()
 	if trouble := l.SaveTrouble(); trouble != "" {
 		return time.Time{}, protocol.Refuse(protocol.ReasonUnavailable,
 			"Stopping would lose the latest changes, since nothing is being saved: %s. Mend that first.", trouble)

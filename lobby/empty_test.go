@@ -78,6 +78,7 @@ func TestARoomWithNobodyInItIsNotStepped(t *testing.T) {
 	room, _ := w.create(owner)
 	first := w.join("ann", room)
 	w.drop(first)
+	w.Until("the seat is held no more", 17*time.Second, func() bool { return len(room.Status().Leavers) == 0 })
 	status := room.Status()
 	w.Run(30 * time.Second)
 	if room.Status() != status {

@@ -10,3 +10,6 @@ func (l *Lobby) Drained() bool { return l.drained(l.now.get()) }
 
 // HasOwnGoroutine reports whether the room is stepped on a goroutine of its own.
 func (r *Room) HasOwnGoroutine() bool { return r.pace.ownTicks.Load() != nil }
+
+// SaveAll returns once the store has every room.
+func (l *Lobby) SaveAll() { l.saveAll() }

@@ -106,7 +106,7 @@ func TestANodeThatWasCutOffDoesNotUndoARekey(t *testing.T) {
 	m.act(created.Code, lobby.Close, "")
 
 	cutOff.Forget(created.Code)
-	cutOff.Save()
+	(*lobby.Lobby)(cutOff).SaveAll()
 	if history, _ := m.Lobby.History(lobby.Actor{Token: created.HostToken}); len(history) != 0 {
 		t.Errorf("the token that was replaced lists %+v", history)
 	}

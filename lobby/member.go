@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"sallyport/lobby/internal/matchroom"
 	"sallyport/lobby/internal/mirror"
 	"sallyport/lobby/internal/record"
 	"sallyport/lobby/internal/room"
@@ -34,10 +35,18 @@ func (m *Member) Stalled() bool { return (*Lobby)(m).Stalled() }
 // Has reports whether the lobby knows a room.
 func (m *Member) Has(code string) bool { return (*Lobby)(m).room(code) != nil }
 
-// Save returns once the store has every room as it is now, or has failed to take them.
-func (m *Member) Save() {
-	(*Lobby)(m).markAllRooms()
+// HandOver halts a room's match and saves it, so that another node can go on from the same tick. Then it calls give. If
+// the room still runs here afterwards, its match goes on.
+func (m *Member) HandOver(code string, give func()) {
+	r := (*Lobby)(m).room(code)
+	if r == nil {
+		return
+	}
+	ifKind(r, (*matchroom.Room).Halt)
+	m.saver.Progressed(code)
 	m.saver.Checkpoint()
+	give()
+	ifKind(r, (*matchroom.Room).GoOn)
 }
 
 // CanRun reports whether this lobby's flags and modes allow a room. A nil record stands for a new open match.
@@ -55,7 +64,8 @@ func (m *Member) Run(code string, encoded []byte) {
 	if err != nil {
 		stored = &record.Room{MadeAt: m.now.get(), Match: &record.Checkpoint{}}
 	}
-	(*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored) })
+	recording := (*Lobby)(m).resumeAll(map[string]*record.Room{code: stored})[code]
+	(*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored, recording) })
 }
 
 // Mirror says that a room runs on another node or, if node is empty, that no node runs it yet. If the room ran here,
@@ -99,6 +109,7 @@ func (r *Room) follow(node string, stored *record.Room) {
 	m.Follow(node, stored)
 	if left != nil {
 		r.record(Event{Type: "move"})
+		r.recorder.Release()
 		left.Shut(m.Directions(stored.Relay != nil))
 	}
 }

@@ -85,7 +85,7 @@ func (p *pair) exchange() {
 }
 
 func (p *pair) noteRecords() {
-	p.far.Lobby.Member().Save()
+	p.far.Lobby.SaveAll()
 	rooms, bans, _ := p.disk.Load()
 	matches, _ := p.disk.Matches()
 	for i, records := range []lobby.Records{rooms, bans, matches} {

@@ -123,7 +123,7 @@ func (l *Lobby) Backup(by Actor, w io.Writer) error {
 	case l.config.Backup == nil:
 		return protocol.Refuse(protocol.ReasonForbidden, "This server has no data directory to back up.")
 	}
-	l.Member().Save()
+	l.saveAll()
 	if trouble := l.SaveTrouble(); trouble != "" {
 		return protocol.Refuse(protocol.ReasonUnavailable,
 			"A backup would lack the latest changes, since nothing is being saved: %s.", trouble)

@@ -141,15 +141,15 @@ func TestComingBack(t *testing.T) {
 			_ = simnet.Err(r.Do(owner, lobby.Action{Verb: lobby.Restart}))
 		}, true, back{0, 0, "ann", true}},
 		"by token, while connected": {nothing, true, back{0, 5, "ann", true}},
-		"by name":                   {drop, false, back{2, 5, "ann", false}},
+		"by name":                   {drop, false, back{0, 5, "ann", false}},
 		"by a name that has had its score": {func(w world, r *lobby.Room, p *simnet.Player) {
 			w.drop(p)
 			w.join("ann", r)
-		}, false, back{3, 0, "ann-2", false}},
-		"by name, too late": {func(w world, _ *lobby.Room, p *simnet.Player) {
+		}, false, back{2, 0, "ann-2", false}},
+		"by name, after the hold": {func(w world, _ *lobby.Room, p *simnet.Player) {
 			w.drop(p)
 			w.Run(time.Minute)
-		}, false, back{0, 0, "ann", false}},
+		}, false, back{0, 5, "ann", false}},
 		"by name, while connected": {nothing, false, back{2, 0, "ann-2", false}},
 	} {
 		given := new(true)

@@ -111,7 +111,7 @@ func TestLeavingPongIsNoMatchInTheWarmupAndALossInTheRound(t *testing.T) {
 	y.awaitResult()
 	ann := y.status().Players[0]
 	expect(t, "the standings", totals(y.room().Status().Standings),
-		fmt.Sprintf("[[ann 1 1 %d %d] [bo 1 0 0 0]]", ann.Score, ann.Deaths))
+		fmt.Sprintf("[[ann 1 1 %d %d] [bo 1 0 0 5]]", ann.Score, ann.Deaths))
 }
 
 func TestAnEveningThroughAnotherNode(t *testing.T) {

@@ -237,7 +237,7 @@ func (r *Room) publishEnd(e Event) bool {
 	}
 	first := r.replaceStatus(func(last *view.Room) *view.Room {
 		closed := *last
-		closed.Closed, closed.People, closed.Left, closed.EmptySince = true, nil, nil, time.Time{}
+		closed.Closed, closed.People, closed.Leavers, closed.Left, closed.EmptySince = true, nil, nil, nil, time.Time{}
 		if last.Relay != nil {
 			closed.Relay = &view.Relay{Traffic: last.Relay.Traffic}
 		}

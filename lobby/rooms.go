@@ -47,7 +47,7 @@ func (l *Lobby) forget(closed *Room) {
 				l.log.Log(l.now.get(), slog.LevelError, "the open match cannot start again", "why", why)
 				return
 			}
-			l.upsert(OpenCode, stored, func(r *Room) { r.restore(stored) })
+			l.upsert(OpenCode, stored, func(r *Room) { r.restore(stored, nil) })
 		})
 	}
 }

@@ -69,7 +69,7 @@ func TestTheTokensHolderKeepsBothNameAndScore(t *testing.T) {
 	points[near.Welcome.Seat] += 2
 	w.try("Sam", here, sam.Welcome.Token[:])
 	w.settle()
-	if got := board(room); got != "Sam 5, Sam-2 2" || near.People.Self().Name != "Sam-2" || near.Err != nil {
+	if got := board(room); got != "Sam-2 2, Sam 5" || near.People.Self().Name != "Sam-2" || near.Err != nil {
 		t.Errorf("once the first is back: %s; the second is %+v, %v", got, near.People.Self(), near.Err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"sallyport/lobby/internal/relayroom"
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
+	"sallyport/match/replay"
 )
 
 // SaveTrouble says why nothing is being saved, or is empty if all is well.
@@ -32,6 +33,12 @@ func (l *Lobby) markAllRooms() {
 	l.saver.Progressed(OpenCode) // an open match that has failed is not listed, but has a record
 }
 
+// saveAll returns once the store has every room as it is now, or has failed to take them.
+func (l *Lobby) saveAll() {
+	l.markAllRooms()
+	l.saver.Checkpoint()
+}
+
 // captureRooms returns the records of the rooms with these codes, for the saver.
 func (l *Lobby) captureRooms(codes map[string]bool) Records {
 	records := l.keptRecords(func(code string) bool { return codes[code] })
@@ -44,7 +51,10 @@ func (l *Lobby) captureRooms(codes map[string]bool) Records {
 			continue
 		}
 		var captured *record.Room
-		ifKind(r, func(room.Kind) { captured = r.capture() })
+		ifKind(r, func(room.Kind) {
+			r.recorder.Flush() // so that the recording is as new as the record
+			captured = r.capture()
+		})
 		if captured != nil {
 			records[r.code] = record.Encode(captured) // outside the room's lock
 		}
@@ -85,15 +95,19 @@ func (l *Lobby) restore() error {
 	if err != nil {
 		return err
 	}
-	var rooms []*Room
-	for _, code := range slices.Sorted(maps.Keys(records)) {
-		stored, err := record.DecodeRoom(records[code])
+	stored := map[string]*record.Room{}
+	for code, encoded := range records {
+		stored[code], err = record.DecodeRoom(encoded)
 		if err != nil {
 			return fmt.Errorf("the stored room %.16q is damaged: %w", code, err)
 		}
-		r, why := l.newRoom(code, stored), l.whyNotRun(code, stored)
+	}
+	recordings := l.resumeAll(stored)
+	var rooms []*Room
+	for _, code := range slices.Sorted(maps.Keys(records)) {
+		r, why := l.newRoom(code, stored[code]), l.whyNotRun(code, stored[code])
 		if why == "" {
-			r.locked(func() { r.restore(stored) })
+			r.locked(func() { r.restore(stored[code], recordings[code]) })
 		}
 		if r.Status().Closed {
 			why = "Its game fails to start."
@@ -112,8 +126,9 @@ func (l *Lobby) restore() error {
 	return nil
 }
 
-// restore makes the room run here, as its record describes it. The lobby must be able to run it.
-func (r *Room) restore(stored *record.Room) {
+// restore makes the room run here, as its record describes it. The lobby must be able to run it. recording
+// may be nil.
+func (r *Room) restore(stored *record.Room, recording *replay.Resumed) {
 	r.isLocked, r.restored, r.use = stored.Locked, true, use{latest: r.running}
 	r.bans.Restore(stored.Bans)
 	r.own(stored.Owners)
@@ -125,7 +140,7 @@ func (r *Room) restore(stored *record.Room) {
 		return
 	}
 	r.mode.Store(new(r.lobby.modeOf(r.code, stored.Match)))
-	m, unusable := matchroom.Restore(r.matchConfig(), stored.Match)
+	m, unusable := matchroom.Restore(r.matchConfig(), r.lobby.checkpointOf(r.code, stored.Match), recording)
 	r.runHere(m)
 	if unusable != nil {
 		r.lobby.log.Log(r.now, slog.LevelWarn, "a stored room goes on with another setting", "room", r.code,
@@ -177,11 +192,17 @@ func (l *Lobby) whyNotRun(code string, stored *record.Room) string {
 	return ""
 }
 
+// checkpointOf returns what a stored room goes on from.
+func (l *Lobby) checkpointOf(code string, c *record.Checkpoint) *record.Checkpoint {
+	if code == OpenCode {
+		return matchroom.ForFlags(c, l.config.Open, l.Modes())
+	}
+	return c
+}
+
 // modeOf returns the name of the mode that a stored room would go on with.
 func (l *Lobby) modeOf(code string, c *record.Checkpoint) string {
-	if code == OpenCode {
-		c = matchroom.ForFlags(c, l.config.Open, l.Modes())
-	}
+	c = l.checkpointOf(code, c)
 	if mode, refusal := settings.ChooseMode(settings.FromRecord(c.Settings), l.Modes()); refusal == nil {
 		return mode.Name
 	}

@@ -61,7 +61,7 @@ func TestATeamsScoreOutlastsItsScorerAndARestart(t *testing.T) {
 	bo = y.back(bo)
 	expect(t, "after a restart", bo.People.Teams, "[{red 1} {blue 0}]")
 	y.seat("cy").beats(bo)
-	if _, again := y.lastReplay(); again.Winner != "red" || again.Players[0].Score+again.Players[1].Score != 1 {
+	if _, again := y.lastReplay(); again.Winner != "red" || again.Players[0].Points+again.Players[1].Points != 1 {
 		t.Errorf("the second part replays as %s's, with %+v", again.Winner, again.Players)
 	}
 }

@@ -76,7 +76,7 @@ func TestTheLowestScorersMakeWayForTheLine(t *testing.T) {
 	*points = [...]int{5, 0, 0, 0, 9, 0, 2, 3}
 	y.awaitResult()
 	y.do(lobby.Restart, "")
-	expect(t, "of equals, those seated longest", board(y.room()), "a 0, two 0, f 0, b 0, e 0, one 0, g 0, h 0")
+	expect(t, "of equals, the lowest in the table", board(y.room()), "a 0, two 0, c 0, b 0, e 0, f 0, g 0, h 0")
 }
 
 func TestTheWinnerStaysHoweverLongTheLineIs(t *testing.T) {
@@ -87,7 +87,7 @@ func TestTheWinnerStaysHoweverLongTheLineIs(t *testing.T) {
 	points[3] = 1
 	y.awaitResult()
 	y.awaitNext()
-	expect(t, "the next match", board(y.room()), "1 0, 2 0, 3 0, d 0, 4 0, 5 0, 6 0, 7 0")
+	expect(t, "the next match", board(y.room()), "7 0, 6 0, 5 0, d 0, 4 0, 3 0, 2 0, 1 0")
 }
 
 func TestTurnsAreTakenAtAChangeOfModeToo(t *testing.T) {

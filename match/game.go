@@ -62,7 +62,7 @@ type (
 		Acts(before, command protocol.Command) bool
 	}
 	// An Ender says when the match is over before its time: winner is NoSeat for a draw. Without it, the first to lead
-	// alone with the goal wins. At the time limit the most points win in any case.
+	// alone with the goal wins. At the time limit the most points win in any case, even if their player has left.
 	Ender interface {
 		Result() (winner protocol.Seat, over bool)
 	}
@@ -74,12 +74,19 @@ type (
 		// Rank returns a number that is higher for a player who is further ahead, and whether they take part at all.
 		Rank(seat protocol.Seat) (rank int, takesPart bool)
 	}
+	// A LeaverRanker has a rule for those who have left, such as that leaving forfeits. Without it, they keep the score
+	// and the rank that they left with.
+	LeaverRanker interface {
+		// RankLeaver returns how somebody stands now, given what Keep returned and how they stood when they left. It
+		// changes nothing.
+		RankLeaver(player any, score Score, rank int) (Score, int)
+	}
 	// A TeamGame is the game of a mode with Teams. A seat's team is given by protocol.TeamOf, and any seat of the
 	// winning team stands for the winner.
 	TeamGame interface {
 		// TeamScores returns each team's points, valid until the game changes.
 		TeamScores() []int
-		// SetTeamScores takes each team's points, for a match that goes on after a restart.
+		// SetTeamScores takes each team's points, for a match that goes on from its scores after a restart.
 		SetTeamScores(scores []int)
 	}
 	// A PlayerKeeper lets a player who comes back go on as they were. Without it they Join afresh, with their score.

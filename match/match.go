@@ -34,12 +34,12 @@ func (s Settings) Params() Params {
 type Observer interface {
 	// Seed returns the seed of the next game.
 	Seed() uint64
-	// Started returns the new match's game, or a wrapper that passes every call on to it.
-	Started(settings Settings, game *Runner) Calls
+	// Started returns the new match's sheet, or a wrapper that passes every call on to it.
+	Started(settings Settings, sheet *Scoresheet) Calls
 	// Fed is given each of the game's lines for the feed.
 	Fed(line Line)
-	// Ended is given nil for a draw.
-	Ended(winner *Member)
+	// Ended is given the result, which nothing changes afterwards.
+	Ended(result *Result)
 }
 
 // Counters count what a rough network makes the queues do.
@@ -59,14 +59,14 @@ type Match struct {
 
 	settings Settings
 	observer Observer
-	game     *Runner
-	calls    Calls             // every change to the game goes through calls
+	sheet    *Scoresheet
+	game     *Runner           // the sheet's
+	calls    Calls             // every change to the sheet or the game goes through calls
 	number   int               // of matches started
 	features protocol.Features // the room's
 
 	members []*Member // in the order in which they joined
 	seats   [protocol.MaxSeats]*Member
-	leavers []leaver // from this match, oldest first
 
 	tick       protocol.Tick
 	left       protocol.Tick // of the match or, once it is over, of the result
@@ -74,22 +74,22 @@ type Match struct {
 	warming    bool
 	countdown  protocol.Tick
 	paused     bool
+	halted     bool
 	over       bool
-	last       bool    // the next match does not start by itself
-	winner     *Member // who may have left since
-	winnerSeat protocol.Seat
+	last       bool   // the next match does not start by itself
+	result     Result // once it is over
 	lastFrozen protocol.Tick
 	lastPlayed protocol.Tick
 	counters   Counters
 
-	changed      bool // something in the view has changed since it was last published
-	messages     view.Messages
-	publishedAt  protocol.Tick
-	largeBytes   int  // of People and Standings that have been sent lately
-	hadStandings bool // in the last view
-	scores       [protocol.MaxSeats]Score
-	events       protocol.Events
-	eventsFor    *Member // the only receiver of the events, or nil if they go to all
+	changed     bool // something in the view has changed since it was last published
+	messages    view.Messages
+	publishedAt protocol.Tick
+	largeBytes  int        // of People and Standings that have been sent lately
+	hadRows     view.Parts // which of optionalParts the last view had
+	scores      [protocol.MaxSeats]Score
+	events      protocol.Events
+	eventsFor   *Member // the only receiver of the events, or nil if they go to all
 
 	// Kept between ticks, so that a tick allocates nothing.
 	moves         Moves
@@ -117,17 +117,17 @@ func (m *Match) Prepare(settings Settings) {
 	settings.Seed = m.observer.Seed()
 	m.settings = settings
 	m.game = settings.Mode.Start(settings.Params())
-	m.calls, m.warming, m.countdown = m.game, settings.Warmup && !m.game.Gathering(), 0
+	m.sheet = &Scoresheet{Game: m.game}
+	m.calls, m.warming, m.countdown = m.sheet, settings.Warmup && !m.game.Gathering(), 0
 	if !m.warming {
-		m.calls = m.observer.Started(settings, m.game)
+		m.calls = m.observer.Started(settings, m.sheet)
 	}
 	m.number++
-	m.leavers = nil
 	m.left = protocol.Tick(settings.Minutes) * minute
-	m.begun, m.paused, m.over, m.winner, m.lastFrozen = false, false, false, nil, m.tick
-	for seat, p := range m.seats {
+	m.begun, m.paused, m.halted, m.over, m.lastFrozen = false, false, false, false, m.tick
+	for _, p := range m.seats {
 		if p != nil {
-			m.calls.Join(protocol.Seat(seat), Score{})
+			m.seat(p, p.seat)
 		}
 	}
 	for _, p := range m.members {
@@ -144,9 +144,6 @@ func (m *Match) SetLimits(goal, minutes int) {
 	m.settings.Goal, m.settings.Minutes, m.changed = goal, minutes, true
 }
 
-// SetLeft sets the clock, for a match that continues an earlier match.
-func (m *Match) SetLeft(seconds int) { m.left = protocol.Tick(max(seconds, 1)) * protocol.TickRate }
-
 // Offer adds features that the room around the match has to each later Welcome.
 func (m *Match) Offer(features protocol.Features) { m.features |= features }
 
@@ -162,7 +159,10 @@ func (m *Match) NoteChange() { m.changed = true }
 // SetPaused stops or starts the game and its clock.
 func (m *Match) SetPaused(paused bool) { m.paused = paused }
 
-func (m *Match) frozen() bool { return m.paused || m.over }
+func (m *Match) frozen() bool { return m.paused || m.halted || m.over || m.aboutToGoOn() }
+
+// aboutToGoOn reports whether the countdown after a Halt runs.
+func (m *Match) aboutToGoOn() bool { return m.countdown > 0 && !m.warming }
 
 // Step plays one tick and sends what is due. It returns the view that it has published, as it does on any change and
 // once a second, or nil.
@@ -172,7 +172,7 @@ func (m *Match) Step() (published *view.Room) {
 		m.lastFrozen = m.tick
 	}
 	switch {
-	case m.paused:
+	case m.paused, m.halted:
 	case m.over:
 		m.left = max(m.left, 1) - 1
 		switch {
@@ -182,7 +182,10 @@ func (m *Match) Step() (published *view.Room) {
 		default:
 			m.Start(m.Next())
 		}
-	case m.Seated() > 0: // an empty match waits
+	case m.Seated() == 0: // an empty match waits
+	case m.aboutToGoOn():
+		m.countDown()
+	default:
 		m.play()
 	}
 	return m.send()
@@ -202,18 +205,10 @@ func (m *Match) play() {
 		return
 	}
 	m.left--
-	if winner, over := m.game.Result(); over {
-		m.end(winner)
-	} else if m.left == 0 {
-		leader, _ := m.game.Leader()
-		m.end(leader)
+	if m.left == 0 || m.sheet.Decided() {
+		m.over, m.left, m.result, m.changed = true, resultTicks, m.sheet.Final(), true
+		m.observer.Ended(&m.result)
 	}
-}
-
-func (m *Match) end(winner protocol.Seat) {
-	m.over, m.left, m.changed = true, resultTicks, true
-	m.winner, m.winnerSeat = m.Player(winner), winner
-	m.observer.Ended(m.winner)
 }
 
 // Next returns the settings of the next match. Its arena is the next in the rotation that is meant for as many players

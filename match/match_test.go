@@ -2,6 +2,7 @@ package match_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -79,19 +80,16 @@ type table struct {
 	ends  []*end
 }
 
-func (x *table) Started(settings match.Settings, game *match.Runner) match.Calls {
+func (x *table) Started(settings match.Settings, sheet *match.Scoresheet) match.Calls {
 	x.story = append(x.story, "start "+settings.Arena.Name)
-	return game
+	return sheet
 }
 
 func (*table) Seed() uint64   { return 0 }
 func (*table) Fed(match.Line) {}
 
-func (x *table) Ended(winner *match.Member) {
-	if winner == nil {
-		winner = &match.Member{Name: "nobody"}
-	}
-	x.story = append(x.story, winner.Name+" won")
+func (x *table) Ended(result *match.Result) {
+	x.story = append(x.story, cmp.Or(result.WinnerName(), "nobody")+" won")
 }
 
 func newTable(t *testing.T, goal, players int) (*table, *end) {
@@ -115,8 +113,8 @@ func newTable(t *testing.T, goal, players int) (*table, *end) {
 
 func (x *table) join(seat protocol.Seat) *end {
 	e := &end{table: x}
-	e.Name, e.To = fmt.Sprint("p", seat), e
-	x.Join(&e.Member, seat, match.Score{})
+	e.ID, e.Name, e.To = uint16(len(x.ends)+1), fmt.Sprint("p", seat), e
+	x.Join(&e.Member, seat)
 	x.ends = append(x.ends, e)
 	return e
 }

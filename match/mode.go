@@ -64,8 +64,8 @@ type Params struct {
 	Seed     uint64 // for whatever is left to chance; each match has another, and its replay the same
 	Settings Values
 	Rules    int // Mode.Rules, or in a replay the version that it was played under
-	// Setup is nil, except in a replay: there it is what AppendSetup wrote when the match was played. A game that
-	// cannot play by the recorded setup may panic, and the replay is then refused.
+	// Setup is nil, except in a replay and in a match that is resumed from its replay: there it is what AppendSetup
+	// wrote when the match began. A game that cannot play by the recorded setup may panic, which refuses the replay.
 	Setup []byte
 }
 
@@ -104,6 +104,14 @@ func (m *Mode) reserve() int { return int(min(cmp.Or(m.Reserve, defaultReserve),
 // Headings returns what a table calls the two figures of a Score.
 func (m *Mode) Headings() (score, deaths string) {
 	return strings.ToUpper(cmp.Or(m.ScoreName, "score")), strings.ToUpper(cmp.Or(m.DeathsName, "deaths"))
+}
+
+// TeamOf returns the name of a seat's team, which is empty for a spectator and in a mode without teams.
+func (m *Mode) TeamOf(seat protocol.Seat) string {
+	if len(m.Teams) == 0 || seat == protocol.NoSeat {
+		return ""
+	}
+	return m.Teams[protocol.TeamOf(seat, len(m.Teams))]
 }
 
 // Arena returns the arena with the given name, or nil.

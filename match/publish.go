@@ -8,12 +8,23 @@ import (
 	"sallyport/protocol"
 )
 
-// People and Standings can be kilobytes, and anybody in the room can change them. So they may cost each client only so
+// People, Leavers and Standings can be kilobytes, and anybody in the room can change them. So they may cost each client only so
 // many bytes a tick, after a burst.
 const (
-	largeParts                         = view.PeoplePart | view.StandingsPart
+	largeParts                         = view.PeoplePart | view.LeaversPart | view.StandingsPart
 	largeBytesPerTick, largeBurstBytes = 16 << 10 / protocol.TickRate, 64 << 10
 )
+
+// optionalParts returns the messages that are sent only if they have anything to say, or have just had.
+func optionalParts(v *view.Room) (all, filled view.Parts) {
+	if len(v.Standings) > 0 || v.Replay != "" {
+		filled |= view.StandingsPart
+	}
+	if len(v.Leavers) > 0 {
+		filled |= view.LeaversPart
+	}
+	return view.StandingsPart | view.LeaversPart, filled
+}
 
 // Publish returns the match as it stands, and sends each member the messages about it that they do not have yet.
 func (m *Match) Publish() *view.Room {
@@ -26,19 +37,18 @@ func (m *Match) Publish() *view.Room {
 	}
 	changed := m.messages.Update(v, wanted)
 	m.largeBytes += m.messages.Size(changed & largeParts)
+	optional, filled := optionalParts(v)
+	needless := optional &^ filled &^ m.hadRows
 	for _, p := range m.members {
-		parts := (changed | p.unsent) & wanted
+		parts := (changed | p.unsent) & wanted &^ needless
 		p.unsent &^= wanted
 		if p.Bot {
 			parts &^= largeParts
 		}
-		if len(v.Standings) == 0 && v.Replay == "" && !m.hadStandings {
-			parts &^= view.StandingsPart
-		}
 		m.messages.Send(parts, p.ID, p.To.Send)
 	}
 	if wanted == view.AllParts {
-		m.hadStandings = len(v.Standings) > 0 || v.Replay != ""
+		m.hadRows = filled
 	}
 	return v
 }
@@ -51,26 +61,23 @@ func (m *Match) View() *view.Room {
 	}
 	v := &view.Room{
 		Mode: m.settings.Mode.Name, Arena: m.settings.Arena.Name, Gathering: m.Gathering(), Waiting: m.Waiting(),
-		Countdown: wholeSeconds(m.countdown), Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
-		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Teams: m.Teams(),
+		Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
+		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Halted: m.halted,
 		People: make([]view.Person, len(m.members)),
 	}
-	if m.winner != nil {
-		team := m.settings.Mode.TeamOf(m.winnerSeat)
-		v.Winner = view.Winner{Seat: m.winnerSeat, Name: m.WinnerName(), Alias: cmp.Or(team, m.winner.Alias, m.winner.Name)}
+	if !m.halted {
+		v.Countdown = wholeSeconds(m.countdown)
 	}
-	places := m.Places()
 	for i, p := range m.members {
 		row := &v.People[i]
 		row.Person = protocol.Person{ID: p.ID, Seat: p.seat, Name: p.Name, Alias: cmp.Or(p.Alias, p.Name), Bot: p.Bot}
 		row.Watching = p.seat == protocol.NoSeat
 		if !row.Watching {
-			score := m.Score(p)
-			row.Score, row.Deaths, row.Place = score.Points, score.Deaths, places[p.seat]
-			row.Team = m.settings.Mode.TeamOf(p.seat)
 			row.Away, row.Pings, row.LatePercent = p.away, p.pings, m.latePercent(p)
 		}
 	}
+	result := m.Result()
+	result.Show(v)
 	if m.Describe != nil {
 		m.Describe(v)
 	}

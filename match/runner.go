@@ -1,9 +1,6 @@
 package match
 
 import (
-	"math"
-	"slices"
-
 	"sallyport/arenas"
 	"sallyport/protocol"
 )
@@ -18,7 +15,9 @@ type Runner struct {
 	CommandChecker
 	CommandMerger
 	ActivityChecker
+	Ender
 	Ranker
+	LeaverRanker
 	TeamGame
 	PlayerKeeper
 	Gatherer
@@ -26,14 +25,13 @@ type Runner struct {
 	Recapper
 	MarkAppender
 	GroundProvider
-	ender      Ender      // or nil
 	goalSetter GoalSetter // or nil
 
 	catchesUp bool // the game is a Mover
-	goal      int  // 0 if there is none
+	hasEnder  bool
+	goal      int // 0 if there is none
 	fixedGoal bool
 	teamNames []string
-	seated    [protocol.MaxSeats]bool
 }
 
 // Start makes a game of the mode.
@@ -51,14 +49,19 @@ func (m *Mode) Start(p Params) *Runner {
 		PlayerKeeper: optional[PlayerKeeper](d), Gatherer: optional[Gatherer](d),
 		SetupAppender: optional[SetupAppender](d), Recapper: optional[Recapper](d),
 		MarkAppender: optional[MarkAppender](d), GroundProvider: optional[GroundProvider](d),
-		goal: p.Goal, teamNames: m.Teams,
+		Ender: optional[Ender](d), LeaverRanker: optional[LeaverRanker](d), goal: p.Goal, teamNames: m.Teams,
 	}
 	_, r.catchesUp = game.(Mover)
-	r.ender, _ = game.(Ender)
+	_, r.hasEnder = game.(Ender)
+	if wrapper, wraps := game.(interface{ runner() *Runner }); wraps {
+		r.hasEnder = wrapper.runner().hasEnder
+	}
 	r.goalSetter, _ = game.(GoalSetter)
-	r.fixedGoal = m.FixedGoal || r.ender != nil && r.goalSetter == nil
+	r.fixedGoal = m.FixedGoal || r.hasEnder && r.goalSetter == nil
 	return r
 }
+
+func (r *Runner) runner() *Runner { return r }
 
 // optional returns the game if it is a T, and otherwise its defaults.
 func optional[T any](d *defaults) T {
@@ -81,6 +84,8 @@ func (*defaults) Repeat(command protocol.Command) protocol.Command { return comm
 func (*defaults) Merge(_, later protocol.Command) protocol.Command { return later }
 func (*defaults) Acts(before, command protocol.Command) bool       { return command != before }
 func (d *defaults) Rank(seat protocol.Seat) (int, bool)            { return d.game.Score(seat).Points, true }
+func (*defaults) RankLeaver(_ any, s Score, rank int) (Score, int) { return s, rank }
+func (*defaults) Result() (protocol.Seat, bool)                    { return protocol.NoSeat, false }
 func (*defaults) TeamScores() []int                                { return nil }
 func (*defaults) SetTeamScores([]int)                              {}
 func (d *defaults) Keep(seat protocol.Seat) any                    { return d.game.Score(seat) }
@@ -91,35 +96,6 @@ func (*defaults) AppendSetup(dst []byte) []byte                    { return dst 
 func (*defaults) Recap(Outbox)                                     {}
 func (*defaults) AppendMarks(dst []Mark) []Mark                    { return dst }
 func (d *defaults) Ground() *arenas.Arena                          { return d.arena }
-
-// Calls are the methods of a Runner that change its game. A recorder wraps them.
-type Calls interface {
-	Join(seat protocol.Seat, score Score)
-	Leave(seat protocol.Seat)
-	PlayerKeeper
-	Begin()
-	SetGoal(goal int)
-	SetTeamScores(scores []int)
-	Play(moves *Moves, out Outbox)
-}
-
-// Join seats a player.
-func (r *Runner) Join(seat protocol.Seat, score Score) {
-	r.seated[seat] = true
-	r.Game.Join(seat, score)
-}
-
-// Leave empties a seat.
-func (r *Runner) Leave(seat protocol.Seat) {
-	r.seated[seat] = false
-	r.Game.Leave(seat)
-}
-
-// Return seats a player whom Keep has returned.
-func (r *Runner) Return(seat protocol.Seat, player any) {
-	r.seated[seat] = true
-	r.PlayerKeeper.Return(seat, player)
-}
 
 // Play plays one tick: a Move for each real command, and then the Step.
 func (r *Runner) Play(moves *Moves, out Outbox) {
@@ -152,43 +128,13 @@ func (r *Runner) SetGoal(goal int) {
 	}
 }
 
-// Result reports whether the game is over before its time. Players who reach the goal together play on.
-func (r *Runner) Result() (winner protocol.Seat, over bool) {
-	if r.ender != nil {
-		return r.ender.Result()
-	}
-	leader, points := r.Leader()
-	return leader, leader != protocol.NoSeat && r.goal > 0 && points >= r.goal
-}
+// endsAt reports whether a lone leader with so many points has won.
+func (r *Runner) endsAt(points int) bool { return !r.hasEnder && r.goal > 0 && points >= r.goal }
 
-// Leader returns the seated player with the most points, or NoSeat if several have as many. With teams it is somebody
-// of the leading team, or NoSeat if nobody is left in that team.
-func (r *Runner) Leader() (leader protocol.Seat, points int) {
-	if scores := r.TeamScores(); len(scores) > 0 {
-		return r.teamLeader(scores)
+// Teams returns the mode's teams, with their scores in the game.
+func (r *Runner) Teams() (teams []protocol.Team) {
+	for i, score := range r.TeamScores() {
+		teams = append(teams, protocol.Team{Name: r.teamNames[i], Score: score})
 	}
-	leader, points = protocol.NoSeat, math.MinInt
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if !r.seated[seat] {
-			continue
-		}
-		if has := r.Score(seat).Points; has > points {
-			leader, points = seat, has
-		} else if has == points {
-			leader = protocol.NoSeat
-		}
-	}
-	return leader, points
-}
-
-func (r *Runner) teamLeader(scores []int) (leader protocol.Seat, points int) {
-	points = slices.Max(scores)
-	team := slices.Index(scores, points)
-	tied := slices.Contains(scores[team+1:], points)
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if !tied && r.seated[seat] && protocol.TeamOf(seat, len(scores)) == team {
-			return seat, points
-		}
-	}
-	return protocol.NoSeat, points
+	return teams
 }

@@ -19,19 +19,23 @@ func startRunner(game match.Game, goal int) *match.Runner {
 
 func TestAGameWithFiveMethodsHasADefaultForEveryOther(t *testing.T) {
 	r := startRunner(bare{new(tally)}, 5)
-	r.Join(1, match.Score{Points: 4, Deaths: 2})
-	r.Join(2, match.Score{Points: 3})
-	kept := r.Keep(1)
-	r.Leave(1)
-	r.Return(6, kept)
-	if r.Score(6) != (match.Score{Points: 4, Deaths: 2}) || r.Places(protocol.NoSeat) != (match.Places{2: 2, 6: 1}) {
-		t.Errorf("the player is back with %+v, and the places are %v", r.Score(6), r.Places(protocol.NoSeat))
+	sheet := &match.Scoresheet{Game: r}
+	ann := match.Player{ID: 1, Seat: 1, Score: match.Score{Points: 4, Deaths: 2}}
+	for _, p := range []match.Player{ann, {ID: 2, Seat: 2, Score: match.Score{Points: 3}}} {
+		sheet.Amend(p.ID, p)
+		sheet.Seat(p)
 	}
-	if _, over := r.Result(); over || r.Gathering() || r.Teams() != nil || r.Ground().Name != "default" {
+	sheet.Unseat(1)
+	sheet.Seat(match.Player{ID: 1, Seat: 6})
+	ann.Seat, ann.Place = 6, 1
+	if got := sheet.Standing().Players; got[0] != ann || got[1].Place != 2 {
+		t.Errorf("the players are %+v", got)
+	}
+	if over := sheet.Decided(); over || r.Gathering() || r.Teams() != nil || r.Ground().Name != "default" {
 		t.Errorf("over: %v, gathering: %v, teams %v, ground %v", over, r.Gathering(), r.Teams(), r.Ground())
 	}
 	r.SetGoal(4)
-	if winner, over := r.Result(); winner != 6 || !over {
+	if winner, over := sheet.Final().Winner, sheet.Decided(); winner != 6 || !over {
 		t.Errorf("with a lower goal, seat %d leads, and over is %v", winner, over)
 	}
 	press := protocol.Command{9, 9}

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"slices"
 
 	"sallyport/arenas"
 	"sallyport/protocol"
@@ -57,15 +58,25 @@ func (m *Match) Paused() bool { return m.paused }
 // Over reports whether the result is showing.
 func (m *Match) Over() bool { return m.over }
 
-// Winner returns who won the match that is over, or nil.
-func (m *Match) Winner() *Member { return m.winner }
+// Sheet returns who has played the match. The caller must not change it.
+func (m *Match) Sheet() *Scoresheet { return m.sheet }
 
-// WinnerName returns the name of the team or the player who won the match that is over, or nothing.
-func (m *Match) WinnerName() string {
-	if m.winner == nil {
-		return ""
+// Result returns how the match stands or, once it is over, how it ended. In a warm-up nothing counts.
+func (m *Match) Result() Result {
+	if m.over {
+		return m.result
 	}
-	return cmp.Or(m.settings.Mode.TeamOf(m.winnerSeat), m.winner.Name)
+	result := m.sheet.Standing()
+	if m.warming {
+		result.Players = slices.DeleteFunc(result.Players, func(p Player) bool { return p.Left })
+		for i := range result.Players {
+			result.Players[i].Score, result.Players[i].Place = Score{}, 1
+		}
+		for i := range result.Teams {
+			result.Teams[i].Score = 0
+		}
+	}
+	return result
 }
 
 // SecondsLeft returns the time left in the match or, once it is over, until the next.

@@ -2,7 +2,7 @@ package match
 
 import "sallyport/protocol"
 
-// countdownTicks is the time from the end of a warm-up to its match.
+// countdownTicks is the time from the end of a warm-up, or of a Halt, until play.
 const countdownTicks = 3 * protocol.TickRate
 
 // A match gathers its players from Prepare until a countdown after Begin. A Gatherer does so itself. Any other game is
@@ -29,7 +29,7 @@ func (m *Match) countDown() {
 	}
 	m.countdown--
 	m.changed = m.changed || m.countdown%protocol.TickRate == 0
-	if m.countdown == 0 {
+	if m.countdown == 0 && m.warming {
 		m.Start(m.settings)
 	}
 }

@@ -91,6 +91,9 @@ var examples = map[string]struct{ full, empty message }{
 	"standings-id": {&protocol.Standings{
 		Rows: []protocol.Standing{{ID: 7, Name: "bo", Matches: 1}},
 	}, new(protocol.Standings)},
+	"leavers": {&protocol.Leavers{Rows: []protocol.Leaver{
+		{ID: 7, Seat: 2, Name: "Cy", Place: 1, Score: 9, Deaths: 4, HeldSeconds: 12},
+	}}, new(protocol.Leavers)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
 }
 
@@ -109,8 +112,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypeStandings) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeStandings)
+	if len(covered) != int(protocol.TypeLeavers) {
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLeavers)
 	}
 }
 

@@ -21,6 +21,7 @@ const (
 	SettingMinutes = "minutes"
 	SettingBots    = "bots"
 	SettingSkill   = "skill"
+	SettingRotate  = "rotate"
 )
 
 // Settings is all of a room's settings, with enough about each to make a form. Unlike Room it can grow: a reader takes

@@ -77,10 +77,11 @@ func (n *Node) handOver(ctx context.Context) {
 		if next.Here {
 			return
 		}
-		n.member.Save()
-		_ = n.rewrite(ctx, code, func(h roomValue) *roomValue {
-			h.Node = next.ID
-			return &h
+		n.member.HandOver(code, func() {
+			_ = n.rewrite(ctx, code, func(h roomValue) *roomValue {
+				h.Node = next.ID
+				return &h
+			})
 		})
 	}
 }

@@ -55,11 +55,23 @@ func (n *Node) Save(changes *lobby.Changes) error {
 			return n.banWatch.write(keyOf(key), record, func() error { return put(ctx, b.bans, keyOf(key), record) })
 		})
 	}
-	for id, record := range changes.Matches {
-		write(func(ctx context.Context, b *buckets) error { return put(ctx, b.matches, id, record) })
+	if err := writes.Wait(); err != nil {
+		return err
 	}
+	// Writing the rooms has shown which of them another node has taken. That node goes on with their recordings.
+	taken := map[string]bool{}
 	for _, part := range changes.Parts {
+		if k := n.leases.get(part.Room); !k.closed && k.Node != "" && k.Node != n.id {
+			taken[part.ID] = true
+			continue
+		}
 		write(func(ctx context.Context, _ *buckets) error { return n.publish(ctx, part) })
+	}
+	for id, record := range changes.Matches {
+		if taken[id] {
+			continue
+		}
+		write(func(ctx context.Context, b *buckets) error { return put(ctx, b.matches, id, record) })
 	}
 	return writes.Wait()
 }

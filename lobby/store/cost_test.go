@@ -10,7 +10,6 @@ import (
 	"sallyport/lobby"
 	"sallyport/lobby/store"
 	"sallyport/match"
-	"sallyport/match/replay"
 	"sallyport/match/shooter"
 	"sallyport/tools/simnet"
 )
@@ -62,7 +61,7 @@ func load(b *testing.B, rooms, matches int) *loaded {
 		var room struct{ Deed json.RawMessage }
 		l.check(json.Unmarshal(saved[code], &room))
 		past.Matches[id], err = json.Marshal(map[string]any{
-			"id": id, "room": code, "room_made_at": l.now, "deed": room.Deed, "players": make([]replay.Player, 8),
+			"id": id, "room": code, "room_made_at": l.now, "deed": room.Deed, "players": make([]match.Player, 8),
 		})
 		l.check(err)
 		past.Parts = append(past.Parts, lobby.Part{ID: id, Data: []byte("replay")})

@@ -120,7 +120,10 @@ func (s *replayFiles) writePart(part lobby.Part) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.WriteAt(part.Data, int64(part.Offset))
+	err = file.Truncate(int64(part.Offset)) // a match that is resumed replaces the end of its file
+	if err == nil {
+		_, err = file.WriteAt(part.Data, int64(part.Offset))
+	}
 	return errors.Join(err, file.Close())
 }
 

@@ -50,10 +50,11 @@ type Client struct {
 	Chat      protocol.Chat
 	Standings protocol.Standings
 	People    protocol.People
+	Leavers   protocol.Leavers
 
 	game Game
 	send func(msg []byte)
-	kept [protocol.TypeStandings + 1][]byte // the bytes behind the messages above
+	kept [protocol.TypeLeavers + 1][]byte // the bytes behind the messages above
 
 	input      protocol.Input    // the last Input sent
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated
@@ -145,7 +146,7 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		protocol.TypeRoom: &c.Room, protocol.TypeScores: &c.Scores, protocol.TypePings: &c.Pings,
 		protocol.TypeOwner: &c.Owner, protocol.TypeNotice: &c.Notice, protocol.TypePreview: &c.Preview,
 		protocol.TypeProgress: &c.Progress, protocol.TypeSettings: &c.Settings, protocol.TypePeople: &c.People,
-		protocol.TypeChat: &c.Chat, protocol.TypeStandings: &c.Standings,
+		protocol.TypeChat: &c.Chat, protocol.TypeStandings: &c.Standings, protocol.TypeLeavers: &c.Leavers,
 	}
 	if t := protocol.TypeOf(msg); int(t) < len(latest) && latest[t] != nil {
 		return latest[t].Decode(c.keep(msg))

@@ -29,6 +29,8 @@ type run struct {
 	doing    string // for the report of a panic
 
 	game     *match.Runner
+	calls    match.Calls
+	lastID   uint16
 	recorder *replay.Recorder
 	frames   []frame
 	replays  [][]byte
@@ -91,7 +93,7 @@ func (r *run) try(settings match.Settings, play func()) (err error) {
 		}
 	}()
 	r.match = match.New(settings, r)
-	if hasTeams := len(settings.Mode.Teams) > 0; hasTeams != (r.match.Teams() != nil) {
+	if hasTeams := len(settings.Mode.Teams) > 0; hasTeams != (r.match.Result().Teams != nil) {
 		return errors.New("a mode that has Teams needs a game with TeamScores and SetTeamScores")
 	}
 	play()
@@ -151,8 +153,8 @@ func (r *run) leave(i int) {
 	r.present, r.absent = slices.Delete(r.present, i, i+1), append(r.absent, p)
 }
 
-// enter brings in somebody new, or somebody who has left: with their token, or as after a restart with only their
-// score.
+// enter brings in somebody new, or somebody who has left: as the same person, or with only their score, as after
+// a restart that had no replay to go on from.
 func (r *run) enter(watch bool) {
 	seat := protocol.NoSeat
 	for _, free := range r.random.Perm(protocol.MaxSeats) {
@@ -164,18 +166,22 @@ func (r *run) enter(watch bool) {
 		return
 	}
 	p := r.newPlayer()
+	r.lastID++
+	p.ID = r.lastID
 	if len(r.absent) > 0 && r.random.IntN(3) > 0 {
-		before := r.absent[0]
+		before, samePerson := r.absent[0], r.random.IntN(3) > 0
 		r.absent = r.absent[1:]
-		if r.random.IntN(3) > 0 {
-			p.Token = before.Token
-		}
 		if before.matchNumber == r.match.Number() {
 			p.score = before.score
 		}
+		if samePerson {
+			p.ID = before.ID
+		} else {
+			r.calls.Amend(p.ID, match.Player{ID: p.ID, Name: p.Name, Score: p.score})
+		}
 	}
 	r.doing = fmt.Sprintf("when a player joined in seat %d, with %d seated", seat, r.match.Seated())
-	r.match.Join(&p.Member, seat, p.score)
+	r.match.Join(&p.Member, seat)
 	r.present = append(r.present, p)
 	if has := r.match.Score(&p.Member); p.score != (match.Score{}) && has != p.score && !r.match.Settings().Mode.Rounds {
 		fail("a player who had the score %+v came back in seat %d, and has %+v. Join must keep the score that it is given",
@@ -185,25 +191,24 @@ func (r *run) enter(watch bool) {
 
 func (r *run) Seed() uint64 { return r.random.Uint64() }
 
-func (r *run) Started(settings match.Settings, game *match.Runner) match.Calls {
-	r.game = game
+func (r *run) Started(settings match.Settings, sheet *match.Scoresheet) match.Calls {
+	r.game = sheet.Game
 	if !r.records {
-		return game
+		r.calls = sheet
+		return sheet
 	}
 	r.endRecording()
-	r.recorder = replay.Record(game, settings, r, time.Time{})
-	return frameRecorder{r.recorder, r}
+	r.recorder = replay.Record(sheet, settings, r, time.Time{})
+	r.calls = frameRecorder{r.recorder, r}
+	return r.calls
 }
 
-func (r *run) Ended(winner *match.Member) {
-	seat := protocol.NoSeat
-	if winner != nil {
-		seat = winner.Seat()
-	} else if named, over := r.game.Result(); over && named != protocol.NoSeat {
+func (r *run) Ended(result *match.Result) {
+	if named, over := r.game.Result(); over && named != result.Winner {
 		fail("the game says that seat %d has won, where nobody sits", named)
 	}
 	if r.records {
-		r.recorder.End(seat)
+		r.recorder.End(result)
 	}
 }
 
@@ -224,5 +229,4 @@ func (r *run) Fed(line match.Line) {
 	}
 }
 
-func (r *run) Player(seat protocol.Seat) *match.Member { return r.match.Player(seat) }
-func (r *run) SecondsLeft() int                        { return r.match.SecondsLeft() }
+func (r *run) SecondsLeft() int { return r.match.SecondsLeft() }

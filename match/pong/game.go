@@ -31,7 +31,7 @@ var goalLine = &match.LineType{Name: "goal", Text: func(scorer, victim, _ string
 }}
 
 // rules is the version of the rules. docs/replays.md says when to raise it, and what that takes.
-const rules = 2
+const rules = 3
 
 const (
 	lives      = 5
@@ -57,6 +57,7 @@ type game struct {
 	commands
 	setup Setup
 	name  string // the map's
+	rules int
 	grace int
 	state State
 	now   protocol.Tick // unlike the ball's time, it never stands still
@@ -83,7 +84,8 @@ type player struct {
 }
 
 func start(p match.Params) match.Game {
-	g := &game{setup: newSetup(p.Arena), name: p.Arena.Name, grace: grace, round: round{winner: protocol.NoSeat}}
+	g := &game{setup: newSetup(p.Arena), name: p.Arena.Name, rules: p.Rules, grace: grace}
+	g.winner = protocol.NoSeat
 	if p.Setup != nil {
 		if err := g.setup.decode(p.Setup); err != nil {
 			panic(err) // which refuses the replay

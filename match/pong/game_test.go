@@ -143,7 +143,7 @@ func TestASideIsAWallWhileItsPlayerIsAwayAndEachBallOnItCostsALife(t *testing.T)
 	}
 	r.Return(6, left)
 	if r.state.Posts[0] != (Post{Seat: 6, Lives: 3}) ||
-		r.Score(6) != (match.Score{Points: 3, Deaths: 1}) {
+		r.Score(6) != (match.Score{Points: 3, Deaths: 2}) {
 		t.Errorf("back as %+v with %+v", r.state.Posts[0], r.Score(6))
 	}
 }
@@ -180,8 +180,9 @@ func TestARoundIsAbandonedOnceAllWhoWereInHaveGone(t *testing.T) {
 	}
 }
 
-func TestAScoreBroughtByNameGetsItsSideUntilTheTokenComes(t *testing.T) {
+func TestUnderRules2AScoreBroughtByNameGetsItsSideUntilTheTokenComes(t *testing.T) {
 	r := play(t, 3)
+	r.rules = 2
 	left := r.Leave(1)
 	r.Join(4, match.Score{Points: lives})
 	if r.state.SideOf(4) != 1 || r.Score(4).Points != lives {
@@ -323,8 +324,18 @@ func TestARoundEndsWhateverTheServe(t *testing.T) {
 	}
 }
 
-func placesIn(r *rally) match.Places {
-	return r.runner.Places(r.winner)
+type places [protocol.MaxSeats]uint8
+
+func placesIn(r *rally) (got places) {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		for other := range protocol.Seat(protocol.MaxSeats) {
+			rank, takesPart := r.Rank(seat)
+			if otherRank, otherTakesPart := r.Rank(other); takesPart && otherTakesPart && (other == seat || otherRank > rank) {
+				got[seat]++
+			}
+		}
+	}
+	return got
 }
 
 func TestPlacesGoByTheOrderOfGoingOut(t *testing.T) {
@@ -333,7 +344,7 @@ func TestPlacesGoByTheOrderOfGoingOut(t *testing.T) {
 	r.steer = func(_ protocol.Seat, c *command) { c.move = tuning.PaddleMove }
 	r.until("the end", func() bool { return r.Winner() != protocol.NoSeat })
 
-	var want match.Places
+	var want places
 	var missed [4]int
 	place := uint8(4)
 	for _, goal := range r.goals {
@@ -357,7 +368,7 @@ func TestWhoeverStaysAwayTooLongComesBackToALoss(t *testing.T) {
 	}
 	r.run(returnWait)
 	r.Return(0, left)
-	if places := placesIn(r); r.Winner() != 1 || r.Score(0).Points != 0 || places != (match.Places{2, 1}) {
-		t.Errorf("the one who left has %+v, and the places are %v", r.Score(0), places)
+	if got := placesIn(r); r.Winner() != 1 || r.Score(0) != (match.Score{Deaths: lives}) || got != (places{2, 1}) {
+		t.Errorf("the one who left has %+v, and the places are %v", r.Score(0), got)
 	}
 }

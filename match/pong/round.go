@@ -51,10 +51,38 @@ func (g *game) Rank(seat protocol.Seat) (rank int, takesPart bool) {
 	if side < 0 {
 		return 0, false
 	}
+	return g.rankOf(side), true
+}
+
+func (g *game) rankOf(side int) int {
 	if left := g.state.Posts[side].Lives; left > 0 {
-		return int(g.now) + int(left), true
+		return int(g.now) + int(left)
 	}
-	return int(g.outAt[side]), true
+	return int(g.outAt[side])
+}
+
+// RankLeaver goes by the side that somebody has left. If the round is decided without them, they went out when they
+// left.
+func (g *game) RankLeaver(who any, score match.Score, rank int) (match.Score, int) {
+	left, _ := who.(absentee)
+	if left.side < 0 {
+		return score, rank
+	}
+	lives := g.state.Posts[left.side].Lives
+	if _, over := g.Result(); over && lives > 0 {
+		return g.withLives(score, 0), int(g.leftAt(left.side))
+	}
+	return g.withLives(score, lives), g.rankOf(left.side)
+}
+
+func (g *game) leftAt(side int) protocol.Tick { return g.vacancies[side].awaitedUntil - returnWait }
+
+// withLives returns a score with fewer lives. From rules 3 on, each life that is lost counts as a ball missed.
+func (g *game) withLives(score match.Score, lives uint8) match.Score {
+	if g.rules >= 3 {
+		score.Deaths += score.Points - int(lives)
+	}
+	return match.Score{Points: int(lives), Deaths: score.Deaths}
 }
 
 func (g *game) takeLife(side int) {
@@ -62,17 +90,17 @@ func (g *game) takeLife(side int) {
 	g.outAt[side] = g.now
 }
 
-// Join gives a side only until the first serve. Whoever comes later watches, unless they bring the score that a player
-// had when they left a side.
+// Join gives a side only until the first serve. Whoever comes later watches. Before rules 3 they took over a side if they
+// brought the score that its player had left with.
 func (g *game) Join(seat protocol.Seat, score match.Score) {
 	if g.Gathering() {
 		g.players[seat] = player{seated: true, score: cmp.Or(score, match.Score{Points: lives})}
 		g.lineUp()
 		return
 	}
-	g.players[seat] = player{seated: true, score: match.Score{Deaths: score.Deaths}}
+	g.players[seat] = player{seated: true, score: g.withLives(score, 0)}
 	for side, post := range g.state.Posts[:g.state.Count] {
-		if post.Seat == protocol.NoSeat && score.Points > 0 && g.vacancies[side].score == score {
+		if g.rules < 3 && post.Seat == protocol.NoSeat && score.Points > 0 && g.vacancies[side].score == score {
 			g.Return(seat, absentee{score, side})
 			return
 		}
@@ -107,14 +135,14 @@ func (g *game) Return(seat protocol.Seat, who any) {
 		g.Join(seat, match.Score{})
 	default:
 		post := &g.state.Posts[left.side]
-		if post.Seat != protocol.NoSeat { // the side was taken by somebody who had only the same name
+		if post.Seat != protocol.NoSeat { // before rules 3, somebody with the same score may have taken the side
 			g.players[post.Seat].score.Points = 0
 		}
 		if g.winner != protocol.NoSeat && post.Lives > 0 { // they stayed away, and so went out when they left
-			post.Lives, g.outAt[left.side] = 0, g.vacancies[left.side].awaitedUntil-returnWait
+			post.Lives, g.outAt[left.side] = 0, g.leftAt(left.side)
 		}
-		post.Seat, left.score.Points = seat, int(post.Lives)
-		g.players[seat] = player{seated: true, score: left.score, paddle: post.Paddle}
+		post.Seat = seat
+		g.players[seat] = player{seated: true, score: g.withLives(left.score, post.Lives), paddle: post.Paddle}
 	}
 }
 

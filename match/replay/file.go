@@ -21,13 +21,15 @@ import (
 const (
 	magic = "sallyport replay"
 	// format is the version of the file's layout. Every format that was ever released stays readable. Format 2 adds
-	// stand-ins, and the kinds of record from kindEarlier on. Format 3 has the same layout, and says that the game was
-	// given moves without Rewind.RoundsBack.
+	// stand-ins, and the kinds of record from kindEarlier on. Format 3 adds those from kindSeat on, and says that the
+	// game was given moves without Rewind.RoundsBack.
 	format = 3
 	// MaxBytes bounds a file, and what it unpacks to: several times the longest match.
 	MaxBytes = 64 << 20
 	// maxGrowth is how many times its size a block can unpack to: a Packer spends at least a bit on each byte.
 	maxGrowth = 8
+	// frame is what a block has around its body: a length and a checksum.
+	frame = 8
 )
 
 // A Packer makes a file of a Recorder's output, a block at a time, so that it can be written while the match goes on.
@@ -91,7 +93,6 @@ func formatOf(file []byte) uint16 { return binary.LittleEndian.Uint16(file[len(m
 // scan returns the sound blocks at the start of a file, a Packer that goes on after them, and where they end. The error
 // is nil if they are a whole file.
 func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
-	const frame = 8 // a length and a checksum
 	at := len(magic) + 2
 	if len(file) < at || !bytes.HasPrefix(file, []byte(magic)) {
 		return nil, after, 0, errNoReplay

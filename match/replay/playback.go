@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,17 +13,16 @@ import (
 
 // A playback plays a replay's records to a new game.
 type playback struct {
-	seatedGame
+	recordedGame
+	olderSeating
 	records     wire.Reader
 	roundsBack  bool
 	moves       match.Moves
 	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
-	leavers     []any                           // the players who have left most recently
 	checkedAt   int                             // ticks at the last check
 	checked     bool                            // the game has not been called since the last check
 	secondsLeft int
 	ended       bool
-	winner      protocol.Seat
 }
 
 func (r *Replay) play() (p *playback, err error) {
@@ -31,10 +31,11 @@ func (r *Replay) play() (p *playback, err error) {
 			p, err = nil, fmt.Errorf("the rules cannot start what is recorded: %v", fault)
 		}
 	}()
-	p = &playback{records: r.records, roundsBack: r.roundsBack, winner: protocol.NoSeat}
+	p = &playback{records: r.records, roundsBack: r.roundsBack}
 	p.game = r.mode.Start(match.Params{
 		Arena: r.arena, Goal: r.goal, Seed: r.seed, Settings: r.own, Rules: r.rules, Setup: r.setup,
 	})
+	p.sheet = &match.Scoresheet{Game: p.game}
 	return p, nil
 }
 
@@ -93,19 +94,20 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 		if r.Require(len(p.earlier[seat]) < int(match.MaxLate), errMove) {
 			p.earlier[seat] = append(p.earlier[seat], p.moves[seat])
 		}
-	case kind == kindJoin, kind == kindReturn:
-		p.seat(r, kind == kindReturn)
+	case kind == kindSeat:
+		who := readPlayer(r)
+		who.ID = r.U16()
+		p.seat(r, who)
 	case kind == kindLeave:
-		if seat := protocol.ReadSeat(r); r.Require(p.isSeated(seat), errSeat) {
-			p.seats[seat] = Player{}
-			p.leavers = append(p.leavers[max(len(p.leavers)-maxLeavers+1, 0):], p.game.Keep(seat))
-			p.game.Leave(seat)
-		}
+		p.unseat(r)
+	case kind == kindAmend:
+		who := readPlayer(r)
+		who.ID, who.Unranked = r.U16(), r.Bool()
+		p.sheet.Amend(r.U16(), who)
+	case kind == kindJoin, kind == kindReturn:
+		p.seatWithoutID(r, kind == kindReturn)
 	case kind == kindName:
-		seat, name := protocol.ReadSeat(r), readName(r)
-		if r.Require(p.isSeated(seat), errSeat) {
-			p.seats[seat].Name = name
-		}
+		p.renameSeat(r)
 	case kind == kindBegin:
 		p.game.Begin()
 	case kind == kindGoal:
@@ -159,19 +161,22 @@ func (p *playback) readStep(r *wire.Reader) {
 	}
 }
 
-func (p *playback) seat(r *wire.Reader, returning bool) {
-	who, ago := readPlayer(r), 0
-	if returning {
-		ago = int(r.U16())
+func (p *playback) seat(r *wire.Reader, who match.Player) {
+	before, known := p.sheet.Player(who.ID)
+	if r.Require(!p.isSeated(who.Seat) && (!known || before.Left), errSeat) {
+		p.sheet.Seat(who)
 	}
-	if !r.Require(!p.isSeated(who.Seat) && (!returning || ago < len(p.leavers)), errSeat) {
+}
+
+func (p *playback) unseat(r *wire.Reader) {
+	seat := protocol.ReadSeat(r)
+	id, taken := p.sheet.InSeat(seat)
+	if !r.Require(taken, errSeat) {
 		return
 	}
-	p.seats[who.Seat] = who
-	if returning {
-		p.game.Return(who.Seat, p.leavers[len(p.leavers)-1-ago])
-	} else {
-		p.game.Join(who.Seat, match.Score{Points: who.Score, Deaths: who.Deaths})
+	p.sheet.Unseat(seat)
+	if p.withoutIDs {
+		p.leftWithoutID(id)
 	}
 }
 
@@ -186,15 +191,16 @@ func (p *playback) setTeamScores(r *wire.Reader) {
 }
 
 func (p *playback) end(r *wire.Reader) {
-	winner, players := protocol.Seat(r.U8()), []Player(nil)
-	for range r.Count(protocol.MaxSeats, errResult) {
-		players = append(players, readPlayer(r))
+	p.ended = true
+	result := p.result()
+	expected := appendEnd(nil, &result)
+	r.Require(bytes.Equal(r.Bytes(len(expected)), expected), errResult)
+}
+
+// result returns how the match stands, or how it has ended.
+func (p *playback) result() match.Result {
+	if p.ended {
+		return p.asRecorded(p.sheet.Final())
 	}
-	expected, over := p.game.Result()
-	if !over {
-		expected, _ = p.game.Leader()
-	}
-	if r.Require(winner == expected && slices.Equal(players, p.standings()), errResult) {
-		p.ended, p.winner = true, winner
-	}
+	return p.asRecorded(p.sheet.Standing())
 }

@@ -1,9 +1,11 @@
 package replay
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"time"
 
 	"sallyport/match"
@@ -48,7 +50,7 @@ func readHeader(r *wire.Reader) header {
 // The kinds of record that follow the header.
 const (
 	kindStep = iota
-	kindJoin
+	kindJoin // in older files, as are kindReturn and kindName
 	kindLeave
 	kindReturn
 	kindBegin
@@ -58,6 +60,8 @@ const (
 	kindEarlier // a move that the next step catches up
 	kindName
 	kindTeams // the teams' scores, in a match that continues an earlier match
+	kindSeat
+	kindAmend
 	endOfKinds
 
 	// kindParams is the rest of the header, for a game that has a seed or settings.
@@ -70,28 +74,36 @@ const (
 	// maxChanges bounds the joins, leaves and other calls between ticks, which maxTicks cannot bound, since they go on
 	// in a pause. It is 14 a second through the longest match.
 	maxChanges = 100_000
-	// maxLeavers is how many departures back a player can be found to return.
-	maxLeavers = 1024
 )
 
-// A Player is somebody in a replay, and their standing.
-type Player struct {
-	Seat          protocol.Seat
-	Name          string
-	Score, Deaths int
-	Bot           bool
-}
-
-func (p *Player) append(w wire.Writer) wire.Writer {
-	return w.U8(uint8(p.Seat)).Str([]byte(p.Name)).U16(uint16(p.Score)).U16(uint16(p.Deaths)).Bool(p.Bot)
+func appendPlayer(w wire.Writer, p match.Player) wire.Writer {
+	return w.U8(uint8(p.Seat)).Str([]byte(p.Name)).U16(uint16(p.Points)).U16(uint16(p.Deaths)).Bool(p.Bot)
 }
 
 var errName = errors.New("a name is not 1 to 16 printable characters")
 
-func readPlayer(r *wire.Reader) Player {
-	return Player{
-		Seat: protocol.ReadSeat(r), Name: readName(r), Score: int(int16(r.U16())), Deaths: int(r.U16()), Bot: r.Bool(),
+func readPlayer(r *wire.Reader) match.Player {
+	return match.Player{
+		Seat: protocol.ReadSeat(r), Name: readName(r), Score: match.Score{Points: int(int16(r.U16())), Deaths: int(r.U16())},
+		Bot: r.Bool(),
 	}
+}
+
+// stillSeated returns the players who have a seat, by seat.
+func stillSeated(players []match.Player) []match.Player {
+	players = slices.DeleteFunc(slices.Clone(players), func(p match.Player) bool { return p.Left })
+	slices.SortFunc(players, func(a, b match.Player) int { return cmp.Compare(a.Seat, b.Seat) })
+	return players
+}
+
+// appendEnd appends the winner's seat, and the seated players.
+func appendEnd(w wire.Writer, result *match.Result) wire.Writer {
+	players := stillSeated(result.Players)
+	w = w.U8(uint8(result.Winner)).U8(uint8(len(players)))
+	for _, p := range players {
+		w = appendPlayer(w, p)
+	}
+	return w
 }
 
 func readName(r *wire.Reader) string {
@@ -103,50 +115,38 @@ func readName(r *wire.Reader) string {
 	return string(name)
 }
 
-// A seatedGame is a game and its players, as both a Recorder and a playback keep them.
-type seatedGame struct {
-	game    *match.Runner
-	seats   [protocol.MaxSeats]Player // without their scores; the name is empty if nobody sits there
+// A recordedGame is what both a Recorder and a playback keep of a match.
+type recordedGame struct {
+	sheet   *match.Scoresheet
+	game    *match.Runner // the sheet's
 	last    [protocol.MaxSeats]packedMove
 	ticks   int
-	changes int // calls to the game other than steps
+	changes int // calls other than steps
 	played  int // ticks after the gathering
 	scratch wire.Writer
 }
 
-// standings returns the seated players.
-func (g *seatedGame) standings() (players []Player) {
-	for _, p := range g.seats {
-		if p.Name != "" {
-			score := g.game.Score(p.Seat)
-			p.Score, p.Deaths = score.Points, score.Deaths
-			players = append(players, p)
-		}
-	}
-	return players
+func (g *recordedGame) isSeated(seat protocol.Seat) bool {
+	_, taken := g.sheet.InSeat(seat)
+	return taken
 }
 
-func (g *seatedGame) isSeated(seat protocol.Seat) bool { return g.seats[seat].Name != "" }
-
-func (g *seatedGame) position() time.Duration {
+func (g *recordedGame) position() time.Duration {
 	return time.Duration(g.played) * time.Second / protocol.TickRate
 }
 
-func (g *seatedGame) step(moves *match.Moves, out match.Outbox) {
-	g.game.Play(moves, out)
-	g.ticks++
-	if !g.game.Gathering() {
-		g.played++
-	}
+func (g *recordedGame) step(moves *match.Moves, out match.Outbox) {
+	g.sheet.Play(moves, out)
+	g.ticks, g.played = g.ticks+1, int(g.sheet.Played())
 }
 
 // hash covers all that anybody is told of the game.
-func (g *seatedGame) hash() uint32 {
+func (g *recordedGame) hash() uint32 {
 	g.scratch = g.game.AppendState(g.scratch[:0], protocol.NoSeat)
-	for _, p := range g.seats {
-		if p.Name != "" {
-			score := g.game.Score(p.Seat)
-			g.scratch = g.game.AppendState(g.scratch.U16(uint16(score.Points)).U16(uint16(score.Deaths)), p.Seat)
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		if g.isSeated(seat) {
+			score := g.game.Score(seat)
+			g.scratch = g.game.AppendState(g.scratch.U16(uint16(score.Points)).U16(uint16(score.Deaths)), seat)
 		}
 	}
 	return crc32.ChecksumIEEE(g.scratch)
@@ -190,7 +190,7 @@ func (w *packedMove) move() (move match.Move, ok bool) {
 }
 
 // appendStep appends the moves that are caught up, and then which seats' moves have changed, and how.
-func (g *seatedGame) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
+func (g *recordedGame) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
 	for seat := range moves {
 		w = g.appendEarlier(w, seat, moves[seat].Earlier)
 	}
@@ -206,7 +206,7 @@ func (g *seatedGame) appendStep(w wire.Writer, moves *match.Moves) wire.Writer {
 }
 
 // appendEarlier appends a record for move and for each earlier move, the oldest first.
-func (g *seatedGame) appendEarlier(w wire.Writer, seat int, move *match.Move) wire.Writer {
+func (g *recordedGame) appendEarlier(w wire.Writer, seat int, move *match.Move) wire.Writer {
 	if move == nil {
 		return w
 	}

@@ -14,17 +14,8 @@ import (
 	"sallyport/match"
 )
 
-// seated returns a recording that two have joined.
-func seated(mode *match.Mode) *Recorder {
-	settings := match.Settings{Mode: mode, Arena: mode.Arenas[0], Goal: 999}
-	r := Record(mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
-	r.Join(0, match.Score{})
-	r.Join(1, match.Score{})
-	return r
-}
-
 func TestAFileThatClaimsMoreWorkThanAMatchIsRefused(t *testing.T) {
-	start := seated(&modes[0]).Take(nil)
+	start := recording(&modes[0], 0, 2).Take(nil)
 	followedBy := func(times int, record ...byte) []byte {
 		return append(bytes.Clone(start), bytes.Repeat(record, times)...)
 	}
@@ -44,7 +35,7 @@ func TestAFileThatClaimsMoreWorkThanAMatchIsRefused(t *testing.T) {
 		{bomb, errGrowth.Error()},
 		{repack(followedBy(maxTicks, kindStep, 0)), "at tick 60: " + errChecks.Error()},
 		{repack(followedBy(1, start[len(start)-7:]...)), errChecks.Error()},
-		{repack(followedBy(maxChanges, kindLeave, 0, kindJoin, 0, 1, 'a', 0, 0, 0, 0, 0)), errChanges.Error()},
+		{repack(followedBy(maxChanges, kindLeave, 0, kindSeat, 0, 1, 'a', 0, 0, 0, 0, 0, 1, 0)), errChanges.Error()},
 		{repack(rapidFire), "a weapon fires more"},
 	} {
 		if _, err := Open(c.file, modes); err == nil || !strings.Contains(err.Error(), c.want) {
@@ -56,7 +47,7 @@ func TestAFileThatClaimsMoreWorkThanAMatchIsRefused(t *testing.T) {
 // Nobody moves, so that the blocks pack as tightly as they can.
 func TestTheLongestRecordingsVerify(t *testing.T) {
 	var moves match.Moves
-	long := seated(&modes[2])
+	long := recording(&modes[2], 0, 2)
 	for range maxTicks / 2 { // the gathering
 		long.Play(&moves, discard{})
 	}
@@ -64,11 +55,10 @@ func TestTheLongestRecordingsVerify(t *testing.T) {
 	for range maxTicks/2 + 1 {
 		long.Play(&moves, discard{})
 	}
-	busy := seated(&modes[0])
+	busy := recording(&modes[0], 0, 2)
 	for range maxChanges {
-		kept := busy.Keep(0)
-		busy.Leave(0)
-		busy.Return(0, kept)
+		busy.Unseat(0)
+		busy.Seat(player(0))
 		busy.check() // as a save does
 	}
 	for name, r := range map[string]*Recorder{"long": long, "busy": busy} {

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,17 +8,16 @@ import (
 
 	"sallyport/arenas"
 	"sallyport/match"
-	"sallyport/protocol"
 	"sallyport/protocol/wire"
 )
 
 // A Replay is a file that has been read, and played through once to the result that it records.
 type Replay struct {
 	header
-	Length   time.Duration // without the gathering
-	Finished bool          // otherwise the match was cut short
-	Winner   string        // a player or a team; empty for a draw
-	Players  []Player      // at the end
+	Length   time.Duration  // without the gathering
+	Finished bool           // otherwise the match was cut short
+	Winner   string         // a player or a team; empty for a draw
+	Players  []match.Player // at the end, by seat, and then those who have left
 
 	mode       *match.Mode
 	arena      *arenas.Arena
@@ -30,6 +28,30 @@ type Replay struct {
 
 // Open reads a file, whose mode must be among modes, and plays it through. Any file may be given to it.
 func Open(file []byte, modes []match.Mode) (*Replay, error) {
+	r, err := read(file, modes)
+	if err != nil {
+		return nil, err
+	}
+	p, err := r.play()
+	for err == nil && !p.done() {
+		err = p.advance(discard{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	r.played, r.Length = p.played, p.position()
+	result := p.result()
+	r.Finished, r.Winner, r.Players = p.ended, result.WinnerName(), stillSeated(result.Players)
+	for _, who := range result.Players {
+		if who.Left {
+			r.Players = append(r.Players, who)
+		}
+	}
+	return r, nil
+}
+
+// read unpacks a file, and finds its mode and its arena.
+func read(file []byte, modes []match.Mode) (*Replay, error) {
 	records, err := unpack(file)
 	if err != nil {
 		return nil, err
@@ -51,18 +73,6 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	r.arena = r.findArena()
 	if r.arena == nil {
 		return nil, fmt.Errorf("its arena %.32q cannot be played", r.Arena)
-	}
-	p, err := r.play()
-	for err == nil && !p.done() {
-		err = p.advance(discard{})
-	}
-	if err != nil {
-		return nil, err
-	}
-	r.played, r.Length = p.played, p.position()
-	r.Finished, r.Players = p.ended, p.standings()
-	if p.winner != protocol.NoSeat {
-		r.Winner = cmp.Or(r.mode.TeamOf(p.winner), p.seats[p.winner].Name)
 	}
 	return r, nil
 }

@@ -29,21 +29,27 @@ var modes = []match.Mode{
 	shooter.Teams(arenas.Builtin()),
 }
 
-// eight is a full room, with the clock at a minute.
-type eight struct{}
+type aMinuteLeft struct{}
 
-func (eight) Player(seat protocol.Seat) *match.Member {
-	return &match.Member{Name: string(rune('a' + seat))}
+func (aMinuteLeft) SecondsLeft() int { return 60 }
+
+// recording returns the recording of a new game, in which some seats are taken.
+func recording(mode *match.Mode, arena int, seats protocol.Seat) *Recorder {
+	settings := match.Settings{Mode: mode, Arena: mode.Arenas[arena], Goal: 999}
+	r := Record(&match.Scoresheet{Game: mode.Start(settings.Params())}, settings, aMinuteLeft{}, time.Unix(0, 0))
+	for seat := range seats {
+		r.Seat(player(seat))
+	}
+	return r
 }
-func (eight) SecondsLeft() int { return 60 }
+
+func player(seat protocol.Seat) match.Player {
+	return match.Player{ID: uint16(seat) + 1, Name: string(rune('a' + seat)), Seat: seat}
+}
 
 // brawl records eight players who never rest: their mice move in every tick, and their links jitter.
 func brawl(mode *match.Mode, length time.Duration) (file []byte) {
-	settings := match.Settings{Mode: mode, Arena: mode.Arenas[1], Goal: 999}
-	r := Record(mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		r.Join(seat, match.Score{})
-	}
+	r := recording(mode, 1, protocol.MaxSeats)
 	var (
 		packer     Packer
 		compressor Compressor
@@ -72,8 +78,7 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 			file = packer.Append(file, r.Take(nil), &compressor)
 		}
 	}
-	leader, _ := r.seated.game.Leader()
-	r.End(leader)
+	r.End(new(r.game.sheet.Final()))
 	return packer.End(packer.Append(file, r.Take(nil), &compressor))
 }
 
@@ -162,21 +167,18 @@ func TestAForgeryWithRightChecksumsIsAnError(t *testing.T) {
 }
 
 func TestAnAbandonedRoundIsNotWonByWhoeverWatchedIt(t *testing.T) {
-	settings := match.Settings{Mode: &modes[2], Arena: modes[2].Arenas[0]}
-	r := Record(settings.Mode.Start(settings.Params()), settings, eight{}, time.Unix(0, 0))
+	r := recording(&modes[2], 0, 2)
 	var moves match.Moves
-	r.Join(0, match.Score{})
-	r.Join(1, match.Score{})
-	for r.Begin(); r.seated.game.Gathering(); {
+	for r.Begin(); r.game.game.Gathering(); {
 		r.Play(&moves, discard{})
 	}
-	r.Join(2, match.Score{})
-	r.Leave(0)
-	r.Leave(1)
-	for over := false; !over; _, over = r.seated.game.Result() {
+	r.Seat(player(2))
+	r.Unseat(0)
+	r.Unseat(1)
+	for !r.game.sheet.Decided() {
 		r.Play(&moves, discard{})
 	}
-	r.End(protocol.NoSeat)
+	r.End(new(r.game.sheet.Final()))
 	if opened, err := Open(repack(r.Take(nil)), modes); err != nil || !opened.Finished || opened.Winner != "" {
 		t.Errorf("%+v, %v", opened, err)
 	}
@@ -341,7 +343,7 @@ func TestReplaysOfFormat2Verify(t *testing.T) {
 		}
 		got := fmt.Append(nil, r.Length.Round(time.Second), ": ")
 		for _, p := range r.Players {
-			got = fmt.Appendf(got, "%d %s %d %d, ", p.Seat, p.Name, p.Score, p.Deaths)
+			got = fmt.Appendf(got, "%d %s %d %d, ", p.Seat, p.Name, p.Points, p.Deaths)
 		}
 		if string(got) != want {
 			t.Errorf("%s: %s", name, got)

@@ -109,7 +109,7 @@ func (s *Show) Step() {
 	if s.tick%snapshotEvery != 0 || s.seekTo > 0 {
 		return
 	}
-	s.messages.Send(s.messages.Update(s.view(), view.RoomPart|view.PeoplePart|view.ScoresPart), 0, s.send)
+	s.messages.Send(s.messages.Update(s.view(), view.RoomPart|view.PeoplePart|view.LeaversPart|view.ScoresPart), 0, s.send)
 	s.sendEvents()
 	s.sendProgress()
 	// One snapshot a second goes out in any case, for a viewer who is back after a pause to acknowledge.
@@ -152,19 +152,15 @@ func (s *Show) view() *view.Room {
 	p, r := s.playback, s.replay
 	v := &view.Room{
 		Code: roomCode, Invite: s.Link, Mode: r.Mode, Arena: r.Arena, Over: p.ended, SecondsLeft: p.secondsLeft,
-		Goal: p.game.Goal(), Teams: p.game.Teams(),
+		Goal: p.game.Goal(),
 	}
-	if p.winner != protocol.NoSeat {
-		v.Winner = view.Winner{Seat: p.winner, Name: r.Winner, Alias: names.Alias(r.Winner, int(p.winner)+1)}
-	}
-	places := p.game.Places(p.winner)
-	for _, who := range p.standings() {
-		id := int(who.Seat) + 1
-		v.People = append(v.People, view.Person{Score: who.Score, Deaths: who.Deaths, Person: protocol.Person{
-			ID: uint16(id), Seat: who.Seat, Name: who.Name, Alias: names.Alias(who.Name, id), Bot: who.Bot,
-			Place: places[who.Seat], NoVote: true,
+	result := p.result()
+	for _, who := range stillSeated(result.Players) {
+		v.People = append(v.People, view.Person{Person: protocol.Person{
+			ID: who.ID, Seat: who.Seat, Name: who.Name, Alias: names.Alias(who.Name, int(who.ID)), Bot: who.Bot, NoVote: true,
 		}})
 	}
+	result.Show(v)
 	v.Order()
 	return v
 }

@@ -27,7 +27,10 @@ func Verify(path string, modes []match.Mode, out io.Writer) error {
 		if p.Bot {
 			p.Name += " [bot]"
 		}
-		rows = fmt.Appendf(rows, "%s\t%d\t%d\n", names.Isolate(p.Name), p.Score, p.Deaths)
+		if p.Left {
+			p.Name += " [left]"
+		}
+		rows = fmt.Appendf(rows, "%s\t%d\t%d\n", names.Isolate(p.Name), p.Points, p.Deaths)
 	}
 	_, err = fmt.Fprintf(out, "%s: ok: %s\n\n%s", path, r.summary(), names.Table(string(rows)))
 	return err

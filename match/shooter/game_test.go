@@ -51,6 +51,8 @@ func randomCommand(r *rand.Rand) Command {
 type bout struct {
 	*game
 	runner *match.Runner
+	sheet  *match.Scoresheet
+	joined uint16
 	t      *testing.T
 	moves  [protocol.MaxSeats]match.Move
 	events []Event
@@ -59,15 +61,23 @@ type bout struct {
 // boutOf returns a bout to three frags.
 func boutOf(t *testing.T, mode match.Mode, arena *arenas.Arena) *bout {
 	runner := mode.Start(match.Params{Arena: arena, Goal: 3})
-	return &bout{game: runner.Game.(*game), runner: runner, t: t}
+	return &bout{game: runner.Game.(*game), runner: runner, sheet: &match.Scoresheet{Game: runner}, t: t}
 }
 
-func (b *bout) Join(seat protocol.Seat, score match.Score) { b.runner.Join(seat, score) }
+func (b *bout) Join(seat protocol.Seat, score match.Score) {
+	if _, taken := b.sheet.InSeat(seat); taken {
+		b.sheet.Unseat(seat)
+	}
+	b.joined++
+	who := match.Player{ID: b.joined, Seat: seat, Score: score}
+	b.sheet.Amend(who.ID, who)
+	b.sheet.Seat(who)
+}
 
 // Winner returns NoSeat while the game goes on.
 func (b *bout) Winner() protocol.Seat {
-	if winner, over := b.runner.Result(); over {
-		return winner
+	if b.sheet.Decided() {
+		return b.sheet.Final().Winner
 	}
 	return protocol.NoSeat
 }
@@ -77,7 +87,10 @@ func cellAt(x, y int) Place { return Center(arenas.Point{X: x, Y: y}) }
 // newBout stands a player at each place, unshielded and ready to fire.
 func newBout(t *testing.T, places ...Place) *bout {
 	t.Helper()
-	b := boutOf(t, Deathmatch(nil), drawArena(t))
+	return boutOf(t, Deathmatch(nil), drawArena(t)).with(places...)
+}
+
+func (b *bout) with(places ...Place) *bout {
 	for seat, place := range places {
 		b.Join(protocol.Seat(seat), match.Score{})
 		p := &b.players[seat]

@@ -10,9 +10,7 @@ import (
 
 func newTeamBout(t *testing.T, places ...Place) *bout {
 	t.Helper()
-	b := newBout(t, places...)
-	b.teamScores = make([]int, sides)
-	return b
+	return boutOf(t, Teams(nil), drawArena(t)).with(places...)
 }
 
 func TestEveryWeaponPassesThroughATeammate(t *testing.T) {

@@ -39,6 +39,9 @@ type JSON struct {
 	Node       string            `json:"node,omitempty"`
 	Relay      *Relay            `json:"relay,omitempty"`
 	Watching   []watcherJSON     `json:"watching,omitempty"`
+	Leavers    []leaverJSON      `json:"leavers,omitempty"` // the best first
+	Halted     bool              `json:"halted,omitempty"`
+	Countdown  int               `json:"countdown,omitempty"`
 
 	// A command that shows the room's secrets fills in HostToken and HostLink.
 	HostToken string `json:"host_token,omitempty"`
@@ -74,6 +77,16 @@ type watcherJSON struct {
 	Address netip.Addr `json:"address,omitzero"`
 }
 
+// A leaverJSON is somebody in a room's JSON who has a place in the match but no seat, or whose seat is held.
+type leaverJSON struct {
+	Name        string `json:"name"`
+	Score       int    `json:"score"`
+	Deaths      int    `json:"deaths"`
+	Team        string `json:"team,omitempty"`
+	Place       uint8  `json:"place,omitempty"`
+	HeldSeconds int    `json:"held_seconds,omitempty"`
+}
+
 // settingsWithFields are the settings that the JSON has outside its settings.
 var settingsWithFields = []string{
 	protocol.SettingMode, protocol.SettingArena, protocol.SettingGoal, protocol.SettingMinutes, protocol.SettingBots,
@@ -89,6 +102,7 @@ func (r *Room) JSON() *JSON {
 		Bots: r.Number(protocol.SettingBots), Skill: r.Value(protocol.SettingSkill),
 		Gathering: r.Gathering, Over: r.Over, Winner: r.Winner.Name, Keep: r.Keep, Closed: r.Closed, Teams: r.Teams,
 		Settings: map[string]string{}, BehindMs: r.BehindMs, SlowMs: r.SlowMs, EmptySince: r.EmptySince, Node: r.Node,
+		Halted: r.Halted, Countdown: r.Countdown,
 	}
 	_, _, j.Spectators = r.Count()
 	for _, setting := range r.Settings {
@@ -107,6 +121,9 @@ func (r *Room) JSON() *JSON {
 		if p.Watching && p.Name != "" { // a view for strangers has no spectator's name
 			j.Watching = append(j.Watching, watcherJSON{p.Name, p.OwnAlias(), p.Muted, int(p.Line), p.Address})
 		}
+	}
+	for _, p := range r.Leavers {
+		j.Leavers = append(j.Leavers, leaverJSON{p.Name, p.Score, p.Deaths, p.Team, p.Place, p.HeldSeconds})
 	}
 	if r.Relay != nil {
 		j.Relay = new(*r.Relay)

@@ -2,26 +2,9 @@ package view
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
 
 	"sallyport/protocol"
 )
-
-// Order puts the People of a room that is not yet published into their order.
-func (r *Room) Order() {
-	teams := max(len(r.Teams), 1)
-	slices.SortStableFunc(r.People, func(a, b Person) int {
-		if a.Seat == protocol.NoSeat || b.Seat == protocol.NoSeat {
-			return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.Line-1, b.Line-1)) // 0 wraps round to the last
-		}
-		byResult := cmp.Or(cmp.Compare(a.Place-1, b.Place-1), b.Score-a.Score, a.Deaths-b.Deaths)
-		if r.Gathering { // a warm-up's scores do not count, and would shuffle the list of who is ready
-			byResult = 0
-		}
-		return cmp.Or(protocol.TeamOf(a.Seat, teams)-protocol.TeamOf(b.Seat, teams), byResult, cmp.Compare(a.Seat, b.Seat))
-	})
-}
 
 // Parts are a set of the messages that describe a room.
 type Parts uint8
@@ -31,6 +14,7 @@ const (
 	RoomPart Parts = 1 << iota
 	SettingsPart
 	PeoplePart
+	LeaversPart
 	ScoresPart
 	PingsPart
 	StandingsPart
@@ -40,8 +24,8 @@ const (
 )
 
 var encoders = [partCount]func(*Messages, *Room) []byte{
-	(*Messages).room, (*Messages).settings, (*Messages).people, (*Messages).scores, (*Messages).pings,
-	(*Messages).standings,
+	(*Messages).room, (*Messages).settings, (*Messages).people, (*Messages).leavers, (*Messages).scores,
+	(*Messages).pings, (*Messages).standings,
 }
 
 // Messages are the latest messages that have been made from a room's views. The zero value has none.
@@ -123,8 +107,21 @@ func (m *Messages) people(r *Room) []byte {
 	}
 	awaited, ready := r.Readiness()
 	msg := protocol.People{
-		Waiting: r.Waiting, Countdown: uint8(r.Countdown), Teams: r.Teams, Awaited: uint8(awaited), Ready: uint8(ready),
-		Rows: m.rows,
+		Waiting: r.Waiting, Halted: r.Halted, Countdown: uint8(r.Countdown), Teams: r.Teams, Awaited: uint8(awaited),
+		Ready: uint8(ready), Rows: m.rows,
+	}
+	return msg.Append(m.buffer[:0])
+}
+
+func (m *Messages) leavers(r *Room) []byte {
+	var msg protocol.Leavers
+	for row, p := range r.Table() {
+		if p.Left {
+			msg.Rows = append(msg.Rows, protocol.Leaver{
+				ID: p.ID, Seat: p.Seat, Name: p.Name, Place: p.Place, Score: int16(p.Score), Deaths: uint16(p.Deaths),
+				HeldSeconds: uint8(p.HeldSeconds), Row: uint8(row),
+			})
+		}
 	}
 	return msg.Append(m.buffer[:0])
 }

@@ -34,7 +34,8 @@ type Room struct {
 	MatchID      string // the ID that the match in play will have in the history
 	Gathering    bool   // play has yet to begin
 	Waiting      bool   // play will not begin until all are ready, or the host says so
-	Countdown    int    // seconds until play begins, unless the game counts them itself
+	Halted       bool   // the match stands still, until the Leavers whose seats are held are back
+	Countdown    int    // seconds until play begins or goes on, unless the game counts them itself
 	Paused, Over bool
 	SecondsLeft  int    // in the match or, once it is over, until the next
 	Last         bool   // the next match does not start by itself
@@ -46,7 +47,9 @@ type Room struct {
 	// People are the players by team and the leader first, then the people in line for a seat, and then the other
 	// spectators.
 	People []Person
-	Left   []Person // the last few who have left, whom a ban can still name; the latest first
+	// Leavers have no seat now, but have a place in the match or a seat that is held for them. The best is first.
+	Leavers []Person
+	Left    []Person // the last few who have left the room, whom a ban can still name; the latest first
 
 	Standings []protocol.Standing // the totals of the room's matches, the best first
 	Replay    string              // the link to the last match's replay
@@ -64,6 +67,8 @@ type Winner struct {
 type Person struct {
 	protocol.Person
 	Watching, Away bool
+	Left           bool // they are one of the Leavers, and Seat is the last that they had
+	HeldSeconds    int  // for how long that seat is still held
 	Team           string
 	Score, Deaths  int
 	Pings          Pings
@@ -191,6 +196,13 @@ func (r *Room) SameAddress(p Person) (names []string) {
 		}
 	}
 	return names
+}
+
+// LineIsStuck reports whether people wait for a seat that they will get only if a player leaves.
+func (r *Room) LineIsStuck() bool {
+	_, bots, _ := r.Count()
+	return bots == 0 && r.Value(protocol.SettingRotate) != "on" &&
+		slices.ContainsFunc(r.People, func(p Person) bool { return p.Line > 0 })
 }
 
 // Value returns the value of a setting, or nothing if the room has no such setting.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"sallyport/protocol"
 	"sallyport/protocol/names"
@@ -102,6 +103,10 @@ func (s *session) scoreTable(withPings bool) []string {
 			pick(row.Bot, "", pings[row.Seat]), pick(row.Away, "away", s.role(row.Seat)))
 		lines = append(lines, s.swatch(row.Seat)+pick(row.Seat == client.Welcome.Seat, bright, draw.Unstyled)(text))
 	}
+	for _, p := range client.Leavers.Rows {
+		text := columns(nameToShow(p.Name), p.Score, p.Deaths, "", pick(p.HeldSeconds > 0, "held", "left"))
+		lines = slices.Insert(lines, min(1+int(p.Row), len(lines)), quiet("- "+text))
+	}
 	return lines
 }
 
@@ -136,6 +141,31 @@ func (s *session) scoreboardTitle() string {
 	case s.scene.Teams > 0:
 		return "Team " + nameToShow(string(c.Scores.WinnerName)) + " wins"
 	default:
-		return nameToShow(c.People.NameOf(c.Scores.WinnerName)) + " wins"
+		return nameToShow(s.winnerName()) + " wins"
 	}
+}
+
+func (s *session) winnerName() string {
+	c := s.visit.client
+	if i := slices.IndexFunc(c.Leavers.Rows, func(p protocol.Leaver) bool { return p.Place == 1 }); i >= 0 {
+		return c.Leavers.Rows[i].Name
+	}
+	return c.People.NameOf(c.Scores.WinnerName)
+}
+
+// holdsLine names whose seats are held, to those who wait on it. Otherwise it is empty.
+func (s *session) holdsLine() string {
+	c := s.visit.client
+	var held []string
+	seconds := uint8(0)
+	for _, p := range c.Leavers.Rows {
+		if p.HeldSeconds > 0 && (c.People.Halted || c.People.Self().Line > 0) {
+			held, seconds = append(held, nameToShow(p.Name)), max(seconds, p.HeldSeconds)
+		}
+	}
+	if held == nil {
+		return ""
+	}
+	why := pick(c.People.Halted, "The server has restarted. Waiting for", "A seat is held for")
+	return fmt.Sprintf(" %s %s, %d s ", why, plain.Clip(strings.Join(held, ", "), s.canvas.Width/3), seconds)
 }

@@ -2,14 +2,13 @@ package faults
 
 import (
 	"encoding/binary"
+	"hash/crc32"
 	"slices"
 	"time"
 
-	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/client"
 	"sallyport/match/pong"
-	"sallyport/match/replay"
 	"sallyport/match/view"
 	"sallyport/protocol"
 )
@@ -24,8 +23,10 @@ const (
 type referee struct {
 	*match.Runner
 	match.Outbox
-	inspect func() // the game's own checks, after each tick
-	events  uint32
+	inspect       func() // the game's own checks, after each tick
+	events        uint32
+	steps, played int
+	states        []uint32 // after each step
 
 	teamKill   func() // nil without teams
 	sidePoints [2]int
@@ -48,6 +49,17 @@ func (g *referee) Step(moves *match.Moves, out match.Outbox) {
 	g.Outbox = out
 	g.Runner.Step(moves, g)
 	g.inspect()
+	g.steps, g.states = g.steps+1, append(g.states, g.state())
+	if !g.Gathering() {
+		g.played++
+	}
+}
+
+func (g *referee) state() uint32 { return crc32.ChecksumIEEE(g.AppendState(nil, protocol.NoSeat)) }
+
+func (g *referee) SetTeamScores(scores []int) {
+	copy(g.sidePoints[:], scores)
+	g.Runner.SetTeamScores(scores)
 }
 
 func (g *referee) Event(event []byte) {
@@ -137,20 +149,17 @@ func (r *run) checkAgreement() {
 			continue
 		}
 		persons++
-		want := r.tally[p.Name]
-		r.check(p.Deaths == want.Deaths && (p.Score == want.Points || !countsFrags(status.Mode)),
-			"%+v does not add up to %+v", p, want)
+		r.checkScore("in the status", status.Mode, p.Name, match.Score{Points: p.Score, Deaths: p.Deaths})
 		r.check(!p.Away, "%s is away", p.Name)
 	}
 	r.check(persons == len(r.users), "the room has %d persons, not %d: %+v", persons, len(r.users), status)
 	for _, u := range r.users {
 		u.checkAgreement(status)
 		u.checkPeople(status)
+		u.checkScreen(r.room.Status())
 	}
 	r.checkTeamScores(status)
 }
-
-func countsFrags(mode string) bool { return mode == "deathmatch" || mode == "teams" }
 
 func (u *user) checkAgreement(status *view.JSON) {
 	r := u.run
@@ -164,21 +173,4 @@ func (u *user) checkAgreement(status *view.JSON) {
 			"%s has %+v for %+v", u.name, row, p)
 	}
 	u.game.checkAgreement()
-}
-
-// checkReplays closes the room, and plays each of its matches again.
-func (r *run) checkReplays() {
-	r.do(lobby.Close, "")
-	history, err := r.Lobby.History(owner)
-	r.check(err == nil, "the history: %v", err)
-	for _, played := range history {
-		file, err := r.Lobby.Replay(owner, played.ID)
-		r.check(err == nil, "fetching %+v: %v", played, err)
-		again, err := replay.Open(file, r.Lobby.Modes())
-		r.check(err == nil, "replaying %+v: %v", played, err)
-		r.check(again.Winner == played.Winner && again.Finished != played.CutShort &&
-			int(again.Length.Seconds()) == played.Seconds,
-			"%+v replays as %+v", played, again.Players)
-		r.totals.replays++
-	}
 }

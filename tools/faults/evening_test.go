@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"sallyport/lobby"
 	"sallyport/match/pong"
@@ -18,14 +17,14 @@ type evening struct {
 	chat      []string // every line
 	people    map[string]*attendee
 	chatOff   bool
-	leftAt    time.Duration // when somebody last did
-	readyFor  int           // ticks for which all have been ready
-	unevenFor int           // and for which the sides have been uneven
-	favorites []string      // the arenas with the most votes before this tick, if that is certain
+	readyFor  int      // ticks for which all have been ready
+	unevenFor int      // and for which the sides have been uneven
+	favorites []string // the arenas with the most votes before this tick, if that is certain
 }
 
 type attendee struct {
 	muted, moved bool
+	present, bot bool
 	vote         string
 	standing     protocol.Standing
 }
@@ -86,11 +85,14 @@ func (r *run) mingle() {
 	}
 }
 
-// follow takes in an event. It must be called before the tally is.
+// follow takes in an event.
 func (r *run) follow(e lobby.Event) {
 	favorites := r.favorites
 	r.favorites = nil // whatever else has happened may have changed them
-	switch who := r.attendee(e.Name); e.Type {
+	who := r.attendee(e.Name)
+	who.present = who.present && e.Type != "leave" || e.Type == "join" || e.Type == "rejoin" || e.Type == "watch"
+	who.bot = who.bot || e.Bot
+	switch e.Type {
 	case "chat":
 		r.check(!who.muted && !r.chatOff, "%s was heard, though muted (%t) or with chat off", e.Name, who.muted)
 		r.chat = append(r.chat, e.Name+e.Text)
@@ -101,10 +103,6 @@ func (r *run) follow(e lobby.Event) {
 		who.moved = true
 	case "vote":
 		who.vote = e.Arena
-	case "leave":
-		if !e.Bot {
-			r.leftAt = r.Now()
-		}
 	case "watch":
 		if e.Reason == "taking turns" {
 			r.totals.turns++
@@ -125,7 +123,7 @@ func (r *run) follow(e lobby.Event) {
 			r.totals.ballots++
 		}
 	case "end":
-		r.checkStandings(e.Name)
+		r.checkResult(e.Result)
 		for _, a := range r.people {
 			a.vote = ""
 		}
@@ -134,28 +132,12 @@ func (r *run) follow(e lobby.Event) {
 
 func (r *run) followRename(from, to string) {
 	r.check(!r.attendee(from).muted, "%s is muted, and has changed their name", from)
-	r.people[to], r.tally[to] = r.people[from], r.tally[from]
+	r.people[to] = r.people[from]
 	delete(r.people, from)
-	delete(r.tally, from)
 	for _, u := range r.users {
 		if u.name == from {
-			u.name = to
+			u.name, u.earlierToken = to, nil
 		}
-	}
-}
-
-// checkStandings holds them to having grown by the match that has just ended, and by nothing else.
-func (r *run) checkStandings(winner string) {
-	status := r.room.Status()
-	for _, row := range r.room.Status().Standings {
-		who, played := r.attendee(row.Name), r.tally[row.Name]
-		before := who.standing
-		matches, wins := row.Matches-before.Matches, row.Wins-before.Wins
-		r.check(row.Deaths-before.Deaths == played.Deaths && 0 <= wins && wins <= matches && matches <= 1 &&
-			(row.Score-before.Score == played.Points || !countsFrags(status.Mode)) &&
-			(wins == 1 == (row.Name == winner) || status.Teams != nil),
-			"%+v has become %+v, after %+v in a match that %q won", before, row, played, winner)
-		who.standing = row
 	}
 }
 
@@ -195,7 +177,7 @@ func (r *run) checkWarmup() {
 			ready, waited = ready+1, waited || !p.Ready
 		}
 	}
-	if ready == 0 || waited || status.Paused || status.Mode == pong.Name && len(status.JSON().Players) < 2 {
+	if ready == 0 || waited || anyHeld(status) || status.Paused || status.Mode == pong.Name && len(status.JSON().Players) < 2 {
 		r.readyFor = 0
 		return
 	}
@@ -240,9 +222,14 @@ func (u *user) checkPeople(status *view.JSON) {
 	}
 }
 
+func anyHeld(status *view.Room) bool {
+	return slices.ContainsFunc(status.Leavers, func(p view.Person) bool { return p.HeldSeconds > 0 })
+}
+
 // checkSides is for every tick: they do not stay uneven where the room may move somebody. It may always move a bot.
 func (r *run) checkSides() {
-	status, seatHeld := r.room.Status(), r.Now()-r.leftAt <= 15*time.Second
+	status := r.room.Status()
+	seatHeld := anyHeld(status)
 	var sizes, movable [2]int
 	for _, p := range status.JSON().Players {
 		sizes[p.Seat%2]++
@@ -251,7 +238,7 @@ func (r *run) checkSides() {
 		}
 	}
 	tooLarge := func(side int) bool { return sizes[side] > sizes[1-side]+1 && movable[side] > 0 }
-	if r.unevenFor++; status.Teams == nil || status.Over || !tooLarge(0) && !tooLarge(1) {
+	if r.unevenFor++; status.Teams == nil || status.Over || r.restarted && seatHeld || !tooLarge(0) && !tooLarge(1) {
 		r.unevenFor = 0
 	}
 	if r.unevenFor > protocol.TickRate/2 {

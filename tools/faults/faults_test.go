@@ -45,11 +45,17 @@ type run struct {
 	referee *referee // of the match in play
 	users   []*user
 	named   int
-	tally   map[string]match.Score // by name, from the feed, in the match in play
-	frozen  []bool                 // by tick
+	points  []point // in the match in play
+	frozen  []bool  // by tick
 	story   []string
 	totals  *totals
 	evening
+
+	result    *lobby.Played   // while it shows
+	results   []*lobby.Played // all
+	made      []*referee      // since the last restart
+	killed    map[string]bool // the matches in which the server has been
+	restarted bool
 
 	roundTrip time.Duration // of every link; 0 for any
 }
@@ -58,6 +64,7 @@ type run struct {
 type totals struct {
 	kills, goals, saves, rejoins, events, matchesWon, replays int
 	lines, allReady, ballots, turns, teamMatches              int
+	resumed, backByName, wonAway                              int
 }
 
 func TestFaults(t *testing.T) {
@@ -70,7 +77,8 @@ func TestFaults(t *testing.T) {
 		t.Run(fmt.Sprint(seed+1), func(t *testing.T) { play(t, seed+1, &sum) })
 	}
 	if t.Logf("%d seeds: %+v", *seeds, sum); sum.kills < *seeds || sum.rejoins < *seeds || sum.matchesWon == 0 ||
-		sum.replays < *seeds/2 || min(sum.lines, sum.allReady, sum.ballots, sum.turns, sum.teamMatches) == 0 {
+		sum.replays < *seeds/2 || min(sum.lines, sum.allReady, sum.ballots, sum.turns, sum.teamMatches) == 0 ||
+		min(sum.resumed, sum.backByName) < *seeds/4 {
 		t.Error("too little happened")
 	}
 }
@@ -101,6 +109,9 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 		if r.random.IntN(20) == 0 {
 			r.mingle()
 		}
+		if r.random.IntN(20*protocol.TickRate) == 0 {
+			r.restart(pick(r, true, false))
+		}
 		r.tick()
 	}
 	r.tell("healing")
@@ -117,7 +128,7 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 		r.tick()
 	}
 	r.checkAgreement()
-	r.checkReplays()
+	r.checkHistory()
 	return r.story
 }
 
@@ -126,6 +137,7 @@ func (r *run) refereed(mode match.Mode, inspect func(*match.Runner) func()) matc
 	mode.Make = func(p match.Params) match.Game {
 		game := start.Start(p)
 		r.referee = &referee{Runner: game, inspect: inspect(game)}
+		r.made = append(r.made, r.referee)
 		if len(mode.Teams) > 0 {
 			r.referee.teamKill = func() { r.fail("somebody has killed a teammate") }
 		}
@@ -142,11 +154,15 @@ func (r *run) open(settings lobby.Settings) {
 		r.refereed(shooter.Teams(arenas.Builtin()), r.inspectShooter),
 	}
 	modes[0].Bot, modes[1].Bot, modes[2].Bot, modes[3].Bot = shooterbot.New, shooterbot.New, pongbot.New, shooterbot.New
-	r.people, r.tally = map[string]*attendee{}, map[string]match.Score{}
+	r.people, r.killed = map[string]*attendee{}, map[string]bool{}
 	r.World = simnet.New(r.t, lobby.Config{Modes: modes, MaxRooms: 1, Store: new(simnet.Store)})
 	created, err := r.Lobby.Create(owner, settings)
 	r.check(err == nil, "making the room: %v", err)
-	r.room, _ = r.Lobby.Find(owner, created.Code)
+	r.attach(created.Code)
+}
+
+func (r *run) attach(code string) {
+	r.room, _ = r.Lobby.Find(owner, code)
 	r.console, _ = r.room.OpenConsole(owner)
 }
 
@@ -178,13 +194,15 @@ func (r *run) do(verb lobby.Verb, arg string) {
 }
 
 func (r *run) tick() {
-	r.frozen = append(r.frozen, r.room.Status().Paused || r.room.Status().Over)
+	status := r.room.Status()
+	r.frozen = append(r.frozen, status.Paused || status.Over || status.Halted || status.Countdown > 0)
 	r.countVotes()
 	r.Tick()
 	r.readFeed()
 	r.favorites = nil // the owner's choice overrides them
 	r.checkWarmup()
 	r.checkSides()
+	r.checkFixed()
 	for _, u := range r.users {
 		u.checkChat()
 		u.watchOver()
@@ -199,11 +217,9 @@ func (r *run) readFeed() {
 		r.follow(e)
 		switch e.Type {
 		case "start", "warmup":
-			r.tally = map[string]match.Score{}
-		case "kill":
-			r.countKill(e.Name, e.Victim)
-		case "goal":
-			r.countGoal(e.Victim)
+			r.points, r.result = nil, nil
+		case "kill", "goal":
+			r.countPoint(e)
 		case "rejoin":
 			r.totals.rejoins++
 		case "end":

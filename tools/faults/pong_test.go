@@ -51,7 +51,7 @@ func playRound(t *testing.T, seed uint64, arena string, count int, sum *totals) 
 	status := r.room.Status()
 	allThere := len(status.JSON().Players) == count
 	r.check(status.JSON().Winner != "" || !allThere, "nobody won") // the last one in may have left before the result
-	r.checkReplays()
+	r.checkHistory()
 }
 
 // inspectPong reads the server's state at every tick, as a spectator would.
@@ -72,13 +72,6 @@ func (r *run) inspectPong(game *match.Runner) func() {
 			}
 		}
 	}
-}
-
-func (r *run) countGoal(victim string) {
-	r.totals.goals++
-	score := r.tally[victim]
-	score.Deaths++
-	r.tally[victim] = score
 }
 
 // A paddler is a user in Pong. It follows the ball, not quite well enough.

@@ -32,19 +32,6 @@ func inWall(arena *arenas.Arena, x, y int) bool {
 	return (arena.At(left, top) | arena.At(right, top) | arena.At(left, bottom) | arena.At(right, bottom)).Solid()
 }
 
-func (r *run) countKill(killer, victim string) {
-	r.totals.kills++
-	score := r.tally[victim]
-	score.Deaths++
-	r.tally[victim] = score
-	if score = r.tally[killer]; killer == victim {
-		score.Points--
-	} else {
-		score.Points++
-	}
-	r.tally[killer] = score
-}
-
 // A brawler is a user in the shooter.
 type brawler struct {
 	shooter.Predictor

@@ -19,8 +19,11 @@ type user struct {
 	run   *run
 	name  string
 	token []byte
-	watch bool
-	game  *witness
+	// earlierToken is that of another tab of theirs, which has been closed.
+	earlierToken []byte
+	wasIn        bool // their last connection had its Welcome, so no Hello of theirs is still on its way
+	watch        bool
+	game         *witness
 
 	unchecked []string // lines of chat
 	lastLine  int      // that this connection got, from 1
@@ -44,6 +47,11 @@ func (r *run) arrive() {
 
 func (u *user) dial() {
 	r := u.run
+	if u.token != nil && !r.attendee(u.name).present && u.wasIn && r.random.IntN(4) == 0 {
+		u.token, u.earlierToken = u.earlierToken, u.token
+		r.tell("%s opens another tab", u.name)
+		r.totals.backByName++
+	}
 	u.game = &witness{user: u}
 	u.Player = r.Connect(simnet.Visit{
 		Arrival: lobby.Arrival{Code: r.room.Status().Code, Watch: u.watch},
@@ -95,11 +103,12 @@ func (u *user) redial(after time.Duration) {
 	if u.redialAt != 0 {
 		return
 	}
+	u.wasIn = u.Joined()
 	if u.Joined() {
 		u.token, u.watch = slices.Clone(u.Welcome.Token[:]), u.Welcome.Seat == protocol.NoSeat
 	} else if u.token == nil {
 		// The server may have seated a Hello whose Welcome never came. That player is nobody's now.
-		u.name = u.run.newName()
+		u.name, u.earlierToken = u.run.newName(), nil
 	}
 	u.Link.Hangup()
 	u.run.Forget(u.Player)

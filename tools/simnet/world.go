@@ -1,6 +1,7 @@
 package simnet
 
 import (
+	"context"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
@@ -17,6 +18,7 @@ type World struct {
 	Lobby *lobby.Lobby
 
 	t       testing.TB
+	config  lobby.Config
 	now     time.Duration
 	players []*Player
 }
@@ -29,12 +31,34 @@ func New(t testing.TB, config lobby.Config) *World {
 	if config.Random == nil {
 		config.Random = rand.NewChaCha8([32]byte{})
 	}
-	l, err := lobby.New(config, origin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &World{Lobby: l, t: t}
+	w := &World{t: t, config: config}
+	w.Start()
+	return w
 }
+
+// Start starts another lobby on the same store, after Stop or Kill.
+func (w *World) Start() {
+	w.t.Helper()
+	var err error
+	w.Lobby, err = lobby.New(w.config, origin.Add(w.now))
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+// Stop ends the lobby as SIGTERM does. Its players are stepped no more.
+func (w *World) Stop() {
+	w.t.Helper()
+	ended, cancel := context.WithCancel(context.Background())
+	cancel()
+	if err := w.Lobby.Run(ended); err != nil {
+		w.t.Fatal(err)
+	}
+	w.Kill()
+}
+
+// Kill is like Stop, but the lobby saves nothing more.
+func (w *World) Kill() { w.Lobby, w.players = nil, nil }
 
 // Now returns how long the world has run.
 func (w *World) Now() time.Duration { return w.now }

@@ -27,6 +27,7 @@ const (
 type recording struct {
 	owners    func() record.Owners
 	over      atomic.Bool
+	released  atomic.Bool
 	abandoned *atomic.Bool // shared with the Recorder
 
 	mu      sync.Mutex // no game is called under mu, since a hung game would stop all saving
@@ -56,6 +57,7 @@ func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func(
 	h.mu.Lock()
 	h.recordings, h.begun = append(h.recordings, h.begun...), nil
 	h.mu.Unlock()
+	h.recordings = slices.DeleteFunc(h.recordings, func(c *recording) bool { return c.released.Load() })
 
 	afterwards := []func(){h.collectRevised(changes)}
 	done, waiting := map[*recording]bool{}, 0
@@ -85,7 +87,6 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 	c.mu.Lock()
 	c.records, c.spare = c.spare[:0], c.records
 	entry, played, listed := c.entry, c.played, c.listed
-	entry.Players = slices.Clone(entry.Players)
 	c.mu.Unlock()
 
 	if !c.packed && (listed || !over) {
@@ -100,7 +101,7 @@ func (h *History) collect(c *recording, over bool, changes *saving.Changes) (sav
 		return func() {}
 	}
 	if !paused {
-		changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Offset: c.offset, Data: c.unsaved})
+		changes.Parts = append(changes.Parts, saving.Part{ID: entry.ID, Room: entry.Room, Offset: c.offset, Data: c.unsaved})
 	}
 	savedPlayed := c.savedPlayed
 	if over || paused || played-savedPlayed >= min(savedPlayed/4, maxEntryAge) {

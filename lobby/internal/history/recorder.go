@@ -2,7 +2,6 @@ package history
 
 import (
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -10,11 +9,9 @@ import (
 	"sallyport/lobby/internal/room"
 	"sallyport/match"
 	"sallyport/match/replay"
-	"sallyport/match/view"
-	"sallyport/protocol"
 )
 
-// maxListed is how many players a match's entry names. The rest are in its replay.
+// maxListed is how many players a match's entry names, the best first. The rest are in its replay.
 const maxListed = 32
 
 // A Room is what the history needs to know about a room.
@@ -36,7 +33,7 @@ type Recorder struct {
 
 	// These fields describe the match in play. game is nil if the match is not being recorded.
 	game        *replay.Recorder
-	match       replay.Match
+	sheet       *match.Scoresheet
 	recording   *recording
 	startedFrom netip.Prefix
 	unlimited   bool
@@ -47,20 +44,24 @@ type Recorder struct {
 // Recorder returns a Recorder for a room.
 func (h *History) Recorder(of Room) *Recorder { return &Recorder{history: h, room: of} }
 
-// Start ends the last match's recording. It returns a wrapper that records the new game, for the match to call.
-func (r *Recorder) Start(settings match.Settings, game *match.Runner, of replay.Match) match.Calls {
+// Start ends the last match's recording. It returns a wrapper that records the new sheet, for the match to call.
+func (r *Recorder) Start(settings match.Settings, sheet *match.Scoresheet, clock replay.Clock) match.Calls {
 	if r.history.Store == nil {
-		return game
+		return sheet
 	}
+	r.start(r.history.Secrets.ReplayID(), settings, sheet, replay.Record(sheet, settings, clock, r.history.Now()))
+	return r.game
+}
+
+func (r *Recorder) start(id string, settings match.Settings, sheet *match.Scoresheet, game *replay.Recorder) {
 	r.Stop()
-	r.game, r.match = replay.Record(game, settings, of, r.history.Now()), of
+	r.game, r.sheet = game, sheet
 	r.recording = &recording{owners: r.room.Owners, abandoned: &r.abandoned}
 	r.recording.entry = record.Match{
-		ID: r.history.Secrets.ReplayID(), Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name,
-		CutShort: true, RoomMadeAt: r.room.MadeAt,
+		ID: id, Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name, CutShort: true,
+		RoomMadeAt: r.room.MadeAt,
 	}
 	r.StartedBy(r.room.MadeFrom, r.room.Unlimited)
-	return r.game
 }
 
 // StartedBy counts the match that has just started against an address, in place of the address that made the room.
@@ -81,6 +82,9 @@ func (r *Recorder) MatchID() string {
 	return r.recording.entry.ID
 }
 
+// Played reports whether MarkPlayed has been called for the match in play.
+func (r *Recorder) Played() bool { return r.begun }
+
 // MarkPlayed says that somebody plays the match. Until then nothing of it leaves the room.
 func (r *Recorder) MarkPlayed() {
 	if r.game != nil && !r.begun {
@@ -94,12 +98,12 @@ func (r *Recorder) Flush() {
 	if !r.begun {
 		return
 	}
-	r.NoteScores()
+	standing := r.sheet.Standing()
 	r.taken = r.game.Take(r.taken[:0])
 	c := r.recording
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.records = append(c.records, r.taken...)
+	c.records, c.entry.Players = append(c.records, r.taken...), listOf(&standing, false)
 	if played := r.game.Played(); played != c.played {
 		c.played, c.entry.Seconds, c.entry.Ended = played, int(played.Seconds()), r.history.Now().UTC()
 	}
@@ -114,75 +118,33 @@ func (r *Recorder) worthListing(played time.Duration) bool {
 	return r.unlimited || played >= fullLength || r.history.starts.Allow(r.startedFrom, r.history.Now())
 }
 
-// NoteScores keeps the present score of everybody who plays, since they may be gone by the end.
-func (r *Recorder) NoteScores() {
-	if r.game == nil || r.game.Played() == 0 {
-		return
-	}
-	standings := r.game.Standings()
-	r.recording.mu.Lock()
-	defer r.recording.mu.Unlock()
-	players := &r.recording.entry.Players
-	for _, p := range standings {
-		now := record.Player{
-			ID: r.match.Player(p.Seat).ID, Seat: int(p.Seat), Name: p.Name, Score: p.Score, Deaths: p.Deaths, Bot: p.Bot,
-		}
-		if listed := r.listed(now.ID); listed != nil {
-			*listed = now
-		} else if len(*players) < maxListed {
-			*players = append(*players, now)
+// listOf returns the players as a match's entry has them.
+func listOf(result *match.Result, ended bool) []record.Player {
+	list := make([]record.Player, min(len(result.Players), maxListed))
+	for i, p := range result.Players[:len(list)] {
+		list[i] = record.Player{ID: p.ID, Seat: int(p.Seat), Name: p.Name, Score: p.Points, Deaths: p.Deaths, Bot: p.Bot}
+		if ended {
+			list[i].Place, list[i].Team = int(p.Place), result.TeamOf(p.Seat)
 		}
 	}
-}
-
-// listed returns a person's line of the match's entry, or nil. The recording's lock must be held.
-func (r *Recorder) listed(id uint16) *record.Player {
-	players := r.recording.entry.Players
-	if i := slices.IndexFunc(players, func(p record.Player) bool { return p.ID == id }); i >= 0 {
-		return &players[i]
-	}
-	return nil
-}
-
-// Rename records that a member is about to get another name.
-func (r *Recorder) Rename(p *match.Member, name string) {
-	if r.game == nil {
-		return
-	}
-	if p.Seat() != protocol.NoSeat {
-		r.game.Rename(p.Seat(), name)
-	}
-	r.recording.mu.Lock()
-	defer r.recording.mu.Unlock()
-	if listed := r.listed(p.ID); listed != nil {
-		listed.Name = name
-	}
+	return list
 }
 
 // End ends the recording of a match that has a result. It returns the match as the history shows it, or nil if the
 // match was not recorded. The ID is empty if the history does not list the match.
-func (r *Recorder) End(result *view.Room) *room.Played {
+func (r *Recorder) End(result *match.Result) *room.Played {
 	if r.game == nil {
 		return nil
 	}
-	if result.Winner.Name == "" {
-		r.game.End(protocol.NoSeat)
-	} else {
-		r.game.End(result.Winner.Seat)
-	}
+	r.game.End(result)
 	r.Flush()
 	defer r.Drop()
 	c := r.recording
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entry.Winner, c.entry.CutShort = result.Winner.Name, false
+	c.entry.Winner, c.entry.CutShort, c.entry.Players = result.WinnerName(), false, listOf(result, true)
 	for _, team := range result.Teams {
 		c.entry.Teams = append(c.entry.Teams, record.Team(team))
-	}
-	for _, p := range result.Players() {
-		if listed := r.listed(p.ID); listed != nil {
-			listed.Place, listed.Team = int(p.Place), p.Team
-		}
 	}
 	played := room.PlayedFrom(&c.entry)
 	if !c.listed {
@@ -204,7 +166,15 @@ func (r *Recorder) Drop() {
 	}
 	r.game.Close()
 	r.recording.over.Store(true)
-	r.game, r.recording, r.begun, r.counted = nil, nil, false, false
+	r.game, r.sheet, r.recording, r.begun, r.counted = nil, nil, nil, false, false
+}
+
+// Release ends the recording and stores no more of it, since another node goes on with it.
+func (r *Recorder) Release() {
+	if r.game != nil {
+		r.recording.released.Store(true)
+		r.Drop()
+	}
 }
 
 // Abandon ends the recordings of a room whose game hangs, including any later recording. It needs no lock.

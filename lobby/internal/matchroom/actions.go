@@ -28,6 +28,8 @@ func (r *Room) Resume(_ room.Action, record func(room.Event)) *protocol.Refusal 
 	case r.match.Paused():
 		r.match.SetPaused(false)
 		record(room.Event{})
+	case r.returning.waits && r.match.Halted():
+		r.stopWaiting()
 	case !r.match.Waiting():
 	case r.Shell.Draining() != nil:
 		return r.Shell.Draining()
@@ -50,19 +52,17 @@ func (r *Room) Restart(a room.Action, record func(room.Event)) *protocol.Refusal
 	return nil
 }
 
-// startOn starts a match of the same mode. In a room that waits for its host to begin, a change of the settings is only
-// a choice of what to play, and it goes on waiting.
+// startOn starts a match of the same mode. Playing the same again starts at once, and anything else has its warm-up. In
+// a room that waits for its host to begin, a change is only a choice of what to play, and it goes on waiting.
 func (r *Room) startOn(next match.Settings, changed bool) {
-	switch {
-	case r.match.Over():
-		r.prepare(next)
-		if !r.match.Settings().Warmup {
-			r.match.Begin()
-		}
-	case changed && r.match.Waiting():
-		r.prepare(next)
-	default:
+	if !changed && !r.match.Over() {
 		r.match.Start(next)
+		return
+	}
+	waiting := r.match.Waiting()
+	r.prepare(next)
+	if !waiting && !r.match.Settings().Warmup {
+		r.match.Begin()
 	}
 }
 

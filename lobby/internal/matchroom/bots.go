@@ -19,12 +19,16 @@ func (r *Room) persons() int { return count(r.people, func(p *person) bool { ret
 
 // fillWithBots adds or removes bots until as many play as the room is set to, while a person is there to see it.
 func (r *Room) fillWithBots() {
+	if r.returning.waits && r.persons() > 0 { // the seats that look empty are somebody's
+		r.bringBotsBack()
+		return
+	}
 	wanted := r.resolved.Bots
 	if r.persons() == 0 || r.match.Settings().Mode.Bot == nil {
 		wanted = 0
 	}
 	for r.match.Seated() < wanted {
-		r.addBot()
+		r.addBot(r.botSeat())
 	}
 	if wanted > 0 && r.match.Settings().Mode.Rounds && !r.match.Gathering() {
 		return
@@ -32,11 +36,21 @@ func (r *Room) fillWithBots() {
 	r.dismissBots(r.match.Seated() - wanted)
 }
 
+// bringBotsBack gives a client to each bot that a restored match has in its game.
+func (r *Room) bringBotsBack() {
+	for seat, p := range r.bots {
+		id, taken := r.match.Sheet().InSeat(protocol.Seat(seat))
+		if p != nil && p.gone && taken && id == p.ID && r.match.Settings().Mode.Bot != nil {
+			r.addBot(protocol.Seat(seat))
+		}
+	}
+}
+
 // addBot seats a bot. It takes over the ID and the score of the last bot in that seat.
-func (r *Room) addBot() {
-	seat, seed := r.botSeat(), (*observer)(r).Seed()
+func (r *Room) addBot(seat protocol.Seat) {
+	seed := (*observer)(r).Seed()
 	if r.bots[seat] == nil {
-		r.bots[seat] = r.newBot()
+		r.bots[seat] = r.newBot(r.newID())
 	}
 	connection := bot.New(func(scores *protocol.Scores) client.Game {
 		return r.match.Settings().Mode.Bot(r.resolved.Skill, seed, scores)
@@ -47,16 +61,18 @@ func (r *Room) addBot() {
 	r.Shell.Record(room.Event{Type: "join", Name: p.Name, Bot: true})
 }
 
-func (r *Room) newBot() *person {
-	return &person{Member: match.Member{ID: r.newID(), Token: r.Secrets.Token(), Bot: true}, gone: true}
+func (r *Room) newBot(id uint16) *person {
+	return &person{Member: match.Member{ID: id, Token: r.Secrets.Token(), Bot: true}, gone: true}
 }
 
 // botSeat prefers a seat where a bot has left a score.
 func (r *Room) botSeat() protocol.Seat {
 	team := r.smallestTeam(true)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		hasScore := r.bots[seat] != nil && r.scoreFrom(r.bots[seat].lastPlace) != (match.Score{})
-		if hasScore && r.match.Player(seat) == nil && !r.justLeft(seat) && r.teamOf(seat) == team {
+		if r.bots[seat] == nil || r.match.Player(seat) != nil || r.claimOn(seat) != noClaim || r.teamOf(seat) != team {
+			continue
+		}
+		if played, _ := r.match.Sheet().Player(r.bots[seat].ID); played.Score != (match.Score{}) {
 			return seat
 		}
 	}

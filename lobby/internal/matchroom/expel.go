@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	"sallyport/lobby/address"
 	"sallyport/lobby/internal/room"
@@ -62,12 +63,13 @@ func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
 }
 
 // revoke takes the token, and all rights that came with it, from the absent people who match. A ban can still name
-// them, and a mute stays.
+// them, and a mute stays. A player who is thrown out cannot win.
 func (r *Room) revoke(which func(*person) bool) {
 	for _, p := range r.absent {
 		if which(p) {
-			p.tokenHash, p.owner, p.lineOrder, p.lastPlace = "", false, 0, lastPlace{seat: protocol.NoSeat}
-			p.leftWatching, p.scoreClaimed, p.awaited = true, true, false
+			p.tokenHash, p.owner, p.lineOrder, p.heldUntil = "", false, 0, time.Time{}
+			p.leftWatching, p.lostSeat, p.awaited = true, false, false
+			r.match.Disqualify(p.ID)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package matchroom
 import (
 	"net/netip"
 	"slices"
+	"time"
 
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/room"
@@ -20,6 +21,7 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	if p != nil && !p.gone && watch == p.seated() {
 		r.leave(p, room.ErrReplaced) // a player returns to watch, or the reverse, and must be admitted anew
 	}
+	wasAwaited := p != nil && p.awaited
 	if p != nil && !p.gone {
 		r.reconnect(p, c)
 	} else {
@@ -36,6 +38,7 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	if joinsLine {
 		r.joinLine(p)
 	}
+	r.noteArrival(p, wasAwaited)
 	r.fillWithBots()
 	r.Publish()
 	if p.owner {
@@ -76,13 +79,18 @@ func (r *Room) reconnect(p *person, c peer.Conn) {
 
 // join lets in somebody who has left or, if p is nil, a newcomer.
 func (r *Room) join(p *person, c peer.Conn, hello protocol.Hello, watch bool) (*person, *protocol.Refusal) {
-	seat, refusal := r.placeFor(watch, p)
+	past := p
+	if p == nil {
+		past = r.lastCalled(allowedName(string(hello.Name)), c.Address)
+	}
+	seat, refusal := r.placeFor(watch, past)
 	if refusal != nil {
 		return nil, refusal
 	}
 	event := room.Event{Type: "rejoin", From: c.Address}
+	lostSeat := past.hadSeat() && !watch && seat == protocol.NoSeat
 	if p == nil {
-		p, event.Type = r.newcomer(c.Address, hello), "join"
+		p, event.Type = r.newcomer(c.Address, hello, past), "join"
 		p.seatedAt = r.now()
 		if seat == protocol.NoSeat {
 			event.Type = "watch"
@@ -98,6 +106,12 @@ func (r *Room) join(p *person, c peer.Conn, hello protocol.Hello, watch bool) (*
 	if seat != protocol.NoSeat {
 		p.lineOrder = 0
 	}
+	p.lostSeat = lostSeat || p.lostSeat && seat == protocol.NoSeat
+	for _, other := range r.absent {
+		if other.ID == p.ID { // they are back, under another token
+			other.heldUntil, other.awaited = time.Time{}, false
+		}
+	}
 	r.enter(p, c, seat)
 	event.Name = p.Name
 	r.Shell.Record(event)
@@ -107,22 +121,21 @@ func (r *Room) join(p *person, c peer.Conn, hello protocol.Hello, watch bool) (*
 // enter puts p into the match, with the score that they have in it.
 func (r *Room) enter(p *person, c peer.Conn, seat protocol.Seat) {
 	p.Client, p.To = peer.NewClient(c, r.now()), c.Peer
-	p.gone, p.leftWatching, p.scoreClaimed, p.awaited = false, false, false, false
+	p.gone, p.leftWatching, p.awaited, p.heldUntil = false, false, false, time.Time{}
 	p.Alias = ""
 	r.setName(p, p.Name)
-	r.match.Join(&p.Member, seat, r.scoreFrom(p.lastPlace))
+	r.match.Join(&p.Member, seat)
 	r.people = append(r.people, p)
 }
 
 func (r *Room) leave(p *person, cause error) {
 	seated := p.seated()
-	p.lastPlace, p.leftAt, p.leftWatching = r.placeOf(p), r.now(), !seated
+	p.lastSeat, p.leftAt, p.leftWatching = p.latestSeat(), r.now(), !seated
+	if seated {
+		p.heldUntil = r.now().Add(seatHold)
+	}
 	if !p.Bot {
 		r.remember(p)
-	}
-	r.Recorder.NoteScores()
-	if seated && r.match.Seated() == 1 { // the match now waits, perhaps for good
-		r.Recorder.Flush()
 	}
 	r.match.Leave(&p.Member)
 	r.people = slices.DeleteFunc(r.people, func(other *person) bool { return other == p })

@@ -1,32 +1,44 @@
 package matchroom
 
 import (
-	"slices"
+	"fmt"
 	"time"
 
+	"sallyport/lobby/internal/settings"
 	"sallyport/protocol"
 )
 
-// seatHold is how long the line leaves a seat to a player who has dropped out: time to reload, or to reconnect.
+// seatHold is how long a seat is kept for a player who has dropped out: time to reload, or to reconnect.
 const seatHold = 15 * time.Second
 
-// joinLine puts a spectator at the end of the line for a seat, unless they are in it.
+// frontOfLine is added to the lineOrder of those who have lost a seat, so that they come before everybody else.
+const frontOfLine = -1 << 30
+
+func (p *person) inLine() bool { return p.lineOrder != 0 }
+
+// joinLine puts a spectator in the line for a seat, unless they are in it: at its end, or at its front if they have lost
+// a seat by being away.
 func (r *Room) joinLine(p *person) {
-	if p.lineOrder == 0 {
+	if !p.inLine() {
 		r.lastLineOrder++
 		p.lineOrder = r.lastLineOrder
+		if p.lostSeat {
+			p.lineOrder += frontOfLine
+		}
 	}
+	p.lostSeat = false
+	r.match.NoteChange()
 	r.Shell.Progressed()
 }
 
 // placeInLine counts from 1, and is 0 for somebody who is not in the line.
 func (r *Room) placeInLine(p *person) int {
-	return count(r.people, func(other *person) bool { return other.lineOrder > 0 && other.lineOrder <= p.lineOrder })
+	return count(r.people, func(other *person) bool { return p.inLine() && other.inLine() && other.lineOrder <= p.lineOrder })
 }
 
 func (r *Room) firstInLine() (first *person) {
 	for _, p := range r.people {
-		if p.lineOrder > 0 && (first == nil || p.lineOrder < first.lineOrder) {
+		if p.inLine() && (first == nil || p.lineOrder < first.lineOrder) {
 			first = p
 		}
 	}
@@ -35,8 +47,14 @@ func (r *Room) firstInLine() (first *person) {
 
 // seatLine seats the people in line, for as long as there are seats.
 func (r *Room) seatLine() {
+	for _, p := range r.people {
+		if p.lostSeat && r.match.Absence(&p.Member) < protocol.TickRate { // they are back at the screen
+			r.joinLine(p)
+			r.tellPlaceInLine(p)
+		}
+	}
 	for p := r.firstInLine(); p != nil; p = r.firstInLine() {
-		seat := r.seatFor(p.lastPlace.seat, r.seatsHeld())
+		seat := r.seatFor(p, 0)
 		if seat == protocol.NoSeat {
 			return
 		}
@@ -44,22 +62,67 @@ func (r *Room) seatLine() {
 	}
 }
 
-// seatsHeld counts the players who have only just dropped out.
-func (r *Room) seatsHeld() int {
-	return count(r.absent, func(p *person) bool { return !p.leftWatching && r.now().Sub(p.leftAt) < seatHold })
+// holdsSeat reports whether the seat of somebody who has left is kept for them.
+func (r *Room) holdsSeat(p *person) bool { return r.now().Before(p.heldUntil) }
+
+func (r *Room) heldSeconds(p *person) int {
+	return int((p.heldUntil.Sub(r.now()) + time.Second - 1) / time.Second)
 }
 
-// seatsReserved counts the seats that a newcomer must leave free, so as not to get ahead of the line.
-func (r *Room) seatsReserved() int {
-	n := count(r.people, func(p *person) bool { return p.lineOrder > 0 })
-	if n > 0 {
-		n += r.seatsHeld()
+func (r *Room) seatsHeld() int { return count(r.absent, r.holdsSeat) }
+
+// seatsReserved counts the seats that somebody who comes in must leave free, so as not to get ahead of the line. past is
+// who they were when they left, or nil.
+func (r *Room) seatsReserved(past *person) int {
+	inLine := count(r.people, (*person).inLine)
+	if inLine == 0 || past.hadSeat() {
+		return 0
 	}
-	return n
+	return inLine + r.seatsHeld()
 }
 
 // waitsForBots reports whether all that keeps a newcomer from a seat is bots that are in the middle of a round.
-func (r *Room) waitsForBots() bool {
-	return r.seatedPersons()+r.seatsReserved() < protocol.MaxSeats &&
-		slices.ContainsFunc(r.people, func(p *person) bool { return p.Bot })
+func (r *Room) waitsForBots(aheadInLine int) bool {
+	if r.seatedPersons()+r.seatsHeld()+aheadInLine >= protocol.MaxSeats {
+		return false
+	}
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		if r.botInRound(seat) {
+			return true
+		}
+	}
+	return false
+}
+
+// whyNoSeat is a sentence for somebody who wants a seat in a full room.
+func (r *Room) whyNoSeat() string {
+	if p := find(r.absent, r.holdsSeat); p != nil {
+		return fmt.Sprintf("All %d seats are taken: one is held for %s, %d s.", protocol.MaxSeats, p.Name, r.heldSeconds(p))
+	}
+	return fmt.Sprintf("All %d seats are taken.", protocol.MaxSeats)
+}
+
+// tellPlaceInLine also tells p, and whoever can change it, if the line moves only when a player leaves.
+func (r *Room) tellPlaceInLine(p *person) {
+	place := r.placeInLine(p)
+	if r.waitsForBots(place - 1) {
+		p.Notify(protocol.NoticeServer, "A round is under way. You play in the next.")
+		return
+	}
+	text := fmt.Sprintf("%s You are number %d in line.", r.whyNoSeat(), place)
+	if r.resolved.Values.IsOn(settings.Rotate) {
+		p.Notify(protocol.NoticeRefused, text)
+		return
+	}
+	p.Notify(protocol.NoticeRefused, text+" Take turns is off, so you play when somebody leaves.")
+	if r.now().Sub(r.toldOfLineAt) < time.Minute { // or stepping in and out of the line would fill the owner's screen
+		return
+	}
+	r.toldOfLineAt = r.now()
+	for _, other := range r.people {
+		if other.owner {
+			other.Notify(protocol.NoticeServer,
+				p.Name+" waits for a seat. Turn on Take turns in the menu, or they play only when somebody leaves.")
+		}
+	}
 }

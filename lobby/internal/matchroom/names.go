@@ -78,8 +78,7 @@ func (r *Room) askForName(p *person, asked string) *protocol.Refusal {
 
 func (r *Room) rename(p *person, name string) {
 	r.Shell.Record(room.Event{Type: "rename", Name: p.Name, Value: name, Bot: p.Bot})
-	r.Recorder.Rename(&p.Member, name)
 	r.setName(p, name)
 	r.standings = r.standings.renamed(p.ID, name)
-	r.match.NoteChange()
+	r.match.Rename(&p.Member)
 }

@@ -1,7 +1,6 @@
 package matchroom
 
 import (
-	"cmp"
 	"slices"
 
 	"sallyport/lobby/internal/room"
@@ -27,7 +26,7 @@ func (r *Room) vote(p *person, name string) *protocol.Refusal {
 	return refusal
 }
 
-func (p *person) mayVote() bool { return p.seated() || p.lineOrder > 0 }
+func (p *person) mayVote() bool { return p.seated() || p.inLine() }
 
 // next returns the settings of the next match, on the arena with the most votes. If the vote is tied or nobody has
 // voted, the order of the rotation decides.
@@ -56,34 +55,33 @@ func (r *Room) advanceTo(next match.Settings) {
 	}
 }
 
-// lowestScorers returns the persons who have played the match that is over, the lowest first, if the room takes turns.
-// Of two with the same place, the person seated longer is first. The best player is left out.
-func (r *Room) lowestScorers() []*person {
+// lowestScorers returns the IDs of the persons who have played the match that is over and still have a seat, from the
+// bottom of its result up, if the room takes turns. The best player is left out.
+func (r *Room) lowestScorers() (ids []uint16) {
 	if !r.match.Over() || !r.resolved.Values.IsOn(settings.Rotate) {
 		return nil
 	}
-	places := r.match.Places()
-	played := slices.DeleteFunc(slices.Clone(r.people), func(p *person) bool {
-		return p.Bot || !p.seated() || places[p.Seat()] == 0
-	})
-	slices.SortStableFunc(played, func(a, b *person) int {
-		return cmp.Or(cmp.Compare(places[b.Seat()], places[a.Seat()]), a.seatedAt.Compare(b.seatedAt))
-	})
-	return played[:max(len(played)-1, 0)]
+	for _, played := range slices.Backward(r.match.Result().Players) {
+		if p := r.present(played.ID); p != nil && p.seated() && !p.Bot && played.Place > 0 {
+			ids = append(ids, p.ID)
+		}
+	}
+	return ids[:max(len(ids)-1, 0)]
 }
 
 // rotate gives the seats of the lowest scorers to the people in line, and puts those scorers at the end of the line.
-func (r *Room) rotate(lowest []*person) {
+func (r *Room) rotate(lowest []uint16) {
 	last := r.lastLineOrder
-	for _, p := range lowest {
+	for _, id := range lowest {
 		r.seatLine() // free seats go first, so that nobody gives up a seat needlessly
-		first, seat := r.firstInLine(), p.Seat()
+		first, p := r.firstInLine(), r.present(id)
 		if first == nil || first.lineOrder > last {
 			return
 		}
-		if seat == protocol.NoSeat { // p was away, and seatLine has just given p's seat to another
+		if p == nil || !p.seated() { // p has left, or was away and has just lost the seat
 			continue
 		}
+		seat := p.Seat()
 		r.reseat(p, protocol.NoSeat, "taking turns")
 		r.reseat(first, seat, "")
 		r.joinLine(p)

@@ -12,9 +12,12 @@ import (
 // observer is a room as its match and its recorder see it.
 type observer Room
 
-func (o *observer) Started(settings match.Settings, game *match.Runner) match.Calls {
-	o.awaitingReturn = false
-	return o.Recorder.Start(settings, game, o)
+func (o *observer) Started(settings match.Settings, sheet *match.Scoresheet) match.Calls {
+	o.returning = returning{}
+	for _, p := range (*Room)(o).everybody() {
+		p.borrowed = match.Score{}
+	}
+	return o.Recorder.Start(settings, sheet, o)
 }
 
 func (o *observer) Seed() uint64 {
@@ -38,23 +41,20 @@ func (o *observer) Fed(line match.Line) {
 	o.Shell.Record(event)
 }
 
-func (o *observer) Ended(winner *match.Member) {
+func (o *observer) Ended(result *match.Result) {
 	r := (*Room)(o)
 	for _, p := range r.everybody() {
 		p.vote = ""
 	}
-	result := r.match.View()
-	event := room.Event{Type: "end", Name: result.Winner.Name, Bot: winner != nil && winner.Bot && result.Teams == nil}
-	r.countMatch()
-	r.replay, event.Result = "", r.Recorder.End(result)
+	event := room.Event{Type: "end", Name: result.WinnerName()}
+	event.Bot = event.Name != "" && result.Teams == nil && result.Players[0].Bot
+	r.countMatch(result)
+	r.lastReplay, event.Result = "", r.Recorder.End(result)
 	if played := event.Result; played != nil && played.ID != "" {
-		played.Link = r.ReplayLink(played.ID)
-		r.replay = played.Link
+		played.Link, r.lastReplay = r.ReplayLink(played.ID), played.ID
 	}
 	r.Publish() // whoever hears of the end may ask for the standings at once
 	r.Shell.Record(event)
 }
-
-func (o *observer) Player(seat protocol.Seat) *match.Member { return o.match.Player(seat) }
 
 func (o *observer) SecondsLeft() int { return o.match.SecondsLeft() }

@@ -16,12 +16,8 @@ import (
 	"sallyport/protocol/names"
 )
 
-const (
-	// nameMemory is how long a name alone brings back the score of a player who has left.
-	nameMemory = time.Minute
-	// maxAbsent is how many people who have left are remembered, for their tokens: as many as the room holds.
-	maxAbsent = protocol.MaxSeats + maxSpectators
-)
+// maxAbsent is how many people who have left are remembered, for their tokens: as many as the room holds.
+const maxAbsent = protocol.MaxSeats + maxSpectators
 
 // A person is somebody whom the room knows, whether they are in it now or have left. A bot is a person too, where
 // nothing says otherwise. Results go by the Member's ID, which outlasts a rename, a rejoin and a restart.
@@ -34,31 +30,38 @@ type person struct {
 
 	owner        bool
 	seatedAt     time.Time
-	lineOrder    int // the lowest is first in line for a seat; 0 for somebody who is not in line
+	lineOrder    int  // the lowest is first in line for a seat; 0 for somebody who is not in line
+	lostSeat     bool // they were away, so their seat went to another, and they have yet to join the line
 	ready, muted bool
 	teamChoice   teamChoice
 	vote         string        // for the next arena
 	chatRate     *rate.Limiter // nil until their first line
-	lastPlace    lastPlace
-	borrowedID   bool // they got their ID by name, and give it up when the holder of the token comes back
-	claim        scoreClaim
+	lastSeat     protocol.Seat // before they left or began to watch, or NoSeat
+
+	// Somebody who comes back without a token gets the ID and the score of their name, until the token's holder is back.
+	borrowedID bool
+	borrowed   match.Score // in the match in play
 
 	// These fields are set once the person has left.
 	gone         bool
 	leftAt       time.Time
 	leftWatching bool
-	scoreClaimed bool // somebody has had their score back by name
-	awaited      bool // they were there when the last process ended
-}
-
-// A scoreClaim is the score that somebody without a token has got by their name alone. They keep it until the holder of
-// the token comes back.
-type scoreClaim struct {
-	from  *person
-	place lastPlace
+	heldUntil    time.Time // their seat is kept for them
+	awaited      bool      // they were there when the last process ended
 }
 
 func (p *person) seated() bool { return p.Seat() != protocol.NoSeat }
+
+// latestSeat returns the seat that p has, or had last, or NoSeat.
+func (p *person) latestSeat() protocol.Seat {
+	if !p.gone && p.seated() {
+		return p.Seat()
+	}
+	return p.lastSeat
+}
+
+// hadSeat reports whether p, who may be nil, has left the room as a player.
+func (p *person) hadSeat() bool { return p != nil && !p.leftWatching }
 
 // everybody returns the people in the room, and then the people who have left.
 func (r *Room) everybody() []*person { return slices.Concat(r.people, r.absent) }
@@ -92,37 +95,30 @@ func (r *Room) holder(token []byte) *person {
 
 func (p *person) from(at netip.Addr) bool { return address.Key(p.Address) == address.Key(at) }
 
-// newcomer returns the person who has come without a seat token. If somebody of the same name has left from the same
-// address, the newcomer is taken to be that person, but gets none of that person's rights.
-func (r *Room) newcomer(at netip.Addr, hello protocol.Hello) *person {
-	p := &person{lastPlace: lastPlace{seat: protocol.NoSeat}, owner: r.Shell.IsHostToken(hello.Token)}
+// newcomer returns the person who has come without a seat token. If past is not nil, the newcomer is taken to be that
+// person, but gets none of that person's rights.
+func (r *Room) newcomer(at netip.Addr, hello protocol.Hello, past *person) *person {
+	p := &person{lastSeat: protocol.NoSeat, owner: r.Shell.IsHostToken(hello.Token)}
 	p.Token, p.Name = r.Secrets.Token(), allowedName(string(hello.Name))
 	p.tokenHash = secrets.HashOf(p.Token[:])
 	if len(hello.Token) > 0 && !p.owner && r.private() {
 		_ = r.Shell.WrongToken(at) // the guess counts, but the right code is enough to join
 	}
 	p.helloName = p.Name
-	if past := r.lastCalled(p.Name, at); past != nil {
-		p.ID, p.borrowedID = past.ID, true
+	if past != nil {
+		played, _ := r.match.Sheet().Player(past.ID)
+		p.ID, p.borrowedID, p.borrowed, p.teamChoice = past.ID, true, played.Score, past.teamChoice
 	}
 	for _, past := range r.absent {
-		if !past.from(at) || !names.Same(past.Name, p.Name) && past.ID != p.ID {
-			continue
-		}
-		p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would escape the mute and the rate
-		if !past.scoreClaimed && r.now().Sub(past.leftAt) < nameMemory {
-			p.lastPlace.score, p.lastPlace.match = past.lastPlace.score, past.lastPlace.match
-			p.claim, past.scoreClaimed, past.awaited = scoreClaim{past, past.lastPlace}, true, false
+		if past.from(at) && (names.Same(past.Name, p.Name) || past.ID == p.ID) {
+			p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would escape the mute and the rate
 		}
 	}
 	if namesake := r.named(p.Name); namesake != nil && namesake.muted && namesake.from(at) {
 		p.muted = true // a second tab, or a connection that has died without a word
 	}
 	if p.ID == 0 {
-		p.ID = r.forgottenID(p.Name)
-	}
-	if p.ID == 0 {
-		p.ID = r.newID()
+		p.ID = r.idOrNew(r.forgottenID(p.Name))
 	}
 	p.Name = r.uniqueName(p.Name)
 	return p
@@ -164,7 +160,8 @@ func (r *Room) present(id uint16) *person {
 }
 
 func (r *Room) knows(id uint16) bool {
-	return slices.ContainsFunc(slices.Concat(r.people, r.absent, r.bots[:]), func(p *person) bool {
+	_, played := r.match.Sheet().Player(id)
+	return played || slices.ContainsFunc(slices.Concat(r.people, r.absent, r.bots[:]), func(p *person) bool {
 		return p != nil && p.ID == id
 	})
 }
@@ -180,23 +177,18 @@ func (r *Room) newID() uint16 {
 
 // reclaim takes back the ID, the score and the name of somebody who returns with their token, from whoever has them.
 func (r *Room) reclaim(back *person) {
-	for _, p := range r.people {
-		if p.claim.from != back {
-			continue
-		}
-		taken, has := r.scoreFrom(p.claim.place), r.scoreFrom(r.placeOf(p))
-		p.lastPlace.score = match.Score{Points: has.Points - taken.Points, Deaths: has.Deaths - taken.Deaths}
-		p.claim = scoreClaim{}
-		// In a game of rounds the score is a place in the round, which the game itself hands back.
-		if p.seated() && taken != (match.Score{}) && !r.match.Settings().Mode.Rounds {
-			r.match.Rescore(&p.Member, p.lastPlace.score)
-		}
+	switch other := r.present(back.ID); {
+	case other == nil:
+	case back.borrowedID:
+		back.ID, back.borrowedID = r.newID(), false
+	default:
+		r.match.Split(&other.Member, r.newID(), other.borrowed)
+		other.borrowedID = false
 	}
-	if borrower := r.present(back.ID); borrower != nil {
-		if back.borrowedID {
-			borrower = back
+	for _, other := range r.absent { // whatever a borrower who has left has scored stays with the ID
+		if other.ID == back.ID && other.borrowedID && !back.borrowedID {
+			other.ID, other.borrowedID, other.heldUntil = r.newID(), false, time.Time{}
 		}
-		borrower.ID, borrower.borrowedID = r.newID(), false
 	}
 	switch namesake := r.named(back.Name); {
 	case namesake == nil:
@@ -222,19 +214,18 @@ func (r *Room) remember(p *person) {
 				earliest = i
 			}
 		}
-		r.absent[earliest].claim = scoreClaim{} // or a chain of claims would keep them all in memory
 		r.absent = slices.Delete(r.absent, earliest, earliest+1)
 	}
 	r.absent = append(r.absent, p)
 }
 
-// expire takes those who are long gone out of the view. The open match forgets them altogether, since strangers have no
-// seat to come back to.
+// expire counts down the holds in the view, and takes those who are long gone out of it. The open match forgets them
+// altogether, since strangers have no seat to come back to.
 func (r *Room) expire() {
 	if !r.private() {
 		r.absent = slices.DeleteFunc(r.absent, r.longGone)
 	}
-	if !r.leftSince.IsZero() && r.now().Sub(r.leftSince) >= record.VisitorAddressLife {
+	if r.showsHold && r.Resting() || !r.leftSince.IsZero() && r.now().Sub(r.leftSince) >= record.VisitorAddressLife {
 		r.Publish()
 	}
 }

@@ -23,9 +23,12 @@ func (r *Room) Publish() {
 // describe adds what the room knows to the match's view.
 func (r *Room) describe(v *view.Room) {
 	v.Settings, v.Offers = r.settingsToShow()
-	v.Keep, v.Standings, v.Replay = r.asked.IsOn(settings.Keep), r.standings, r.replay
-	v.Waiting = v.Waiting && !r.awaitingReturn
-	if !r.longEmpty {
+	v.Keep, v.Standings = r.asked.IsOn(settings.Keep), r.standings
+	v.Waiting = v.Waiting && !r.returning.thenBegin
+	if r.lastReplay != "" {
+		v.Replay = r.ReplayLink(r.lastReplay)
+	}
+	if !r.longEmpty && r.Recorder.Played() { // otherwise the history shows the match as it stands
 		v.MatchID = r.Recorder.MatchID()
 	}
 	host := r.host()
@@ -37,6 +40,7 @@ func (r *Room) describe(v *view.Room) {
 			row.Vote = p.vote
 		}
 	}
+	r.describeHolds(v)
 	r.leftSince = time.Time{}
 	for _, p := range slices.Backward(r.absent) {
 		hasNamesake := slices.ContainsFunc(r.people, func(other *person) bool { return other.nameKey == p.nameKey })
@@ -52,6 +56,23 @@ func (r *Room) describe(v *view.Room) {
 	r.Totals.Repeated.Add(int64(counters.Repeated - r.counted.Repeated))
 	r.Totals.Cut.Add(int64(counters.Cut - r.counted.Cut))
 	r.counted = counters
+}
+
+// describeHolds adds to the Leavers for how long their seats are held.
+func (r *Room) describeHolds(v *view.Room) {
+	r.showsHold = false
+	for _, p := range r.absent {
+		if !r.holdsSeat(p) {
+			continue
+		}
+		at := slices.IndexFunc(v.Leavers, func(row view.Person) bool { return row.ID == p.ID })
+		if at < 0 {
+			row := view.Person{Person: protocol.Person{ID: p.ID, Seat: p.lastSeat, Name: p.Name, Alias: p.Name}, Left: true}
+			row.Team = r.match.Settings().Mode.TeamOf(p.lastSeat)
+			at, v.Leavers = len(v.Leavers), append(v.Leavers, row)
+		}
+		v.Leavers[at].HeldSeconds, r.showsHold = r.heldSeconds(p), true
+	}
 }
 
 // shownSettings are what a room's views share for as long as its settings stay the same.

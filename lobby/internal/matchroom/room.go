@@ -77,15 +77,16 @@ type Room struct {
 	lastID        uint16
 	lastLineOrder int // the last lineOrder that was given out
 	standings     standings
-	replay        string // the link to the last match's replay
+	toldOfLineAt  time.Time // when the owner last heard that somebody waits for a seat
+	lastReplay    string    // the ID of the last match that ended, if it has a replay
 
 	shown     shownSettings
 	leftSince time.Time      // the earliest departure that the view lists
 	counted   match.Counters // the part of the match's counters that Totals already has
 	longEmpty bool           // everybody has been gone for a while, so the history shows the match as it stands
+	showsHold bool           // the view has a seat that is held
 
-	awaitingReturn bool      // the match has been restored, and waits for its players
-	noneBackAt     time.Time // the last time at which no player was back yet
+	returning returning
 }
 
 // New returns a room that waits for its first player. resolved must be what asked resolves to.
@@ -101,7 +102,6 @@ func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *
 		asked, resolved.Values = forOpenMatch(asked), resolved.Values.With(settings.Chat, settings.Off)
 	}
 	r := &Room{Config: config, asked: asked, resolved: resolved}
-	r.noneBackAt = r.now()
 	r.match = match.New(resolved.Match, (*observer)(r))
 	r.match.Advance = func() { r.advanceTo(r.next()) }
 	r.match.Describe = r.describe
@@ -128,8 +128,8 @@ func (r *Room) Step() {
 	r.evenOut()
 	r.fillWithBots()
 	r.beginIfReady()
-	if r.awaitingReturn {
-		r.resumeWhenBack()
+	if r.returning.waits {
+		r.goOnWhenBack()
 	}
 	playing := r.match.Seated() > 0
 	if playing {
@@ -155,7 +155,7 @@ func (r *Room) Step() {
 
 // recordStart tells the feed of a match once somebody plays it, which may be long after it was set up.
 func (r *Room) recordStart() {
-	if m := r.match; r.started != m.Number() && !m.Gathering() && !m.Paused() {
+	if m := r.match; r.started != m.Number() && !m.Gathering() && !m.Paused() && !m.Halted() {
 		r.started = m.Number()
 		r.Shell.Record(room.Event{Type: "start", Arena: m.Settings().Arena.Name})
 	}
@@ -181,7 +181,7 @@ func (r *Room) Age(empty time.Duration) {
 		changed = true
 	}
 	if !r.private() {
-		r.standings, r.replay = nil, ""
+		r.standings, r.lastReplay = nil, ""
 	}
 	if changed {
 		r.Publish()

@@ -1,12 +1,10 @@
 package matchroom
 
 import (
-	"fmt"
 	"slices"
 
 	"sallyport/lobby/internal/room"
 	"sallyport/lobby/internal/settings"
-	"sallyport/match"
 	"sallyport/protocol"
 )
 
@@ -16,27 +14,18 @@ const (
 	maxAbsence protocol.Tick = 2 * 60 * protocol.TickRate
 )
 
-var (
-	errSeatsTaken  = protocol.Refuse(protocol.ReasonFull, "All %d seats are taken. You can watch.", protocol.MaxSeats)
-	errNoMoreWatch = protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
-)
+var errNoMoreWatch = protocol.Refuse(protocol.ReasonFull, "%d people are watching already.", maxSpectators)
 
 // placeFor returns the seat for somebody who comes in, or NoSeat for a spectator. The caller puts a person who wanted a
-// seat and got none in the line. past is nil for a newcomer.
+// seat and got none in the line. past is who they were when they left, or nil.
 func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refusal) {
 	if !watch {
-		reserved, preferred := r.seatsReserved(), protocol.NoSeat
-		if past != nil {
-			preferred = past.lastPlace.seat
-		}
-		if preferred != protocol.NoSeat && !past.leftWatching {
-			reserved = 0
-		}
-		if seat := r.seatFor(preferred, reserved); seat != protocol.NoSeat {
+		if seat := r.seatFor(past, r.seatsReserved(past)); seat != protocol.NoSeat {
 			return seat, nil
 		}
-		if !r.waitsForBots() {
-			return protocol.NoSeat, errSeatsTaken
+		wasWaiting := past != nil && (past.inLine() || past.lostSeat)
+		if !past.hadSeat() && !wasWaiting && !r.waitsForBots(count(r.people, (*person).inLine)) {
+			return protocol.NoSeat, protocol.Refuse(protocol.ReasonFull, "%s You can watch.", r.whyNoSeat())
 		}
 	}
 	if r.match.Spectators() >= maxSpectators {
@@ -45,59 +34,99 @@ func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refu
 	return protocol.NoSeat, nil
 }
 
-// seatFor finds or frees a seat, the preferred seat if possible, and leaves forOthers seats for other people. It
-// returns NoSeat if it cannot.
-func (r *Room) seatFor(preferred protocol.Seat, forOthers int) protocol.Seat {
+// seatFor finds or frees a seat for p, who is nil for a newcomer: their last seat if possible. It leaves forOthers seats
+// for other people, and returns NoSeat if it cannot.
+func (r *Room) seatFor(p *person, forOthers int) protocol.Seat {
 	if forOthers > 0 && r.seatedPersons()+forOthers >= protocol.MaxSeats {
 		return protocol.NoSeat
 	}
-	if occupant := r.match.Player(preferred); occupant != nil && occupant.Bot && !r.inRound(preferred) {
-		r.dismissBot(preferred)
+	seat := r.bestSeatFor(p)
+	if seat == protocol.NoSeat {
+		return r.unseatAbsentee()
 	}
-	if preferred != protocol.NoSeat && r.match.Player(preferred) == nil {
-		return preferred
+	if r.match.Player(seat) != nil {
+		r.dismissBot(seat)
 	}
-	team := r.smallestTeam(false)
-	if seat := r.freeSeatIn(team); seat != protocol.NoSeat {
-		return seat
-	}
-	for _, p := range slices.Backward(r.people) {
-		if p.Bot && !r.inRound(p.Seat()) && r.teamOf(p.Seat()) == team {
-			return r.dismissBot(p.Seat())
-		}
-	}
-	return r.unseatAbsentee()
+	return seat
 }
 
-// inRound reports whether a seat has a part in a round that has begun, which nobody else could take over.
-func (r *Room) inRound(seat protocol.Seat) bool {
-	return r.match.Settings().Mode.Rounds && !r.match.Gathering() && r.match.Places()[seat] > 0
+// bestSeatFor returns a seat that is free or whose bot can make way, or NoSeat.
+func (r *Room) bestSeatFor(p *person) protocol.Seat {
+	available := func(seat protocol.Seat) bool {
+		holder := find(r.absent, func(other *person) bool { return other.lastSeat == seat && r.holdsSeat(other) })
+		occupant := r.match.Player(seat)
+		return (holder == nil || holder == p) && (occupant == nil || occupant.Bot) && !r.botInRound(seat)
+	}
+	if p != nil && p.lastSeat != protocol.NoSeat && available(p.lastSeat) {
+		return p.lastSeat
+	}
+	smallest := r.smallestTeam(false)
+	for i := range max(r.teamCount(), 1) {
+		team := (smallest + i) % max(r.teamCount(), 1)
+		if seat := r.freeSeatIn(team); seat != protocol.NoSeat && available(seat) {
+			return seat
+		}
+		for _, bot := range slices.Backward(r.people) {
+			if bot.Bot && r.teamOf(bot.Seat()) == team && available(bot.Seat()) {
+				return bot.Seat()
+			}
+		}
+	}
+	return protocol.NoSeat
+}
+
+// botInRound reports whether a seat's bot has a part in a round that has begun, which nobody else could take over.
+func (r *Room) botInRound(seat protocol.Seat) bool {
+	sheet := r.match.Sheet()
+	id, taken := sheet.InSeat(seat)
+	if !taken || !r.match.Settings().Mode.Rounds || r.match.Gathering() {
+		return false
+	}
+	who, _ := sheet.Player(id)
+	_, takesPart := sheet.Game.Rank(seat)
+	return who.Bot && takesPart
 }
 
 func (r *Room) seatedPersons() int {
 	return count(r.people, func(p *person) bool { return !p.Bot && p.seated() })
 }
 
-// freeSeatIn returns an empty seat of a team, or NoSeat. Without teams, every seat is in team 0. Seats whose players
-// have just left are given out last, since those players may come back.
+// freeSeatIn returns an empty seat of a team, or NoSeat. Without teams, every seat is in team 0. The seats of those who
+// may come back are given out last, and those that are held last of all.
 func (r *Room) freeSeatIn(team int) protocol.Seat {
-	fallback := protocol.NoSeat
+	best := protocol.NoSeat
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if r.match.Player(seat) != nil || r.teamOf(seat) != team {
-			continue
+		if r.match.Player(seat) == nil && r.teamOf(seat) == team && (best == protocol.NoSeat || r.claimOn(seat) < r.claimOn(best)) {
+			best = seat
 		}
-		if !r.justLeft(seat) {
-			return seat
-		}
-		fallback = min(fallback, seat)
 	}
-	return fallback
+	return best
 }
 
-func (r *Room) justLeft(seat protocol.Seat) bool {
-	return slices.ContainsFunc(r.absent, func(p *person) bool {
-		return p.lastPlace.seat == seat && r.now().Sub(p.leftAt) < room.EmptyGrace
-	})
+// A claim says how much an empty seat is still somebody's.
+type claim int
+
+const (
+	noClaim claim = iota
+	justLeft
+	stillInGame // the match is halted, and the seat's player has yet to come back
+	held
+)
+
+func (r *Room) claimOn(seat protocol.Seat) (strongest claim) {
+	if _, taken := r.match.Sheet().InSeat(seat); taken {
+		strongest = stillInGame
+	}
+	for _, p := range r.absent {
+		switch {
+		case p.lastSeat != seat:
+		case r.holdsSeat(p):
+			return held
+		case r.now().Sub(p.leftAt) < room.EmptyGrace:
+			strongest = max(strongest, justLeft)
+		}
+	}
+	return strongest
 }
 
 // unseatAbsentee makes a spectator of the player who has been away longest, if long enough, and returns their seat.
@@ -114,6 +143,7 @@ func (r *Room) unseatAbsentee() protocol.Seat {
 	}
 	seat := absentee.Seat()
 	r.reseat(absentee, protocol.NoSeat, "away")
+	absentee.lostSeat = true
 	absentee.Notify(protocol.NoticeServer, "You were away, so your seat went to somebody who wanted to play.")
 	return seat
 }
@@ -131,20 +161,11 @@ func (r *Room) askForSeat(p *person, _ string) *protocol.Refusal {
 	return nil
 }
 
-func (r *Room) tellPlaceInLine(p *person) {
-	if r.waitsForBots() {
-		p.Notify(protocol.NoticeServer, "A round is under way. You play in the next.")
-	} else {
-		p.Notify(protocol.NoticeRefused,
-			fmt.Sprintf("All %d seats are taken. You are number %d in line.", protocol.MaxSeats, r.placeInLine(p)))
-	}
-}
-
 // watch makes a spectator of a player, or takes a spectator out of the line.
 func (r *Room) watch(p *person, _ string) *protocol.Refusal {
 	switch {
 	case !p.seated():
-		p.lineOrder = 0
+		p.lineOrder, p.lostSeat = 0, false
 	case r.match.Spectators() >= maxSpectators:
 		return errNoMoreWatch
 	default:
@@ -154,33 +175,9 @@ func (r *Room) watch(p *person, _ string) *protocol.Refusal {
 	return nil
 }
 
-// A lastPlace is what somebody had as a player before they left or began to watch, and gets back with a seat.
-type lastPlace struct {
-	seat  protocol.Seat
-	score match.Score
-	match int
-	begun bool // the match had begun, so the score is more than what a game hands out at the start
-}
-
-func (r *Room) placeOf(p *person) lastPlace {
-	if p.gone || !p.seated() {
-		return p.lastPlace
-	}
-	return lastPlace{p.Seat(), r.match.Score(&p.Member), r.match.Number(), !r.match.Gathering()}
-}
-
-// scoreFrom returns the score that past brings into the match in play.
-func (r *Room) scoreFrom(past lastPlace) match.Score {
-	if past.match != r.match.Number() {
-		return match.Score{}
-	}
-	return past.score
-}
-
 func (r *Room) reseat(p *person, seat protocol.Seat, reason string) {
-	p.lastPlace, p.seatedAt, p.lineOrder, p.ready, p.teamChoice = r.placeOf(p), r.now(), 0, false, assignedTeam
-	r.Recorder.NoteScores()
-	r.match.Reseat(&p.Member, seat, r.scoreFrom(p.lastPlace))
+	p.lastSeat, p.seatedAt, p.lineOrder, p.ready, p.teamChoice = p.latestSeat(), r.now(), 0, false, assignedTeam
+	r.match.Reseat(&p.Member, seat)
 	p.Peer.SetWatching(seat == protocol.NoSeat)
 	event := room.Event{Type: "play", Name: p.Name, Reason: reason}
 	if seat == protocol.NoSeat {

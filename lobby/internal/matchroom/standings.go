@@ -16,24 +16,6 @@ func (s standings) find(id uint16) int {
 	return slices.IndexFunc(s, func(row protocol.Standing) bool { return row.ID == id })
 }
 
-// with returns the standings with a further match of p's. If the table is full, a newcomer takes the last row.
-func (s standings) with(p *person, score match.Score, won bool) standings {
-	s, i := slices.Clone(s), s.find(p.ID)
-	if i < 0 {
-		i = min(len(s), protocol.MaxStandings-1)
-		s = append(s[:i], protocol.Standing{ID: p.ID})
-	}
-	row := &s[i]
-	row.Name, row.Matches, row.Score, row.Deaths = p.Name, row.Matches+1, row.Score+score.Points, row.Deaths+score.Deaths
-	if won {
-		row.Wins++
-	}
-	slices.SortStableFunc(s, func(a, b protocol.Standing) int {
-		return cmp.Or(b.Wins-a.Wins, b.Score-a.Score, a.Deaths-b.Deaths)
-	})
-	return s
-}
-
 func (s standings) renamed(id uint16, name string) standings {
 	if i := s.find(id); i >= 0 {
 		s = slices.Clone(s)
@@ -42,28 +24,35 @@ func (s standings) renamed(id uint16, name string) standings {
 	return s
 }
 
-// countMatch adds the match that has just ended, for every person who has played in it. A person who left early has
-// lost.
-func (r *Room) countMatch() {
-	m, places, counted := r.match, r.match.Places(), map[uint16]bool{}
-	latestFirst := slices.Clone(r.absent)
-	slices.Reverse(latestFirst)
-	for _, p := range slices.Concat(r.people, latestFirst) {
-		place, won := r.placeOf(p), false
-		score := r.scoreFrom(place)
-		switch seated := !p.gone && p.seated(); {
-		case p.Bot || p.scoreClaimed || counted[p.ID], seated && places[p.Seat()] == 0:
+// countMatch adds a match to the standings, for every person who has a place in it.
+func (r *Room) countMatch(result *match.Result) {
+	s, played := slices.Clone(r.standings), map[uint16]bool{}
+	for _, p := range result.Players {
+		if p.Bot || p.Place == 0 {
 			continue
-		case seated:
-			team := m.Settings().Mode.TeamOf(p.Seat())
-			won = m.Winner() == &p.Member || team != "" && team == m.WinnerName()
-		case !place.begun || score == (match.Score{}):
-			continue
-		case m.Settings().Mode.Rounds: // its points are lives, and whoever leaves is out
-			score.Points = 0
 		}
-		counted[p.ID], r.standings = true, r.standings.with(p, score, won)
+		if s.find(p.ID) < 0 {
+			s = append(s, protocol.Standing{ID: p.ID})
+		}
+		row := &s[s.find(p.ID)]
+		row.Name, row.Matches, row.Score, row.Deaths = p.Name, row.Matches+1, row.Score+p.Points, row.Deaths+p.Deaths
+		if result.Won(p) {
+			row.Wins++
+		}
+		played[p.ID] = true
 	}
+	slices.SortStableFunc(s, func(a, b protocol.Standing) int {
+		return cmp.Or(b.Wins-a.Wins, b.Score-a.Score, a.Deaths-b.Deaths)
+	})
+	// A full table drops the lowest of those who are not in the room, and first of those who have not just played.
+	for _, sparesPlayers := range []bool{true, false} {
+		for i := len(s) - 1; i >= 0 && len(s) > protocol.MaxStandings; i-- {
+			if r.present(s[i].ID) == nil && (!sparesPlayers || !played[s[i].ID]) {
+				s = slices.Delete(s, i, i+1)
+			}
+		}
+	}
+	r.standings = s
 }
 
 // ResetStandings empties the standings.

@@ -11,7 +11,7 @@ import (
 
 // A seat belongs to a team, so changing teams is changing seats.
 
-// A teamChoice says who has chosen somebody's team. Higher values are harder to overrule.
+// A teamChoice says who has chosen somebody's team. Higher values are harder to overrule. The values are stored.
 type teamChoice uint8
 
 const (
@@ -48,6 +48,11 @@ func (r *Room) teamSizes() (players, persons [protocol.MaxTeams]int) {
 // smallestTeam returns the team that the next player should join. Persons are shared out first, and then bots.
 func (r *Room) smallestTeam(bot bool) (team int) {
 	players, persons := r.teamSizes()
+	for _, p := range r.absent {
+		if r.holdsSeat(p) {
+			persons[r.teamOf(p.lastSeat)]++
+		}
+	}
 	if bot {
 		persons = players
 	}
@@ -72,7 +77,7 @@ func (r *Room) easiestToMove(team int, limit teamChoice) (chosen *person) {
 
 // evenOut takes a step toward teams that differ by at most one player.
 func (r *Room) evenOut() {
-	if r.teamCount() == 0 || r.match.Over() {
+	if r.teamCount() == 0 || r.match.Over() || r.returning.waits {
 		return
 	}
 	sizes, _ := r.teamSizes()
@@ -108,11 +113,11 @@ func (r *Room) moveTo(p *person, team int, limit teamChoice) bool {
 	other := r.easiestToMove(team, limit)
 	switch seat := r.freeSeatIn(team); {
 	case seat != protocol.NoSeat:
-		r.match.Reseat(&p.Member, seat, r.match.Score(&p.Member))
+		r.match.Reseat(&p.Member, seat)
 	case other == nil:
 		return false
 	case other.Bot:
-		r.match.Reseat(&p.Member, r.dismissBot(other.Seat()), r.match.Score(&p.Member))
+		r.match.Reseat(&p.Member, r.dismissBot(other.Seat()))
 	default:
 		r.match.Swap(&p.Member, &other.Member)
 		r.tellEvenedOut(other)

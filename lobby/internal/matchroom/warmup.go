@@ -22,7 +22,7 @@ func (r *Room) prepare(next match.Settings) {
 	lowest := r.lowestScorers()
 	r.Recorder.Stop()
 	r.match.Prepare(next)
-	r.awaitingReturn = false
+	r.returning = returning{}
 	for _, p := range r.everybody() {
 		p.ready = false
 	}
@@ -48,6 +48,9 @@ func (r *Room) beginIfHostless() {
 
 // begin ends the wait.
 func (r *Room) begin() {
+	if r.returning.waits {
+		r.stopWaiting()
+	}
 	r.match.Begin()
 	r.Shell.Progressed()
 }
@@ -81,7 +84,7 @@ func (r *Room) setReady(p *person, answer string) *protocol.Refusal {
 
 // beginIfReady ends the wait once every awaited player is ready. At least one player must be awaited.
 func (r *Room) beginIfReady() {
-	if !r.match.Waiting() || r.awaitingReturn || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
+	if !r.match.Waiting() || r.returning.waits || r.match.Paused() || !r.enoughToBegin() || r.Shell.Draining() != nil {
 		return
 	}
 	awaited := func(p *person) bool { return view.Awaited(p.Seat(), p.Bot, p.Away()) }

@@ -29,7 +29,7 @@ type Player struct {
 	Score  int    `json:"score"`
 	Deaths int    `json:"deaths"`
 	Bot    bool   `json:"bot"`
-	// These are set only for somebody who played to the end.
+	// These are set only in a match that has ended. Format 1 has them only for somebody who played to the end.
 	Place int    `json:"place,omitempty"`
 	Team  string `json:"team,omitempty"`
 }

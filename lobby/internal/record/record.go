@@ -33,7 +33,8 @@ type Relay struct {
 	Guests   []netip.Prefix `json:"guests,omitempty"` // the addresses that may come back despite a lock
 }
 
-// A Checkpoint is enough of a match to go on with it. The players' positions are not stored.
+// A Checkpoint is a room's match and its people. The match goes on from its recording or, failing that, from the
+// scores and the clock that are stored here.
 type Checkpoint struct {
 	Settings    Settings   `json:"settings"`
 	Flags       *Settings  `json:"flags,omitempty"` // the settings that the open match was started with
@@ -44,6 +45,12 @@ type Checkpoint struct {
 	TeamScores  []int      `json:"team_scores,omitempty"`
 	People      []Person   `json:"people,omitempty"`
 	Bots        []Person   `json:"bots,omitempty"`
+
+	MatchID     string   `json:"match_id,omitempty"`     // of the recording
+	LengthTicks int      `json:"length_ticks,omitempty"` // played and left
+	LastID      uint16   `json:"last_id,omitempty"`      // that a person has been given
+	LastReplay  string   `json:"last_replay,omitempty"`  // the ID of the last match that ended
+	OwedTurns   []uint16 `json:"owed_turns,omitempty"`   // the IDs of those who are to make way for the line, in order
 }
 
 // Settings are what a room has been asked to play. A zero value stands for the default.
@@ -87,7 +94,11 @@ type Person struct {
 	LeftAt    time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
 
 	HelloName  string `json:"hello_name,omitempty"`  // the name that they came with, if it differs
+	TeamChoice uint8  `json:"team_choice,omitempty"` // 2 if they chose their team, and 3 if the owner did
 	BorrowedID bool   `json:"borrowed_id,omitempty"` // they got their ID by name, without a token
+	// The score that the ID had when they got it.
+	BorrowedPoints int `json:"borrowed_points,omitempty"`
+	BorrowedDeaths int `json:"borrowed_deaths,omitempty"`
 }
 
 var errRoom = errors.New("it has neither a match nor a relay, or a seat is out of range")

@@ -20,7 +20,7 @@ type Played struct {
 	Players  []Result        `json:"players"` // the winner first, with the players who left before the end
 	Seconds  int             `json:"seconds"` // of play
 	Winner   string          `json:"winner,omitempty"`
-	CutShort bool            `json:"cut_short"`       // by a restart, or because everybody left
+	CutShort bool            `json:"cut_short"`       // by the host, or because everybody left
 	Link     string          `json:"link,omitempty"`  // whoever has it can watch the replay
 	Teams    []protocol.Team `json:"teams,omitempty"` // with their scores at the end
 }
@@ -33,7 +33,7 @@ type Result struct {
 	Score  int    `json:"score"`
 	Deaths int    `json:"deaths"`
 	Bot    bool   `json:"bot"`
-	Place  int    `json:"place,omitempty"` // this and Team are set only for somebody who played to the end
+	Place  int    `json:"place,omitempty"` // this and Team are set only in a match that has ended
 	Team   string `json:"team,omitempty"`
 }
 
@@ -50,16 +50,15 @@ func PlayedFrom(m *record.Match) Played {
 		played.Players = append(played.Players, Result(p))
 	}
 	placed := slices.ContainsFunc(m.Players, func(p record.Player) bool { return p.Place > 0 }) // old records have none
-	// Somebody who left early may have had more points, or the winner's name.
 	lost := func(p Result) int {
-		if p.Name == m.Winner && (p.Place > 0 || !placed) {
+		if p.Team != "" && p.Team == m.Winner || !placed && p.Name == m.Winner {
 			return 0
 		}
 		return 1
 	}
 	slices.SortStableFunc(played.Players, func(a, b Result) int {
 		byPlace := cmp.Compare(uint8(a.Place-1), uint8(b.Place-1)) // no place, which is 0, wraps round to the last
-		return cmp.Or(lost(a)-lost(b), b.Score-a.Score, byPlace, a.Deaths-b.Deaths)
+		return cmp.Or(lost(a)-lost(b), byPlace, b.Score-a.Score, a.Deaths-b.Deaths)
 	})
 	return played
 }

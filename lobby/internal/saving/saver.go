@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// CheckpointEvery is how old the scores are at most, after a crash, plus the time that a save takes.
-	CheckpointEvery = 2 * time.Second
+	// CheckpointEvery is how much of a match a crash loses at most. With the time that a save takes, that is under 2 s.
+	CheckpointEvery = 1500 * time.Millisecond
 	// saveGap is the least time between two saves that nobody waits for, so that coming and going cannot keep the disk
 	// busy.
 	saveGap = 100 * time.Millisecond

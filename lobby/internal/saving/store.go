@@ -23,8 +23,10 @@ type Changes struct {
 }
 
 // A Part goes into the replay file of a match, which is among the Matches of the same Changes or of earlier Changes.
+// The file then ends with it.
 type Part struct {
 	ID     string
+	Room   string // the code of the match's room
 	Offset int
 	Data   []byte
 }

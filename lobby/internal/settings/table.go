@@ -21,7 +21,7 @@ const (
 	Skill    = protocol.SettingSkill
 	Warmup   = "warmup"
 	Chat     = "chat"
-	Rotate   = "rotate"
+	Rotate   = protocol.SettingRotate
 	Handover = "handover"
 )
 

@@ -90,7 +90,7 @@ func TestEightBotsFinishEveryModeOnEveryArena(t *testing.T) {
 					r := newRig(t, mode, arena, 20)
 					r.addBots(seed, eightNormal...)
 					s := r.playOut(9 * 60 * second)
-					if r.Winner() == nil || r.Score(r.Winner()).Points < r.View().Goal {
+					if r.Result().Winner == protocol.NoSeat || r.Result().Players[0].Points < r.View().Goal {
 						t.Fatal("nobody reached the goal")
 					}
 					all := 0
@@ -119,7 +119,7 @@ func TestEasyBotsDoNotFreezeInAGunRace(t *testing.T) {
 		r := newRig(t, shooter.GunRace(arenas.Builtin()), arenas.Builtin()[2], 20)
 		r.addBots(seed, slices.Repeat([]match.Skill{match.Easy}, protocol.MaxSeats)...)
 		r.playOut(9 * 60 * second)
-		if r.Winner() == nil {
+		if r.Result().Winner == protocol.NoSeat {
 			t.Errorf("seed %d: nobody reached the goal", seed)
 		}
 	}

@@ -28,10 +28,10 @@ type rig struct {
 	watcher shooter.Predictor
 }
 
-func (*rig) Started(_ match.Settings, game *match.Runner) match.Calls { return game }
-func (*rig) Seed() uint64                                             { return 0 }
-func (*rig) Fed(match.Line)                                           {}
-func (*rig) Ended(*match.Member)                                      {}
+func (*rig) Started(_ match.Settings, sheet *match.Scoresheet) match.Calls { return sheet }
+func (*rig) Seed() uint64                                                  { return 0 }
+func (*rig) Fed(match.Line)                                                {}
+func (*rig) Ended(*match.Result)                                           {}
 
 func newRig(t testing.TB, mode match.Mode, arena *arenas.Arena, goal int) *rig {
 	r := &rig{t: t}
@@ -46,9 +46,9 @@ func deathmatch(t testing.TB, arena *arenas.Arena, goal int) *rig {
 
 func (r *rig) add(seat protocol.Seat, isBot bool, think func(*protocol.Scores) client.Game) {
 	p := peer.New(think)
-	member := &match.Member{Name: "player", Token: protocol.Token{byte(len(r.peers))}, Bot: isBot, To: p}
+	member := &match.Member{Name: "player", ID: uint16(len(r.peers) + 1), Bot: isBot, To: p}
 	r.members, r.peers = append(r.members, member), append(r.peers, p)
-	r.Join(member, seat, match.Score{})
+	r.Join(member, seat)
 }
 
 func (r *rig) addBots(seed int, skills ...match.Skill) {

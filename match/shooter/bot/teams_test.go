@@ -38,7 +38,7 @@ func TestBotsFinishAMatchOfTeams(t *testing.T) {
 	r := newRig(t, mode, mode.Arenas[0], 20)
 	r.addBots(1, eightNormal...)
 	r.playOut(5 * 60 * protocol.TickRate)
-	if teams := r.Teams(); !r.Over() || min(teams[0].Score, teams[1].Score) < 5 {
+	if teams := r.Result().Teams; !r.Over() || min(teams[0].Score, teams[1].Score) < 5 {
 		t.Errorf("after %d s the scores are %v", r.tick/second, teams)
 	}
 }

@@ -42,7 +42,7 @@ func (c *call) printStatus(room *lobby.Room) error {
 		}
 		if shown.Relay != nil {
 			c.printRelay(w, shown.Relay)
-		} else if len(shown.Players)+len(shown.Watching) > 0 {
+		} else if len(shown.Players)+len(shown.Watching)+len(shown.Leavers) > 0 {
 			c.printPeople(w, status)
 		}
 	})
@@ -52,7 +52,7 @@ func (c *call) printPeople(w io.Writer, status *view.Room) {
 	mode := c.Runner.Mode(status.Mode)
 	score, deaths := mode.Headings()
 	fmt.Fprintf(w, "\nNAME\t%s\t%s\tPING\tJITTER\tLATE\t%s\n", score, deaths, c.operatorsColumn("ADDRESS"))
-	for _, p := range status.People {
+	for _, p := range status.Listed() {
 		name, figures := plain.Text(p.Name), "-\t-\t-\t-\t-"
 		if p.OwnAlias() != "" { // which can be typed in place of the name
 			name += " (" + plain.Text(p.Alias) + ")"
@@ -112,7 +112,7 @@ func printRoom(w io.Writer, room *view.Room) {
 		fmt.Fprint(w, ", kept open")
 	}
 	fmt.Fprintln(w)
-	if behind := describe.LagWarning(room); behind != "" {
-		fmt.Fprintf(w, "warning:\t%s\n", behind)
+	if warning := describe.Warning(room); warning != "" {
+		fmt.Fprintf(w, "warning:\t%s\n", warning)
 	}
 }

@@ -125,8 +125,11 @@ func (s *roomScreen) panels(width, height int) []string {
 	const fewEvents, manyEvents = 5, 14
 	const border, heading = 1, 1 // each panel adds one border, since it shares the other with its neighbour
 	board := s.scoreboard(s.status)
-	board.people, board.picked = s.listed(), s.picked
-	seats := heading + max(len(s.status.Players()), 2)
+	board.picked = s.picked
+	if s.control != nil { // only the room's owner sees who watches
+		board.people = s.status.Listed()
+	}
+	seats := heading + max(len(s.status.Table()), 2)
 
 	top := s.statePanel(width)
 	if !s.largeMap {

@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,7 @@ type scoreboard struct {
 }
 
 func (c *console) scoreboard(room *view.Room) scoreboard {
-	board := scoreboard{room: room, people: room.Players(), mode: c.backend.Runner.Mode(room.Mode)}
+	board := scoreboard{room: room, people: room.Table(), mode: c.backend.Runner.Mode(room.Mode)}
 	if !c.hidden {
 		board.invite = room.Invite
 	}
@@ -71,7 +72,7 @@ func (b scoreboard) panel(title string, width, height int) []string {
 	} else if teams != "" {
 		title = strings.TrimSpace(teams)
 	}
-	if len(b.people) == 0 {
+	if !slices.ContainsFunc(b.people, func(p view.Person) bool { return !p.Left }) {
 		empty := draw.Paragraph("Nobody here yet.", draw.Quiet, inner)
 		if b.invite != "" {
 			empty = append(draw.Paragraph("Nobody here yet. Players join in a browser:", draw.Quiet, inner),
@@ -114,7 +115,7 @@ func (b scoreboard) panel(title string, width, height int) []string {
 func (b scoreboard) rows() (rows [][]string) {
 	add := func(token string, p view.Person, cells ...string) {
 		cursor, shown := "  ", plain.Text(p.Name)
-		if p.ID == b.picked {
+		if p.ID == b.picked && !p.Left {
 			cursor, shown = draw.Accent("▸ "), draw.Accent(shown)
 		}
 		rows = append(rows, append([]string{cursor + token, shown}, cells...))

@@ -111,7 +111,7 @@ func (s *roomScreen) conditionalLines(width int) (lines []string) {
 		})
 		lines = append(lines, fact("Votes", cmp.Or(strings.Join(counts, ", "), draw.Quiet("none yet"))))
 	}
-	if warning := describe.LagWarning(s.status); warning != "" {
+	if warning := describe.Warning(s.status); warning != "" {
 		lines = append(lines, draw.Paragraph("! "+warning, draw.Bad, width)...)
 	}
 	return lines

@@ -42,7 +42,7 @@ func StateOf(room *view.Room) State {
 		return Paused
 	case room.Over:
 		return Over
-	case len(room.Players()) == 0:
+	case len(room.Players()) == 0 || room.Halted:
 		return empty
 	case room.Gathering:
 		return Gathering
@@ -97,24 +97,26 @@ func Seats(room *view.Room) string {
 }
 
 // LinkQuality returns a player's round trip, its jitter, and the share of their commands that are late. A bot has no
-// link.
+// link, and nor has a leaver.
 func LinkQuality(p view.Person) (ping, jitter, late string) {
-	if p.Bot {
+	if p.Bot || p.Left {
 		return "-", "-", "-"
 	}
 	return fmt.Sprint(p.Pings.LatestMs(), " ms"), fmt.Sprint(p.Pings.JitterMs(), " ms"),
 		fmt.Sprintf("%.0f%%", p.LatePercent)
 }
 
-// LagWarning returns the warning that a room's ticks are late, with the cause, or nothing if they are not.
-func LagWarning(room *view.Room) string {
-	if room.SlowMs > 0 {
+// Warning returns what is most amiss in a room, with the cause, or nothing.
+func Warning(room *view.Room) string {
+	switch {
+	case room.SlowMs > 0:
 		return fmt.Sprintf("This room's game is slow: a tick took %d ms, and there is one every 17.", room.SlowMs)
+	case room.BehindMs > 0:
+		return fmt.Sprintf("The server fell %d ms behind, so everybody lags. Its machine is too busy.", room.BehindMs)
+	case room.LineIsStuck():
+		return "Those in line play only when somebody leaves. To take turns, set rotate on."
 	}
-	if room.BehindMs == 0 {
-		return ""
-	}
-	return fmt.Sprintf("The server fell %d ms behind, so everybody lags. Its machine is too busy.", room.BehindMs)
+	return ""
 }
 
 // TroubledGames returns the warning about games that hang or are slow, or nothing if there are none.
@@ -139,6 +141,10 @@ func TroubledGames(games []lobby.TroubledGame) string {
 
 // Labels returns the words that apply to somebody, such as their team, "host", "away" and their place in line.
 func Labels(p view.Person) string {
+	if p.Left {
+		held := wordIf(p.HeldSeconds > 0, fmt.Sprint("seat held, ", p.HeldSeconds, " s"))
+		return joinWords(plain.Text(p.Team), cmp.Or(held, "left"))
+	}
 	if p.Watching {
 		inLine := wordIf(p.Line > 0, fmt.Sprint("#", p.Line, " in line"))
 		return joinWords(cmp.Or(inLine, "watching"), wordIf(p.Muted, "muted"))

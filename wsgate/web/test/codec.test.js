@@ -57,8 +57,9 @@ const decoded = {
     { key: 'frags', value: '20', heeded: true, restarts: false, least: 1, most: 999, choices: [] },
     { key: 'mode', value: 'dm', heeded: true, restarts: true, least: 0, most: 0, choices: ['dm'] },
   ]],
+  leavers: [protocol.decodeLeavers, [{ id: 7, seat: 2, name: 'Cy', place: 1, score: 9, deaths: 4, held: 12, row: 0 }]],
   people: [protocol.decodePeople, {
-    you: 7, waiting: true, countdown: 0, teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
+    you: 7, waiting: true, halted: false, countdown: 0, teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
     awaited: 0, ready: 0,
     rows: [{
       id: 1, seat: 2, name: 'Cog', alias: 'Cog', host: false, bot: true, ready: true, muted: false, place: 1, line: 0,
@@ -69,7 +70,7 @@ const decoded = {
     }],
   }],
   'people-awaited': [protocol.decodePeople, {
-    you: 7, waiting: true, countdown: 0, teams: [], awaited: 3, ready: 2,
+    you: 7, waiting: true, halted: false, countdown: 0, teams: [], awaited: 3, ready: 2,
     rows: [{
       id: 7, seat: 255, name: 'bo', alias: 'bo', host: false, bot: false, ready: false, muted: false, place: 0, line: 0,
       vote: '', noVote: true,

@@ -50,9 +50,10 @@ test("the invite is the server's only on a loopback page", () => {
 });
 
 test('the result names the winner, whoever has the seat now', () => {
-  const ann = { seat: 2, self: { name: 'ann' }, people: { teams: [] } };
+  const ann = { seat: 2, people: { you: 7, teams: [], rows: [{ id: 7, place: 1 }] }, leavers: [] };
   assert.equal(verdict({ winner: 2, winnerName: 'ann' }, ann), 'You win');
-  assert.equal(verdict({ winner: 2, winnerName: 'bo' }, ann), 'bo wins');
+  const late = { ...ann, people: { ...ann.people, rows: [{ id: 7, place: 0 }] }, leavers: [{ name: '王', place: 1 }] };
+  assert.equal(verdict({ winner: 2, winnerName: 'Player-1' }, late), '王 wins');
   assert.equal(verdict({ winner: 255, winnerName: '' }, ann), 'A draw');
   const teammate = { ...ann, people: { teams: [{}, {}] }, teamOf: () => ({ name: 'red' }) };
   assert.equal(verdict({ winner: 0, winnerName: 'red' }, teammate), 'Your team wins');

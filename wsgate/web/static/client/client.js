@@ -57,7 +57,8 @@ export class Client {
   scores;
   /** @type {ReturnType<typeof protocol.decodeStandings> | undefined} */ standings;
   /** @type {protocol.People} */
-  people = { you: 0, waiting: false, countdown: 0, teams: [], awaited: 0, ready: 0, rows: [] };
+  people = { you: 0, waiting: false, halted: false, countdown: 0, teams: [], awaited: 0, ready: 0, rows: [] };
+  /** @type {ReturnType<typeof protocol.decodeLeavers>} */ leavers = [];
   /** @type {protocol.Setting[]} */ settings = [];
   /** @type {ReturnType<typeof protocol.decodePings>} */ pings = [];
   /** @type {ReturnType<typeof protocol.decodeOwner> | undefined} */ owner;
@@ -176,6 +177,7 @@ export class Client {
       case Type.PEOPLE: this.people = protocol.decodePeople(msg); this.#nameScores(); break;
       case Type.CHAT: this.chat = [...this.chat, protocol.decodeChat(msg)].slice(-MAX_NOTICES); break;
       case Type.STANDINGS: this.standings = protocol.decodeStandings(msg); break;
+      case Type.LEAVERS: this.leavers = protocol.decodeLeavers(msg); break;
       case Type.PINGS: this.pings = protocol.decodePings(msg); break;
       case Type.OWNER: this.#own(protocol.decodeOwner(msg)); break;
       case Type.NOTICE: this.notify(protocol.decodeNotice(msg)); break;
@@ -193,10 +195,7 @@ export class Client {
   #nameScores() {
     const scores = this.#scores;
     const nameOf = (/** @type {string} */ name) => this.people.rows.find(({ alias }) => alias === name)?.name ?? name;
-    this.scores = scores && {
-      ...scores, winnerName: nameOf(scores.winnerName),
-      rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })),
-    };
+    this.scores = scores && { ...scores, rows: scores.rows.map((row) => ({ ...row, name: nameOf(row.name) })) };
   }
 
   /** @param {protocol.Room} room */

@@ -31,7 +31,7 @@ const CLOSE_CODE_BASE = 4000;
 export const Type = Object.freeze({
   HELLO: 1, WELCOME: 2, REJECT: 3, INPUT: 4, SNAPSHOT: 5, EVENTS: 6, SCORES: 7,
   PING: 8, PONG: 9, PINGS: 10, ROOM: 11, CONTROL: 12, OWNER: 13, NOTICE: 14, PREVIEW: 15, DELTA: 16,
-  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19, CHAT: 20, STANDINGS: 21,
+  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19, CHAT: 20, STANDINGS: 21, LEAVERS: 22,
 });
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
@@ -234,7 +234,7 @@ export function decodePeople(msg) {
   const r = fields(msg);
   const you = r.u16();
   const room = new Reader(r.bytes(r.u16()));
-  const [waiting] = readFlags(room);
+  const [waiting, halted] = readFlags(room);
   const countdown = room.u8();
   const teams = room.list(MAX_TEAMS, () => ({ name: room.label(), score: room.i16() }));
   const [awaited, ready] = room.more() ? [room.u8(), room.u8()] : [0, 0];
@@ -243,7 +243,16 @@ export function decodePeople(msg) {
     const [host, bot, ready, muted, noVote] = readFlags(row);
     return { ...who, host, bot, ready, muted, noVote, place: row.u8(), line: row.u8(), vote: row.label() };
   });
-  return r.done({ you, waiting, countdown, teams, awaited, ready, rows });
+  return r.done({ you, waiting, halted, countdown, teams, awaited, ready, rows });
+}
+
+/** @param {Uint8Array} msg */
+export function decodeLeavers(msg) {
+  const r = fields(msg);
+  return r.done(readRows(r, 2 * MAX_SEATS, (row) => ({
+    id: row.u16(), seat: readSeat(row), name: row.name(), place: row.u8(), score: row.i16(), deaths: row.u16(),
+    held: row.u8(), row: row.u8(),
+  })));
 }
 
 /** @param {Uint8Array} msg */

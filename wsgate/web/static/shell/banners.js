@@ -61,6 +61,7 @@ export class Banners {
       make('li', { className: team === own ? 'own' : '', ariaLabel: team.name },
         nameTag(String(team.score), TEAM_COLORS[i]))));
     this.#showOwnScore(client);
+    showHolds(client);
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
     const playing = !frozen && seat !== NO_SEAT;
@@ -115,4 +116,12 @@ export class Banners {
     const { corrections } = game.readout(client);
     setText(this.#network, `ping ${ping} ms · view delay ${delay} ms · corrections ${corrections}`);
   }
+}
+
+/** Names whose seats are held, to those who wait on it. @param {Client} client */
+function showHolds({ leavers, people, self }) {
+  const held = people.halted || self?.line ? leavers.filter((row) => row.held) : [];
+  show(byId('held'), held.length > 0);
+  const who = `${held.map(({ name }) => `\u2068${name}\u2069`).join(', ')}, ${held[0]?.held} s`;
+  setText(byId('held'), people.halted ? `The server has restarted. Waiting for ${who}` : `A seat is held for ${who}`);
 }

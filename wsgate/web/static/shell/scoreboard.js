@@ -6,7 +6,7 @@ import { modeOf } from './modes.js';
 import { onClick } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
-/** @import { Person, Scores } from '../protocol/messages.js' */
+/** @import { Scores } from '../protocol/messages.js' */
 
 /** The table of players. When a match is over it is the result screen too. */
 export class Scoreboard {
@@ -38,7 +38,7 @@ export class Scoreboard {
     const ended = client.replay ? playedOut && hasLanded(client) : scores?.over === true;
     const shown = asked || this.#pinned || ended;
     show(this.#panel, shown && scores !== undefined);
-    const sources = [scores, pings, room, people, client.standings, ended];
+    const sources = [scores, pings, room, people, client.leavers, client.standings, ended];
     if (!shown || !scores || sources.every((source, i) => source === this.#sources[i])) return;
     this.#sources = sources;
 
@@ -54,7 +54,19 @@ export class Scoreboard {
     setText(byId('score-name'), mode.scoreName);
     setText(byId('deaths-name'), mode.deathsName ?? 'Deaths');
     this.#panel.classList.toggle('no-deaths', mode.deathsName === '');
-    byId('score-rows').replaceChildren(...people.rows.map((person) => tableRow(person, client)));
+    const rows = people.rows.flatMap(({ seat, name, host, bot, place }) => {
+      const scored = rowOf(scores, seat);
+      if (!scored) return [];
+      const ping = pings.find((each) => each.seat === seat)?.roundTripMs;
+      const row = tableRow({ ...scored, name, place }, [host && 'host', bot && 'bot', scored.away && 'away'], ping);
+      row.dataset.seat = String(seat);
+      row.classList.toggle('own', seat === client.seat);
+      return [row];
+    });
+    for (const leaver of client.leavers) {
+      rows.splice(leaver.row, 0, tableRow(leaver, [leaver.held ? `seat held, ${leaver.held} s` : 'left']));
+    }
+    byId('score-rows').replaceChildren(...rows);
     byId('watchers').replaceChildren(...people.rows.filter(({ seat }) => seat === NO_SEAT).map(({ name, host, line }) =>
       nameWith('li', name, undefined, [host && 'host', line > 0 && `${line} in line`])));
   }
@@ -73,27 +85,24 @@ function hasLanded({ progress }) {
 
 /** @param {Scores} scores @param {Client} client */
 export function verdict({ winner, winnerName }, client) {
-  const { seat, self, people } = client;
+  const { seat, people, leavers } = client;
   if (winner === NO_SEAT) return 'A draw';
   if (people.teams.length > 0) {
     return client.teamOf(seat)?.name === winnerName ? 'Your team wins' : `Team ${winnerName} wins`;
   }
-  // By now the winner's seat may be somebody else's.
-  if (winner === seat && winnerName === self?.name) return 'You win';
-  return `${winnerName} wins`;
+  const first = [...people.rows, ...leavers].find(({ place }) => place === 1);
+  return first?.id === people.you ? 'You win' : `${first?.name ?? winnerName} wins`;
 }
 
-/** Returns '' for somebody without a score. @param {Person} person @param {Client} client */
-function tableRow({ seat, name, host, bot, place }, client) {
-  const scored = rowOf(client.scores, seat);
-  if (!scored) return '';
-  const ping = client.pings.find((each) => each.seat === seat)?.roundTripMs;
-  const row = make('tr', { className: seat === client.seat ? 'own' : '' },
+/**
+ * @param {{seat: number, name: string, place: number, score: number, deaths: number}} player
+ * @param {(string | false)[]} marks @param {number} [ping]
+ */
+function tableRow({ seat, name, place, score, deaths }, marks, ping) {
+  return make('tr', {},
     make('td', { className: 'rank' }, String(place || '–')),
-    make('td', {}, nameWith('div', name, SEAT_COLORS[seat], [host && 'host', bot && 'bot', scored.away && 'away'])),
-    make('td', { className: 'score' }, String(scored.score)),
-    make('td', { className: 'deaths' }, String(scored.deaths)),
+    make('td', {}, nameWith('div', name, SEAT_COLORS[seat], marks)),
+    make('td', { className: 'score' }, String(score)),
+    make('td', { className: 'deaths' }, String(deaths)),
     make('td', { className: 'ping' }, ping ? `${ping} ms` : '–'));
-  row.dataset.seat = String(seat);
-  return row;
 }

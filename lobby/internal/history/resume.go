@@ -1,0 +1,55 @@
+package history
+
+import (
+	"context"
+	"errors"
+
+	"sallyport/lobby/internal/saving"
+	"sallyport/match"
+	"sallyport/match/replay"
+)
+
+var errNotStored = errors.New("the store has no recording of it")
+
+// Resume plays the stored recording of a match that was interrupted. It runs the game's code, and so must not be called
+// under a room's lock. It gives up when ctx ends, even if the game hangs.
+func (h *History) Resume(ctx context.Context, id string, modes []match.Mode) (*replay.Resumed, error) {
+	file, err := saving.Read(h.reads, func() ([]byte, error) { return h.Store.Replay(id) })
+	if err != nil {
+		return nil, err
+	}
+	if file == nil {
+		return nil, errNotStored
+	}
+	var resumed *replay.Resumed
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		resumed, err = replay.Resume(ctx, file, modes)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return resumed, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Resume is like Start for a match that goes on under the ID that it had, and in the same file.
+func (r *Recorder) Resume(id string, from *replay.Resumed, clock replay.Clock) match.Calls {
+	r.start(id, from.Settings, from.Sheet, from.Record(clock))
+	c := r.recording
+	c.packer, c.offset, c.listed, c.played, c.savedPlayed = from.Packer, from.Offset, true, r.game.Played(), r.game.Played()
+	c.entry.Seconds, c.entry.Ended = int(c.played.Seconds()), r.history.Now().UTC()
+	return r.game
+}
+
+// ListAtOnce has the history list the match in play however short it is, since it goes on from an earlier match.
+func (r *Recorder) ListAtOnce() {
+	if r.game != nil {
+		r.recording.mu.Lock()
+		defer r.recording.mu.Unlock()
+		r.recording.listed = true
+	}
+}

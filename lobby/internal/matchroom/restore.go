@@ -1,0 +1,136 @@
+package matchroom
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"sallyport/lobby/internal/record"
+	"sallyport/lobby/internal/room"
+	"sallyport/lobby/internal/settings"
+	"sallyport/match"
+	"sallyport/match/replay"
+	"sallyport/protocol"
+	"sallyport/protocol/names"
+)
+
+// maxLagSeconds is how far a recording may end before its checkpoint. A crash leaves it a save behind at most. If it
+// has lost more, as in a power cut, the checkpoint's scores are worth more.
+const maxLagSeconds = 3
+
+var errLags = errors.New("its recording ends too early")
+
+// CheckRecording returns why a match cannot go on from its recording, or nil.
+func CheckRecording(c *record.Checkpoint, from *replay.Resumed) error {
+	if (c.LengthTicks-int(from.Sheet.Played()))/protocol.TickRate > c.SecondsLeft+maxLagSeconds {
+		return errLags
+	}
+	return nil
+}
+
+// Restore returns the room that a checkpoint describes, whose mode must be among the config's. Its match goes on from
+// its recording or, if that is nil, from its scores. If a setting is of no use any more, as when its arena's file has
+// gone, that setting takes its default, and Restore also returns why.
+func Restore(config Config, c *record.Checkpoint, recording *replay.Resumed) (*Room, *protocol.Refusal) {
+	asked := settings.FromRecord(c.Settings)
+	resolved, unusable := settings.Resolve(asked, config.Modes)
+	if unusable != nil {
+		asked = settings.Usable(asked, config.Modes)
+		resolved, _ = settings.Resolve(asked, config.Modes)
+	}
+	resolved.Match.Warmup = resolved.Match.Warmup && !c.Begun
+	r := newRoom(config, asked, resolved)
+	r.lastID, r.lastReplay, r.returning.owedTurns = c.LastID, c.LastReplay, c.OwedTurns
+	players := r.restorePeople(c)
+	played := c.SecondsLeft > 0 && c.SecondsLeft < resolved.Match.Minutes*60 || c.MatchID != "" && players != nil
+	switch m := r.match; {
+	case recording != nil:
+		playing := resolved.Match
+		playing.Arena, playing.Seed, playing.Own = recording.Settings.Arena, recording.Settings.Seed, recording.Settings.Own
+		calls := r.Recorder.Resume(c.MatchID, recording, (*observer)(r))
+		m.Resume(playing, recording.Sheet, calls, protocol.Tick(c.LengthTicks))
+		r.started = m.Number()
+	case c.Begun && played:
+		earlier := match.Result{Players: players}
+		for _, score := range c.TeamScores {
+			earlier.Teams = append(earlier.Teams, protocol.Team{Score: score})
+		}
+		m.Carry(earlier, protocol.Tick(c.SecondsLeft)*protocol.TickRate)
+		r.Recorder.ListAtOnce()
+		r.started, r.returning.scoresOnly = m.Number(), true
+	default:
+		r.returning.thenBegin = c.Begun || !r.private() && !resolved.Match.Warmup
+	}
+	r.match.SetPaused(c.Paused)
+	r.restoreBots()
+	r.awaitReturn()
+	r.Publish()
+	return r, unusable
+}
+
+// restorePeople makes everybody absent, and returns those who have a score. Format 1 has no IDs: there, each person gets
+// a new ID, and a row of the standings goes to the last person who had its name.
+func (r *Room) restorePeople(c *record.Checkpoint) (players []match.Player) {
+	for _, row := range c.Standings[:min(len(c.Standings), protocol.MaxStandings)] {
+		r.standings = append(r.standings, protocol.Standing(row))
+	}
+	addPlayer := func(p *person, stored record.Person, left bool) {
+		score := match.Score{Points: stored.Points, Deaths: stored.Deaths}
+		if seat := protocol.Seat(stored.Seat); score != (match.Score{}) && seat != protocol.NoSeat {
+			players = append(players, match.Player{ID: p.ID, Name: p.Name, Bot: p.Bot, Seat: seat, Score: score, Left: left})
+		}
+	}
+	for _, stored := range c.People[max(len(c.People)-maxAbsent, 0):] {
+		p := r.personFrom(stored)
+		r.absent, r.lastLineOrder = append(r.absent, p), max(r.lastLineOrder, p.lineOrder)
+		addPlayer(p, stored, !p.awaited || p.leftWatching)
+	}
+	for _, stored := range c.Bots {
+		addPlayer(&person{Member: match.Member{ID: r.idOrNew(stored.ID), Name: botNames[stored.Seat], Bot: true}}, stored, false)
+	}
+	for i, row := range r.standings {
+		for _, p := range r.absent {
+			if row.ID == 0 && names.Same(p.Name, row.Name) {
+				r.standings[i].ID = p.ID
+			}
+		}
+		r.standings[i].ID = r.idOrNew(r.standings[i].ID)
+	}
+	return players
+}
+
+func (r *Room) idOrNew(id uint16) uint16 {
+	if id == 0 {
+		return r.newID()
+	}
+	return id
+}
+
+func (r *Room) personFrom(stored record.Person) *person {
+	p := &person{
+		tokenHash: stored.Token, owner: stored.Owner, seatedAt: stored.SeatedAt, lineOrder: stored.LineOrder,
+		muted: stored.Muted, teamChoice: teamChoice(stored.TeamChoice), lastSeat: protocol.Seat(stored.Seat),
+		nameKey: names.Key(stored.Name), helloName: cmp.Or(stored.HelloName, stored.Name),
+		borrowedID: stored.BorrowedID, borrowed: match.Score{Points: stored.BorrowedPoints, Deaths: stored.BorrowedDeaths},
+		gone: true, leftAt: cmp.Or(stored.LeftAt, r.now()), leftWatching: stored.Watching, awaited: stored.LeftAt.IsZero(),
+	}
+	p.ID, p.Name, p.Address = r.idOrNew(stored.ID), stored.Name, stored.Address.Addr()
+	switch {
+	case p.leftWatching || p.lastSeat == protocol.NoSeat:
+	case p.awaited: // their clients try to come back for this long
+		p.heldUntil = r.now().Add(room.EmptyGrace)
+	default:
+		p.heldUntil = p.leftAt.Add(seatHold)
+	}
+	return p
+}
+
+// restoreBots gives each seat the bot that has it in the match, or else a bot that has had it.
+func (r *Room) restoreBots() {
+	players := r.match.Result().Players
+	for _, p := range slices.Backward(players) {
+		if p.Bot && (!p.Left || r.bots[p.Seat] == nil) {
+			r.bots[p.Seat] = r.newBot(p.ID)
+		}
+	}
+}
