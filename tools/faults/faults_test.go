@@ -183,8 +183,12 @@ func (r *run) check(ok bool, format string, args ...any) {
 }
 
 func (r *run) fail(format string, args ...any) {
+	storyLines := 25
+	if *onlySeed != 0 {
+		storyLines = len(r.story)
+	}
 	r.t.Fatalf("%s\nseed %d, at %v: %s",
-		strings.Join(r.story[max(len(r.story)-25, 0):], "\n"), r.seed, r.Now(), fmt.Sprintf(format, args...))
+		strings.Join(r.story[max(len(r.story)-storyLines, 0):], "\n"), r.seed, r.Now(), fmt.Sprintf(format, args...))
 }
 
 func (r *run) do(verb lobby.Verb, arg string) {

@@ -72,7 +72,7 @@ func (r *Room) botSeat() protocol.Seat {
 		if r.bots[seat] == nil || r.match.Player(seat) != nil || r.claimOn(seat) != noClaim || r.teamOf(seat) != team {
 			continue
 		}
-		if played, _ := r.match.Sheet().Player(r.bots[seat].ID); played.Score != (match.Score{}) {
+		if r.scoreOf(r.bots[seat].ID) != (match.Score{}) {
 			return seat
 		}
 	}

@@ -106,8 +106,7 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello, past *person) *pers
 	}
 	p.helloName = p.Name
 	if past != nil {
-		played, _ := r.match.Sheet().Player(past.ID)
-		p.ID, p.borrowedID, p.borrowed, p.teamChoice = past.ID, true, played.Score, past.teamChoice
+		p.ID, p.borrowedID, p.borrowed, p.teamChoice = past.ID, true, r.scoreOf(past.ID), past.teamChoice
 	}
 	for _, past := range r.absent {
 		if past.from(at) && (names.Same(past.Name, p.Name) || past.ID == p.ID) {
@@ -159,6 +158,11 @@ func (r *Room) present(id uint16) *person {
 	return find(r.people, func(p *person) bool { return p.ID == id })
 }
 
+func (r *Room) scoreOf(id uint16) match.Score {
+	played, _ := r.match.Sheet().Player(id)
+	return played.Score
+}
+
 func (r *Room) knows(id uint16) bool {
 	_, played := r.match.Sheet().Player(id)
 	return played || slices.ContainsFunc(slices.Concat(r.people, r.absent, r.bots[:]), func(p *person) bool {
@@ -185,10 +189,9 @@ func (r *Room) reclaim(back *person) {
 		r.match.Split(&other.Member, r.newID(), other.borrowed)
 		other.borrowedID = false
 	}
-	for _, other := range r.absent { // whatever a borrower who has left has scored stays with the ID
-		if other.ID == back.ID && other.borrowedID && !back.borrowedID {
-			other.ID, other.borrowedID, other.heldUntil = r.newID(), false, time.Time{}
-		}
+	// Whatever was scored under the ID while somebody else had it is not a borrower's own.
+	if slices.ContainsFunc(r.absent, func(p *person) bool { return p.ID == back.ID && p.leftAt.After(back.leftAt) }) {
+		back.borrowed = r.scoreOf(back.ID)
 	}
 	switch namesake := r.named(back.Name); {
 	case namesake == nil:
