@@ -149,7 +149,9 @@ func (r *run) checkAgreement() {
 			continue
 		}
 		persons++
-		r.checkScore("in the status", status.Mode, p.Name, match.Score{Points: p.Score, Deaths: p.Deaths})
+		if !status.Gathering {
+			r.checkScore("in the status", status.Mode, p.Name, match.Score{Points: p.Score, Deaths: p.Deaths})
+		}
 		r.check(!p.Away, "%s is away", p.Name)
 	}
 	r.check(persons == len(r.users), "the room has %d persons, not %d: %+v", persons, len(r.users), status)

@@ -199,9 +199,11 @@ func (r *run) do(verb lobby.Verb, arg string) {
 
 func (r *run) tick() {
 	status := r.room.Status()
-	r.frozen = append(r.frozen, status.Paused || status.Over || status.Halted || status.Countdown > 0)
 	r.countVotes()
 	r.Tick()
+	if len(status.People) > 0 || len(r.room.Status().People) > 0 || status.Over { // or else the room rests
+		r.frozen = append(r.frozen, status.Paused || status.Over || status.Halted || status.Countdown > 0)
+	}
 	r.readFeed()
 	r.favorites = nil // the owner's choice overrides them
 	r.checkWarmup()
