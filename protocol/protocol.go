@@ -51,6 +51,7 @@ const (
 	TypeChat
 	TypeStandings
 	TypeLeavers
+	TypeLoading
 )
 
 // TypeOf returns the type of msg, or 0 if it is empty.

@@ -95,6 +95,7 @@ var examples = map[string]struct{ full, empty message }{
 		{ID: 7, Seat: 2, Name: "Cy", Place: 1, Score: 9, Deaths: 4, HeldSeconds: 12},
 	}}, new(protocol.Leavers)},
 	"progress": {&protocol.Progress{AtMs: 61_250, LengthMs: 600_000, Speed: 400, Paused: true}, new(protocol.Progress)},
+	"loading":  {&protocol.Loading{Percent: 40}, new(protocol.Loading)},
 }
 
 func TestTheDocumentsVectors(t *testing.T) {
@@ -112,8 +113,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypeLeavers) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLeavers)
+	if len(covered) != int(protocol.TypeLoading) {
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLoading)
 	}
 }
 

@@ -51,10 +51,11 @@ type Client struct {
 	Standings protocol.Standings
 	People    protocol.People
 	Leavers   protocol.Leavers
+	Loading   protocol.Loading
 
 	game Game
 	send func(msg []byte)
-	kept [protocol.TypeLeavers + 1][]byte // the bytes behind the messages above
+	kept [protocol.TypeLoading + 1][]byte // the bytes behind the messages above
 
 	input      protocol.Input    // the last Input sent
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated
@@ -81,6 +82,9 @@ func New(hello protocol.Hello, game Game, send func(msg []byte)) *Client {
 
 // Joined reports whether the server has welcomed the client.
 func (c *Client) Joined() bool { return len(c.kept[protocol.TypeWelcome]) > 0 }
+
+// IsLoading reports whether the server is opening a replay or seeking in it. Loading then says how far it is.
+func (c *Client) IsLoading() bool { return len(c.kept[protocol.TypeLoading]) > 0 }
 
 // Frozen reports whether the game stands still.
 func (c *Client) Frozen() bool { return c.frozen }
@@ -147,6 +151,7 @@ func (c *Client) dispatch(now time.Duration, msg []byte) error {
 		protocol.TypeOwner: &c.Owner, protocol.TypeNotice: &c.Notice, protocol.TypePreview: &c.Preview,
 		protocol.TypeProgress: &c.Progress, protocol.TypeSettings: &c.Settings, protocol.TypePeople: &c.People,
 		protocol.TypeChat: &c.Chat, protocol.TypeStandings: &c.Standings, protocol.TypeLeavers: &c.Leavers,
+		protocol.TypeLoading: &c.Loading,
 	}
 	if t := protocol.TypeOf(msg); int(t) < len(latest) && latest[t] != nil {
 		return latest[t].Decode(c.keep(msg))
@@ -162,6 +167,7 @@ func (c *Client) keep(msg []byte) []byte {
 
 func (c *Client) welcome(msg []byte) error {
 	first := !c.Joined()
+	c.kept[protocol.TypeLoading] = nil
 	if err := c.Welcome.Decode(c.keep(msg)); err != nil {
 		return err
 	}
@@ -252,7 +258,7 @@ func (c *Client) Advance(now time.Duration) {
 
 // Ping sends a Ping if one is due. Advance calls it; a client that is not drawing calls it alone, to keep its seat.
 func (c *Client) Ping(now time.Duration) {
-	if !c.Joined() || now < c.nextPingAt {
+	if !c.Joined() && !c.IsLoading() || now < c.nextPingAt {
 		return
 	}
 	c.nextPingAt = now + pingEvery

@@ -74,6 +74,8 @@ func (s *session) drawPanels() {
 	roomScreen := s.overlay == scoreboardOverlay && s.gathering()
 	var banner string
 	switch {
+	case s.loading() != "":
+		banner = bright(" " + s.loading() + " ")
 	case client.Room.Paused:
 		y = s.pausePanel().drawAt(c, y)
 	case client.People.Countdown > 0:

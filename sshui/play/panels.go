@@ -16,6 +16,8 @@ func (s *session) outsidePanel() panel {
 	}
 	next := quiet("One moment.")
 	switch {
+	case s.loading() != "":
+		next = s.loading()
 	case v.phase == awaitingRetry && v.foundFull():
 		p.title, next = "Full", Control{"enter", "watch"}.hint()
 	case v.phase == awaitingRetry:

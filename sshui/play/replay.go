@@ -29,6 +29,15 @@ func (s *session) replaying() bool {
 	return s.visit.client != nil && s.visit.client.Welcome.Features&protocol.FeatureReplay != 0
 }
 
+// loading returns how far the server is with opening the replay or with a seek, or nothing if it is doing neither.
+func (s *session) loading() string {
+	v := &s.visit
+	if v.conn == nil || !v.connClient.IsLoading() {
+		return ""
+	}
+	return fmt.Sprintf("%s: %d%%", pick(v.phase == inRoom, "Seeking", "Opening the replay"), v.connClient.Loading.Percent)
+}
+
 // pressInReplay reports whether the key has been dealt with.
 func (s *session) pressInReplay(name string) bool {
 	switch p := &s.playback; {

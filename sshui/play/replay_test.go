@@ -114,6 +114,37 @@ func TestAHeldKeySeeksWithinTheServersLimit(t *testing.T) {
 	}, replaying(true))
 }
 
+// sayLoading speaks for a server that is busy for longer than a client waits in silence.
+func (r *rig) sayLoading() {
+	for percent := range uint8(41) {
+		farEnd{r.wire}.Send((&protocol.Loading{Percent: percent}).Append(nil))
+		r.pass(welcomeWait / 20)
+	}
+}
+
+func TestAViewerWaitsForAsLongAsAReplayIsOpening(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.sayLoading()
+		r.expect("Opening the replay: 40%")
+		r.pass(welcomeWait)
+		r.expectEnd("did not answer")
+	}, func(r *rig, config *Config) {
+		r.wire = new(wire)
+		config.Dial = func(context.Context, string, bool) (Connection, error) { return r.wire, nil }
+	})
+}
+
+func TestALongSeekShowsItsProgressUntilItsWelcome(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.sayLoading()
+		r.expect("Seeking: 40%")
+		r.typed(homeKey)
+		r.expectNo("Seeking")
+	}, replaying(false))
+}
+
 func TestAReplayThatShrinksDuringASeekIsStillDrawn(t *testing.T) {
 	s := session{playback: newPlayback()}
 	s.canvas.Resize(minWidth, minHeight)

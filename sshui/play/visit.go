@@ -141,6 +141,10 @@ func (v *visit) receiveAll(now time.Duration) {
 			}
 			return
 		}
+		if protocol.TypeOf(msg) == protocol.TypeLoading {
+			v.dueAt = now + welcomeWait
+			v.connClient.Ping(now)
+		}
 		v.remember(protocol.TypeOf(msg))
 	}
 	if v.connClient.Lost(now) {

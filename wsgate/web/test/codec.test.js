@@ -52,6 +52,7 @@ const decoded = {
   owner: [protocol.decodeOwner, { hostToken: 'a0a1', hostLink: 'h#host=a0a1', claim: 'ssh h claim a0a1' }],
   preview: [protocol.decodePreview, { name: 'cell', theme: 'garden', width: 3, height: 1, cells: fromHex('800180') }],
   notice: [protocol.decodeNotice, { kind: 1, text: 'No.' }],
+  loading: [protocol.decodeLoading, { percent: 40 }],
   progress: [protocol.decodeProgress, { atMs: 61_250, lengthMs: 600_000, speed: 400, paused: true }],
   settings: [protocol.decodeSettings, [
     { key: 'frags', value: '20', heeded: true, restarts: false, least: 1, most: 999, choices: [] },

@@ -27,6 +27,8 @@ class Cluster {
   faults = {};
   /** How many requests over HTTP are yet to fail. */
   requestsToLose = 0;
+  /** The node says nothing but Loading. */
+  loading = false;
   sockets = [];
   phases = [];
   #timers;
@@ -66,9 +68,9 @@ class Cluster {
     };
   }
 
-  visit(server, code = 'K7QX2') {
+  visit(server, code = 'K7QX2', replay = undefined) {
     const game = { start() {} };
-    const visit = new Visit({ server, code, watch: false }, 'ann', game, {
+    const visit = new Visit({ server, code, watch: false, replay }, 'ann', game, {
       onPhase: () => this.phases.push(visit.phase), onRole() {},
     });
     return visit;
@@ -92,6 +94,7 @@ class Cluster {
     if (fresh) socket.onopen();
     if (!this.runner) refuse(socket, Reason.UNAVAILABLE, 'Not just now.');
     else if (node !== this.runner) refuse(socket, Reason.MOVED, this.runner);
+    else if (this.loading) socket.onmessage({ data: vectors.loading });
     else for (const msg of fresh ? [vectors.welcome, vectors.room] : [vectors.pong]) socket.onmessage({ data: msg });
   }
 }
@@ -118,6 +121,16 @@ test('a new room is placed once, and moves with its token and without a word', a
   assert.deepEqual(cluster.sockets[2].sent[0], vectors.rejoin);
   assert.deepEqual(cluster.phases, ['playing', 'moving', 'playing']);
   assert.equal(visit.target.server, B);
+});
+
+test('Loading keeps a viewer waiting for a replay, and nobody for a room', async (t) => {
+  const cluster = new Cluster(t);
+  cluster.loading = true;
+  const [viewer, player] = [cluster.visit(A, '', 'abc2'), cluster.visit(A)];
+  await cluster.run(20_000);
+  assert.deepEqual([viewer.phase, viewer.opening], ['joining', 'Opening the replay: 40%']);
+  assert.deepEqual([player.phase, player.opening], ['ended', undefined]);
+  assert.equal(cluster.sockets[0].sent.at(-1)[0], Type.PING);
 });
 
 for (const fault of ['killed', 'frozen']) {

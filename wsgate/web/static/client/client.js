@@ -64,6 +64,8 @@ export class Client {
   /** @type {ReturnType<typeof protocol.decodeOwner> | undefined} */ owner;
   /** In a replay, since the last Welcome. @type {ReturnType<typeof protocol.decodeProgress> | undefined} */
   progress;
+  /** While a replay opens or seeks. @type {{percent: number} | undefined} */
+  loading;
 
   /** Those that nobody has taken yet, oldest first. @type {ReturnType<typeof protocol.decodeNotice>[]} */
   notices = [];
@@ -183,6 +185,7 @@ export class Client {
       case Type.NOTICE: this.notify(protocol.decodeNotice(msg)); break;
       case Type.PREVIEW: this.#keep(protocol.decodePreview(msg)); break;
       case Type.PROGRESS: if (this.replay) this.progress = protocol.decodeProgress(msg); break;
+      case Type.LOADING: if (this.replay) this.loading = protocol.decodeLoading(msg); break;
       default: // from a newer server
     }
   }
@@ -221,7 +224,7 @@ export class Client {
     this.#input = { epoch: welcome.epoch, ack: 0, view: 0, number: 0, commands: [] };
     this.#commands = new CommandClock();
     this.started = false;
-    this.progress = undefined;
+    this.progress = this.loading = undefined;
     this.#game.start(welcome);
   }
 
@@ -264,7 +267,7 @@ export class Client {
    * @param {number} now
    */
   ping(now) {
-    if (!this.welcome || now < this.#nextPingAt) return;
+    if (!(this.welcome ?? this.loading) || now < this.#nextPingAt) return;
     this.#nextPingAt = now + PING_EVERY_MS;
     // Rounded up, since 0 says that nothing has been measured.
     const roundTripMs = Math.min(Math.ceil(this.roundTripMs), 0xffff);

@@ -31,7 +31,7 @@ const CLOSE_CODE_BASE = 4000;
 export const Type = Object.freeze({
   HELLO: 1, WELCOME: 2, REJECT: 3, INPUT: 4, SNAPSHOT: 5, EVENTS: 6, SCORES: 7,
   PING: 8, PONG: 9, PINGS: 10, ROOM: 11, CONTROL: 12, OWNER: 13, NOTICE: 14, PREVIEW: 15, DELTA: 16,
-  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19, CHAT: 20, STANDINGS: 21, LEAVERS: 22,
+  PROGRESS: 17, SETTINGS: 18, PEOPLE: 19, CHAT: 20, STANDINGS: 21, LEAVERS: 22, LOADING: 23,
 });
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
@@ -287,6 +287,12 @@ export function decodeNotice(msg) {
 export function decodeProgress(msg) {
   const r = fields(msg);
   return r.done({ atMs: r.u32(), lengthMs: r.u32(), speed: r.u16(), paused: r.bool() });
+}
+
+/** @param {Uint8Array} msg */
+export function decodeLoading(msg) {
+  const r = fields(msg);
+  return r.done({ percent: r.u8() });
 }
 
 /** @param {Uint8Array} msg */

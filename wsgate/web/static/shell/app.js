@@ -142,7 +142,7 @@ export class App {
   }
 
   /** @param {Visit} visit */
-  #showPhase({ phase, why: told, reason, client, target, foundFull, isGone, awaitsRestart }) {
+  #showPhase({ phase, why: told, reason, client, target, foundFull, isGone, awaitsRestart, opening }) {
     const why = withoutCode(told, target.code);
     this.#wakeLock.want(phase !== 'ended');
     if (phase === 'moving') return; // the last frame stays up, and the mouse stays captured
@@ -158,8 +158,8 @@ export class App {
     this.#menu.setPhase(phase);
     show(byId('reconnecting'), phase === 'reconnecting' || phase === 'joining');
     const awaited = awaitsRestart ? 'The server is restarting' : 'Reconnecting';
-    setText(byId('reconnecting-title'), client ? awaited : 'Loading the replay');
-    setText(byId('reconnecting-text'), client ? why || 'The connection was lost.' : '');
+    setText(byId('reconnecting-title'), client ? awaited : 'One moment');
+    setText(byId('reconnecting-text'), opening ?? (client ? why || 'The connection was lost.' : ''));
     show(byId('ended'), phase === 'ended');
     const lost = isGone ? 'The room has closed' : 'Disconnected';
     setText(byId('ended-title'), client ? lost : 'The replay did not open');

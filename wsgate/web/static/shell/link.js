@@ -9,7 +9,7 @@ import { check } from '../protocol/wire.js';
 const BEAT_MS = 250;
 /** The server speaks at least once a second, so 2.5 s of silence is a dead link, even if the socket never says so. */
 const SILENT_BEATS = 10;
-/** 8 s to connect and be let in leaves time for a few lost packets. Other messages do not extend it. */
+/** 8 s to connect and be let in leaves time for a few lost packets. Only a replay's Loading extends it. */
 const WELCOME_BEATS = 32;
 /** A frozen node takes a connection and never answers. While there are others to try, it gets 2.5 s. */
 const NEXT_NODE_BEATS = 10;
@@ -89,7 +89,7 @@ export class Link {
     try {
       check(typeof data !== 'string', 'it is text');
       this.client.receive(performance.now(), new Uint8Array(data));
-      if (this.#admitted) this.#quietBeats = 0;
+      if (this.#admitted || this.client.loading) this.#quietBeats = 0;
       // A hidden tab gets no frames and, in time, one timer a minute; but it still gets its messages.
       this.client.ping(performance.now());
       this.#listener.onMessage(this.client);

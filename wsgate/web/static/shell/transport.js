@@ -18,6 +18,7 @@ export class Transport {
   #bar = byId('transport');
   #toggle = byId('play-pause');
   #slider = byId('seek', HTMLInputElement);
+  #seeking = byId('seeking');
   #dragging = false;
   /** As the server has it. */
   #link = '';
@@ -56,6 +57,8 @@ export class Transport {
       this.#landedAt = now;
     }
     setMuted(client.fastForwarding || now - this.#landedAt < LANDING_MS);
+
+    setText(this.#seeking, client.loading ? `Seeking: ${client.loading.percent}%` : '');
 
     const { atMs, lengthMs, speed, playing, atEnd } = this.remote;
     const wanted = [atMs, lengthMs, speed, playing, this.#dragging].join();

@@ -85,7 +85,7 @@ export class Visit {
    * @param {string} name
    * @param {import('../client/client.js').Game} game
    * @param {object} listener It is never called from here.
-   * @param {() => void} listener.onPhase Called after phase has been set.
+   * @param {() => void} listener.onPhase Called after phase or opening has been set.
    * @param {() => void} listener.onRole Called after target has followed a change of seat.
    */
   constructor(target, name, game, { onPhase, onRole }) {
@@ -126,6 +126,12 @@ export class Visit {
   /** @param {string} name */
   rename(name) { if (this.client) this.#credentials.rename(name, this.client); }
 
+  /** How far the server is with opening the replay, as words for the viewer. */
+  get opening() {
+    const loading = this.#link?.client?.loading;
+    return loading && `Opening the replay: ${loading.percent}%`;
+  }
+
   /** Trying again would be of no use. */
   get isGone() { return this.reason === Reason.NO_ROOM || (this.reason === Reason.CLOSED && !this.target.replay); }
 
@@ -165,6 +171,7 @@ export class Visit {
   /** @param {import('../client/client.js').Client} client */
   #onMessage(client) {
     const { welcome, room, owner } = client;
+    if (!welcome && client.loading) this.#onPhase();
     if (!welcome || !room) return;
     this.#replaceUntrusted(room, owner);
     if (this.client !== client) {
