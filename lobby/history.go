@@ -90,17 +90,16 @@ func (l *Lobby) SharedReplay(id string, from netip.Addr) ([]byte, error) {
 		return nil, limits.ErrTooFast
 	}
 	l.saver.Save() // the match may have only just ended
-	file, refusal := l.replayToWatch(id, from)
+	file, refusal := l.history.File(secrets.NormalizeReplayID(id))
 	l.historyReads.Spend(address.Key(from), min(len(file)/bytesPerRead, historyReadBurst), l.now.get())
-	return file, asError(refusal)
+	return file, asError(l.replayRefused(from, refusal))
 }
 
-// replayToWatch returns a replay file to a viewer. Whoever has a match's ID may watch it, so an unknown ID counts as a
-// wrong guess.
-func (l *Lobby) replayToWatch(id string, from netip.Addr) ([]byte, *protocol.Refusal) {
-	file, refusal := l.history.File(secrets.NormalizeReplayID(id))
-	if refusal == history.ErrNoReplay {
-		return nil, l.wrongGuess(from, refusal)
+// replayRefused returns what to tell somebody who has not got a replay. Whoever has a match's ID may watch it, so an
+// unknown ID counts as a wrong guess.
+func (l *Lobby) replayRefused(from netip.Addr, why *protocol.Refusal) *protocol.Refusal {
+	if why == history.ErrNoReplay {
+		return l.wrongGuess(from, why)
 	}
-	return file, refusal
+	return why
 }

@@ -174,7 +174,8 @@ func assemble(config Config, now time.Time) *Lobby {
 		Now: l.now.get,
 	})
 	l.viewers = viewers.New(viewers.Config{
-		Modes: config.Modes, Link: l.replayLink, File: l.replayToWatch, Lifted: l.allowsKey, Log: l.log,
+		Modes: config.Modes, Link: l.replayLink, File: l.history.File, Refused: l.replayRefused,
+		Lifted: l.allowsKey, Log: l.log,
 		HangUp: func(c peer.Conn, cause error, shown bool) {
 			if shown {
 				l.noteEnd(c.Address, c.HangUp(cause))

@@ -50,8 +50,9 @@ const (
 	TypePeople
 	TypeChat
 	TypeStandings
-	TypeLeavers
+	_ // 22 is kept for a message from clients
 	TypeLoading
+	TypeLeavers
 )
 
 // TypeOf returns the type of msg, or 0 if it is empty.

@@ -113,8 +113,8 @@ func TestTheDocumentsVectors(t *testing.T) {
 		}
 	}
 	covered[protocol.TypeDelta] = true // by delta_test.go
-	if len(covered) != int(protocol.TypeLoading) {
-		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLoading)
+	if len(covered) != int(protocol.TypeLeavers)-1 { // no message has type 22
+		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLeavers-1)
 	}
 }
 

@@ -55,7 +55,7 @@ type Client struct {
 
 	game Game
 	send func(msg []byte)
-	kept [protocol.TypeLoading + 1][]byte // the bytes behind the messages above
+	kept [protocol.TypeLeavers + 1][]byte // the bytes behind the messages above
 
 	input      protocol.Input    // the last Input sent
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated

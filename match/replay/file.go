@@ -119,7 +119,7 @@ func scan(file []byte) (blocks [][]byte, after Packer, end int, err error) {
 }
 
 // unpack returns the records of a whole file.
-func unpack(file []byte) ([]byte, error) {
+func unpack(file []byte, pace Pace) ([]byte, error) {
 	if len(file) > MaxBytes {
 		return nil, errTooLarge
 	}
@@ -130,8 +130,13 @@ func unpack(file []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var records bytes.Buffer
+	if err := pace(0); err != nil { // so that no memory is taken while the work waits to begin
+		return nil, err
+	}
+	// Busy play unpacks to under one and a half times its size. A Buffer that has to grow takes twice what it needs.
+	records := bytes.NewBuffer(make([]byte, 0, min(len(file)*3/2, MaxBytes)))
 	reader := flate.NewReader(nil)
+	packed := 0
 	for _, block := range blocks {
 		_ = reader.(flate.Resetter).Reset(bytes.NewReader(block), nil) // it never fails
 		most := int64(maxGrowth * len(block))
@@ -142,6 +147,10 @@ func unpack(file []byte) ([]byte, error) {
 			return nil, errGrowth
 		case records.Len() > MaxBytes:
 			return nil, errTooLarge
+		}
+		packed += len(block)
+		if err := pace(float64(packed) / float64(len(file))); err != nil {
+			return nil, err
 		}
 	}
 	return records.Bytes(), nil

@@ -21,6 +21,7 @@ type playback struct {
 	earlier     [protocol.MaxSeats][]match.Move // for the next step, oldest first
 	checkedAt   int                             // ticks at the last check
 	checked     bool                            // the game has not been called since the last check
+	verified    bool                            // Open has compared the hashes already
 	secondsLeft int
 	ended       bool
 }
@@ -115,7 +116,8 @@ func (p *playback) playRecord(r *wire.Reader, out match.Outbox) {
 	case kind == kindTeams:
 		p.setTeamScores(r)
 	case kind == kindCheck:
-		r.Require(r.U32() == p.hash(), errDiverged)
+		sum := r.U32()
+		r.Require(p.verified || sum == p.hash(), errDiverged)
 		p.secondsLeft = int(r.U16())
 	default:
 		p.end(r)

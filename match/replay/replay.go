@@ -11,7 +11,11 @@ import (
 	"sallyport/protocol/wire"
 )
 
-// A Replay is a file that has been read, and played through once to the result that it records.
+// ticksPerPiece are played without a look at the clock. It is as many as a Show plays in a Step at its top speed.
+const ticksPerPiece = 8
+
+// A Replay is a file that has been read, and played through once to the result that it records. It never changes, so
+// any number of Shows may share it.
 type Replay struct {
 	header
 	Length   time.Duration  // without the gathering
@@ -27,20 +31,26 @@ type Replay struct {
 }
 
 // Open reads a file, whose mode must be among modes, and plays it through. Any file may be given to it.
-func Open(file []byte, modes []match.Mode) (*Replay, error) {
-	r, err := read(file, modes)
+func Open(file []byte, modes []match.Mode) (*Replay, error) { return OpenPaced(file, modes, unpaced) }
+
+// A Pace is called after each small piece of a long work, with the part that is done, from 0 to 1. It may block, and
+// its error ends the work.
+type Pace func(done float64) error
+
+func unpaced(float64) error { return nil }
+
+// OpenPaced is Open for a caller that shares its core, shows progress or may give up.
+func OpenPaced(file []byte, modes []match.Mode, pace Pace) (*Replay, error) {
+	r, err := read(file, modes, pace)
 	if err != nil {
 		return nil, err
 	}
-	p, err := r.play()
-	for err == nil && !p.done() {
-		err = p.advance(discard{})
-	}
+	p, err := r.playThrough(pace)
 	if err != nil {
 		return nil, err
 	}
-	r.played, r.Length = p.played, p.position()
 	result := p.result()
+	r.played, r.Length = p.played, p.position()
 	r.Finished, r.Winner, r.Players = p.ended, result.WinnerName(), stillSeated(result.Players)
 	for _, who := range result.Players {
 		if who.Left {
@@ -50,9 +60,12 @@ func Open(file []byte, modes []match.Mode) (*Replay, error) {
 	return r, nil
 }
 
+// unpacking is the part of the work of opening that is done by read, for the shooter.
+const unpacking = 0.3
+
 // read unpacks a file, and finds its mode and its arena.
-func read(file []byte, modes []match.Mode) (*Replay, error) {
-	records, err := unpack(file)
+func read(file []byte, modes []match.Mode, pace Pace) (*Replay, error) {
+	records, err := unpack(file, func(done float64) error { return pace(unpacking * done) })
 	if err != nil {
 		return nil, err
 	}
@@ -76,6 +89,20 @@ func read(file []byte, modes []match.Mode) (*Replay, error) {
 	}
 	return r, nil
 }
+
+func (r *Replay) playThrough(pace Pace) (*playback, error) {
+	p, err := r.play()
+	for err == nil && !p.done() {
+		err = p.advance(discard{})
+		if err == nil && p.ticks%ticksPerPiece == 0 {
+			err = pace(1 - (1-unpacking)*float64(unread(p.records))/float64(unread(r.records)))
+		}
+	}
+	return p, err
+}
+
+// unread returns how many bytes a reader has left.
+func unread(r wire.Reader) int { return len(r.Rest()) }
 
 // findArena returns nil if the mode cannot be played on what the header has.
 func (r *Replay) findArena() *arenas.Arena {

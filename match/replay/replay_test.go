@@ -150,7 +150,7 @@ func repack(records []byte) []byte {
 }
 
 func TestAForgeryWithRightChecksumsIsAnError(t *testing.T) {
-	records, _ := unpack(brawl(&modes[0], 5*time.Second))
+	records, _ := unpack(brawl(&modes[0], 5*time.Second), unpaced)
 	last := len(records) - 1
 	for want, forge := range map[string]func([]byte){
 		"recorded result":          func(r []byte) { r[last-4]++ },                              // the last player's score
@@ -227,7 +227,7 @@ func FuzzOpen(f *testing.F) {
 	paths, _ := filepath.Glob(filepath.Join(spec.Root(), "lobby", "store", "testdata", "*", "replays", "*"))
 	for _, path := range paths {
 		file, _ := os.ReadFile(path)
-		records, _ := unpack(file)
+		records, _ := unpack(file, unpaced)
 		f.Add(records[:min(len(records), 4000)], true)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, pack bool) {
@@ -273,6 +273,7 @@ func sit(t *testing.T, r *Replay) *seat {
 
 func (s *seat) watch(d time.Duration) {
 	for end := s.now + d; s.now < end; s.now += protocol.TickDuration {
+		s.show.Seek(time.Minute)
 		s.show.Step()
 		s.Advance(s.now)
 	}

@@ -29,18 +29,15 @@ func Resume(ctx context.Context, file []byte, modes []match.Mode) (*Resumed, err
 	if !packer.started {
 		return nil, errors.Join(err, errCut)
 	}
-	ending := packer
-	r, err := read(ending.End(file[:end:end]), modes)
+	ending, pace := packer, func(float64) error { return ctx.Err() }
+	r, err := read(ending.End(file[:end:end]), modes, pace)
 	if err != nil {
 		return nil, err
 	}
 	if r.rules != r.mode.Rules || formatOf(file) != format {
 		return nil, errOtherRules
 	}
-	p, err := r.play()
-	for err == nil && !p.done() {
-		err = errors.Join(p.advance(discard{}), ctx.Err())
-	}
+	p, err := r.playThrough(pace)
 	switch {
 	case err != nil:
 		return nil, err
@@ -48,7 +45,7 @@ func Resume(ctx context.Context, file []byte, modes []match.Mode) (*Resumed, err
 		return Resume(ctx, file[:end-1], modes)
 	}
 	settings := match.Settings{Mode: r.mode, Arena: r.arena, Goal: r.goal, Own: r.own, Seed: r.seed}
-	return &Resumed{settings, p.sheet, packer, end, p, len(r.records.Rest())}, nil
+	return &Resumed{settings, p.sheet, packer, end, p, unread(r.records)}, nil
 }
 
 // Record returns a Recorder that goes on where the file ends.

@@ -16,8 +16,6 @@ const (
 	normalSpeed   = 100
 	// maxBehind is how far a viewer's acknowledgements may lag before the show waits for them.
 	maxBehind = protocol.TickRate
-	// seekBudget is the most ticks that are skipped over in one Step: a few milliseconds' work.
-	seekBudget = 2000
 )
 
 // speeds are in percent. Any slower, and there would be fewer ticks than snapshots.
@@ -85,26 +83,42 @@ func (s *Show) seek(played int) {
 	s.seekTo = min(max(played, 1), max(s.replay.played, 1))
 	if s.playback == nil || s.seekTo < s.playback.played {
 		s.playback, _ = s.replay.play() // Open has started the same game without an error
+		s.playback.verified = true
 	}
 }
 
-// Seeking reports whether the next Step is costly.
+// Seeking reports whether the viewer is waiting for a Welcome.
 func (s *Show) Seeking() bool { return s.seekTo > 0 }
+
+// SeekLeft returns about how many bytes of the replay a seek has yet to play. It is 0 only if Seek has nothing to do.
+func (s *Show) SeekLeft() int {
+	if s.arrived() {
+		return 0
+	}
+	size, r := int64(unread(s.replay.records)), s.replay
+	return int(size*int64(max(s.seekTo-s.playback.played, 0))/int64(max(r.played, 1))) + 1
+}
+
+// Seek works on a seek for about as long as budget, and sends nothing. Without it, a seek goes no faster than play can.
+func (s *Show) Seek(budget time.Duration) {
+	for began, arrived := time.Now(), false; !arrived && time.Since(began) < budget; {
+		arrived = s.skip()
+	}
+}
 
 // Step plays one tick of the show.
 func (s *Show) Step() {
 	s.tick++
 	switch {
 	case s.seekTo > 0:
-		s.skip()
+		if s.skip() {
+			s.land()
+		}
 	case s.tick-s.acked > maxBehind:
 	case !s.paused:
 		for s.owed += s.speed; s.owed >= normalSpeed; s.owed -= normalSpeed {
 			_ = s.playback.advance(&s.outbox) // Open has played the same records without an error
 		}
-	}
-	if s.seekTo > 0 && s.epoch > 0 && s.tick%protocol.TickRate == 0 { // or a long seek would look like a dead link
-		s.send(s.lastProgress.Append(nil))
 	}
 	if s.tick%snapshotEvery != 0 || s.seekTo > 0 {
 		return
@@ -120,29 +134,34 @@ func (s *Show) Step() {
 	}
 }
 
-// skip goes on toward where the viewer wants to be, and once there starts their client afresh.
-func (s *Show) skip() {
-	for range seekBudget {
-		// The result is recorded after the last tick.
-		if (s.playback.played < s.seekTo || s.seekTo >= s.replay.played) && !s.playback.done() {
-			_ = s.playback.advance(discard{})
-			continue
-		}
-		s.seekTo, s.acked, s.messages, s.lastProgress = 0, s.tick, view.Messages{}, protocol.Progress{}
-		s.epoch++
-		r := s.replay
-		welcome := protocol.Welcome{
-			Seat: protocol.NoSeat, Tick: s.tick, Features: protocol.FeatureReplay, Epoch: s.epoch, Name: s.viewer,
-			Game: []byte(r.mode.Game), Mode: []byte(r.Mode), Arena: []byte(r.Arena),
-		}
-		if r.mode.DrawsAhead {
-			welcome.Features |= protocol.FeatureAhead
-		}
-		s.send(s.playback.game.AppendSetup(welcome.Append(nil)))
-		s.events.Reset()
-		s.playback.game.Recap(&s.outbox)
-		return
+// skip plays a few ticks toward where the viewer wants to be, and reports whether the show is there.
+func (s *Show) skip() bool {
+	for i := 0; i < ticksPerPiece && !s.arrived(); i++ {
+		_ = s.playback.advance(discard{})
 	}
+	return s.arrived()
+}
+
+// arrived reports whether no seek has anything left to play. A seek to the end goes past the last tick, to the result.
+func (s *Show) arrived() bool {
+	return s.seekTo == 0 || s.playback.done() || s.playback.played >= s.seekTo && s.seekTo < s.replay.played
+}
+
+// land ends a seek, and starts the viewer's client afresh.
+func (s *Show) land() {
+	s.seekTo, s.acked, s.messages, s.lastProgress = 0, s.tick, view.Messages{}, protocol.Progress{}
+	s.epoch++
+	r := s.replay
+	welcome := protocol.Welcome{
+		Seat: protocol.NoSeat, Tick: s.tick, Features: protocol.FeatureReplay, Epoch: s.epoch, Name: s.viewer,
+		Game: []byte(r.mode.Game), Mode: []byte(r.Mode), Arena: []byte(r.Arena),
+	}
+	if r.mode.DrawsAhead {
+		welcome.Features |= protocol.FeatureAhead
+	}
+	s.send(s.playback.game.AppendSetup(welcome.Append(nil)))
+	s.events.Reset()
+	s.playback.game.Recap(&s.outbox)
 }
 
 // roomCode stands in a Room message for the code of a room.
