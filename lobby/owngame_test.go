@@ -11,6 +11,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/match/client"
 	"sallyport/match/game"
 	"sallyport/match/replay"
 	"sallyport/match/shooter"
@@ -52,9 +53,13 @@ func raffleMode(started *[]game.Params) match.Mode {
 	return mode
 }
 
+// blind is a client of any game, which does nothing.
+func blind() client.Game {
+	return game.Bot(func(*game.View) game.Command { return game.Command{} })(match.Normal, 0, nil)
+}
+
 func (w world) joinBlind(code string) *simnet.Player {
-	idle := game.Bot(func(*game.View) game.Command { return game.Command{} })(match.Normal, 0, nil)
-	return w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: code}, Name: "ann", Game: idle})
+	return w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: code}, Name: "ann", Game: blind()})
 }
 
 func TestAGameOfFiveMethodsHasSettingsASeedAFeedAndReplays(t *testing.T) {

@@ -184,7 +184,7 @@ func (r *Room) reclaim(back *person) {
 	switch other := r.present(back.ID); {
 	case other == nil:
 	case back.borrowedID:
-		back.ID, back.borrowedID = r.newID(), false
+		back.ID, back.borrowedID, back.Name = r.newID(), false, r.uniqueName(back.Name)
 	default:
 		r.match.Split(&other.Member, r.newID(), other.borrowed)
 		other.borrowedID = false

@@ -119,7 +119,7 @@ func (r *Room) personFrom(stored record.Person) *person {
 	case p.leftWatching || p.lastSeat == protocol.NoSeat:
 	case p.awaited: // their clients try to come back for this long
 		p.heldUntil = r.now().Add(room.EmptyGrace)
-	default:
+	case p.leftAt.Before(r.now()): // another machine's clock may be ahead
 		p.heldUntil = p.leftAt.Add(seatHold)
 	}
 	return p

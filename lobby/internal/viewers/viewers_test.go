@@ -69,7 +69,7 @@ func mode(r *rig) match.Mode {
 func record(length time.Duration) []byte {
 	m := mode(nil)
 	settings := match.Settings{Mode: &m, Arena: m.Arenas[0]}
-	recorder := replay.Record(m.Start(settings.Params()), settings, game{}, time.Unix(0, 0))
+	recorder := replay.Record(&match.Scoresheet{Game: m.Start(settings.Params())}, settings, game{}, time.Unix(0, 0))
 	var moves match.Moves
 	for tick := range int(length.Seconds()) * protocol.TickRate {
 		for seat := range moves {
