@@ -72,9 +72,7 @@ func newBundle(game fs.FS) *bundle {
 	ours, _ := fs.Sub(static, "static") // the name is a valid one
 	sources, _ := readAll(ours)         // it all happens in memory
 	for name, source := range sources {
-		if isSource(name) {
-			sources[name] = withoutComments(source)
-		}
+		sources[name] = shortened(name, source)
 	}
 	var theirs map[string][]byte
 	if game != nil {
@@ -99,7 +97,7 @@ func newBundle(game fs.FS) *bundle {
 }
 
 // gameLinksMark is where our page takes gameLinks.
-const gameLinksMark = "  <!-- the games' style sheets, and every module -->\n"
+const gameLinksMark = "<!-- the games' style sheets, and every module -->\n"
 
 var imported = regexp.MustCompile(`(?:from|import) ['"](\.[^'"]+)['"]`)
 
@@ -118,7 +116,7 @@ func gameLinks(sources map[string][]byte) string {
 	}
 	var links strings.Builder
 	link := func(rel, name string) {
-		fmt.Fprintf(&links, "  <link rel=\"%s\" href=\"%s\">\n", rel, html.EscapeString(staticRoot+name))
+		fmt.Fprintf(&links, "<link rel=\"%s\" href=\"%s\">\n", rel, html.EscapeString(staticRoot+name))
 	}
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		if path.Ext(name) == ".css" && folders[path.Dir(name)] {
@@ -138,16 +136,33 @@ func (b *bundle) pageAt(origin, base string) file {
 	return newFile(pageName, []byte(moved.Replace(string(b.files[pageName].plain.bytes))), gzip.NewWriter(nil))
 }
 
-func isSource(name string) bool { return path.Ext(name) == ".js" || path.Ext(name) == ".css" }
+var (
+	indent = regexp.MustCompile(`(?m)^ +`)
+	// styleGap matches the space that a style sheet does not need. Before a colon or a bracket, a space has a meaning.
+	styleGap = regexp.MustCompile(`[;\s]*(\})\s*|\s*([{;,])\s*|(:)\s+`)
+)
 
-// leadingComment matches a line's indent, and a comment that follows it. Only a string of several lines could be taken
-// for one, and a test sees to it that no module has such a string.
-var leadingComment = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?`)
+// shortened returns one of our files without what only its reader needs.
+func shortened(name string, source []byte) []byte {
+	switch path.Ext(name) {
+	case ".js":
+		return withoutComments(source)
+	case ".css":
+		return styleGap.ReplaceAll(withoutComments(source), []byte("$1$2$3"))
+	case ".html", ".svg":
+		return indent.ReplaceAll(source, nil)
+	}
+	return source
+}
+
+// comments matches a line's indent with a comment that follows it, and a JSDoc type anywhere. Only a string of several
+// lines could be taken for such a comment, and a test sees to it that no module has such a string.
+var comments = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?|/\*\* @type \{.*?\} \*/`)
 
 // withoutComments spares players the types and explanations, which are a third of the download. Lines keep their
 // numbers, so that a browser's errors point into the source.
 func withoutComments(module []byte) []byte {
-	return leadingComment.ReplaceAllFunc(module, func(comment []byte) []byte {
+	return comments.ReplaceAllFunc(module, func(comment []byte) []byte {
 		return bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))
 	})
 }

@@ -36,9 +36,7 @@ func TestEveryFileIsServed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if isSource(name) {
-			want = withoutComments(want)
-		}
+		want = shortened(name, want)
 		plain := get(builtIn.ServeStatic, "/"+name, nil)
 		if !bytes.Equal(plain.Body.Bytes(), want) {
 			t.Errorf("%s differs from the file", name)
@@ -58,16 +56,43 @@ func TestEveryFileIsServed(t *testing.T) {
 }
 
 func TestCommentsAreLeftOutAndLinesKept(t *testing.T) {
-	const module = "// a\n/**\n * b\n */\nf('//c', '/* d */');\n  /** @type {E} */ e = 2\n  * 3; /* f */\n"
-	const want = "\n\n\n\nf('//c', '/* d */');\n e = 2\n* 3; /* f */\n"
+	const module = "// a\n/**\n * b\n */\nf('//c', '/* d */');\n" +
+		"  /** @type {E} */ e = /** @type {F} */ (2)\n  * 3; /* f */\n"
+	const want = "\n\n\n\nf('//c', '/* d */');\n e =  (2)\n* 3; /* f */\n"
 	if got := string(withoutComments([]byte(module))); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
+func TestAStyleSheetKeepsTheSpacesThatHaveAMeaning(t *testing.T) {
+	const sheet = "/* a */\nb :is(c, d)\n  e { top: calc(1px + 2px); font: 1em f; }\n\n" +
+		"@media (g: 1) and (h) {\n  i { j: k; }\n}\n"
+	const want = "\nb :is(c,d)\ne{top:calc(1px + 2px);font:1em f}@media (g:1) and (h){i{j:k}}"
+	if got := string(shortened("a.css", []byte(sheet))); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNoStringInAStyleSheetLosesASpace(t *testing.T) {
+	sources, err := readAll(static)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, source := range sources {
+		if path.Ext(name) != ".css" {
+			continue
+		}
+		for _, text := range regexp.MustCompile(`"[^"]*"|'[^']*'`).FindAll(withoutComments(source), -1) {
+			if !strings.Contains(string(shortened(name, source)), string(text)) {
+				t.Errorf("%s loses %s", name, text)
+			}
+		}
+	}
+}
+
 func TestNoStringCanBeTakenForAComment(t *testing.T) {
 	for name := range builtIn.prepared().files {
-		if !isSource(name) {
+		if path.Ext(name) != ".js" {
 			continue
 		}
 		for i, line := range strings.Split(string(builtIn.prepared().files[name].plain.bytes), "\n") {
