@@ -22,6 +22,16 @@ type chat struct {
 	said      []message
 	hiddenAll bool
 	hidden    map[uint16]bool // by ID
+	token     protocol.Token  // the seat token under which the IDs were learnt
+}
+
+// followToken forgets everybody when the room gives a new token. It may be another room, where the same IDs are other
+// people's.
+func (c *chat) followToken(token protocol.Token) {
+	if token != c.token {
+		c.token, c.said = token, nil
+		clear(c.hidden)
+	}
 }
 
 type message struct {

@@ -155,11 +155,51 @@ func TestANewNameStopsAtItsLengthAndOutlastsARejoin(t *testing.T) {
 		r.typed("\x15")
 		r.write(strings.Repeat("é", 20))
 		r.typed(enter)
-		r.wire.Close()
-		r.pass(2 * time.Second)
+		r.reconnect()
 		if players := r.status(r.code()).JSON().Players; len(players) != 1 || players[0].Name != strings.Repeat("é", 16) {
 			t.Errorf("the players are %+v", players)
 		}
+	}, creatingWith(lobby.Settings{}))
+}
+
+func TestARefusedNameIsNeitherKeptNorSentAgain(t *testing.T) {
+	var kept []string
+	simulate(t, func(r *rig) {
+		const ctrlN = "\x0e"
+		r.pass(time.Second)
+		operator := lobby.Actor{Operator: true}
+		room, err := r.lobby.Find(operator, r.code())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := room.Do(operator, lobby.Action{Verb: lobby.Mute, Name: "Олена"}); err != nil {
+			t.Fatal(err)
+		}
+		r.typed(ctrlN, "b", "o", enter)
+		r.reconnectAsStranger()
+		if players := r.status(r.code()).JSON().Players; len(kept) > 0 || players[0].Name != "Олена" || !players[0].Muted {
+			t.Errorf("%q were kept, and the players are %+v", kept, players)
+		}
+	}, creatingWith(lobby.Settings{}), func(r *rig, config *Config) {
+		config.OnRename = func(name string) { r.game.remember(func() { kept = append(kept, name) }) }
+	})
+}
+
+func TestChatStaysHiddenOnlyWhileTheRoomKnowsTheToken(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		wei := r.invite("王伟", false)
+		r.choose("People…")
+		r.choose("王伟")
+		r.reconnect()
+		wei.asks(protocol.ActionChat, "noise")
+		r.typed()
+		r.expectNo("noise")
+		r.reconnectAsStranger()
+		wei.asks(protocol.ActionChat, "somebody with the same ID")
+		r.typed()
+		r.expect("the same ID")
+		r.expectNo("noise")
 	}, creatingWith(lobby.Settings{}))
 }
 

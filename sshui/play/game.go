@@ -52,6 +52,8 @@ type Scene struct {
 	// Releases says that the terminal tells when a key goes up. Otherwise a key that is held looks like a key that is
 	// tapped again and again, after a pause, until another key is pressed.
 	Releases bool
+	// Notify shows the player a sentence for a few seconds, over the game and any panel.
+	Notify func(text string)
 }
 
 // Color returns a seat's own colour, or the colour of its team.

@@ -22,13 +22,6 @@ func (s *session) controlItem(label string, action protocol.Action, argument str
 	return item{label: label, do: func(string) { s.visit.control(action, argument) }}
 }
 
-// choiceItem returns an item whose option, after a prefix, is an action's argument.
-func (s *session) choiceItem(label, value string, options []string, action protocol.Action, prefix string) item {
-	return item{label: label, value: value, options: options, do: func(option string) {
-		s.visit.control(action, prefix+option)
-	}}
-}
-
 func (s *session) pageItem(title string, items func() []item) item {
 	return item{label: title + "…", do: func(string) { s.openPage(page{title: title, items: items}) }}
 }
@@ -50,7 +43,9 @@ func (s *session) appendEntries(items []item, about protocol.Person, wanted func
 			continue
 		}
 		action := s.controlItem(entry.Label, entry.Control, about.Name)
-		if entry.Question != "" {
+		if entry.Control == protocol.ActionRestart {
+			action.do = s.restart
+		} else if entry.Question != "" {
 			action = s.askingFirst(strings.ReplaceAll(entry.Question, "{name}", nameToShow(about.Name)), action)
 		}
 		items = append(items, action)
@@ -58,12 +53,9 @@ func (s *session) appendEntries(items []item, about protocol.Person, wanted func
 	return items
 }
 
-// askingFirst puts a question before an item. The first answer declines, so that a doubled key does nothing.
+// askingFirst puts a question before an item.
 func (s *session) askingFirst(question string, action item) item {
-	return simpleItem(action.label, func() {
-		answers := []item{simpleItem("Cancel", func() {}), action}
-		s.openPage(page{title: "Are you sure?", question: question, items: func() []item { return answers }})
-	})
+	return simpleItem(action.label, func() { s.ask(question, action) })
 }
 
 func (s *session) mainItems() []item {
@@ -82,12 +74,13 @@ func (s *session) mainItems() []item {
 		items = append(items, simpleItem("Copy the replay's link", func() { s.copy(link) }))
 	}
 	if s.canVote() {
-		items = append(items, s.choiceItem("Vote for", self.Vote, s.candidates(), protocol.ActionVote, ""))
+		vote := func(arena string) { v.control(protocol.ActionVote, arena) }
+		items = append(items, item{label: "Vote for", value: self.Vote, options: s.candidates(), do: vote})
 	}
 	items = append(items, s.pageItem("People", s.peopleItems))
 	items = s.appendEntries(items, protocol.Person{}, forHost)
 	if v.hosts() {
-		items = append(items, s.choiceItem("Arena", string(v.client.Room.Arena), v.arenas(), protocol.ActionRestart, ""))
+		items = append(items, item{label: "Arena", value: string(v.client.Room.Arena), options: v.arenas(), do: s.restart})
 	}
 	if v.owns() {
 		items = append(items, s.pageItem("The room", s.ownerItems))
@@ -102,8 +95,8 @@ func (s *session) ownerItems() []item {
 		if !setting.Heeded {
 			continue
 		}
-		title := plain.Text(setting.Title())
-		row := s.choiceItem(title, setting.Value, setting.Options(), protocol.ActionSet, setting.Name+" ")
+		row := item{label: plain.Text(setting.Title()), value: setting.Value, options: setting.Options()}
+		row.do = func(option string) { s.set(setting, option) }
 		if len(row.options) == 0 {
 			row.do = func(string) { s.askNumber(setting, "") }
 		}
@@ -120,7 +113,7 @@ func (s *session) askNumber(setting protocol.Setting, typed string) {
 		Field: draw.NewField(typed, digits, digits), prompt: title + ":",
 		submit: func(typed string) {
 			if value, ok := setting.Accept(typed); ok {
-				s.visit.control(protocol.ActionSet, setting.Name+" "+value)
+				s.set(setting, value)
 				return
 			}
 			s.notify(fmt.Sprintf("%s must be a number from %d to %d.", title, setting.Least, setting.Most))

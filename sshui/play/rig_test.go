@@ -160,6 +160,25 @@ func (r *rig) expectEnd(text string) {
 	}
 }
 
+func (r *rig) reconnect() {
+	r.wire.Close()
+	r.pass(2 * time.Second)
+}
+
+// reconnectAsStranger first gives the session a seat token that the room does not know.
+func (r *rig) reconnectAsStranger() {
+	var welcome protocol.Welcome
+	r.wire.mu.Lock()
+	err := welcome.Decode(r.wire.welcome)
+	r.wire.mu.Unlock()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	welcome.Token = protocol.Token{1}
+	farEnd{r.wire}.Send(welcome.Append(nil))
+	r.reconnect()
+}
+
 func (r *rig) status(code string) *view.Room {
 	r.t.Helper()
 	room, err := r.lobby.Find(lobby.Actor{}, code)
@@ -221,6 +240,7 @@ func (r *rig) connect(arrival lobby.Arrival) *wire {
 type wire struct {
 	mu       sync.Mutex
 	up, down [][]byte
+	welcome  []byte // the latest
 	closed   bool
 	dead     bool // it carries nothing, and neither end is told
 }
@@ -232,6 +252,9 @@ var errClosed = errors.New("closed")
 func (w *wire) put(queue *[][]byte, msg []byte) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if protocol.TypeOf(msg) == protocol.TypeWelcome {
+		w.welcome = bytes.Clone(msg)
+	}
 	if !w.dead {
 		*queue = append(*queue, bytes.Clone(msg))
 	}

@@ -80,7 +80,7 @@ const (
 // by a panic, the terminal is as it was. The error may hold a server's text.
 func Run(ctx context.Context, terminal Terminal, config Config) error {
 	s := &session{config: config, screen: openScreen(terminal), playback: newPlayback()}
-	s.game.games = config.Games
+	s.game.games, s.scene.Notify = config.Games, s.notify
 	defer s.screen.close()
 	s.canvas.Depth, s.chat.hidden = config.Depth, map[uint16]bool{}
 	origin := time.Now()
@@ -149,6 +149,7 @@ func (s *session) step(ctx context.Context) {
 func (s *session) onMessage(received protocol.Type) {
 	switch c := s.visit.client; received {
 	case protocol.TypeWelcome:
+		s.chat.followToken(c.Welcome.Token)
 		s.playback.seeking = false
 		if s.config.OnSeat != nil {
 			s.config.OnSeat(s.visit.seated())

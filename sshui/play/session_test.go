@@ -104,6 +104,7 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		r.choose("Copy the invite link")
 		r.expect("Copied", "http://play.example/room/"+code)
 		r.choose("Arena", "l")
+		r.choose("End the match")
 		r.choose("The room…")
 		r.choose("Skill", "h")
 		r.choose("The room…")
@@ -119,6 +120,64 @@ func TestTheOwnerRunsTheRoomFromTheMenu(t *testing.T) {
 		r.typed(escape, "k", enter)
 		r.expectEnd("")
 	}, creating)
+}
+
+func TestWhatWouldEndAMatchInPlayIsAskedAbout(t *testing.T) {
+	for name, ask := range map[string]func(*rig){
+		"starting again":      func(r *rig) { r.choose("Start again") },
+		"another arena":       func(r *rig) { r.choose("Arena", "l") },
+		"the arena's setting": func(r *rig) { r.choose("The room…"); r.choose("Arena", "l") },
+		"another mode":        func(r *rig) { r.choose("The room…"); r.choose("Mode", "l") },
+		"a limit that is past": func(r *rig) {
+			r.choose("The room…")
+			r.choose("Minutes")
+			r.typed("1", enter)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(r *rig) {
+				inPlay := func() bool {
+					left := r.status(r.code()).JSON().SecondsLeft
+					return left > 30 && left < 60 && !strings.Contains(r.emulator.String(), "A draw")
+				}
+				r.pass(61 * time.Second)
+				ask(r)
+				r.expect("Are you sure?")
+				r.typed(enter)
+				if !inPlay() {
+					t.Error("a doubled key ended the match")
+				}
+				ask(r)
+				r.choose("End the match")
+				if inPlay() {
+					t.Error("the match goes on")
+				}
+			}, creatingWith(lobby.Settings{"minutes": "2"}))
+		})
+	}
+}
+
+func TestSendingAwayTheLastRivalOfARoundIsAskedAbout(t *testing.T) {
+	simulate(t, func(r *rig) { // the probe gathers its players, as a game of rounds does
+		r.pass(time.Second)
+		r.choose("The room…")
+		r.choose("Bots", "h", "h")
+		r.expect(endsMatch)
+	}, creatingWith(lobby.Settings{"bots": "2"}))
+}
+
+func TestNothingIsAskedInAWarmupOrDuringTheResult(t *testing.T) {
+	simulate(t, func(r *rig) {
+		r.pass(time.Second)
+		r.choose("Arena", "l")
+		r.expect("deathmatch · bazaar")
+		r.typed(enter)
+		r.pass(64 * time.Second)
+		r.expect("over")
+		r.choose("The room…")
+		r.choose("Mode", "l")
+		r.expect("teams · ")
+	}, creatingWith(lobby.Settings{"minutes": "1", "warmup": "on"}))
 }
 
 func TestTheOwnerSetsFragsAndLocksTheRoom(t *testing.T) {
@@ -218,11 +277,18 @@ func TestAFirstJoinIsNotRetried(t *testing.T) {
 		func(r *rig, _ *Config) { r.unreachable = errors.New("no network") })
 }
 
-func TestAFullRoomOffersToWatch(t *testing.T) {
+func TestAFullRoomOffersAPlaceInLine(t *testing.T) {
 	simulate(t, func(r *rig) {
 		r.pass(time.Second)
-		r.expect("seats are taken", "enter watch")
+		r.expect("seats are taken", "enter watch until a seat is free")
 		r.typed(enter)
+		r.expect("1 in line")
+		r.reconnect()
+		r.expect("1 in line")
+		r.reconnectAsStranger()
+		r.expect("1 in line")
+		r.typed(enter)
+		r.reconnect()
 		r.expect("watching")
 	}, func(r *rig, _ *Config) {
 		for range protocol.MaxSeats {

@@ -71,6 +71,9 @@ type visit struct {
 	origin    time.Time           // of the client's clock
 
 	seatToken, hostToken []byte
+	// wantsSeat says that the player watches only until a seat is free. Each new connection asks for the seat again.
+	wantsSeat bool
+	inLine    bool // as this connection was last told
 
 	dialing    chan dialed // nil unless a Dialer is at work
 	conn       Connection
@@ -163,12 +166,20 @@ func (v *visit) remember(received protocol.Type) {
 			c.Control(protocol.ActionPresentToken, hex.EncodeToString(v.hostToken))
 			v.hostToken = nil
 		}
+		v.wantsSeat = v.wantsSeat && c.Welcome.Seat == protocol.NoSeat
+		if v.phase != inRoom && v.wantsSeat {
+			c.Control(protocol.ActionPlay, "")
+			v.inLine = false
+		}
 		v.client, v.phase, v.why = c, inRoom, nil
 		v.seatToken, v.watch = slices.Clone(c.Welcome.Token[:]), c.Welcome.Seat == protocol.NoSeat
 	case protocol.TypeRoom:
 		v.code = cmp.Or(v.code, string(c.Room.Code))
 	case protocol.TypePeople:
 		v.name = cmp.Or(c.People.Self().Name, v.name)
+		if inLine := c.People.Self().Line > 0; inLine != v.inLine {
+			v.inLine, v.wantsSeat = inLine, inLine
+		}
 	case protocol.TypeOwner:
 		v.hostToken = ParseToken(string(c.Owner.HostToken))
 	}
@@ -216,9 +227,11 @@ func (v *visit) connectionLost(why error, now time.Duration) {
 // foundFull reports whether the player was refused for want of a seat, so that watching may still be possible.
 func (v *visit) foundFull() bool { return !v.watch && refusedFor(v.why, protocol.ReasonFull) }
 
-// retry goes on from awaitingRetry, as a spectator if the seats were all taken.
+// retry goes on from awaitingRetry, in line for a seat if the seats were all taken.
 func (v *visit) retry(now time.Duration) {
-	v.watch = v.watch || v.foundFull()
+	if v.foundFull() {
+		v.watch, v.wantsSeat = true, true
+	}
 	v.phase, v.why, v.tries, v.lostAt, v.dueAt = joining, nil, 0, now, now
 	if v.client != nil {
 		v.phase = rejoining

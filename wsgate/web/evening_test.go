@@ -77,6 +77,7 @@ func TestAnEvening(t *testing.T) {
 	for name, run := range map[string]func(*testing.T, *rig){
 		"typing neither moves nor fires":                      typing,
 		"one person's chat is hidden, and then all":           hiddenChat,
+		"a room that does not know the token hides nobody":    hiddenChatInAnotherRoom,
 		"a pause during the result is told there":             pausedResult,
 		"a phrase takes one tap":                              phrases,
 		"a new name that runs right to left keeps its place":  renaming,
@@ -134,6 +135,30 @@ func hiddenChat(t *testing.T, r *rig) {
 	r.Click("#tab-settings")
 	r.Click("#hide-chat")
 	r.until(time.Second, "!chat.checkVisibility()")
+}
+
+func hiddenChatInAnotherRoom(t *testing.T, r *rig) {
+	t.Helper()
+	loud := r.addGuest("loud")
+	r.openTab("players")
+	r.untilReads("#roster", "loud")
+	r.Click("#roster [aria-label='Hide chat loud']")
+	reconnect := func() {
+		r.link().Hangup()
+		r.skimUntil("sallyport.phase === 'reconnecting'")
+		r.skimUntil("sallyport.self")
+	}
+	reconnect()
+	loud.Control(protocol.ActionChat, "noise")
+	r.addGuest("quiet").Control(protocol.ActionChat, "hello")
+	if r.untilReads("#chat-log", "hello"); strings.Contains(r.Text("#chat-log"), "noise") {
+		t.Errorf("after a reconnect to the same room, the chat reads %q", r.Text("#chat-log"))
+	}
+
+	r.do("sessionStorage[`sallyport ${location.origin} OPEN seat token`] = '0'.repeat(32)")
+	reconnect()
+	loud.Control(protocol.ActionChat, "somebody with the same ID")
+	r.untilReads("#chat-log", "the same ID")
 }
 
 func phrases(t *testing.T, r *rig) {

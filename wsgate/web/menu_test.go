@@ -25,6 +25,45 @@ func choose(page *browser.Page, row, value string) {
 	page.WaitVisible(button + "[aria-pressed=true]")
 }
 
+func chooseAndAgree(page *browser.Page, row, value string) {
+	button := fmt.Sprintf("#%s [value='%s']", row, value)
+	page.Click(button)
+	page.Click("#confirm-yes")
+	page.WaitVisible(button + "[aria-pressed=true]")
+}
+
+func endingAMatch(t *testing.T, s *site) {
+	t.Helper()
+	page := s.enter("/", "ann", "#create-bots")
+	openTab(page, "match")
+	choose(page, "rule-mode", "gunrace")
+	page.Click("#arenas [value=warehouse]")
+	page.Wait("sallyport.arena?.name === 'warehouse'")
+	page.Press("Enter")
+	page.Wait("gathering.hidden && !countdown.textContent")
+
+	openTab(page, "match")
+	for _, button := range []string{"#arenas [value=warehouse]", "#arenas [value=bazaar]", "#rule-mode [value=pong]"} {
+		page.Click(button)
+		page.WaitText("#confirm", "match in play")
+		page.Press("Enter") // which declines
+		page.WaitHidden("#confirm")
+	}
+	choose(page, "rule-bots", "0") // which ends nothing, and is answered after whatever was sent before it
+	if room := s.room(read(page).Code).Status().JSON(); room.Mode != "gunrace" || room.Arena != "warehouse" {
+		t.Errorf("the room plays %s on %s", room.Mode, room.Arena)
+	}
+	page.Click("#arenas [value=bazaar]")
+	page.WaitVisible("#confirm")
+	browser.Eval[any](page, `document.getElementById('confirm-yes')
+		.dispatchEvent(new MouseEvent('click', { detail: 2, cancelable: true }))`)
+	if !page.Visible("#menu") {
+		t.Error("the second click of a double click agreed")
+	}
+	page.Click("#confirm-yes")
+	page.Wait("sallyport.arena?.name === 'bazaar'")
+}
+
 func ownersRules(t *testing.T, s *site) {
 	t.Helper()
 	page := s.skipWarmup("ann", "#create-bots")
@@ -43,7 +82,7 @@ func ownersRules(t *testing.T, s *site) {
 	page.WaitText("#score-rows", "bot")
 
 	openTab(page, "match")
-	choose(page, "rule-mode", "gunrace")
+	chooseAndAgree(page, "rule-mode", "gunrace")
 	page.WaitHidden("#rule-frags")
 	page.Middle("#arenas [value=bazaar]")
 	page.Wait("document.querySelector('#arenas [value=bazaar] canvas')?.width === 36")
@@ -145,8 +184,10 @@ func rememberedSettings(t *testing.T, s *site) {
 	page.WaitText("#keys-hint", "Z was taken from “Forward”")
 	page.Click("#close-settings")
 	page.Wait("document.getElementById('name').value === 'Zoë'")
+	page.Click("#play")
+	page.Wait("sallyport.self")
 
-	page.Reload()
+	page.Go(s.url + "/")
 	page.Click("#play")
 	page.WaitText("#network", "corrections")
 	page.KeyDown("KeyW")

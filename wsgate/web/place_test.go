@@ -106,8 +106,10 @@ func twoTabs(t *testing.T, s *site) {
 	named("ann")
 	ann.Go(s.url + "/")
 	ann.Type("#name", "anne")
-	ann.Click("#code") // which only leaves the field
-	ann.Go(s.url + path)
+	ann.Type("#code", path)
+	ann.Click("#join")
+	named("anne")
+	ann.Reload()
 	named("anne")
 }
 
@@ -181,7 +183,7 @@ func crowdedAddress(t *testing.T, s *site) {
 	bo.ExpectError("429")
 	bo.Type("#name", "bo")
 	bo.Click("#play")
-	bo.WaitVisible("#watch-instead")
+	bo.WaitText("#watch-instead", "Watch instead")
 
 	ann.Press("Escape")
 	ann.Click("#change-role")

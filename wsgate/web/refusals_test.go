@@ -6,8 +6,10 @@ import (
 	"net/http/httptest"
 	"testing"
 
+	"sallyport/lobby"
 	"sallyport/protocol"
 	"sallyport/tools/browser"
+	"sallyport/tools/simnet"
 )
 
 // keepSockets lists the page's WebSockets in window.sockets.
@@ -28,6 +30,78 @@ func sayHello(path, token string) string {
 	})`, token, path)
 }
 
+// forgetSeat has a page with keepSockets reconnect with a token that the room does not know.
+func forgetSeat(page *browser.Page) {
+	const note = "sessionStorage[`sallyport ${location.origin} ${sallyport.code} seat token`]"
+	page.Wait("sallyport.code")
+	browser.Eval[any](page, note+" = '0'.repeat(32), sockets.at(-1).close()")
+	page.Wait("sallyport.code && /[^0]/.test(" + note + ")")
+}
+
+// chatAndWait returns once the room has answered all that a page has sent since it loaded.
+func chatAndWait(page *browser.Page) {
+	page.Wait("sallyport.code && !chat.hidden")
+	page.Press("KeyT")
+	page.Type("#chat-text", "hello")
+	page.Press("Enter")
+	page.WaitText("#chat-log", "hello")
+}
+
+func wantSavedName(t *testing.T, page *browser.Page, want string) {
+	t.Helper()
+	saved := browser.Eval[[]string](page, "[localStorage, sessionStorage].map((kept) => kept['sallyport name'] ?? '')")
+	if saved[0] != want || saved[1] != want {
+		t.Errorf("the saved names are %q, want %q", saved, want)
+	}
+}
+
+func refusedNames(t *testing.T, s *site) {
+	t.Helper()
+	const invalid = "ann\ue000" // a character for private use, which only the server refuses
+	code := s.createRoom().Code
+	page := s.open("/room/"+code, keepSockets)
+	page.Click("#open-settings")
+	page.Type("#own-name", invalid)
+	page.Click("#close-settings")
+	page.Click("#play")
+	page.WaitText("#start-error", "name")
+	wantSavedName(t, page, "")
+	page.Type("#name", "ann")
+	page.Click("#play")
+	page.Wait("sallyport.self")
+	wantSavedName(t, page, "ann")
+
+	rename := func(name string) {
+		openTab(page, "settings")
+		page.Type("#own-name", name)
+		page.Press("Enter")
+	}
+	rename(invalid)
+	page.WaitText("#notices", "name")
+	wantSavedName(t, page, "ann")
+	forgetSeat(page)
+	rename("anne")
+	page.Wait("localStorage['sallyport name'] === 'anne'")
+
+	if err := simnet.Err(s.room(code).Do(operator, simnet.Action(lobby.Mute, "anne"))); err != nil {
+		t.Fatal(err)
+	}
+	rename("other")
+	page.Wait("notices.textContent.split('muted').length > 2")
+	page.Go(s.url + "/")
+	page.Type("#name", "another")
+	page.Type("#code", code)
+	page.Click("#join")
+	page.WaitText("#notices", "muted")
+	wantSavedName(t, page, "anne")
+	forgetSeat(page)
+	for _, p := range s.room(code).Status().JSON().Players {
+		if !p.Muted {
+			t.Errorf("%s is not muted", p.Name)
+		}
+	}
+}
+
 func ninthPlayer(t *testing.T, s *site) {
 	t.Helper()
 	code := s.createRoom().Code
@@ -42,8 +116,16 @@ func ninthPlayer(t *testing.T, s *site) {
 	page.WaitText("#start-error", "seats are taken")
 	page.Click("#watch-instead")
 	waitAt(page, s.url+"/watch/"+code)
+	page.WaitText("#take-seat", "Number 1 in line")
 	page.Reload()
-	page.Wait("sallyport.seat === 255")
+	page.WaitText("#take-seat", "Number 1 in line")
+	forgetSeat(page)
+	page.WaitText("#take-seat", "Number 1 in line")
+	page.Press("Enter")
+	page.WaitText("#take-seat", "Get in line")
+	page.Reload()
+	chatAndWait(page)
+	page.WaitText("#take-seat", "Get in line")
 	page.Press("Enter")
 	page.WaitText("#take-seat", "Number 1 in line")
 	page.KeyDown("Tab")

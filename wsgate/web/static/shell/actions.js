@@ -8,6 +8,8 @@ import { confirmThen } from './widgets.js';
 /** @import { Client } from '../client/client.js' */
 /** @typedef {typeof MENU[number]} Entry */
 
+const ENDS_MATCH = 'This ends the match in play for everybody.';
+
 /** The controls that have a place of their own, by its ID. Any other gets a button in the menu's first tab. */
 const PLACES = Object.entries(/** @type {Record<string, number[]>} */ ({
   pause: [Action.PAUSE, Action.RESUME], restart: [Action.RESTART],
@@ -35,6 +37,15 @@ export function perform(client, { label, question, control }, name = '') {
   // By a function, since a replacement string would give a meaning to a $ in the name.
   if (question) confirmThen(question.replace('{name}', () => name), label, send);
   else send();
+}
+
+/**
+ * Does something that ends the match, but asks first if one is in play.
+ * @param {Client} client @param {boolean} gathering @param {() => void} act
+ */
+export function endMatchBy({ scores, people }, gathering, act, question = ENDS_MATCH) {
+  if (gathering || people.countdown || scores?.over) act();
+  else confirmThen(question, 'End the match', act);
 }
 
 /** @param {Client} client @param {boolean} gathering */

@@ -32,7 +32,9 @@ export class App {
   #address = readAddress(new URL(history.state?.hidden ?? location.href));
   #input = new Input(byId('stage'));
   #touch = new TouchControls(this.#input);
-  #preferences = new Preferences((name) => this.#visit?.rename(name), (problem) => this.#showProblem(problem));
+  #preferences = new Preferences(
+    (name) => (this.#visit ?? this.#start).rename(name), (problem) => this.#showProblem(problem));
+
   #banners;
   #chat = new Chat(this.#input);
   #wakeLock = new WakeLock();
@@ -67,7 +69,11 @@ export class App {
   run() {
     Object.defineProperty(window, 'sallyport', { get: () => this.#readout() });
     learnLayout();
-    onClick('retry', () => this.#visit?.retry());
+    onClick('retry', () => {
+      const visit = this.#visit;
+      if (visit?.foundFull && visit.reason === Reason.FULL) notesOn(visit.target).line.write('yes');
+      visit?.retry();
+    });
     onClick('open-settings', () => this.#openSettings());
     byId('settings').addEventListener('close', () => {
       this.#start.followSettings();
@@ -112,7 +118,7 @@ export class App {
   /** Outside a room, the keys on show are those of the game that is chosen. */
   #openSettings() {
     const [{ keymap }] = [...this.#games.values()].filter(({ modes }) => modes.has(this.#start.mode));
-    this.#preferences.showIn(byId('settings-body'), keymap);
+    this.#preferences.showIn(byId('settings-body'), keymap, this.#start.name);
     byId('settings', HTMLDialogElement).showModal();
   }
 
@@ -124,7 +130,6 @@ export class App {
       return;
     }
     this.#start.wait();
-    lastName.write(name);
     const visit = new Visit({ server, ...way }, name, this.#stage, {
       onPhase: () => this.#showPhase(visit),
       onRole: () => showAddress(addressInRoom(new URL(location.href), visit.target)),
@@ -144,12 +149,15 @@ export class App {
   /** @param {Visit} visit */
   #showPhase({ phase, why: told, reason, client, target, foundFull, isGone, awaitsRestart, opening }) {
     const why = withoutCode(told, target.code);
+    // An address that has too many players may watch too, but a seat that comes free is not for it.
+    const hasLine = reason === Reason.FULL;
+    const watchLabel = hasLine ? 'Watch until a seat is free' : 'Watch instead';
     this.#wakeLock.want(phase !== 'ended');
     if (phase === 'moving') return; // the last frame stays up, and the mouse stays captured
     if (!client && !target.replay) {
       this.#visit = undefined;
       this.#start.open(why);
-      if (foundFull) this.#start.offerToWatch(target.code);
+      if (foundFull) this.#start.offerToWatch(target.code, watchLabel, hasLine);
       if (reason === Reason.ROOM_LIMIT) this.#start.offerOwnRooms();
       return;
     }
@@ -165,7 +173,7 @@ export class App {
     setText(byId('ended-title'), client ? lost : 'The replay did not open');
     show(byId('retry'), !isGone);
     setText(byId('ended-text'), why);
-    setText(byId('retry'), foundFull ? 'Watch instead' : 'Try again');
+    setText(byId('retry'), foundFull ? watchLabel : 'Try again');
   }
 
   /** @param {number} now */

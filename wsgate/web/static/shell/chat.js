@@ -26,6 +26,8 @@ export class Chat {
   #input;
   /** @type {Client | undefined} */
   #client;
+  /** The seat token under which the IDs were learnt. */
+  #token = '';
   /** @type {{element: HTMLElement, words: HTMLElement, text: string, from: number, until: number}[]} */
   #lines = [];
 
@@ -52,6 +54,14 @@ export class Chat {
   /** @param {number} now @param {Client} client */
   update(now, client) {
     this.#client = client;
+    // A room that gives a new token may be another room, where the same IDs are other people's.
+    const token = String(client.welcome?.token);
+    if (token !== this.#token) {
+      this.#token = token;
+      this.hidden.clear();
+      this.#lines = [];
+      this.#log.replaceChildren();
+    }
     const available = client.isOn('chat') && !settings.hideChat;
     show(byId('open-chat'), available);
     show(this.#box, available);

@@ -1,6 +1,6 @@
-import { Action, NoticeKind, Reason } from '../protocol/messages.js';
+import { Action, NO_SEAT, NoticeKind, Reason } from '../protocol/messages.js';
 import { fromHex, toHex } from '../protocol/wire.js';
-import { notesOn } from './memory.js';
+import { lastName, notesOn } from './memory.js';
 import { forgetRoom, isToken, keepRoom, ownedRoom } from './owned.js';
 
 /** @import { Client } from '../client/client.js' */
@@ -10,10 +10,15 @@ const DEAD_LINK = 'That host link does not work: it is cut short, or the room ha
 /** @type {number[]} */
 const LOCKED_OUT = [Reason.LOCKED, Reason.BANNED];
 
-/** The name and the tokens with which a visit gets in, and back in. */
+/** The name and the tokens with which a visit gets in, and back in, and its wish for a seat. */
 export class Credentials {
   #target;
+  /** For Hello. Once the visit has got in, it is only ever a name that the room has accepted. */
   #name;
+  /** The name last asked for, until the room agrees. */
+  #askedName = '';
+  /** The player's last row of People. @type {Client['self']} */
+  #self;
   /** The host token whose answer is awaited, and whether it went in the Hello. */
   #shown = { token: '', inHello: false };
   /** @type {Client['welcome']} */
@@ -39,6 +44,8 @@ export class Credentials {
     const token = this.hasSeat || !isToken(this.#hostToken) ? '' : this.#hostToken;
     this.#shown = { token, inHello: token !== '' };
     this.#welcome = this.#owner = undefined;
+    // A room that has forgotten the player shows them out of the line at first, and they have not left it.
+    this.#self &&= { ...this.#self, line: 0 };
     return { name: this.#name, token: fromHex(token || this.#notes.seatToken.read()) };
   }
 
@@ -52,15 +59,22 @@ export class Credentials {
 
   /** @param {string} name @param {Client} client */
   rename(name, client) {
+    this.#askedName = name;
+    client.control(Action.RENAME, name);
+  }
+
+  /** @param {string} name One that the room has accepted. */
+  #keepName(name) {
     this.#name = name;
     this.#notes.name.write(name);
-    client.control(Action.RENAME, name);
+    lastName.write(name);
   }
 
   /** Keeps what the next connection will need. Call it after each message. @param {Client} client */
   note(client) {
-    const { welcome, owner } = client;
+    const { welcome, owner, self } = client;
     if (welcome && welcome !== this.#welcome) this.#noteSeat(client, welcome);
+    if (self && self !== this.#self) this.#noteSelf(self);
     if (owner !== this.#owner) this.#noteOwner(owner);
     // The answer to a Hello's token comes before the first snapshot, and that to a Control before any other refusal.
     const refused = client.notices.at(-1)?.kind === NoticeKind.REFUSED && !this.#shown.inHello;
@@ -73,12 +87,29 @@ export class Credentials {
   #noteSeat(client, welcome) {
     const notes = this.#notes;
     const first = !this.#welcome;
+    const token = toHex(welcome.token);
+    // A token that the room knows brings back the name that went with it, whatever the Hello said.
+    const name = (token === notes.seatToken.read() && notes.name.read()) || this.#name;
     this.#welcome = welcome;
-    if (first && !this.#shown.inHello) this.claim(client);
-    // A seat token brings back the name that went with it.
-    if (first && this.hasSeat && notes.name.read() !== this.#name) this.rename(this.#name, client);
-    notes.name.write(this.#name);
-    notes.seatToken.write(toHex(welcome.token));
+    notes.seatToken.write(token);
+    if (welcome.seat !== NO_SEAT) notes.line.write('');
+    if (!first) return;
+    if (!this.#shown.inHello) this.claim(client);
+    if (name !== this.#name) this.rename(this.#name, client);
+    this.#keepName(name);
+    if (notes.line.read()) client.control(Action.PLAY);
+  }
+
+  /** @param {import('../protocol/messages.js').Person} self */
+  #noteSelf(self) {
+    const { name = self.name, line = 0 } = this.#self ?? {};
+    this.#self = self;
+    // The room may tidy a name, so any change counts as its agreement.
+    if (this.#askedName && (self.name !== name || self.name === this.#askedName)) {
+      this.#askedName = '';
+      this.#keepName(self.name);
+    }
+    if (self.line !== line) this.#notes.line.write(self.line ? 'yes' : '');
   }
 
   /** @param {Client['owner']} owner */

@@ -40,7 +40,7 @@ class Note {
 const nameInBrowser = new Note('localStorage', 'name');
 const nameInTab = new Note('sessionStorage', 'name');
 
-/** The name that was last given in this tab or, in a new one, in any. Two people may play in two tabs. */
+/** The name that a server last accepted in this tab or, in a new one, in any. Two people may play in two tabs. */
 export const lastName = {
   read: () => nameInTab.read() || nameInBrowser.read(),
   /** @param {string} name */
@@ -51,6 +51,7 @@ export const lastName = {
 };
 
 export const storedRooms = new Note('localStorage', 'rooms');
+export const storedRound = new Note('sessionStorage', 'round');
 export const storedSettings = new Note('localStorage', 'settings');
 
 /** @param {string} game */
@@ -59,10 +60,11 @@ export function storedKeys(game) {
 }
 
 /**
- * Returns this tab's notes on a room: the tokens, in hex, and the name under which the seat was taken.
+ * Returns this tab's notes on a room: the tokens, in hex, the name that the room accepted, and whether the player waits
+ * for a seat.
  * @param {import('./address.js').Target} target
  */
 export function notesOn({ server, code }) {
   const note = (/** @type {string} */ what) => new Note('sessionStorage', `${server} ${code} ${what}`);
-  return { seatToken: note('seat token'), name: note('name'), hostToken: note('host token') };
+  return { seatToken: note('seat token'), name: note('name'), hostToken: note('host token'), line: note('line') };
 }

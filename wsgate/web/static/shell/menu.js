@@ -1,4 +1,5 @@
 import { Action, NO_SEAT } from '../protocol/messages.js';
+import { endMatchBy } from './actions.js';
 import { OPEN_CODE } from './address.js';
 import { ArenaPicker } from './arenas.js';
 import { byId, setText, show } from './dom.js';
@@ -34,6 +35,7 @@ export class Menu {
   #freedAt = -Infinity;
   /** @type {Client | undefined} */
   #client;
+  #gathering = false;
   /** The keymap that is on show. @type {import('./keymap.js').Keymap | undefined} */
   #keymap;
 
@@ -48,7 +50,9 @@ export class Menu {
     this.#modes = modes;
     this.#input = input;
     this.#preferences = preferences;
-    this.#arenas = new ArenaPicker(modes, (arena) => this.#controlAndClose(Action.RESTART, arena));
+    this.#arenas = new ArenaPicker(modes, (arena) => {
+      if (this.#client) endMatchBy(this.#client, this.#gathering, () => this.#controlAndClose(Action.RESTART, arena));
+    });
     document.addEventListener('keydown', ({ code, repeat }) => {
       if (code !== 'Escape' || repeat || document.querySelector('dialog[open]')) return;
       if (performance.now() - this.#freedAt > SAME_ESCAPE_MS) this.#set(!this.isOpen);
@@ -83,6 +87,7 @@ export class Menu {
   update(now, client, target, gathering) {
     const { room, seat, owner, hosts } = client;
     this.#client = client;
+    this.#gathering = gathering;
     if (!room || !this.isOpen) return;
     show(byId('tab-match'), hosts);
     for (const id of ['door', 'tab-owner', 'rules']) show(byId(id), owner !== undefined);
@@ -98,7 +103,7 @@ export class Menu {
     showReplayLinks(byId('last-replay'), 'Watch the last match', client, target);
     this.#arenas.update(now, client);
     this.#owner.update(client);
-    if (this.#tab === 'match') showRules(client, this.#modes);
+    if (this.#tab === 'match') showRules(client, gathering, this.#modes);
     if (this.#tab === 'players') showRoster(client, gathering, this.#hidden);
   }
 

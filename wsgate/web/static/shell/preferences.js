@@ -52,7 +52,6 @@ export class Preferences {
         return;
       }
       this.#name.value = checked.name;
-      lastName.write(checked.name);
       onName(checked.name);
     });
     onClick('reset-keys', () => {
@@ -62,10 +61,10 @@ export class Preferences {
   }
 
   /** @param {HTMLElement} parent @param {import('./keymap.js').Keymap} keymap */
-  showIn(parent, keymap) {
+  showIn(parent, keymap, name = lastName.read()) {
     parent.append(this.#form);
     this.#keymap = keymap;
-    this.#name.value = lastName.read();
+    this.#name.value = name;
     setText(this.#nameProblem, '');
     this.#showValues();
     for (const element of this.#form.querySelectorAll('[data-setting]')) {

@@ -1,7 +1,8 @@
 import { Action } from '../protocol/messages.js';
+import { endMatchBy } from './actions.js';
 import { byId, fill, make, setText, show } from './dom.js';
 import { modeOf } from './modes.js';
-import { confirmThen, showChoice } from './widgets.js';
+import { showChoice } from './widgets.js';
 
 /** @import { Client } from '../client/client.js' */
 /** @import { Setting } from '../protocol/messages.js' */
@@ -17,9 +18,9 @@ const TITLES = new Map(Object.entries({
 
 /**
  * Keeps the owner's form in line with the room's settings. It shows what the server says, never what was clicked.
- * @param {Client} client @param {import('./modes.js').Modes} modes
+ * @param {Client} client @param {boolean} gathering @param {import('./modes.js').Modes} modes
  */
-export function showRules(client, modes) {
+export function showRules(client, gathering, modes) {
   const form = byId('rules');
   const settings = client.settings.filter(({ key }) => key !== 'arena'); // which has its cards
   // A field that is replaced loses the focus, and what is being typed in it.
@@ -28,10 +29,10 @@ export function showRules(client, modes) {
     const { key, value, heeded } = setting;
     const field = /** @type {HTMLElement} */ (form.children[i]);
     const [title, control] = /** @type {Iterable<HTMLElement>} */ (field.children);
-    const { scoreName } = modeOf(modes, client.room?.mode ?? '');
+    const { scoreName, hasRounds } = modeOf(modes, client.room?.mode ?? '');
     show(field, heeded);
     setText(title, key === 'frags' ? `${scoreName} to win` : TITLES.get(key) ?? key);
-    const set = (/** @type {string} */ wanted) => change(client, setting, wanted);
+    const set = (/** @type {string} */ wanted) => change(client, gathering, setting, wanted, hasRounds);
     const labelOf = (/** @type {string} */ option) => {
       if (key === 'mode') return modeOf(modes, option).title;
       return key === 'bots' && option === '0' ? 'None' : option;
@@ -63,13 +64,17 @@ function showNumber(input, { value, least, most }, set) {
   input.onchange = () => { if (input.value !== value && input.reportValidity()) set(String(input.valueAsNumber)); };
 }
 
-/** @param {Client} client @param {Setting} setting @param {string} wanted */
-function change(client, { key, value }, wanted) {
+/** @param {Client} client @param {boolean} gathering @param {Setting} setting @param {string} wanted */
+function change(client, gathering, { key, value, restarts }, wanted, hasRounds = false) {
   const { scores, people: { teams } } = client;
   const set = () => client.control(Action.SET, `${key} ${wanted}`);
   const sides = teams.length > 0 ? teams : scores?.rows ?? [];
   const isPast = key === 'frags' ? sides.some(({ score }) => score >= Number(wanted))
     : key === 'minutes' && scores && scores.seconds <= (Number(value) - Number(wanted)) * 60;
-  if (isPast && !scores?.over) confirmThen('The match is past that limit, and will end at once.', 'End the match', set);
+  // Only with none wanted do bots leave in the middle of a round, which takes two players.
+  const personsIn = scores?.rows.filter(({ bot, score }) => !bot && score > 0) ?? [];
+  const losesRivals = hasRounds && key === 'bots' && wanted === '0' && personsIn.length < 2;
+  if (isPast) endMatchBy(client, gathering, set, 'The match is past that limit, and will end at once.');
+  else if (restarts || losesRivals) endMatchBy(client, gathering, set);
   else set();
 }

@@ -26,8 +26,6 @@ export class StartScreen {
   #invited;
   #yourRooms;
   #onChoice;
-  /** The room that was found full. */
-  #fullRoom = '';
 
   /**
    * @param {{server: string, code: string, watch: boolean}} invited The room that the page's address names, if any.
@@ -43,11 +41,7 @@ export class StartScreen {
     this.mode = [...modes.keys()][0];
     this.followSettings();
     limitToName(this.#name);
-    // The settings show the same name.
-    this.#name.addEventListener('change', () => {
-      const checked = checkName(this.#name.value);
-      if (checked.problem === undefined) lastName.write(checked.name);
-    });
+    this.rename(lastName.read());
     show(byId('ways'), !code);
     show(byId('new-mode'), !code && modes.size > 1);
     show(byId('elsewhere'), Boolean(code));
@@ -56,7 +50,6 @@ export class StartScreen {
     onClick('other-role', () => this.#choose({ code: code || OPEN_CODE, watch: !watch }));
     onSubmit('join-form', () => this.#join(false));
     onClick('watch-code', () => this.#join(true));
-    onClick('watch-instead', () => this.#choose({ code: this.#fullRoom, watch: true }));
     const warmup = byId('warmup', HTMLInputElement);
     onClick('create', () => this.#choose({ code: '', watch: false, mode: this.mode, warmup: warmup.checked }));
     onClick('create-bots', () => this.#choose({ ...this.#withBots, warmup: warmup.checked }));
@@ -69,9 +62,14 @@ export class StartScreen {
 
   get #withBots() { return { code: '', watch: false, mode: this.mode, bots: this.#hasBots ? WITH_BOTS : 0 }; }
 
-  /** Takes up the name, and whether codes are hidden. */
+  /** As it is typed. No server has accepted it yet, so it is not saved. */
+  get name() { return this.#name.value; }
+
+  /** @param {string} name */
+  rename(name) { this.#name.value = name || this.name; }
+
+  /** Takes up whether codes are hidden. */
   followSettings() {
-    this.#name.value = lastName.read() || this.#name.value;
     this.#code.classList.toggle('masked', settings.hideCode);
     this.#yourRooms.draw();
     this.#pick(this.mode);
@@ -85,11 +83,13 @@ export class StartScreen {
     if (!this.#name.value || !document.body.hasAttribute('data-touch')) this.#name.focus();
   }
 
-  /** @param {string} code A room that has no free seat. */
-  offerToWatch(code) {
-    this.#fullRoom = code;
-    show(byId('watch-instead'), true);
-    byId('watch-instead').focus();
+  /** @param {string} code A room that gave no seat. @param {string} label @param {boolean} inLine */
+  offerToWatch(code, label, inLine) {
+    const button = byId('watch-instead');
+    button.onclick = () => this.#choose({ code, watch: true }, inLine);
+    setText(button, label);
+    show(button, true);
+    button.focus();
   }
 
   offerOwnRooms() { this.#yourRooms.focus(); }
@@ -137,14 +137,15 @@ export class StartScreen {
     }
   }
 
-  /** @param {Way} way */
-  #choose(way) {
+  /** @param {Way} way @param {boolean} inLine The player watches only until a seat is free. */
+  #choose(way, inLine = false) {
     const checked = checkName(this.#name.value);
     if (checked.problem !== undefined) {
       this.open(checked.problem);
       return;
     }
     this.#name.value = checked.name;
+    notesOn({ ...this.#invited, ...way }).line.write(inLine ? 'yes' : '');
     this.#onChoice(checked.name, way);
   }
 }

@@ -50,7 +50,8 @@ export function confirmThen(question, yes, act) {
   const dialog = byId('confirm', HTMLDialogElement);
   setText(byId('confirm-text'), question);
   setText(byId('confirm-yes'), yes);
-  byId('confirm-yes').onclick = act;
+  // The second click of a double click may land on the button, and is no answer.
+  byId('confirm-yes').onclick = (event) => (event.detail > 1 ? event.preventDefault() : act());
   dialog.showModal();
 }
 
