@@ -61,6 +61,8 @@ func TestPong(t *testing.T) {
 		"keys and the mouse move the paddle":           keysAndMouse,
 		"a finger moves the paddle":                    dragging,
 		"a late arrival waits, and a goal is told of":  lateArrival,
+		"those who stay read what a drop costs":        othersDrop,
+		"who comes back reads what the drop has cost":  ownDrop,
 		"a fast display shows the ball in every frame": fastDisplay,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +147,7 @@ func switchGames(t *testing.T, s *site) {
 	guest.Wait("document.pointerLockElement")
 
 	openTab(owner, "match")
-	choose(owner, "rule-mode", "pong")
+	chooseAndAgree(owner, "rule-mode", "pong")
 	guest.WaitVisible("#gathering")
 	guest.Wait("!document.pointerLockElement && sallyport.self.lives === 5")
 	guest.KeyDown("ArrowRight")
@@ -266,4 +268,40 @@ func fastDisplay(t *testing.T, r *rig) {
 			t.Fatalf("from frame to frame the ball moves by %.0f", strides)
 		}
 	}
+}
+
+func othersDrop(t *testing.T, r *rig) {
+	t.Helper()
+	r.settle()
+	var links []*simnet.Link
+	for _, name := range []string{"bo", "cy"} {
+		visit := simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: name, Game: new(pong.Predictor)}
+		links = append(links, r.world.Join(visit).Link)
+	}
+	r.skimUntil("sallyport.round === 'playing'")
+	links[0].Hangup()
+	r.skimUntil(reads("#caption", "costs them a life"))
+	links[1].Hangup()
+	r.skimUntil(reads("#caption", "5 s"))
+}
+
+func ownDrop(t *testing.T, r *rig) {
+	t.Helper()
+	r.settle()
+	rival := r.addIdlers(2)
+	r.skimUntil("sallyport.round === 'playing'")
+	dropUntil := func(done func() bool) {
+		r.offline = true
+		r.link().Hangup()
+		for limit := r.world.Now() + time.Minute; !done() && r.world.Now() < limit; {
+			r.step(15)
+		}
+		r.offline = false
+		r.skimUntil("sallyport.self")
+	}
+	had := read(r.Page).Self.Lives
+	dropUntil(func() bool { return int(rival.Latest().Posts[0].Lives) < had && read(r.Page).Phase != "playing" })
+	r.untilReads("#notices", fmt.Sprintf("Being away cost you %d li", had-read(r.Page).Self.Lives))
+	dropUntil(func() bool { return rival.Latest().Posts[0].Lives == 0 || rival.Latest().Phase < pong.Playing })
+	r.untilReads("#notices", "round")
 }

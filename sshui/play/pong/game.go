@@ -14,6 +14,8 @@ type game struct {
 	layout layout
 	trail  trail
 	goal   *pong.Goal // the round's latest
+
+	absence absence
 }
 
 // New returns the game; it is one of play.Games.
@@ -27,6 +29,7 @@ func New() play.Game {
 func (g *game) Start(welcome *protocol.Welcome) error {
 	g.layout, g.trail, g.goal = layout{}, trail{}, nil
 	g.input.stop()
+	g.absence.start(welcome)
 	return g.Predictor.Start(welcome)
 }
 
@@ -74,6 +77,7 @@ func (g *game) Draw(c *canvas.Canvas, scene *play.Scene) {
 		c.Fill(backdrop)
 		return
 	}
+	g.absence.follow(&picture, scene)
 	if want := (shape{c.Width, c.Height, picture.Count, max(picture.Side, 0)}); g.layout.shape != want {
 		g.layout = newLayout(want, picture.Court, g.Setup().Tuning.BallRadius)
 	}

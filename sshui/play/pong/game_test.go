@@ -28,6 +28,7 @@ type sitting struct {
 	game     *game
 	canvas   canvas.Canvas
 	releases bool
+	notices  []string
 }
 
 func sit(t *testing.T, settings lobby.Settings) *sitting {
@@ -54,6 +55,7 @@ func sit(t *testing.T, settings lobby.Settings) *sitting {
 func (s *sitting) draw() string {
 	scene := play.Scene{
 		Now: s.Now(), View: s.player.View(), Seat: s.player.Welcome.Seat, Scores: &s.player.Scores, Releases: s.releases,
+		Notify: func(text string) { s.notices = append(s.notices, text) },
 	}
 	for seat := range scene.Names {
 		scene.Names[seat] = fmt.Sprint("p", seat)
@@ -202,6 +204,88 @@ func TestARoundIsToldFromTheWarmUpToBeingOut(t *testing.T) {
 	await("You are out")
 	if controls := s.game.Controls(&play.Scene{Seat: s.player.Welcome.Seat}); controls != nil {
 		t.Errorf("somebody who is out is offered %v", controls)
+	}
+}
+
+// seat adds somebody who never moves.
+func (s *sitting) seat(name string) *simnet.Player {
+	arrival := lobby.Arrival{Code: string(s.player.Room.Code)}
+	return s.Join(simnet.Visit{Arrival: arrival, Name: name, Game: new(pong.Predictor)})
+}
+
+func (s *sitting) begin() {
+	s.player.Control(protocol.ActionResume, "")
+	s.Until("the round is in play", 5*time.Second, func() bool { return s.game.Latest().Phase == pong.Playing })
+	s.Run(time.Second / 2)
+	s.draw()
+}
+
+func TestThoseWhoStayReadWhatADropCosts(t *testing.T) {
+	s := sit(t, lobby.Settings{})
+	bo, cy := s.seat("bo"), s.seat("cy")
+	s.begin()
+	reads := func(whole, short string) {
+		t.Helper()
+		for width, text := range map[int]string{80: whole, 40: short} {
+			s.canvas.Resize(width, 24)
+			s.Until(text+" shows", 4*time.Second, func() bool { return strings.Contains(s.draw(), text) })
+		}
+	}
+	bo.Link.Cut()
+	reads("each ball at their wall costs them a life", "their wall loses lives")
+	cy.Link.Cut()
+	reads("5 s to come back or lose the round", "5 s to come back, or lose")
+}
+
+func TestWhoComesBackReadsWhatTheDropHasCost(t *testing.T) {
+	type test struct {
+		others int
+		backAt func(*simnet.Player, *pong.State) bool
+		want   []string
+	}
+	for name, c := range map[string]test{
+		"at once": {1, func(*simnet.Player, *pong.State) bool { return true }, nil},
+		"two lives later": {
+			2, func(_ *simnet.Player, s *pong.State) bool { return s.Posts[0].Lives == 3 },
+			[]string{"Being away cost you 2 lives."},
+		},
+		"during the result": {
+			1, func(p *simnet.Player, _ *pong.State) bool { return p.Scores.Over },
+			[]string{"Being away cost you the round."},
+		},
+		"after the result": {
+			1, func(_ *simnet.Player, s *pong.State) bool { return s.Phase < pong.Playing },
+			[]string{"The round ended while you were away."},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := sit(t, lobby.Settings{})
+			arrival, seen := lobby.Arrival{Code: string(s.player.Room.Code)}, new(pong.Predictor)
+			other := s.Join(simnet.Visit{Arrival: arrival, Name: "bo", Game: seen})
+			for range c.others - 1 {
+				s.seat("cy")
+			}
+			s.begin()
+			s.player.Link.Cut()
+			s.Forget(s.player)
+			s.Until("it is time to come back", time.Minute, func() bool { return c.backAt(other, seen.Latest()) })
+			s.player = s.Join(simnet.Visit{Arrival: arrival, Name: "ann", Token: s.player.Welcome.Token[:], Game: s.game})
+			s.draw()
+			s.draw()
+			if !slices.Equal(s.notices, c.want) {
+				t.Errorf("the notices are %q, want %q", s.notices, c.want)
+			}
+		})
+	}
+}
+
+func TestARestartIsNotTakenForAnAbsence(t *testing.T) {
+	s := sit(t, lobby.Settings{"bots": "2"})
+	s.begin()
+	s.player.Control(protocol.ActionRestart, "")
+	s.Run(time.Second)
+	if s.draw(); s.game.Latest().Phase >= pong.Playing || len(s.notices) > 0 {
+		t.Errorf("the phase is %d, and the notices are %q", s.game.Latest().Phase, s.notices)
 	}
 }
 

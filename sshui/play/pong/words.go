@@ -2,6 +2,7 @@ package pong
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,11 +84,15 @@ func (f *frame) writeCaption() {
 	f.Centered(f.Width/2, captionRow, canvas.Shorten(f.caption(), f.Width), canvas.Text, backdrop)
 }
 
-// caption says what has just happened, what everybody is waiting for, or why the player has no paddle.
+// caption says what has just happened, what everybody waits for, what a drop costs, or why the player has no paddle.
 func (f *frame) caption() string {
 	switch p, goal := f.picture, f.goalCaption(); {
-	case p.Phase >= pong.Playing && p.AwaitsReturn() && !f.scene.Frozen:
-		return "Waiting for a player who has dropped out"
+	case f.hasVacantSide() && p.AwaitsReturn():
+		return f.fitting("A player has dropped out, and has 5 s to come back or lose the round",
+			"One is away: 5 s to come back, or lose")
+	case f.hasVacantSide():
+		return f.fitting("A player has dropped out: each ball at their wall costs them a life",
+			"One is away: their wall loses lives")
 	case f.count() > 0:
 		return "Starting in " + strconv.Itoa(f.count())
 	case p.Phase < pong.Countdown:
@@ -103,6 +108,21 @@ func (f *frame) caption() string {
 	default:
 		return ""
 	}
+}
+
+// hasVacantSide reports whether a player who still has lives has dropped out of the round in play.
+func (f *frame) hasVacantSide() bool {
+	vacant := func(post pong.Post) bool { return post.Seat == protocol.NoSeat && post.Lives > 0 }
+	p := f.picture
+	return p.Phase >= pong.Playing && !f.scene.Frozen && slices.ContainsFunc(p.Posts[:p.Count], vacant)
+}
+
+// fitting returns the whole text, or the short text in a window that is too narrow.
+func (f *frame) fitting(whole, short string) string {
+	if canvas.Width(whole) > f.Width {
+		return short
+	}
+	return whole
 }
 
 func (f *frame) goalCaption() string {

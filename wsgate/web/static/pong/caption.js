@@ -5,15 +5,16 @@ import { MIN_PLAYERS, Phase } from './codec.js';
 const GOAL_SECONDS = 2.2;
 
 /**
- * Returns a line on what has just happened, or on why the player has no paddle. It may be empty.
+ * Returns a line on what has just happened, on what a drop costs, or on why the player has no paddle. It may be empty.
  * @param {import('./painter.js').Scene} scene
  * @param {import('../client/client.js').Client} client
  */
 export function captionOf({ now, phase, table, side, effects: { goal } }, { seat, scores, replay, self }) {
   const left = table.posts.filter(({ lives }) => lives > 0);
   const playing = left.filter((post) => post.seat !== NO_SEAT).length;
-  if (phase >= Phase.PLAYING && playing < MIN_PLAYERS && left.length > playing) {
-    return 'Waiting for a player who has dropped out';
+  if (phase >= Phase.PLAYING && left.length > playing) {
+    return playing < MIN_PLAYERS ? 'A player has dropped out, and has 5 s to come back or lose the round'
+      : 'A player has dropped out: each ball at their wall costs them a life';
   }
   const victim = goal && rowOf(scores, goal.victim)?.name;
   if (victim && now - goal.since < GOAL_SECONDS) {

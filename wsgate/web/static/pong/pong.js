@@ -1,6 +1,7 @@
 import { NO_SEAT } from '../protocol/messages.js';
 import { play, unlockAudio } from '../shell/audio.js';
 import { fitCanvas, make, setText, watchSize } from '../shell/dom.js';
+import { Absence } from './absence.js';
 import { captionOf } from './caption.js';
 import { Phase, decodeGoal } from './codec.js';
 import { Controls } from './controls.js';
@@ -33,6 +34,7 @@ export class Pong {
   #scene;
   /** What its layout was made for. */
   #laidOutFor = '';
+  #absence = new Absence();
   #pastCorrections = 0;
   #won = false;
 
@@ -91,6 +93,7 @@ export class Pong {
     if (won && !this.#won) play(SOUNDS.won);
     this.#won = won;
 
+    this.#absence.follow(picture, client);
     setText(this.#caption, captionOf(scene, client));
     const { width, height } = this.#size();
     if (!fitCanvas(this.#canvas, width, height)) return;
