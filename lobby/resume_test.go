@@ -110,7 +110,7 @@ func TestAnyGameGoesOnFromTheSameTickAndIsOneMatch(t *testing.T) {
 		o.Run(20 * time.Second)
 		ann := o.come("x", o.ann)
 		o.Run(5 * time.Second)
-		expect(t, "while bo is missing", []any{ann.People.Halted, ann.Frozen(), ann.Leavers.Rows[0].HeldSeconds}, "[true true 11]")
+		expect(t, "the wait", []any{ann.People.Halted, ann.Frozen(), ann.Leavers.Rows[0].HeldSeconds}, "[true true 11]")
 		o.come("x", o.bo)
 		expect(t, "once all are back", []any{ann.People.Halted, ann.People.Countdown, len(ann.notices)}, "[false 3 0]")
 		o.Run(2500 * time.Millisecond)
@@ -125,7 +125,8 @@ func TestAnyGameGoesOnFromTheSameTickAndIsOneMatch(t *testing.T) {
 	}
 	file, err := o.Lobby.Replay(owner, history[0].ID)
 	o.must(err)
-	if again, err := replay.Open(file, o.config.Modes); err != nil || again.Winner != "ann" || again.Length != time.Minute {
+	again, err := replay.Open(file, o.config.Modes)
+	if err != nil || again.Winner != "ann" || again.Length != time.Minute {
 		t.Errorf("the replay: %+v, %v", again, err)
 	}
 }
@@ -232,7 +233,7 @@ func TestARestartInAResultKeepsItsReplayAndTheTurnsThatAreOwed(t *testing.T) {
 	for i := range seated {
 		seated[i] = y.back(seated[i])
 	}
-	expect(t, "the waiter's seat, and the loser's place in line", []any{waiter.Welcome.Seat, placesInLine(seated[1])}, "[1 [1]]")
+	expect(t, "the waiter's seat, the loser's turn", []any{waiter.Welcome.Seat, placesInLine(seated[1])}, "[1 [1]]")
 	if link == "" || waiter.Standings.Replay != link {
 		t.Errorf("the link %q has become %q", link, waiter.Standings.Replay)
 	}

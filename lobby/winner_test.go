@@ -15,7 +15,8 @@ import (
 func (y *party) table() string {
 	var rows []string
 	for _, p := range y.room().Status().Table() {
-		rows = append(rows, fmt.Sprint(p.Place, " ", p.Name, " ", p.Score, "/", p.Deaths, map[bool]string{true: " left"}[p.Left]))
+		mark := map[bool]string{true: " left"}[p.Left]
+		rows = append(rows, fmt.Sprint(p.Place, " ", p.Name, " ", p.Score, "/", p.Deaths, mark))
 	}
 	return strings.Join(rows, ", ")
 }
@@ -79,7 +80,8 @@ func TestInPongWhoeverLeavesAfterGoingOutKeepsTheirPlace(t *testing.T) {
 	out := y.room().Status().Players()[2]
 	y.drop(guests[out.Seat].Player)
 	y.Until("the round is over", 10*time.Minute, func() bool { return y.status().Over })
-	if want := "3 " + out.Name + " 0/5"; !strings.HasSuffix(y.table(), want+" left") || !strings.HasSuffix(y.listed(), want) {
+	want := "3 " + out.Name + " 0/5"
+	if !strings.HasSuffix(y.table(), want+" left") || !strings.HasSuffix(y.listed(), want) {
 		t.Errorf("the table: %s; the history: %s", y.table(), y.listed())
 	}
 }

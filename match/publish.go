@@ -8,8 +8,8 @@ import (
 	"sallyport/protocol"
 )
 
-// People, Leavers and Standings can be kilobytes, and anybody in the room can change them. So they may cost each client only so
-// many bytes a tick, after a burst.
+// People, Leavers and Standings can be kilobytes, and anybody in the room can change them. So they may cost each client
+// only so many bytes a tick, after a burst.
 const (
 	largeParts                         = view.PeoplePart | view.LeaversPart | view.StandingsPart
 	largeBytesPerTick, largeBurstBytes = 16 << 10 / protocol.TickRate, 64 << 10

@@ -71,7 +71,8 @@ func (s *Scoresheet) leadingTeam(scores []int) (seat protocol.Seat, points int) 
 // reach the goal together play on. The row is nil for a team, and for a draw.
 func (s *Scoresheet) winner() (seat protocol.Seat, who *row, over bool) {
 	seat, over = s.Game.Result()
-	teamScores, points := s.Game.TeamScores(), 0
+	teamScores := s.Game.TeamScores()
+	var points int
 	switch {
 	case over && (seat == protocol.NoSeat || len(teamScores) > 0):
 		return seat, nil, true

@@ -112,7 +112,7 @@ func TestTheDocumentsVectors(t *testing.T) {
 			t.Errorf("%s loses something in decoding: %+v", name, example.empty)
 		}
 	}
-	covered[protocol.TypeDelta] = true // by delta_test.go
+	covered[protocol.TypeDelta] = true               // by delta_test.go
 	if len(covered) != int(protocol.TypeLeavers)-1 { // no message has type 22
 		t.Errorf("the vectors cover %d of %d types", len(covered), protocol.TypeLeavers-1)
 	}
@@ -172,6 +172,7 @@ func TestNothingAllocates(t *testing.T) {
 	buffer := make([]byte, 0, protocol.MaxClientMessage)
 	keepsStrings := map[string]bool{
 		"settings": true, "people": true, "people-awaited": true, "standings": true, "standings-id": true,
+		"leavers": true,
 	}
 	for name, example := range examples {
 		var failed error

@@ -58,10 +58,11 @@ func (n *Node) Save(changes *lobby.Changes) error {
 	if err := writes.Wait(); err != nil {
 		return err
 	}
-	// Writing the rooms has shown which of them another node has taken. That node goes on with their recordings.
+	// Writing the rooms has shown which of them another node has taken. That node goes on with the recordings
+	// whose start it has found.
 	taken := map[string]bool{}
 	for _, part := range changes.Parts {
-		if k := n.leases.get(part.Room); !k.closed && k.Node != "" && k.Node != n.id {
+		if k := n.leases.get(part.Room); part.Offset > 0 && !k.closed && k.Node != "" && k.Node != n.id {
 			taken[part.ID] = true
 			continue
 		}

@@ -90,8 +90,8 @@ func (g *game) takeLife(side int) {
 	g.outAt[side] = g.now
 }
 
-// Join gives a side only until the first serve. Whoever comes later watches. Before rules 3 they took over a side if they
-// brought the score that its player had left with.
+// Join gives a side only until the first serve. Whoever comes later watches. Before rules 3 they took over a side if
+// they brought the score that its player had left with.
 func (g *game) Join(seat protocol.Seat, score match.Score) {
 	if g.Gathering() {
 		g.players[seat] = player{seated: true, score: cmp.Or(score, match.Score{Points: lives})}

@@ -44,6 +44,7 @@ func TestOnAFullDiskTheGamesGoOn(t *testing.T) {
 	if ann.visit(1); !s.owner.status(room.Code).Locked {
 		t.Error("the lock was never saved")
 	}
+	s.owner.must("close", room.Code)
 	if history := s.verifiedHistory(); len(history) != 1 || history[0].Seconds < 1 {
 		t.Errorf("the history is %+v", history)
 	}

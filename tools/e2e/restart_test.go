@@ -192,9 +192,10 @@ func board(s view.JSON) string {
 }
 
 func (n *night) wantSoundReplays() {
+	n.owner.must("close", n.room.Code)
 	history := n.verifiedHistory()
-	if len(history) < 2 || len(ask[[]lobby.Played](n.owner, "history")) != len(history) {
-		n.t.Fatalf("the history is too short, or not all its owner's: %+v", history)
+	if len(history) != 1 || len(ask[[]lobby.Played](n.owner, "history")) != len(history) {
+		n.t.Fatalf("the history is not one match, and its owner's: %+v", history)
 	}
 	replay := n.owner.must("replay", history[len(history)-1].ID)
 	records := unpack(n.t, replay)

@@ -161,6 +161,8 @@ func TestAHostLinkMakesTheNativePlayerTheOwner(t *testing.T) {
 	screen.Send(terminal.Escape)
 	screen.WaitFor(room.Invite, "The room…")
 	screen.Send("kk" + terminal.Enter + "jh" + terminal.Enter) // up from the top to it, and to the last of the modes
+	screen.WaitFor("This ends the match in play")
+	screen.Send("j" + terminal.Enter)
 	screen.WaitFor("pong", "A round needs a second player")
 	host.Run("set " + room.Code + " bots 2")
 	screen.WaitFor("enter start")

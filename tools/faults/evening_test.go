@@ -177,7 +177,8 @@ func (r *run) checkWarmup() {
 			ready, waited = ready+1, waited || !p.Ready
 		}
 	}
-	if ready == 0 || waited || anyHeld(status) || status.Paused || status.Mode == pong.Name && len(status.JSON().Players) < 2 {
+	lacksPlayers := status.Mode == pong.Name && len(status.Players()) < 2
+	if ready == 0 || waited || anyHeld(status) || status.Paused || lacksPlayers {
 		r.readyFor = 0
 		return
 	}

@@ -119,8 +119,10 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 	for _, u := range r.users {
 		u.heal()
 	}
-	for r.Now() < faultTime+healTime {
-		r.tick()
+	for end := faultTime + healTime; r.Now() < end; r.tick() {
+		if anyHeld(r.room.Status()) { // the end of a hold can move people
+			end = max(end, r.Now()+5*time.Second)
+		}
 	}
 	r.checkSettled()
 	r.do(lobby.Pause, "")

@@ -4,14 +4,21 @@ import (
 	"slices"
 	"time"
 
+	"sallyport/lobby"
 	"sallyport/protocol"
 )
+
+// unrecorded is for how long a new match may have no recording in the store.
+const unrecorded = 3 * protocol.TickRate
 
 // restart stops the server or kills it, and starts another. The match must go on from the same state.
 func (r *run) restart(kill bool) {
 	r.tell("the server restarts; it is killed: %v", kill)
 	before, was := r.room.Status(), r.referee
 	if kill {
+		if was.played <= unrecorded { // the scores are all that is stored, and must be new for the feed to match
+			r.do(lobby.Say, "goodbye")
+		}
 		_, _ = r.Lobby.History(owner) // which saves what a real server saves within 0.1 s: the room, without its recording
 		r.killed[before.MatchID] = true
 		r.Kill()
@@ -35,7 +42,7 @@ func (r *run) restart(kill bool) {
 	case before.Over || before.Gathering:
 		r.points = nil
 	default:
-		r.check(was.played <= 3*protocol.TickRate, "after %d ticks, the match goes on from its scores alone", was.played)
+		r.check(was.played <= unrecorded, "after %d ticks, the match goes on from its scores alone", was.played)
 		for i := range r.points {
 			r.points[i].step = 0
 		}

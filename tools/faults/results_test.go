@@ -12,8 +12,8 @@ import (
 	"sallyport/protocol"
 )
 
-// The rule of this file: no point is made or lost, and the screen, the status, the standings, the history and the replay
-// agree. The points are counted from the feed, by person.
+// The rule of this file: no point is made or lost, and the screen, the status, the standings, the history and the
+// replay agree. The points are counted from the feed, by person.
 
 // A point is a kill, or a goal, which has no scorer here.
 type point struct {
@@ -50,7 +50,8 @@ func (r *run) tally(who *attendee) (score match.Score) {
 	return score
 }
 
-// checkScore holds a person's row to the feed. In Pong a life can also be lost by being away, of which the feed is silent.
+// checkScore holds a person's row to the feed. In Pong a life can also be lost by being away, of which the feed is
+// silent.
 func (r *run) checkScore(where, mode, name string, score match.Score) {
 	want := r.tally(r.attendee(name))
 	ok := score.Deaths == want.Deaths && (score.Points == want.Points || !countsFrags(mode))
@@ -164,7 +165,8 @@ func (r *run) checkFixed() {
 func (u *user) checkScreen(status *view.Room) {
 	var rows []row
 	for _, p := range u.People.Rows {
-		if i := slices.IndexFunc(u.Scores.Rows[:u.Scores.Count], func(s protocol.ScoreRow) bool { return s.Seat == p.Seat }); i >= 0 {
+		inSeat := func(s protocol.ScoreRow) bool { return s.Seat == p.Seat }
+		if i := slices.IndexFunc(u.Scores.Rows[:u.Scores.Count], inSeat); i >= 0 {
 			rows = append(rows, row{p.ID, int(u.Scores.Rows[i].Score), int(u.Scores.Rows[i].Deaths), int(p.Place)})
 		}
 	}

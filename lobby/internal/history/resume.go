@@ -40,7 +40,8 @@ func (h *History) Resume(ctx context.Context, id string, modes []match.Mode) (*r
 func (r *Recorder) Resume(id string, from *replay.Resumed, clock replay.Clock) match.Calls {
 	r.start(id, from.Settings, from.Sheet, from.Record(clock))
 	c := r.recording
-	c.packer, c.offset, c.listed, c.played, c.savedPlayed = from.Packer, from.Offset, true, r.game.Played(), r.game.Played()
+	c.packer, c.offset, c.listed = from.Packer, from.Offset, true
+	c.played, c.savedPlayed = r.game.Played(), r.game.Played()
 	c.entry.Seconds, c.entry.Ended = int(c.played.Seconds()), r.history.Now().UTC()
 	return r.game
 }

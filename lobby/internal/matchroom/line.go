@@ -16,8 +16,8 @@ const frontOfLine = -1 << 30
 
 func (p *person) inLine() bool { return p.lineOrder != 0 }
 
-// joinLine puts a spectator in the line for a seat, unless they are in it: at its end, or at its front if they have lost
-// a seat by being away.
+// joinLine puts a spectator in the line for a seat, unless they are in it: at its end, or at its front if they have
+// lost a seat by being away.
 func (r *Room) joinLine(p *person) {
 	if !p.inLine() {
 		r.lastLineOrder++
@@ -33,7 +33,10 @@ func (r *Room) joinLine(p *person) {
 
 // placeInLine counts from 1, and is 0 for somebody who is not in the line.
 func (r *Room) placeInLine(p *person) int {
-	return count(r.people, func(other *person) bool { return p.inLine() && other.inLine() && other.lineOrder <= p.lineOrder })
+	if !p.inLine() {
+		return 0
+	}
+	return count(r.people, func(other *person) bool { return other.inLine() && other.lineOrder <= p.lineOrder })
 }
 
 func (r *Room) firstInLine() (first *person) {
@@ -71,8 +74,8 @@ func (r *Room) heldSeconds(p *person) int {
 
 func (r *Room) seatsHeld() int { return count(r.absent, r.holdsSeat) }
 
-// seatsReserved counts the seats that somebody who comes in must leave free, so as not to get ahead of the line. past is
-// who they were when they left, or nil.
+// seatsReserved counts the seats that somebody who comes in must leave free, so as not to get ahead of the line. past
+// is who they were when they left, or nil.
 func (r *Room) seatsReserved(past *person) int {
 	inLine := count(r.people, (*person).inLine)
 	if inLine == 0 || past.hadSeat() {

@@ -68,8 +68,8 @@ func Restore(config Config, c *record.Checkpoint, recording *replay.Resumed) (*R
 	return r, unusable
 }
 
-// restorePeople makes everybody absent, and returns those who have a score. Format 1 has no IDs: there, each person gets
-// a new ID, and a row of the standings goes to the last person who had its name.
+// restorePeople makes everybody absent, and returns those who have a score. Format 1 has no IDs: there, each person
+// gets a new ID, and a row of the standings goes to the last person who had its name.
 func (r *Room) restorePeople(c *record.Checkpoint) (players []match.Player) {
 	for _, row := range c.Standings[:min(len(c.Standings), protocol.MaxStandings)] {
 		r.standings = append(r.standings, protocol.Standing(row))
@@ -86,7 +86,9 @@ func (r *Room) restorePeople(c *record.Checkpoint) (players []match.Player) {
 		addPlayer(p, stored, !p.awaited || p.leftWatching)
 	}
 	for _, stored := range c.Bots {
-		addPlayer(&person{Member: match.Member{ID: r.idOrNew(stored.ID), Name: botNames[stored.Seat], Bot: true}}, stored, false)
+		bot := r.newBot(r.idOrNew(stored.ID))
+		bot.Name = botNames[stored.Seat]
+		addPlayer(bot, stored, false)
 	}
 	for i, row := range r.standings {
 		for _, p := range r.absent {

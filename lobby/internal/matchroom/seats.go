@@ -34,8 +34,8 @@ func (r *Room) placeFor(watch bool, past *person) (protocol.Seat, *protocol.Refu
 	return protocol.NoSeat, nil
 }
 
-// seatFor finds or frees a seat for p, who is nil for a newcomer: their last seat if possible. It leaves forOthers seats
-// for other people, and returns NoSeat if it cannot.
+// seatFor finds or frees a seat for p, who is nil for a newcomer: their last seat if possible. It leaves forOthers
+// seats for other people, and returns NoSeat if it cannot.
 func (r *Room) seatFor(p *person, forOthers int) protocol.Seat {
 	if forOthers > 0 && r.seatedPersons()+forOthers >= protocol.MaxSeats {
 		return protocol.NoSeat
@@ -96,7 +96,8 @@ func (r *Room) seatedPersons() int {
 func (r *Room) freeSeatIn(team int) protocol.Seat {
 	best := protocol.NoSeat
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if r.match.Player(seat) == nil && r.teamOf(seat) == team && (best == protocol.NoSeat || r.claimOn(seat) < r.claimOn(best)) {
+		free := r.match.Player(seat) == nil && r.teamOf(seat) == team
+		if free && (best == protocol.NoSeat || r.claimOn(seat) < r.claimOn(best)) {
 			best = seat
 		}
 	}

@@ -10,9 +10,9 @@ import { setLabel } from './widgets.js';
  */
 export function showSeatButton(button, client, key) {
   const line = client.self?.line;
-  // A bot makes way, and a player who is away may.
-  const full = client.scores?.rows.filter(({ bot, away }) => !bot && !away).length === MAX_SEATS;
-  const offer = full ? 'Get in line' : 'Take a seat';
+  const taken = [...client.people.rows.filter(({ seat, bot }) => seat !== NO_SEAT && !bot),
+    ...client.leavers.filter(({ held }) => held)];
+  const offer = taken.length >= MAX_SEATS ? 'Get in line' : 'Take a seat';
   show(button, client.seat === NO_SEAT);
   setLabel(button, line ? `Number ${line} in line · Leave it` : offer, key);
   button.classList.toggle('primary', !line);
