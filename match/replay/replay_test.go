@@ -327,14 +327,16 @@ func TestAShowWaitsForAViewerWhoHasLookedAway(t *testing.T) {
 }
 
 // The files are never rewritten. Those of deathmatch and Pong were recorded through links that lose packets, and that
-// of teams goes on after a restart and has a change of name. Those of format 1 are in lobby/store/testdata.
-func TestReplaysOfFormat2Verify(t *testing.T) {
+// of teams goes on after a restart and has a change of name. That of format 3 has been through a stop and a crash, and
+// has a player who left. Those of format 1 are in lobby/store/testdata.
+func TestStoredReplaysVerify(t *testing.T) {
 	for name, want := range map[string]string{
-		"deathmatch": "21s: 0 load-1 2 2, 1 load-3 2 1, 2 load-2 0 1, 3 load-4 2 2, ",
-		"pong":       "17s: 0 load-1 5 0, 1 load-3 5 0, 2 load-2 5 0, 3 load-4 4 1, ",
-		"teams":      "12s: 1 Sprocket 2 1, 2 Олена 0 2, 3 Piston 1 1, 4 Widget 1 1, 5 Flange 2 1, 6 Cog 2 1, ",
+		"format-2/deathmatch": "21s: 0 load-1 2 2, 1 load-3 2 1, 2 load-2 0 1, 3 load-4 2 2, ",
+		"format-2/pong":       "17s: 0 load-1 5 0, 1 load-3 5 0, 2 load-2 5 0, 3 load-4 4 1, ",
+		"format-3/pong":       "50s: 1 Sprocket 5 0, 2 Gasket 0 0, 3 term 0 5, 4 bo 0 5, 0 王芳 0 5, ",
+		"format-2/teams":      "12s: 1 Sprocket 2 1, 2 Олена 0 2, 3 Piston 1 1, 4 Widget 1 1, 5 Flange 2 1, 6 Cog 2 1, ",
 	} {
-		file, err := os.ReadFile(filepath.Join("testdata", "format-2", name+".replay"))
+		file, err := os.ReadFile(filepath.Join("testdata", name+".replay"))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -104,8 +104,9 @@ func (s *session) scoreTable(withPings bool) []string {
 		lines = append(lines, s.swatch(row.Seat)+pick(row.Seat == client.Welcome.Seat, bright, draw.Unstyled)(text))
 	}
 	for _, p := range client.Leavers.Rows {
-		text := columns(nameToShow(p.Name), p.Score, p.Deaths, "", pick(p.HeldSeconds > 0, "held", "left"))
-		lines = slices.Insert(lines, min(1+int(p.Row), len(lines)), quiet("- "+text))
+		held := pick(p.HeldSeconds > 0, fmt.Sprint(p.HeldSeconds, " s"), "")
+		text := columns(nameToShow(p.Name)+" [left]", p.Score, p.Deaths, held, pick(held != "", "held", ""))
+		lines = slices.Insert(lines, min(1+int(p.Row), len(lines)), quiet("  "+text))
 	}
 	return lines
 }

@@ -196,6 +196,7 @@ func outlivesANode(t *testing.T) {
 		t.Errorf("the relay room is %+v", status)
 	}
 	f.c.owner.must("unlock", code)
+	f.c.wantOneMatch(code)
 }
 
 func fencesAFrozenNode(t *testing.T) {
@@ -335,6 +336,25 @@ func movesRoomsAway(t *testing.T) {
 	wantTheSame(began, 2, last)
 	homeOf(lobby.OpenCode, last)
 	homeOf(relay, last)
+	last.owner.must("resume", code)
+	last.wantOneMatch(code)
+}
+
+// wantOneMatch lets a room play on, and closes it. However it has moved, its history is one match, to the present
+// second.
+func (s *site) wantOneMatch(code string) {
+	s.t.Helper()
+	began := s.owner.status(code)
+	eventually(s.t, "the match to go on", func() bool { return s.owner.status(code).SecondsLeft < began.SecondsLeft-1 })
+	s.owner.must("close", code)
+	var history []lobby.Played
+	eventually(s.t, "the end of the match to be stored", func() bool {
+		history = slices.DeleteFunc(s.verifiedHistory(), func(p lobby.Played) bool { return p.Room != code })
+		return len(history) > 1 || len(history) == 1 && history[0].Seconds > began.Minutes*60-began.SecondsLeft
+	})
+	if len(history) != 1 {
+		s.t.Errorf("the history is %+v", history)
+	}
 }
 
 func keepsNATSSecrets(t *testing.T) {
