@@ -1,6 +1,8 @@
 package lobby_test
 
 import (
+	"fmt"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -64,4 +66,24 @@ func TestAnotherArenaHasItsWarmup(t *testing.T) {
 	y.do(lobby.Restart, "two")
 	y.Run(4 * time.Second)
 	expect(t, "gathering on another", y.status().Gathering, "true")
+}
+
+func TestATeamMoveDoesNotGiveAHeldSeatAway(t *testing.T) {
+	y := newParty(t, "mode=teams")
+	seated, waiter := y.seatEight(), y.queue("one")
+	y.drop(seated[1].Player)
+	y.do(lobby.Team, "a blue")
+	if back := y.back(seated[1]); back.Welcome.Seat == protocol.NoSeat {
+		t.Errorf("b is back within a second and has no seat; the waiter has seat %d", waiter.Welcome.Seat)
+	}
+}
+
+func TestOneVisitorCannotHoldEverySeat(t *testing.T) {
+	y := newParty(t, "")
+	for i := range 8 {
+		y.drop(y.seat(fmt.Sprint("v", i)).Player)
+	}
+	if err := y.arrive("ann", lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}, nil).Err; err != nil {
+		t.Errorf("an empty room refuses: %v", err)
+	}
 }

@@ -46,7 +46,7 @@ func (m *Member) HandOver(code string, give func()) {
 	m.saver.Progressed(code)
 	m.saver.Checkpoint()
 	give()
-	ifKind(r, (*matchroom.Room).GoOn)
+	ifKind(r, (*matchroom.Room).Unhalt)
 }
 
 // CanRun reports whether this lobby's flags and modes allow a room. A nil record stands for a new open match.
@@ -59,13 +59,17 @@ func (m *Member) CanRun(code string, encoded []byte) bool {
 }
 
 // Run makes a room run here, from its record. CanRun must have allowed the room.
-func (m *Member) Run(code string, encoded []byte) {
+func (m *Member) Run(code string, encoded []byte) { m.Prepare(code, encoded)() }
+
+// Prepare is the first part of Run, and returns the rest. It plays the recording of the room's match, which may take
+// seconds, and changes nothing.
+func (m *Member) Prepare(code string, encoded []byte) (run func()) {
 	stored, err := record.DecodeRoom(encoded)
 	if err != nil {
 		stored = &record.Room{MadeAt: m.now.get(), Match: &record.Checkpoint{}}
 	}
 	recording := (*Lobby)(m).resumeAll(map[string]*record.Room{code: stored})[code]
-	(*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored, recording) })
+	return func() { (*Lobby)(m).upsert(code, stored, func(r *Room) { r.restore(stored, recording) }) }
 }
 
 // Mirror says that a room runs on another node or, if node is empty, that no node runs it yet. If the room ran here,
@@ -129,7 +133,8 @@ func (m *Member) Forget(code string) {
 	r.locked(func() {
 		if mirrored, ok := r.kind.(*mirror.Room); ok {
 			mirrored.Forget()
-		} else {
+		} else { // this node has been cut off, and another has played the room to its end
+			r.recorder.Release()
 			r.close(room.ErrClosed)
 		}
 	})

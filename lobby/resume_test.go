@@ -262,3 +262,101 @@ func TestAnIDIsNotGivenOutAgainAfterARestart(t *testing.T) {
 		t.Errorf("the IDs went up to %d, and bo has %d", last, id)
 	}
 }
+
+func TestWhoNeverCameBackIsNotAwaitedAtTheNextRestart(t *testing.T) {
+	y := newParty(t, "")
+	guests := y.seatAll("ann", "bo")
+	y.restart()
+	ann := y.back(guests[0])
+	y.Run(5 * time.Minute)
+	y.restart()
+	ann = y.back(ann)
+	expect(t, "halted for bo, who has been gone for 5 minutes", ann.People.Halted, "false")
+}
+
+func TestWhoNeverCameBackTakesNobodysSeatAtTheNextRestart(t *testing.T) {
+	y := newParty(t, "")
+	seated, waiter := y.seatEight(), y.queue("one")
+	y.restart()
+	for i := 1; i < 8; i++ {
+		seated[i] = y.back(seated[i])
+	}
+	waiter = y.back(waiter)
+	y.Run(time.Minute)
+	expect(t, "the waiter has a's seat", waiter.Welcome.Seat, "0")
+	y.restart()
+	expect(t, "the waiter's seat after the next restart", y.back(waiter).Welcome.Seat, "0")
+}
+
+func TestAnOwedTurnIsKeptIfTheWaiterIsBackLast(t *testing.T) {
+	y := newParty(t, "frags=1&rotate=on")
+	seated, waiter := y.seatEight(), y.queue("one")
+	y.Run(time.Second)
+	seated[0].beats(seated[1])
+	y.restart()
+	for i := range seated {
+		seated[i] = y.back(seated[i])
+	}
+	waiter = y.back(waiter)
+	y.Run(time.Second)
+	expect(t, "the waiter's seat", waiter.Welcome.Seat, "1")
+}
+
+func TestTheFirstToComeLateTakesNoAwaitedSeat(t *testing.T) {
+	y := newParty(t, "")
+	seated := y.seatEight()
+	y.restart()
+	y.Run(61 * time.Second)
+	y.arrive("new", lobby.Arrival{Code: y.code}, nil)
+	held := y.status().Leavers
+	for _, g := range seated {
+		if y.back(g).Welcome.Seat == protocol.NoSeat {
+			t.Errorf("%s is back within 2 s of the first, and has no seat; shown as held: %v", g.Welcome.Name, held)
+		}
+	}
+}
+
+func TestNoCountdownStandsInAPause(t *testing.T) {
+	y := newParty(t, "")
+	ann := y.seat("ann")
+	y.Run(3 * time.Second)
+	y.do(lobby.Pause, "")
+	y.restart()
+	ann = y.back(ann)
+	y.Run(10 * time.Second)
+	expect(t, "the countdown after 10 s of pause", ann.People.Countdown, "0")
+}
+
+func TestAHandOverThatFailsLetsTheMatchGoOn(t *testing.T) {
+	y := newParty(t, "")
+	y.seat("ann")
+	y.Run(3 * time.Second)
+	left := y.status().SecondsLeft
+	for range 80 { // as assignRooms tries it
+		y.Lobby.Member().HandOver(y.code, func() {})
+		y.Run(250 * time.Millisecond)
+	}
+	if y.status().SecondsLeft == left {
+		t.Error("the match has stood still for 20 s")
+	}
+}
+
+// The old node has been cut off. The new node has finished the match, and the room has closed there.
+func TestANodeThatWasCutOffLeavesAFinishedMatchAlone(t *testing.T) {
+	o := newOuting(t)
+	old := o.Lobby
+	o.Kill()
+	o.Start()
+	o.come("x", o.ann)
+	o.come("x", o.bo)
+	before := o.finish()[0]
+	whole, _ := o.disk.Replay(before.ID)
+	old.Member().Forget(o.code)
+	old.SaveAll()
+	after := o.history(owner)[0]
+	file, _ := o.disk.Replay(after.ID)
+	if after.Winner != before.Winner || len(file) != len(whole) {
+		t.Errorf("%q won after %d s, in %d bytes; now %q after %d s, in %d bytes",
+			before.Winner, before.Seconds, len(whole), after.Winner, after.Seconds, len(file))
+	}
+}

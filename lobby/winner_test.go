@@ -147,3 +147,47 @@ func TestManyVisitorsPushNobodyWhoPlaysOutOfTheHistoryOrTheStandings(t *testing.
 		}
 	}
 }
+
+func TestAKickedLeaderCannotWinAfterARestart(t *testing.T) {
+	for name, kick := range map[string]func(y *party){
+		"from the scores": func(y *party) { y.do(lobby.Kick, "ann"); y.config.Modes[0].Rules++; y.restart() },
+		"a crash just after the kick": func(y *party) {
+			y.Run(3 * time.Second)
+			y.act(y.code, lobby.Kick, "ann")
+			y.crash()
+		},
+		"banned before anybody is back": func(y *party) { y.restart(); y.do(lobby.Ban, "ann"); y.restart() },
+	} {
+		y := newParty(t, "minutes=1")
+		guests := []*guest{y.arrive("ann", lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}, nil), y.seat("bo")}
+		guests[0].frags(guests[1], 1)
+		kick(y)
+		y.back(guests[1])
+		y.Until("the end", 2*time.Minute, func() bool { return y.status().Over })
+		expect(t, name, y.status().Winner, "bo")
+	}
+}
+
+func TestAResultStaysWithTheBorrowerWhoWonIt(t *testing.T) {
+	y := newParty(t, "frags=1")
+	guests := y.seatAll("ann", "bo")
+	y.drop(guests[0].Player)
+	tab := y.seat("ann")
+	tab.may(protocol.ActionRename, "cy")
+	tab.beats(guests[1])
+	before := fmt.Sprint(y.status().Winner, totals(y.room().Status().Standings))
+	y.back(guests[0])
+	expect(t, "once the token is back; history: "+y.history(owner)[0].Winner,
+		fmt.Sprint(y.status().Winner, totals(y.room().Status().Standings)), before)
+}
+
+func TestABanLeavesTheHousematesPlace(t *testing.T) {
+	y := newParty(t, "minutes=1")
+	ann, bo := y.seat("ann"), y.seat("bo")
+	y.arrive("cy", lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}, nil)
+	ann.frags(bo, 1)
+	y.drop(ann.Player)
+	y.do(lobby.Ban, "bo")
+	y.awaitResult()
+	expect(t, "the winner", y.status().Winner, "ann")
+}

@@ -161,7 +161,7 @@ func (m *Match) SetPaused(paused bool) { m.paused = paused }
 
 func (m *Match) frozen() bool { return m.paused || m.halted || m.over || m.aboutToGoOn() }
 
-// aboutToGoOn reports whether the countdown after a Halt runs.
+// aboutToGoOn reports whether the countdown after HaltForPlayers runs.
 func (m *Match) aboutToGoOn() bool { return m.countdown > 0 && !m.warming }
 
 // Step plays one tick and sends what is due. It returns the view that it has published, as it does on any change and

@@ -65,7 +65,7 @@ func (m *Match) View() *view.Room {
 		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Halted: m.halted,
 		People: make([]view.Person, len(m.members)),
 	}
-	if !m.halted {
+	if !m.halted && (!m.paused || m.warming) {
 		v.Countdown = wholeSeconds(m.countdown)
 	}
 	for i, p := range m.members {

@@ -8,16 +8,16 @@ const maxGathering = 10 * protocol.TickRate
 // Length returns the time that the match has been played, plus the time that is left.
 func (m *Match) Length() protocol.Tick { return m.sheet.played + m.left }
 
-// Resume replaces a match that has no members by a match that another process has played up to here. calls is the
-// sheet, or wraps it. The players stay in the game until GoOn, and each takes their seat back by joining in it.
-func (m *Match) Resume(settings Settings, sheet *Scoresheet, calls Calls, length protocol.Tick) {
+// Continue replaces a match that has no members by a match that another process has played up to here. calls is the
+// sheet, or wraps it. The players stay in the game until Unhalt, and each takes their seat back by joining in it.
+func (m *Match) Continue(settings Settings, sheet *Scoresheet, calls Calls, length protocol.Tick) {
 	m.settings, m.sheet, m.game, m.calls = settings, sheet, sheet.Game, calls
 	m.left, m.begun, m.warming = max(length, sheet.played+1)-sheet.played, true, false
 	calls.SetGoal(settings.Goal)
-	m.Halt()
+	m.HaltForPlayers()
 }
 
-// Carry is like Resume for a new match that goes on from the scores of an earlier match, in a new game.
+// Carry is like Continue for a new match that goes on from the scores of an earlier match, in a new game.
 func (m *Match) Carry(from Result, left protocol.Tick) {
 	if teams := len(from.Teams); teams > 0 && teams == len(m.game.TeamScores()) {
 		scores := make([]int, teams)
@@ -39,22 +39,25 @@ func (m *Match) Carry(from Result, left protocol.Tick) {
 		m.calls.Play(new(Moves), (*outbox)(m))
 	}
 	m.left = max(left, 1)
-	m.Halt()
+	m.HaltForPlayers()
 }
 
-// Halt makes the match stand still until GoOn. A match in play then counts down before it goes on.
-func (m *Match) Halt() {
-	m.halted, m.changed = true, true
+// Halt makes the match stand still until Unhalt.
+func (m *Match) Halt() { m.halted, m.changed = true, true }
+
+// HaltForPlayers is like Halt, but a match in play then counts down before it goes on.
+func (m *Match) HaltForPlayers() {
+	m.Halt()
 	if !m.over && !m.Gathering() {
 		m.countdown = countdownTicks
 	}
 }
 
-// Halted reports whether the match waits for GoOn.
+// Halted reports whether the match waits for Unhalt.
 func (m *Match) Halted() bool { return m.halted }
 
-// GoOn ends a Halt. Whoever has not taken their seat back has then left.
-func (m *Match) GoOn() {
+// Unhalt ends a Halt. Whoever has not taken their seat back has then left.
+func (m *Match) Unhalt() {
 	m.vacate(func(seat protocol.Seat, _ uint16) bool { return m.seats[seat] == nil })
 	m.halted, m.changed = false, true
 }

@@ -97,6 +97,12 @@ func (m *Match) Split(p *Member, id uint16, kept Score) {
 	}
 	if kept == (Score{}) {
 		m.calls.Amend(theirs.ID, ours)
+		m.result.Players = slices.Clone(m.result.Players) // the observer has been promised that they do not change
+		for i := range m.result.Players {
+			if m.result.Players[i].ID == theirs.ID {
+				m.result.Players[i].ID = id
+			}
+		}
 		return
 	}
 	m.sendEvents()

@@ -2,7 +2,7 @@ package match
 
 import "sallyport/protocol"
 
-// countdownTicks is the time from the end of a warm-up, or of a Halt, until play.
+// countdownTicks is the time from the end of a warm-up, or of a wait for the players, until play.
 const countdownTicks = 3 * protocol.TickRate
 
 // A match gathers its players from Prepare until a countdown after Begin. A Gatherer does so itself. Any other game is

@@ -40,7 +40,7 @@ func (n *Node) adopt(ctx context.Context) {
 		next := k.roomValue
 		reserved := k.Record == nil && code != lobby.OpenCode
 		switch {
-		case k.closed:
+		case k.closed || k.starting:
 		case k.Node == n.id && !k.running: // this node's flags do not allow the room, or the mode has panicked
 			next.Node = ""
 			_, _ = n.swap(ctx, code, k.revision, &next)

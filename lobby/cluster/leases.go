@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"sallyport/lobby"
+	"sallyport/lobby/internal/record"
 )
 
 const (
@@ -40,7 +41,9 @@ type roomKey struct {
 	roomValue
 	revision       uint64
 	closed         bool
+	closedByOther  bool
 	revisionUnsure bool            // NATS may have gone back, so the watch's next entry counts whatever its revision
+	starting       bool            // this node is playing its recording, to run it
 	running        bool            // in this node's lobby
 	latest         json.RawMessage // of a running room: the record that NATS should have
 	faulty         bool            // its mode has panicked here on this record
@@ -87,7 +90,7 @@ func (l *leases) noteLatest(code string, record []byte) {
 	}
 }
 
-// learn takes a new value of a room's key. Only learn starts or stops a room on this node. h is nil if the room has
+// learn takes a new value of a room's key. All starting and stopping of rooms on this node begins here. h is nil if the room has
 // closed.
 func (n *Node) learn(code string, h *roomValue, revision uint64, watched bool) {
 	n.leases.mu.Lock()
@@ -100,6 +103,7 @@ func (n *Node) learn(code string, h *roomValue, revision uint64, watched bool) {
 	now.faulty = before.faulty && h != nil && bytes.Equal(h.Record, before.Record)
 	switch {
 	case h == nil:
+		now.closedByOther = before.closedByOther || n.member.Has(code)
 		n.member.Forget(code)
 	case h.Node != n.id:
 		now.roomValue = *h
@@ -109,14 +113,37 @@ func (n *Node) learn(code string, h *roomValue, revision uint64, watched bool) {
 	case before.running, h.Record == nil && code != lobby.OpenCode: // the lobby is making it
 		now.roomValue, now.running, now.latest = *h, true, before.latest
 	default:
-		now.roomValue = *h
-		if n.canRun(code, now) {
+		now.roomValue, now.starting = *h, before.starting && bytes.Equal(h.Record, before.Record)
+		switch {
+		case now.starting || !n.canRun(code, now):
+		case record.HasRecording(h.Record):
+			now.starting = true
+			n.member.Mirror(code, "", h.Record)
+			go n.resume(code, h.Record)
+		default:
 			n.member.Run(code, h.Record)
-			now.running, now.latest = n.member.Has(code), h.Record
-			now.faulty = !now.running
+			n.noteRun(code, &now)
 		}
 	}
 	n.leases.byCode[code] = now
+}
+
+// resume runs a room whose recording must be played first. That may take seconds, so it is done without the lock,
+// which every save, lookup and new room needs.
+func (n *Node) resume(code string, from []byte) {
+	run := n.member.Prepare(code, from)
+	n.leases.mu.Lock()
+	defer n.leases.mu.Unlock()
+	if k := n.leases.byCode[code]; k.starting && bytes.Equal(k.Record, from) {
+		run()
+		n.noteRun(code, &k)
+		n.leases.byCode[code] = k
+	}
+}
+
+func (n *Node) noteRun(code string, k *roomKey) {
+	k.starting, k.running, k.latest = false, n.member.Has(code), k.Record
+	k.faulty = !k.running
 }
 
 func (n *Node) canRun(code string, k roomKey) bool {

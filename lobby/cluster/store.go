@@ -58,11 +58,11 @@ func (n *Node) Save(changes *lobby.Changes) error {
 	if err := writes.Wait(); err != nil {
 		return err
 	}
-	// Writing the rooms has shown which of them another node has taken. That node goes on with the recordings
-	// whose start it has found.
+	// Writing the rooms has shown which of them another node has taken. If the start of a recording was stored, that
+	// node has gone on with it, and a part from here would cut it short.
 	taken := map[string]bool{}
 	for _, part := range changes.Parts {
-		if k := n.leases.get(part.Room); part.Offset > 0 && !k.closed && k.Node != "" && k.Node != n.id {
+		if k := n.leases.get(part.Room); part.Offset > 0 && (k.closedByOther || k.Node != "" && k.Node != n.id) {
 			taken[part.ID] = true
 			continue
 		}

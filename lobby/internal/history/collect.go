@@ -25,10 +25,9 @@ const (
 
 // A recording is a match on its way into the store.
 type recording struct {
-	owners    func() record.Owners
-	over      atomic.Bool
-	released  atomic.Bool
-	abandoned *atomic.Bool // shared with the Recorder
+	owners              func() record.Owners
+	over                atomic.Bool
+	released, abandoned *atomic.Bool // shared with the Recorder
 
 	mu      sync.Mutex // no game is called under mu, since a hung game would stop all saving
 	entry   record.Match
@@ -57,7 +56,7 @@ func (h *History) Collect(changes *saving.Changes, checkpoint bool) (saved func(
 	h.mu.Lock()
 	h.recordings, h.begun = append(h.recordings, h.begun...), nil
 	h.mu.Unlock()
-	h.recordings = slices.DeleteFunc(h.recordings, func(c *recording) bool { return c.released.Load() })
+	h.recordings = slices.DeleteFunc(h.recordings, func(c *recording) bool { return c.released.Load() && c.offset > 0 })
 
 	afterwards := []func(){h.collectRevised(changes)}
 	done, waiting := map[*recording]bool{}, 0

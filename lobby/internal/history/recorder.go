@@ -29,7 +29,8 @@ type Recorder struct {
 	room    Room
 
 	abandoned atomic.Bool
-	taken     []byte // a buffer that Flush reuses
+	released  *atomic.Bool // shared with the recordings since the last Release
+	taken     []byte       // a buffer that Flush reuses
 
 	// These fields describe the match in play. game is nil if the match is not being recorded.
 	game        *replay.Recorder
@@ -42,7 +43,9 @@ type Recorder struct {
 }
 
 // Recorder returns a Recorder for a room.
-func (h *History) Recorder(of Room) *Recorder { return &Recorder{history: h, room: of} }
+func (h *History) Recorder(of Room) *Recorder {
+	return &Recorder{history: h, room: of, released: new(atomic.Bool)}
+}
 
 // Start ends the last match's recording. It returns a wrapper that records the new sheet, for the match to call.
 func (r *Recorder) Start(settings match.Settings, sheet *match.Scoresheet, clock replay.Clock) match.Calls {
@@ -56,7 +59,7 @@ func (r *Recorder) Start(settings match.Settings, sheet *match.Scoresheet, clock
 func (r *Recorder) start(id string, settings match.Settings, sheet *match.Scoresheet, game *replay.Recorder) {
 	r.Stop()
 	r.game, r.sheet = game, sheet
-	r.recording = &recording{owners: r.room.Owners, abandoned: &r.abandoned}
+	r.recording = &recording{owners: r.room.Owners, released: r.released, abandoned: &r.abandoned}
 	r.recording.entry = record.Match{
 		ID: id, Room: r.room.Code, Mode: settings.Mode.Name, Arena: settings.Arena.Name, CutShort: true,
 		RoomMadeAt: r.room.MadeAt,
@@ -169,12 +172,12 @@ func (r *Recorder) Drop() {
 	r.game, r.sheet, r.recording, r.begun, r.counted = nil, nil, nil, false, false
 }
 
-// Release ends the recording and stores no more of it, since another node goes on with it.
+// Release ends the recording. Of the room's recordings that the store has a part of, no more is stored, since another
+// node goes on with them.
 func (r *Recorder) Release() {
-	if r.game != nil {
-		r.recording.released.Store(true)
-		r.Drop()
-	}
+	r.released.Store(true)
+	r.released = new(atomic.Bool)
+	r.Drop()
 }
 
 // Abandon ends the recordings of a room whose game hangs, including any later recording. It needs no lock.

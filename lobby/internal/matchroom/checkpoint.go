@@ -56,6 +56,7 @@ func (r *Room) recordOf(p *person, result *match.Result) record.Person {
 	}
 	if i := slices.IndexFunc(result.Players, func(row match.Player) bool { return row.ID == p.ID }); i >= 0 {
 		stored.Points, stored.Deaths = result.Players[i].Points, result.Players[i].Deaths
+		stored.Unranked = result.Players[i].Unranked
 		stored.BorrowedPoints, stored.BorrowedDeaths = p.borrowed.Points, p.borrowed.Deaths
 	}
 	if p.helloName != p.Name {

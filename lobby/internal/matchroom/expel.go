@@ -2,7 +2,6 @@ package matchroom
 
 import (
 	"net/netip"
-	"slices"
 	"strings"
 	"time"
 
@@ -42,36 +41,40 @@ func (r *Room) Identify(name string) (room.Target, *protocol.Refusal) {
 	}, nil
 }
 
-// expel removes p and revokes p's present and earlier tokens, which would otherwise get past a lock. Other people at
-// the address keep their tokens, since a household or an office shares an address.
+// expel removes p, who then cannot win, and revokes p's present and earlier tokens, which would otherwise get past a
+// lock. Other people at the address keep their tokens, since a household or an office shares an address.
 func (r *Room) expel(p *person, why *protocol.Refusal) {
 	if !p.gone {
 		r.leave(p, why)
 	}
-	r.revoke(func(other *person) bool { return other == p || other.passesFor(p) && !other.owner })
+	for _, other := range r.absent {
+		if other == p || other.passesFor(p) && !other.owner {
+			other.revoke()
+			r.match.Disqualify(other.ID)
+		}
+	}
 }
 
 // Evict implements room.Kind.
 func (r *Room) Evict(from netip.Prefix, name string, why *protocol.Refusal) {
-	for _, p := range slices.Clone(r.people) {
+	for _, p := range r.everybody() {
 		meant := name == "" && !p.owner || name != "" && names.Same(p.Name, name)
 		if meant && !p.Bot && from.Overlaps(address.Key(p.Address)) {
 			r.expel(p, why)
 		}
 	}
-	r.revoke(func(p *person) bool { return from.Overlaps(address.Key(p.Address)) && !p.owner })
-}
-
-// revoke takes the token, and all rights that came with it, from the absent people who match. A ban can still name
-// them, and a mute stays. A player who is thrown out cannot win.
-func (r *Room) revoke(which func(*person) bool) {
 	for _, p := range r.absent {
-		if which(p) {
-			p.tokenHash, p.owner, p.lineOrder, p.heldUntil = "", false, 0, time.Time{}
-			p.leftWatching, p.lostSeat, p.awaited = true, false, false
-			r.match.Disqualify(p.ID)
+		if from.Overlaps(address.Key(p.Address)) && !p.owner {
+			p.revoke()
 		}
 	}
+}
+
+// revoke takes the token, and all rights that came with it, from somebody who has left. A ban can still name them, and
+// a mute stays.
+func (p *person) revoke() {
+	p.tokenHash, p.owner, p.lineOrder, p.heldUntil = "", false, 0, time.Time{}
+	p.leftWatching, p.lostSeat, p.awaited = true, false, false
 }
 
 // Disown implements room.Kind.

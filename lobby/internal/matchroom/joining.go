@@ -21,7 +21,7 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	if p != nil && !p.gone && watch == p.seated() {
 		r.leave(p, room.ErrReplaced) // a player returns to watch, or the reverse, and must be admitted anew
 	}
-	wasAwaited := p != nil && p.awaited
+	r.startWaitClock()
 	if p != nil && !p.gone {
 		r.reconnect(p, c)
 	} else {
@@ -38,7 +38,7 @@ func (r *Room) Admit(c peer.Conn, hello protocol.Hello, watch, maker bool) *prot
 	if joinsLine {
 		r.joinLine(p)
 	}
-	r.noteArrival(p, wasAwaited)
+	p.tellIfGameLost()
 	r.fillWithBots()
 	r.Publish()
 	if p.owner {
@@ -131,8 +131,8 @@ func (r *Room) enter(p *person, c peer.Conn, seat protocol.Seat) {
 func (r *Room) leave(p *person, cause error) {
 	seated := p.seated()
 	p.lastSeat, p.leftAt, p.leftWatching = p.latestSeat(), r.now(), !seated
-	if seated {
-		p.heldUntil = r.now().Add(seatHold)
+	if seated && !p.Bot {
+		r.holdSeat(p)
 	}
 	if !p.Bot {
 		r.remember(p)

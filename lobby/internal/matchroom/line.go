@@ -11,6 +11,9 @@ import (
 // seatHold is how long a seat is kept for a player who has dropped out: time to reload, or to reconnect.
 const seatHold = 15 * time.Second
 
+// shortStay is how long somebody must have had a seat to count as more than a visitor.
+const shortStay = 10 * time.Second
+
 // frontOfLine is added to the lineOrder of those who have lost a seat, so that they come before everybody else.
 const frontOfLine = -1 << 30
 
@@ -63,6 +66,23 @@ func (r *Room) seatLine() {
 		}
 		r.reseat(p, seat, "")
 	}
+}
+
+// holdSeat keeps the seat of a player who is leaving. An address gets one seat held for a visitor, or coming and going
+// would keep everybody out of an empty room.
+func (r *Room) holdSeat(p *person) {
+	p.heldUntil = r.now().Add(seatHold)
+	visitor := func(p *person) bool { return !p.awaited && p.leftAt.Sub(p.seatedAt) < shortStay }
+	for _, other := range r.absent {
+		if visitor(p) && visitor(other) && other.from(p.Address) {
+			other.heldUntil = time.Time{}
+		}
+	}
+}
+
+// holderOf returns the person for whom a seat is held, or nil.
+func (r *Room) holderOf(seat protocol.Seat) *person {
+	return find(r.absent, func(p *person) bool { return p.lastSeat == seat && r.holdsSeat(p) })
 }
 
 // holdsSeat reports whether the seat of somebody who has left is kept for them.

@@ -13,9 +13,10 @@ import (
 type observer Room
 
 func (o *observer) Started(settings match.Settings, sheet *match.Scoresheet) match.Calls {
-	o.returning = returning{}
-	for _, p := range (*Room)(o).everybody() {
-		p.borrowed = match.Score{}
+	r := (*Room)(o)
+	r.forgetWait()
+	for _, p := range r.everybody() {
+		p.borrowed, p.lostGame = match.Score{}, false
 	}
 	return o.Recorder.Start(settings, sheet, o)
 }

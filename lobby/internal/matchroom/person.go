@@ -47,7 +47,8 @@ type person struct {
 	leftAt       time.Time
 	leftWatching bool
 	heldUntil    time.Time // their seat is kept for them
-	awaited      bool      // they were there when the last process ended
+	awaited      bool      // they were there when the last process ended, and the room waits for them
+	lostGame     bool      // their match went on from its scores alone, and they have yet to be told
 }
 
 func (p *person) seated() bool { return p.Seat() != protocol.NoSeat }
@@ -108,9 +109,9 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello, past *person) *pers
 	if past != nil {
 		p.ID, p.borrowedID, p.borrowed, p.teamChoice = past.ID, true, r.scoreOf(past.ID), past.teamChoice
 	}
-	for _, past := range r.absent {
-		if past.from(at) && (names.Same(past.Name, p.Name) || past.ID == p.ID) {
-			p.muted, p.chatRate = past.muted, past.chatRate // or dropping the token would escape the mute and the rate
+	for _, left := range r.absent {
+		if left.from(at) && (names.Same(left.Name, p.Name) || left.ID == p.ID) {
+			p.muted, p.chatRate = left.muted, left.chatRate // or dropping the token would escape the mute and the rate
 		}
 	}
 	if namesake := r.named(p.Name); namesake != nil && namesake.muted && namesake.from(at) {
@@ -186,7 +187,11 @@ func (r *Room) reclaim(back *person) {
 	case back.borrowedID:
 		back.ID, back.borrowedID, back.Name = r.newID(), false, r.uniqueName(back.Name)
 	default:
+		before := r.match.Result()
 		r.match.Split(&other.Member, r.newID(), other.borrowed)
+		if r.match.Over() {
+			r.recount(&before)
+		}
 		other.borrowedID = false
 	}
 	// Whatever was scored under the ID while somebody else had it is not a borrower's own.

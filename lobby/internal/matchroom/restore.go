@@ -48,7 +48,7 @@ func Restore(config Config, c *record.Checkpoint, recording *replay.Resumed) (*R
 		playing := resolved.Match
 		playing.Arena, playing.Seed, playing.Own = recording.Settings.Arena, recording.Settings.Seed, recording.Settings.Own
 		calls := r.Recorder.Resume(c.MatchID, recording, (*observer)(r))
-		m.Resume(playing, recording.Sheet, calls, protocol.Tick(c.LengthTicks))
+		m.Continue(playing, recording.Sheet, calls, protocol.Tick(c.LengthTicks))
 		r.started = m.Number()
 	case c.Begun && played:
 		earlier := match.Result{Players: players}
@@ -57,9 +57,17 @@ func Restore(config Config, c *record.Checkpoint, recording *replay.Resumed) (*R
 		}
 		m.Carry(earlier, protocol.Tick(c.SecondsLeft)*protocol.TickRate)
 		r.Recorder.ListAtOnce()
-		r.started, r.returning.scoresOnly = m.Number(), true
+		r.started = m.Number()
+		for _, p := range r.absent {
+			p.lostGame = p.awaited
+		}
 	default:
 		r.returning.thenBegin = c.Begun || !r.private() && !resolved.Match.Warmup
+	}
+	for _, stored := range c.People {
+		if stored.Unranked { // the recording may end before they were thrown out
+			r.match.Disqualify(stored.ID)
+		}
 	}
 	r.match.SetPaused(c.Paused)
 	r.restoreBots()

@@ -53,8 +53,7 @@ func (r *Room) seatFor(p *person, forOthers int) protocol.Seat {
 // bestSeatFor returns a seat that is free or whose bot can make way, or NoSeat.
 func (r *Room) bestSeatFor(p *person) protocol.Seat {
 	available := func(seat protocol.Seat) bool {
-		holder := find(r.absent, func(other *person) bool { return other.lastSeat == seat && r.holdsSeat(other) })
-		occupant := r.match.Player(seat)
+		holder, occupant := r.holderOf(seat), r.match.Player(seat)
 		return (holder == nil || holder == p) && (occupant == nil || occupant.Bot) && !r.botInRound(seat)
 	}
 	if p != nil && p.lastSeat != protocol.NoSeat && available(p.lastSeat) {

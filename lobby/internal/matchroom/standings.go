@@ -24,9 +24,9 @@ func (s standings) renamed(id uint16, name string) standings {
 	return s
 }
 
-// countMatch adds a match to the standings, for every person who has a place in it.
-func (r *Room) countMatch(result *match.Result) {
-	s, played := slices.Clone(r.standings), map[uint16]bool{}
+// plus adds a match for every person who has a place in it. With times -1 it takes the match out again.
+func (s standings) plus(result *match.Result, times int) standings {
+	s = slices.Clone(s)
 	for _, p := range result.Players {
 		if p.Bot || p.Place == 0 {
 			continue
@@ -35,11 +35,28 @@ func (r *Room) countMatch(result *match.Result) {
 			s = append(s, protocol.Standing{ID: p.ID})
 		}
 		row := &s[s.find(p.ID)]
-		row.Name, row.Matches, row.Score, row.Deaths = p.Name, row.Matches+1, row.Score+p.Points, row.Deaths+p.Deaths
+		row.Name, row.Matches = p.Name, row.Matches+times
+		row.Score, row.Deaths = row.Score+times*p.Points, row.Deaths+times*p.Deaths
 		if result.Won(p) {
-			row.Wins++
+			row.Wins += times
 		}
-		played[p.ID] = true
+	}
+	return slices.DeleteFunc(s, func(row protocol.Standing) bool { return row.Matches <= 0 })
+}
+
+// recount corrects the standings if a player of the match that is over has been given another ID.
+func (r *Room) recount(before *match.Result) {
+	if now := r.match.Result(); len(r.standings) > 0 && !slices.Equal(now.Players, before.Players) {
+		r.standings = r.standings.plus(before, -1)
+		r.countMatch(&now)
+	}
+}
+
+// countMatch adds a match to the standings, and keeps them in order and within their limit.
+func (r *Room) countMatch(result *match.Result) {
+	s, played := r.standings.plus(result, 1), map[uint16]bool{}
+	for _, p := range result.Players {
+		played[p.ID] = p.Place > 0
 	}
 	slices.SortStableFunc(s, func(a, b protocol.Standing) int {
 		return cmp.Or(b.Wins-a.Wins, b.Score-a.Score, a.Deaths-b.Deaths)

@@ -113,6 +113,9 @@ func (r *Room) moveTo(p *person, team int, limit teamChoice) bool {
 	other := r.easiestToMove(team, limit)
 	switch seat := r.freeSeatIn(team); {
 	case seat != protocol.NoSeat:
+		if holder := r.holderOf(seat); holder != nil { // they change places, as they would if the holder were here
+			holder.lastSeat = p.Seat()
+		}
 		r.match.Reseat(&p.Member, seat)
 	case other == nil:
 		return false

@@ -22,7 +22,7 @@ func (r *Room) prepare(next match.Settings) {
 	lowest := r.lowestScorers()
 	r.Recorder.Stop()
 	r.match.Prepare(next)
-	r.returning = returning{}
+	r.forgetWait()
 	for _, p := range r.everybody() {
 		p.ready = false
 	}

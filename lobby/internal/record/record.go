@@ -82,6 +82,8 @@ type Person struct {
 	Seat   uint8  `json:"seat"`
 	Points int    `json:"points,omitempty"`
 	Deaths int    `json:"deaths,omitempty"`
+	// Unranked says that they have no place in the match, as when they were thrown out.
+	Unranked bool `json:"unranked,omitempty"`
 
 	Name      string       `json:"name,omitempty"`
 	Token     secrets.Hash `json:"token_hash,omitempty"`
@@ -102,6 +104,12 @@ type Person struct {
 }
 
 var errRoom = errors.New("it has neither a match nor a relay, or a seat is out of range")
+
+// HasRecording reports whether an encoded Room has a match that is being recorded.
+func HasRecording(encoded []byte) bool {
+	stored, err := DecodeRoom(encoded)
+	return err == nil && stored.Match != nil && stored.Match.MatchID != ""
+}
 
 // DecodeRoom reads a Room, and checks what would otherwise be used as an index.
 func DecodeRoom(encoded []byte) (*Room, error) {
