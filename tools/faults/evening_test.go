@@ -42,38 +42,39 @@ func (r *run) newName() string {
 	return fmt.Sprint([]string{"u", "王", "José", "محمد", "👩\u200d👧"}[r.named%5], r.named)
 }
 
+func (u *user) ask(action protocol.Action, argument string) {
+	if u.Joined() && u.redialAt == 0 {
+		u.Control(action, argument)
+	}
+}
+
 // mingle has a user or the owner do what people do at a game night. The room may refuse it.
 func (r *run) mingle() {
 	if len(r.users) == 0 {
 		return
 	}
 	u, status := pick(r, r.users...), r.room.Status()
-	ask := func(u *user, action protocol.Action, argument string) {
-		if u.Joined() && u.redialAt == 0 {
-			u.Control(action, argument)
-		}
-	}
 	order := func(verb lobby.Verb, arg string) {
 		_ = simnet.Err(r.room.Do(owner, simnet.Action(verb, arg)))
 		r.readFeed()
 	}
 	switch choice := r.random.IntN(16); {
 	case status.Over && choice < 8:
-		ask(u, protocol.ActionVote, pick(r, r.offered()...).Name)
+		u.ask(protocol.ActionVote, pick(r, r.offered()...).Name)
 	case status.Gathering && choice < 2:
 		for _, u := range r.users {
-			ask(u, protocol.ActionReady, "on")
+			u.ask(protocol.ActionReady, "on")
 		}
 	case status.Gathering && choice < 5:
-		ask(u, protocol.ActionReady, pick(r, "on", "off"))
+		u.ask(protocol.ActionReady, pick(r, "on", "off"))
 	case status.Gathering && choice < 8:
-		ask(u, protocol.ActionChooseTeam, pick(r, "red", "blue"))
+		u.ask(protocol.ActionChooseTeam, pick(r, "red", "blue"))
 	case choice < 10:
-		ask(u, protocol.ActionChat, fmt.Sprint("at ", r.Now()))
+		u.ask(protocol.ActionChat, fmt.Sprint("at ", r.Now()))
 	case choice == 10:
-		ask(u, protocol.ActionRename, r.newName())
+		u.ask(protocol.ActionRename, r.newName())
 	case choice == 11:
-		ask(u, protocol.ActionPlay, "")
+		u.ask(protocol.ActionPlay, "")
 	case choice == 12:
 		order(pick(r, lobby.Mute, lobby.Unmute), u.name)
 	case choice == 13:
@@ -127,6 +128,9 @@ func (r *run) follow(e lobby.Event) {
 		for _, a := range r.people {
 			a.vote = ""
 		}
+		for _, u := range r.users { // few results last until mingle has had anybody vote
+			u.ask(protocol.ActionVote, pick(r, r.offered()...).Name)
+		}
 	}
 }
 
@@ -141,21 +145,14 @@ func (r *run) followRename(from, to string) {
 	}
 }
 
-// countVotes notes the favorites before a tick. A spectator's vote depends on the line, which the feed does not show.
+// countVotes notes the favorites before a tick.
 func (r *run) countVotes() {
 	if r.favorites = nil; !r.room.Status().Over {
 		return
 	}
 	votes, most := map[string]int{}, 1
 	for _, v := range r.room.Status().People {
-		if v.Bot {
-			continue
-		}
-		switch vote := r.attendee(v.Name).vote; {
-		case vote == "":
-		case v.Watching:
-			return
-		default:
+		if vote := r.attendee(v.Name).vote; vote != "" && !v.NoVote {
 			votes[vote]++
 			most = max(most, votes[vote])
 		}

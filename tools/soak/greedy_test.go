@@ -43,7 +43,7 @@ func control(ws *websocket.Conn, action protocol.Action, argument string) error 
 
 func (s *server) restartAndReconnect(ctx context.Context, _ *rand.Rand) error {
 	token, _ := hex.DecodeString(s.loud.HostToken)
-	ws, err := s.helloFrom(ctx, "/room/"+s.loud.Code, s.stranger(), protocol.Hello{Name: []byte("pest"), Token: token})
+	ws, err := s.helloFrom(ctx, "/watch/"+s.loud.Code, s.stranger(), protocol.Hello{Name: []byte("pest"), Token: token})
 	for i := 0; err == nil && i < 20; i++ {
 		err = control(ws, protocol.ActionRestart, "")
 	}
