@@ -83,7 +83,8 @@ func TestOneVisitorCannotHoldEverySeat(t *testing.T) {
 	for i := range 8 {
 		y.drop(y.seat(fmt.Sprint("v", i)).Player)
 	}
-	if err := y.arrive("ann", lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}, nil).Err; err != nil {
+	elsewhere := lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}
+	if err := y.arrive("ann", elsewhere, nil).Err; err != nil {
 		t.Errorf("an empty room refuses: %v", err)
 	}
 }

@@ -159,7 +159,8 @@ func TestAKickedLeaderCannotWinAfterARestart(t *testing.T) {
 		"banned before anybody is back": func(y *party) { y.restart(); y.do(lobby.Ban, "ann"); y.restart() },
 	} {
 		y := newParty(t, "minutes=1")
-		guests := []*guest{y.arrive("ann", lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}, nil), y.seat("bo")}
+		elsewhere := lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}
+		guests := []*guest{y.arrive("ann", elsewhere, nil), y.seat("bo")}
 		guests[0].frags(guests[1], 1)
 		kick(y)
 		y.back(guests[1])

@@ -90,8 +90,8 @@ func (l *leases) noteLatest(code string, record []byte) {
 	}
 }
 
-// learn takes a new value of a room's key. All starting and stopping of rooms on this node begins here. h is nil if the room has
-// closed.
+// learn takes a new value of a room's key. All starting and stopping of rooms on this node begins here. h is nil if the
+// room has closed.
 func (n *Node) learn(code string, h *roomValue, revision uint64, watched bool) {
 	n.leases.mu.Lock()
 	defer n.leases.mu.Unlock()
