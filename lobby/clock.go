@@ -142,6 +142,7 @@ func (c *clock) awaitTick() {
 func (c *clock) endTick() {
 	took := c.lost + time.Since(c.due) - c.late
 	c.load.Observe(took)
+	c.spare.Observe(c.late + took)
 	c.between.ended.Store(int64(time.Since(c.started)))
 	c.between.due.Store(int64(c.due.Sub(c.started)))
 	if c.config.OnTick != nil {

@@ -13,3 +13,6 @@ func (r *Room) HasOwnGoroutine() bool { return r.pace.ownTicks.Load() != nil }
 
 // SaveAll returns once the store has every room.
 func (l *Lobby) SaveAll() { l.saveAll() }
+
+// EndTickAfter tells the lobby how long after it was due a tick has ended, as the clock does.
+func (l *Lobby) EndTickAfter(d time.Duration) { l.spare.Observe(d) }

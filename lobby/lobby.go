@@ -88,6 +88,7 @@ type Lobby struct {
 	refusalBatches limits.Batcher
 	limitRefusal   atomic.Pointer[Event]
 	load           meter.Load
+	spare          meter.Spare
 	commands       matchroom.Totals
 	skippedTicks   atomic.Int64
 	reports        atomic.Int64 // the serial of the latest report to the other nodes

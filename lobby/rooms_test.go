@@ -30,9 +30,9 @@ func TestACreatedRoomAsJSON(t *testing.T) {
 {"code":"CODE","mode":"deathmatch","arena":"courtyard","paused":false,"locked":false,
 "invite":"http://play.example/room/CODE","seconds_left":600,"spectators":0,
 "players":[{"seat":0,"name":"ann","score":0,"deaths":0,"ping_ms":0,"bot":false,"host":true,"away":false,
-"ready":false,"place":1,"jitter_ms":0,"late_percent":0}],
+"ready":false,"place":1,"jitter_ms":0,"rate":30,"late_percent":0}],
 "goal":20,"objective":"first to 20","frags":20,"minutes":10,"bots":0,"skill":"normal","over":false,
-"settings":{"chat":"on","handover":"on","rotate":"off","warmup":"off"},
+"settings":{"chat":"on","delay":"0","handover":"on","rotate":"off","warmup":"off"},"rate":60,
 "host_token":"TOKEN","host_link":"http://play.example/room/CODE#host=TOKEN"}`)
 	if err != nil || string(got) != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)

@@ -51,6 +51,8 @@ func (s *shell) ChooseMode(name string) *protocol.Refusal {
 
 func (s *shell) SetSketch(sketch *Sketch) { s.sketch.Store(sketch) }
 
+func (s *shell) HasTimeToSpare() bool { return s.lobby.spare.Has() && s.pace.ownTicks.Load() == nil }
+
 func (s *shell) Record(e room.Event) { s.room().record(Event(e)) }
 
 func (s *shell) Progressed() { s.lobby.saver.Progressed(s.code) }

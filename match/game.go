@@ -103,6 +103,12 @@ type (
 		// Gathering reports whether play has yet to begin. The clock waits meanwhile.
 		Gathering() bool
 	}
+	// A Concealer sends each player only what they could see or hear. Without it, they get AppendState.
+	Concealer interface {
+		// AppendKnown is AppendState for a live player, who may have gone on for lead ticks by the time that they draw
+		// it. It may remember what it has told whom, and changes nothing else. Replays do not depend on it.
+		AppendKnown(dst []byte, viewer protocol.Seat, lead protocol.Tick) []byte
+	}
 	// A SetupAppender tells each client what stays the same through the match, in under 16 kB, before its first state.
 	SetupAppender interface{ AppendSetup(dst []byte) []byte }
 	// A Recapper repeats, for a newcomer, the events whose effects last and are in no state, such as a shot in flight.
@@ -120,6 +126,10 @@ const MaxRewind protocol.Tick = 30
 // MaxLate is how long after its tick a Mover is still given a command: 400 ms, within which TCP repairs nearly every
 // loss.
 const MaxLate protocol.Tick = 24
+
+// MaxLead is the furthest that a Concealer is asked to look ahead: 0.9 s. A client can feign a slow link, so this
+// bounds what it gains.
+const MaxLead = MaxRewind + MaxLate
 
 // Moves are by seat.
 type Moves = [protocol.MaxSeats]Move
@@ -157,6 +167,8 @@ type Score struct{ Points, Deaths int }
 type Outbox interface {
 	// Event sends every client a copy of up to 255 bytes, for what no state shows, such as a sound.
 	Event(event []byte)
+	// EventTo is like Event, for the player in one seat alone. Spectators and replays do not get it.
+	EventTo(seat protocol.Seat, event []byte)
 	// Feed puts a line of the type "game" in the room's feed. It formats as fmt.Sprintf does, and a Seat becomes its
 	// player's name.
 	Feed(format string, args ...any)

@@ -82,14 +82,17 @@ type Match struct {
 	lastPlayed protocol.Tick
 	counters   Counters
 
-	changed     bool // something in the view has changed since it was last published
-	messages    view.Messages
-	publishedAt protocol.Tick
-	largeBytes  int        // of People and Standings that have been sent lately
-	hadRows     view.Parts // which of optionalParts the last view had
-	scores      [protocol.MaxSeats]Score
-	events      protocol.Events
-	eventsFor   *Member // the only receiver of the events, or nil if they go to all
+	fastOffered bool
+	fastUntil   protocol.Tick // the last tick at the fast rate, as things stand
+
+	changed   bool // something in the view has changed since it was last published
+	live      audience
+	delayed   *delayedFeed // nil unless spectators are behind
+	delay     protocol.Tick
+	scores    [protocol.MaxSeats]Score
+	events    protocol.Events
+	eventsFor *Member // the only receiver of the events, or nil if they go to all
+	recapFor  *Member // during a Recap
 
 	// Kept between ticks, so that a tick allocates nothing.
 	moves         Moves
@@ -131,8 +134,14 @@ func (m *Match) Prepare(settings Settings) {
 		}
 	}
 	for _, p := range m.members {
-		m.welcome(p)
+		if !m.isDelayed(p) {
+			m.welcome(p)
+		}
 	}
+	if m.delayed != nil {
+		m.recordStart()
+	}
+	m.changed = true
 }
 
 // SetLimits changes when this match and later matches end. A match that is past its new limit ends at once.

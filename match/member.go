@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"sallyport/match/view"
 	"sallyport/protocol"
 )
@@ -27,13 +28,17 @@ type Member struct {
 // connection is the part of a Member that is reset for each new Sender.
 type connection struct {
 	unsent    view.Parts // the messages that the client needs although they have not changed
+	hadRows   view.Parts // which of the optionalParts that it was last sent had anything to say
+	toldLate  bool       // the last of those messages came from the delayed feed
 	epoch     uint8
 	queue     queue
 	pacing    pacing
 	pings     view.Pings
 	arrivals  arrivals
 	deltas    *protocol.DeltaCodec // nil unless the client has asked for Deltas
+	wantsFast bool
 	lastInput protocol.Tick
+	viewAge   protocol.Tick // how old their view was when their last command was played; 0 before the first
 	away      bool
 }
 
@@ -46,11 +51,19 @@ func (p *Member) UseDeltas() { p.deltas = new(protocol.DeltaCodec) }
 // Away reports whether the client has stopped sending Inputs.
 func (p *Member) Away() bool { return p.away }
 
+// lead returns by how many ticks p may be ahead of a snapshot while it is on their screen. That is as far as with their
+// last command, and further by the commands that are waiting or overdue, and by the time that a lost packet takes.
+func (m *Match) lead(p *Member) protocol.Tick {
+	roundTrip := p.pacing.roundTrip()
+	viewAge := min(cmp.Or(p.viewAge, MaxLead), roundTrip+viewAllowance)
+	return min(viewAge+protocol.Tick(p.queue.depth)+m.tick-p.lastInput+roundTrip+leadMargin, MaxLead)
+}
+
 // Due reports whether the next Step has any use for what p has sent, or anything to send to p. Between two snapshots
 // the Step needs nothing, so long as a command waits in the queue: the later commands can stay unread, and are still
 // applied on time. Leaving a connection alone on such ticks nearly halves what it costs.
 func (m *Match) Due(p *Member) bool {
-	return (m.tick+1)%snapshotEvery == 0 || p.Bot || p.queue.depth == 0 && p.seat != protocol.NoSeat && !m.frozen()
+	return m.snapshotDue(p, m.tick+1) || p.Bot || p.queue.depth == 0 && p.seat != protocol.NoSeat && !m.frozen()
 }
 
 // Input takes an Input from p. An error means that no honest client would have sent it.

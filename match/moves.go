@@ -10,8 +10,9 @@ func (m *Match) move(p *Member) Move {
 		if c.number > 1 && !p.Bot && m.game.Acts(before, c.command) {
 			m.lastPlayed = m.tick
 		}
-		before = c.command
-		return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), Earlier: earlier}
+		seen, _ := c.view.Split()
+		before, p.viewAge = c.command, m.tick-seen
+		return Move{Active: true, Command: c.command, Seen: m.rewind(p, c.view), Earlier: earlier}
 	}
 	for range MaxLate {
 		if q.depth < 2 || q.owed() == 0 && !m.awaits(p, q.at(0).command) {
@@ -30,19 +31,23 @@ func (m *Match) move(p *Member) Move {
 	case repeated:
 		m.counters.Repeated++
 	}
-	return Move{Active: true, Command: c.command, Seen: m.rewind(c.view), StandIn: q.catchUp}
+	return Move{Active: true, Command: c.command, Seen: m.rewind(p, c.view), StandIn: q.catchUp}
 }
 
 func (m *Match) awaits(p *Member, after protocol.Command) bool {
 	return m.game.catchesUp && m.game.Awaits(p.seat, after)
 }
 
-func (m *Match) rewind(view protocol.Moment) Rewind {
-	const span = snapshotEvery * protocol.MomentsPerTick
+// rewind finds the two snapshots of p's that a view lay between.
+func (m *Match) rewind(p *Member, view protocol.Moment) Rewind {
 	view = min(view, m.tick.Moment())
-	from := protocol.Tick(view/span) * snapshotEvery
+	from, _ := view.Split()
+	span := protocol.Tick(1)
+	if even := from - from%snapshotEvery; !p.pacing.wasSent(even + 1) {
+		from, span = even, snapshotEvery
+	}
 	// The game's past does not include the time it stood still.
 	limit := min(MaxRewind, m.tick-m.lastFrozen)
 	back := func(tick protocol.Tick) protocol.Tick { return min(m.tick-min(tick, m.tick), limit) }
-	return Rewind{From: back(from), To: back(from + snapshotEvery), Part: int32(view % span * 256 / span)}
+	return Rewind{From: back(from), To: back(from + span), Part: int32((view - from.Moment()) * 256 / span.Moment())}
 }

@@ -46,13 +46,24 @@ func checkSize(what string, msg []byte, offset int) {
 // outbox is the Outbox that a Match gives to its game.
 type outbox Match
 
-func (o *outbox) Event(event []byte) {
+func (o *outbox) Event(event []byte) { o.add(o.recapFor, event) }
+
+func (o *outbox) EventTo(seat protocol.Seat, event []byte) {
+	if seat < protocol.MaxSeats && o.seats[seat] != nil && (o.recapFor == nil || o.recapFor == o.seats[seat]) {
+		o.add(o.seats[seat], event)
+	}
+}
+
+// add queues an event for a member or, with nil, for all. The events that wait have one receiver, and so keep their
+// order.
+func (o *outbox) add(to *Member, event []byte) {
 	if len(event) > protocol.MaxEvent {
 		panic(Oversize{"an event", len(event), protocol.MaxEvent})
 	}
-	if o.events.Full() {
+	if o.events.Full() || to != o.eventsFor {
 		(*Match)(o).sendEvents()
 	}
+	o.eventsFor = to
 	o.events.Add(o.tick, event)
 }
 

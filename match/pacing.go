@@ -7,14 +7,15 @@ import (
 )
 
 const (
-	// snapshotEvery is the number of ticks between snapshots.
-	snapshotEvery = 2
-	// maxUnacknowledged is a second of snapshots. Kernel buffers would hide fifteen, and a client that had stalled
-	// would sit through them all; this way it resumes at the present.
-	maxUnacknowledged = 30
+	// maxUnacknowledged is a second of snapshots at the fast rate; half as many are a second at the normal rate. Kernel
+	// buffers would hide fifteen seconds, and a client that had stalled would sit through them all; this way it resumes
+	// at the present.
+	maxUnacknowledged = protocol.FastRate
 	// viewAllowance is how much older than its link's delay a client's view may be: up to ten ticks of
 	// interpolation, two between snapshots, and four for jitter.
 	viewAllowance protocol.Tick = 16
+	// leadMargin is the time between two snapshots, and a tick for the frame that shows the second.
+	leadMargin = snapshotEvery + 1
 	// delayWindow is how long the shortest delay is remembered: for between one and two windows.
 	delayWindow protocol.Tick = protocol.TickRate
 )
@@ -25,6 +26,7 @@ type pacing struct {
 	unacknowledged [maxUnacknowledged]protocol.Tick
 	count          int
 	sent, acked    protocol.Tick
+	recent         uint64 // bit i: a snapshot was sent i ticks before the last
 
 	// delay is the least age of an acknowledgement, in this window and in the previous window. Only the least counts,
 	// so that a client gains nothing by holding an acknowledgement back just before a shot.
@@ -32,18 +34,26 @@ type pacing struct {
 	windowStart protocol.Tick
 }
 
-// send reports whether a snapshot may be sent now, and counts it if so.
-func (p *pacing) send(now protocol.Tick) bool {
-	if p.count == maxUnacknowledged {
+// send reports whether a snapshot may be sent now, at a rate, and counts it if so.
+func (p *pacing) send(now protocol.Tick, rate int) bool {
+	if p.count >= rate {
 		return false
 	}
-	p.unacknowledged[p.count], p.sent = now, now
+	p.unacknowledged[p.count], p.sent, p.recent = now, now, p.recent<<(now-p.sent)|1
 	p.count++
 	return true
 }
 
+// wasSent reports whether the client has been sent the snapshot of a recent tick.
+func (p *pacing) wasSent(tick protocol.Tick) bool {
+	return tick <= p.sent && p.recent>>(p.sent-tick)&1 != 0
+}
+
 // allowOne makes sure that the next snapshot is sent.
-func (p *pacing) allowOne() { p.count = min(p.count, maxUnacknowledged-1) }
+func (p *pacing) allowOne() { p.count = min(p.count, protocol.NormalRate-1) }
+
+// roundTrip returns the least that the link has lately taken.
+func (p *pacing) roundTrip() protocol.Tick { return min(p.delay[0], p.delay[1]) }
 
 // acknowledge takes an Input's ack. An ack that names no snapshot in flight counts as a repeat of the last ack, which
 // is older by now.
@@ -66,6 +76,6 @@ func (p *pacing) acknowledge(now protocol.Tick, ack uint16) {
 // view returns the moment nearest to an Input's claim that the client can have had on its screen. due is when the Input
 // should have come.
 func (p *pacing) view(due protocol.Tick, in *protocol.Input) protocol.Moment {
-	oldest := due.Moment() - (min(p.delay[0], p.delay[1]) + viewAllowance).Moment()
+	oldest := due.Moment() - (p.roundTrip() + viewAllowance).Moment()
 	return min(max(in.View(p.acked), oldest, 0), p.sent.Moment())
 }

@@ -26,31 +26,49 @@ func optionalParts(v *view.Room) (all, filled view.Parts) {
 	return view.StandingsPart | view.LeaversPart, filled
 }
 
+// An audience is members who are told of the same views.
+type audience struct {
+	messages    view.Messages
+	publishedAt protocol.Tick
+	largeBytes  int // of People and Standings that have been sent lately
+}
+
 // Publish returns the match as it stands, and sends each member the messages about it that they do not have yet.
 func (m *Match) Publish() *view.Room {
 	v := m.View()
-	m.largeBytes = max(m.largeBytes-int(m.tick-m.publishedAt)*largeBytesPerTick, 0)
-	m.publishedAt = m.tick
+	m.tell(&m.live, v)
+	if m.delayed != nil {
+		m.delayed.addView(m.tick, v)
+		m.tellDelayed()
+	}
+	return v
+}
+
+func (m *Match) tell(a *audience, v *view.Room) {
+	a.largeBytes = max(a.largeBytes-int(m.tick-a.publishedAt)*largeBytesPerTick, 0)
+	a.publishedAt = m.tick
 	wanted := view.AllParts
-	if m.largeBytes >= largeBurstBytes {
+	if a.largeBytes >= largeBurstBytes {
 		wanted, m.changed = wanted&^largeParts, true // so that they are tried again with the next snapshot
 	}
-	changed := m.messages.Update(v, wanted)
-	m.largeBytes += m.messages.Size(changed & largeParts)
+	changed := a.messages.Update(v, wanted)
+	a.largeBytes += a.messages.Size(changed & largeParts)
 	optional, filled := optionalParts(v)
-	needless := optional &^ filled &^ m.hadRows
 	for _, p := range m.members {
-		parts := (changed | p.unsent) & wanted &^ needless
-		p.unsent &^= wanted
+		late := m.isDelayed(p)
+		if late == (a == &m.live) {
+			continue
+		}
+		if p.toldLate != late {
+			p.toldLate, p.unsent = late, view.AllParts
+		}
+		parts := (changed | p.unsent) & wanted &^ (optional &^ filled &^ p.hadRows)
+		p.unsent, p.hadRows = p.unsent&^wanted, p.hadRows&^wanted|filled&wanted
 		if p.Bot {
 			parts &^= largeParts
 		}
-		m.messages.Send(parts, p.ID, p.To.Send)
+		a.messages.Send(parts, p.ID, p.To.Send)
 	}
-	if wanted == view.AllParts {
-		m.hadRows = filled
-	}
-	return v
 }
 
 // View returns the match as it stands.
@@ -62,7 +80,7 @@ func (m *Match) View() *view.Room {
 	v := &view.Room{
 		Mode: m.settings.Mode.Name, Arena: m.settings.Arena.Name, Gathering: m.Gathering(), Waiting: m.Waiting(),
 		Paused: m.paused, Over: m.over, SecondsLeft: m.SecondsLeft(), Last: m.last,
-		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Halted: m.halted,
+		Goal: goal, Objective: cmp.Or(m.settings.Mode.Objective, objective), Halted: m.halted, Fast: m.fastOffered,
 		People: make([]view.Person, len(m.members)),
 	}
 	if !m.halted && (!m.paused || m.warming) {
@@ -74,6 +92,7 @@ func (m *Match) View() *view.Room {
 		row.Watching = p.seat == protocol.NoSeat
 		if !row.Watching {
 			row.Away, row.Pings, row.LatePercent = p.away, p.pings, m.latePercent(p)
+			row.Fast = m.rate(p, m.tick) == protocol.FastRate
 		}
 	}
 	result := m.Result()

@@ -21,6 +21,7 @@ type Runner struct {
 	TeamGame
 	PlayerKeeper
 	Gatherer
+	Concealer
 	SetupAppender
 	Recapper
 	MarkAppender
@@ -46,7 +47,7 @@ func (m *Mode) Start(p Params) *Runner {
 		Game: game, Mover: optional[Mover](d), Awaiter: optional[Awaiter](d),
 		CommandChecker: optional[CommandChecker](d), CommandMerger: optional[CommandMerger](d),
 		ActivityChecker: optional[ActivityChecker](d), Ranker: optional[Ranker](d), TeamGame: optional[TeamGame](d),
-		PlayerKeeper: optional[PlayerKeeper](d), Gatherer: optional[Gatherer](d),
+		PlayerKeeper: optional[PlayerKeeper](d), Gatherer: optional[Gatherer](d), Concealer: optional[Concealer](d),
 		SetupAppender: optional[SetupAppender](d), Recapper: optional[Recapper](d),
 		MarkAppender: optional[MarkAppender](d), GroundProvider: optional[GroundProvider](d),
 		Ender: optional[Ender](d), LeaverRanker: optional[LeaverRanker](d), goal: p.Goal, teamNames: m.Teams,
@@ -96,6 +97,10 @@ func (*defaults) AppendSetup(dst []byte) []byte                    { return dst 
 func (*defaults) Recap(Outbox)                                     {}
 func (*defaults) AppendMarks(dst []Mark) []Mark                    { return dst }
 func (d *defaults) Ground() *arenas.Arena                          { return d.arena }
+
+func (d *defaults) AppendKnown(dst []byte, viewer protocol.Seat, _ protocol.Tick) []byte {
+	return d.game.AppendState(dst, viewer)
+}
 
 // Play plays one tick: a Move for each real command, and then the Step.
 func (r *Runner) Play(moves *Moves, out Outbox) {

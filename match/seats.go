@@ -11,6 +11,9 @@ import (
 // same ID goes on as they were.
 func (m *Match) Join(p *Member, seat protocol.Seat) {
 	m.sendEvents() // the events gathered so far are from before p's time
+	if len(m.members) == 0 {
+		m.restartDelayed()
+	}
 	m.members = append(m.members, p)
 	p.seat, p.connection = protocol.NoSeat, m.newConnection()
 	m.Reseat(p, seat)
@@ -118,9 +121,13 @@ func (m *Match) Split(p *Member, id uint16, kept Score) {
 
 // Leave removes p.
 func (m *Match) Leave(p *Member) {
+	m.sendEvents() // some may be for p alone
 	m.unseat(p)
 	m.members = slices.DeleteFunc(m.members, func(other *Member) bool { return other == p })
 	m.changed = true
+	if len(m.members) == 0 { // the room rests, and the feed would be stale by the time that anybody comes
+		m.delayed = nil
+	}
 }
 
 func (m *Match) unseat(p *Member) {

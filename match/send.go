@@ -13,30 +13,64 @@ func (m *Match) welcome(p *Member) {
 	p.unsent |= view.ScoresPart | view.PingsPart
 	p.queue, m.changed = queue{mode: m.settings.Mode, catchUp: m.game.catchesUp}, true
 	p.pacing.allowOne() // a client says nothing between a Welcome and its first snapshot
+	if m.isDelayed(p) {
+		m.welcomeDelayed(p)
+		return
+	}
+	m.buffer = m.appendWelcome(m.buffer[:0], p)
+	p.To.Send(m.buffer)
+	m.recap(p)
+}
+
+func (m *Match) appendWelcome(dst []byte, p *Member) []byte {
 	welcome := protocol.Welcome{
-		Seat: p.seat, Tick: m.tick, Token: p.Token, Features: protocol.FeatureDeltas | m.features, Epoch: p.epoch,
-		Name: []byte(cmp.Or(p.Alias, p.Name)), Game: []byte(m.settings.Mode.Game), Mode: []byte(m.settings.Mode.Name),
-		Arena: []byte(m.settings.Arena.Name),
+		Features: protocol.FeatureDeltas | protocol.FeatureRate | m.features, Game: []byte(m.settings.Mode.Game),
+		Mode: []byte(m.settings.Mode.Name), Arena: []byte(m.settings.Arena.Name),
 	}
 	if m.settings.Mode.DrawsAhead {
 		welcome.Features |= protocol.FeatureAhead
 	}
-	head := welcome.Append(m.buffer[:0])
-	m.buffer = m.game.AppendSetup(head)
-	checkSize("a setup", m.buffer, len(head))
-	p.To.Send(m.buffer)
-	// Every caller has sent the events that were waiting, so only the events of Recap go to p alone.
-	m.eventsFor = p
-	m.game.Recap((*outbox)(m))
-	m.sendEvents()
-	m.eventsFor = nil
+	m.address(&welcome, p)
+	head := welcome.Append(dst)
+	msg := m.game.AppendSetup(head)
+	checkSize("a setup", msg, len(head))
+	return msg
 }
 
-// send sends what is due. Every message goes out with a snapshot, so that a client costs one write every second tick.
+// address fills in the parts of a Welcome that depend on its receiver.
+func (m *Match) address(welcome *protocol.Welcome, p *Member) {
+	welcome.Seat, welcome.Tick, welcome.Token, welcome.Epoch = p.seat, m.tick, p.Token, p.epoch
+	welcome.Name = []byte(cmp.Or(p.Alias, p.Name))
+}
+
+// recap sends p the events whose effects last.
+func (m *Match) recap(p *Member) {
+	m.recapFor = p
+	m.game.Recap((*outbox)(m))
+	m.sendEvents()
+	m.recapFor = nil
+}
+
+// send sends what is due. Every message goes out with a snapshot, so that a client costs one write for each.
 func (m *Match) send() (published *view.Room) {
-	if m.tick%snapshotEvery != 0 {
-		return nil
+	regular := m.tick%snapshotEvery == 0
+	if regular {
+		published = m.publishChanges()
 	}
+	for _, p := range m.members {
+		if m.snapshotDue(p, m.tick) && !m.isDelayed(p) {
+			m.sendEvents()
+			m.sendSnapshot(p)
+		}
+	}
+	if regular {
+		m.sendEvents()
+		m.advanceDelayed()
+	}
+	return published
+}
+
+func (m *Match) publishChanges() *view.Room {
 	m.noteChanges()
 	if m.tick%protocol.TickRate == 0 {
 		m.changed = true
@@ -44,33 +78,45 @@ func (m *Match) send() (published *view.Room) {
 			p.unsent |= view.ScoresPart | view.PingsPart
 		}
 	}
-	if m.changed {
-		m.changed = false
-		published = m.Publish()
+	if !m.changed {
+		return nil
 	}
-	m.sendEvents()
-	for _, p := range m.members {
-		allowed := p.pacing.send(m.tick)
-		if !allowed {
-			continue
-		}
-		snapshot := protocol.Snapshot{
-			Tick: m.tick, Applied: p.queue.last.number, Queued: uint8(p.queue.depth), Frozen: m.frozen(),
-		}
-		if !snapshot.Frozen {
-			snapshot.Queued = uint8(p.queue.gauge.report(&p.queue))
-		}
-		head := snapshot.Append(m.buffer[:0])
-		m.buffer = m.game.AppendState(head, p.seat)
-		checkSize("a state", m.buffer, len(head))
-		if p.deltas == nil {
-			p.To.Send(m.buffer)
-			continue
-		}
-		m.delta = p.deltas.Append(m.delta[:0], m.buffer)
-		p.To.Send(m.delta)
+	m.changed = false
+	return m.Publish()
+}
+
+func (m *Match) sendSnapshot(p *Member) {
+	if !p.pacing.send(m.tick, m.rate(p, m.tick)) {
+		return
 	}
-	return published
+	snapshot := protocol.Snapshot{
+		Tick: m.tick, Applied: p.queue.last.number, Queued: uint8(p.queue.depth), Frozen: m.frozen(),
+	}
+	if !snapshot.Frozen {
+		snapshot.Queued = uint8(p.queue.gauge.report(&p.queue))
+	}
+	m.buffer = m.appendState(snapshot.Append(m.buffer[:0]), p)
+	m.transmit(p, m.buffer)
+}
+
+// appendState ends a Snapshot message with what p may know.
+func (m *Match) appendState(head []byte, p *Member) (msg []byte) {
+	if p.seat == protocol.NoSeat {
+		msg = m.game.AppendState(head, p.seat)
+	} else {
+		msg = m.game.AppendKnown(head, p.seat, m.lead(p))
+	}
+	checkSize("a state", msg, len(head))
+	return msg
+}
+
+// transmit sends p a Snapshot message, as a Delta if p has asked for those.
+func (m *Match) transmit(p *Member, snapshot []byte) {
+	if p.deltas != nil {
+		m.delta = p.deltas.Append(m.delta[:0], snapshot)
+		snapshot = m.delta
+	}
+	p.To.Send(snapshot)
 }
 
 func (m *Match) noteChanges() {
@@ -90,9 +136,16 @@ func (m *Match) sendEvents() {
 	}
 	m.buffer = m.events.Append(m.buffer[:0])
 	m.events.Reset()
+	if m.eventsFor != nil {
+		m.eventsFor.To.Send(m.buffer)
+		return
+	}
 	for _, p := range m.members {
-		if m.eventsFor == nil || m.eventsFor == p {
+		if !m.isDelayed(p) {
 			p.To.Send(m.buffer)
 		}
+	}
+	if m.delayed != nil {
+		m.delayed.record(m.tick, m.buffer)
 	}
 }

@@ -32,8 +32,12 @@ const (
 	ActionMute
 	ActionUnmute
 	ActionResetStandings
+	ActionRate // FastRate or NormalRate, in decimal
 	endOfActions
 )
+
+// The rates at which snapshots can come, in snapshots a second.
+const NormalRate, FastRate = TickRate / 2, TickRate
 
 var errAction = errors.New("its action is unknown")
 

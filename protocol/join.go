@@ -63,7 +63,8 @@ const (
 	FeatureDeltas Features = 1 << iota // ActionDeltas
 	FeatureReplay                      // ActionSeek and ActionSpeed: this is a replay
 	FeatureAhead                       // Input.Ahead
-	FeaturePeople                      // People, and the actions from ActionChat on
+	FeaturePeople                      // People, and the actions from ActionChat to ActionResetStandings
+	FeatureRate                        // ActionRate
 )
 
 // Welcome gives a client its seat in a match. It comes again whenever either changes.

@@ -11,6 +11,7 @@ type People struct {
 	You       uint16 // the receiver's ID; 0 in a replay
 	Waiting   bool   // it is a warm-up, until all are ready or the host says so
 	Halted    bool   // the match stands still, until the Leavers whose seats are held are back
+	Fast      bool   // whoever asks for FastRate gets it
 	Countdown uint8  // seconds until the match starts or goes on, unless the game counts them itself
 	Teams     []Team // in a mode that has any; TeamOf says who is in which
 	// Awaited counts the people for whom the warm-up waits, and Ready counts how many of them are ready.
@@ -52,7 +53,7 @@ func (m *People) Append(dst []byte) []byte {
 }
 
 func (m *People) appendRoom(w wire.Writer) wire.Writer {
-	w = w.U8(packFlags(m.Waiting, m.Halted)).U8(m.Countdown).U8(uint8(len(m.Teams)))
+	w = w.U8(packFlags(m.Waiting, m.Halted, m.Fast)).U8(m.Countdown).U8(uint8(len(m.Teams)))
 	for _, team := range m.Teams {
 		w = w.Str([]byte(team.Name)).U16(uint16(team.Score))
 	}
@@ -75,7 +76,7 @@ func (m *People) Decode(msg []byte) error {
 	r := read(msg, TypePeople)
 	*m = People{You: r.U16()}
 	readRow(&r, func(r *wire.Reader) {
-		unpackFlags(r.U8(), &m.Waiting, &m.Halted)
+		unpackFlags(r.U8(), &m.Waiting, &m.Halted, &m.Fast)
 		m.Countdown = r.U8()
 		for range r.Count(MaxTeams, errCount) {
 			m.Teams = append(m.Teams, Team{string(r.Str()), int(int16(r.U16()))})

@@ -81,7 +81,7 @@ var examples = map[string]struct{ full, empty message }{
 		},
 	}, new(protocol.People)},
 	"people-awaited": {&protocol.People{
-		You: 7, Waiting: true, Awaited: 3, Ready: 2,
+		You: 7, Waiting: true, Fast: true, Awaited: 3, Ready: 2,
 		Rows: []protocol.Person{{ID: 7, Seat: protocol.NoSeat, Name: "bo", Alias: "bo", NoVote: true}},
 	}, new(protocol.People)},
 	"chat": {&protocol.Chat{From: 7, Name: []byte("José"), Text: []byte("Hi!")}, new(protocol.Chat)},

@@ -22,6 +22,7 @@ const (
 	SettingBots    = "bots"
 	SettingSkill   = "skill"
 	SettingRotate  = "rotate"
+	SettingDelay   = "delay"
 )
 
 // Settings is all of a room's settings, with enough about each to make a form. Unlike Room it can grow: a reader takes

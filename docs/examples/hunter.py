@@ -10,7 +10,7 @@ import re
 import struct
 import sys
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from websockets.client import connect
@@ -18,7 +18,7 @@ from websockets.exceptions import WebSocketException
 
 VERSION, NAME = 1, b"hunter"
 HELLO, WELCOME, REJECT, INPUT, SNAPSHOT, EVENTS = 1, 2, 3, 4, 5, 6
-KILL = 5  # a kind of event
+KILL, HINT = 5, 7  # kinds of event
 SEATS, NO_SEAT = 8, 255
 FIRST_WALL = 128  # cells from here up are walls
 REACH = 8  # in cells: near enough to hit somebody who moves, without leading the shot
@@ -88,6 +88,7 @@ class Match:
     epoch: int
     arena: Arena
     number: int = 0  # of the last command made
+    rivals: dict[int, Point] = field(default_factory=dict)  # where each seat was last seen or hinted at
 
     @classmethod
     def from_welcome(cls, welcome: Reader) -> "Match":
@@ -102,17 +103,20 @@ class Match:
     def decide(self, state: Reader) -> bytes:
         """Makes a command: shoot at the nearest rival, or walk until that is possible."""
         _time, _gone, present = state.take("IQH")
-        living: dict[int, Point] = {}
+        living: dict[int, Point] = {}  # those whom the server does not hide
         for seat in (seat for seat in range(SEATS) if present >> seat & 1):
             x, y, _yaw, _pitch, health, _bits = state.take("HHHhBB")
             if health > 0:
                 living[seat] = x / 256, y / 256
-        if self.seat not in living or len(living) == 1:
-            return bytes(8)  # stand still: the dead come back by themselves
-        me = living.pop(self.seat)
-        rival = min(living.values(), key=lambda point: math.dist(me, point))
-        if math.dist(me, rival) <= REACH and self.arena.is_clear(me, rival):
+        me = living.pop(self.seat, None)
+        self.rivals |= living
+        if me is None or not self.rivals:
+            return bytes(8)  # stand still: the dead come back by themselves, and a hint will come
+        seat, rival = min(self.rivals.items(), key=lambda item: math.dist(me, item[1]))
+        if seat in living and math.dist(me, rival) <= REACH and self.arena.is_clear(me, rival):
             return command(me, rival, forward=False, fire=True)
+        if cell_at(me) == cell_at(rival):
+            del self.rivals[seat]  # they have moved on
         return command(me, self.arena.waypoint(me, rival), forward=True, fire=False)
 
     def answer(self, snapshot: Reader) -> bytes:
@@ -123,11 +127,13 @@ class Match:
         header = struct.pack("<BBHHHB", INPUT, self.epoch, tick % 65536, 0, self.number % 65536, len(commands))
         return header + b"".join(commands)
 
-    def victim(self, events: Reader) -> int | None:
-        """The seat of a rival whom these events say that we killed."""
+    def follow(self, events: Reader) -> int | None:
+        """Takes in the hints, and returns the seat of a rival whom these events say that we killed."""
         while events.rest:
             events.take("I")  # the tick
             kind, *fields = events.string()
+            if kind == HINT and fields[0] != self.seat:
+                self.rivals[fields[0]] = fields[1] + 0.5, fields[2] + 0.5
             if kind == KILL and fields[0] != self.seat and fields[1] == self.seat:
                 return fields[0]
         return None
@@ -147,7 +153,7 @@ async def hunt(url: str) -> None:
                 match = Match.from_welcome(message)
             elif kind == SNAPSHOT:
                 await socket.send(match.answer(message))
-            elif kind == EVENTS and (victim := match.victim(message)) is not None:
+            elif kind == EVENTS and (victim := match.follow(message)) is not None:
                 print(f"Seat {match.seat} killed seat {victim}.")
                 return
 

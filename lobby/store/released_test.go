@@ -145,7 +145,7 @@ func TestAStoreOfFormat1WithTeamsOpensWhole(t *testing.T) {
 		"dee blue 1/2 false, ed red 2/1 false, flo blue 1/2 false, gus red 6/0 false, Олена blue 1/2 false")
 	expect(t, "the match", []any{s.Mode, s.Arena, s.JSON().Frags, s.SecondsLeft, s.Paused, s.Locked, s.Teams},
 		"[teams courtyard 50 580 true true [{red 8} {blue 6}]]")
-	expect(t, "the settings", s.JSON().Settings, "map[chat:off handover:off rotate:on warmup:on]")
+	expect(t, "the settings", s.JSON().Settings, "map[chat:off delay:0 handover:off rotate:on warmup:on]")
 	expect(t, "the last place in line", last.People.Self().Line, "2")
 	expect(t, "the standings", s.Standings, "[{2 ann 1 1 2 0} {8 gus 1 1 1 0} {4 cy 1 1 0 0} {6 ed 1 1 0 0} "+
 		"{7 flo 1 0 0 0} {3 bob 1 0 0 1} {5 dee 1 0 0 1} {9 Олена 1 0 0 1}]")

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"sallyport/protocol"
@@ -36,6 +37,8 @@ type Client struct {
 	Fixed bool
 	// Whole keeps the client from asking for snapshots as Deltas.
 	Whole bool
+	// Fast has the client ask for a snapshot on every tick, while it has a seat and its link is steady.
+	Fast bool
 
 	// The latest message of each type. Its text is valid until the next message of that type.
 	Welcome   protocol.Welcome
@@ -67,6 +70,8 @@ type Client struct {
 	commands   commandClock
 	view       viewClock
 	stalls     stalls
+	steadiness steadiness
+	askedFast  bool
 	heardAt    time.Duration
 	nextPingAt time.Duration
 	roundTrip  time.Duration
@@ -188,14 +193,28 @@ func (c *Client) snapshot(now time.Duration, msg []byte) error {
 	}
 	late := c.view.observe(now, snapshot.Tick)
 	if !c.Fixed {
-		c.view.adapt(late)
+		c.askForRate(c.steadiness.observe(now, late))
+		c.view.adapt(late, c.askedFast && c.People.Fast)
 		if !snapshot.Frozen {
-			c.commands.observe(snapshot.Applied, int(snapshot.Queued))
+			c.commands.observe(snapshot.Applied, int(snapshot.Queued), c.view.span)
 		}
 	}
 	c.stalls.observe(now, snapshot.Applied, !snapshot.Frozen && snapshot.Applied < c.number)
 	c.newest, c.frozen, c.started = snapshot.Tick, snapshot.Frozen, true
 	return c.game.Snapshot(snapshot)
+}
+
+func (c *Client) askForRate(steady bool) {
+	fast := c.Fast && steady && c.Welcome.Seat != protocol.NoSeat && c.Welcome.Features&protocol.FeatureRate != 0
+	if fast == c.askedFast {
+		return
+	}
+	rate := protocol.NormalRate
+	if fast {
+		rate = protocol.FastRate
+	}
+	c.askedFast = fast
+	c.Control(protocol.ActionRate, strconv.Itoa(rate))
 }
 
 func (c *Client) events(msg []byte) error {

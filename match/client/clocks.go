@@ -14,9 +14,9 @@ const (
 	spare = 1
 	// adjustDivisor makes the clock run 4% fast or slow while it gains or sheds a command, which is too little to feel.
 	adjustDivisor = 25
-	// The reserve is trimmed once it has gone unused for this many snapshots: from 2 s, up to 16 s on a link that has
+	// The reserve is trimmed once it has gone unused for this many ticks: from 2 s, up to 16 s on a link that has
 	// kept running short after a trim.
-	minTrimAfter, maxTrimAfter = 60, 480
+	minTrimAfter, maxTrimAfter = 120, 960
 	// maxCatchUp is the most commands made at once. After a longer gap the player was not there, and a burst would only
 	// be cut.
 	maxCatchUp = 8
@@ -34,7 +34,7 @@ type commandClock struct {
 	adjustment time.Duration // still to be gained or, if negative, shed
 	settledAt  uint32        // the first command that shows the whole of the last adjustment
 	lowest     int           // the least depth in the watched snapshots
-	watched    int           // snapshots since settledAt
+	watched    int           // ticks since settledAt
 	trimAfter  int
 }
 
@@ -64,15 +64,15 @@ func (c *commandClock) advance(now time.Duration, playing bool) (due int) {
 }
 
 // observe takes a snapshot's report of the queue. Reports from before the last adjustment had its effect are ignored,
-// or the clock would go on correcting the same error for a whole round trip.
-func (c *commandClock) observe(applied uint32, depth int) {
+// or the clock would go on correcting the same error for a whole round trip. span is as in viewClock.
+func (c *commandClock) observe(applied uint32, depth, span int) {
 	if !c.running || c.adjustment != 0 || applied < c.settledAt {
 		return
 	}
 	if c.watched == 0 || depth < c.lowest {
 		c.lowest = depth
 	}
-	c.watched++
+	c.watched += span
 	c.trimAfter = max(c.trimAfter, minTrimAfter)
 	switch {
 	case depth < spare:
@@ -90,13 +90,14 @@ const (
 	startViewDelay = 6 * protocol.MomentsPerTick
 	// minViewDelay is two snapshots: a snapshot to draw toward, and a snapshot that can be late.
 	minViewDelay = 4 * protocol.MomentsPerTick
+	// minFastViewDelay is the same at the fast rate, which only a steady link keeps. So half a snapshot is margin enough.
+	minFastViewDelay = 3 * protocol.MomentsPerTick / 2
 	// maxViewDelay leaves most of the server's half second of rewind for the round trip.
 	maxViewDelay = 10 * protocol.MomentsPerTick
-	// A late snapshot is remembered for between one and two windows of this many snapshots: five to ten seconds.
-	roughWindow = 150
-	// maxSlew is the most that one snapshot moves the view's clock, or its delay: 3% of the time between two snapshots,
-	// which cannot be seen.
-	maxSlew = protocol.MomentsPerTick / 16
+	// A late snapshot is remembered for between one and two windows of this many ticks: five to ten seconds.
+	roughWindow = 300
+	// maxSlew is the most that the view's clock, or its delay, moves for each tick: 3%, which cannot be seen.
+	maxSlew = protocol.MomentsPerTick / 32
 	// A snapshot this much earlier or later than expected sets the clock outright. An early snapshot proves the clock
 	// wrong, since nothing arrives before it is sent. A late snapshot is most often a stall, so the limit for lateness
 	// is larger.
@@ -109,7 +110,9 @@ type viewClock struct {
 	set     bool
 	offset  protocol.Moment    // from the local clock to the tick that is arriving
 	latest  [2]protocol.Moment // the most that a snapshot was late, in this window and the previous
-	watched int                // snapshots in this window
+	watched int                // ticks in this window
+	newest  protocol.Tick
+	span    int // the ticks that the newest snapshot stands for: 1 at the fast rate, and otherwise 2
 	delay   protocol.Moment
 	shown   protocol.Moment
 }
@@ -118,11 +121,15 @@ func momentOf(d time.Duration) protocol.Moment {
 	return protocol.Moment(d.Microseconds()) * protocol.TickRate * protocol.MomentsPerTick / 1e6
 }
 
-func slew(by protocol.Moment) protocol.Moment { return min(max(by, -maxSlew), maxSlew) }
+func (v *viewClock) slew(by protocol.Moment) protocol.Moment {
+	most := maxSlew * protocol.Moment(v.span)
+	return min(max(by, -most), most)
+}
 
 // observe takes the arrival of a snapshot, and returns how late it was.
 func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protocol.Moment) {
 	late = momentOf(now) + v.offset - tick.Moment()
+	v.newest, v.span = tick, int(min(tick-v.newest, 2))
 	switch {
 	case !v.set:
 		v.set, v.offset, v.delay = true, v.offset-late, startViewDelay
@@ -131,19 +138,24 @@ func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protoco
 	case late < -resetEarly || late > resetLate:
 		v.offset -= late
 	default:
-		v.offset -= slew(late / 8)
+		v.offset -= v.slew(late * protocol.Moment(v.span) / 16)
 	}
 	return late
 }
 
-// adapt moves the delay toward a delay that covers the worst lateness of the recent snapshots.
-func (v *viewClock) adapt(late protocol.Moment) {
-	v.watched++
-	if v.watched == roughWindow {
+// adapt moves the delay toward a delay that covers the worst lateness of the recent snapshots. staysFast says that the
+// fast rate, if the snapshots come at it, is not about to end.
+func (v *viewClock) adapt(late protocol.Moment, staysFast bool) {
+	v.watched += v.span
+	if v.watched >= roughWindow {
 		v.latest, v.watched = [2]protocol.Moment{0, v.latest[0]}, 0
 	}
 	v.latest[0] = max(v.latest[0], late)
-	v.delay += slew(min(minViewDelay+max(v.latest[0], v.latest[1]), maxViewDelay) - v.delay)
+	least := minViewDelay
+	if staysFast && v.span == 1 {
+		least = minFastViewDelay
+	}
+	v.delay += v.slew(min(least+max(v.latest[0], v.latest[1]), maxViewDelay) - v.delay)
 }
 
 // advance moves the view to now. The view never goes back, and never past limit.

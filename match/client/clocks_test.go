@@ -24,9 +24,11 @@ func TestTheClocksVectorsAreCurrent(t *testing.T) {
 		delays   []protocol.Moment
 	)
 	random := rand.New(rand.NewPCG(8, 9))
-	for i := range 900 {
-		// Clean, then rough with one long stall, then clean again.
-		tick, lateMs := 2*(i+1), 0
+	tick := 0
+	for i := range 2000 {
+		// Clean, then rough with one long stall, then clean again, and then for a while at the fast rate.
+		lateMs, fast := 0, i >= 900 && i < 1900
+		tick += map[bool]int{true: 1, false: 2}[fast]
 		if i >= 300 && i < 500 {
 			lateMs = random.IntN(70)
 		}
@@ -36,16 +38,16 @@ func TestTheClocksVectorsAreCurrent(t *testing.T) {
 		nowMs = max(nowMs, 1+tick*1000/protocol.TickRate+lateMs)
 		now, applied, depth := time.Duration(nowMs)*time.Millisecond, 0, 0
 		if i >= 3 {
-			applied, depth = made[i-3], max(made[i-3]-(tick-6)+2-lateMs/25, 0)
+			applied, depth = made[i-3], max(made[i-3]-(tick-3*view.span)+2-lateMs/25, 0)
 		}
-		view.adapt(view.observe(now, protocol.Tick(tick)))
-		commands.observe(uint32(applied), depth)
+		view.adapt(view.observe(now, protocol.Tick(tick)), true)
+		commands.observe(uint32(applied), depth, view.span)
 		view.advance(now, protocol.Tick(tick))
 		commands.advance(now, true)
 		made, delays = append(made, int(commands.made)), append(delays, view.delay)
 		rows = append(rows, fmt.Sprintf("[%d,%d,%d,%d,%d,%d]", nowMs, tick, applied, depth, commands.made, view.shown))
 	}
-	if slices.Min(delays) > minViewDelay+maxSlew*2 || slices.Max(delays) != maxViewDelay {
+	if slices.Min(delays) > minFastViewDelay+maxSlew*4 || slices.Max(delays) != maxViewDelay {
 		t.Error("the link does not take the view delay through its range")
 	}
 	spec.Golden(t, "testdata/clocks.json", []byte("["+strings.Join(rows, ",\n")+"]\n"))

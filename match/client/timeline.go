@@ -2,7 +2,7 @@ package client
 
 import "sallyport/protocol"
 
-// timelineSize is about a second of snapshots, which is more than any view lags.
+// timelineSize is half a second of snapshots at the fast rate, which is more than any view lags.
 const timelineSize = 32
 
 // MaxAhead is how far the view goes past the newest snapshot: 200 ms. A longer guess is more often wrong than right.
@@ -19,6 +19,13 @@ type Timeline[State any] struct {
 func (t *Timeline[State]) Add(tick protocol.Tick, state *State) {
 	t.ticks[t.added%timelineSize], t.states[t.added%timelineSize] = tick, *state
 	t.added++
+}
+
+// Revise lets change alter the states before the newest, going back for as long as it returns true.
+func (t *Timeline[State]) Revise(change func(*State) bool) {
+	for i := t.added - 2; i >= max(t.added-timelineSize, 0) && change(&t.states[i%timelineSize]); {
+		i--
+	}
 }
 
 // Newest returns the latest state, or the zero State if there is none.

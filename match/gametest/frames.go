@@ -33,6 +33,11 @@ func (o *eventCopier) Event(event []byte) {
 	o.Outbox.Event(event)
 }
 
+func (o *eventCopier) EventTo(seat protocol.Seat, event []byte) {
+	o.events = append(append(o.events, byte(seat)), event...)
+	o.Outbox.EventTo(seat, event)
+}
+
 func (t frameRecorder) Play(moves *match.Moves, out match.Outbox) {
 	r, copier := t.run, eventCopier{Outbox: out}
 	t.Calls.Play(moves, &copier)

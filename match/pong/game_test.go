@@ -21,8 +21,9 @@ type rally struct {
 	steer  func(seat protocol.Seat, c *command)
 }
 
-func (r *rally) Event(event []byte) { r.events = append(r.events, bytes.Clone(event)) }
-func (*rally) Feed(string, ...any)  {}
+func (r *rally) Event(event []byte)          { r.events = append(r.events, bytes.Clone(event)) }
+func (*rally) EventTo(protocol.Seat, []byte) {}
+func (*rally) Feed(string, ...any)           {}
 
 func (r *rally) Report(_ *match.LineType, scorer, victim protocol.Seat, _ string) {
 	r.goals = append(r.goals, [2]protocol.Seat{scorer, victim})

@@ -46,6 +46,7 @@ func (p *playback) done() bool { return !p.records.More() }
 type discard struct{}
 
 func (discard) Event([]byte)                                                 {}
+func (discard) EventTo(protocol.Seat, []byte)                                {}
 func (discard) Feed(string, ...any)                                          {}
 func (discard) Report(*match.LineType, protocol.Seat, protocol.Seat, string) {}
 

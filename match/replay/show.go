@@ -73,7 +73,7 @@ func (s *Show) Control(action protocol.Action, argument string) *protocol.Refusa
 		s.speed = number
 	case action == protocol.ActionSpeed:
 		return protocol.Refuse(protocol.ReasonSettings, "A replay's speed is one of %v percent.", speeds)
-	case action != protocol.ActionDeltas && action != protocol.ActionWatch:
+	case action != protocol.ActionDeltas && action != protocol.ActionRate && action != protocol.ActionWatch:
 		return protocol.Refuse(protocol.ReasonForbidden, "This is a replay. You can pause it, seek, and change its speed.")
 	}
 	return nil

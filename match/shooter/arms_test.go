@@ -96,7 +96,9 @@ func TestChangingWeapons(t *testing.T) {
 	b.run(200)
 	var fired []WeaponID
 	for _, e := range b.events {
-		fired = append(fired, e.Weapon)
+		if e.Kind == EventShot {
+			fired = append(fired, e.Weapon)
+		}
 	}
 	if !slices.Equal(fired[:3], []WeaponID{DoubleShotgun, Shotgun, Pistol}) || p.Rounds[Shells] != 0 {
 		t.Errorf("running dry fired %v, and left %d shells", fired, p.Rounds[Shells])

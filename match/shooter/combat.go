@@ -9,6 +9,7 @@ import (
 // them.
 func (g *game) shoot(seat protocol.Seat, p *Predicted, rewind match.Rewind, ago protocol.Tick) {
 	weapon, look := g.setup.Weapon(p.Weapon), Command{Yaw: g.players[seat].yaw, Pitch: g.players[seat].pitch}
+	g.hintAtShot(seat, p.Place)
 	if weapon.Speed > 0 {
 		line := g.setup.aim(p, look, 0)
 		g.exposeLaunch(seat, weapon, &line, ago)

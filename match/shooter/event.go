@@ -3,6 +3,7 @@ package shooter
 import (
 	"errors"
 
+	"sallyport/arenas"
 	"sallyport/protocol"
 	"sallyport/protocol/wire"
 )
@@ -18,6 +19,7 @@ const (
 	EventHurt                        // Victim, Seat, Damage, Head
 	EventKill                        // Victim, Seat, Weapon, Head
 	EventPickup                      // Seat, Pickup
+	EventHint                        // Seat, Cell, Within
 )
 
 var errEvent = errors.New("a figure in an event is out of range")
@@ -34,6 +36,9 @@ type Event struct {
 	Damage uint8
 	Head   bool
 	Pickup int // which of the arena's
+
+	Cell   arenas.Point
+	Within uint8 // how many columns or rows from Cell the player may be; 0 for a shot
 
 	Pellets int
 	Impacts [maxPellets]Impact
@@ -78,6 +83,8 @@ func (e *Event) append(dst []byte) []byte {
 		w = w.U8(uint8(e.Victim)).U8(uint8(e.Seat)).U8(uint8(e.Weapon)).Bool(e.Head)
 	case EventPickup:
 		w = w.U8(uint8(e.Seat)).U8(uint8(e.Pickup))
+	case EventHint:
+		w = w.U8(uint8(e.Seat)).U8(uint8(e.Cell.X)).U8(uint8(e.Cell.Y)).U8(e.Within)
 	}
 	return w
 }
@@ -103,6 +110,10 @@ func (e *Event) decode(b []byte, setup *Setup) error {
 		e.Victim, e.Seat, e.Weapon, e.Head = protocol.ReadSeat(&r), protocol.ReadSeat(&r), readWeapon(&r, setup), r.Bool()
 	case EventPickup:
 		e.Seat, e.Pickup = protocol.ReadSeat(&r), r.Count(len(setup.Arena.Pickups)-1, errEvent)
+	case EventHint:
+		e.Seat = protocol.ReadSeat(&r)
+		e.Cell = arenas.Point{X: r.Count(setup.Arena.Width-1, errEvent), Y: r.Count(setup.Arena.Height-1, errEvent)}
+		e.Within = r.U8()
 	default:
 		e.Kind = 0
 		r.Rest()

@@ -1,6 +1,6 @@
 // Package shooter is the first-person shooter: its rules, its payloads and its prediction.
 //
-// Everything is in integers, so that the server, the Go client and the browser get the same results to the bit.
+// The rules are in integers, so that the server, the Go client and the browser get the same results to the bit.
 package shooter
 
 import (
@@ -22,6 +22,8 @@ type game struct {
 	players    [protocol.MaxSeats]player
 	pressed    [protocol.MaxSeats]bool // in any command of this tick
 	history    history
+	sightings  [protocol.MaxSeats][protocol.MaxSeats]sighting // by viewer, and then by seat
+	lonelyFor  [protocol.MaxSeats]protocol.Tick
 
 	projectiles []projectile // oldest first
 	launched    uint16
@@ -56,6 +58,7 @@ func newGame(arena *arenas.Arena) *game {
 func (g *game) Join(seat protocol.Seat, score match.Score) {
 	// The count of lives outlasts the player, so that the seat's next player is not mistaken for its previous player.
 	g.players[seat] = player{seated: true, score: score, life: g.players[seat].life}
+	g.lonelyFor[seat] = lonelyAfter // a newcomer is helped at once
 	g.spawn(seat)
 }
 
@@ -102,6 +105,7 @@ func (g *game) Step(moves *match.Moves, out match.Outbox) {
 	}
 	g.play(&latest, 0)
 	g.fly()
+	g.helpLonely()
 	clear(g.pressed[:])
 }
 
@@ -187,11 +191,17 @@ func (g *game) figures() (figures [protocol.MaxSeats]Figure) {
 func (g *game) AppendSetup(dst []byte) []byte { return g.setup.append(dst) }
 
 func (g *game) AppendState(dst []byte, viewer protocol.Seat) []byte {
+	state := g.state(viewer)
+	return state.append(dst)
+}
+
+// state returns the present with every player in it.
+func (g *game) state(viewer protocol.Seat) State {
 	state := State{Time: g.time, Gone: g.gone, Figures: g.figures(), Seated: viewer != protocol.NoSeat}
 	if state.Seated {
 		state.Own = g.players[viewer].Own
 	}
-	return state.append(dst)
+	return state
 }
 
 func (g *game) emit(e *Event) {

@@ -56,6 +56,7 @@ type bout struct {
 	t      *testing.T
 	moves  [protocol.MaxSeats]match.Move
 	events []Event
+	told   [protocol.MaxSeats][]Event // to one seat alone
 }
 
 // boutOf returns a bout to three frags.
@@ -99,12 +100,17 @@ func (b *bout) with(places ...Place) *bout {
 	return b
 }
 
-func (b *bout) Event(event []byte) {
-	var e Event
+func (b *bout) decode(event []byte) (e Event) {
 	if err := e.decode(event, &b.setup); err != nil {
 		b.t.Fatal(err)
 	}
-	b.events = append(b.events, e)
+	return e
+}
+
+func (b *bout) Event(event []byte) { b.events = append(b.events, b.decode(event)) }
+
+func (b *bout) EventTo(seat protocol.Seat, event []byte) {
+	b.told[seat] = append(b.told[seat], b.decode(event))
 }
 
 func (*bout) Feed(string, ...any)                                          {}

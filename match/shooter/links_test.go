@@ -112,6 +112,7 @@ func try(t *testing.T, l link, length time.Duration) *trial {
 	p := w.Connect(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "marksman", Game: m})
 	p.Link.SetDelay(l.roundTrip, l.jitter, random)
 	p.Phase, p.Drift, p.Fixed = 7*time.Millisecond, l.drift, l.textbook
+	p.Fast, other.Fast = !l.textbook, !l.textbook
 	if l.lossPercent > 0 {
 		other.Link.SetDelay(l.roundTrip, l.jitter, random)
 		other.Link.SetLoss(float64(l.lossPercent)/100, random)
@@ -185,17 +186,9 @@ func try(t *testing.T, l link, length time.Duration) *trial {
 
 // The table in docs/netcode.md is this test's output, so it cannot go stale.
 func TestThePublishedTable(t *testing.T) {
-	var links []link
-	for _, ms := range []int{0, 50, 150, 300} {
-		roundTrip := time.Duration(ms) * time.Millisecond
-		links = append(links, link{roundTrip: roundTrip}, link{roundTrip: roundTrip, jitter: 30 * time.Millisecond})
-	}
-	links = append(links, link{roundTrip: 80 * time.Millisecond, lossPercent: 1},
-		link{roundTrip: 80 * time.Millisecond, lossPercent: 2}, link{roundTrip: 150 * time.Millisecond, lossPercent: 2})
-
 	var table strings.Builder
-	for _, l := range links {
-		l.drift = -0.0001
+	for _, q := range simnet.TableOfLinks {
+		l := link{roundTrip: q.RoundTrip, jitter: q.Jitter, lossPercent: q.LossPercent, drift: -0.0001}
 		ours := try(t, l, 5*time.Minute)
 		l.textbook = true
 		textbook := try(t, l, 5*time.Minute)

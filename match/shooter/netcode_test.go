@@ -102,7 +102,11 @@ func TestSendingFasterGainsNoDistanceAndNoShots(t *testing.T) {
 		game.Steer = func(protocol.Moment) shooter.Command { return shooter.Command{Strafe: 1, Buttons: shooter.Trigger} }
 		w.Run(time.Second)
 		start := game.Self().Place
-		game.OnEvent = func(*shooter.Event) { shots++ }
+		game.OnEvent = func(e *shooter.Event) {
+			if e.Kind == shooter.EventShot {
+				shots++
+			}
+		}
 		w.Run(time.Second)
 		return cells(start, game.Self().Place), shots
 	}

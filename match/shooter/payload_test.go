@@ -61,6 +61,7 @@ func TestTheDocumentsVectors(t *testing.T) {
 		"hurt":   {Kind: EventHurt, Victim: 1, Damage: 25},
 		"kill":   {Kind: EventKill, Victim: 1, Weapon: 1, Head: true},
 		"pickup": {Kind: EventPickup, Seat: 2},
+		"hint":   {Kind: EventHint, Seat: 2, Cell: arenas.Point{X: 1, Y: 2}, Within: 3},
 	} {
 		checkVector(t, name, event, (*Event).append, func(e *Event, b []byte) error { return e.decode(b, &exampleSetup) })
 	}

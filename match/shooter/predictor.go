@@ -136,6 +136,7 @@ func (p *Predictor) Snapshot(snapshot *protocol.Snapshot) error {
 	}
 	before := p.Self()
 	p.states.Add(snapshot.Tick, &state)
+	p.states.Revise(p.Latest().lendFigures)
 	p.others.learn()
 	if state.Seated {
 		p.reconcile(snapshot.Applied, state.Own.Predicted, before)

@@ -14,9 +14,20 @@ type State struct {
 	Own     Own
 }
 
-// A Figure is a player as everybody sees them.
+// lendFigures gives an earlier state the figures that it lacks, and reports whether there were any. So a figure is drawn
+// as soon as it is sent, which matters most after a respawn: the earlier states were meant for another place.
+func (s *State) lendFigures(earlier *State) (lent bool) {
+	for seat := range s.Figures {
+		if s.Figures[seat].Present && !earlier.Figures[seat].Present {
+			earlier.Figures[seat], lent = s.Figures[seat], true
+		}
+	}
+	return lent
+}
+
+// A Figure is a player as the others see them.
 type Figure struct {
-	Present bool
+	Present bool // otherwise the seat is empty, or its player is out of sight and hearing
 	Place
 	Yaw    Angle
 	Pitch  Pitch

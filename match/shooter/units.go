@@ -20,6 +20,8 @@ func (l Length) coarse() uint16 { return uint16(min(max(l>>coarseBits, 0), 0xfff
 
 func fromCoarse(v uint16) Length { return Length(v) << coarseBits }
 
+func (l Length) inCells() float64 { return float64(l) / float64(Cell) }
+
 // cell returns the column or row that l lies in.
 func (l Length) cell() int { return int(l >> cellBits) }
 

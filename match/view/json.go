@@ -33,6 +33,7 @@ type JSON struct {
 
 	Teams      []protocol.Team   `json:"teams,omitempty"`
 	Settings   map[string]string `json:"settings,omitempty"` // the settings that have no field above
+	Rate       int               `json:"rate,omitempty"`     // snapshots a second, for a client that asks for the most
 	BehindMs   int               `json:"behind_ms,omitempty"`
 	SlowMs     int               `json:"slow_ms,omitempty"`
 	EmptySince time.Time         `json:"empty_since,omitzero"`
@@ -64,6 +65,7 @@ type PlayerJSON struct {
 	Alias       string     `json:"alias,omitempty"`
 	Place       int        `json:"place,omitempty"`
 	JitterMs    int        `json:"jitter_ms"`
+	Rate        int        `json:"rate"`
 	LatePercent float64    `json:"late_percent"`
 	Address     netip.Addr `json:"address,omitzero"`
 }
@@ -105,6 +107,9 @@ func (r *Room) JSON() *JSON {
 		Halted: r.Halted, Countdown: r.Countdown,
 	}
 	_, _, j.Spectators = r.Count()
+	if r.Relay == nil {
+		j.Rate = r.Rate()
+	}
 	for _, setting := range r.Settings {
 		if !slices.Contains(settingsWithFields, setting.Name) {
 			j.Settings[setting.Name] = setting.Value
@@ -115,6 +120,7 @@ func (r *Room) JSON() *JSON {
 			Seat: int(p.Seat), Name: p.Name, Score: p.Score, Deaths: p.Deaths, PingMs: p.Pings.LatestMs(), Bot: p.Bot,
 			Host: p.Host, Away: p.Away, Ready: p.Ready, Muted: p.Muted, Team: p.Team, Alias: p.OwnAlias(),
 			Place: int(p.Place), JitterMs: p.Pings.JitterMs(), LatePercent: p.LatePercent, Address: p.Address,
+			Rate: p.Rate(),
 		})
 	}
 	for _, p := range r.unseated() {

@@ -108,7 +108,7 @@ func (m *Messages) people(r *Room) []byte {
 	awaited, ready := r.Readiness()
 	msg := protocol.People{
 		Waiting: r.Waiting, Halted: r.Halted, Countdown: uint8(r.Countdown), Teams: r.Teams, Awaited: uint8(awaited),
-		Ready: uint8(ready), Rows: m.rows,
+		Ready: uint8(ready), Fast: r.Fast, Rows: m.rows,
 	}
 	return msg.Append(m.buffer[:0])
 }

@@ -26,6 +26,8 @@ type Room struct {
 	BehindMs int
 	// SlowMs is how long the game took for a tick in the last second, if the game took half of a tick's time or more.
 	SlowMs int
+	// Fast says that a client which asks gets a snapshot on every tick.
+	Fast bool
 
 	Mode, Arena string
 	Settings    []protocol.Setting // with their values
@@ -72,6 +74,7 @@ type Person struct {
 	Team           string
 	Score, Deaths  int
 	Pings          Pings
+	Fast           bool    // they get a snapshot on every tick
 	LatePercent    float64 // the share of the last 10 s of commands that missed their tick
 
 	Address      netip.Addr // for operators only
@@ -136,6 +139,19 @@ type RelayPeer struct {
 type Traffic struct {
 	ToHost   int64 `json:"bytes_to_host"`
 	FromHost int64 `json:"bytes_from_host"`
+}
+
+// Rate returns how many snapshots a second the room gives at most.
+func (r *Room) Rate() int { return rate(r.Fast) }
+
+// Rate returns how many snapshots a second a player gets.
+func (p Person) Rate() int { return rate(p.Fast) }
+
+func rate(fast bool) int {
+	if fast {
+		return protocol.FastRate
+	}
+	return protocol.NormalRate
 }
 
 // Players returns the people and bots who have a seat.

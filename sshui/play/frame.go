@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -151,6 +152,8 @@ func (s *session) statusLine() string {
 		state = "over"
 	case client.People.Self().Line > 0:
 		state = fmt.Sprintf("%d in line", client.People.Self().Line)
+	case !s.visit.seated() && cmp.Or(s.visit.setting(protocol.SettingDelay), "0") != "0":
+		state = fmt.Sprintf("%s s behind", plain.Text(s.visit.setting(protocol.SettingDelay)))
 	case !s.visit.seated():
 		state = "watching"
 	case s.gathering():

@@ -289,7 +289,7 @@ func TestAFullRoomOffersAPlaceInLine(t *testing.T) {
 		r.expect("1 in line")
 		r.typed(enter)
 		r.reconnect()
-		r.expect("watching")
+		r.expect("5 s behind")
 	}, func(r *rig, _ *Config) {
 		for range protocol.MaxSeats {
 			r.connect(lobby.Arrival{Code: lobby.OpenCode}).Send((&protocol.Hello{Name: []byte("bo")}).Append(nil))

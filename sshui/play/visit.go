@@ -266,11 +266,17 @@ func (v *visit) control(action protocol.Action, argument string) {
 	}
 }
 
-func (v *visit) hasChat() bool {
-	return slices.ContainsFunc(v.client.Settings.Rows, func(row protocol.Setting) bool {
-		return row.Name == "chat" && row.Value == onOrOff(true)
-	})
+// setting returns the value of one of the room's settings, or nothing if the room has no such setting.
+func (v *visit) setting(name string) string {
+	for _, row := range v.client.Settings.Rows {
+		if row.Name == name {
+			return row.Value
+		}
+	}
+	return ""
 }
+
+func (v *visit) hasChat() bool { return v.setting("chat") == onOrOff(true) }
 
 func onOrOff(on bool) string { return pick(on, "on", "off") }
 

@@ -3,7 +3,6 @@ package e2e
 import (
 	_ "embed"
 	"encoding/json"
-	"fmt"
 	"testing"
 
 	"sallyport/match/view"
@@ -71,11 +70,10 @@ func TestTheFirstMatch(t *testing.T) {
 	console.WaitFor("warehouse")
 	console.Send(terminal.Down + terminal.Enter)
 	everyPage(func(page *browser.Page) {
-		page.Wait("sallyport.arena?.name == 'warehouse' && sallyport.others.length == 1")
+		page.Wait("sallyport.arena?.name == 'warehouse' && sallyport.seated == 2")
 	})
-	start := browser.Eval[struct{ X, Y float64 }](bo, "sallyport.self")
-	bo.KeyDown("KeyW")
-	ann.Wait(fmt.Sprintf("Math.hypot(sallyport.others[0].x - %f, sallyport.others[0].y - %f) > 0.5", start.X, start.Y))
+	// They start far apart, so each is told only roughly where the other is.
+	ann.Wait("sallyport.hints.length == 1 && sallyport.hints[0].within > 0 && sallyport.others.length == 0")
 
 	var status view.JSON
 	out, err := host.Command("status", code, "--json").Output()

@@ -45,7 +45,7 @@ func waitOnMap(screen *terminal.Screen, column int, seats ...int) {
 }
 
 func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
-	const west, east = 1, 7 // the ends of the lanes
+	const east = 7 // the column at the end of the lanes
 	dir, err := filepath.Abs("testdata/arenas")
 	if err != nil {
 		t.Fatal(err)
@@ -63,16 +63,13 @@ func TestABrowserAndBothTerminalsShareAMatch(t *testing.T) {
 	cy.Click("#play")
 	watcher := visitor.Open(80, 24, "-t", "watch", code)
 
-	allAt := func(column int) {
-		waitOnMap(ann, column, 1, 2)
-		waitOnMap(bo, column, 0, 2)
-		cy.Wait(fmt.Sprintf("sallyport.others?.filter((other) => Math.floor(other.x) == %d).length == 2", column))
-	}
-	allAt(west)
+	cy.Wait("sallyport.seated == 3")
 	ann.Send("w")
 	bo.Send("w")
 	cy.KeyDown("KeyW")
-	allAt(east)
+	waitOnMap(ann, east, 1, 2)
+	waitOnMap(bo, east, 0, 2)
+	cy.Wait(fmt.Sprintf("sallyport.others.filter((other) => Math.floor(other.x) == %d).length == 2", east))
 
 	watcher.WaitFor("watching Änn")
 	watcher.Send("2")
@@ -118,7 +115,7 @@ func TestTheNativeGameGivesTheTerminalBack(t *testing.T) {
 	}
 
 	screen, _ = playNatively(t, s.url+"/watch/OPEN")
-	screen.WaitFor("watching")
+	screen.WaitFor("5 s behind")
 	if err := s.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,8 @@ type referee struct {
 	inspect       func() // the game's own checks, after each tick
 	events        uint32
 	steps, played int
-	states        []uint32 // after each step
+	states        []uint32          // after each step
+	whole         map[string][]byte // the run's
 
 	teamKill   func() // nil without teams
 	sidePoints [2]int

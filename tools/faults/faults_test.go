@@ -58,6 +58,8 @@ type run struct {
 	restarted bool
 
 	roundTrip time.Duration // of every link; 0 for any
+	// whole, if it is set, has the state with every player in it for each state that was sent.
+	whole map[string][]byte
 }
 
 // totals say what happened over all seeds, so that the test can tell that it tested something.
@@ -97,7 +99,7 @@ func play(t *testing.T, seed uint64, sum *totals) (story []string) {
 		"mode":  pick(r, "deathmatch", "teams", "teams", "gunrace", "pong"),
 		"frags": strconv.Itoa(pick(r, 2, 5, 50)), "minutes": strconv.Itoa(pick(r, 1, 10)),
 		"bots":   strconv.Itoa(pick(r, 0, 0, 4, 8)),
-		"warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off"),
+		"warmup": pick(r, "on", "off"), "rotate": pick(r, "on", "off"), "delay": pick(r, "0", "0", "1"),
 	})
 	for range 2 + r.random.IntN(maxUsers-1) {
 		r.arrive()
@@ -138,7 +140,7 @@ func (r *run) refereed(mode match.Mode, inspect func(*match.Runner) func()) matc
 	start := mode
 	mode.Make = func(p match.Params) match.Game {
 		game := start.Start(p)
-		r.referee = &referee{Runner: game, inspect: inspect(game)}
+		r.referee = &referee{Runner: game, inspect: inspect(game), whole: r.whole}
 		r.made = append(r.made, r.referee)
 		if len(mode.Teams) > 0 {
 			r.referee.teamKill = func() { r.fail("somebody has killed a teammate") }
@@ -288,7 +290,7 @@ func (r *run) befall(u *user, misfortune int) {
 			r.do(lobby.Restart, pick(r, "", pick(r, r.offered()...).Name))
 		}
 	case 21:
-		r.do(lobby.Set, pick(r, "bots 0", "bots 5", "skill hard", "frags 3", "frags 1", "minutes 1",
+		r.do(lobby.Set, pick(r, "bots 0", "bots 5", "skill hard", "frags 3", "frags 1", "minutes 1", "delay 0", "delay 1",
 			"mode gunrace", "mode deathmatch", "mode teams", "mode pong"))
 	}
 }

@@ -37,11 +37,15 @@ type brawler struct {
 	shooter.Predictor
 	user    *user
 	command shooter.Command
+	twin    *twin // or nil
 }
 
 func newBrawler(u *user) *brawler {
 	w := &brawler{user: u}
 	w.Steer = w.brawl
+	if u.run.whole != nil {
+		w.twin = new(twin)
+	}
 	return w
 }
 
@@ -71,6 +75,9 @@ func (w *brawler) Command(number uint32, view protocol.Moment) protocol.Command 
 	if at := w.Predicted().Place; inWall(w.Setup().Arena, int(at.X>>8), int(at.Y>>8)) {
 		w.user.run.fail("%s is predicted into a wall", w.user.name)
 	}
+	if w.twin != nil {
+		w.checkDrawn(view)
+	}
 	return command
 }
 
@@ -78,7 +85,8 @@ func (w *brawler) checkAgreement() {
 	u, r := w.user, w.user.run
 	drawn := w.Figures(u.View())
 	for _, mark := range r.referee.AppendMarks(nil) {
-		if isPlayer(mark) {
+		at := shooter.Place{X: shooter.Length(mark.X << 8), Y: shooter.Length(mark.Y << 8)}
+		if isPlayer(mark) && (drawn[mark.Seat].Present || w.Seat() == protocol.NoSeat || showsAny(w.Setup(), w.Camera(), at)) {
 			f := drawn[mark.Seat]
 			r.check(int(f.X>>8) == mark.X && int(f.Y>>8) == mark.Y && f.Alive() == (mark.Kind == match.MarkPlayer),
 				"%s draws %+v for %+v", u.name, f, mark)

@@ -57,7 +57,7 @@ func (u *user) dial() {
 		Arrival: lobby.Arrival{Code: r.room.Status().Code, Watch: u.watch},
 		Name:    u.name, Token: u.token, RoundTrip: u.roundTrip, Game: u.game,
 	})
-	u.Heard, u.unchecked, u.lastLine = u.hear, nil, 0
+	u.Heard, u.unchecked, u.lastLine, u.Fast = u.hear, nil, 0, r.random.IntN(2) == 0
 	u.setLink()
 	u.Phase, u.Drift = r.upTo(protocol.TickDuration), 0.02*r.random.Float64()-0.01
 	u.dialedAt, u.redialAt = r.Now(), 0

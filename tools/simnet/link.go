@@ -73,6 +73,21 @@ func (p *pipe) take(now time.Duration) (msg []byte, arrived time.Duration, err e
 	return bytes.Clone(padded[1:]), arrived, nil
 }
 
+// A Quality is how good a link is.
+type Quality struct {
+	RoundTrip, Jitter time.Duration
+	LossPercent       int
+}
+
+// TableOfLinks are the links for which docs/netcode.md has figures.
+var TableOfLinks = func() (links []Quality) {
+	const ms = time.Millisecond
+	for _, roundTrip := range []time.Duration{0, 50 * ms, 150 * ms, 300 * ms} {
+		links = append(links, Quality{roundTrip, 0, 0}, Quality{roundTrip, 30 * ms, 0})
+	}
+	return append(links, Quality{80 * ms, 0, 1}, Quality{80 * ms, 0, 2}, Quality{150 * ms, 0, 2})
+}()
+
 // A Link is a connection on simulated time. It is the lobby's Peer; Write, Read and Hangup are the client's end.
 type Link struct {
 	now      func() time.Duration

@@ -67,11 +67,11 @@ func endingAMatch(t *testing.T, s *site) {
 func ownersRules(t *testing.T, s *site) {
 	t.Helper()
 	page := s.skipWarmup("ann", "#create-bots")
-	page.Wait("sallyport.others?.length === 3")
+	page.Wait("sallyport.seated === 4")
 	openTab(page, "match")
 	choose(page, "rule-bots", "2")
 	choose(page, "rule-skill", "hard")
-	page.Wait("sallyport.others?.length === 1")
+	page.Wait("sallyport.seated === 2")
 	page.Type("#rule-frags", "7")
 	page.Type("#rule-minutes", "3")
 	page.Press("Enter")

@@ -209,7 +209,7 @@ func privateRoom(t *testing.T, s *site) {
 	guest.Type("#name", "bo")
 	guest.Type("#code", strings.ToLower(code[:2]+"-"+code[2:]))
 	guest.Click("#join")
-	guest.Wait("sallyport.others?.length === 1")
+	guest.Wait("sallyport.seated === 2")
 	guest.Press("Escape")
 	guest.WaitText("#menu-role", "Hosted by ann")
 	if invite := guest.Text("#invite"); guest.Visible("#tab-match") || invite != publicURL+"/room/"+code {
@@ -276,7 +276,7 @@ func oneStep(t *testing.T, s *site) {
 	other.enter("/room/"+code, markup, "#play")
 
 	page := s.open("/play/?server=" + strings.TrimPrefix(other.url, "http://") + "&room=" + code)
-	page.Wait("sallyport.others?.length === 1")
+	page.Wait("sallyport.seated === 2")
 	page.KeyDown("Tab")
 	page.WaitText("#scoreboard", markup)
 	page.Press("Escape")

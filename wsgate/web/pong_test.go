@@ -171,7 +171,7 @@ func switchGames(t *testing.T, s *site) {
 	guest.WaitVisible("#lock-prompt")
 	guest.WaitHidden("#gathering")
 	guest.KeyDown("Space")
-	guest.Wait("sallyport.self.shots > 0 && sallyport.others.length === 1 && !document.getElementById('court')")
+	guest.Wait("sallyport.self.shots > 0 && sallyport.seated === 2 && !document.getElementById('court')")
 }
 
 // paddleAfter returns where the page draws its paddle a while after something is done.

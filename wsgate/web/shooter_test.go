@@ -40,7 +40,9 @@ func TestShooter(t *testing.T) {
 		rocket(t, openRig(t, chromium, playing(arena), "/play/", blind))
 	})
 	t.Run("a spectator follows players, and sees the arena from above", func(t *testing.T) {
-		spectate(t, openRig(t, chromium, playing(hall()), "/play/?watch"))
+		live := playing(hall())
+		live.Open["delay"] = "0"
+		spectate(t, openRig(t, chromium, live, "/play/?watch"))
 	})
 	t.Run("every sound is heard, ends, and does not clip", func(t *testing.T) {
 		sounds(t, openRig(t, chromium, playing(hall()), "/play/", blind))
@@ -220,7 +222,7 @@ func BenchmarkFrame(b *testing.B) {
 	config.Modes[0].Bot, config.Open["bots"], config.Open["frags"] = bot.New, "8", "100"
 	r := openRig(b, browser.Start(b), config, "/play/")
 	r.Resize(1280, 720)
-	r.until(5*time.Second, "sallyport.self && sallyport.others.length === 7")
+	r.until(5*time.Second, "sallyport.self && sallyport.seated === 8")
 	for _, key := range []string{"KeyW", "ArrowRight", "Space"} {
 		r.KeyDown(key)
 	}

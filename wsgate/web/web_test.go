@@ -158,7 +158,7 @@ func TestThePageCarriesItsSafeguards(t *testing.T) {
 }
 
 func TestTheWholeDownloadIsSmall(t *testing.T) {
-	const limit = 165_000
+	const limit = 166_000
 	size := 0
 	for name := range builtIn.prepared().files {
 		if name != "preview.jpg" { // which only chat programs fetch

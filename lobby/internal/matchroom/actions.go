@@ -100,6 +100,7 @@ func (r *Room) Set(a room.Action, record func(room.Event)) *protocol.Refusal {
 		next.Match.Arena = cmp.Or(next.Match.Mode.Arena(playing.Arena.Name), next.Match.Arena)
 	}
 	r.asked, r.resolved = asked, next
+	r.match.SetDelay(next.Values.Number(settings.Delay))
 	switch {
 	case otherMode:
 		r.prepare(next.Match)

@@ -1,6 +1,9 @@
 package matchroom
 
 import (
+	"strconv"
+	"strings"
+
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/secrets"
 	"sallyport/lobby/internal/settings"
@@ -61,6 +64,8 @@ func (r *Room) control(p *person, action protocol.Action, argument string) *prot
 	case protocol.ActionDeltas:
 		p.UseDeltas()
 		return nil
+	case protocol.ActionRate:
+		return p.askForRate(argument)
 	case protocol.ActionSeek, protocol.ActionSpeed:
 		return protocol.Refuse(protocol.ReasonForbidden, "That works only in a replay.")
 	}
@@ -88,6 +93,16 @@ var requests = map[protocol.Action]func(r *Room, p *person, argument string) *pr
 	protocol.ActionVote:         (*Room).vote,
 	protocol.ActionChooseTeam:   (*Room).chooseTeam,
 	protocol.ActionRename:       (*Room).askForName,
+}
+
+func (p *person) askForRate(argument string) *protocol.Refusal {
+	rate, _ := strconv.Atoi(strings.TrimSpace(argument))
+	if rate != protocol.NormalRate && rate != protocol.FastRate {
+		return protocol.Refuse(protocol.ReasonSettings, "The rate is either %d or %d snapshots a second.",
+			protocol.NormalRate, protocol.FastRate)
+	}
+	p.AskFast(rate == protocol.FastRate)
+	return nil
 }
 
 func (p *person) warn(warnings []string) {

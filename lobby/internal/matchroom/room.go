@@ -21,6 +21,8 @@ type Shell interface {
 	// Consoles counts the consoles that have the room open, and how many of them are the owner's.
 	Consoles() (all, owners int)
 	SetSketch(*room.Sketch)
+	// HasTimeToSpare reports whether the room can afford a snapshot on every tick.
+	HasTimeToSpare() bool
 	// ChooseMode tells the shell which mode the room is about to play. The shell refuses a mode whose games keep
 	// hanging.
 	ChooseMode(name string) *protocol.Refusal
@@ -98,20 +100,32 @@ func New(config Config, asked settings.Values, resolved settings.Resolved) *Room
 }
 
 func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *Room {
-	if config.Open != nil && asked[settings.Chat] == "" {
-		asked, resolved.Values = forOpenMatch(asked), resolved.Values.With(settings.Chat, settings.Off)
+	if config.Open != nil {
+		for name, value := range openDefaults {
+			if asked[name] == "" {
+				asked, resolved.Values = asked.With(name, value), resolved.Values.With(name, value)
+			}
+		}
 	}
 	r := &Room{Config: config, asked: asked, resolved: resolved}
 	r.match = match.New(resolved.Match, (*observer)(r))
 	r.match.Advance = func() { r.advanceTo(r.next()) }
 	r.match.Describe = r.describe
 	r.match.Offer(protocol.FeaturePeople)
+	r.match.OfferFast(r.Shell.HasTimeToSpare())
+	r.match.SetDelay(resolved.Values.Number(settings.Delay))
 	return r
 }
 
-// forOpenMatch turns chat off unless it is asked for, since strangers have nobody to keep order.
+// openDefaults are the defaults that differ among strangers. They have nobody to keep order in a chat, and would watch
+// each other from a second window.
+var openDefaults = settings.Values{settings.Chat: settings.Off, settings.Delay: "5"}
+
 func forOpenMatch(asked settings.Values) settings.Values {
-	return asked.With(settings.Chat, cmp.Or(asked[settings.Chat], settings.Off))
+	for name, value := range openDefaults {
+		asked = asked.With(name, cmp.Or(asked[name], value))
+	}
+	return asked
 }
 
 func (r *Room) now() time.Time { return r.Shell.Now() }
@@ -123,6 +137,7 @@ func (r *Room) Number() int { return r.match.Number() }
 
 // Step pulls what each peer has received, steps the match, and hands back what to send.
 func (r *Room) Step() {
+	r.match.OfferFast(r.Shell.HasTimeToSpare())
 	r.pullDue()
 	r.seatLine()
 	r.evenOut()

@@ -29,6 +29,40 @@ func (m *Load) Observe(took time.Duration) {
 }
 
 const (
+	// A Spare looks at a quarter of a second at a time.
+	spareTicks = protocol.TickRate / 4
+	// Time is short once ticks end halfway to the next. It is plentiful again once they have ended within a quarter of
+	// the way for five seconds. The fast rate costs less than double, so giving it does not make time short again.
+	shortAt, plentyAt = protocol.TickDuration / 2, protocol.TickDuration / 4
+	plentyAfter       = 5 * protocol.TickRate
+)
+
+// A Spare tells whether the ticks leave time to spare. The zero value says so. Only the clock writes it.
+type Spare struct {
+	short     atomic.Bool
+	sum       time.Duration
+	ticks     int
+	plentiful int // ticks in a row
+}
+
+// Has reports whether there is time to spare.
+func (m *Spare) Has() bool { return !m.short.Load() }
+
+// Observe takes how long after it was due a tick ended.
+func (m *Spare) Observe(ended time.Duration) {
+	m.sum, m.ticks = m.sum+min(ended, protocol.TickDuration), m.ticks+1 // a single hiccup is not a lack of time
+	if m.ticks < spareTicks {
+		return
+	}
+	mean := m.sum / spareTicks
+	m.sum, m.ticks, m.plentiful = 0, 0, m.plentiful+spareTicks
+	if mean > plentyAt {
+		m.plentiful = 0
+	}
+	m.short.Store(mean >= shortAt || m.short.Load() && m.plentiful < plentyAfter)
+}
+
+const (
 	// feltLag is how late a tick must be for the players' view to run out of snapshots.
 	feltLag = 3 * protocol.TickDuration
 	// lagSeconds is how long a late tick stays reported, so that a host who wonders about it has time to look.

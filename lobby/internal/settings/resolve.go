@@ -42,10 +42,10 @@ func Resolve(asked Values, modes []match.Mode) (Resolved, *protocol.Refusal) {
 	skill, _ := choose(Skill, values[Skill], match.Skills(), match.Skill.String) // it has just been checked
 	return Resolved{
 		Match: match.Settings{
-			Mode: &mode, Arena: mode.Arena(values[Arena]), Goal: values.number(Goal), Minutes: values.number(Minutes),
+			Mode: &mode, Arena: mode.Arena(values[Arena]), Goal: values.Number(Goal), Minutes: values.Number(Minutes),
 			Warmup: values.IsOn(Warmup), Own: mode.ValuesFrom(func(name string) string { return values[name] }),
 		},
-		Bots: values.number(Bots), Skill: skill, Values: values,
+		Bots: values.Number(Bots), Skill: skill, Values: values,
 	}, nil
 }
 

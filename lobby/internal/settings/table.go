@@ -23,6 +23,7 @@ const (
 	Chat     = "chat"
 	Rotate   = protocol.SettingRotate
 	Handover = "handover"
+	Delay    = protocol.SettingDelay
 )
 
 // Values can also hold these two entries, which are in no form and cannot be set later.
@@ -39,6 +40,9 @@ const (
 
 // MaxMinutes is the longest that a match can be.
 const MaxMinutes = 120
+
+// maxDelay is in seconds. A room keeps that much of its snapshots in memory.
+const maxDelay = 60
 
 // Table returns the settings of a room that plays a mode, without values. The other modes' own settings are included,
 // with Heeded false. With a nil mode, the table is for a room whose mode is not chosen yet.
@@ -70,6 +74,9 @@ func Table(modes []match.Mode, mode *match.Mode) []protocol.Setting {
 		row.Choices, row.Heeded = onOff, true
 		table = append(table, row)
 	}
+	table = append(table, protocol.Setting{
+		Name: Delay, Help: "Spectators are this many seconds behind.", Most: maxDelay, Default: "0", Heeded: true,
+	})
 	for _, other := range modes {
 		for _, own := range other.Settings {
 			if find(table, own.Name) == nil {

@@ -27,7 +27,8 @@ func (v Values) With(name, value string) Values {
 // IsOn reports whether a switch is on.
 func (v Values) IsOn(name string) bool { return v[name] == On }
 
-func (v Values) number(name string) int {
+// Number returns the value of a setting that is a number.
+func (v Values) Number(name string) int {
 	n, _ := strconv.Atoi(v[name]) // 0 if it is left out
 	return n
 }
@@ -72,7 +73,7 @@ func Warnings(given Values, modes []match.Mode, mode *match.Mode) (warnings []st
 // Record returns the stored form.
 func (v Values) Record() record.Settings {
 	stored := record.Settings{
-		Mode: v[Mode], Arena: v[Arena], Frags: v.number(Goal), Minutes: v.number(Minutes), Bots: v.number(Bots),
+		Mode: v[Mode], Arena: v[Arena], Frags: v.Number(Goal), Minutes: v.Number(Minutes), Bots: v.Number(Bots),
 		Skill: v[Skill], Keep: v.IsOn(Keep), Other: maps.Clone(v),
 	}
 	if v[Rotation] != "" {

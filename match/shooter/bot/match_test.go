@@ -142,7 +142,7 @@ func TestHardBeatsNormalBeatsEasy(t *testing.T) {
 	}
 }
 
-func TestAPersonAloneIsShotAtWithinTenSeconds(t *testing.T) {
+func TestAPersonAloneIsSoonShotAt(t *testing.T) {
 	for _, arena := range arenas.For(arenas.Shooter, arenas.Builtin()) {
 		var waits []float64
 		for seed := range 3 * len(arena.Spawns) {
@@ -158,9 +158,10 @@ func TestAPersonAloneIsShotAtWithinTenSeconds(t *testing.T) {
 			}
 			waits = append(waits, float64(r.tick*10/second)/10)
 		}
+		slices.Sort(waits)
 		t.Logf("%s: %v s", arena.Name, waits)
-		if slices.Max(waits) > 10 {
-			t.Errorf("%s: waited %v s", arena.Name, slices.Max(waits))
+		if most := waits[len(waits)*5/6]; most > 10 || slices.Max(waits) >= 30 { // a hint does not give a nook away
+			t.Errorf("%s: five in six waited up to %v s, and one %v s", arena.Name, most, slices.Max(waits))
 		}
 	}
 }

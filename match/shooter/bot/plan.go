@@ -59,8 +59,8 @@ func (m *player) plan() {
 		return
 	}
 	for seat := range m.contacts {
-		if c := &m.contacts[seat]; !c.visible && c.at.distance(m.at) < 2*arrived {
-			c.knownAt = longAgo // they have moved on
+		if c := &m.contacts[seat]; !c.visible && c.at.distance(m.at) < 2*arrived || c.hinted && m.hasInSight(c.at) {
+			m.lookElsewhere(c, &m.hints[seat])
 		}
 	}
 	m.grid.flood(&m.fromHere, m.grid.cell(m.at))
@@ -77,6 +77,22 @@ func (m *player) plan() {
 	m.goal.chosenAt = m.now
 	m.grid.flood(&m.toGoal, m.grid.cell(best.at))
 }
+
+// lookElsewhere is for a player who is not where the bot has looked. After a hint it tries a hiding place nearby, and
+// otherwise they have moved on.
+func (m *player) lookElsewhere(c *contact, h *hint) {
+	const tries = 32
+	aside := func() float64 { return float64(m.random.IntN(2*h.within+1) - h.within) }
+	for try := 0; c.hinted && try < tries; try++ {
+		c.at = h.at.plus(vec{aside(), aside()})
+		if !m.setup.Arena.At(int(c.at.x), int(c.at.y)).Solid() && !m.hasInSight(c.at) {
+			return
+		}
+	}
+	c.knownAt, c.hinted = longAgo, false
+}
+
+func (m *player) hasInSight(at vec) bool { return m.setup.Sees(m.at.place(), at.place()) }
 
 func (m *player) goalStands() bool {
 	const minGap = second / 6 // the least time between two plans, which are a bot's costliest work

@@ -28,8 +28,8 @@ func New(skill match.Skill, seed uint64, scores *protocol.Scores) client.Game {
 	return c
 }
 
-// A connection is what outlasts a match. It holds the snapshots, which tell of everybody; the player learns from them
-// only what its senses let through.
+// A connection is what outlasts a match. It holds the snapshots, which tell of more than is on a screen; the player
+// learns from them only what its senses let through.
 type connection struct {
 	shooter.Predictor
 	player  player

@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"math"
+
 	"sallyport/arenas"
 	"sallyport/match/shooter"
 	"sallyport/protocol"
@@ -11,11 +13,6 @@ import (
 const (
 	viewCosine   = 0.64 // of half the field of view, which is 100 degrees
 	hearingRange = 12.0 // a shot from further off is not noticed
-
-	// The corner map shows whoever is in line of sight, whoever fired within mapShot, and everybody once nobody has been
-	// in line of sight for mapAlone.
-	mapShot  = second
-	mapAlone = 3 * second
 
 	// scanEvery spares most of the rays: somebody who steps out is found up to this late, which is far less than the
 	// reaction time.
@@ -43,9 +40,9 @@ type senses struct {
 	goneUntil [arenas.MaxPickups]ticks
 	alarm     alarm
 
-	firedAt      [protocol.MaxSeats]ticks
-	inLine       [protocol.MaxSeats]bool
-	lastInLineAt ticks // when somebody was last in line of sight
+	firedAt [protocol.MaxSeats]ticks
+	hints   [protocol.MaxSeats]hint
+	inLine  [protocol.MaxSeats]bool
 }
 
 // A contact is what is known of another player.
@@ -54,6 +51,7 @@ type contact struct {
 	knownAt ticks // when they were there
 	seenAt  ticks
 	hurtAt  ticks // when they last hurt the bot
+	hinted  bool  // the place is only a guess from a hint
 
 	visible  bool // the fields below hold only while it is set
 	since    ticks
@@ -63,6 +61,17 @@ type contact struct {
 
 var unknownContact = contact{knownAt: longAgo, seenAt: longAgo, hurtAt: longAgo}
 
+// A hint is where the server has last said that a player is.
+type hint struct {
+	at     vec
+	within int  // columns or rows from there
+	unread bool // the bot has not glanced at the map since
+}
+
+func (h *hint) covers(at vec) bool {
+	return max(math.Abs(at.x-h.at.x), math.Abs(at.y-h.at.y)) <= float64(h.within)
+}
+
 // An alarm is the last thing that was worth turning round for.
 type alarm struct {
 	bearing float64
@@ -70,7 +79,7 @@ type alarm struct {
 }
 
 func newSenses(setup *shooter.Setup, seat protocol.Seat, glance ticks) senses {
-	s := senses{setup: setup, seat: seat, glance: glance, lastInLineAt: longAgo, alarm: alarm{at: longAgo}}
+	s := senses{setup: setup, seat: seat, glance: glance, alarm: alarm{at: longAgo}}
 	for seat := range s.contacts {
 		s.contacts[seat], s.firedAt[seat] = unknownContact, longAgo
 	}
@@ -92,9 +101,6 @@ func (s *senses) perceive(p *shooter.Predictor, view protocol.Moment) {
 	for seat := range figures {
 		f := &figures[seat]
 		s.inLine[seat] = f.Alive() && (scanning || s.contacts[seat].visible) && s.setup.Sees(own.Place, f.Place)
-		if s.inLine[seat] {
-			s.lastInLineAt = s.now
-		}
 		s.watch(&s.contacts[seat], f, s.inLine[seat] && s.inView(vecOf(f.Place)))
 	}
 	if glancing {
@@ -123,20 +129,26 @@ func (s *senses) watch(c *contact, f *shooter.Figure, visible bool) {
 	case s.now-c.seenAt > briefHiding:
 		c.since, c.velocity = s.now, vec{}
 	}
-	c.visible, c.at, c.knownAt, c.seenAt, c.shield = true, at, s.now, s.now, f.Shield
+	c.visible, c.at, c.knownAt, c.seenAt, c.shield, c.hinted = true, at, s.now, s.now, f.Shield, false
 }
 
+// readMap takes in the corner map, which shows whoever is in line of sight, and the hints.
 func (s *senses) readMap(figures *[protocol.MaxSeats]shooter.Figure) {
 	for seat := range figures {
-		f, c := &figures[seat], &s.contacts[seat]
-		shown := s.inLine[seat] || s.now-s.firedAt[seat] < mapShot || s.now-s.lastInLineAt >= mapAlone
-		if !f.Alive() || !shown || c.visible {
-			continue
+		switch c := &s.contacts[seat]; {
+		case c.visible:
+		case s.inLine[seat]:
+			c.at, c.knownAt, c.hinted = vecOf(figures[seat].Place), s.now, false
+			if c.at.distance(s.at) < hearingRange {
+				s.raiseAlarm(c.at)
+			}
+		case s.hints[seat].unread:
+			if h := &s.hints[seat]; !c.hinted || !h.covers(c.at) { // otherwise the search goes on where it is
+				c.at = h.at
+			}
+			c.knownAt, c.hinted = s.now, true
 		}
-		c.at, c.knownAt = vecOf(f.Place), s.now
-		if s.inLine[seat] && c.at.distance(s.at) < hearingRange {
-			s.raiseAlarm(c.at)
-		}
+		s.hints[seat].unread = false
 	}
 }
 
@@ -159,8 +171,13 @@ func (s *senses) checkPickup(gone uint64) {
 
 // notice takes in an event.
 func (s *senses) notice(p *shooter.Predictor, e *shooter.Event) {
-	from, own := vecOf(p.Latest().Figures[e.Seat].Place), e.Seat == s.seat
+	from, own := s.hints[e.Seat].at, e.Seat == s.seat // each shot follows a hint
+	if f := &p.Latest().Figures[e.Seat]; f.Present {
+		from = vecOf(f.Place)
+	}
 	switch {
+	case e.Kind == shooter.EventHint && !own:
+		s.hints[e.Seat] = hint{vecOf(shooter.Center(e.Cell)), int(e.Within), true}
 	case (e.Kind == shooter.EventShot || e.Kind == shooter.EventLaunch) && !own:
 		s.firedAt[e.Seat] = s.now
 		if from.distance(s.at) < hearingRange {
@@ -170,7 +187,7 @@ func (s *senses) notice(p *shooter.Predictor, e *shooter.Event) {
 		s.contacts[e.Seat].hurtAt = s.now
 		s.raiseAlarm(from)
 	case e.Kind == shooter.EventKill: // it is in the feed
-		s.contacts[e.Victim] = unknownContact
+		s.contacts[e.Victim], s.hints[e.Victim].unread = unknownContact, false
 	case e.Kind == shooter.EventPickup && own:
 		s.goneUntil[e.Pickup] = s.now + missedFor
 	}

@@ -112,6 +112,9 @@ func printRoom(w io.Writer, room *view.Room) {
 		fmt.Fprint(w, ", kept open")
 	}
 	fmt.Fprintln(w)
+	if room.Relay == nil {
+		fmt.Fprintf(w, "rate:\t%d snapshots a second\n", room.Rate())
+	}
 	if warning := describe.Warning(room); warning != "" {
 		fmt.Fprintf(w, "warning:\t%s\n", warning)
 	}

@@ -72,6 +72,9 @@ func (b scoreboard) panel(title string, width, height int) []string {
 	} else if teams != "" {
 		title = strings.TrimSpace(teams)
 	}
+	if rate := fmt.Sprint(room.Rate(), " snapshots/s, "); draw.Width(title+rate+note)+draw.FrameWidth < inner {
+		note = rate + note
+	}
 	if !slices.ContainsFunc(b.people, func(p view.Person) bool { return !p.Left }) {
 		empty := draw.Paragraph("Nobody here yet.", draw.Quiet, inner)
 		if b.invite != "" {

@@ -17,6 +17,8 @@ const (
 	woundTime     = 900 * time.Millisecond // long enough to see it and find the key
 	messageTime   = 1500 * time.Millisecond
 	feedTime      = 5 * time.Second
+	heardTime     = time.Second     // for which a shot gives a player away
+	helpTime      = 3 * time.Second // for a player who finds nobody, until the next help is due
 	// maxWait is more than the others are ever drawn behind. It bounds the wait of an event with a wrong tick.
 	maxWait = 400 * time.Millisecond
 )
@@ -39,7 +41,8 @@ type eventLog struct {
 
 	fired, hurt [protocol.MaxSeats]span
 	deaths      [protocol.MaxSeats]kill // each player's last death
-	feed        [feedLines]kill         // newest first
+	hints       [protocol.MaxSeats]hint
+	feed        [feedLines]kill // newest first
 	projectiles [maxProjectiles]projectile
 	effects     [maxEffects]effect
 	effectCount int
@@ -55,6 +58,12 @@ type eventLog struct {
 
 // A span is a stretch of the client's clock.
 type span struct{ from, until time.Duration }
+
+// A hint is where the server has last said that a player is.
+type hint struct {
+	span
+	at vec
+}
 
 type kill struct {
 	span
@@ -101,6 +110,11 @@ func (s *eventLog) record(e *shooter.Event, setup *shooter.Setup) {
 		return
 	}
 	switch e.Kind {
+	case shooter.EventHint:
+		s.hints[e.Seat] = hint{s.lasting(heardTime), toVec(shooter.Center(e.Cell))}
+		if e.Within > 0 {
+			s.hints[e.Seat].span = s.lasting(helpTime)
+		}
 	case shooter.EventShot:
 		if e.Seat != s.own { // the player's own shots were predicted
 			s.fired[e.Seat] = s.showTime(e.Seat, flashTime)
@@ -127,7 +141,7 @@ func (s *eventLog) record(e *shooter.Event, setup *shooter.Setup) {
 	case shooter.EventKill:
 		k := kill{s.lasting(feedTime), e.Seat, e.Victim, e.Weapon}
 		copy(s.feed[1:], s.feed[:])
-		s.feed[0], s.deaths[e.Victim] = k, k
+		s.feed[0], s.deaths[e.Victim], s.hints[e.Victim].span = k, k, span{}
 		if e.Seat == s.eyes && e.Victim != s.eyes {
 			s.frag, s.frag.span = k, s.showTime(e.Seat, messageTime)
 		}

@@ -17,7 +17,6 @@ type game struct {
 	input     input
 	spectator spectator
 	events    eventLog
-	radar     radar
 	camera    camera
 	theme     *theme
 	mapHidden bool
@@ -46,7 +45,7 @@ func (g *game) Start(welcome *protocol.Welcome) error {
 	}
 	g.theme = themeNamed(g.Setup().Arena.Theme)
 	g.events = eventLog{now: g.events.now, own: welcome.Seat}
-	g.radar, g.inTeams = radar{}, string(welcome.Mode) == shooter.TeamsName
+	g.inTeams = string(welcome.Mode) == shooter.TeamsName
 	return nil
 }
 
@@ -166,8 +165,8 @@ func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.S
 	at, yaw, pitch, height := toVec(f.Place), radians(f.Yaw), radians(shooter.Angle(f.Pitch)), cells(g.Setup().Tuning.Eye)
 	if !f.Alive() {
 		pitch, height = 0, fallenEye
-		if death := g.events.deaths[eyes]; death.known() && death.killer != eyes && g.figures[death.killer].Present {
-			yaw = toVec(g.figures[death.killer].Place).minus(at).bearing()
+		if death := g.events.deaths[eyes]; death.known() && death.killer != eyes {
+			yaw = g.gunOf(death.killer).minus(at).bearing()
 		}
 	}
 	g.camera.set(c, at, height, yaw, pitch)
@@ -177,8 +176,8 @@ func (g *game) drawFromEyes(c *canvas.Canvas, scene *play.Scene, eyes protocol.S
 		drawWeapon(c, f.Weapon, g.events.during(g.events.fired[eyes]), scene.Color(eyes))
 	}
 	g.drawNames(c, scene, eyes)
-	shown := g.radar.shownSeats(g, eyes)
-	g.drawCornerMap(c, scene, eyes, shown)
-	g.drawPointer(c, scene, eyes, shown)
+	marks := g.mapMarks(eyes)
+	g.drawCornerMap(c, scene, eyes, &marks)
+	g.drawPointer(c, scene, eyes, &marks)
 	g.drawHUD(c, scene, eyes)
 }

@@ -183,7 +183,7 @@ func TestATeammateIsOnTheMapButIsNeverPointedAt(t *testing.T) {
 		r.press("e")
 		r.run(time.Second)
 		pointers = append(pointers, regexp.MustCompile(`<+ \w+|\w+ >+`).FindString(r.text()))
-		if !r.radar.shownSeats(r.game, r.Seat())[friend.Seat()] {
+		if !r.mapMarks(r.Seat())[friend.Seat()].shown {
 			t.Fatal("the teammate is not on the map")
 		}
 	}

@@ -122,10 +122,10 @@ func (g *game) drawCrosshair(c *canvas.Canvas) {
 func (g *game) drawWounds(c *canvas.Canvas, eyes protocol.Seat) {
 	l, size := &g.camera, max(c.Height/10, 2)
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if seat == eyes || !g.events.during(g.events.wounds[seat]) || !g.figures[seat].Present {
+		if seat == eyes || !g.events.during(g.events.wounds[seat]) {
 			continue
 		}
-		way := unit(toVec(g.figures[seat].Place).minus(l.at).bearing() - l.ahead.bearing() - 90*degree)
+		way := unit(g.gunOf(seat).minus(l.at).bearing() - l.ahead.bearing() - 90*degree)
 		tip := vec{float64(c.Width / 2), float64(c.Height)}.plus(way.times(0.6 * float64(min(c.Height, c.Width/2))))
 		for y := -2 * size; y <= 2*size; y++ {
 			for x := -2 * size; x <= 2*size; x++ {

@@ -2,7 +2,6 @@ package shooter
 
 import (
 	"math"
-	"time"
 
 	"sallyport/arenas"
 	"sallyport/match/shooter"
@@ -12,11 +11,6 @@ import (
 )
 
 // A player's map shows others by the rule that the browser and the bots go by.
-const (
-	heardTime      = time.Second     // for which a shot gives a player away
-	revealAllAfter = 3 * time.Second // with nobody in sight, so that no match turns into a search
-)
-
 // minMapSide is the smallest map that is worth drawing, in pixels.
 const minMapSide = 12
 
@@ -27,23 +21,33 @@ var (
 
 func arrow(bearing float64) string { return arrows[round(bearing/(45*degree))&7] }
 
-// A radar decides whom a player's map shows.
-type radar struct{ revealAllAt time.Duration }
+// A mapMark is a player on the corner map.
+type mapMark struct {
+	shown bool
+	at    vec
+}
 
-func (r *radar) shownSeats(g *game, eyes protocol.Seat) (shown [protocol.MaxSeats]bool) {
-	now := g.events.now
+// mapMarks returns the teammates, those in sight, and the hints of the rest.
+func (g *game) mapMarks(eyes protocol.Seat) (marks [protocol.MaxSeats]mapMark) {
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if f := &g.figures[seat]; g.teammates(seat, eyes) {
-			shown[seat] = true
-		} else if seat != eyes && f.Alive() && g.Setup().Sees(g.figures[eyes].Place, f.Place) {
-			shown[seat], r.revealAllAt = true, now+revealAllAfter
+		f, hint := &g.figures[seat], g.events.hints[seat]
+		switch {
+		case seat == eyes:
+		case f.Alive() && (g.watching() || g.teammates(seat, eyes) || g.Setup().Sees(g.figures[eyes].Place, f.Place)):
+			marks[seat] = mapMark{true, toVec(f.Place)}
+		case !g.watching():
+			marks[seat] = mapMark{g.events.during(hint.span), hint.at}
 		}
 	}
-	for seat, fired := range g.events.fired {
-		heard := fired != span{} && g.events.during(span{fired.from, fired.from + heardTime})
-		shown[seat] = g.figures[seat].Alive() && (shown[seat] || heard || now >= r.revealAllAt || g.watching())
+	return marks
+}
+
+// gunOf returns where a player who has fired is, or where they were heard if they are hidden.
+func (g *game) gunOf(seat protocol.Seat) vec {
+	if f := &g.figures[seat]; f.Present {
+		return toVec(f.Place)
 	}
-	return shown
+	return g.events.hints[seat].at
 }
 
 // cornerMapSide returns the most pixels that the corner map takes each way, or 0 if there is no room for it.
@@ -55,7 +59,7 @@ func cornerMapSide(c *canvas.Canvas) int {
 }
 
 // drawCornerMap draws a pixel for each cell around the player, with north up.
-func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
+func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, marks *[protocol.MaxSeats]mapMark) {
 	const top = 2 // below the session's row
 	arena, side := g.Setup().Arena, cornerMapSide(c)
 	if side == 0 || g.mapHidden {
@@ -74,9 +78,9 @@ func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.
 		}
 	}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		other := toVec(g.figures[seat].Place)
+		other := marks[seat].at
 		x, y := int(other.x)-west, int(other.y)-north
-		if shown[seat] && seat != eyes { // a player beyond the edge shows at the edge
+		if marks[seat].shown { // a player beyond the edge shows at the edge
 			c.Pixel(min(max(x, 0), width-1), top+min(max(y, 0), height-1), scene.Color(seat))
 		}
 	}
@@ -86,11 +90,11 @@ func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.
 // drawPointer names, at the side of the picture, the nearest opponent on the map if they are out of view. It has a
 // chevron for each coarse turn that it takes to face them. A terminal has no sound, and a narrow view, and nobody reads
 // a bearing off so small a map in a fight.
-func (g *game) drawPointer(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, shown [protocol.MaxSeats]bool) {
+func (g *game) drawPointer(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, marks *[protocol.MaxSeats]mapMark) {
 	l, who, way := &g.camera, protocol.NoSeat, vec{}
 	for seat := range protocol.Seat(protocol.MaxSeats) {
-		to := toVec(g.figures[seat].Place).minus(l.at)
-		if shown[seat] && seat != eyes && !g.teammates(seat, eyes) && (who == protocol.NoSeat || to.dot(to) < way.dot(way)) {
+		to := marks[seat].at.minus(l.at)
+		if marks[seat].shown && !g.teammates(seat, eyes) && (who == protocol.NoSeat || to.dot(to) < way.dot(way)) {
 			who, way = seat, to
 		}
 	}

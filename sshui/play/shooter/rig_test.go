@@ -37,7 +37,7 @@ func newWorld(t testing.TB, settings lobby.Settings, seed uint64) *simnet.World 
 			return bot.New(skill, own+seed, scores)
 		}
 	}
-	settings = settings.With("mode", cmp.Or(settings["mode"], "deathmatch"))
+	settings = settings.With("mode", cmp.Or(settings["mode"], "deathmatch")).With("delay", "0")
 	return simnet.New(t, lobby.Config{Modes: modes, Open: settings})
 }
 

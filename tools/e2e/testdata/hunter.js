@@ -3,6 +3,7 @@
 {
   const RADIANS_PER_PIXEL = 0.0022;
   const held = new Set();
+  let lastKnown;
 
   function key(code, down) {
     if (down === held.has(code)) return;
@@ -24,17 +25,18 @@
   }
 
   function play() {
-    const { self, others, arena } = window.sallyport;
-    if (!self || others.length === 0) return;
-    const step = nextStep(arena, self, others[0]);
-    const near = step.length <= 1;
-    const goal = near ? others[0] : step;
+    const { self, others: [other], hints: [hint], arena } = window.sallyport;
+    lastKnown = other ?? hint ?? lastKnown;
+    if (!self || !lastKnown) return;
+    const step = nextStep(arena, self, lastKnown);
+    const near = other !== undefined && step.length <= 1;
+    const goal = near ? other : step;
     const bearing = Math.atan2(goal.y - self.y, goal.x - self.x) - self.yaw;
     const turn = Math.atan2(Math.sin(bearing), Math.cos(bearing));
     const movementX = Math.max(-250, Math.min(250, Math.round(turn / RADIANS_PER_PIXEL)));
     document.dispatchEvent(new MouseEvent('mousemove', { movementX, buttons: 2 }));
     key('KeyW', !near && Math.abs(turn) < 0.6);
-    key('Space', near && Math.abs(turn) < 0.1 && others[0].health > 0);
+    key('Space', near && Math.abs(turn) < 0.1 && other.health > 0);
   }
 
   let hunting = true;

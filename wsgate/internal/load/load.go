@@ -36,6 +36,7 @@ type Flags struct {
 	Mode     string        `default:"${default_mode}" help:"What they play."`
 	Delay    time.Duration `placeholder:"50ms" help:"Add this to each round trip."`
 	Jitter   time.Duration `placeholder:"10ms" help:"Add up to this to each message, in each direction."`
+	Rate     int           `default:"30" enum:"30,60" help:"How many snapshots a second to ask for: 30 or 60."`
 	JSON     bool          `help:"Print the report as JSON."`
 
 	// Modes is no flag: it is what the program can play. The server sends the arenas.

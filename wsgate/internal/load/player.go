@@ -77,6 +77,7 @@ func (p *player) connect(ctx context.Context, path string) error {
 			p.outgoing.Put(p.run.delayed(p.run.now()), msg)
 		}
 	})
+	p.client.Fast = p.run.Rate == protocol.FastRate
 	p.mind = p.run.mode.Bot(match.Normal, rand.Uint64(), &p.client.Scores)
 	game.Game = p.mind
 	go p.read(conn)

@@ -15,7 +15,7 @@ import (
 
 const (
 	snapshotGap = 2 * protocol.TickDuration
-	// steadyWithin is how far a gap may be from that and count as steady.
+	// steadyWithin is how far a gap may be from that, or from the fast rate's, and count as steady.
 	steadyWithin = 3 * time.Millisecond
 	// precision is that of the times in a report.
 	precision = 100 * time.Microsecond
@@ -85,10 +85,11 @@ type Report struct {
 
 	SnapshotsPerSecond float64 `json:"snapshots_per_second"` // for each player who got in
 	GapMs              Spread  `json:"snapshot_gap_ms"`
-	SteadyPercent      float64 `json:"steady_gaps_percent"` // within 3 ms of 33.3
-	RoundTripMs        Spread  `json:"round_trip_ms"`
-	Corrections        int     `json:"corrections"`
-	Kills              int     `json:"kills"`
+	SteadyPercent      float64 `json:"steady_gaps_percent"` // within 3 ms of steadyAt
+	steadyAt           string
+	RoundTripMs        Spread `json:"round_trip_ms"`
+	Corrections        int    `json:"corrections"`
+	Kills              int    `json:"kills"`
 
 	// WebSocket bytes, framing included, as the clients count them.
 	BytesReceived int64   `json:"bytes_received"`
@@ -128,6 +129,11 @@ func (r *run) report(start, end time.Duration) *Report {
 	}
 	report.GapMs, report.RoundTripMs = gaps.spread(), roundTrips.spread()
 	steady := gaps.count(snapshotGap-steadyWithin, snapshotGap+steadyWithin)
+	report.steadyAt = "33.3"
+	if r.Rate == protocol.FastRate { // the server may give either rate
+		steady += gaps.count(protocol.TickDuration-steadyWithin, protocol.TickDuration+steadyWithin)
+		report.steadyAt = "16.7 or 33.3"
+	}
 	report.SteadyPercent = 100 * float64(steady) / float64(max(gaps.count(0, math.MaxInt64), 1))
 	if report.Seconds > 0 {
 		report.SnapshotsPerSecond = float64(snapshots) / float64(max(r.Players-report.Refused, 1)) / report.Seconds
@@ -188,12 +194,12 @@ func (s Spread) String() string {
 func (r *Report) print(out io.Writer) error {
 	_, err := fmt.Fprintf(out, `players      %d in %d rooms, for %.1f s; %d refused, %d dropped
 snapshots    %.1f a second for each player
-gaps         %v; %.2f%% within 3 ms of 33.3
+gaps         %v; %.2f%% within 3 ms of %s
 round trips  %v
 corrections  %d
 kills        %d
 bytes        %d received, %d sent: %.3f Mbit/s
-`, r.Players, r.Rooms, r.Seconds, r.Refused, r.Dropped, r.SnapshotsPerSecond, r.GapMs, r.SteadyPercent, r.RoundTripMs,
-		r.Corrections, r.Kills, r.BytesReceived, r.BytesSent, r.MbitPerSecond)
+`, r.Players, r.Rooms, r.Seconds, r.Refused, r.Dropped, r.SnapshotsPerSecond, r.GapMs, r.SteadyPercent, r.steadyAt,
+		r.RoundTripMs, r.Corrections, r.Kills, r.BytesReceived, r.BytesSent, r.MbitPerSecond)
 	return err
 }

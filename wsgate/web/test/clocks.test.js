@@ -9,8 +9,8 @@ test('the clocks do what the Go client\'s did on a link that changes', () => {
   const [commands, view] = [new CommandClock(), new ViewClock()];
   let made = 0;
   for (const [nowMs, tick, applied, depth, wantMade, wantShown] of rows) {
-    view.observe(nowMs, tick);
-    commands.observe(applied, depth);
+    view.adapt(view.observe(nowMs, tick), true);
+    commands.observe(applied, depth, view.span);
     view.advance(nowMs, tick);
     made += commands.advance(nowMs, true);
     assert.deepEqual([made, view.shown], [wantMade, wantShown], `at ${nowMs} ms`);

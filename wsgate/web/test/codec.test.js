@@ -60,8 +60,8 @@ const decoded = {
   ]],
   leavers: [protocol.decodeLeavers, [{ id: 7, seat: 2, name: 'Cy', place: 1, score: 9, deaths: 4, held: 12, row: 0 }]],
   people: [protocol.decodePeople, {
-    you: 7, waiting: true, halted: false, countdown: 0, teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
-    awaited: 0, ready: 0,
+    you: 7, waiting: true, halted: false, fast: false, countdown: 0, awaited: 0, ready: 0,
+    teams: [{ name: 'red', score: 3 }, { name: 'blue', score: -1 }],
     rows: [{
       id: 1, seat: 2, name: 'Cog', alias: 'Cog', host: false, bot: true, ready: true, muted: false, place: 1, line: 0,
       vote: '', noVote: false,
@@ -71,7 +71,7 @@ const decoded = {
     }],
   }],
   'people-awaited': [protocol.decodePeople, {
-    you: 7, waiting: true, halted: false, countdown: 0, teams: [], awaited: 3, ready: 2,
+    you: 7, waiting: true, halted: false, fast: true, countdown: 0, teams: [], awaited: 3, ready: 2,
     rows: [{
       id: 7, seat: 255, name: 'bo', alias: 'bo', host: false, bot: false, ready: false, muted: false, place: 0, line: 0,
       vote: '', noVote: true,
@@ -119,6 +119,7 @@ const decoded = {
   }],
   burst: [event, { kind: 'burst', id: 7, weapon: 1, at: { x: 384 << 8, y: 512 << 8, z: 128 << 8 } }],
   pickup: [event, { kind: 'pickup', seat: 2, index: 0 }],
+  hint: [event, { kind: 'hint', seat: 2, column: 1, row: 2, within: 3 }],
   'pong-state': [(bytes) => pongCodec.decodeState(bytes, pongCodec.decodeSetup(fromHex(pong.session[0]))), {
     phase: pongCodec.Phase.PLAYING,
     ball: {
@@ -171,6 +172,7 @@ test('nothing that is used as an index is out of range', () => {
   assert.throws(() => event(vectors.kill.with(1, 255)), Malformed);
   assert.throws(() => event(vectors.kill.with(3, 2)), Malformed);
   assert.throws(() => event(vectors.pickup.with(2, 1)), Malformed);
+  assert.throws(() => event(vectors.hint.with(2, 3)), Malformed);
   assert.throws(() => decodeState(vectors.state.with(15, 9), setup), /outside the arena/);
   assert.throws(() => decodeState(vectors.state.with(23, 0), setup), /weapon/);
 });

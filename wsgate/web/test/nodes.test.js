@@ -58,6 +58,7 @@ class Cluster {
       }
     };
     globalThis.window = { sessionStorage: { getItem: (key) => notes.get(key), setItem: notes.set.bind(notes) } };
+    Object.defineProperty(globalThis, 'navigator', { value: { connection: {} }, configurable: true });
     globalThis.WebSocket = class {
       static OPEN = 1;
       readyState = 0;

@@ -64,15 +64,17 @@ test("a pickup that the player takes is gone at once, and comes back with the se
   assert.deepEqual(ages, [undefined, undefined, 8]);
 });
 
-test('the map shows those in sight and those who fired, or everybody to the revealed', () => {
-  const player = (seat, x, firedAgo = 9) => ({ seat, x, y: 1.5, health: 100, firedAgo });
-  const [self, near, hidden, loud] = [player(0, 18), player(1, 10), player(2, 22), player(3, 23, 0.5)];
+test('the map shows teammates and those in sight, and fading hints of the rest', () => {
+  const player = (seat, x) => ({ seat, x, y: 1.5, health: 100 });
+  const [self, near, hidden, teammate] = [player(0, 18), player(1, 10), player(3, 22), player(2, 23)];
   const radar = new Radar(arena);
-  const shown = (now, ...others) => radar.sweep(now, self, [self, ...others]).map(({ seat }) => seat).sort();
-  assert.deepEqual(shown(0, hidden), [0, 2]);
-  assert.deepEqual(shown(1, near, hidden, loud), [0, 1, 3]);
-  assert.deepEqual(shown(3.9, { ...near, health: 0 }, hidden), [0]);
-  assert.deepEqual(shown(4, hidden), [0, 2]);
+  const shown = (now) => Object.values(radar.sweep(now, self, [self, near, hidden, teammate], (seat) => seat === 2))
+    .map((marks) => marks.map(({ seat }) => seat).sort());
+  assert.deepEqual(shown(0), [[0, 1, 2], []]);
+  for (const [seat, within] of [[1, 0], [3, 0], [4, 3], [5, 3]]) radar.note(1, { seat, column: 25, row: 2, within });
+  assert.deepEqual(shown(1.9), [[0, 1, 2], [3, 4, 5]]);
+  radar.forget(5);
+  assert.deepEqual([shown(2)[1], shown(4)[1], radar.lastHeard(5).x], [[4], [], 25.5]);
 });
 
 test('a sound comes from its side, fades with distance, and is muffled by a wall', () => {

@@ -7,6 +7,7 @@ import { check } from '../protocol/wire.js';
 import { Allowance } from './allowance.js';
 import { CommandClock, ViewClock } from './clocks.js';
 import { Stalls } from './stalls.js';
+import { Steadiness } from './steadiness.js';
 import { MAX_AHEAD } from './timeline.js';
 
 const { Feature, MAX_COMMANDS, MOMENTS_PER_TICK, NO_SEAT, NoticeKind, TICK_RATE, Type } = protocol;
@@ -57,7 +58,9 @@ export class Client {
   scores;
   /** @type {ReturnType<typeof protocol.decodeStandings> | undefined} */ standings;
   /** @type {protocol.People} */
-  people = { you: 0, waiting: false, halted: false, countdown: 0, teams: [], awaited: 0, ready: 0, rows: [] };
+  people = {
+    you: 0, waiting: false, halted: false, fast: false, countdown: 0, teams: [], awaited: 0, ready: 0, rows: [],
+  };
   /** @type {ReturnType<typeof protocol.decodeLeavers>} */ leavers = [];
   /** @type {protocol.Setting[]} */ settings = [];
   /** @type {ReturnType<typeof protocol.decodePings>} */ pings = [];
@@ -78,6 +81,8 @@ export class Client {
   started = false;
   frozen = false;
   roundTripMs = 0;
+  /** It asks for a snapshot on every tick, while it has a seat and its link is steady. */
+  wantsFast = false;
 
   /** As it came. @type {protocol.Scores | undefined} */
   #scores;
@@ -85,11 +90,12 @@ export class Client {
   #send;
   /** @type {protocol.Input} */
   #input = { epoch: 0, ack: 0, view: 0, number: 0, commands: [] };
-  #newest = 0;
   #deltas = new DeltaCodec();
   #commands = new CommandClock();
   #view = new ViewClock();
   #stalls = new Stalls();
+  #steadiness = new Steadiness();
+  #askedFast = false;
   #nextPingAt = 0;
   #traffic;
   #welcomes = new Allowance(WELCOMES);
@@ -128,6 +134,11 @@ export class Client {
   /** @param {string} key */
   isOn(key) { return this.settings.some((setting) => setting.key === key && setting.value === 'on'); }
 
+  /** By how many seconds the picture is behind the match, which only a spectator's can be. */
+  get secondsBehind() {
+    return this.seat === NO_SEAT ? Number(this.settings.find(({ key }) => key === 'delay')?.value ?? 0) : 0;
+  }
+
   /** It is a replay that runs too fast for sounds and flashes. */
   get fastForwarding() { return (this.progress?.speed ?? 0) > FAST_FORWARD_SPEED; }
 
@@ -144,7 +155,10 @@ export class Client {
   get tickPart() { return this.#commands.owed; }
 
   /** The game lets the view go past the newest snapshot. */
-  get #goesAhead() { return ((this.welcome?.features ?? 0) & Feature.AHEAD) !== 0; }
+  get #goesAhead() { return this.#has(Feature.AHEAD); }
+
+  /** @param {number} feature */
+  #has(feature) { return ((this.welcome?.features ?? 0) & feature) !== 0; }
 
   /** Asks the room to do something. @param {number} action */
   control(action, argument = '') {
@@ -232,12 +246,20 @@ export class Client {
   #snapshot(now, snapshot) {
     check(this.welcome !== undefined, 'it came before Welcome');
     this.#game.snapshot(snapshot);
-    this.#view.observe(now, snapshot.tick);
-    if (!snapshot.frozen) this.#commands.observe(snapshot.applied, snapshot.queued);
+    const late = this.#view.observe(now, snapshot.tick);
+    this.#askForRate(this.#steadiness.observe(now, late));
+    this.#view.adapt(late, this.#askedFast && this.people.fast);
+    if (!snapshot.frozen) this.#commands.observe(snapshot.applied, snapshot.queued, this.#view.span);
     this.#stalls.observe(now, snapshot.applied, !snapshot.frozen && snapshot.applied < this.#input.number);
-    this.#newest = snapshot.tick;
     this.frozen = snapshot.frozen;
     this.started = true;
+  }
+
+  /** @param {boolean} steady */
+  #askForRate(steady) {
+    const fast = this.wantsFast && steady && this.seat !== NO_SEAT && this.#has(Feature.RATE);
+    if (fast !== this.#askedFast) this.control(protocol.Action.RATE, String(fast ? TICK_RATE : TICK_RATE / 2));
+    this.#askedFast = fast;
   }
 
   /** @param {number} now @param {ReturnType<typeof protocol.decodeEvents>} events */
@@ -252,14 +274,14 @@ export class Client {
     this.ping(now);
     if (!this.started) return;
     this.#stalls.advance(now);
-    this.#view.advance(now, this.#newest + (this.#goesAhead && !this.frozen ? MAX_AHEAD : 0));
+    this.#view.advance(now, this.#view.newest + (this.#goesAhead && !this.frozen ? MAX_AHEAD : 0));
     const playing = !this.frozen && this.seat !== NO_SEAT;
     const due = this.#commands.advance(now, playing);
     for (let made = 1; made <= due; made++) {
       this.#makeCommand();
       if (made === due || made % MAX_COMMANDS === 0) this.#sendInput(this.#input.commands);
     }
-    if (!playing && this.#input.ack !== this.#newest) this.#sendInput([]);
+    if (!playing && this.#input.ack !== this.#view.newest) this.#sendInput([]);
   }
 
   /**
@@ -281,8 +303,8 @@ export class Client {
 
   /** @param {Uint8Array[]} commands */
   #sendInput(commands) {
-    this.#input.ack = this.#newest;
-    const view = this.#goesAhead ? this.view : Math.min(this.view, this.#newest * MOMENTS_PER_TICK);
+    this.#input.ack = this.#view.newest;
+    const view = this.#goesAhead ? this.view : Math.min(this.view, this.#view.newest * MOMENTS_PER_TICK);
     this.#send(protocol.encodeInput({ ...this.#input, view, commands }));
   }
 }

@@ -6,8 +6,8 @@ import { within } from './fixed.js';
 const RESERVE = 2;
 const SPARE = 1;
 const ADJUST_DIVISOR = 25;
-const MIN_TRIM_AFTER = 60;
-const MAX_TRIM_AFTER = 480;
+const MIN_TRIM_AFTER = 120;
+const MAX_TRIM_AFTER = 960;
 const MAX_CATCH_UP = 8;
 
 /**
@@ -56,10 +56,11 @@ export class CommandClock {
     return due;
   }
 
-  /** Takes a snapshot's report of the queue. @param {number} applied @param {number} depth */
-  observe(applied, depth) {
+  /** Takes a snapshot's report of the queue. @param {number} applied @param {number} depth @param {number} span */
+  observe(applied, depth, span) {
     if (!this.#running || this.#adjustment !== 0 || applied < this.#settledAt) return;
-    if (this.#watched++ === 0 || depth < this.#lowest) this.#lowest = depth;
+    if (this.#watched === 0 || depth < this.#lowest) this.#lowest = depth;
+    this.#watched += span;
     this.#trimAfter = Math.max(this.#trimAfter, MIN_TRIM_AFTER);
     if (depth < SPARE) this.#trimAfter = Math.min(this.#trimAfter * 4, MAX_TRIM_AFTER);
     else if (this.#watched < this.#trimAfter) return;
@@ -71,9 +72,10 @@ export class CommandClock {
 
 const START_VIEW_DELAY = 6 * MOMENTS_PER_TICK;
 const MIN_VIEW_DELAY = 4 * MOMENTS_PER_TICK;
+const MIN_FAST_VIEW_DELAY = 1.5 * MOMENTS_PER_TICK;
 const MAX_VIEW_DELAY = 10 * MOMENTS_PER_TICK;
-const ROUGH_WINDOW = 150;
-const MAX_SLEW = MOMENTS_PER_TICK / 16;
+const ROUGH_WINDOW = 300;
+const MAX_SLEW = MOMENTS_PER_TICK / 32;
 const RESET_EARLY = 6 * MOMENTS_PER_TICK;
 const RESET_LATE = 30 * MOMENTS_PER_TICK;
 
@@ -86,6 +88,9 @@ function momentOf(ms) {
 export class ViewClock {
   delay = START_VIEW_DELAY;
   shown = 0;
+  newest = 0;
+  /** The ticks that the newest snapshot stands for: 1 at the fast rate, and otherwise 2. */
+  span = 0;
 
   #set = false;
   /** From the local clock to the tick that is arriving. */
@@ -94,24 +99,35 @@ export class ViewClock {
   #latest = [0, START_VIEW_DELAY - MIN_VIEW_DELAY];
   #watched = 0;
 
-  /** Takes the arrival of a snapshot. @param {number} now @param {number} tick */
+  /** Takes the arrival of a snapshot, and returns how late it was. @param {number} now @param {number} tick */
   observe(now, tick) {
     const late = momentOf(now) + this.#offset - tick * MOMENTS_PER_TICK;
-    const reset = !this.#set || late < -RESET_EARLY || late > RESET_LATE;
-    this.#offset -= reset ? late : within(Math.trunc(late / 8), MAX_SLEW);
-    this.#adapt(this.#set ? late : 0);
+    const first = !this.#set;
     this.#set = true;
+    this.span = Math.min((tick - this.newest) >>> 0, 2);
+    this.newest = tick;
+    const reset = first || late < -RESET_EARLY || late > RESET_LATE;
+    this.#offset -= reset ? late : this.#slew(Math.trunc((late * this.span) / 16));
+    return first ? 0 : late;
   }
 
-  /** Moves the delay toward what covers the latest of the recent snapshots. @param {number} late */
-  #adapt(late) {
-    if (++this.#watched === ROUGH_WINDOW) {
+  /**
+   * Moves the delay toward what covers the latest of the recent snapshots.
+   * @param {number} late @param {boolean} staysFast The fast rate, if the snapshots come at it, is not about to end.
+   */
+  adapt(late, staysFast) {
+    this.#watched += this.span;
+    if (this.#watched >= ROUGH_WINDOW) {
       this.#latest = [0, this.#latest[0]];
       this.#watched = 0;
     }
     this.#latest[0] = Math.max(this.#latest[0], late);
-    this.delay += within(Math.min(MIN_VIEW_DELAY + Math.max(...this.#latest), MAX_VIEW_DELAY) - this.delay, MAX_SLEW);
+    const least = staysFast && this.span === 1 ? MIN_FAST_VIEW_DELAY : MIN_VIEW_DELAY;
+    this.delay += this.#slew(Math.min(least + Math.max(...this.#latest), MAX_VIEW_DELAY) - this.delay);
   }
+
+  /** @param {number} by */
+  #slew(by) { return within(by, MAX_SLEW * this.span); }
 
   /** Never goes back, and never past the tick limit. @param {number} now @param {number} limit */
   advance(now, limit) {

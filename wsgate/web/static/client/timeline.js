@@ -1,6 +1,6 @@
 import { MOMENTS_PER_TICK } from '../protocol/messages.js';
 
-/** About a second of snapshots, which is more than any view lags. */
+/** Half a second of snapshots at the fast rate, which is more than any view lags. */
 const TIMELINE_SIZE = 32;
 /** How many ticks the view goes past the newest snapshot. A longer guess is more often wrong than right. */
 export const MAX_AHEAD = 12;
@@ -16,6 +16,14 @@ export class Timeline {
   /** Records the state after tick, which is later than any before it. @param {number} tick @param {State} state */
   add(tick, state) {
     if (this.#entries.push({ moment: tick * MOMENTS_PER_TICK, state }) > TIMELINE_SIZE) this.#entries.shift();
+  }
+
+  /**
+   * Lets change alter the states before the newest, going back for as long as it returns true.
+   * @param {(state: State) => boolean} change
+   */
+  revise(change) {
+    this.#entries.slice(0, -1).reverse().every(({ state }) => change(state));
   }
 
   newest() {

@@ -36,10 +36,10 @@ export const Type = Object.freeze({
 export const Action = Object.freeze({
   PAUSE: 1, RESUME: 2, RESTART: 3, CLAIM: 4, PLAY: 5, WATCH: 6, PREVIEW: 7, SET: 8, SAY: 9, KICK: 10, LOCK: 11,
   UNLOCK: 12, REKEY: 13, DELTAS: 14, SEEK: 15, SPEED: 16, CHAT: 17, READY: 18, VOTE: 19, RENAME: 20,
-  CHOOSE_TEAM: 21, MOVE_TO_TEAM: 22, MUTE: 23, UNMUTE: 24, RESET_STANDINGS: 25,
+  CHOOSE_TEAM: 21, MOVE_TO_TEAM: 22, MUTE: 23, UNMUTE: 24, RESET_STANDINGS: 25, RATE: 26,
 });
 /** The bits of a Welcome's features in which rooms differ. */
-export const Feature = Object.freeze({ REPLAY: 2, AHEAD: 4 });
+export const Feature = Object.freeze({ REPLAY: 2, AHEAD: 4, RATE: 16 });
 /** The reasons that a client acts on. For any other it only shows the text. */
 export const Reason = Object.freeze({
   NAME: 4, NO_ROOM: 5, FULL: 6, LOCKED: 7, BANNED: 8, KICKED: 9, ROOM_LIMIT: 10, SILENT: 12, BACKLOG: 13, REPLACED: 14,
@@ -234,7 +234,7 @@ export function decodePeople(msg) {
   const r = fields(msg);
   const you = r.u16();
   const room = new Reader(r.bytes(r.u16()));
-  const [waiting, halted] = readFlags(room);
+  const [waiting, halted, fast] = readFlags(room);
   const countdown = room.u8();
   const teams = room.list(MAX_TEAMS, () => ({ name: room.label(), score: room.i16() }));
   const [awaited, ready] = room.more() ? [room.u8(), room.u8()] : [0, 0];
@@ -243,7 +243,7 @@ export function decodePeople(msg) {
     const [host, bot, ready, muted, noVote] = readFlags(row);
     return { ...who, host, bot, ready, muted, noVote, place: row.u8(), line: row.u8(), vote: row.label() };
   });
-  return r.done({ you, waiting, halted, countdown, teams, awaited, ready, rows });
+  return r.done({ you, waiting, halted, fast, countdown, teams, awaited, ready, rows });
 }
 
 /** @param {Uint8Array} msg */

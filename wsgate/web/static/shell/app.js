@@ -221,9 +221,10 @@ export class App {
   #readout() {
     const { phase = 'start', client, target } = this.#visit ?? {};
     if (phase !== 'playing' || !client?.started) return { phase };
-    const { seat, frozen, roundTripMs: pingMs, viewDelayMs, progress } = client;
+    const { seat, frozen, roundTripMs: pingMs, viewDelayMs, progress, scores } = client;
     const { game } = this.#stage;
-    return { phase, code: target?.code, seat, frozen, pingMs, viewDelayMs, progress, ...game.readout(client) };
+    const room = { code: target?.code, seated: scores?.rows.length, frozen, progress };
+    return { phase, seat, pingMs, viewDelayMs, ...room, ...game.readout(client) };
   }
 }
 

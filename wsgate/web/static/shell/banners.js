@@ -62,6 +62,8 @@ export class Banners {
         nameTag(String(team.score), TEAM_COLORS[i]))));
     this.#showOwnScore(client);
     showHolds(client);
+    show(byId('behind'), client.secondsBehind > 0);
+    setText(byId('behind'), `${client.secondsBehind} s behind`);
     show(this.#paused, room?.paused === true);
     show(this.#badLink, client.badLink && !client.replay);
     const playing = !frozen && seat !== NO_SEAT;

@@ -59,6 +59,7 @@ export class Link {
       this.client = new Client(hello, game, (msg) => {
         if (socket.readyState === WebSocket.OPEN) socket.send(msg);
       }, replay);
+      this.client.wantsFast = !mayBeMetered();
     };
     socket.onmessage = ({ data }) => this.#receive(data);
     socket.onclose = (close) => {
@@ -102,7 +103,14 @@ export class Link {
   get #admitted() { return Boolean(this.client?.welcome && this.client.room); }
 
   #beat() {
+    if (this.client) this.client.wantsFast = !mayBeMetered(); // a phone can leave its Wi-Fi
     const toGetIn = this.#hasOtherNodes && !this.client ? NEXT_NODE_BEATS : WELCOME_BEATS;
     if (++this.#quietBeats >= (this.#admitted ? SILENT_BEATS : toGetIn)) this.end(null);
   }
+}
+
+/** The fast rate nearly doubles the data. A phone whose browser tells nothing of its network may be paying for it. */
+function mayBeMetered() {
+  const { connection } = /** @type {{connection?: {saveData?: boolean, type?: string}}} */ (navigator);
+  return connection ? connection.saveData || connection.type === 'cellular' : matchMedia('(pointer: coarse)').matches;
 }

@@ -13,7 +13,7 @@ const MOST_TO_PICK = 10;
 /** Any other setting goes by its key. */
 const TITLES = new Map(Object.entries({
   bots: 'Bots fill up to', skill: 'Their skill', warmup: 'Warm-up', rotate: 'Take turns',
-  handover: 'Guests host in my absence',
+  handover: 'Guests host in my absence', delay: 'Seconds that spectators are behind',
 }));
 
 /**

@@ -18,6 +18,8 @@ const TRACER_SECONDS = 0.25;
 const MAX_EFFECTS = 128;
 /** Slower than this, in cells a second, is standing. */
 const WALKING_SPEED = 0.5;
+/** After a longer gap the player has been hidden, and whatever happened to them meanwhile is over. */
+const UNBROKEN_SECONDS = 0.25;
 
 /** One seat's animation, through one life. */
 class Actor {
@@ -38,7 +40,7 @@ class Actor {
     const alive = figure.health > 0;
     const last = this.#last;
     if (last?.life !== figure.life || last.weapon !== figure.weapon) this.drawnAt = now;
-    if (last?.life === figure.life && now > last.now) {
+    if (last?.life === figure.life && now > last.now && now < last.now + UNBROKEN_SECONDS) {
       const walked = Math.hypot(x - last.x, y - last.y);
       this.stride += walked;
       this.moving = walked > WALKING_SPEED * (now - last.now);

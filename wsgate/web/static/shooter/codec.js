@@ -145,6 +145,11 @@ export function decodeEvent(bytes, setup) {
       return r.done(/** @type {const} */ ({
         kind: 'pickup', seat: readSeat(r), index: r.within(0, setup.arena.pickups.length - 1),
       }));
+    case 7:
+      return r.done(/** @type {const} */ ({
+        kind: 'hint', seat: readSeat(r),
+        column: r.within(0, setup.arena.width - 1), row: r.within(0, setup.arena.height - 1), within: r.u8(),
+      }));
     default:
       return null;
   }

@@ -4,6 +4,7 @@ import { Actors } from './actors.js';
 import { Struck } from './codec.js';
 import { Pickups, describeItem } from './pickups.js';
 import { Projectiles } from './projectiles.js';
+import { Radar } from './radar.js';
 import { SOUNDS, WEAPON_SOUNDS } from './sounds.js';
 import { SpatialSound } from './spatialsound.js';
 import { toCells } from './units.js';
@@ -17,12 +18,13 @@ import { toCells } from './units.js';
 /**
  * All that one frame shows. The eyes are the player from whose place it is drawn; there is none from above.
  * @typedef {Pick<Scene, 'now' | 'pickups' | 'projectiles' | 'effects'>
- *   & {players: Player[], eyes: Player | undefined, tracers: import('./actors.js').Tracer[]}} Frame
+ *   & {players: Player[], eyes: Player | undefined, tracers: import('./actors.js').Tracer[], radar: Radar}} Frame
  */
 
 /**
  * An event that waits for its turn. The cause of a hurt or a kill is the shot or the burst that came before it.
- * @typedef {{event: Event, moment: number, arrivedAt: number, urgent: boolean, cause?: Cue}} Cue
+ * @typedef {{event: Exclude<Event, {kind: 'hint'}>, moment: number, arrivedAt: number, urgent: boolean,
+ *   cause?: Cue}} Cue
  */
 
 /** An event that has waited longer for a frame is history, and makes no flash and no sound. */
@@ -40,6 +42,7 @@ export class Playback {
   #projectiles;
   #pickups;
   #sound;
+  #radar;
   /** @type {Cue[]} */
   #cues = [];
   /** @type {Cue | undefined} */
@@ -60,6 +63,7 @@ export class Playback {
     this.#hud = hud;
     this.#projectiles = new Projectiles(predictor.setup);
     this.#pickups = new Pickups(predictor.setup.arena);
+    this.#radar = new Radar(predictor.setup.arena);
     this.#sound = new SpatialSound(predictor.setup.arena);
   }
 
@@ -75,6 +79,11 @@ export class Playback {
    * @param {number} arrivedAt In seconds. @param {number} tick @param {Event} event
    */
   receive(arrivedAt, tick, event) {
+    if (event.kind === 'hint') {
+      this.#radar.note(arrivedAt, event);
+      return;
+    }
+    if (event.kind === 'kill') this.#radar.forget(event.victim);
     const own = this.#predictor.seat;
     /** @type {Cue} */
     const cue = { event, moment: tick * MOMENTS_PER_TICK, arrivedAt, urgent: false };
@@ -122,11 +131,14 @@ export class Playback {
     for (const shot of this.#shots.splice(0)) this.#showOwnShot(shot);
     this.#showCues(client);
     const pickups = this.#pickups.present(now, client.view, gone);
-    return { now, players, eyes, projectiles, pickups, ...this.#actors.traces(now) };
+    return { now, players, eyes, projectiles, pickups, radar: this.#radar, ...this.#actors.traces(now) };
   }
 
   /** @param {number} seat */
   #player(seat) { return this.#players.find((player) => player.seat === seat); }
+
+  /** Returns a player who has fired, or where they were heard if they are hidden. @param {number} seat */
+  #gunOf(seat) { return this.#player(seat) ?? this.#radar.lastHeard(seat); }
 
   /** @param {Client} client */
   #showCues(client) {
@@ -162,7 +174,7 @@ export class Playback {
         this.#showImpact(this.#predictor.setup.weapons[event.weapon - 1].splash > 0 ? 'explosion' : 'plasma', event.at);
         break;
       case 'hurt': this.#showHurt(event, event.seat === own && cause?.event.kind === 'shot'); break;
-      case 'kill': this.#showKill(event, client); break;
+      case 'kill': this.#showKill(event, cause?.event, client); break;
       default: this.#showPickup(event, moment);
     }
   }
@@ -180,9 +192,9 @@ export class Playback {
   /** @param {number} seat @param {number} weapon @param {(import('./units.js').Point & {struck: number})[]} impacts */
   #showShot(seat, weapon, impacts) {
     const shooter = this.#player(seat);
-    if (!shooter) return;
-    this.#actors.fire(this.#now, shooter, impacts.map(toCells));
-    this.#sound.hear(WEAPON_SOUNDS[weapon - 1], shooter);
+    const gun = this.#gunOf(seat);
+    if (shooter) this.#actors.fire(this.#now, shooter, impacts.map(toCells));
+    if (gun) this.#sound.hear(WEAPON_SOUNDS[weapon - 1], gun);
     for (const [struck, kind] of /** @type {const} */ ([[Struck.ARENA, 'spark'], [Struck.PLAYER, 'blood']])) {
       // A spray of pellets lands as one sound.
       impacts.filter((impact) => impact.struck === struck).forEach((at, i) => this.#showImpact(kind, at, i === 0));
@@ -205,16 +217,18 @@ export class Playback {
   #showHurt({ seat, victim, head }, foreseen) {
     this.#actors.at(victim).hurtAt = this.#now;
     if (victim === this.#followed) {
-      this.#hud.markWound(this.#now, seat === victim ? undefined : this.#player(seat));
+      this.#hud.markWound(this.#now, seat === victim ? undefined : this.#gunOf(seat));
       play(SOUNDS.hurt);
     } else if (seat === this.#followed && !foreseen) {
       this.#markHit(head);
     }
   }
 
-  /** @param {Event & {kind: 'kill'}} kill @param {Client} client */
-  #showKill({ seat, victim }, { scores }) {
-    const body = this.#player(victim);
+  /** @param {Event & {kind: 'kill'}} kill @param {Event | undefined} cause @param {Client} client */
+  #showKill({ seat, victim }, cause, { scores }) {
+    const struckAt = cause?.kind === 'burst' ? cause.at
+      : cause?.kind === 'shot' && cause.impacts.find(({ struck }) => struck === Struck.PLAYER);
+    const body = this.#player(victim) ?? (struckAt && toCells(struckAt));
     if (body) this.#sound.hear(SOUNDS.death, body);
     if (seat !== this.#predictor.seat || seat === victim) return;
     this.#hud.markFrag(victim, scores);

@@ -129,7 +129,7 @@ export class Shooter {
   readout({ seat: own, welcome }) {
     const { predictor } = this.#match;
     const { setup: { arena: { width, height, cells } }, predicted } = predictor;
-    const { players = [], pickups = [], projectiles = [], eyes } = this.#frame ?? {};
+    const { players = [], pickups = [], projectiles = [], eyes, radar, now = 0 } = this.#frame ?? {};
     const drawn = players.map(({ seat, x, y, yaw, pitch, health, shield, weapon }) =>
       ({ seat, x, y, yaw, pitch, health, shield, weapon }));
     const self = drawn.find(({ seat }) => seat === own);
@@ -138,6 +138,7 @@ export class Shooter {
       arena: { name: welcome?.arena, width, height, cells: [...cells] },
       self: self ? { ...self, shots: predicted.shots } : null,
       others: drawn.filter((player) => player !== self),
+      hints: radar?.hints(now) ?? [],
       inventory: self ? { ...armsOf(predictor), rounds: [...predicted.rounds] } : null,
       pickups: pickups.map(({ item, x, y }) => ({ item, x, y })),
       projectiles: projectiles.map(({ weapon, x, y, z }) => ({ weapon, x, y, z })),

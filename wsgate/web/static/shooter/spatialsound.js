@@ -16,8 +16,8 @@ const WIDEST_PAN = 0.85;
 const OVERHEAD_GAIN = 0.3;
 /** Three a second at a run. */
 const CELLS_PER_FOOTSTEP = 1.5;
-/** Far footsteps would only take voices from shots. */
-const FOOTSTEP_CELLS = 9;
+/** The server hides a player who is further off behind a wall. */
+const FOOTSTEP_CELLS = 6;
 const OWN_FOOTSTEP_GAIN = 0.45;
 
 /**
@@ -39,7 +39,7 @@ export class SpatialSound {
   #arena;
   /** @type {Player | undefined} */
   #listener;
-  /** Everybody in the last frame. @type {Player[]} */
+  /** By seat, each player as they were last drawn. @type {Player[]} */
   #before = [];
 
   /** @param {import('./codec.js').Setup['arena']} arena */
@@ -55,14 +55,14 @@ export class SpatialSound {
    */
   follow(listener, players, fresh) {
     this.#listener = listener;
-    for (const before of fresh ? this.#before : []) {
-      const player = players.find(({ seat }) => seat === before.seat);
-      if (!player?.health) continue;
-      if (player.life !== before.life) this.hear(SOUNDS.respawn, player);
+    for (const player of players) {
+      const before = this.#before[player.seat];
+      this.#before[player.seat] = player;
+      if (!fresh || !before || !player.health) continue;
+      if (player.life !== before.life && player.shield) this.hear(SOUNDS.respawn, player);
       else if (player === listener && player.weapon !== before.weapon) play(SOUNDS.draw);
       else if (footsteps(player) > footsteps(before)) this.#footstep(player);
     }
-    this.#before = players;
   }
 
   /** @param {Player} player */

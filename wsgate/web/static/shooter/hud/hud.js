@@ -1,6 +1,5 @@
-import { NO_SEAT, TICK_RATE, rowOf } from '../../protocol/messages.js';
+import { TICK_RATE, rowOf } from '../../protocol/messages.js';
 import { make, setText, show } from '../../shell/dom.js';
-import { Radar } from '../radar.js';
 import { itemIcon, weaponIcon } from '../view/icons.js';
 import { Feed } from './feed.js';
 import { Gauges } from './gauges.js';
@@ -29,8 +28,6 @@ export class Hud {
   #wounds = new Wounds();
   #map = new Plan('map');
   #overview = new Plan('overview');
-  /** @type {Radar | undefined} */
-  #radar;
   #race = false;
   /** @type {string[]} */
   #weaponNames = [];
@@ -64,10 +61,9 @@ export class Hud {
   }
 
   /** Forgets the last match. @param {Predictor} predictor @param {boolean} race It is a gun race. */
-  start({ setup, seat }, race) {
+  start({ setup }, race) {
     this.#race = race;
     this.#weaponNames = setup.weapons.map(({ name }) => name);
-    this.#radar = seat === NO_SEAT ? undefined : new Radar(setup.arena);
     this.#feed.clear();
     this.#killer.replaceChildren('You died');
     this.#means.replaceChildren();
@@ -77,13 +73,14 @@ export class Hud {
   /** @param {Frame} frame @param {Predictor} predictor @param {Client} client */
   update(frame, predictor, client) {
     const { scores, frozen } = client;
-    const { now, eyes, players } = frame;
+    const { now, eyes, players, radar } = frame;
     const own = predictor.latest?.own;
     show(this.#corner, eyes !== undefined);
     show(this.#overview.canvas, eyes === undefined);
+    const team = client.teamOf(client.seat);
+    const isTeammate = (/** @type {number} */ seat) => team !== undefined && client.teamOf(seat) === team;
     if (!eyes) this.#overview.draw(frame, scores);
-    else if (this.#radar) this.#map.drawKnown(this.#radar.sweep(now, eyes, players), eyes);
-    else this.#map.drawKnown(players, eyes);
+    else this.#map.drawKnown(own ? radar.sweep(now, eyes, players, isTeammate) : { players, hints: [] }, eyes);
 
     this.#names.update(frame, scores);
     this.#wounds.update(now, eyes);
@@ -119,7 +116,7 @@ export class Hud {
     flash(this.#hitMarker, 260);
   }
 
-  /** @param {number} now @param {import('../actors.js').Player | undefined} attacker */
+  /** @param {number} now @param {import('./wounds.js').Attacker | undefined} attacker */
   markWound(now, attacker) { this.#wounds.add(now, attacker); }
 
   /** @param {number} victim @param {Scores | undefined} scores */

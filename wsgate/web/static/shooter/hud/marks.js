@@ -76,6 +76,14 @@ export function drawPlayer(pen, player, radius, ringed) {
   if (player.firedAgo < MUZZLE_FLASH_SECONDS) disc(pen, muzzle, radius * 0.7, FIRE);
 }
 
+/** @param {Pen} pen @param {import('../radar.js').Hint} hint @param {number} radius That of a player's mark. */
+export function drawHint(pen, hint, radius) {
+  const color = SEAT_COLORS[hint.seat];
+  pen.globalAlpha = Math.min(2 * hint.strength, 1) / (hint.within ? 2 : 1);
+  disc(pen, hint, Math.max(radius, (hint.within * 2) / 3), color);
+  pen.globalAlpha = 1;
+}
+
 /**
  * Writes a player's name and health over them.
  * @param {Pen} pen @param {Player} player @param {string} name @param {number} radius

@@ -1,7 +1,7 @@
 import { rowOf } from '../../protocol/messages.js';
 import { make, watchSize } from '../../shell/dom.js';
 import { drawFloorplan } from './floorplan.js';
-import { drawCone, drawFire, drawLabel, drawPickup, drawPlayer } from './marks.js';
+import { drawCone, drawFire, drawHint, drawLabel, drawPickup, drawPlayer } from './marks.js';
 
 /** @import { Player } from '../actors.js' */
 /** @import { Setup } from '../codec.js' */
@@ -37,9 +37,13 @@ export class Plan {
     this.#cssSize = watchSize(this.canvas);
   }
 
-  /** Draws the arena with some players and no more. @param {Player[]} players @param {Player} eyes */
-  drawKnown(players, eyes) {
+  /**
+   * Draws the arena with some players and hints, and no more.
+   * @param {{players: Player[], hints: import('../radar.js').Hint[]}} known @param {Player} eyes
+   */
+  drawKnown({ players, hints }, eyes) {
     if (!this.#begin(players)) return;
+    for (const hint of hints) drawHint(this.#pen, hint, this.#radius);
     drawCone(this.#pen, eyes, this.#radius * 1.4);
     for (const player of players) drawPlayer(this.#pen, player, this.#radius, player === eyes);
   }

@@ -4,6 +4,8 @@ import { flash } from './parts.js';
 
 /** @import { Player } from '../actors.js' */
 
+/** @typedef {Pick<Player, 'seat' | 'x' | 'y'>} Attacker */
+
 /** Long enough to turn toward it. */
 const ARC_SECONDS = 1.4;
 
@@ -14,7 +16,7 @@ export class Wounds {
     { element: make('div', { className: 'arc', hidden: true }), x: 0, y: 0, at: -Infinity }));
   elements = [this.#redEdges, ...this.#arcs.map(({ element }) => element)];
 
-  /** @param {number} now @param {Player | undefined} attacker */
+  /** @param {number} now @param {Attacker | undefined} attacker */
   add(now, attacker) {
     flash(this.#redEdges, 450);
     if (attacker) Object.assign(this.#arcs[attacker.seat], { x: attacker.x, y: attacker.y, at: now });

@@ -1,0 +1,129 @@
+package lobby_test
+
+import (
+	"testing"
+	"time"
+
+	"sallyport/lobby"
+	"sallyport/match"
+	"sallyport/match/shooter"
+	"sallyport/protocol"
+	"sallyport/tools/simnet"
+)
+
+// An onlooker is a client of the shooter, with what it has been told.
+type onlooker struct {
+	*simnet.Player
+	game  *shooter.Predictor
+	shots int
+}
+
+func (w world) lookOn(name string, arrival lobby.Arrival) *onlooker {
+	w.t.Helper()
+	o := new(onlooker)
+	o.game = &shooter.Predictor{OnEvent: func(e *shooter.Event) {
+		if e.Kind == shooter.EventShot {
+			o.shots++
+		}
+	}}
+	o.Player = w.Join(simnet.Visit{Arrival: arrival, Name: name, Game: o.game})
+	w.must(o.Err)
+	return o
+}
+
+func (o *onlooker) wantBehind(t *testing.T, live *onlooker, want time.Duration) {
+	t.Helper()
+	behind := time.Duration(live.game.Latest().Time-o.game.Latest().Time) * protocol.TickDuration
+	if o.Err != nil || (behind-want).Abs() > 2*protocol.TickDuration {
+		t.Errorf("%s is %v behind (%v), want %v", o.Welcome.Name, behind, o.Err, want)
+	}
+}
+
+func TestSpectatorsOfTheOpenMatchAreBehindUntilTheyTakeASeat(t *testing.T) {
+	w := newWorld(t, config())
+	ann := w.lookOn("ann", lobby.Arrival{Code: lobby.OpenCode})
+	w.Run(8 * time.Second)
+	bo := w.lookOn("bo", lobby.Arrival{Code: lobby.OpenCode, Watch: true})
+	bo.Control(protocol.ActionRate, "60")
+	w.settle()
+	bo.wantBehind(t, ann, 5*time.Second)
+
+	ann.game.Steer = func(protocol.Moment) shooter.Command { return shooter.Command{Buttons: shooter.Trigger} }
+	w.Until("ann has fired", time.Second, func() bool { return ann.shots == 1 })
+	ann.game.Steer = nil
+	if w.Run(4900 * time.Millisecond); bo.shots != 0 {
+		t.Error("bo has heard the shot too soon")
+	}
+	if w.Run(200 * time.Millisecond); bo.shots != 1 {
+		t.Errorf("bo has heard %d shots", bo.shots)
+	}
+
+	bo.Control(protocol.ActionPlay, "")
+	w.settle()
+	bo.wantBehind(t, ann, 0)
+	bo.Control(protocol.ActionWatch, "")
+	w.settle()
+	bo.wantBehind(t, ann, 5*time.Second)
+}
+
+func TestTheOwnerSetsHowFarSpectatorsAreBehind(t *testing.T) {
+	w := newWorld(t, config())
+	room, created := w.create(owner)
+	ann := w.lookOn("ann", lobby.Arrival{Code: created.Code})
+	bo := w.lookOn("bo", lobby.Arrival{Code: created.Code, Watch: true})
+	w.settle()
+	bo.wantBehind(t, ann, 0)
+	for _, delay := range []string{"3", "10", "2", "0"} {
+		w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Set, Key: "delay", Value: delay})))
+		want, _ := time.ParseDuration(delay + "s")
+		w.Run(want + time.Second)
+		bo.wantBehind(t, ann, want)
+	}
+	err := simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Set, Key: "delay", Value: "61"}))
+	wantRefusal(t, "over a minute", err, protocol.ReasonSettings)
+}
+
+func TestADelayedSpectatorsScoresAndArenaGoWithThePicture(t *testing.T) {
+	w := newWorld(t, config())
+	created, err := w.Lobby.Create(owner, lobby.Settings{"delay": "3", "arena": "bazaar"})
+	w.must(err)
+	room := w.find(created.Code)
+	w.join("ann", room)
+	bo := w.lookOn("bo", lobby.Arrival{Code: created.Code, Watch: true})
+	w.Run(5 * time.Second)
+
+	w.join("cy", room)
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Set, Key: "arena", Value: "warehouse"})))
+	w.must(simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Say, Text: "Hello"})))
+	w.Run(2 * time.Second)
+	if string(bo.Welcome.Arena) != "bazaar" || bo.Scores.Count != 1 || string(bo.Notice.Text) != "Hello" {
+		t.Errorf("at first bo has %s, %+v and the notice %q", bo.Welcome.Arena, bo.Scores, bo.Notice.Text)
+	}
+	w.Run(2 * time.Second)
+	if bo.Err != nil || string(bo.Welcome.Arena) != "warehouse" || bo.Scores.Count != 2 {
+		t.Errorf("later bo has %s and %+v (%v)", bo.Welcome.Arena, bo.Scores, bo.Err)
+	}
+}
+
+// whisperer tells seat 1 of a shot in every tick.
+type whisperer struct{ *match.Runner }
+
+func (g whisperer) Step(_ *match.Moves, out match.Outbox) {
+	out.EventTo(1, []byte{byte(shooter.EventShot), 0, 1, 0})
+	out.EventTo(7, []byte{byte(shooter.EventShot), 0, 1, 0}) // nobody sits there
+	out.EventTo(protocol.NoSeat, []byte{byte(shooter.EventShot), 0, 1, 0})
+}
+
+func TestAnEventForOneSeatReachesNobodyElse(t *testing.T) {
+	for _, delay := range []string{"0", "1"} {
+		c := withGame(func(g *match.Runner) match.Game { return whisperer{g} })
+		c.Open = lobby.Settings{"delay": delay}
+		w := newWorld(t, c)
+		ann, bo := w.lookOn("ann", lobby.Arrival{Code: lobby.OpenCode}), w.lookOn("bo", lobby.Arrival{Code: lobby.OpenCode})
+		cy := w.lookOn("cy", lobby.Arrival{Code: lobby.OpenCode, Watch: true})
+		bo.shots = 0
+		if w.Run(2 * time.Second); ann.shots != 0 || bo.shots != 2*protocol.TickRate || cy.shots != 0 {
+			t.Errorf("with a delay of %s, ann has had %d events, bo %d and cy %d", delay, ann.shots, bo.shots, cy.shots)
+		}
+	}
+}

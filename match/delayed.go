@@ -1,0 +1,245 @@
+package match
+
+import (
+	"slices"
+	"time"
+
+	"sallyport/match/view"
+	"sallyport/protocol"
+	"sallyport/protocol/delay"
+)
+
+// Spectators can be kept some seconds behind, so that a second window tells a player nothing. The match then writes
+// what a live spectator would be sent into a feed, and plays the feed to them later. The messages get the present tick
+// on their way out, so a client's clocks notice nothing, even when it takes a seat.
+
+const (
+	// recapEvery is how often the feed takes a Recap, for newcomers to start from.
+	recapEvery = protocol.TickRate
+	// Beside the messages, the feed has two types of entry: the start of a Recap, and Events that are part of it.
+	typeRecapStart, typeRecapEvents protocol.Type = 254, 255
+)
+
+type delayedFeed struct {
+	line   delay.Line // its times are the ticks at which the entries were written
+	views  []timedView
+	latest *view.Room
+	// listener stands for a live spectator, and is sent the Recaps.
+	listener Member
+	recapAt  protocol.Tick
+
+	// These fields are what has come out of the feed.
+	audience
+	welcome, snapshot []byte
+	lasting           protocol.Events // the last Recap, and the events since
+	shown             *view.Room
+	restarted         bool // the spectators are due a Welcome
+
+	// Kept between ticks, so that a tick allocates nothing.
+	events, batch protocol.Events
+	buffer        []byte
+}
+
+type timedView struct {
+	tick protocol.Tick
+	view *view.Room
+}
+
+func (f *delayedFeed) record(tick protocol.Tick, entry []byte) {
+	f.line.Put(time.Duration(tick), entry)
+}
+
+// Send takes the listener's Events.
+func (f *delayedFeed) Send(events []byte) {
+	f.buffer = append(append(f.buffer[:0], byte(typeRecapEvents)), events...)
+	f.record(f.recapAt, f.buffer)
+}
+
+func (f *delayedFeed) addView(tick protocol.Tick, v *view.Room) {
+	if f.shown == nil {
+		f.shown = v
+	}
+	if last := len(f.views) - 1; last >= 0 && f.views[last].tick == tick {
+		f.views = f.views[:last]
+	}
+	f.views, f.latest = append(f.views, timedView{tick, v}), v
+}
+
+// SetDelay says by how many seconds the spectators are behind. If the delay grows, their picture stands still until
+// the feed is long enough.
+func (m *Match) SetDelay(seconds int) {
+	was := m.delay
+	m.delay = protocol.Tick(seconds) * protocol.TickRate
+	switch {
+	case m.delay == was || len(m.members) == 0:
+	case m.delay > 0 && was > 0:
+		m.delayed.restarted = m.delay < was // or they would get all the skipped events at once
+	default:
+		m.sendEvents()
+		m.restartDelayed()
+		m.welcomeSpectators()
+	}
+}
+
+func (m *Match) isDelayed(p *Member) bool { return m.delayed != nil && p.seat == protocol.NoSeat }
+
+func (m *Match) welcomeSpectators() {
+	for _, p := range m.members {
+		if p.seat == protocol.NoSeat {
+			m.welcome(p)
+		}
+	}
+}
+
+// restartDelayed begins a feed, if spectators are to be behind. Its first picture shows at once, and stands still
+// until the next is due.
+func (m *Match) restartDelayed() {
+	m.delayed = nil
+	if m.delay > 0 {
+		m.delayed = new(delayedFeed)
+		m.delayed.listener = Member{seat: protocol.NoSeat, To: m.delayed}
+		m.recordStart()
+		m.takeDelayed(m.tick)
+		m.delayed.restarted = false
+	}
+}
+
+// recordStart writes the beginning of a match into the feed.
+func (m *Match) recordStart() {
+	m.buffer = m.appendWelcome(m.buffer[:0], &m.delayed.listener)
+	m.delayed.record(m.tick, m.buffer)
+	m.recordRecap()
+	m.recordSnapshot()
+}
+
+func (m *Match) recordRecap() {
+	m.delayed.recapAt = m.tick
+	m.delayed.record(m.tick, []byte{byte(typeRecapStart)})
+	m.recap(&m.delayed.listener)
+}
+
+func (m *Match) recordSnapshot() {
+	snapshot := protocol.Snapshot{Frozen: m.frozen()}
+	m.buffer = m.appendState(snapshot.Append(m.buffer[:0]), &m.delayed.listener)
+	m.delayed.record(m.tick, m.buffer)
+}
+
+// advanceDelayed writes a tick into the feed, and sends the spectators what is due.
+func (m *Match) advanceDelayed() {
+	f := m.delayed
+	if f == nil {
+		return
+	}
+	m.recordSnapshot()
+	if m.tick-f.recapAt >= recapEvery {
+		m.recordRecap()
+	}
+	var moved bool
+	shown := f.shown
+	if m.tick >= m.delay {
+		moved = m.takeDelayed(m.tick - m.delay)
+	}
+	if f.restarted {
+		m.welcomeSpectators()
+	}
+	if f.restarted || f.shown != shown {
+		m.tellDelayed()
+	}
+	f.restarted = false
+	var snapshot protocol.Snapshot
+	_ = snapshot.Decode(f.snapshot) // the match wrote it
+	snapshot.Tick, snapshot.Frozen = m.tick, snapshot.Frozen || !moved
+	f.buffer = snapshot.Append(f.buffer[:0])
+	for _, p := range m.members {
+		if m.isDelayed(p) && p.pacing.send(m.tick, protocol.NormalRate) {
+			m.transmit(p, f.buffer)
+		}
+	}
+}
+
+// takeDelayed takes what was written until a tick out of the feed, and reports whether that includes a snapshot.
+func (m *Match) takeDelayed(until protocol.Tick) (moved bool) {
+	f := m.delayed
+	for entry, _, ok := f.line.Take(time.Duration(until)); ok; entry, _, ok = f.line.Take(time.Duration(until)) {
+		switch protocol.TypeOf(entry) {
+		case protocol.TypeWelcome:
+			f.welcome, f.restarted = append(f.welcome[:0], entry...), true
+		case protocol.TypeSnapshot:
+			f.snapshot, moved = append(f.snapshot[:0], entry...), true
+		case typeRecapStart:
+			f.lasting.Reset()
+		case typeRecapEvents:
+			m.takeEvents(entry[1:])
+		default:
+			m.takeEvents(entry)
+			for _, p := range m.members {
+				if m.isDelayed(p) && !f.restarted {
+					f.sendEvents(p, &f.events)
+				}
+			}
+		}
+	}
+	due := 0
+	for ; due < len(f.views) && f.views[due].tick <= until; due++ {
+		f.shown = f.views[due].view
+	}
+	f.views = slices.Delete(f.views, 0, due)
+	return moved
+}
+
+// takeEvents moves the events of a message to the present, and leaves them in the feed's events and lasting.
+func (m *Match) takeEvents(msg []byte) {
+	var written protocol.Events
+	_ = written.Decode(msg) // the match wrote it
+	f := m.delayed
+	f.events.Reset()
+	for tick, event := range written.All() {
+		tick = min(tick+m.delay, m.tick)
+		f.events.Add(tick, event)
+		f.lasting.Add(tick, event)
+	}
+}
+
+// sendEvents sends p any number of events, in as many messages as they need.
+func (f *delayedFeed) sendEvents(p *Member, events *protocol.Events) {
+	flush := func() {
+		f.buffer = f.batch.Append(f.buffer[:0])
+		f.batch.Reset()
+		p.To.Send(f.buffer)
+	}
+	for tick, event := range events.All() {
+		if f.batch.Full() {
+			flush()
+		}
+		f.batch.Add(tick, event)
+	}
+	if !f.batch.Empty() {
+		flush()
+	}
+}
+
+func (m *Match) welcomeDelayed(p *Member) {
+	var welcome protocol.Welcome
+	_ = welcome.Decode(m.delayed.welcome) // the match wrote it
+	m.address(&welcome, p)
+	m.buffer = welcome.Append(m.buffer[:0])
+	p.To.Send(m.buffer)
+	m.delayed.sendEvents(p, &m.delayed.lasting)
+}
+
+// tellDelayed tells the spectators of the players and the scores that go with their picture. What concerns themselves,
+// such as the line for a seat, and what an owner among them can change, is as it is now.
+func (m *Match) tellDelayed() {
+	f := m.delayed
+	if f.shown == nil || m.Spectators() == 0 {
+		return
+	}
+	v, now := *f.shown, f.latest
+	v.People, v.Settings, v.Locked, v.Paused, v.Fast = v.Players(), now.Settings, now.Locked, now.Paused, false
+	for _, p := range now.People[len(now.Players()):] {
+		if !slices.ContainsFunc(v.People, func(other view.Person) bool { return other.ID == p.ID }) {
+			v.People = append(v.People, p)
+		}
+	}
+	m.tell(&f.audience, &v)
+}
