@@ -9,9 +9,11 @@ type line struct{ height, slope float64 }
 
 func (l line) at(x float64) float64 { return l.height + x*l.slope }
 
+const maxCorners = 8
+
 // A beam is a set of lines. Taken as points, they form a convex polygon, and these are its corners.
 type beam struct {
-	corners [10]line
+	corners [maxCorners]line
 	count   int
 }
 
@@ -33,11 +35,27 @@ func (b *beam) keepWithin(left, right, low, high float64) bool {
 
 // keep keeps the lines that pass above a point or, if side is -1, below it, and reports whether there are any.
 func (b *beam) keep(x, y, side float64) bool {
+	var by [maxCorners]float64
+	inside := 0
+	for i, l := range b.corners[:b.count] {
+		by[i] = side * (l.at(x) - y)
+		if by[i] >= 0 {
+			inside++
+		}
+	}
+	if inside > 0 && inside < b.count {
+		b.cut(by[:b.count])
+	}
+	return inside > 0
+}
+
+// cut takes off the corners whose distance from a border is negative.
+func (b *beam) cut(distances []float64) {
 	var kept beam
-	add := func(l line) { kept.corners[kept.count%len(kept.corners)], kept.count = l, kept.count+1 }
-	from := b.corners[b.count-1]
-	for _, to := range b.corners[:b.count] {
-		fromBy, toBy := side*(from.at(x)-y), side*(to.at(x)-y)
+	add := func(l line) { kept.corners[kept.count%maxCorners], kept.count = l, kept.count+1 }
+	from, fromBy := b.corners[b.count-1], distances[b.count-1]
+	for i, toBy := range distances {
+		to := b.corners[i]
 		if (fromBy >= 0) != (toBy >= 0) {
 			part := fromBy / (fromBy - toBy)
 			add(line{from.height + part*(to.height-from.height), from.slope + part*(to.slope-from.slope)})
@@ -45,10 +63,9 @@ func (b *beam) keep(x, y, side float64) bool {
 		if toBy >= 0 {
 			add(to)
 		}
-		from = to
+		from, fromBy = to, toBy
 	}
-	if kept.count <= len(kept.corners) { // or else the beam stays as it is, which errs toward visible
+	if kept.count <= maxCorners { // or else the beam stays as it is, which errs toward visible
 		*b = kept
 	}
-	return b.count > 0
 }
