@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+
 	"sallyport/match/view"
 	"sallyport/protocol"
 )

@@ -37,7 +37,10 @@ const (
 )
 
 // The rates at which snapshots can come, in snapshots a second.
-const NormalRate, FastRate = TickRate / 2, TickRate
+const (
+	NormalRate = TickRate / 2
+	FastRate   = TickRate
+)
 
 var errAction = errors.New("its action is unknown")
 

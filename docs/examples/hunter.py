@@ -112,7 +112,7 @@ class Match:
         self.rivals |= living
         if me is None or not self.rivals:
             return bytes(8)  # stand still: the dead come back by themselves, and a hint will come
-        seat, rival = min(self.rivals.items(), key=lambda item: math.dist(me, item[1]))
+        _distance, seat, rival = min((math.dist(me, at), seat, at) for seat, at in self.rivals.items())
         if seat in living and math.dist(me, rival) <= REACH and self.arena.is_clear(me, rival):
             return command(me, rival, forward=False, fire=True)
         if cell_at(me) == cell_at(rival):

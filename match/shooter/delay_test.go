@@ -47,7 +47,7 @@ func addedDelay(t *testing.T, q simnet.Quality, fast bool) time.Duration {
 	viewer := connect("viewer", &screen)
 	for w.Now() < settling+length {
 		// Every timing of the mover's frames against the server's ticks gets its share.
-		mover.Phase = protocol.TickDuration * (w.Now() % (length / 2)) / (length / 2)
+		mover.Phase = w.Now() % (length / 2) / (length / 2 / protocol.TickDuration)
 		w.Tick()
 		count := int(screen.Figures(viewer.View())[mover.Welcome.Seat%protocol.MaxSeats].Pitch)
 		// The count is of no use while the figure swings back to the start of its cycle.

@@ -7,8 +7,8 @@ import (
 )
 
 // A player is sent their teammates, and the opponents whom they could see or hear by the time that the snapshot is
-// drawn. Where in doubt the opponent is sent, since a player who pops into view is worse than a cheat who learns of them
-// a moment early.
+// drawn. Where in doubt the opponent is sent, since a player who pops into view is worse than a cheat who learns of
+// them a moment early.
 
 const (
 	// footstepRange is how far a player who moves is heard, through walls too.

@@ -18,9 +18,10 @@ func walledBout(t *testing.T, mode match.Mode, places ...Place) *bout {
 	return boutOf(t, mode, arena).with(places...)
 }
 
-func (b *bout) knows(viewer, seat protocol.Seat, lead protocol.Tick) bool {
+// knows reports whether seat 0 is sent a seat.
+func (b *bout) knows(seat protocol.Seat, lead protocol.Tick) bool {
 	var state State
-	if err := state.decode(b.AppendKnown(nil, viewer, lead), &b.setup); err != nil {
+	if err := state.decode(b.AppendKnown(nil, 0, lead), &b.setup); err != nil {
 		b.t.Fatal(err)
 	}
 	return state.Figures[seat].Present
@@ -45,9 +46,9 @@ func TestWhomAPlayerIsSent(t *testing.T) {
 		if test.walks {
 			b.hold(1, Command{Forward: 1})
 		}
-		b.knows(0, 0, test.lead) // the first snapshot of a life errs further
+		b.knows(0, test.lead) // the first snapshot of a life errs further
 		b.run(2 * knownFor)
-		if sent := b.knows(0, 1, test.lead); sent != test.sent {
+		if sent := b.knows(1, test.lead); sent != test.sent {
 			t.Errorf("%s: sent is %v", test.name, sent)
 		}
 	}
@@ -55,7 +56,7 @@ func TestWhomAPlayerIsSent(t *testing.T) {
 
 func TestTeammatesAreAlwaysSent(t *testing.T) {
 	b := walledBout(t, Teams(nil), cellAt(1, 1), cellAt(13, 1), cellAt(14, 1))
-	if !b.knows(0, 2, 6) || b.knows(0, 1, 6) {
+	if !b.knows(2, 6) || b.knows(1, 6) {
 		t.Error("a player should be sent their teammate behind the wall, and not the opponent there")
 	}
 }

@@ -14,8 +14,8 @@ type State struct {
 	Own     Own
 }
 
-// lendFigures gives an earlier state the figures that it lacks, and reports whether there were any. So a figure is drawn
-// as soon as it is sent, which matters most after a respawn: the earlier states were meant for another place.
+// lendFigures gives an earlier state the figures that it lacks, and reports whether there were any. So a figure is
+// drawn as soon as it is sent, which matters most after a respawn: the earlier states were meant for another place.
 func (s *State) lendFigures(earlier *State) (lent bool) {
 	for seat := range s.Figures {
 		if s.Figures[seat].Present && !earlier.Figures[seat].Present {

@@ -86,7 +86,8 @@ func (w *brawler) checkAgreement() {
 	drawn := w.Figures(u.View())
 	for _, mark := range r.referee.AppendMarks(nil) {
 		at := shooter.Place{X: shooter.Length(mark.X << 8), Y: shooter.Length(mark.Y << 8)}
-		if isPlayer(mark) && (drawn[mark.Seat].Present || w.Seat() == protocol.NoSeat || showsAny(w.Setup(), w.Camera(), at)) {
+		mustBeSent := w.Seat() == protocol.NoSeat || showsAny(w.Setup(), w.Camera(), at)
+		if isPlayer(mark) && (mustBeSent || drawn[mark.Seat].Present) {
 			f := drawn[mark.Seat]
 			r.check(int(f.X>>8) == mark.X && int(f.Y>>8) == mark.Y && f.Alive() == (mark.Kind == match.MarkPlayer),
 				"%s draws %+v for %+v", u.name, f, mark)

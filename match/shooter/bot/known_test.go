@@ -17,7 +17,7 @@ import (
 	"sallyport/tools/spec"
 )
 
-// shareSent returns the percentage of their opponents that eight players are sent on average, who play as normal bots do.
+// shareSent returns the percentage of their opponents that eight normal bots are sent on average.
 func shareSent(t *testing.T, arena string, roundTrip time.Duration) int {
 	t.Helper()
 	w := simnet.New(t, lobby.Config{

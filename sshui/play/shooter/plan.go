@@ -59,7 +59,9 @@ func cornerMapSide(c *canvas.Canvas) int {
 }
 
 // drawCornerMap draws a pixel for each cell around the player, with north up.
-func (g *game) drawCornerMap(c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, marks *[protocol.MaxSeats]mapMark) {
+func (g *game) drawCornerMap(
+	c *canvas.Canvas, scene *play.Scene, eyes protocol.Seat, marks *[protocol.MaxSeats]mapMark,
+) {
 	const top = 2 // below the session's row
 	arena, side := g.Setup().Arena, cornerMapSide(c)
 	if side == 0 || g.mapHidden {

@@ -67,15 +67,12 @@ func (s *sweep) reachesEnd(b beam, left float64) bool {
 		right := min(float64(column+1), s.end)
 		low, high := b.rows(left, right)
 		if s.firstWall(column, low, high) <= high {
-			for wall := low; low <= high; low = wall + 1 {
-				wall = s.firstWall(column, low, high)
-				if wall == low {
-					continue
-				}
-				narrower := b
-				if narrower.keepWithin(left, right, float64(low), float64(wall)) && s.reachesEnd(narrower, right) {
+			for low <= high {
+				wall, narrower := s.firstWall(column, low, high), b
+				if wall > low && narrower.keepWithin(left, right, float64(low), float64(wall)) && s.reachesEnd(narrower, right) {
 					return true
 				}
+				low = wall + 1
 			}
 			return false
 		}

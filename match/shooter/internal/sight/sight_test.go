@@ -53,7 +53,8 @@ func rayPasses(a *arenas.Arena, random *rand.Rand, from, to Disc) bool {
 
 func TestDiscsSeeEachOtherIfARayPassesAndSeldomOtherwise(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	all := append(arenas.For(arenas.Shooter, arenas.Builtin()), scattered(random, 24, 5), scattered(random, arenas.MaxSide, 40))
+	all := append(arenas.For(arenas.Shooter, arenas.Builtin()),
+		scattered(random, 24, 5), scattered(random, arenas.MaxSide, 40))
 	for _, a := range all {
 		var hidden, wronglySeen int
 		for range 2000 {

@@ -109,7 +109,7 @@ export class Link {
   }
 }
 
-/** The fast rate takes about half as much data again. A phone whose browser tells nothing of its network may be paying for it. */
+/** The fast rate takes more data. A phone whose browser tells nothing of its network may be paying for it. */
 function mayBeMetered() {
   const { connection } = /** @type {{connection?: {saveData?: boolean, type?: string}}} */ (navigator);
   return connection ? connection.saveData || connection.type === 'cellular' : matchMedia('(pointer: coarse)').matches;
