@@ -1,12 +1,14 @@
 package lobby_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
 	"sallyport/lobby"
 	"sallyport/match"
 	"sallyport/match/shooter"
+	"sallyport/match/shooter/bot"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
@@ -125,5 +127,40 @@ func TestAnEventForOneSeatReachesNobodyElse(t *testing.T) {
 		if w.Run(2 * time.Second); ann.shots != 0 || bo.shots != 2*protocol.TickRate || cy.shots != 0 {
 			t.Errorf("with a delay of %s, ann has had %d events, bo %d and cy %d", delay, ann.shots, bo.shots, cy.shots)
 		}
+	}
+}
+
+func TestADelayedSpectatorIsToldAtOnceOfWhatTheyCanActOn(t *testing.T) {
+	w := newWorld(t, config())
+	created, err := w.Lobby.Create(owner, lobby.Settings{"delay": "15", "minutes": "1"})
+	w.must(err)
+	ann := w.lookOn("ann", lobby.Arrival{Code: created.Code})
+	for i := range protocol.MaxSeats - 1 {
+		w.lookOn(fmt.Sprint("p", i), lobby.Arrival{Code: created.Code})
+	}
+	bo := w.lookOn("bo", lobby.Arrival{Code: created.Code, Watch: true})
+	bo.Control(protocol.ActionPlay, "")
+	w.Run(20 * time.Second)
+	ann.Control(protocol.ActionWatch, "")
+	w.settle()
+	ann.Control(protocol.ActionPlay, "")
+	ann.Control(protocol.ActionRename, "anna")
+	w.settle()
+	if self := ann.People.Self(); self.Name != "anna" || self.Line != 1 || self.Host || len(ann.People.Rows) != 9 {
+		t.Errorf("ann is in line under a new name, and is told %+v", ann.People)
+	}
+	w.Until("ann sees the result", time.Minute, func() bool { return ann.Scores.Over })
+	if w.settle(); !ann.People.Self().NoVote {
+		t.Error("ann is offered a vote that has ended")
+	}
+}
+
+func TestTheFirstSpectatorsPictureHasTheBots(t *testing.T) {
+	c := config()
+	c.Open, c.Modes[0].Bot = lobby.Settings{"bots": "4"}, bot.New
+	w := newWorld(t, c)
+	bo := w.lookOn("bo", lobby.Arrival{Code: lobby.OpenCode, Watch: true})
+	if w.settle(); !bo.game.Latest().Figures[3].Present {
+		t.Errorf("bo sees %+v", bo.game.Latest().Figures)
 	}
 }

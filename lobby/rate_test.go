@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match"
 	"sallyport/protocol"
 	"sallyport/tools/simnet"
 )
@@ -120,4 +121,21 @@ func TestALossyLinkGoesBackToTheNormalRate(t *testing.T) {
 	}
 	ann.Link.SetLoss(0, rand.New(rand.NewPCG(1, 2)))
 	w.Until("a mended link has the fast rate", time.Minute, func() bool { return rate() == 60 })
+}
+
+// A largeState is a game whose players are sent a kilobyte.
+type largeState struct{ *match.Runner }
+
+func (largeState) AppendKnown(dst []byte, _ protocol.Seat, _ protocol.Tick) []byte {
+	return append(dst, make([]byte, 1<<10)...)
+}
+
+func TestLargeSnapshotsKeepTheNormalRate(t *testing.T) {
+	w := newWorld(t, withGame(func(g *match.Runner) match.Game { return largeState{g} }))
+	ann := w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: lobby.OpenCode}, Name: "ann", Game: blind()})
+	ann.Fast = true
+	w.settle()
+	if rate := w.rateOf(ann); rate != 30 {
+		t.Errorf("ann gets %d snapshots a second", rate)
+	}
 }

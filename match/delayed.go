@@ -34,6 +34,7 @@ type delayedFeed struct {
 	lasting           protocol.Events // the last Recap, and the events since
 	shown             *view.Room
 	restarted         bool // the spectators are due a Welcome
+	justBegun         bool // the first picture is to be taken again, since the bots sit down only after the first person
 
 	// Kept between ticks, so that a tick allocates nothing.
 	events, batch protocol.Events
@@ -73,7 +74,7 @@ func (m *Match) SetDelay(seconds int) {
 	switch {
 	case m.delay == was || len(m.members) == 0:
 	case m.delay > 0 && was > 0:
-		m.delayed.restarted = m.delay < was // or they would get all the skipped events at once
+		m.delayed.restarted = m.delayed.restarted || m.delay < was // or they would get all the skipped events at once
 	default:
 		m.sendEvents()
 		m.restartDelayed()
@@ -96,7 +97,7 @@ func (m *Match) welcomeSpectators() {
 func (m *Match) restartDelayed() {
 	m.delayed = nil
 	if m.delay > 0 {
-		m.delayed = new(delayedFeed)
+		m.delayed = &delayedFeed{audience: audience{late: true}, justBegun: true}
 		m.delayed.listener = Member{seat: protocol.NoSeat, To: m.delayed}
 		m.recordStart()
 		m.takeDelayed(m.tick)
@@ -136,7 +137,11 @@ func (m *Match) advanceDelayed() {
 	}
 	var moved bool
 	shown := f.shown
-	if m.tick >= m.delay {
+	switch {
+	case f.justBegun:
+		m.takeDelayed(m.tick)
+		f.justBegun = false
+	case m.tick >= m.delay:
 		moved = m.takeDelayed(m.tick - m.delay)
 	}
 	if f.restarted {
@@ -227,19 +232,31 @@ func (m *Match) welcomeDelayed(p *Member) {
 	m.delayed.sendEvents(p, &m.delayed.lasting)
 }
 
-// tellDelayed tells the spectators of the players and the scores that go with their picture. What concerns themselves,
-// such as the line for a seat, and what an owner among them can change, is as it is now.
+// tellDelayed tells the spectators of the seats and the scores that go with their picture. All that they can act on is as
+// it is now, such as the line for a seat, the vote, and what an owner among them can change.
 func (m *Match) tellDelayed() {
 	f := m.delayed
 	if f.shown == nil || m.Spectators() == 0 {
 		return
 	}
 	v, now := *f.shown, f.latest
-	v.People, v.Settings, v.Locked, v.Paused, v.Fast = v.Players(), now.Settings, now.Locked, now.Paused, false
-	for _, p := range now.People[len(now.Players()):] {
-		if !slices.ContainsFunc(v.People, func(other view.Person) bool { return other.ID == p.ID }) {
+	v.Settings, v.Locked, v.Paused, v.Fast = now.Settings, now.Locked, now.Paused, false
+	v.People = slices.Clone(v.Players())
+	seatedNow := len(now.Players())
+	for _, p := range slices.Concat(now.People[seatedNow:], now.People[:seatedNow]) {
+		i := slices.IndexFunc(v.People, func(shown view.Person) bool { return shown.ID == p.ID })
+		switch {
+		case i >= 0:
+			row := &v.People[i].Person
+			p.Seat, p.Place, p.Ready = row.Seat, row.Place, row.Ready
+			*row = p.Person
+		case !p.Bot && len(v.People) < protocol.MaxPeople:
+			p.Seat, p.Place, p.Watching = protocol.NoSeat, 0, true
 			v.People = append(v.People, p)
 		}
+	}
+	for i := range v.People {
+		v.People[i].NoVote = v.People[i].NoVote || v.Over && !now.Over
 	}
 	m.tell(&f.audience, &v)
 }

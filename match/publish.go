@@ -28,6 +28,7 @@ func optionalParts(v *view.Room) (all, filled view.Parts) {
 
 // An audience is members who are told of the same views.
 type audience struct {
+	late        bool // they are the spectators who are kept behind
 	messages    view.Messages
 	publishedAt protocol.Tick
 	largeBytes  int // of People and Standings that have been sent lately
@@ -55,14 +56,14 @@ func (m *Match) tell(a *audience, v *view.Room) {
 	a.largeBytes += a.messages.Size(changed & largeParts)
 	optional, filled := optionalParts(v)
 	for _, p := range m.members {
-		late := m.isDelayed(p)
-		if late == (a == &m.live) {
+		if m.isDelayed(p) != a.late {
 			continue
 		}
-		if p.toldLate != late {
-			p.toldLate, p.unsent = late, view.AllParts
+		if p.toldLate != a.late {
+			p.toldLate, p.unsent = a.late, view.AllParts
 		}
-		parts := (changed | p.unsent) & wanted &^ (optional &^ filled &^ p.hadRows)
+		stillEmpty := optional &^ filled &^ p.hadRows
+		parts := (changed | p.unsent) & wanted &^ stillEmpty
 		p.unsent, p.hadRows = p.unsent&^wanted, p.hadRows&^wanted|filled&wanted
 		if p.Bot {
 			parts &^= largeParts

@@ -11,6 +11,10 @@ const (
 	// fastNotice is how long the fast rate goes on once the clients have been told that it ends. They need that long to
 	// lengthen their view's delay unnoticed.
 	fastNotice protocol.Tick = 3 * protocol.TickRate / 2
+	// A client that is sent a snapshot of over maxFastBytes keeps the normal rate for largeFor. Twice as many of those
+	// could fill its link, or a relay's.
+	maxFastBytes               = 512
+	largeFor     protocol.Tick = 10 * protocol.TickRate
 )
 
 // OfferFast says whether there is time to spare for the fast rate.
@@ -27,7 +31,7 @@ func (p *Member) AskFast(wanted bool) { p.wantsFast = wanted }
 
 // rate returns how many snapshots a second p gets at a tick.
 func (m *Match) rate(p *Member, tick protocol.Tick) int {
-	if p.wantsFast && tick <= m.fastUntil && !m.isDelayed(p) {
+	if p.wantsFast && tick <= m.fastUntil && tick >= p.largeUntil && !m.isDelayed(p) {
 		return protocol.FastRate
 	}
 	return protocol.NormalRate

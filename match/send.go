@@ -116,6 +116,9 @@ func (m *Match) transmit(p *Member, snapshot []byte) {
 		m.delta = p.deltas.Append(m.delta[:0], snapshot)
 		snapshot = m.delta
 	}
+	if len(snapshot) > maxFastBytes {
+		p.largeUntil = m.tick + largeFor
+	}
 	p.To.Send(snapshot)
 }
 

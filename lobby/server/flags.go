@@ -53,8 +53,7 @@ var openMatch = lobby.Settings{protocol.SettingBots: "4"}
 // NewFlags returns flags that are ready to be parsed into. Their help lists the modes, if any are given, and each
 // setting that a mode has of its own is a flag.
 func NewFlags(modes ...match.Mode) Flags {
-	defaults := openMatch.With("chat", "off") // as the room itself decides
-	return Flags{Open: lobby.NewSettingFlags(modes, defaults, "arena")}
+	return Flags{Open: lobby.NewSettingFlags(modes, openMatch.ForOpenMatch(), "arena")}
 }
 
 func (f *Flags) check() error {

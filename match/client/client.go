@@ -64,8 +64,7 @@ type Client struct {
 	arrived    protocol.Snapshot // here, because on the stack it would escape to the game and be allocated
 	number     uint32            // of the newest command
 	deltas     protocol.DeltaCodec
-	newest     protocol.Tick // snapshot
-	started    bool          // a snapshot has come since the Welcome
+	started    bool // a snapshot has come since the Welcome
 	frozen     bool
 	commands   commandClock
 	view       viewClock
@@ -200,7 +199,7 @@ func (c *Client) snapshot(now time.Duration, msg []byte) error {
 		}
 	}
 	c.stalls.observe(now, snapshot.Applied, !snapshot.Frozen && snapshot.Applied < c.number)
-	c.newest, c.frozen, c.started = snapshot.Tick, snapshot.Frozen, true
+	c.frozen, c.started = snapshot.Frozen, true
 	return c.game.Snapshot(snapshot)
 }
 
@@ -257,7 +256,7 @@ func (c *Client) Advance(now time.Duration) {
 		return
 	}
 	c.stalls.advance(now)
-	limit := c.newest
+	limit := c.view.newest
 	if !c.frozen && !c.Fixed && c.Welcome.Features&protocol.FeatureAhead != 0 {
 		limit += MaxAhead
 	}
@@ -270,7 +269,7 @@ func (c *Client) Advance(now time.Duration) {
 			c.sendInput(min(int(c.number), protocol.MaxCommands))
 		}
 	}
-	if !playing && c.input.Ack != uint16(c.newest) {
+	if !playing && c.input.Ack != uint16(c.view.newest) {
 		c.sendInput(0)
 	}
 }
@@ -296,8 +295,8 @@ func (c *Client) makeCommand() {
 
 func (c *Client) sendInput(count int) {
 	c.input.Number, c.input.Count = uint16(c.number), count
-	c.input.Ahead = c.view.shown > c.newest.Moment() && c.Welcome.Features&protocol.FeatureAhead != 0
-	c.input.SetView(c.newest, c.view.shown)
+	c.input.Ahead = c.view.shown > c.view.newest.Moment() && c.Welcome.Features&protocol.FeatureAhead != 0
+	c.input.SetView(c.view.newest, c.view.shown)
 	c.buffer = c.input.Append(c.buffer[:0])
 	c.send(c.buffer)
 }

@@ -103,6 +103,8 @@ const (
 	// is larger.
 	resetEarly = 6 * protocol.MomentsPerTick
 	resetLate  = 30 * protocol.MomentsPerTick
+	// A client that has not run for this long was busy itself, as a page is while it builds an arena.
+	ownStall = 100 * time.Millisecond
 )
 
 // viewClock follows the times at which snapshots arrive, and turns them into a steady moment to draw.
@@ -115,6 +117,15 @@ type viewClock struct {
 	span    int // the ticks that the newest snapshot stands for: 1 at the fast rate, and otherwise 2
 	delay   protocol.Moment
 	shown   protocol.Moment
+	// ranAt is when the client last ran, and resumedAt when its last own stall ended.
+	ranAt, resumedAt time.Duration
+}
+
+func (v *viewClock) run(now time.Duration) {
+	if now-v.ranAt >= ownStall {
+		v.resumedAt = now
+	}
+	v.ranAt = now
 }
 
 func momentOf(d time.Duration) protocol.Moment {
@@ -126,8 +137,9 @@ func (v *viewClock) slew(by protocol.Moment) protocol.Moment {
 	return min(max(by, -most), most)
 }
 
-// observe takes the arrival of a snapshot, and returns how late it was.
+// observe takes the arrival of a snapshot, and returns how late the link made it.
 func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protocol.Moment) {
+	v.run(now)
 	late = momentOf(now) + v.offset - tick.Moment()
 	v.newest, v.span = tick, int(min(tick-v.newest, 2))
 	switch {
@@ -140,7 +152,7 @@ func (v *viewClock) observe(now time.Duration, tick protocol.Tick) (late protoco
 	default:
 		v.offset -= v.slew(late * protocol.Moment(v.span) / 16)
 	}
-	return late
+	return min(late, momentOf(now-v.resumedAt))
 }
 
 // adapt moves the delay toward a delay that covers the worst lateness of the recent snapshots. staysFast says that the
@@ -160,5 +172,6 @@ func (v *viewClock) adapt(late protocol.Moment, staysFast bool) {
 
 // advance moves the view to now. The view never goes back, and never past limit.
 func (v *viewClock) advance(now time.Duration, limit protocol.Tick) {
+	v.run(now)
 	v.shown = max(v.shown, min(momentOf(now)+v.offset-v.delay, limit.Moment()))
 }

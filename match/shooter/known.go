@@ -19,7 +19,8 @@ const (
 	knownFor = 8
 )
 
-// A sighting says until when a viewer is sent an opponent. It is no part of the rules.
+// A sighting says until when a viewer is sent an opponent, and in which life. A viewer's sighting of
+// themselves has their own life when they were last sent a state. Sightings are no part of the rules.
 type sighting struct {
 	until protocol.Tick
 	life  uint8
@@ -28,8 +29,8 @@ type sighting struct {
 func (g *game) AppendKnown(dst []byte, viewer protocol.Seat, lead protocol.Tick) []byte {
 	state, me, sightings := g.state(viewer), &g.players[viewer], &g.sightings[viewer]
 	reach := figureReach
-	if sightings[viewer].life != me.life { // they look from a new place, at where the others were a moment ago
-		sightings[viewer].life, reach = me.life, reach+g.setup.Tuning.Speed*Length(lead)
+	if own := &sightings[viewer]; own.life != me.life { // they have respawned, and see where the others were a moment ago
+		own.life, reach = me.life, reach+g.setup.Tuning.Speed*Length(lead)
 	}
 	eyes := g.within(&me.Body, lead)
 	for seat := range protocol.Seat(protocol.MaxSeats) {

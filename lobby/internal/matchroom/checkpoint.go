@@ -76,7 +76,7 @@ func (r *Room) recordOf(p *person, result *match.Result) record.Person {
 func ForFlags(c *record.Checkpoint, flags settings.Values, modes []match.Mode) *record.Checkpoint {
 	_, noMode := settings.ChooseMode(settings.FromRecord(c.Settings), modes)
 	if noMode != nil || c.Flags == nil ||
-		!settings.Same(forOpenMatch(settings.FromRecord(*c.Flags)), forOpenMatch(flags), modes) {
+		!settings.Same(settings.FromRecord(*c.Flags).ForOpenMatch(), flags.ForOpenMatch(), modes) {
 		return &record.Checkpoint{Settings: flags.Record()}
 	}
 	return c

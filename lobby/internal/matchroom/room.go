@@ -101,7 +101,7 @@ func New(config Config, asked settings.Values, resolved settings.Resolved) *Room
 
 func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *Room {
 	if config.Open != nil {
-		for name, value := range openDefaults {
+		for name, value := range (settings.Values{}).ForOpenMatch() {
 			if asked[name] == "" {
 				asked, resolved.Values = asked.With(name, value), resolved.Values.With(name, value)
 			}
@@ -115,17 +115,6 @@ func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *
 	r.match.OfferFast(r.Shell.HasTimeToSpare())
 	r.match.SetDelay(resolved.Values.Number(settings.Delay))
 	return r
-}
-
-// openDefaults are the defaults that differ among strangers. They have nobody to keep order in a chat, and would watch
-// each other from a second window.
-var openDefaults = settings.Values{settings.Chat: settings.Off, settings.Delay: "5"}
-
-func forOpenMatch(asked settings.Values) settings.Values {
-	for name, value := range openDefaults {
-		asked = asked.With(name, cmp.Or(asked[name], value))
-	}
-	return asked
 }
 
 func (r *Room) now() time.Time { return r.Shell.Now() }

@@ -24,6 +24,12 @@ func (v Values) With(name, value string) Values {
 	return changed
 }
 
+// ForOpenMatch returns a copy with the defaults that differ among strangers. They have nobody to keep order in a chat,
+// and would watch each other from a second window.
+func (v Values) ForOpenMatch() Values {
+	return v.With(Chat, cmp.Or(v[Chat], Off)).With(Delay, cmp.Or(v[Delay], "5"))
+}
+
 // IsOn reports whether a switch is on.
 func (v Values) IsOn(name string) bool { return v[name] == On }
 

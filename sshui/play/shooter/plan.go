@@ -10,7 +10,6 @@ import (
 	"sallyport/sshui/play/canvas"
 )
 
-// A player's map shows others by the rule that the browser and the bots go by.
 // minMapSide is the smallest map that is worth drawing, in pixels.
 const minMapSide = 12
 

@@ -236,3 +236,12 @@ test('a command takes at most a port and a host from the server', () => {
     assert.equal(claimCommand(`${ssh} claim ${TOKEN}`, TOKEN), `claim ${TOKEN}`);
   }
 });
+
+test('an honest game may send the largest state 30 times a second', () => {
+  let taken = 0;
+  const client = newClient({ start() {}, snapshot() { taken++; } });
+  client.receive(0, welcome(SEAT));
+  const state = new Uint8Array(16_000);
+  for (let i = 0; i < 3000; i++) client.receive(i * FRAME_MS, join(snapshot(SEAT, 600 + 2 * i).subarray(0, 11), state));
+  assert.equal(taken, 3000);
+});

@@ -24,6 +24,8 @@ const TRAFFIC = { burst: 2 << 20, perSecond: 128 << 10 };
 const REPLAY_TRAFFIC = { ...TRAFFIC, perSecond: 8 * TRAFFIC.perSecond };
 const MESSAGE_COST = 200;
 const EVENT_COST = 100;
+/** A state's bytes count less, so that a game may send the largest 30 times a second. */
+const STATE_BYTE_COST = 1 / 8;
 /** Each means building an arena. A host who starts again as fast as a server allows causes 16, then 4 a second. */
 const WELCOMES = { burst: 32, perSecond: 6 };
 const FLOOD = 'it is one of far too many';
@@ -179,7 +181,8 @@ export class Client {
   receive(now, msg) {
     check(msg.length > 0, 'it is empty');
     check(msg.length <= protocol.MAX_SERVER_MESSAGE, 'it is too long');
-    check(this.#traffic.spend(now, MESSAGE_COST + msg.length), FLOOD);
+    const byteCost = msg[0] === Type.SNAPSHOT ? STATE_BYTE_COST : 1;
+    check(this.#traffic.spend(now, MESSAGE_COST + msg.length * byteCost), FLOOD);
     switch (msg[0]) {
       case Type.WELCOME: this.#start(now, protocol.decodeWelcome(msg)); break;
       case Type.SNAPSHOT: this.#deltas.reset(msg); this.#snapshot(now, protocol.decodeSnapshot(msg)); break;

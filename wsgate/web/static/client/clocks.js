@@ -78,6 +78,7 @@ const ROUGH_WINDOW = 300;
 const MAX_SLEW = MOMENTS_PER_TICK / 32;
 const RESET_EARLY = 6 * MOMENTS_PER_TICK;
 const RESET_LATE = 30 * MOMENTS_PER_TICK;
+const OWN_STALL_MS = 100;
 
 /** @param {number} ms */
 function momentOf(ms) {
@@ -98,9 +99,19 @@ export class ViewClock {
   /** How late the latest snapshot was, in this window and in the one before. */
   #latest = [0, START_VIEW_DELAY - MIN_VIEW_DELAY];
   #watched = 0;
+  #ranAt = 0;
+  /** When the client's last own stall ended. */
+  #resumedAt = 0;
 
-  /** Takes the arrival of a snapshot, and returns how late it was. @param {number} now @param {number} tick */
+  /** @param {number} now */
+  #run(now) {
+    if (now - this.#ranAt >= OWN_STALL_MS) this.#resumedAt = now;
+    this.#ranAt = now;
+  }
+
+  /** Takes a snapshot's arrival, and returns how late the link made it. @param {number} now @param {number} tick */
   observe(now, tick) {
+    this.#run(now);
     const late = momentOf(now) + this.#offset - tick * MOMENTS_PER_TICK;
     const first = !this.#set;
     this.#set = true;
@@ -108,7 +119,7 @@ export class ViewClock {
     this.newest = tick;
     const reset = first || late < -RESET_EARLY || late > RESET_LATE;
     this.#offset -= reset ? late : this.#slew(Math.trunc((late * this.span) / 16));
-    return first ? 0 : late;
+    return first ? 0 : Math.min(late, momentOf(now - this.#resumedAt));
   }
 
   /**
@@ -131,6 +142,7 @@ export class ViewClock {
 
   /** Never goes back, and never past the tick limit. @param {number} now @param {number} limit */
   advance(now, limit) {
+    this.#run(now);
     this.shown = Math.max(this.shown, Math.min(momentOf(now) + this.#offset - this.delay, limit * MOMENTS_PER_TICK));
   }
 }

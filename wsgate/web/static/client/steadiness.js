@@ -5,6 +5,7 @@ import { MOMENTS_PER_TICK } from '../protocol/messages.js';
 const UNSTEADY_LATE = 3 * MOMENTS_PER_TICK;
 const FIRST_CALM = 10_000;
 const LONGEST_CALM = 160_000;
+const FORGIVEN_AFTER = 60_000;
 
 /** Says whether a link is fit for the fast rate. */
 export class Steadiness {
@@ -14,6 +15,7 @@ export class Steadiness {
   /** Takes how late a snapshot was, and reports whether the link is steady. @param {number} now @param {number} late */
   observe(now, late) {
     if (late >= UNSTEADY_LATE) {
+      if (now >= this.#steadyAt + FORGIVEN_AFTER) this.#calm = 0;
       if (now >= this.#steadyAt) this.#calm = Math.min(Math.max(2 * this.#calm, FIRST_CALM), LONGEST_CALM);
       this.#steadyAt = now + this.#calm;
     }
