@@ -232,8 +232,8 @@ func (m *Match) welcomeDelayed(p *Member) {
 	m.delayed.sendEvents(p, &m.delayed.lasting)
 }
 
-// tellDelayed tells the spectators of the seats and the scores that go with their picture. All that they can act on is as
-// it is now, such as the line for a seat, the vote, and what an owner among them can change.
+// tellDelayed tells the spectators of the seats and the scores that go with their picture. All that they can act on is
+// as it is now, such as the line for a seat, the vote, and what an owner among them can change.
 func (m *Match) tellDelayed() {
 	f := m.delayed
 	if f.shown == nil || m.Spectators() == 0 {
