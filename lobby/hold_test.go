@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"net/netip"
 	"strings"
+	"slices"
 	"testing"
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -86,5 +88,20 @@ func TestOneVisitorCannotHoldEverySeat(t *testing.T) {
 	elsewhere := lobby.Arrival{Code: y.code, Address: netip.MustParseAddr("198.51.100.9")}
 	if err := y.arrive("ann", elsewhere, nil).Err; err != nil {
 		t.Errorf("an empty room refuses: %v", err)
+	}
+}
+
+func TestARestartKeepsAHoldAndDoesNotBringBackOneThatHasEnded(t *testing.T) {
+	y := newParty(t, "")
+	for i := range 8 { // each visitor ends the hold of the one before
+		y.drop(y.seat(fmt.Sprint("v", i)).Player)
+	}
+	newcomer := y.seat("ivy")
+	y.Stop() // unlike y.restart, this keeps the clock
+	y.Start()
+	expect(t, "the newcomer's seat", y.back(newcomer).Welcome.Seat, fmt.Sprint(newcomer.Welcome.Seat))
+	isHeld := func(p view.Person) bool { return p.Name == "v7" && p.HeldSeconds > 0 }
+	if leavers := y.room().Status().Leavers; !slices.ContainsFunc(leavers, isHeld) {
+		t.Errorf("the last visitor's seat is not held: %+v", leavers)
 	}
 }

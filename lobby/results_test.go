@@ -142,3 +142,14 @@ func TestAnEveningThroughAnotherNode(t *testing.T) {
 	p.near.must(simnet.Err(mirror.Do(owner, lobby.Action{Verb: lobby.ResetStandings})))
 	expect(t, "after a reset", standings(), "[]")
 }
+
+func TestAVoteOutlastsARejoinByName(t *testing.T) {
+	y := newParty(t, "frags=1")
+	ann, bo := y.seat("ann"), y.seat("bo")
+	ann.beats(bo)
+	bo.may(protocol.ActionVote, "three")
+	y.drop(bo.Player)
+	y.seat("bo")
+	y.awaitNext()
+	expect(t, "the arena", y.status().Arena, "three")
+}

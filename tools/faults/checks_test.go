@@ -150,7 +150,7 @@ func (r *run) checkAgreement() {
 			continue
 		}
 		persons++
-		if !status.Gathering {
+		if !status.Gathering && r.referee.played > 0 { // the feed tells of a match with its first tick
 			r.checkScore("in the status", status.Mode, p.Name, match.Score{Points: p.Score, Deaths: p.Deaths})
 		}
 		r.check(!p.Away, "%s is away", p.Name)

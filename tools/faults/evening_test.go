@@ -26,6 +26,7 @@ type attendee struct {
 	muted, moved bool
 	present, bot bool
 	vote         string
+	backSince    bool // they have rejoined since they voted, perhaps in place of somebody who had borrowed their name
 	standing     protocol.Standing
 }
 
@@ -103,7 +104,11 @@ func (r *run) follow(e lobby.Event) {
 	case "team":
 		who.moved = true
 	case "vote":
-		who.vote = e.Arena
+		who.vote, who.backSince = e.Arena, false
+	case "rejoin":
+		who.backSince = true
+	case "restart":
+		r.readyFor = 0
 	case "watch":
 		if e.Reason == "taking turns" {
 			r.totals.turns++
@@ -152,7 +157,11 @@ func (r *run) countVotes() {
 	}
 	votes, most := map[string]int{}, 1
 	for _, v := range r.room.Status().People {
-		if vote := r.attendee(v.Name).vote; vote != "" && !v.NoVote {
+		vote := r.attendee(v.Name).vote
+		if r.attendee(v.Name).backSince {
+			vote = v.Vote
+		}
+		if vote != "" && !v.NoVote {
 			votes[vote]++
 			most = max(most, votes[vote])
 		}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"sallyport/lobby"
+	"sallyport/match/view"
 	"sallyport/protocol"
 )
 
@@ -36,7 +37,8 @@ func (r *run) restart(kill bool) {
 		lost := was.steps - r.referee.steps
 		r.check(lost == 0 || kill && lost > 0 && lost <= 2*protocol.TickRate, "%d ticks are lost", lost)
 		r.check(r.referee.states[r.referee.steps-1] == was.states[r.referee.steps-1], "the game is in another state")
-		r.check(kill || r.referee.state() == was.state(), "the game has changed since its last tick")
+		botsLeave := !slices.ContainsFunc(before.Players(), func(p view.Person) bool { return !p.Bot }) // nobody is awaited
+		r.check(kill || botsLeave || r.referee.state() == was.state(), "the game has changed since its last tick")
 		r.points = slices.DeleteFunc(r.points, func(p point) bool { return p.step > r.referee.steps })
 		r.totals.resumed++
 	case before.Over || before.Gathering:

@@ -66,7 +66,7 @@ func (r *Room) recordOf(p *person, result *match.Result) record.Person {
 		stored.Address = address.Key(p.Address)
 	}
 	if p.gone && !p.awaited {
-		stored.LeftAt = p.leftAt
+		stored.LeftAt, stored.HeldUntil = p.leftAt, p.heldUntil
 	}
 	return stored
 }

@@ -107,7 +107,8 @@ func (r *Room) newcomer(at netip.Addr, hello protocol.Hello, past *person) *pers
 	}
 	p.helloName = p.Name
 	if past != nil {
-		p.ID, p.borrowedID, p.borrowed, p.teamChoice = past.ID, true, r.scoreOf(past.ID), past.teamChoice
+		p.ID, p.borrowedID, p.borrowed = past.ID, true, r.scoreOf(past.ID)
+		p.teamChoice, p.vote = past.teamChoice, past.vote
 	}
 	for _, left := range r.absent {
 		if left.from(at) && (names.Same(left.Name, p.Name) || left.ID == p.ID) {

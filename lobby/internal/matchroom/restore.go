@@ -130,7 +130,7 @@ func (r *Room) personFrom(stored record.Person) *person {
 	case p.awaited: // their clients try to come back for this long
 		p.heldUntil = r.now().Add(room.EmptyGrace)
 	case p.leftAt.Before(r.now()): // another machine's clock may be ahead
-		p.heldUntil = p.leftAt.Add(seatHold)
+		p.heldUntil = stored.HeldUntil
 	}
 	return p
 }

@@ -93,7 +93,8 @@ type Person struct {
 	Muted     bool         `json:"muted,omitempty"`
 	LineOrder int          `json:"ticket,omitempty"` // the order in the line for a seat
 	SeatedAt  time.Time    `json:"seated_at,omitzero"`
-	LeftAt    time.Time    `json:"left_at,omitzero"` // zero for somebody who was there
+	LeftAt    time.Time    `json:"left_at,omitzero"`    // zero for somebody who was there
+	HeldUntil time.Time    `json:"held_until,omitzero"` // the end of the hold on a leaver's seat
 
 	HelloName  string `json:"hello_name,omitempty"`  // the name that they came with, if it differs
 	TeamChoice uint8  `json:"team_choice,omitempty"` // 2 if they chose their team, and 3 if the owner did
