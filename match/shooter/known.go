@@ -19,8 +19,8 @@ const (
 	knownFor = 8
 )
 
-// A sighting says until when a viewer is sent an opponent, and in which life. A viewer's sighting of
-// themselves has their own life when they were last sent a state. Sightings are no part of the rules.
+// A sighting says until when a viewer is sent an opponent, and in which life. A viewer's sighting of themselves has
+// their own life when they were last sent a state. Sightings are no part of the rules.
 type sighting struct {
 	until protocol.Tick
 	life  uint8

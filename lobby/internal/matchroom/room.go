@@ -101,7 +101,7 @@ func New(config Config, asked settings.Values, resolved settings.Resolved) *Room
 
 func newRoom(config Config, asked settings.Values, resolved settings.Resolved) *Room {
 	if config.Open != nil {
-		for name, value := range (settings.Values{}).ForOpenMatch() {
+		for name, value := range asked.ForOpenMatch() {
 			if asked[name] == "" {
 				asked, resolved.Values = asked.With(name, value), resolved.Values.With(name, value)
 			}
