@@ -8,17 +8,20 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gorilla/websocket"
 )
 
 // Traffic counts WebSocket bytes, framing included.
 type Traffic struct{ Received, Sent atomic.Int64 }
 
-// A link is the connection as gorilla sees it. Its Write only collects frames, so that it never blocks and a tick's
-// messages leave in one packet.
+// A link is the connection as gorilla sees it. It only collects what is written, so that writing never blocks and a
+// tick's messages leave in one packet.
 type link struct {
 	net.Conn
-	source  io.Reader // what Read reads
-	traffic *Traffic
+	source    io.Reader     // what Read reads
+	readAhead *bufio.Reader // gorilla's buffer
+	traffic   *Traffic
 
 	maxFramingBytes int
 	framingBytes    int // read since the last whole message; the reader's alone
@@ -26,6 +29,7 @@ type link struct {
 
 	mu     sync.Mutex
 	unsent []byte
+	closed bool // a close frame has been queued, and nothing may follow it
 }
 
 // A hijacker slips a link between gorilla and the socket.
@@ -37,6 +41,10 @@ type hijacker struct {
 func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	raw, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
 	h.link.Conn = raw
+	if err == nil && buffers.Reader.Buffered() == 0 { // otherwise the client has spoken too early, and gorilla refuses it
+		h.link.readAhead = bufio.NewReaderSize(h.link, readBufferBytes)
+		buffers.Reader = h.link.readAhead
+	}
 	return h.link, buffers, err
 }
 
@@ -50,14 +58,25 @@ func (l *link) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Write takes the little that gorilla writes: its answer to the handshake, and a close frame.
 func (l *link) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.unsent = append(l.unsent, p...)
+	l.queue(p, nil)
 	return len(p), nil
 }
 
-// SetWriteDeadline does nothing: gorilla calls it for every frame, and would undo the deadline of Stream.finish.
+func (l *link) writeFrame(kind int, payload []byte) {
+	l.queue(appendHeader(make([]byte, 0, maxHeaderBytes), kind, len(payload)), payload)
+}
+
+func (l *link) queue(start, rest []byte) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !l.closed {
+		l.unsent, l.closed = append(append(l.unsent, start...), rest...), start[0] == finalBit|websocket.CloseMessage
+	}
+}
+
+// SetWriteDeadline does nothing: gorilla calls it for a close frame, and would undo the deadline of Stream.finish.
 func (l *link) SetWriteDeadline(time.Time) error { return nil }
 
 // peek returns what waits to be sent. Later writes only add to its end, so it can be read without the lock.

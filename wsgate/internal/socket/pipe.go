@@ -185,7 +185,7 @@ func (p *Pipe) send(kind int, payload []byte) *protocol.Refusal {
 	if len(p.stream.link.peek())+len(payload) > p.limits.backlogBytes {
 		return ErrBacklog
 	}
-	_ = p.stream.ws.WriteMessage(kind, payload) // fails only after a close frame, when there is nothing more to say
+	p.stream.link.writeFrame(kind, payload)
 	select {
 	case p.wake <- struct{}{}:
 	default:

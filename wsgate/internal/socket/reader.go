@@ -15,6 +15,7 @@ import (
 // A reader is the state of whatever fills a connection's inbox.
 type reader struct {
 	stream  *Stream
+	idle    bool // ReadMessages waits for the first byte of a message
 	flush   func()
 	budget  *rate.Limiter
 	message []byte // has a byte more than a message may, which shows one to be too long
@@ -25,7 +26,8 @@ type reader struct {
 // and calls flush to have the answers sent.
 func (s *Stream) ReadMessages(source io.Reader, flush func()) {
 	s.link.source = source
-	r := &reader{stream: s, flush: flush, budget: NewBudget(), message: make([]byte, protocol.MaxClientMessage+1)}
+	r := &s.reader
+	*r = reader{stream: s, flush: flush, budget: NewBudget(), message: make([]byte, protocol.MaxClientMessage+1)}
 	s.ws.SetPongHandler(func(string) error { return r.spend(time.Now()) })
 	s.ws.SetPingHandler(func(payload string) error {
 		if err := r.spend(time.Now()); err != nil {
@@ -38,25 +40,52 @@ func (s *Stream) ReadMessages(source io.Reader, flush func()) {
 	s.inbox.end(r.readUntilError())
 }
 
+// ReadInputs is a shortcut for a transport that holds up ReadMessages' source. It takes the short frames with which p
+// starts, and returns the rest, which is for that source. If ok is false, the client has broken a rule.
+func (s *Stream) ReadInputs(p []byte) (rest []byte, ok bool) {
+	if !s.reader.idle {
+		return p, true
+	}
+	now := time.Now()
+	msg, rest, found := cutShortFrame(p)
+	for ; found; msg, rest, found = cutShortFrame(rest) {
+		if err := s.reader.accept(msg, now); err != nil {
+			s.inbox.end(err)
+			return nil, false
+		}
+	}
+	s.link.traffic.Received.Add(int64(len(p) - len(rest)))
+	return rest, true
+}
+
 func (r *reader) readUntilError() error {
 	for {
+		r.idle = true
+		_, _ = r.stream.link.readAhead.Peek(1) // if this fails, so does gorilla's read
+		r.idle = false
 		msg, err := r.next()
 		if err != nil {
 			return blame(err)
 		}
-		now := time.Now()
-		if err := r.spend(now); err != nil {
+		if err := r.accept(msg, time.Now()); err != nil {
 			return err
-		}
-		if err := r.stream.inbox.put(msg, now); err != nil {
-			return err
-		}
-		if pong, ok := protocol.AppendEcho(r.pong[:0], msg); ok {
-			r.pong = pong
-			r.stream.Send(pong)
-			r.flush()
 		}
 	}
+}
+
+func (r *reader) accept(msg []byte, now time.Time) error {
+	if err := r.spend(now); err != nil {
+		return err
+	}
+	if err := r.stream.inbox.put(msg, now); err != nil {
+		return err
+	}
+	if pong, ok := protocol.AppendEcho(r.pong[:0], msg); ok {
+		r.pong = pong
+		r.stream.Send(pong)
+		r.flush()
+	}
+	return nil
 }
 
 // next reads one message. It keeps the size limit itself, because gorilla's would close before the Reject is sent.

@@ -13,12 +13,12 @@ import (
 	"sallyport/protocol"
 )
 
-// These hold a tick's worth either way. Gorilla reads a longer message in parts, and writes it past its buffer.
-const readBufferBytes, writeBufferBytes = 512, 256
+// readBufferBytes holds a tick's worth. Gorilla reads a longer message in parts.
+const readBufferBytes = 512
 
+// With no ReadBufferSize, gorilla reads through the buffer that the hijacker gives it.
 var upgrader = websocket.Upgrader{
-	ReadBufferSize:  readBufferBytes,
-	WriteBufferSize: writeBufferBytes,
+	WriteBufferSize: 1,                                        // the link writes the messages
 	CheckOrigin:     func(*http.Request) bool { return true }, // the gate has done it
 }
 
@@ -28,11 +28,12 @@ type Stream struct {
 	// Watching is where SetWatching stores its argument. The gate sets it before the lobby gets the Stream.
 	Watching *atomic.Bool
 
-	link  link
-	ws    *websocket.Conn
-	inbox inbox
+	link   link
+	ws     *websocket.Conn
+	reader reader
+	inbox  inbox
 
-	sending    sync.Mutex // gorilla takes one writer at a time, and both the room and the reader send
+	sending    sync.Mutex // both the room and the reader send
 	overflowed bool
 
 	finishing sync.Mutex
@@ -96,7 +97,7 @@ func (s *Stream) send(kind int, payload []byte) {
 		s.inbox.end(ErrBacklog)
 	}
 	if !s.overflowed || kind == websocket.BinaryMessage && protocol.TypeOf(payload) == protocol.TypeReject {
-		_ = s.ws.WriteMessage(kind, payload) // fails only after a close frame, when there is nothing more to say
+		s.link.writeFrame(kind, payload)
 	}
 }
 
@@ -134,9 +135,7 @@ func (s *Stream) KeepWriting(wake <-chan struct{}) {
 // Close implements lobby.Peer.
 func (s *Stream) Close(why *protocol.Refusal) {
 	s.inbox.end(net.ErrClosed)
-	s.sending.Lock()
-	_ = s.ws.WriteMessage(websocket.CloseMessage, closeFrame(why)) // fails if the client closed first
-	s.sending.Unlock()
+	s.link.writeFrame(websocket.CloseMessage, closeFrame(why))
 	s.finish(time.Now().Add(Linger))
 }
 

@@ -58,14 +58,14 @@ func Drive(stream *socket.Stream) socket.Conn {
 	c.out = &c.send
 	if carrier != nil {
 		secured := stream.Socket().(*tls.Conn)
-		c.decrypted = decrypter{tls: secured, charge: stream.ChargeRecords}
+		c.decrypted = decrypter{tls: secured, stream: stream}
 		c.encrypted.tls, c.encrypted.records.to = secured, &c.send
 		carrier.Divert(&c.decrypted, &c.encrypted.records)
 		c.reader.decrypter, c.out = &c.decrypted, &c.encrypted
 		stream.SetSocket(lastWords{tcp, &c.encrypted})
 	}
 	source := receiver{read: &c.read, peek: &c.peek, drop: &c.drop}
-	c.reader.start(source, func(r io.Reader) { stream.ReadMessages(r, c.flush) })
+	c.reader.start(source, stream, c.flush)
 	c.flush()
 	return c
 }

@@ -20,7 +20,7 @@ var errDrained net.Error = syscall.EAGAIN
 // A decrypter gives TLS the records that have been polled, and takes from it what they hold.
 type decrypter struct {
 	tls     *tls.Conn
-	charge  func(recordBytes int) error
+	stream  *socket.Stream
 	arrived []byte
 }
 
@@ -37,7 +37,7 @@ func (d *decrypter) Read(p []byte) (int, error) {
 // decrypt passes on all that records complete, a buffer at a time, for as long as pass wants more.
 func (d *decrypter) decrypt(records, buffer []byte, pass func([]byte, error) bool) {
 	d.arrived = records
-	for err := d.charge(len(records)); ; {
+	for err := d.stream.ChargeRecords(len(records)); ; {
 		filled := 0
 		for err == nil && filled < len(buffer) {
 			var n int

@@ -1,10 +1,11 @@
 package polled
 
 import (
-	"io"
 	"iter"
 	"net"
 	"sync"
+
+	"sallyport/wsgate/internal/socket"
 )
 
 // pollBytes is the most that one poll takes from a socket.
@@ -20,6 +21,7 @@ var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 type stepper struct {
 	source    receiver
 	decrypter *decrypter // nil in the clear
+	stream    *socket.Stream
 
 	arrived []byte // what the reader has yet to take
 	err     error  // and what follows that
@@ -29,11 +31,11 @@ type stepper struct {
 	stop    func()
 }
 
-func (s *stepper) start(source receiver, read func(io.Reader)) {
-	s.source = source
+func (s *stepper) start(source receiver, stream *socket.Stream, flush func()) {
+	s.source, s.stream = source, stream
 	s.resume, s.stop = iter.Pull(func(yield func(struct{}) bool) {
 		s.yield = yield
-		read(s)
+		stream.ReadMessages(s, flush)
 	})
 }
 
@@ -57,12 +59,13 @@ func (s *stepper) step(polls int, mayPeek bool) bool {
 
 // pass runs the reader until it has taken all of p, and reports whether it wants more.
 func (s *stepper) pass(p []byte, err error) bool {
-	if len(p) > 0 || err != nil {
+	p, more := s.stream.ReadInputs(p)
+	if more && (len(p) > 0 || err != nil) {
 		s.arrived, s.err = p, err
-		_, more := s.resume()
-		s.ended = !more
+		_, more = s.resume()
 	}
-	return !s.ended
+	s.ended = !more
+	return more
 }
 
 // Read blocks, as far as its caller can tell.

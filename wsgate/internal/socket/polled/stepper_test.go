@@ -73,7 +73,7 @@ func TestAStepReadsNoMoreThanItMay(t *testing.T) {
 	source := new(trickle)
 	source.Write(bytes.Repeat([]byte("\x8a\x80\x00\x00\x00\x00"), 1000))
 	var s stepper
-	s.start(receiver{read: source}, func(r io.Reader) { newStream(t).ReadMessages(r, func() {}) })
+	s.start(receiver{read: source}, newStream(t), func() {})
 	defer s.stop()
 	if s.step(2, false); source.Len() < 6000-1024 || source.Len() == 6000 {
 		t.Errorf("%d of 6000 bytes are left", source.Len())
@@ -100,7 +100,7 @@ func FuzzStepsReadAsGorillaDoes(f *testing.F) {
 
 		var s stepper
 		from := receiver{read: source, peek: peeker{source}, drop: source}
-		s.start(from, func(r io.Reader) { stepped.ReadMessages(r, func() {}) })
+		s.start(from, stepped, func() {})
 		defer s.stop()
 		rest := bytes.NewReader(frames)
 		for _, size := range slices.Repeat(sizes, 64) {
