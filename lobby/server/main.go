@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -28,7 +29,7 @@ func Main(name, description string, grammar any, options ...kong.Option) {
 	if err != nil {
 		err = UsageError{err}
 	} else {
-		err = command.Run()
+		err = runnerOf(command)()
 	}
 	if err == nil {
 		return
@@ -38,6 +39,16 @@ func Main(name, description string, grammar any, options ...kong.Option) {
 		os.Exit(2)
 	}
 	os.Exit(1)
+}
+
+// runnerOf returns what runs a command. A server runs without kong, whose grammar would stay in memory meanwhile.
+func runnerOf(command *kong.Context) func() error {
+	if node := command.Selected(); node != nil {
+		if serve, ok := reflect.TypeAssert[*serveCommand](node.Target.Addr()); ok {
+			return serve.Run
+		}
+	}
+	return func() error { return command.Run() }
 }
 
 func parse(name string, grammar any, args []string, log *slog.Logger, options ...kong.Option) (*kong.Context, error) {

@@ -236,7 +236,7 @@ func (r *run) Ended(result *match.Result) {
 func (r *run) endRecording() {
 	if r.recorder != nil {
 		var packer replay.Packer
-		r.replays = append(r.replays, packer.End(packer.Append(nil, r.recorder.Take(nil), new(replay.Compressor))))
+		r.replays = append(r.replays, packer.End(packer.Append(nil, r.recorder.Take(nil))))
 	}
 }
 

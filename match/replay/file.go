@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/flate" // whose writer takes a tenth of the memory
@@ -39,26 +40,27 @@ type Packer struct {
 	sum     uint32
 }
 
-// A Compressor is the memory that packing needs. Any number of Packers can take turns with the same Compressor.
-type Compressor struct {
-	writer *flate.Writer
-	packed bytes.Buffer
-}
+// All Packers take turns with one compressor. It is made as the program starts, from memory that is still untouched, so
+// that the 260 kB which it never uses do not become resident.
+var (
+	compressing sync.Mutex
+	// The records are differences already, and searching them for repeats gains next to nothing.
+	compressor, _ = flate.NewWriter(nil, flate.HuffmanOnly) // the level is valid
+	compressed    bytes.Buffer
+)
 
 // Append appends records to dst, as the next part of the file.
-func (p *Packer) Append(dst, records []byte, c *Compressor) []byte {
+func (p *Packer) Append(dst, records []byte) []byte {
 	if len(records) == 0 {
 		return dst
 	}
-	c.packed.Reset()
-	if c.writer == nil {
-		// The records are differences already, and searching them for repeats gains next to nothing.
-		c.writer, _ = flate.NewWriter(nil, flate.HuffmanOnly) // the level is valid
-	}
-	c.writer.Reset(&c.packed)
-	_, _ = c.writer.Write(records) // a Buffer takes everything
-	_ = c.writer.Close()
-	return p.block(dst, c.packed.Bytes())
+	compressing.Lock()
+	defer compressing.Unlock()
+	compressed.Reset()
+	compressor.Reset(&compressed)
+	_, _ = compressor.Write(records) // a Buffer takes everything
+	_ = compressor.Close()
+	return p.block(dst, compressed.Bytes())
 }
 
 // End appends what ends the file.

@@ -51,11 +51,10 @@ func player(seat protocol.Seat) match.Player {
 func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 	r := recording(mode, 1, protocol.MaxSeats)
 	var (
-		packer     Packer
-		compressor Compressor
-		commands   [protocol.MaxSeats]shooter.Command
-		turning    [protocol.MaxSeats]float64
-		moves      match.Moves
+		packer   Packer
+		commands [protocol.MaxSeats]shooter.Command
+		turning  [protocol.MaxSeats]float64
+		moves    match.Moves
 	)
 	random := rand.New(rand.NewPCG(1, 2))
 	for tick := range int(length / protocol.TickDuration) {
@@ -75,11 +74,11 @@ func brawl(mode *match.Mode, length time.Duration) (file []byte) {
 		}
 		r.Play(&moves, discard{})
 		if tick%120 == 119 {
-			file = packer.Append(file, r.Take(nil), &compressor)
+			file = packer.Append(file, r.Take(nil))
 		}
 	}
 	r.End(new(r.sheet.Final()))
-	return packer.End(packer.Append(file, r.Take(nil), &compressor))
+	return packer.End(packer.Append(file, r.Take(nil)))
 }
 
 func TestTenMinutesOfEightTakeUnderOneAndAHalfMegabytes(t *testing.T) {
@@ -146,7 +145,7 @@ func TestWholeEndsAFileAfterItsLastWholeBlock(t *testing.T) {
 
 func repack(records []byte) []byte {
 	var packer Packer
-	return packer.End(packer.Append(nil, records, new(Compressor)))
+	return packer.End(packer.Append(nil, records))
 }
 
 func TestAForgeryWithRightChecksumsIsAnError(t *testing.T) {

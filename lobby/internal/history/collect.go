@@ -90,7 +90,7 @@ func (h *History) collect(rec *recording, over bool, changes *saving.Changes) (s
 	rec.mu.Unlock()
 
 	if !rec.packed && (listed || !over) {
-		rec.unsaved = rec.packer.Append(rec.unsaved, rec.spare, &h.compressor)
+		rec.unsaved = rec.packer.Append(rec.unsaved, rec.spare)
 		rec.packed = over || len(rec.unsaved) > maxUnsaved
 		if rec.packed {
 			rec.unsaved = rec.packer.End(rec.unsaved)

@@ -58,7 +58,6 @@ type History struct {
 
 	// Only Collect uses these fields.
 	recordings []*recording
-	compressor replay.Compressor
 }
 
 // New returns the History in a store.

@@ -79,9 +79,8 @@ func record(length time.Duration) []byte {
 	}
 	var packer replay.Packer
 	var file []byte
-	compressor := new(replay.Compressor)
 	for block := range slices.Chunk(recorder.Take(nil), 1<<14) {
-		file = packer.Append(file, block, compressor)
+		file = packer.Append(file, block)
 	}
 	return packer.End(file)
 }
