@@ -15,7 +15,7 @@ type LineType struct {
 	Text func(player, victim, with string) string
 }
 
-func (t *LineType) incomplete() bool { return !choiceName.MatchString(t.Name) || t.Text == nil }
+func (t *LineType) incomplete() bool { return !choiceName().MatchString(t.Name) || t.Text == nil }
 
 // A Line is what a game has put in the feed.
 type Line struct {

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"math"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"sallyport/protocol"
+	"sallyport/protocol/lazy"
 )
 
 // A Setting is something that a host can choose.
@@ -19,18 +19,18 @@ type Setting = protocol.Setting
 
 // A setting's name and choices are typed in commands and links.
 var (
-	settingName = regexp.MustCompile(`^[a-z][a-z0-9-]{1,23}$`)
-	choiceName  = regexp.MustCompile(`^[a-z0-9][a-z0-9_.-]{0,23}$`)
+	settingName = lazy.Regexp(`^[a-z][a-z0-9-]{1,23}$`)
+	choiceName  = lazy.Regexp(`^[a-z0-9][a-z0-9_.-]{0,23}$`)
 )
 
 func checkSetting(s *Setting) error {
 	_, allowsUsual := s.Accept(s.Usual())
 	_, allowsParty := s.Accept(cmp.Or(s.Party, s.Usual()))
 	switch {
-	case !settingName.MatchString(s.Name):
+	case !settingName().MatchString(s.Name):
 		return errors.New("needs a name of 2 to 24 small letters, digits and dashes")
 	case len(s.Choices) > protocol.MaxOffers ||
-		slices.ContainsFunc(s.Choices, func(choice string) bool { return !choiceName.MatchString(choice) }):
+		slices.ContainsFunc(s.Choices, func(choice string) bool { return !choiceName().MatchString(choice) }):
 		return fmt.Errorf("may have up to %d choices, each a word of up to 24 small letters and digits", protocol.MaxOffers)
 	case len(s.Choices) == 0 && !s.Text && (s.Least < 0 || s.Most <= s.Least || s.Most > math.MaxUint16):
 		return fmt.Errorf("needs Choices, or a Least and a larger Most from 0 to %d", math.MaxUint16)

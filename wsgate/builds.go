@@ -5,17 +5,17 @@ import (
 	"io"
 	"net/http"
 	"net/netip"
-	"regexp"
 	"sync"
 
 	"sallyport/lobby"
+	"sallyport/protocol/lazy"
 )
 
 // maxFileBytes bounds what is taken from another node. The whole game is smaller.
 const maxFileBytes = 1 << 20
 
 // versionRoot matches the start of a path by which a page names its build's files.
-var versionRoot = regexp.MustCompile(`/static/[0-9a-f]{12}/`)
+var versionRoot = lazy.Regexp(`/static/[0-9a-f]{12}/`)
 
 // otherBuilds fetches the files of other builds from the nodes that run them. During an upgrade, a load balancer may
 // take a page from one build and ask another for its files.
@@ -36,7 +36,7 @@ func newOtherBuilds() *otherBuilds {
 // serveStatic answers with this build's file, or with the file of the node whose build the path names.
 func (s *Server) serveStatic(w http.ResponseWriter, r *http.Request) {
 	client, passed := s.client(r) // what another node asks for must not go round in a circle
-	if root := versionRoot.FindString(r.URL.Path); root != "" && root != s.site.Root() && !passed {
+	if root := versionRoot().FindString(r.URL.Path); root != "" && root != s.site.Root() && !passed {
 		for node := range s.builds.nodesWith(root, s.lobby.Nodes(), s.nodeHeader(netip.IPv6Unspecified())) {
 			if s.builds.pass(w, r, node, s.nodeHeader(client)) {
 				return
@@ -84,7 +84,7 @@ func (b *otherBuilds) askRoot(node lobby.Node, via http.Header) string {
 		defer b.mu.Unlock()
 		delete(b.roots, node.ID)
 	}
-	return string(versionRoot.Find(page))
+	return string(versionRoot().Find(page))
 }
 
 // pass answers r with a node's file, if it has it. A node serves a versioned path only from that very version.

@@ -5,11 +5,11 @@ import (
 	"net/http"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/protocol/lazy"
 	"sallyport/wsgate/web"
 )
 
@@ -26,14 +26,14 @@ func (s *Server) setPublicURL(text string, given bool) {
 	s.publicURL.Store(&publicURL{*parsed, given})
 }
 
-var plainHost = regexp.MustCompile(`^[\w.:\[\]-]+$`)
+var plainHost = lazy.Regexp(`^[\w.:\[\]-]+$`)
 
 // originFor returns the scheme and the host by which the sender of r knows the server. It may be whatever that sender
 // has claimed, so nobody else must be shown it.
 func (s *Server) originFor(r *http.Request) string {
 	public, asked := s.public(), s.proxies.hosts(r)[0]
 	origin := url.URL{Scheme: public.Scheme, Host: public.Host}
-	if !public.given && plainHost.MatchString(asked) {
+	if !public.given && plainHost().MatchString(asked) {
 		origin.Host = asked
 		if slices.Contains(headerList(r, "X-Forwarded-Proto"), "https") {
 			origin.Scheme = "https"
@@ -59,12 +59,12 @@ func (s *Server) servePage(w http.ResponseWriter, r *http.Request) {
 }
 
 // previewer matches the programs that fetch a link for a chat.
-var previewer = regexp.MustCompile(`(?i)bot\b|preview|externalhit|whatsapp|synapse`)
+var previewer = lazy.Regexp(`(?i)bot\b|preview|externalhit|whatsapp|synapse`)
 
 // previewedMode returns what the room of a link plays, if a chat asks. A wrong code counts as a guess, as at any door.
 // A browser is not told, since any site could have it ask, and so use up its guesses.
 func (s *Server) previewedMode(r *http.Request) (found match.Mode) {
-	if !previewer.MatchString(r.UserAgent()) || r.PathValue("id") != "" {
+	if !previewer().MatchString(r.UserAgent()) || r.PathValue("id") != "" {
 		return found
 	}
 	client, _ := s.client(r)

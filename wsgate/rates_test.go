@@ -77,7 +77,7 @@ func TestAFullRoomLoadsThePageAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, began := idleGate(t), time.Now()
 		const others = 8 // the page itself, its socket, and what its scripts and style sheets fetch
-		files := len(versionRoot.FindAllString(s.ask("192.0.2.2", "/").Body.String(), -1))
+		files := len(versionRoot().FindAllString(s.ask("192.0.2.2", "/").Body.String(), -1))
 		for range 2 * protocol.MaxSeats * (files + others) {
 			s.ask("192.0.2.1", "/nodes")
 		}

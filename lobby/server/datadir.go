@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"sallyport/lobby/server/internal/owner"
 	"sallyport/lobby/store"
 	"sallyport/match/folder"
+	"sallyport/protocol/lazy"
 )
 
 // private names what is the server's own in its data directory. The rest may be a folder with other uses.
@@ -170,11 +170,11 @@ func misplacedData(dir string) (paths []string) {
 	return paths[:min(len(paths), most)]
 }
 
-var plainWord = regexp.MustCompile(`^[\w./][\w./:@+-]*$`)
+var plainWord = lazy.Regexp(`^[\w./][\w./:@+-]*$`)
 
 // shellWord quotes a path for a command that somebody is to paste.
 func shellWord(path string) string {
-	if plainWord.MatchString(path) {
+	if plainWord().MatchString(path) {
 		return path
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"

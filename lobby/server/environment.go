@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"log/slog"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"sallyport/protocol/lazy"
 )
 
 // injected matches the NAME=value that Kubernetes and Docker's links set for a service with the program's name.
-var injected = regexp.MustCompile(
+var injected = lazy.Regexp(
 	`^\w+(_SERVICE_(HOST|PORT\w*)=|_PORT_\d+_(TCP|UDP|SCTP)\w*=|_PORT=\w+://|_ENV_|_NAME=/)`)
 
 // checkEnvironment unsets the program's variables that are empty, as a compose file leaves them: kong would take that
@@ -40,7 +41,7 @@ func checkEnvironment(app *kong.Application, program string, log *slog.Logger) {
 		name, value, _ := strings.Cut(entry, "=")
 		upper := strings.ToUpper(name)
 		isRead := slices.Contains(known, upper) && os.Getenv(upper) == value // Windows ignores the case
-		if !strings.HasPrefix(upper, prefix) || isRead || value == "" || injected.MatchString(entry) {
+		if !strings.HasPrefix(upper, prefix) || isRead || value == "" || injected().MatchString(entry) {
 			continue
 		}
 		message := "an environment variable is unknown, and is ignored"

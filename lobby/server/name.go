@@ -2,9 +2,10 @@ package server
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
+
+	"sallyport/protocol/lazy"
 )
 
 // A programName is the name that Main was given. Kong passes it to the hooks and commands that ask for it.
@@ -13,7 +14,7 @@ type programName string
 // nameless replaces a name of which nothing can be used.
 const nameless = "game"
 
-var notInVariable = regexp.MustCompile(`\W`)
+var notInVariable = lazy.Regexp(`\W`)
 
 // fileName returns a program's name in a form that needs no quotes, for its data directory and its usage.
 func fileName(name string) string {
@@ -28,7 +29,7 @@ func fileName(name string) string {
 // variablePrefix returns what begins a program's environment variables. A shell takes only ASCII letters, digits and
 // underscores in the name of a variable, and no digit first.
 func variablePrefix(name string) string {
-	prefix := notInVariable.ReplaceAllString(fileName(name), "_")
+	prefix := notInVariable().ReplaceAllString(fileName(name), "_")
 	switch {
 	case strings.Trim(prefix, "_") == "":
 		prefix = nameless

@@ -13,7 +13,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -23,6 +22,8 @@ import (
 
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sallyport/protocol/lazy"
 )
 
 // The two files that every game has.
@@ -49,18 +50,18 @@ type Folder struct {
 }
 
 var (
-	validName    = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,23}$`)
-	privateKey   = regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----`)
-	validVersion = regexp.MustCompile(`^[0-9a-f]{20}$`)
+	validName    = lazy.Regexp(`^[a-z0-9][a-z0-9_-]{0,23}$`)
+	privateKey   = lazy.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY-----`)
+	validVersion = lazy.Regexp(`^[0-9a-f]{20}$`)
 )
 
 // IsVersion reports whether some text could be a Folder's Version.
-func IsVersion(text string) bool { return validVersion.MatchString(text) }
+func IsVersion(text string) bool { return validVersion().MatchString(text) }
 
 // NameOf returns a game's name, given the name of its folder.
 func NameOf(folder string) (string, error) {
 	name := strings.ToLower(folder)
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return "", fmt.Errorf("a game is named after its folder, and %.40q will not do: "+
 			"take up to 24 of the letters a to z, digits and dashes", folder)
 	}
@@ -137,7 +138,7 @@ func (f *Folder) add(file string, from io.Reader) error {
 		return fmt.Errorf("it has more than the %d files that a game can have", maxFiles)
 	case strings.ContainsFunc(file, unicode.IsControl) || strings.Contains(file, `\`) || len(file) > 2*maxPathBytes:
 		return errName(file)
-	case path.Base(file) == "store.db" || privateKey.Match(content):
+	case path.Base(file) == "store.db" || privateKey().Match(content):
 		return fmt.Errorf("%.80q is a key or a server's data, and anybody can fetch a game's files: move it out", file)
 	}
 	f.Files[file] = content

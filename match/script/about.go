@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"sallyport/match"
 	"sallyport/match/script/internal/tree"
 	"sallyport/protocol"
+	"sallyport/protocol/lazy"
 	"sallyport/protocol/names"
 )
 
@@ -112,13 +112,13 @@ func readNames(v tree.Value, key string, into *[]string) error {
 	return nil
 }
 
-var inputName = regexp.MustCompile(`^[A-Za-z]\w{0,23}$`)
+var inputName = lazy.Regexp(`^[A-Za-z]\w{0,23}$`)
 
 func (a *about) readInput(input tree.Value) error {
 	at := 0
 	for i, kind := range input.Items() {
 		size, known := inputBytes[kind.Text()]
-		if !known || !inputName.MatchString(input.KeyAt(i)) {
+		if !known || !inputName().MatchString(input.KeyAt(i)) {
 			return fmt.Errorf("the input %.32q needs a plain name, and must be 'axis', 'press', 'hold', 'angle' or 'point'",
 				input.KeyAt(i))
 		}
@@ -152,12 +152,12 @@ func wholeNumber(v tree.Value) (n int, isWhole bool) {
 	return int(number), math.Abs(number) <= math.MaxInt32 && number == math.Trunc(number)
 }
 
-var capital = regexp.MustCompile(`[A-Z]`)
+var capital = lazy.Regexp(`[A-Z]`)
 
 func (a *about) readSettings(all tree.Value) error {
 	for i, v := range all.Items() {
 		s := setting{key: all.KeyAt(i)}
-		s.Name = strings.ToLower(capital.ReplaceAllString(s.key, "-$0")) // roundTime is typed as round-time
+		s.Name = strings.ToLower(capital().ReplaceAllString(s.key, "-$0")) // roundTime is typed as round-time
 		what := fmt.Sprintf("the setting %.32q", s.key)
 		if err := checkKeys(v, what, []string{"least", "most", "choices", "text", "default", "party", "help"}); err != nil {
 			return err

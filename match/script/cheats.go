@@ -5,22 +5,22 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"sallyport/match/folder"
+	"sallyport/protocol/lazy"
 )
 
 // This file makes the messages that a cheat might send, for Check.
 
 var (
 	// key matches data.key, and the braces of send({…}), message(state, seat, {…}) and {…} = data.
-	key = regexp.MustCompile(`\b(?:data|message|msg)\??\.(\w+)|(?:send\(|seat, )\{([^{}]*)\}|\{([^{}]*)\} = data`)
+	key = lazy.Regexp(`\b(?:data|message|msg)\??\.(\w+)|(?:send\(|seat, )\{([^{}]*)\}|\{([^{}]*)\} = data`)
 	// listed matches a key in what such braces hold.
-	listed = regexp.MustCompile(`(?:^|,)\s*(\w+)`)
-	word   = regexp.MustCompile(`['"]([a-z][\w-]{0,23})['"]`)
+	listed = lazy.Regexp(`(?:^|,)\s*(\w+)`)
+	word   = lazy.Regexp(`['"]([a-z][\w-]{0,23})['"]`)
 )
 
 var anyValues = []string{
@@ -39,12 +39,12 @@ func guessMessages(f *folder.Folder) (messages []string) {
 		if path.Ext(name) != ".js" {
 			continue
 		}
-		for _, found := range key.FindAllStringSubmatch(string(f.Files[name]), -1) {
-			for _, inner := range listed.FindAllStringSubmatch(strings.Join(found[1:], ""), -1) {
+		for _, found := range key().FindAllStringSubmatch(string(f.Files[name]), -1) {
+			for _, inner := range listed().FindAllStringSubmatch(strings.Join(found[1:], ""), -1) {
 				keys = append(keys, inner[1])
 			}
 		}
-		for _, found := range word.FindAllStringSubmatch(string(f.Files[name]), -1) {
+		for _, found := range word().FindAllStringSubmatch(string(f.Files[name]), -1) {
 			values = append(values, strconv.Quote(found[1]))
 		}
 	}

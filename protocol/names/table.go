@@ -1,12 +1,13 @@
 package names
 
 import (
-	"regexp"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/text/unicode/bidi"
+
+	"sallyport/protocol/lazy"
 )
 
 // leftToRightMark is invisible, and ends a run of right-to-left text.
@@ -28,7 +29,7 @@ func Isolate(text string) string {
 func Table(text string) string {
 	// A tabwriter counts runes. So it is given as many runes as each cell is wide, and the cell is put back afterwards.
 	var cells []string
-	text = foreignCell.ReplaceAllStringFunc(text, func(cell string) string {
+	text = foreignCell().ReplaceAllStringFunc(text, func(cell string) string {
 		cells = append(cells, cell)
 		return strings.Repeat("\x00", max(displaywidth.String(cell), 1))
 	})
@@ -36,13 +37,13 @@ func Table(text string) string {
 	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	_, _ = columns.Write([]byte(text)) // a Builder takes everything
 	_ = columns.Flush()
-	return standIn.ReplaceAllStringFunc(table.String(), func(string) (cell string) {
+	return standIn().ReplaceAllStringFunc(table.String(), func(string) (cell string) {
 		cell, cells = cells[0], cells[1:]
 		return cell
 	})
 }
 
 var (
-	foreignCell = regexp.MustCompile(`[^\t\n]*[^\x01-\x7f][^\t\n]*`)
-	standIn     = regexp.MustCompile(`\x00+`)
+	foreignCell = lazy.Regexp(`[^\t\n]*[^\x01-\x7f][^\t\n]*`)
+	standIn     = lazy.Regexp(`\x00+`)
 )

@@ -1,10 +1,11 @@
 package names
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"sallyport/protocol/lazy"
 )
 
 // Shows reports whether a character does nothing but show, or change how its neighbours do. One that is newer than Go's
@@ -28,14 +29,14 @@ func affectsSpelling(r rune) bool {
 }
 
 // regionsFlag is a flag such as Scotland's, which is spelt with tags. Anywhere else, tags would be hidden text.
-var regionsFlag = regexp.MustCompile(`^\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
+var regionsFlag = lazy.Regexp(`^\x{1F3F4}[\x{E0030}-\x{E0039}\x{E0061}-\x{E007A}]{3,6}\x{E007F}`)
 
 // Mend returns text with what replace gives for each character that does not show. A negative rune drops it.
 func Mend(text string, replace func(rune) rune) string {
 	flagEnd, at := 0, 0
 	return strings.Map(func(r rune) rune {
 		if r == '🏴' {
-			flagEnd = at + len(regionsFlag.FindString(text[at:]))
+			flagEnd = at + len(regionsFlag().FindString(text[at:]))
 		}
 		_, size := utf8.DecodeRuneInString(text[at:])
 		if at += size; at <= flagEnd || Shows(r) {

@@ -5,9 +5,10 @@ package dial
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
+
+	"sallyport/protocol/lazy"
 )
 
 // A Link is a server, and whatever else an invite, watch, host or replay link says.
@@ -26,7 +27,7 @@ var secureSchemes = map[string]bool{"http": false, "ws": false, "https": true, "
 // routes are how the server's own paths begin. The page has the same list, in address.js.
 var routes = strings.Fields("room watch screen replay results play relay create static admission nodes health")
 
-var plainSegment = regexp.MustCompile(`^[\w~-][\w.~-]*$`)
+var plainSegment = lazy.Regexp(`^[\w~-][\w.~-]*$`)
 
 // What stands around a link that was cut out of a sentence. Square brackets may belong to an address.
 const opening, closing = `<("'“‘«` + "`", `>)"'”’».,;:!?…。` + "`"
@@ -76,7 +77,7 @@ func Parse(text string) (Link, error) {
 func cutBase(path string) (base, rest string) {
 	for rest = strings.Trim(path, "/"); ; {
 		segment, after, _ := strings.Cut(rest, "/")
-		if !plainSegment.MatchString(segment) || slices.Contains(routes, segment) {
+		if !plainSegment().MatchString(segment) || slices.Contains(routes, segment) {
 			return base, rest
 		}
 		base, rest = base+"/"+segment, after

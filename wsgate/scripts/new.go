@@ -8,7 +8,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 
 	"sallyport/match/folder"
 	"sallyport/match/script/games"
+	"sallyport/protocol/lazy"
 )
 
 //go:embed template
@@ -47,7 +47,7 @@ func (c newCommand) Run(ctx *kong.Context) error {
 	return err
 }
 
-var title = regexp.MustCompile(`title: '\w+'`)
+var title = lazy.Regexp(`title: '\w+'`)
 
 // files returns the template's files, with those of any other game over them.
 func (c newCommand) files(name string) (map[string][]byte, error) {
@@ -64,7 +64,7 @@ func (c newCommand) files(name string) (map[string][]byte, error) {
 		maps.Copy(f.Files, from.Files)
 	}
 	own := fmt.Appendf(nil, "title: '%s'", strings.ToUpper(name[:1])+name[1:])
-	f.Files[folder.Rules] = title.ReplaceAllLiteral(f.Files[folder.Rules], own)
+	f.Files[folder.Rules] = title().ReplaceAllLiteral(f.Files[folder.Rules], own)
 	return f.Files, nil
 }
 

@@ -13,11 +13,12 @@ import (
 	"maps"
 	"mime"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	quickgzip "github.com/klauspost/compress/gzip"
+
+	"sallyport/protocol/lazy"
 )
 
 //go:embed static
@@ -109,7 +110,7 @@ func newBundle(game fs.FS) *bundle {
 // gameLinksMark is where our page takes gameLinks.
 const gameLinksMark = "<!-- the games' style sheets, and every module -->\n"
 
-var imported = regexp.MustCompile(`(?:from|import) ['"](\.[^'"]+)['"]`)
+var imported = lazy.Regexp(`(?:from|import) ['"](\.[^'"]+)['"]`)
 
 // gameLinks links the style sheets that lie beside the games' modules. It also names each module that main.js leads to:
 // left to itself, a browser learns of one only from the one that imports it, a round trip later.
@@ -118,7 +119,7 @@ func gameLinks(sources map[string][]byte) string {
 	for i := 0; i < len(modules); i++ {
 		folder := path.Dir(modules[i])
 		folders[folder] = folder != "shell"
-		for _, found := range imported.FindAllSubmatch(sources[modules[i]], -1) {
+		for _, found := range imported().FindAllSubmatch(sources[modules[i]], -1) {
 			if name := path.Join(folder, string(found[1])); sources[name] != nil && !slices.Contains(modules, name) {
 				modules = append(modules, name)
 			}
@@ -139,7 +140,7 @@ func gameLinks(sources map[string][]byte) string {
 	return links.String()
 }
 
-var previewTags = regexp.MustCompile(`<meta [^>]*(/preview\.jpg|summary_large_image)">\n`)
+var previewTags = lazy.Regexp(`<meta [^>]*(/preview\.jpg|summary_large_image)">\n`)
 
 // pageAt gives the preview's picture a whole URL, since chat programs take no other.
 func (b *bundle) pageAt(name string, at Place) file {
@@ -152,16 +153,16 @@ func (b *bundle) pageAt(name string, at Place) file {
 	if at.Picture != "" {
 		page = strings.Replace(page, b.root+previewName, staticRoot+html.EscapeString(at.Picture), 1)
 	} else if at.Game != "" && !b.hasOwnPreview { // our picture is of another game
-		page = previewTags.ReplaceAllString(page, "")
+		page = previewTags().ReplaceAllString(page, "")
 	}
 	zipper, _ := quickgzip.NewWriterLevel(nil, quickgzip.StatelessCompression) // it runs for each visit
 	return newFile(name, []byte(moved.Replace(page)), zipper)
 }
 
 var (
-	indent = regexp.MustCompile(`(?m)^ +`)
+	indent = lazy.Regexp(`(?m)^ +`)
 	// styleGap matches the space that a style sheet does not need. Before a colon or a bracket, a space has a meaning.
-	styleGap = regexp.MustCompile(`[;\s]*(\})\s*|\s*([{;,])\s*|(:)\s+`)
+	styleGap = lazy.Regexp(`[;\s]*(\})\s*|\s*([{;,])\s*|(:)\s+`)
 )
 
 // shortened returns one of our files without what only its reader needs.
@@ -170,21 +171,21 @@ func shortened(name string, source []byte) []byte {
 	case ".js":
 		return withoutComments(source)
 	case ".css":
-		return styleGap.ReplaceAll(withoutComments(source), []byte("$1$2$3"))
+		return styleGap().ReplaceAll(withoutComments(source), []byte("$1$2$3"))
 	case ".html", ".svg":
-		return indent.ReplaceAll(source, nil)
+		return indent().ReplaceAll(source, nil)
 	}
 	return source
 }
 
 // comments matches a line's indent with a comment that follows it, and a JSDoc type anywhere. Only a string of several
 // lines could be taken for such a comment, and a test sees to it that no module has such a string.
-var comments = regexp.MustCompile(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?|/\*\* @type \{.*?\} \*/`)
+var comments = lazy.Regexp(`(?m)^ *(//.*|/\*(?s:.*?)\*/)?|/\*\* @type \{.*?\} \*/`)
 
 // withoutComments spares players the types and explanations, which are a third of the download. Lines keep their
 // numbers, so that a browser's errors point into the source.
 func withoutComments(module []byte) []byte {
-	return comments.ReplaceAllFunc(module, func(comment []byte) []byte {
+	return comments().ReplaceAllFunc(module, func(comment []byte) []byte {
 		return bytes.Repeat([]byte("\n"), bytes.Count(comment, []byte("\n")))
 	})
 }

@@ -2,7 +2,6 @@ package matchroom
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 
 	"golang.org/x/text/unicode/norm"
@@ -10,22 +9,23 @@ import (
 	"sallyport/lobby/internal/peer"
 	"sallyport/lobby/internal/room"
 	"sallyport/protocol"
+	"sallyport/protocol/lazy"
 	"sallyport/protocol/names"
 )
 
 // botMark matches what logs and scoreboards put after a bot's name, and anything that looks like it.
-var botMark = regexp.MustCompile(`(?i)[[({<]` + gap + `b` + gap + `[o0]` + gap + `t` + gap + `[])}>]`)
+var botMark = lazy.Regexp(`(?i)[[({<]` + gap + `b` + gap + `[o0]` + gap + `t` + gap + `[])}>]`)
 
 // official matches a name that could be taken for that of whoever runs the room. Such a name is allowed, and marked.
-var official = regexp.MustCompile(`(?i)\bh[o0]st(\b|\d)|[o0]rgani[sz]|admin|\bowner|operator|server|moderat|referee`)
+var official = lazy.Regexp(`(?i)\bh[o0]st(\b|\d)|[o0]rgani[sz]|admin|\bowner|operator|server|moderat|referee`)
 
 const gap = `[ \p{Cf}\p{Mn}]*`
 
 // allowedName returns the name that a person asked for, without bot marks. asked must be valid for names.Clean.
 func allowedName(asked string) string {
 	name, _ := names.Clean(asked)
-	for botMark.MatchString(norm.NFKC.String(name)) { // taking a mark out can form another mark
-		name, _ = names.Clean(botMark.ReplaceAllString(norm.NFKC.String(name), " "))
+	for botMark().MatchString(norm.NFKC.String(name)) { // taking a mark out can form another mark
+		name, _ = names.Clean(botMark().ReplaceAllString(norm.NFKC.String(name), " "))
 	}
 	return cmp.Or(name, "Player")
 }
@@ -60,7 +60,7 @@ func (r *Room) aliasFor(p *person, name string) string {
 // setName gives p a name, and the alias that goes with it.
 func (r *Room) setName(p *person, name string) {
 	p.Name, p.Alias, p.nameKey = name, r.aliasFor(p, name), names.Key(name)
-	p.nameSoundsOfficial = official.MatchString(p.nameKey + " " + p.Alias)
+	p.nameSoundsOfficial = official().MatchString(p.nameKey + " " + p.Alias)
 }
 
 // nobodyCalled is the refusal of a name that stands for nobody.

@@ -2,7 +2,6 @@ package command
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,10 +9,11 @@ import (
 	"github.com/anmitsu/go-shlex"
 
 	"sallyport/protocol"
+	"sallyport/protocol/lazy"
 )
 
 // word matches what is quoted from one space to another, or else everything up to the next space.
-var word = regexp.MustCompile(`(?s)('[^']*'|"(?:\\.|[^"\\])*")(?:\s|$)|\S+`)
+var word = lazy.Regexp(`(?s)('[^']*'|"(?:\\.|[^"\\])*")(?:\s|$)|\S+`)
 
 // split cuts a command line into arguments, with a shell's quoting. An argument tagged "rest" is different: it takes
 // all the words that are left, except the command's own flags. It and the arguments before it stay as they were typed,
@@ -27,7 +27,7 @@ func split(line string, root *kong.Node) (args []string, err error) {
 		isValue      bool // the word belongs to the flag before it
 		flagsAreOver bool
 	)
-	words := word.FindAllString(line, -1)
+	words := word().FindAllString(line, -1)
 	for i := range words {
 		words[i] = strings.TrimSpace(words[i])
 	}
@@ -94,7 +94,7 @@ func restOfFlag(command *kong.Node, words []string, oneWord bool) (value string,
 
 // withoutQuotes removes the quotes around an argument that split left as typed, if the whole argument is quoted.
 func withoutQuotes(typed string) string {
-	found := word.FindStringSubmatch(typed)
+	found := word().FindStringSubmatch(typed)
 	if unquoted, err := unquote(typed); found != nil && found[1] == typed && err == nil {
 		return unquoted
 	}

@@ -1,8 +1,9 @@
 package console
 
 import (
-	"regexp"
 	"strings"
+
+	"sallyport/protocol/lazy"
 )
 
 const hiddenLink = "The link is hidden: c copies it, * shows it."
@@ -18,10 +19,10 @@ func (c *console) hideAction() action {
 }
 
 // styleOrWord also matches escape codes, so that the last letter of a code is not taken for the start of a word.
-var styleOrWord = regexp.MustCompile(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
+var styleOrWord = lazy.Regexp(`\x1b\[[0-9;:]*m|[0-9A-Za-z]+`)
 
 // ipAddress cannot match inside an escape code, since a code has neither dots nor two colons in a row.
-var ipAddress = regexp.MustCompile(`\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{1,4}(:[0-9a-f]{1,4})*::`)
+var ipAddress = lazy.Regexp(`\d{1,3}(\.\d{1,3}){3}|[0-9a-f]{1,4}(:[0-9a-f]{1,4})*::`)
 
 // masker returns a function that masks addresses and the codes of the visitor's rooms in a block, if they are hidden.
 // It works on finished lines, since a code can turn up anywhere: in an error, or in what a player says. A link may be
@@ -42,7 +43,7 @@ func (c *console) masker() func(block []string) []string {
 	}
 	return func(block []string) []string {
 		return mapped(block, func(line string) string {
-			return ipAddress.ReplaceAllStringFunc(styleOrWord.ReplaceAllStringFunc(line, mask), dots)
+			return ipAddress().ReplaceAllStringFunc(styleOrWord().ReplaceAllStringFunc(line, mask), dots)
 		})
 	}
 }

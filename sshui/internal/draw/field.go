@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -9,6 +8,7 @@ import (
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
+	"sallyport/protocol/lazy"
 	"sallyport/protocol/names"
 	"sallyport/sshui/internal/plain"
 )
@@ -64,14 +64,14 @@ func (f *Field) Press(key tea.KeyPressMsg) {
 	}
 }
 
-var blanks = regexp.MustCompile(`[\s\pZ]+`)
+var blanks = lazy.Regexp(`[\s\pZ]+`)
 
 // Paste takes text as one line.
 func (f *Field) Paste(text string) {
 	if f.Text() == "" {
 		text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	}
-	f.insert(blanks.ReplaceAllString(strings.TrimRight(text, "\r\n"), " "))
+	f.insert(blanks().ReplaceAllString(strings.TrimRight(text, "\r\n"), " "))
 }
 
 // insert takes as much of text as there is room for. The library drops control characters.

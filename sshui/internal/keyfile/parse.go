@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"sallyport/protocol/lazy"
 	"sallyport/sshui/internal/plain"
 )
 
@@ -28,13 +28,13 @@ var (
 var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	// keyStart spells the types out, since the end of a comment may run into a type.
-	keyStart = regexp.MustCompile(`(?:(?:ssh-(?:ed25519|rsa|dss)|ecdsa-sha2-nistp\d+)(?:-cert-v01@openssh\.com)?|` +
+	keyStart = lazy.Regexp(`(?:(?:ssh-(?:ed25519|rsa|dss)|ecdsa-sha2-nistp\d+)(?:-cert-v01@openssh\.com)?|` +
 		`sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)(?:-cert-v01)?@openssh\.com)[ \t]+AAAA`)
 	// mayLimit matches what could be a comment sign, or an option that matters here.
-	mayLimit = regexp.MustCompile(`(?i)#|="|restrict|no-pty|-required|cert-authority`)
+	mayLimit = lazy.Regexp(`(?i)#|="|restrict|no-pty|-required|cert-authority`)
 	// quoted matches a line as cmd.exe's echo leaves it.
-	quoted     = regexp.MustCompile(`^["'“‘](.*)["'”’]$`)
-	privateKey = regexp.MustCompile(`BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-`)
+	quoted     = lazy.Regexp(`^["'“‘](.*)["'”’]$`)
+	privateKey = lazy.Regexp(`BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-`)
 )
 
 // A keySet has keys by their fingerprints.
@@ -49,13 +49,13 @@ func parse(content []byte) (keys keySet, problems []error) {
 	for i, line := range strings.Split(fromPuTTY(lineEnds.Replace(string(text))), "\n") {
 		// Files that were joined together have byte-order marks further down too.
 		line = strings.TrimSpace(strings.ReplaceAll(line, "\ufeff", ""))
-		line = strings.TrimSpace(quoted.ReplaceAllString(line, "$1"))
+		line = strings.TrimSpace(quoted().ReplaceAllString(line, "$1"))
 		if line == "" || line[0] == '#' {
 			continue
 		}
-		inPrivateKey = inPrivateKey && !keyStart.MatchString(line)
+		inPrivateKey = inPrivateKey && !keyStart().MatchString(line)
 		err := keys.addLine(line)
-		if privateKey.MatchString(line) {
+		if privateKey().MatchString(line) {
 			inPrivateKey, err = true, errPrivate
 		} else if inPrivateKey {
 			continue
@@ -70,8 +70,8 @@ func parse(content []byte) (keys keySet, problems []error) {
 // addLine adds the keys of a line, and returns its first problem. A line has several keys when a key was appended to a
 // file without a last line end. The options of such a key cannot be told from the comment before it.
 func (keys keySet) addLine(line string) (problem error) {
-	starts := keyStart.FindAllStringIndex(line, -1)
-	limit := mayLimit.FindStringIndex(line)
+	starts := keyStart().FindAllStringIndex(line, -1)
+	limit := mayLimit().FindStringIndex(line)
 	for i, from := 0, 0; from < len(line); i++ {
 		if limit != nil && limit[0] < from {
 			return cmp.Or(problem, errJoined)

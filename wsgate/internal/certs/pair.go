@@ -8,13 +8,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"sallyport/protocol/lazy"
 )
 
 // A block is a part of a PEM file.
@@ -25,11 +26,11 @@ type block struct {
 }
 
 // pemBlock is laxer than package pem, which silently passes over a block that does not have its lines to itself.
-var pemBlock = regexp.MustCompile(`-----BEGIN ([A-Z0-9 ]+)-----((?:-?[^-])*)(-----END )?`)
+var pemBlock = lazy.Regexp(`-----BEGIN ([A-Z0-9 ]+)-----((?:-?[^-])*)(-----END )?`)
 
 func readBlocks(file []byte) (blocks []block) {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), file) // what cannot be decoded has no blocks
-	for _, found := range pemBlock.FindAllStringSubmatch(string(text), -1) {
+	for _, found := range pemBlock().FindAllStringSubmatch(string(text), -1) {
 		b := block{kind: found[1], encrypted: strings.Contains(found[1]+found[2], "ENCRYPTED")}
 		der, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(found[2]), ""))
 		if err == nil && found[3] != "" {

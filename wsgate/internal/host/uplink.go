@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/protocol"
+	"sallyport/protocol/lazy"
 	"sallyport/protocol/relay"
 	"sallyport/wsgate/dial"
 	"sallyport/wsgate/internal/socket"
@@ -26,8 +26,8 @@ const maxURL = 160
 
 // What the relay says is printed and put into links, so it must look as it should.
 var (
-	plainWord = regexp.MustCompile(`^[0-9A-Za-z]{1,32}$`)
-	plainURL  = regexp.MustCompile(`^https?://[][0-9A-Za-z.:_-]+[/\w.~-]*$`)
+	plainWord = lazy.Regexp(`^[0-9A-Za-z]{1,32}$`)
+	plainURL  = lazy.Regexp(`^https?://[][0-9A-Za-z.:_-]+[/\w.~-]*$`)
 )
 
 // An uplink is one connection to the relay, and the guests that came by it.
@@ -57,14 +57,14 @@ func connect(ctx context.Context, route *dial.Route, token string) (*uplink, err
 	u := &uplink{conn: conn, wake: make(chan struct{}, 1), peers: map[relay.Peer]*peer{}}
 	frame, err := u.next()
 	if err == nil && (frame.Kind != relay.Open || u.room.Decode(frame.Body) != nil ||
-		!plainWord.MatchString(u.room.Code) || !plainWord.MatchString(u.room.Token)) {
+		!plainWord().MatchString(u.room.Code) || !plainWord().MatchString(u.room.Token)) {
 		err = fmt.Errorf("%s does not answer as a relay does", server.Server())
 	}
 	if err != nil {
 		conn.Close()
 		return nil, err
 	}
-	if public := conn.Header.Get(relay.PublicURLHeader); len(public) <= maxURL && plainURL.MatchString(public) {
+	if public := conn.Header.Get(relay.PublicURLHeader); len(public) <= maxURL && plainURL().MatchString(public) {
 		if parsed, err := dial.Parse(public); err == nil {
 			server = parsed
 		}

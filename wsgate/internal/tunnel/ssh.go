@@ -17,6 +17,7 @@ import (
 	"unicode"
 
 	"sallyport/lobby/server"
+	"sallyport/protocol/lazy"
 )
 
 // options win over the user's own configuration, which otherwise applies.
@@ -86,7 +87,7 @@ func (t *Tunnel) runSSH(ctx context.Context, printed chan<- string) error {
 	status, _ := errors.AsType[*exec.ExitError](<-ended)
 
 	sessionEnded := status == nil || status.Exited() && status.ExitCode() != sshFailed
-	if t.PublicURL != "" && !t.sessionless && (sessionEnded || slices.ContainsFunc(last, sessionRefused.MatchString)) {
+	if t.PublicURL != "" && !t.sessionless && (sessionEnded || slices.ContainsFunc(last, sessionRefused().MatchString)) {
 		t.sessionless = true
 		t.Log.Warn("the tunnel's account keeps no session open, so sshd holds players' keys back for up to 40 ms; " +
 			"in sshd_config, give that account ForceCommand cat, and a shell to run it")
@@ -95,10 +96,10 @@ func (t *Tunnel) runSSH(ctx context.Context, printed chan<- string) error {
 }
 
 var (
-	sessionRefused = regexp.MustCompile(`shell request failed|open failed: administratively prohibited`)
-	escapeCode     = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))`)
+	sessionRefused = lazy.Regexp(`shell request failed|open failed: administratively prohibited`)
+	escapeCode     = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))`)
 	// printedLink has no path, unlike the links to a service's own docs.
-	printedLink = regexp.MustCompile(`^[("'<]?(https?://[\w.-]+(?::\d+)?)/?[)"'>.,;]*$`)
+	printedLink = lazy.Regexp(`^[("'<]?(https?://[\w.-]+(?::\d+)?)/?[)"'>.,;]*$`)
 )
 
 // read passes on the links in ssh's output, and returns its last lines as plain text.
@@ -109,14 +110,14 @@ func (t *Tunnel) read(output io.Reader, printed chan<- string) (last []string) {
 		if err != nil {
 			return last
 		}
-		words := strings.FieldsFunc(escapeCode.ReplaceAllString(string(raw), ""), func(r rune) bool {
+		words := strings.FieldsFunc(escapeCode().ReplaceAllString(string(raw), ""), func(r rune) bool {
 			return unicode.IsSpace(r) || !unicode.IsGraphic(r)
 		})
 		if len(words) > 0 {
 			last = append(last[max(len(last)-keptLines+1, 0):], strings.Join(words, " "))
 		}
 		for _, word := range words {
-			found := printedLink.FindStringSubmatch(word)
+			found := printedLink().FindStringSubmatch(word)
 			if found == nil || len(found[1]) > server.MaxURL || strings.HasSuffix(found[1], t.localPort()) {
 				continue
 			}

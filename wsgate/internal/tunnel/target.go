@@ -4,16 +4,17 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"sallyport/protocol/lazy"
 )
 
 // A Target is the machine that ssh connects to.
 type Target struct{ User, Host, Port string }
 
 // plainPart cannot be taken for an option, and means nothing to a shell, to which ssh may hand it in a ProxyCommand.
-var plainPart = regexp.MustCompile(`^\w[\w.+:@-]*$`)
+var plainPart = lazy.Regexp(`^\w[\w.+:@-]*$`)
 
 // ParseTarget reads [USER@]HOST[:PORT], which may have ssh or ssh:// in front. Its errors follow the name of a flag.
 func ParseTarget(typed string) (Target, error) {
@@ -27,8 +28,8 @@ func ParseTarget(typed string) (Target, error) {
 		_, hasPassword := u.User.Password()
 		port, badPort := strconv.ParseUint(t.Port, 10, 16)
 		_, notAddress := netip.ParseAddr(t.Host)
-		if (plainPart.MatchString(t.Host) || notAddress == nil && !strings.Contains(t.Host, "%")) &&
-			(t.User == "" || plainPart.MatchString(t.User)) && (t.Port == "" || badPort == nil && port > 0) &&
+		if (plainPart().MatchString(t.Host) || notAddress == nil && !strings.Contains(t.Host, "%")) &&
+			(t.User == "" || plainPart().MatchString(t.User)) && (t.Port == "" || badPort == nil && port > 0) &&
 			!hasPassword && u.Path+u.RawQuery+u.Fragment == "" {
 			return t, nil
 		}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	lib "modernc.org/libquickjs"
 
 	"sallyport/match/script/internal/tree"
+	"sallyport/protocol/lazy"
 )
 
 // A Fault is something that a script has done wrong.
@@ -60,10 +60,10 @@ func (vm *VM) checked(result lib.TJSValue) (Value, error) {
 }
 
 // frame matches a line of a stack, such as "at step (rules.js:12:5)", or "at rules.js:3:1" for a syntax error.
-var frame = regexp.MustCompile(`(?m)^ +at (?:.* \()?(.+?):(\d+)(?::\d+)?\)?$`)
+var frame = lazy.Regexp(`(?m)^ +at (?:.* \()?(.+?):(\d+)(?::\d+)?\)?$`)
 
 // noExport matches the one error of linking, to which the engine gives no place.
-var noExport = regexp.MustCompile(`Could not find export '(.+)' in module '(.+)'`)
+var noExport = lazy.Regexp(`Could not find export '(.+)' in module '(.+)'`)
 
 // fault frees what was thrown, and describes it.
 func (vm *VM) fault(thrown Value) *Fault {
@@ -76,7 +76,7 @@ func (vm *VM) fault(thrown Value) *Fault {
 
 	var places []Fault // in the author's files, from the innermost
 	if tagOf(thrown.v) == lib.EJS_TAG_OBJECT {
-		for _, found := range frame.FindAllStringSubmatch(vm.describe(vm.Get(thrown, "stack")), -1) {
+		for _, found := range frame().FindAllStringSubmatch(vm.describe(vm.Get(thrown, "stack")), -1) {
 			if line, _ := strconv.Atoi(found[2]); vm.files[found[1]] != nil { // the line is digits
 				places = append(places, Fault{File: found[1], Line: line})
 			}
@@ -99,7 +99,7 @@ func (vm *VM) fault(thrown Value) *Fault {
 	if len(places) > 1 {
 		f.Text += fmt.Sprintf(", called from %s:%d", places[1].File, places[1].Line)
 	}
-	if missing := noExport.FindStringSubmatch(f.Text); missing != nil && f.File == "" {
+	if missing := noExport().FindStringSubmatch(f.Text); missing != nil && f.File == "" {
 		f.File, f.Line = vm.importerOf(missing[1], missing[2])
 	}
 	return f

@@ -12,6 +12,8 @@ import (
 
 	"modernc.org/libc"
 	lib "modernc.org/libquickjs"
+
+	"sallyport/protocol/lazy"
 )
 
 // OwnPrefix begins the name of a module that is not the author's. Errors never point into such a module.
@@ -65,13 +67,13 @@ func (vm *VM) importerOf(name, module string) (file string, line int) {
 }
 
 // listExport matches export const [a, b] =, of which the engine would export nothing.
-var listExport = regexp.MustCompile(`(?m)^export +(const|let|var) *\[([\w$, ]+)\] *=`)
+var listExport = lazy.Regexp(`(?m)^export +(const|let|var) *\[([\w$, ]+)\] *=`)
 
 func (vm *VM) eval(name string, source []byte) (module lib.TJSValue) {
 	if path.Ext(name) == ".json" {
 		source = append([]byte("export default "), source...)
 	}
-	source = listExport.ReplaceAll(source, []byte("export { $2 }; $1 [$2] ="))
+	source = listExport().ReplaceAll(source, []byte("export { $2 }; $1 [$2] ="))
 	vm.withCString(string(source), func(text uintptr) {
 		vm.withCString(name, func(file uintptr) {
 			const flags = lib.MJS_EVAL_TYPE_MODULE | lib.MJS_EVAL_FLAG_COMPILE_ONLY
