@@ -238,7 +238,9 @@ func (m *Match) play() {
 			m.moves[seat] = Move{Held: !m.free[seat]}
 			continue
 		}
-		m.deliverMessages(p)
+		if m.game.listens {
+			m.deliverMessages(p)
+		}
 		m.moves[seat] = m.move(p)
 	}
 	m.calls.Play(&m.moves, (*outbox)(m))

@@ -1,8 +1,6 @@
 package sight
 
 import (
-	"math/bits"
-
 	"sallyport/arenas"
 )
 
@@ -34,9 +32,3 @@ func (s *strips) floor(strip, low, high int) uint64 {
 
 // span returns the bits from low to high.
 func span(low, high int) uint64 { return (1<<max(high+1, 0) - 1) &^ (1<<max(low, 0) - 1) }
-
-// joined returns the stretches of floor that have one of the seeds, which are floor too.
-func joined(floor, seeds uint64) uint64 {
-	upward := func(floor, seeds uint64) uint64 { return floor&^(floor+seeds) | seeds } // the carry runs along a stretch
-	return upward(floor, seeds) | bits.Reverse64(upward(bits.Reverse64(floor), bits.Reverse64(seeds)))
-}

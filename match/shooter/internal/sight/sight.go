@@ -7,6 +7,8 @@ package sight
 import (
 	"math"
 	"math/bits"
+
+	"sallyport/arenas"
 )
 
 // A Disc is where somebody may be.
@@ -37,13 +39,8 @@ func (m *Map) Between(a, b Disc) bool {
 		return line{y - slope*a.X, slope}
 	}
 	s.end = b.X - b.Radius
-	bottom, top := through(-1, -1), through(1, 1)
-	if !s.hasPath(bottom, top, a.X+a.Radius) {
-		return false
-	}
-	all := beam{count: 4}
-	copy(all.corners[:], []line{bottom, through(-1, 1), top, through(1, -1)})
-	return s.reachesEnd(all, a.X+a.Radius)
+	all := beam{count: 4, corners: [maxCorners]line{through(-1, -1), through(-1, 1), through(1, 1), through(1, -1)}}
+	return s.hasPath(&all, a.X+a.Radius) && s.reachesEnd(all, a.X+a.Radius)
 }
 
 // A sweep follows lines from left to right. Its columns may be the arena's rows.
@@ -52,14 +49,23 @@ type sweep struct {
 	end float64
 }
 
-// hasPath reports whether floor leads from left to the end between two lines, straight or not. It is much quicker than
-// reachesEnd, and rules out most pairs that are hidden.
-func (s *sweep) hasPath(bottom, top line, left float64) bool {
+// hasPath reports whether floor leads from left to the end within a whole beam, straight or not, and no more steeply
+// than the beam's lines. It is much quicker than reachesEnd, and rules out half of the pairs that are hidden.
+func (s *sweep) hasPath(all *beam, left float64) bool {
+	bottom, rising, top, falling := all.corners[0], all.corners[1], all.corners[2], all.corners[3]
+	rowsFor := func(slope float64) int { return int(min(math.Ceil(slope), arenas.MaxSide)) }
+	up, down := rowsFor(rising.slope), rowsFor(-falling.slope)
 	x, reached := math.Floor(left), ^uint64(0)
 	low, high := min(bottom.at(x), bottom.at(x+1)), max(top.at(x), top.at(x+1))
 	for ; x < s.end && reached != 0; x, low, high = x+1, low+bottom.slope, high+top.slope {
 		floor := s.floor(int(x), int(low), int(high))
-		reached = joined(floor, floor&reached)
+		reached &= floor
+		for range up {
+			reached |= reached << 1 & floor
+		}
+		for range down {
+			reached |= reached >> 1 & floor
+		}
 	}
 	return reached != 0
 }
