@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -40,7 +41,8 @@ type clock struct {
 	busy    sync.WaitGroup
 
 	// Only the leading worker writes these fields, before it wakes the helpers.
-	due           time.Time
+	due           time.Time // or when the tick began, if that was earlier
+	early         bool
 	late          time.Duration // how long after it was due the tick began
 	lost, allLost time.Duration // the time of skipped ticks: just before this tick, and since the start
 }
@@ -56,7 +58,7 @@ func (l *Lobby) runClock(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	c := &clock{
-		Lobby: l, ctx: ctx, beat: metronome.New(protocol.TickDuration), alarm: metronome.NewAlarm(alarmAfter, stuckAfter),
+		Lobby: l, ctx: ctx, beat: metronome.New(protocol.TickDuration), alarm: metronome.NewAlarm(stuckAfter),
 		helpers: runtime.GOMAXPROCS(0) - 1, wake: make(chan struct{}),
 	}
 	defer c.beat.Stop()
@@ -120,10 +122,19 @@ func (c *clock) help(w *worker, inTick bool) {
 	}
 }
 
+// awaitTick begins the next tick when it is due. A quiet tick begins at once instead, which halves the wake-ups of a
+// server with one room.
 func (c *clock) awaitTick() {
+	var due time.Time
 	var skipped int
-	c.due, skipped = c.beat.Wait(maxCatchUp)
-	c.alarm.Postpone()
+	left := c.beat.Until()
+	c.early = left > 0 && !c.early && c.nextTickIsQuiet()
+	if c.early {
+		due = c.beat.Take()
+	} else {
+		c.alarm.Set(max(left, 0) + alarmAfter)
+		due, skipped = c.beat.Wait(maxCatchUp)
+	}
 	if skipped > 0 {
 		c.log.Log(time.Now(), slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
 		c.skippedTicks.Add(int64(skipped))
@@ -131,12 +142,24 @@ func (c *clock) awaitTick() {
 	c.lost = time.Duration(skipped) * protocol.TickDuration
 	c.allLost += c.lost
 	now, helpers := time.Now(), min(int(c.tick.stepped.Load())/roomsPerThread, c.helpers)
+	c.due = due
+	if c.early {
+		c.due = now
+	}
 	c.late = c.lost + now.Sub(c.due)
-	c.beginTick(now, c.due.Add(-c.allLost))
+	c.beginTick(now, due.Add(-c.allLost))
 	c.busy.Add(helpers)
 	for range helpers {
 		c.wake <- struct{}{}
 	}
+}
+
+// nextTickIsQuiet reports whether the next tick will neither read nor send anything, so that nobody can tell when it is
+// played.
+func (l *Lobby) nextTickIsQuiet() bool {
+	return l.pending.Empty() && !slices.ContainsFunc(l.list(), func(r *Room) bool {
+		return r.pace.ownTicks.Load() != nil || !r.resting.Load() && !r.quiet.Load()
+	})
 }
 
 func (c *clock) endTick() {
@@ -144,7 +167,9 @@ func (c *clock) endTick() {
 	c.load.Observe(took)
 	c.spare.Observe(c.late + took)
 	c.between.ended.Store(int64(time.Since(c.started)))
-	c.between.due.Store(int64(c.due.Sub(c.started)))
+	if !c.early { // an early tick only lengthens the tick before it
+		c.between.due.Store(int64(c.due.Sub(c.started)))
+	}
 	if c.config.OnTick != nil {
 		c.config.OnTick(c.late, took)
 	}

@@ -468,6 +468,37 @@ func TestHalfOfTheRoomsSendTheirSnapshotsOnEachTick(t *testing.T) {
 	expect(t, "the snapshots on even and odd ticks", byTick, "[120 120]")
 }
 
+func TestOnlyATickThatReadsAndSendsNothingIsQuiet(t *testing.T) {
+	w := newWorld(t, config())
+	room, _ := w.create(operator)
+	ann, quiet := w.join("ann", room), false
+	ann.Heard = func(kind protocol.Type) {
+		if quiet {
+			t.Errorf("a quiet tick has sent a message of type %v", kind)
+		}
+	}
+	quietInASecond := func() (ticks int) {
+		for range protocol.TickRate {
+			if quiet = w.Lobby.NextTickIsQuiet(); quiet {
+				ticks++
+			}
+			w.Tick()
+		}
+		quiet = false
+		return ticks
+	}
+	w.Run(5 * time.Second)
+	expect(t, "the quiet ticks with one room", quietInASecond(), "30")
+
+	w.Dial(lobby.Arrival{}, 0)
+	expect(t, "those while a Hello is awaited", quietInASecond(), "0")
+	w.Run(10 * time.Second)
+
+	ann.Hidden = true
+	w.Run(time.Second)
+	expect(t, "those while a command is awaited", quietInASecond(), "0")
+}
+
 func TestAHeavyRoomIsSteppedAfterTheOthers(t *testing.T) {
 	light, heavy := lobby.RoomThatTakes(100*time.Microsecond), lobby.RoomThatTakes(900*time.Microsecond)
 	if order := lobby.AppendLightFirst(nil, []*lobby.Room{heavy, light}); order[0] != light || order[1] != heavy {

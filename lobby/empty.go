@@ -32,6 +32,7 @@ func (r *Room) noteUse() {
 		r.resting.Store(r.kind != nil && r.kind.Resting())
 		return
 	}
+	r.quiet.Store(r.here.Quiet())
 	_, ownerConsoles := r.shell().Consoles()
 	empty := !r.here.Occupied() && ownerConsoles == 0 || r.running.Sub(r.use.latest) >= room.MaxIdle
 	resting := r.here.Resting()

@@ -17,6 +17,9 @@ func (l *Lobby) SaveAll() { l.saveAll() }
 // EndTickAfter tells the lobby how long after it was due a tick has ended, as the clock does.
 func (l *Lobby) EndTickAfter(d time.Duration) { l.spare.Observe(d) }
 
+// NextTickIsQuiet reports whether Run would play the next tick early.
+func (l *Lobby) NextTickIsQuiet() bool { return l.nextTickIsQuiet() }
+
 var AppendLightFirst = appendLightFirst
 
 func RoomThatTakes(step time.Duration) *Room {

@@ -42,6 +42,7 @@ type Room struct {
 	captured    atomic.Pointer[[]byte] // the room's record, while the room has its own goroutine
 	mode        atomic.Pointer[string] // the mode whose game the room runs, or is about to run
 	resting     atomic.Bool            // a step would change nothing, so the clock passes the room by
+	quiet       atomic.Bool            // the next step will neither read nor send anything
 	bans        bans.List
 	feed        *ring.Ring[Event]
 	consoles    consoleCounts

@@ -3,6 +3,7 @@ package matchroom
 
 import (
 	"net/netip"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -198,6 +199,11 @@ func (r *Room) recordStart() {
 
 // Resting implements room.Kind. A match without people waits, but a result is still followed by the next match.
 func (r *Room) Resting() bool { return len(r.people) == 0 && (!r.match.Over() || r.match.Paused()) }
+
+// Quiet implements room.Kind.
+func (r *Room) Quiet() bool {
+	return !slices.ContainsFunc(r.people, func(p *person) bool { return r.match.Due(&p.Member) })
+}
 
 // Occupied implements room.Kind.
 func (r *Room) Occupied() bool { return r.humans() > 0 }

@@ -11,29 +11,36 @@ type Metronome struct {
 	timer  timer
 }
 
-// A timer is the system's part: it sleeps until at least one more period has passed since it was made.
+// A timer is the system's part. Its sleep may end early.
 type timer interface {
-	sleep()
+	sleep(time.Duration)
 	stop()
 }
 
 // New starts a metronome.
 func New(period time.Duration) *Metronome {
-	m := &Metronome{period: period, due: time.Now()}
-	m.timer = newSystemTimer(period)
+	m := &Metronome{period: period, due: time.Now(), timer: newSystemTimer()}
 	if m.timer == nil {
-		m.timer = ticker{time.NewTicker(period)}
+		m.timer = goTimer{}
 	}
 	return m
+}
+
+// Until returns how long it is until the next beat is due, which is negative if that beat has been missed.
+func (m *Metronome) Until() time.Duration { return time.Until(m.due) + m.period }
+
+// Take returns the time at which the next beat is due, in place of waiting for that beat.
+func (m *Metronome) Take() (due time.Time) {
+	m.due = m.due.Add(m.period)
+	return m.due
 }
 
 // Wait returns when the next beat is due, and returns the time at which it was due. A caller that is late gets up to
 // catchUp missed beats at once, one for each call; if it has missed more, they are skipped and counted.
 func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
-	m.due = m.due.Add(m.period)
-	late := time.Since(m.due)
+	late := time.Since(m.Take())
 	for ; late < 0; late = time.Since(m.due) {
-		m.timer.sleep()
+		m.timer.sleep(-late)
 	}
 	if missed := int(late / m.period); missed > catchUp {
 		m.due, skipped = m.due.Add(time.Duration(missed)*m.period), missed
@@ -44,7 +51,7 @@ func (m *Metronome) Wait(catchUp int) (due time.Time, skipped int) {
 // Stop releases the metronome's timer.
 func (m *Metronome) Stop() { m.timer.stop() }
 
-type ticker struct{ *time.Ticker }
+type goTimer struct{}
 
-func (t ticker) sleep() { <-t.C }
-func (t ticker) stop()  { t.Stop() }
+func (goTimer) sleep(d time.Duration) { time.Sleep(d) }
+func (goTimer) stop()                 {}

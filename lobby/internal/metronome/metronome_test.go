@@ -9,7 +9,7 @@ import (
 func TestItCatchesUpAFewBeatsAndSkipsMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		m := &Metronome{period: time.Second, due: start, timer: ticker{time.NewTicker(time.Second)}}
+		m := &Metronome{period: time.Second, due: start, timer: goTimer{}}
 		defer m.Stop()
 		for i, step := range []struct{ busy, due, at, skipped int }{
 			{0, 1, 1, 0}, {3, 2, 4, 0}, {0, 3, 4, 0}, {0, 4, 4, 0}, {0, 5, 5, 0}, {9, 14, 14, 8}, {0, 15, 15, 0},
@@ -27,7 +27,11 @@ func TestItCatchesUpAFewBeatsAndSkipsMore(t *testing.T) {
 func TestTheSystemsTimerIsNeverEarlyAndAllocatesNothing(t *testing.T) {
 	m := New(time.Millisecond)
 	defer m.Stop()
+	alarm := NewAlarm(time.Hour)
+	defer alarm.Wait()
+	defer alarm.Stop()
 	if n := testing.AllocsPerRun(20, func() {
+		alarm.Set(time.Hour)
 		if due, _ := m.Wait(0); time.Now().Before(due) {
 			t.Error("a beat came early")
 		}
@@ -38,11 +42,11 @@ func TestTheSystemsTimerIsNeverEarlyAndAllocatesNothing(t *testing.T) {
 
 func TestAnAlarmRingsOnlyOnceItIsNoLongerPostponed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		start, alarm := time.Now(), newTimerAlarm(3*time.Second, time.Second)
+		start, alarm := time.Now(), newTimerAlarm(time.Second)
 		go func() {
 			for range 5 {
 				time.Sleep(2 * time.Second)
-				alarm.Postpone()
+				alarm.Set(3 * time.Second)
 			}
 		}()
 		for _, want := range []time.Duration{13 * time.Second, 14 * time.Second} {
@@ -55,10 +59,11 @@ func TestAnAlarmRingsOnlyOnceItIsNoLongerPostponed(t *testing.T) {
 
 func TestTheSystemsAlarmIsNeverEarlyAndCanBeStopped(t *testing.T) {
 	const after = 20 * time.Millisecond
-	alarm := NewAlarm(after, time.Hour)
+	alarm := NewAlarm(time.Hour)
+	alarm.Set(after)
 	alarm.Wait()
 	postponed := time.Now()
-	alarm.Postpone()
+	alarm.Set(after)
 	if !alarm.Wait() || time.Since(postponed) < after {
 		t.Errorf("it rang after %v", time.Since(postponed))
 	}

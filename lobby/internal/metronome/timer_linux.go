@@ -4,7 +4,6 @@ import (
 	"os"
 	"syscall"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,34 +14,40 @@ import (
 type timerFile struct {
 	file *os.File
 	raw  syscall.RawConn
-	read func(fd uintptr) bool // made once, so that a beat allocates nothing
+	left time.Duration         // for which the timer has yet to be set
+	wait func(fd uintptr) bool // made once, so that a beat allocates nothing
 }
 
 // newSystemTimer returns nil if the system gives no timerfd.
-func newSystemTimer(period time.Duration) timer {
+func newSystemTimer() timer {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
 	if err != nil {
 		return nil
 	}
 	t := &timerFile{file: os.NewFile(uintptr(fd), "metronome")}
-	every := unix.NsecToTimespec(period.Nanoseconds())
-	t.raw, err = t.file.SyscallConn()
-	if err == nil {
-		err = unix.TimerfdSettime(fd, 0, &unix.ItimerSpec{Interval: every, Value: every}, nil)
-	}
-	if err != nil {
-		t.stop()
-		return nil
-	}
-	var beats uint64
-	t.read = func(fd uintptr) bool {
-		// Raw, since it cannot block: an ordinary system call would wake the monitor thread to watch it.
-		_, _, errno := unix.RawSyscall(unix.SYS_READ, fd, uintptr(unsafe.Pointer(&beats)), unsafe.Sizeof(beats))
-		return errno != unix.EAGAIN
+	t.raw, _ = t.file.SyscallConn() // it fails only for a nil file
+	// This is called before the poller is asked, and again once the timer has run out. Setting a timerfd also empties
+	// it, so it is never read.
+	t.wait = func(fd uintptr) (done bool) {
+		if t.left == 0 {
+			return true
+		}
+		set(fd, t.left, 0)
+		t.left = 0
+		return false
 	}
 	return t
 }
 
-func (t *timerFile) sleep() { _ = t.raw.Read(t.read) } // it fails only once closed
+func (t *timerFile) sleep(d time.Duration) {
+	t.left = d
+	_ = t.raw.Read(t.wait) // it fails only once closed
+}
 
 func (t *timerFile) stop() { t.file.Close() }
+
+// set has a timerfd run out after a time, and from then on at an interval, unless that is 0.
+func set(fd uintptr, after, every time.Duration) {
+	times := unix.ItimerSpec{Value: unix.NsecToTimespec(int64(after)), Interval: unix.NsecToTimespec(int64(every))}
+	_ = unix.TimerfdSettime(int(fd), 0, &times, nil) // it fails only for invalid times
+}

@@ -4,6 +4,6 @@ package metronome
 
 import "time"
 
-func newSystemTimer(time.Duration) timer { return nil }
+func newSystemTimer() timer { return nil }
 
-func newSystemAlarm(_, _ time.Duration) Alarm { return nil }
+func newSystemAlarm(time.Duration) Alarm { return nil }

@@ -58,6 +58,13 @@ func (l *List) Add(c Conn) *protocol.Refusal {
 	return nil
 }
 
+// Empty reports whether no connection waits.
+func (l *List) Empty() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.count == 0
+}
+
 func (l *List) collect(closing bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -85,6 +85,9 @@ func (*Room) Step() {}
 // Resting implements room.Kind. Messages do not wait for a tick.
 func (*Room) Resting() bool { return true }
 
+// Quiet implements room.Kind.
+func (*Room) Quiet() bool { return true }
+
 // Occupied implements room.Kind.
 func (r *Room) Occupied() bool { return r.host != nil }
 

@@ -68,6 +68,8 @@ type AnyKind interface {
 // A Kind is what goes on in a room that runs on this node.
 type Kind interface {
 	AnyKind
+	// Quiet reports whether the next Step will neither read nor send anything.
+	Quiet() bool
 	// Occupied reports whether anybody is there who keeps the room from being empty.
 	Occupied() bool
 	// Age is called once a second, with how long the room has been empty.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
 
 	"sallyport/wsgate/internal/socket"
@@ -69,6 +70,28 @@ func (s peeker) Read(p []byte) (int, error) {
 	return copied.Read(p)
 }
 
+func TestFramesAreWrittenAsRFC6455SaysAndNoneFollowsAClose(t *testing.T) {
+	stream := newStream(t)
+	stream.Drain(io.Discard)
+	for size, header := range map[int]string{
+		0: "\x82\x00", 125: "\x82\x7d", 126: "\x82\x7e\x00\x7e", 65535: "\x82\x7e\xff\xff",
+		65536: "\x82\x7f\x00\x00\x00\x00\x00\x01\x00\x00",
+	} {
+		var sent strings.Builder
+		stream.Send(bytes.Repeat([]byte("a"), size))
+		if stream.Drain(&sent); sent.String() != header+strings.Repeat("a", size) {
+			t.Errorf("%d bytes were sent as %.12q", size, sent.String())
+		}
+	}
+	var sent strings.Builder
+	stream.ReadMessages(strings.NewReader("\x88\x82\x00\x00\x00\x00\x03\xe9"), func() {})
+	stream.Send([]byte("late"))
+	stream.Close(nil)
+	if stream.Drain(&sent); sent.String() != "\x88\x02\x03\xe9" {
+		t.Errorf("a close frame was answered with %q", sent.String())
+	}
+}
+
 func TestAStepReadsNoMoreThanItMay(t *testing.T) {
 	source := new(trickle)
 	source.Write(bytes.Repeat([]byte("\x8a\x80\x00\x00\x00\x00"), 1000))
@@ -88,10 +111,13 @@ func FuzzStepsReadAsGorillaDoes(f *testing.F) {
 		"\x89\x82" + key + "hi" + "\x82\x87" + key + "\x08\x01\x00\x00\x00\x00\x00",
 		"\x02\x81" + key + "a" + "\x8a\x80" + key + "\x80\xff\x00\x00\x00\x00\x00\x00\x00\x01" + key + "b",
 		"\x82\xfe\x02\x01" + key + string(make([]byte, 513)),
+		strings.Repeat("\x82\x85\x01\x02\x04\x08input", 9) + "\x02\x80" + key + "\x82\x81" + key + "a",
+		strings.Repeat("\x82\x86"+key+"\x82\x80"+key, 9) + "\x82\x00" + key,
 		"\x81\x81" + key + "a", "\x88\x82" + key + "\x03\xe8", "\x82\x01a", "GET / HTTP/1.1",
 	} {
 		f.Add([]byte(frames), []byte{1})
 		f.Add([]byte(frames), []byte{0, 7, 255, 2})
+		f.Add([]byte(frames), []byte{11, 12, 6, 6})
 	}
 	f.Fuzz(func(t *testing.T, frames, sizes []byte) {
 		frames = frames[:min(len(frames), socket.MaxFramingBytes/2)] // that limit is checked between reads
