@@ -41,6 +41,14 @@ func For(game string, all []*Arena) []*Arena {
 // BlankName is the name of the arena that Blank returns.
 const BlankName = "default"
 
+// On returns what follows a game's name to say where it is played: " on bazaar", or nothing for the Blank arena.
+func On(name string) string {
+	if name == BlankName {
+		return ""
+	}
+	return " on " + name
+}
+
 // Blank returns the arena of a game that has none: a square of floor within a wall, with a spawn for each seat.
 func Blank(game string) *Arena {
 	const side = 16

@@ -137,10 +137,6 @@ func (e Event) String() string {
 	if e.Everywhere {
 		where, toAll = " from the server", " to every room"
 	}
-	onArena := " on " + e.Arena
-	if e.Arena == arenas.BlankName {
-		onArena = ""
-	}
 	if e.Count > 1 {
 		visitors = strconv.Itoa(e.Count) + " tries"
 	}
@@ -154,7 +150,7 @@ func (e Event) String() string {
 		"{: reason}", enclose(": ", names.Isolate(e.Reason), ""), "{: text}", enclose(": ", names.Isolate(e.Text), ""),
 		"{name}", cmp.Or(name, e.Address.String()),
 		"{key}", e.Key, "{value}", names.Isolate(e.Value),
-		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{on arena}", onArena, "{reason}", e.Reason,
+		"{text}", names.Isolate(e.Text), "{arena}", e.Arena, "{on arena}", arenas.On(e.Arena), "{reason}", e.Reason,
 		"{(reason)}", enclose(" (", e.Reason, ")"),
 	).Replace(e.wording())
 }

@@ -11,6 +11,9 @@ func (l *Lobby) Drained() bool { return l.drained(l.now.get()) }
 // HasOwnGoroutine reports whether the room is stepped on a goroutine of its own.
 func (r *Room) HasOwnGoroutine() bool { return r.pace.ownTicks.Load() != nil }
 
+// RefuseActions makes every action fail, as it does in a room whose node cannot be reached.
+func (r *Room) RefuseActions() { r.closed = true }
+
 // SaveAll returns once the store has every room.
 func (l *Lobby) SaveAll() { l.saveAll() }
 

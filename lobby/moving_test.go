@@ -326,6 +326,27 @@ func TestABenchHoldsForAnEarlierTabToo(t *testing.T) {
 	expect(t, "her seat", y.back(first).Welcome.Seat, "255")
 }
 
+func TestARekeyFromTheMenuSaysWhichRoomItHasNotReached(t *testing.T) {
+	y := newParty(t, "")
+	ann := y.seat("ann")
+	created, err := y.room().Secrets(owner)
+	y.must(err)
+	ann.Control(protocol.ActionPresentToken, created.HostToken)
+	for i := range 9 {
+		y.spectator(fmt.Sprint("g", i))
+	}
+	spread, err := y.room().Do(owner, lobby.Action{Verb: lobby.Spread})
+	y.must(err)
+	heat := spread.Moved[1].Code
+	y.find(heat).RefuseActions()
+	ann.notices = nil
+	ann.Control(protocol.ActionRekey, "")
+	y.settle()
+	if told := strings.Join(ann.notices, "\n"); !strings.Contains(told, "The old token still owns room "+heat) {
+		t.Errorf("the owner was told %q", told)
+	}
+}
+
 func TestARekeyHoldsInTheRoomsOfASpreadButNotTheOtherWay(t *testing.T) {
 	y := newParty(t, "")
 	y.must(simnet.Err(y.Lobby.Allow(operator, owner.Address.String(), 0)))

@@ -120,13 +120,23 @@ func (s *shell) Act(by matchroom.Sender, control protocol.Action, argument strin
 	}
 	refusal := c.act()
 	if refusal == nil && c.afterwards != nil {
-		s.afterStep = append(s.afterStep, func() {
-			if refusal := c.afterwards(); refusal != nil {
-				ifKind(c.Room, func(m *matchroom.Room) { m.Tell(by.ID, protocol.NoticeRefused, refusal.Text) })
-			}
-		})
+		s.afterStep = append(s.afterStep, c.finishForPlayer)
 	}
 	return c.result.Warnings, refusal
+}
+
+// finishForPlayer does the part of a Control that involves other rooms, and tells its sender what has gone wrong there.
+func (c *call) finishForPlayer() {
+	c.result.Warnings = nil // they have been told
+	refusal := c.afterwards()
+	ifKind(c.Room, func(m *matchroom.Room) {
+		if refusal != nil {
+			m.Tell(c.player.ID, protocol.NoticeRefused, refusal.Text)
+		}
+		for _, warning := range c.result.Warnings {
+			m.Tell(c.player.ID, protocol.NoticeServer, warning)
+		}
+	})
 }
 
 func (s *shell) NodeURL(id string) string {

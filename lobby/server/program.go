@@ -179,7 +179,7 @@ func (c verifyCommand) Run() error {
 	return replay.Verify(c.File, func(name, version string) (match.Mode, error) {
 		mode, err := library.Find(name, version)
 		if err != nil && version != "" {
-			err = fmt.Errorf("%w. Name its folder with --game-dir, or the server's data directory with --data", err)
+			err = fmt.Errorf("%w. Name its folder with --game-dir, or a single server's data directory with --data", err)
 		}
 		return mode, err
 	}, os.Stdout)

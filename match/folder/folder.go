@@ -3,6 +3,7 @@
 package folder
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -127,6 +128,8 @@ func (f *Folder) add(file string, from io.Reader) error {
 	content := written
 	if slices.Contains([]string{".js", ".mjs", ".json", ".css"}, path.Ext(file)) {
 		content, _, _ = transform.Bytes(textunicode.BOMOverride(transform.Nop), written) // what is broken becomes U+FFFD
+		// A second mark would be taken off when the stored file is read, and so change the version.
+		content = bytes.TrimLeft(content, "\ufeff")
 	}
 	f.bytes += max(len(written), len(content)) // UTF-16 can grow as it becomes UTF-8, which is what is stored
 	switch {

@@ -51,7 +51,7 @@ var game = []string{"game/rules.js", "game/page.js", "game/art/a.png"}
 func TestEveryWayToPackAGameGivesTheSameVersion(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "Game")
 	for name, content := range map[string]string{
-		"rules.js": "\ufeffrules.js", "page.js": "\xff\xfep\x00a\x00g\x00e\x00.\x00j\x00s\x00", "art/a.png": "a.png",
+		"rules.js": "\ufeff\ufeffrules.js", "page.js": "\xff\xfep\x00a\x00g\x00e\x00.\x00j\x00s\x00", "art/a.png": "a.png",
 		".env": "secret", ".git/config": "secret", "rules.js~": "", "Thumbs.db": "", "node_modules/x/a.js": "",
 	} {
 		path := filepath.Join(dir, name)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"time"
 
+	"sallyport/arenas"
 	"sallyport/arenas/userfile"
 	"sallyport/protocol/names"
 )
@@ -43,6 +44,6 @@ func (r *Replay) summary() string {
 			outcome = r.Winner + " won"
 		}
 	}
-	return fmt.Sprintf("%s on %s, %s, %v: %s", r.Mode, r.Arena, r.Started.Format("2006-01-02 15:04 MST"),
+	return fmt.Sprintf("%s%s, %s, %v: %s", r.Mode, arenas.On(r.Arena), r.Started.Format("2006-01-02 15:04 MST"),
 		r.Length.Round(time.Second), outcome)
 }

@@ -16,6 +16,7 @@ import (
 	"sallyport/arenas"
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/match/folder"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
 	"sallyport/match/view"
@@ -124,6 +125,20 @@ func TestEachModeHasItsOwnPreviewOfAnArena(t *testing.T) {
 	}
 	if all, onlyHealth := items("deathmatch"), items("gunrace"); onlyHealth >= all {
 		t.Errorf("deathmatch shows %d items, and gunrace %d", all, onlyHealth)
+	}
+}
+
+func TestAGameInJavaScriptHasNoMap(t *testing.T) {
+	for _, files := range []*folder.Folder{nil, {}} {
+		b := newBench(t, guest, func(c *lobby.Config) { c.Modes[0].Folder = files })
+		b.width = 160
+		b.typed("n")
+		for _, view := range []string{"the room", "the large map"} {
+			if shown := strings.Contains(b.text(), "× down"); shown != (files == nil) {
+				t.Errorf("with the files %v, %s is:\n%s", files, view, b.text())
+			}
+			b.typed("v")
+		}
 	}
 }
 

@@ -32,7 +32,7 @@ func (s *roomScreen) actions() []action {
 	}
 	all := slices.Concat(s.cursorActions(), []action{s.pauseAction()}, s.spreadActions(), share, []action{
 		game[0],
-		s.viewAction("map[ with the scores]"),
+		s.mapAction(),
 		on(keyRestart, "restart[ the match]", func() {
 			s.confirmDo("Restart", "Start the match again? The scores are lost.", lobby.Restart, "Started again.")
 		}),
@@ -63,6 +63,13 @@ func (s *roomScreen) listActions() []action {
 		on(keyWho, "who is here[, or has left]", func() { s.push(&peopleScreen{room: s}) }),
 		on(keyBans, "bans[, to lift one]", s.showBans),
 	}
+}
+
+func (s *roomScreen) mapAction() action {
+	if !s.hasMap() {
+		return s.refuse("This game has no map.", keyView)[0]
+	}
+	return s.viewAction("map[ with the scores]")
 }
 
 func (s *roomScreen) viewAction(other string) action {

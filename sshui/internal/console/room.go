@@ -108,17 +108,21 @@ func (s *roomScreen) view(width, height int) []string {
 		state := columnState{s.changes, s.picked, s.clock.shown, s.hidden, s.largeMap}
 		return s.column.get(state, width, height, func() []string { return s.panels(width, height) })
 	}
+	s.largeMap = s.largeMap && s.hasMap() // the game may have changed
 	if s.largeMap {
 		left := max(width/2, width-84)
 		return draw.Beside(s.mapPanel(left, height), column(width-left))
 	}
 	left := leftWidth(width)
-	if left == width || s.backend.Runner.Mode(s.status.Mode).Folder != nil { // a game in JavaScript has no map
+	if left == width || !s.hasMap() {
 		s.arenaMap = nil
 		return column(width)
 	}
 	return draw.Beside(column(left), s.mapPanel(width-left, height))
 }
+
+// hasMap is false for a game in JavaScript.
+func (s *roomScreen) hasMap() bool { return s.backend.Runner.Mode(s.status.Mode).Folder == nil }
 
 // panels divides a column among the panels. The players get their lines first, then a few events, then the standings.
 func (s *roomScreen) panels(width, height int) []string {

@@ -85,10 +85,7 @@ func Rules(room *view.Room) string {
 	if room.Relay != nil {
 		return "relayed from its host's machine"
 	}
-	if room.Arena == arenas.BlankName {
-		return room.Mode + ", " + room.Objective
-	}
-	return fmt.Sprintf("%s on %s, %s", room.Mode, plain.Text(room.Arena), room.Objective)
+	return room.Mode + arenas.On(plain.Text(room.Arena)) + ", " + room.Objective
 }
 
 // Named returns a room's code, and its title if it has one.
