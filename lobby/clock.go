@@ -41,9 +41,9 @@ type clock struct {
 	busy    sync.WaitGroup
 
 	// Only the leading worker writes these fields, before it wakes the helpers.
-	due           time.Time // or when the tick began, if that was earlier
-	early         bool
-	late          time.Duration // how long after it was due the tick began
+	began         time.Time
+	early         bool          // the tick began before it was due
+	late          time.Duration // how long after it was due the tick began; an early tick keeps the last figure
 	lost, allLost time.Duration // the time of skipped ticks: just before this tick, and since the start
 }
 
@@ -61,6 +61,7 @@ func (l *Lobby) runClock(ctx context.Context) {
 		Lobby: l, ctx: ctx, beat: metronome.New(protocol.TickDuration), alarm: metronome.NewAlarm(stuckAfter),
 		helpers: runtime.GOMAXPROCS(0) - 1, wake: make(chan struct{}),
 	}
+	c.alarm.Set(alarmAfter)
 	defer c.beat.Stop()
 	defer close(c.wake)
 	if c.helpers == 0 { // the alarm must be able to run while a game keeps the only thread
@@ -122,8 +123,8 @@ func (c *clock) help(w *worker, inTick bool) {
 	}
 }
 
-// awaitTick begins the next tick when it is due. A quiet tick begins at once instead, which halves the wake-ups of a
-// server with one room.
+// awaitTick begins the next tick when it is due. A quiet tick begins at once instead, which spares a wake-up, but never
+// two in a row.
 func (c *clock) awaitTick() {
 	var due time.Time
 	var skipped int
@@ -134,28 +135,24 @@ func (c *clock) awaitTick() {
 	} else {
 		c.alarm.Set(max(left, 0) + alarmAfter)
 		due, skipped = c.beat.Wait(maxCatchUp)
+		c.late = time.Since(due)
 	}
 	if skipped > 0 {
 		c.log.Log(time.Now(), slog.LevelWarn, "the clock fell behind", "skipped_ticks", skipped)
 		c.skippedTicks.Add(int64(skipped))
 	}
-	c.lost = time.Duration(skipped) * protocol.TickDuration
+	c.began, c.lost = time.Now(), time.Duration(skipped)*protocol.TickDuration
 	c.allLost += c.lost
-	now, helpers := time.Now(), min(int(c.tick.stepped.Load())/roomsPerThread, c.helpers)
-	c.due = due
-	if c.early {
-		c.due = now
-	}
-	c.late = c.lost + now.Sub(c.due)
-	c.beginTick(now, due.Add(-c.allLost))
+	helpers := min(int(c.tick.stepped.Load())/roomsPerThread, c.helpers)
+	c.beginTick(c.began, due.Add(-c.allLost))
 	c.busy.Add(helpers)
 	for range helpers {
 		c.wake <- struct{}{}
 	}
 }
 
-// nextTickIsQuiet reports whether the next tick will neither read nor send anything, so that nobody can tell when it is
-// played.
+// nextTickIsQuiet reports whether the next tick will neither read nor send anything. Players cannot tell when such a
+// tick is played.
 func (l *Lobby) nextTickIsQuiet() bool {
 	return l.pending.Empty() && !slices.ContainsFunc(l.list(), func(r *Room) bool {
 		return r.pace.ownTicks.Load() != nil || !r.resting.Load() && !r.quiet.Load()
@@ -163,21 +160,21 @@ func (l *Lobby) nextTickIsQuiet() bool {
 }
 
 func (c *clock) endTick() {
-	took := c.lost + time.Since(c.due) - c.late
+	late, took := c.lost+c.late, time.Since(c.began)
 	c.load.Observe(took)
-	c.spare.Observe(c.late + took)
+	c.spare.Observe(late + took)
 	c.between.ended.Store(int64(time.Since(c.started)))
-	if !c.early { // an early tick only lengthens the tick before it
-		c.between.due.Store(int64(c.due.Sub(c.started)))
+	if !c.early { // BetweenTicks counts an early tick as part of the previous tick
+		c.between.due.Store(int64(c.began.Sub(c.started) - c.late))
 	}
 	if c.config.OnTick != nil {
-		c.config.OnTick(c.late, took)
+		c.config.OnTick(late, took)
 	}
 }
 
 // stepRooms steps rooms until all have been taken, or the worker has been replaced.
 func (c *clock) stepRooms(w *worker) (replaced bool) {
-	number, due, now := c.tick.number, c.due.Sub(c.started)-c.lost, time.Since(c.started)
+	number, due, now := c.tick.number, c.began.Sub(c.started)-c.late-c.lost, time.Since(c.started)
 	for r := c.takeRoom(); r != nil; r = c.takeRoom() {
 		began := now
 		w.since.Store(int64(began))

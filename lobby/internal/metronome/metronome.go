@@ -29,7 +29,7 @@ func New(period time.Duration) *Metronome {
 // Until returns how long it is until the next beat is due, which is negative if that beat has been missed.
 func (m *Metronome) Until() time.Duration { return time.Until(m.due) + m.period }
 
-// Take returns the time at which the next beat is due, in place of waiting for that beat.
+// Take uses up the next beat without waiting for it, and returns the time at which that beat is due.
 func (m *Metronome) Take() (due time.Time) {
 	m.due = m.due.Add(m.period)
 	return m.due

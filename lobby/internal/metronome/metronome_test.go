@@ -40,7 +40,7 @@ func TestTheSystemsTimerIsNeverEarlyAndAllocatesNothing(t *testing.T) {
 	}
 }
 
-func TestAnAlarmRingsOnlyOnceItIsNoLongerPostponed(t *testing.T) {
+func TestAnAlarmRingsOnlyOnceItIsNoLongerSetAnew(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start, alarm := time.Now(), newTimerAlarm(time.Second)
 		go func() {

@@ -14,7 +14,7 @@ import (
 type timerFile struct {
 	file *os.File
 	raw  syscall.RawConn
-	left time.Duration         // for which the timer has yet to be set
+	left time.Duration         // what to set the timer to, or 0 once it is set
 	wait func(fd uintptr) bool // made once, so that a beat allocates nothing
 }
 

@@ -36,7 +36,7 @@ func cutShortFrame(p []byte) (msg, rest []byte, ok bool) {
 	if len(p) < start || p[0] != finalBit|websocket.BinaryMessage {
 		return nil, p, false
 	}
-	length := int(p[1] ^ maskBit) // which is too long if the frame has no mask
+	length := int(p[1] ^ maskBit) // without the mask bit this is 128 or more
 	if length > maxShortLength || len(p) < start+length {
 		return nil, p, false
 	}

@@ -68,11 +68,12 @@ func (l *link) writeFrame(kind int, payload []byte) {
 	l.queue(appendHeader(make([]byte, 0, maxHeaderBytes), kind, len(payload)), payload)
 }
 
-func (l *link) queue(start, rest []byte) {
+func (l *link) queue(header, payload []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.closed {
-		l.unsent, l.closed = append(append(l.unsent, start...), rest...), start[0] == finalBit|websocket.CloseMessage
+		l.unsent = append(append(l.unsent, header...), payload...)
+		l.closed = header[0] == finalBit|websocket.CloseMessage
 	}
 }
 

@@ -40,9 +40,9 @@ func (s *Stream) ReadMessages(source io.Reader, flush func()) {
 	s.inbox.end(r.readUntilError())
 }
 
-// ReadInputs is a shortcut for a transport that holds up ReadMessages' source. It takes the short frames with which p
-// starts, and returns the rest, which is for that source. If ok is false, the client has broken a rule.
-func (s *Stream) ReadInputs(p []byte) (rest []byte, ok bool) {
+// ReadShortFrames is a shortcut for a transport whose ReadMessages waits in a coroutine. It takes the short frames with
+// which p starts, and returns the rest, which is for ReadMessages. ok is false if the connection has ended.
+func (s *Stream) ReadShortFrames(p []byte) (rest []byte, ok bool) {
 	if !s.reader.idle {
 		return p, true
 	}
@@ -61,8 +61,11 @@ func (s *Stream) ReadInputs(p []byte) (rest []byte, ok bool) {
 func (r *reader) readUntilError() error {
 	for {
 		r.idle = true
-		_, _ = r.stream.link.readAhead.Peek(1) // if this fails, so does gorilla's read
+		_, err := r.stream.link.readAhead.Peek(1)
 		r.idle = false
+		if err != nil {
+			return blame(err)
+		}
 		msg, err := r.next()
 		if err != nil {
 			return blame(err)

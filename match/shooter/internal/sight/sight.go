@@ -49,8 +49,9 @@ type sweep struct {
 	end float64
 }
 
-// hasPath reports whether floor leads from left to the end within a whole beam, straight or not, and no more steeply
-// than the beam's lines. It is much quicker than reachesEnd, and rules out half of the pairs that are hidden.
+// hasPath reports whether floor leads from left to the end within a beam, straight or not, and no more steeply than the
+// beam's lines. The beam must still have the four corners that Between gave it. hasPath is much quicker than
+// reachesEnd, and rules out half of the pairs that are hidden.
 func (s *sweep) hasPath(all *beam, left float64) bool {
 	bottom, rising, top, falling := all.corners[0], all.corners[1], all.corners[2], all.corners[3]
 	rowsFor := func(slope float64) int { return int(min(math.Ceil(slope), arenas.MaxSide)) }

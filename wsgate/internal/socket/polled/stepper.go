@@ -59,7 +59,7 @@ func (s *stepper) step(polls int, mayPeek bool) bool {
 
 // pass runs the reader until it has taken all of p, and reports whether it wants more.
 func (s *stepper) pass(p []byte, err error) bool {
-	p, more := s.stream.ReadInputs(p)
+	p, more := s.stream.ReadShortFrames(p)
 	if more && (len(p) > 0 || err != nil) {
 		s.arrived, s.err = p, err
 		_, more = s.resume()
