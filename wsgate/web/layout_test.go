@@ -70,6 +70,7 @@ type tour struct {
 	game, code string
 	crowd      []*simnet.Player
 	trigger    shooter.Buttons // held by the crowd for a short time only, or a gun race would be over too soon
+	needed     string          // selects what look must find on show at every size
 }
 
 // look checks what is on show at each size. again, if any, puts back what a change of size or a moment undoes.
@@ -87,6 +88,10 @@ func (u *tour) look(what string, again ...string) {
 		u.do("flaws()") // which forgets what was drawn at the last size
 		u.step(3)
 		u.wantNoFlaws(fmt.Sprint(u.game, ", ", what, ", ", s))
+		const shows = "document.querySelector(%q).checkVisibility({ visibilityProperty: true })"
+		if u.needed != "" && !browser.Eval[bool](u.Page, fmt.Sprintf(shows, u.needed)) {
+			u.t.Errorf("%s, %s: %s does not show", what, s, u.needed)
+		}
 	}
 	u.do("simulation.hertz = 2")
 }
@@ -206,7 +211,7 @@ func (u *tour) warmUp(withMenu bool) {
 	u.look("the countdown")
 }
 
-func (u *tour) play(withEnd bool) {
+func (u *tour) play(isFirst bool) {
 	u.skim(4 * time.Second)
 	u.look("the first seconds")
 	u.skim(14 * time.Second)
@@ -215,7 +220,8 @@ func (u *tour) play(withEnd bool) {
 	u.act(lobby.Pause, "")
 	u.untilReads("#paused", "Paused") // beside the line of chat
 	u.act(lobby.Resume, "")
-	u.act(lobby.Say, strings.Repeat("Last round! ", 16))
+	longNotice := strings.Repeat("Last round! ", 16)
+	u.act(lobby.Say, longNotice)
 	u.look("a notice")
 	u.skim(20 * time.Second)
 	if browser.Eval[bool](u.Page, "Boolean(document.getElementById('respawn'))") {
@@ -224,8 +230,13 @@ func (u *tour) play(withEnd bool) {
 		u.trigger = 0
 		u.act(lobby.Pause, "")
 		u.look("a pause")
+		if isFirst { // in the other modes, the feed has that space
+			u.act(lobby.Say, longNotice)
+		}
 		u.act(lobby.Resume, "")
+		u.needed = "#respawn"
 		u.look("a death")
+		u.needed = ""
 	}
 	u.look("the scores", "scoreboard.hidden && document.getElementById('open-scores').click()")
 	u.show(desktop)
@@ -246,7 +257,7 @@ func (u *tour) play(withEnd bool) {
 	}
 	u.talk()
 	u.look("the result")
-	if withEnd {
+	if isFirst {
 		u.act(lobby.Close, "")
 		u.look("the end")
 	}
