@@ -114,7 +114,8 @@ func disagreeingScript(t *testing.T, chromium *browser.Browser) {
 
 func wordScript(t *testing.T, chromium *browser.Browser) {
 	r := scriptRig(t, chromium, scriptOf(t, `
-export const about = { clock: false };
+export const about = { clock: false, teams: ['Red', 'Blue'] };
+export const teamScore = (state, team) => team + state.words.length;
 export const setup = () => ({ words: [] });
 export function message(state, seat, word, match) { state.words.push(word), match.tell(seat, word); }`, `
 window.heard = [];
@@ -153,6 +154,7 @@ export function html({ state, el, send }) {
 		t.Fatal("the room cannot be paused")
 	}
 	r.untilReads("#paused", "Paused") // which shares one strip with the chat
+	r.untilReads("#team-scores", "23")
 }
 
 func changingScript(t *testing.T, chromium *browser.Browser) {

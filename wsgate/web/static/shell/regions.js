@@ -24,5 +24,8 @@ export function layOut() {
   const screen = ['menu', 'scoreboard', ...(cramped.matches ? ['gathering'] : [])].find(shows) ??
     (document.querySelector('#regions > #game-page') ? 'game-page' : '');
   const { dataset } = byId('room');
-  if (dataset.screen !== screen) dataset.screen = screen;
+  if (dataset.screen === screen) return;
+  dataset.screen = screen;
+  // The strip above a game's HTML shows one message at a time, so the teams' scores leave it for a row of their own.
+  byId(screen === 'game-page' ? 'region-text' : 'countdown').after(byId('team-scores'));
 }
