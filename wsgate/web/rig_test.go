@@ -121,6 +121,7 @@ func openRig(t testing.TB, chromium *browser.Browser, config lobby.Config, at st
 	files.HandleFunc("/static/", web.New(nil).ServeStatic)
 	files.HandleFunc("/{$}", web.New(nil).PageAt("", ""))
 	files.HandleFunc("/play/", web.New(nil).PageAt("", ""))
+	files.HandleFunc("/screen/", web.New(nil).PageAt("", ""))
 	files.Handle("/play/qr", http.RedirectHandler("/static/icon.svg", http.StatusFound))
 	files.HandleFunc("/nodes", listing(""))
 	files.HandleFunc("/admission", func(w http.ResponseWriter, _ *http.Request) {

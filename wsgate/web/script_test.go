@@ -217,6 +217,17 @@ func sketching(t *testing.T, chromium *browser.Browser) {
 	r.Click("#sketch nav div:last-child button:nth-last-child(2)")
 	r.run(time.Second)
 	r.until(0, "sallyport.state.strokes.length === 0 && !document.querySelector('polyline')")
+
+	r.WaitVisible("#sketch .players")
+	r.addGuest("ann")
+	r.Go(browser.Eval[string](r.Page, "location.origin") + "/screen/" + lobby.OpenCode)
+	r.Wait("document.getElementById('screen-scores')")
+	r.skim(6 * time.Second) // a spectator is behind
+	r.awaitScript("document.getElementById('sketch')")
+	r.Wait("getComputedStyle(sketch).display === 'grid'") // once its style sheet has come
+	if !r.Visible("#screen-scores li") || r.Visible("#sketch .players") {
+		t.Error("the big screen does not show the scores exactly once")
+	}
 }
 
 // BenchmarkBombGameCorrections plays a minute in each round, among seven others who also run about and drop bombs.
