@@ -1,14 +1,20 @@
 package wsgate
 
 import (
+	"log/slog"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 
 	"sallyport/lobby"
+	"sallyport/match/game"
+	"sallyport/match/script/games"
 	"sallyport/protocol"
+	"sallyport/tools/simnet"
 )
 
 func TestPlainRequests(t *testing.T) {
@@ -137,5 +143,29 @@ func TestAStalledReaderHoldsNobodyUpAndCanResume(t *testing.T) {
 func TestAReplayThatIsNotThereIsNotFound(t *testing.T) {
 	if got := startGate(t, setup{}).get("/replay/nonsense/file"); got.status != http.StatusNotFound {
 		t.Errorf("got %d %q", got.status, got.body)
+	}
+}
+
+func TestAReplayFileWithAHostsTextIsOnlyForTheOwner(t *testing.T) {
+	w := simnet.New(t, lobby.Config{Modes: games.Modes(), Store: new(simnet.Store), MaxRooms: 2, RoomsPerAddress: 2})
+	door, owner := setup{}.open(w.Lobby, slog.New(slog.DiscardHandler)), lobby.Actor{ID: "owner"}
+	idle := game.Bot(func(*game.View) protocol.Command { return protocol.Command{} })
+	for words, want := range map[string]int{"": http.StatusOK, "heron, anvil, kettle": http.StatusForbidden} {
+		created, err := w.Lobby.Create(owner, lobby.Settings{"mode": "sketch", "words": words})
+		must(t, err)
+		room, err := w.Lobby.Find(owner, created.Code)
+		must(t, err)
+		w.Join(simnet.Visit{Arrival: lobby.Arrival{Code: created.Code}, Name: "ann", Game: idle(0, 0, nil)})
+		w.Run(time.Minute) // a short match is not kept
+		id := room.Status().MatchID
+		must(t, simnet.Err(room.Do(owner, lobby.Action{Verb: lobby.Close})))
+
+		file, err := w.Lobby.Replay(owner, id)
+		must(t, err)
+		got := httptest.NewRecorder()
+		door.ServeHTTP(got, httptest.NewRequest(http.MethodGet, "/replay/"+id+"/file", nil))
+		if hasFile := strings.Contains(got.Body.String(), string(file)); got.Code != want || hasFile != (words == "") {
+			t.Errorf("with the words %q, a stranger got %d %.60q", words, got.Code, got.Body)
+		}
 	}
 }
