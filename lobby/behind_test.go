@@ -7,6 +7,7 @@ import (
 
 	"sallyport/lobby"
 	"sallyport/match"
+	"sallyport/match/client"
 	"sallyport/match/shooter"
 	"sallyport/match/shooter/bot"
 	"sallyport/protocol"
@@ -162,5 +163,51 @@ func TestTheFirstSpectatorsPictureHasTheBots(t *testing.T) {
 	bo := w.lookOn("bo", lobby.Arrival{Code: lobby.OpenCode, Watch: true})
 	if w.settle(); !bo.game.Latest().Figures[3].Present {
 		t.Errorf("bo sees %+v", bo.game.Latest().Figures)
+	}
+}
+
+// A peeker is a spectator of a hike, who notes the latest tick of it that any picture has shown.
+type peeker struct {
+	client.Game
+	latest int
+}
+
+func (p *peeker) Snapshot(s *protocol.Snapshot) error {
+	var ticks int
+	_, err := fmt.Sscan(string(s.State), &ticks)
+	p.latest = max(p.latest, ticks)
+	return err
+}
+
+func TestAnInterruptionShowsADelayedSpectatorNothingNew(t *testing.T) {
+	for name, interrupt := range map[string]func(*outing){
+		"a crash":          func(o *outing) { o.restart(o.Kill) },
+		"a stop":           func(o *outing) { o.restart(o.Stop) },
+		"every link drops": func(o *outing) { o.drop(o.ann.Player); o.drop(o.bo.Player); o.settle() },
+	} {
+		for _, playersFirst := range []bool{false, true} {
+			o := newOuting(t)
+			o.must(simnet.Err(o.find(o.code).Do(owner, lobby.Action{Verb: lobby.Set, Key: "delay", Value: "10"})))
+			o.Run(15 * time.Second)
+			due := o.games[0].ticks - 8*protocol.TickRate
+			interrupt(o)
+			comeBack := func() { o.come("ann", o.ann); o.come("bo", o.bo) }
+			if playersFirst {
+				comeBack()
+			}
+			seen := &peeker{Game: blind()}
+			cy := o.Join(simnet.Visit{Arrival: lobby.Arrival{Code: o.code, Watch: true}, Name: "cy", Game: seen})
+			if !playersFirst {
+				comeBack()
+			}
+			o.settle()
+			if cy.Err != nil || seen.latest > due || int(cy.Scores.Rows[0].Score) > due/protocol.TickRate {
+				t.Errorf("%s: cy sees tick %d, where %d is due, and %+v (%v)", name, seen.latest, due, cy.Scores, cy.Err)
+			}
+			o.Run(20 * time.Second)
+			if behind := o.games[0].ticks - seen.latest; cy.Err != nil || (behind+2)/10 != protocol.TickRate {
+				t.Errorf("%s: later cy is %d ticks behind (%v)", name, behind, cy.Err)
+			}
+		}
 	}
 }

@@ -79,7 +79,7 @@ func (m *Match) SetDelay(seconds int) {
 	was := m.delay
 	m.delay = protocol.Tick(seconds) * protocol.TickRate
 	switch {
-	case m.delay == was || len(m.members) == 0:
+	case m.delay == was || len(m.members) == 0 && m.delayed == nil:
 	case m.delay > 0 && was > 0:
 		m.delayed.restarted = m.delayed.restarted || m.delay < was // or they would get all the skipped events at once
 	default:
@@ -112,8 +112,32 @@ func (m *Match) restartDelayed() {
 	}
 }
 
-// recordStart writes the beginning of a match into the feed.
+// concealDelayed begins the feed of a match that is about to take over an earlier match's state. Spectators may not see
+// that state yet, so their first picture and scores are those of the game that has not been played.
+func (m *Match) concealDelayed() {
+	m.Halt()
+	m.restartDelayed()
+	if m.delayed != nil {
+		m.delayed.justBegun = false
+		m.delayed.addView(m.tick, m.View())
+	}
+}
+
+// awaitsPlayers reports whether players who have left may come back to the match as it stands.
+func (m *Match) awaitsPlayers() bool {
+	for seat := range protocol.Seat(protocol.MaxSeats) {
+		if m.Holds != nil && m.Holds(seat) {
+			return true
+		}
+	}
+	return m.halted
+}
+
+// recordStart writes the beginning of a match into the feed, if there is a feed.
 func (m *Match) recordStart() {
+	if m.delayed == nil {
+		return
+	}
 	m.buffer = m.appendWelcome(m.buffer[:0], &m.delayed.listener)
 	m.delayed.record(m.tick, m.buffer)
 	m.recordRecap()

@@ -149,9 +149,7 @@ func (m *Match) Prepare(settings Settings) {
 			m.welcome(p)
 		}
 	}
-	if m.delayed != nil {
-		m.recordStart()
-	}
+	m.recordStart()
 	m.changed = true
 }
 

@@ -11,15 +11,18 @@ func (m *Match) Length() protocol.Tick { return m.sheet.played + m.left }
 // Continue replaces a match that has no members by a match that another process has played up to here. calls is the
 // sheet, or wraps it. The players stay in the game until Unhalt, and each takes their seat back by joining in it.
 func (m *Match) Continue(settings Settings, sheet *Scoresheet, calls Calls, length protocol.Tick) {
+	m.concealDelayed()
 	m.settings, m.sheet, m.game, m.calls = settings, sheet, sheet.Game, calls
 	m.label = Label(settings.Seed)
 	m.left, m.begun, m.warming = max(length, sheet.played+1)-sheet.played, true, false
 	calls.SetGoal(settings.Goal)
 	m.HaltForPlayers()
+	m.recordStart()
 }
 
 // Carry is for a match that cannot Continue: it starts a new game from the scores of the earlier match.
 func (m *Match) Carry(from Result, left protocol.Tick) {
+	m.concealDelayed()
 	if teams := len(from.Teams); teams > 0 && teams == len(m.game.TeamScores()) {
 		scores := make([]int, teams)
 		for i, team := range from.Teams {

@@ -11,7 +11,7 @@ import (
 // same ID goes on as they were.
 func (m *Match) Join(p *Member, seat protocol.Seat) {
 	m.sendEvents() // the events gathered so far are from before p's time
-	if len(m.members) == 0 {
+	if len(m.members) == 0 && (m.delayed == nil || !m.awaitsPlayers()) { // a new feed's first picture is live
 		m.restartDelayed()
 	}
 	m.members = append(m.members, p)
@@ -126,7 +126,7 @@ func (m *Match) Leave(p *Member) {
 	m.unseat(p)
 	m.members = slices.DeleteFunc(m.members, func(other *Member) bool { return other == p })
 	m.changed = true
-	if len(m.members) == 0 { // the room rests, and the feed would be stale by the time that anybody comes
+	if len(m.members) == 0 && !m.awaitsPlayers() { // the feed would be stale by the time that anybody comes
 		m.delayed = nil
 	}
 }
