@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"strings"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -89,14 +90,18 @@ func TestADiskThatHangsIsWaitedForOnceAndThenCaughtUpWith(t *testing.T) {
 }
 
 func TestTheLogHasTheFileThatFailsAndHostsOnlyTheCause(t *testing.T) {
-	var log bytes.Buffer
-	m := newMachine(t)
-	m.config.Log = slog.New(slog.NewTextHandler(&log, nil))
-	m.crash()
-	m.disk.Err = &fs.PathError{Op: "open", Path: "/data/replays", Err: errors.New("not a directory")}
-	m.open(lobby.Settings{})
-	m.Tick()
-	if m.Lobby.SaveTrouble() != "not a directory" || !strings.Contains(log.String(), "/data/replays") {
-		t.Errorf("hosts are told %q, and the log:\n%s", m.Lobby.SaveTrouble(), &log)
+	for cause, want := range map[error]string{
+		errors.New("not a directory"): "not a directory", syscall.ENOSPC: "the server's disk is full",
+	} {
+		var log bytes.Buffer
+		m := newMachine(t)
+		m.config.Log = slog.New(slog.NewTextHandler(&log, nil))
+		m.crash()
+		m.disk.Err = &fs.PathError{Op: "open", Path: "/data/replays", Err: cause}
+		m.open(lobby.Settings{})
+		m.Tick()
+		if m.Lobby.SaveTrouble() != want || !strings.Contains(log.String(), "/data/replays") {
+			t.Errorf("hosts are told %q, and the log:\n%s", m.Lobby.SaveTrouble(), &log)
+		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	errNoNATS   = errors.New("NATS cannot be reached")
-	errNoAnswer = fmt.Errorf("%w, or too few of its servers are up", errNoNATS)
+	errNoNATS   = errors.New("the cluster's database (NATS) cannot be reached")
+	errNoAnswer = fmt.Errorf("%w, has too few servers up, or has a full disk", errNoNATS)
 )
 
 // explainDial reports whether waiting may mend a failure to connect, and adds its likely cause.

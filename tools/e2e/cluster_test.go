@@ -254,7 +254,7 @@ func playsOnWithoutNATS(t *testing.T) {
 		node.output.waitMatch(t, "NATS is lost")
 	}
 	for _, command := range []string{"create", "history", "pause " + code} {
-		f.a.owner.refused(command, "NATS cannot be reached")
+		f.a.owner.refused(command, "(NATS) cannot be reached")
 	}
 	f.b.owner.must("set", code, "frags 777")
 	f.a.operator.must("unban --server", lifted)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"sync/atomic"
+	"syscall"
 	"time"
 )
 
@@ -73,8 +74,12 @@ func Read[T any](g *HangGuard, read func() (T, error)) (none T, err error) {
 	return value, failure
 }
 
-// Cause returns a Store's error as hosts are shown it: without the server's paths, which are for its log.
+// Cause returns a Store's error as hosts are shown it: in plain words, and without the server's paths, which are for
+// its log.
 func Cause(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return errors.New("the server's disk is full")
+	}
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		return failed.Err
 	}
