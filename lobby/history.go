@@ -104,7 +104,15 @@ func (l *Lobby) SharedReplay(id string, from netip.Addr) ([]byte, error) {
 // unknown ID counts as a wrong guess.
 func (l *Lobby) replayRefused(from netip.Addr, why *protocol.Refusal) *protocol.Refusal {
 	if why == history.ErrNoReplay {
-		return l.wrongGuess(from, why)
+		return l.notInHistory(from, why)
 	}
 	return why
+}
+
+// notInHistory counts a wrong guess. While saving fails, the link may be right and only its matches unsaved.
+func (l *Lobby) notInHistory(from netip.Addr, why *protocol.Refusal) *protocol.Refusal {
+	if l.SaveTrouble() != "" {
+		why = protocol.Refuse(why.Reason, mayBeBehind)
+	}
+	return l.wrongGuess(from, why)
 }

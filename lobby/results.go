@@ -32,7 +32,11 @@ type Results struct {
 	Rule      string              `json:"rule"`
 	Standings []protocol.Standing `json:"standings"`
 	Matches   []Played            `json:"matches"` // the newest first
+	Warning   string              `json:"warning,omitempty"`
 }
+
+// mayBeBehind is for anybody who reads the history by a link while saving fails. Only hosts are told the cause.
+const mayBeBehind = "The server cannot save at the moment, so the latest matches may be missing. Try again later."
 
 func (l *Lobby) resultsLink(id string) string { return l.PublicURL() + "/results/" + id }
 
@@ -94,8 +98,11 @@ func (l *Lobby) Results(id string, from netip.Addr) (*Results, error) {
 		}
 	}
 	if !found {
-		return nil, l.wrongGuess(from, protocol.Refuse(protocol.ReasonNoRoom,
+		return nil, l.notInHistory(from, protocol.Refuse(protocol.ReasonNoRoom,
 			"There are no such results. Their matches may have made way for newer ones."))
+	}
+	if l.SaveTrouble() != "" {
+		results.Warning = mayBeBehind
 	}
 	return results, nil
 }

@@ -85,3 +85,30 @@ func TestADrainWaitsForSavingToWorkAgain(t *testing.T) {
 	m.crash()
 	expect(t, "the lock", m.find(code).Status().Locked, "true")
 }
+
+func TestLinksToUnsavedMatchesSayThatTheyMayBeBehind(t *testing.T) {
+	y := newParty(t, "frags=1")
+	ann, bo := y.seat("ann"), y.seat("bo")
+	y.disk.Err = errDiskFull
+	y.Run(2 * time.Second)
+	ann.beats(bo)
+	links := y.find(y.code).Status()
+	results, err := y.Lobby.Results(links.Results, stranger.Address)
+	y.must(err)
+	expect(t, "the page's warning", results.Warning != "", "true")
+	y.do(lobby.Close, "")
+	for what, err := range map[string]error{
+		"the closed room's page": simnet.Err(y.Lobby.Results(links.Results, stranger.Address)),
+		"the replay":             simnet.Err(y.Lobby.SharedReplay(links.Replay, stranger.Address)),
+	} {
+		if !strings.Contains(fmt.Sprint(err), results.Warning) {
+			t.Errorf("%s: %v", what, err)
+		}
+	}
+
+	y.disk.Err = nil
+	y.Run(3 * time.Second)
+	results, err = y.Lobby.Results(links.Results, stranger.Address)
+	y.must(err)
+	expect(t, "once saving works", []any{len(results.Matches), results.Warning == ""}, "[1 true]")
+}

@@ -45,10 +45,10 @@ async function showResults() {
     setText(byId('problem'), await response.text());
     return;
   }
-  /** @type {{title?: string, rule: string, standings: Standing[], matches: Played[]}} */
-  const { title, rule, standings, matches } = await response.json();
+  /** @type {{title?: string, rule: string, standings: Standing[], matches: Played[], warning?: string}} */
+  const { title, rule, standings, matches, warning } = await response.json();
   if (title) setText(byId('title'), document.title = title);
-  setText(byId('problem'), matches.length > 0 ? '' : 'No match has ended yet.');
+  setText(byId('problem'), warning ?? (matches.length > 0 ? '' : 'No match has ended yet.'));
   show(byId('table'), standings.length > 0);
   showStandings(byId('standings'), standings, standings.some(({ tonight }) => tonight));
   setText(byId('rule'), rule);
