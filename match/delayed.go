@@ -118,8 +118,10 @@ func (m *Match) concealDelayed() {
 	m.Halt()
 	m.restartDelayed()
 	if m.delayed != nil {
+		v := m.View()
+		v.Gathering, v.Waiting = false, false // the match is in play, though the game shown is not
 		m.delayed.justBegun = false
-		m.delayed.addView(m.tick, m.View())
+		m.delayed.addView(m.tick, v)
 	}
 }
 
