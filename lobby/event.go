@@ -192,10 +192,13 @@ func (l *Lobby) record(e Event) {
 	if e.OfGame() || e.Bot && e.Type != "end" {
 		return // too many for a log, and a fight should allocate nothing
 	}
-	if e.Type == "chat" || e.Type == "ready" || e.Type == "unready" || e.Type == "vote" {
+	if e.Type == "chat" || e.Type == "ready" || e.Type == "unready" {
 		return // these events are neither logged nor saved, chat least of all
 	}
 	l.saver.Changed(e.Room)
+	if e.Type == "vote" {
+		return // it decides what a restored room plays, but is not worth a line
+	}
 	var args []any
 	for _, field := range [...][2]string{
 		{"room", e.Room}, {"name", markBot(e.Name, e.Bot)}, {"by", e.By}, {"by_name", e.ByName}, {"arena", e.Arena},

@@ -156,3 +156,34 @@ func TestAVoteOutlastsARejoinByName(t *testing.T) {
 	y.awaitNext()
 	expect(t, "the arena", y.status().Arena, "three")
 }
+
+func TestAVoteIsSavedWithoutWaitingForACheckpoint(t *testing.T) {
+	y := newParty(t, "frags=1&playlist=deathmatch,teams,pong")
+	ann := y.seat("ann")
+	ann.beats(y.seat("bo"))
+	y.Until("a checkpoint has the next game", 3*time.Second, func() bool {
+		rooms, _, _ := y.disk.Load()
+		return strings.Contains(string(rooms[y.code]), `"teams"`)
+	})
+	ann.may(protocol.ActionVote, "pong")
+	y.history(owner) // saves what has changed, as a running server does at once
+	y.crash()
+	expect(t, "after a crash", y.status().Mode, "pong")
+}
+
+func TestAnArenaThatWasVotedForIsPlayedAfterACrashHoweverManyCome(t *testing.T) {
+	m := newMachine(t)
+	code := m.open(lobby.Settings{"warmup": "on", "minutes": "1", "bots": "2"}).Code
+	ann := m.join("ann", m.find(code))
+	m.act(code, lobby.Resume, "")
+	m.Until("the match is over", 2*time.Minute, func() bool { return m.find(code).Status().Over })
+	ann.Control(protocol.ActionVote, "courtyard")
+	m.Run(3 * time.Second)
+	m.crash()
+	for _, name := range strings.Fields("ann a b c d e f") {
+		m.join(name, m.find(code))
+	}
+	m.act(code, lobby.Resume, "")
+	m.Run(4 * time.Second)
+	expect(t, "the arena", m.find(code).Status().Arena, "courtyard")
+}

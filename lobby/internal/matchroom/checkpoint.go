@@ -11,7 +11,7 @@ import (
 
 // Capture implements room.Kind.
 func (r *Room) Capture(into *record.Room) {
-	m, playing := r.match, r.match.Settings()
+	m, playing, picked := r.match, r.match.Settings(), r.pickedArena
 	c := &record.Checkpoint{
 		SecondsLeft: m.SecondsLeft(), Paused: m.Paused(), Begun: !m.Waiting() || r.returning.thenBegin,
 		LastID: r.lastID, LastReplay: r.lastReplay, OwedTurns: r.returning.owedTurns,
@@ -26,6 +26,7 @@ func (r *Room) Capture(into *record.Room) {
 		if next, ok := r.nextGame(); ok {
 			playing, c.PlaylistNext = next.resolved.Match, next.position+1
 		}
+		picked = r.ifVotedFor(playing.Arena.Name)
 		c.SecondsLeft, c.OwedTurns = playing.Minutes*60, r.lowestScorers()
 		c.Begun = !r.resolved.Values.IsOn(settings.Warmup)
 	case !m.Gathering():
@@ -35,7 +36,7 @@ func (r *Room) Capture(into *record.Room) {
 		c.TeamScores = append(c.TeamScores, team.Score)
 	}
 	c.Settings = r.asked.With(settings.Mode, playing.Mode.Name).With(settings.Arena, playing.Arena.Name).Record()
-	c.ArenaFollows = playing.Arena.Name != r.pickedArena
+	c.ArenaFollows = playing.Arena.Name != picked
 	c.Withdrawn = indexOf(r.onServer, playing.Mode.Name) < 0
 	if !r.private() {
 		c.Flags = new(r.Open.Record())

@@ -53,6 +53,14 @@ func (r *Room) mostVoted(choices []string) (best int) {
 	return best
 }
 
+// ifVotedFor returns the name of an arena if it has a vote, and otherwise nothing.
+func (r *Room) ifVotedFor(arena string) string {
+	if slices.ContainsFunc(r.people, func(p *person) bool { return p.vote == arena && p.mayVote() }) {
+		return arena
+	}
+	return ""
+}
+
 // next returns the settings of the next match in the same game, on the arena with the most votes.
 func (r *Room) next() match.Settings {
 	next := r.match.Next()
@@ -79,10 +87,7 @@ func (r *Room) advance() {
 	if !fromPlaylist {
 		next = r.next()
 	}
-	r.pickedArena = ""
-	if slices.ContainsFunc(r.people, func(p *person) bool { return p.vote == next.Arena.Name && p.mayVote() }) {
-		r.pickedArena = next.Arena.Name
-	}
+	r.pickedArena = r.ifVotedFor(next.Arena.Name)
 	r.prepare(next)
 	r.seatLine()
 	r.fillWithBots()
