@@ -180,7 +180,7 @@ func TestAnArenaThatWasVotedForIsPlayedAfterACrashHoweverManyCome(t *testing.T) 
 	ann.Control(protocol.ActionVote, "courtyard")
 	m.Run(3 * time.Second)
 	m.crash()
-	for _, name := range strings.Fields("ann a b c d e f") {
+	for name := range strings.FieldsSeq("ann a b c d e f") {
 		m.join(name, m.find(code))
 	}
 	m.act(code, lobby.Resume, "")
