@@ -125,6 +125,18 @@ func (m *Match) concealDelayed() {
 	}
 }
 
+// emptyDelayed frees the feed of a match that everybody has left. A new feed's first picture would be live, so the
+// picture on show is kept if the players may come back.
+func (m *Match) emptyDelayed() {
+	f := m.delayed
+	if f == nil || !m.awaitsPlayers() {
+		m.delayed = nil
+		return
+	}
+	f.line, f.views, f.states = delay.Line{}, nil, nil
+	m.recordStart()
+}
+
 // awaitsPlayers reports whether players who have left may come back to the match as it stands.
 func (m *Match) awaitsPlayers() bool {
 	for seat := range protocol.Seat(protocol.MaxSeats) {

@@ -127,8 +127,8 @@ func (m *Match) Leave(p *Member) {
 	m.unseat(p)
 	m.members = slices.DeleteFunc(m.members, func(other *Member) bool { return other == p })
 	m.changed = true
-	if len(m.members) == 0 && !m.awaitsPlayers() { // the feed would be stale by the time that anybody comes
-		m.delayed = nil
+	if len(m.members) == 0 {
+		m.emptyDelayed()
 	}
 }
 

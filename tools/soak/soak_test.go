@@ -37,7 +37,7 @@ var leastRate = flag.Float64("snapshots", 0, "how many snapshots a second each h
 const (
 	// patience is how long the test waits for what should come soon. Only a failing test waits it out.
 	patience = time.Minute
-	// heapSlackBytes is for what fills once and stays: the server's feed, and the runtime's spare goroutines.
+	// heapSlackBytes is for what fills once and stays, such as the runtime's spare goroutines.
 	heapSlackBytes = 512 << 10
 )
 
@@ -45,6 +45,7 @@ var operator = lobby.Actor{ID: "operator", Operator: true}
 
 func TestAnHonestMatchIsUndisturbedAndNothingIsLeftBehind(t *testing.T) {
 	s := startServer(t)
+	s.fillFeed()
 	idle := settledUsage()
 	s.pester(func() bool { return true }) // so that what is built on first use is part of the heap's baseline
 	var before usage
@@ -150,6 +151,16 @@ func startServer(t *testing.T) *server {
 	s.http, s.ssh = open(gate.Serve, gate.Shutdown), open(console.Serve, console.Shutdown)
 	running.Go(func() { _ = s.lobby.Run(t.Context()) })
 	return s
+}
+
+// fillFeed has the server's feed grow to its full size, so that it is part of the heap's baseline.
+func (s *server) fillFeed() {
+	const events = 1024
+	open, err := s.lobby.Find(operator, lobby.OpenCode)
+	must(s.t, err)
+	for range events {
+		must(s.t, simnet.Err(open.Do(operator, lobby.Action{Verb: lobby.Say, Text: "hello"})))
+	}
 }
 
 // recordAMinute leaves a match in the store, and returns its ID.
