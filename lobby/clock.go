@@ -123,13 +123,13 @@ func (c *clock) help(w *worker, inTick bool) {
 	}
 }
 
-// awaitTick begins the next tick when it is due. A quiet tick begins at once instead, which spares a wake-up, but never
+// awaitTick begins the next tick when it is due. An idle tick begins at once instead, which spares a wake-up, but never
 // two in a row.
 func (c *clock) awaitTick() {
 	var due time.Time
 	var skipped int
 	left := c.beat.Until()
-	c.early = left > 0 && !c.early && c.nextTickIsQuiet()
+	c.early = left > 0 && !c.early && c.nextTickIsIdle()
 	if c.early {
 		due = c.beat.Take()
 	} else {
@@ -151,11 +151,10 @@ func (c *clock) awaitTick() {
 	}
 }
 
-// nextTickIsQuiet reports whether the next tick will neither read nor send anything. Players cannot tell when such a
-// tick is played.
-func (l *Lobby) nextTickIsQuiet() bool {
-	return l.pending.Empty() && !slices.ContainsFunc(l.list(), func(r *Room) bool {
-		return r.pace.ownTicks.Load() != nil || !r.resting.Load() && !r.quiet.Load()
+// nextTickIsIdle reports whether the next tick has no room to play, and no Hello to read.
+func (c *clock) nextTickIsIdle() bool {
+	return c.pending.Empty() && !slices.ContainsFunc(c.list(), func(r *Room) bool {
+		return r.pace.ownTicks.Load() != nil || !r.resting.Load() && r.stepsOn(c.tick.number+1)
 	})
 }
 
@@ -173,23 +172,38 @@ func (c *clock) endTick() {
 }
 
 // stepRooms steps rooms until all have been taken, or the worker has been replaced.
+//
+// If a room's next step will neither read nor send, players cannot tell when it is played. So it follows at once, while
+// the room is still in the processor's cache, and the next tick passes the room by.
 func (c *clock) stepRooms(w *worker) (replaced bool) {
-	number, due, now := c.tick.number, c.began.Sub(c.started)-c.late-c.lost, time.Since(c.started)
-	for r := c.takeRoom(); r != nil; r = c.takeRoom() {
+	due, now := c.began.Sub(c.started)-c.late-c.lost, time.Since(c.started)
+	step := func(r *Room, number int) (goesOn bool) {
 		began := now
 		w.since.Store(int64(began))
 		w.room.Store(r)
 		r.step(number)
-		if !w.room.CompareAndSwap(r, nil) {
-			return true
+		if replaced = !w.room.CompareAndSwap(r, nil); replaced {
+			return false
 		}
 		now = time.Since(c.started)
 		r.observeLag(now - due)
 		if r.pace.tooSlow(now - began) {
 			r.moveToOwnGoroutine(c.ctx)
+			return false
+		}
+		return true
+	}
+	for number := c.tick.number; !replaced; {
+		r := c.takeRoom()
+		if r == nil {
+			break
+		}
+		if step(r, number) && r.quiet.Load() && !r.resting.Load() {
+			c.tick.stepped.Add(1)
+			step(r, number+1)
 		}
 	}
-	return false
+	return replaced
 }
 
 // A tick is the work in hand. The clock sets it up, and then its workers take rooms until none is left.
@@ -230,14 +244,16 @@ func (l *Lobby) takeRoom() *Room {
 			l.forget(r)
 		case resting:
 			return r
-		// A room sends snapshots on every second step. A room that wakes waits a tick if need be, so that rooms with even
-		// and odd serials send on different ticks.
-		case (t.number+r.serial+r.steps)%2 == 1:
+		case r.stepsOn(t.number):
 			t.stepped.Add(1)
 			return r
 		}
 	}
 }
+
+// stepsOn is false for a room that is a step ahead. A room sends snapshots on every second step, so a room that wakes
+// may also wait a tick, in order that rooms with even and odd serials send on different ticks.
+func (r *Room) stepsOn(tick int) bool { return (tick+r.serial+r.steps)%2 == 1 }
 
 // Stalled reports whether Run has played no tick for some seconds, so that every room stands still.
 func (l *Lobby) Stalled() bool {

@@ -468,7 +468,7 @@ func TestHalfOfTheRoomsSendTheirSnapshotsOnEachTick(t *testing.T) {
 	expect(t, "the snapshots on even and odd ticks", byTick, "[120 120]")
 }
 
-func TestOnlyATickThatReadsAndSendsNothingIsQuiet(t *testing.T) {
+func TestOnlyAStepThatReadsAndSendsNothingIsQuiet(t *testing.T) {
 	w := newWorld(t, config())
 	room, _ := w.create(operator)
 	ann, quiet := w.join("ann", room), false
@@ -479,7 +479,7 @@ func TestOnlyATickThatReadsAndSendsNothingIsQuiet(t *testing.T) {
 	}
 	quietInASecond := func() (ticks int) {
 		for range protocol.TickRate {
-			if quiet = w.Lobby.NextTickIsQuiet(); quiet {
+			if quiet = room.Quiet(); quiet {
 				ticks++
 			}
 			w.Tick()
@@ -488,11 +488,7 @@ func TestOnlyATickThatReadsAndSendsNothingIsQuiet(t *testing.T) {
 		return ticks
 	}
 	w.Run(5 * time.Second)
-	expect(t, "the quiet ticks with one room", quietInASecond(), "30")
-
-	w.Dial(lobby.Arrival{}, 0)
-	expect(t, "those while a Hello is awaited", quietInASecond(), "0")
-	w.Run(10 * time.Second)
+	expect(t, "the quiet ticks", quietInASecond(), "30")
 
 	ann.Hidden = true
 	w.Run(time.Second)

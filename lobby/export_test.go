@@ -20,8 +20,8 @@ func (l *Lobby) SaveAll() { l.saveAll() }
 // EndTickAfter tells the lobby how long after it was due a tick has ended, as the clock does.
 func (l *Lobby) EndTickAfter(d time.Duration) { l.spare.Observe(d) }
 
-// NextTickIsQuiet reports whether Run would play the next tick early.
-func (l *Lobby) NextTickIsQuiet() bool { return l.nextTickIsQuiet() }
+// Quiet reports whether Run would play the room's next step early.
+func (r *Room) Quiet() bool { return r.quiet.Load() }
 
 var AppendLightFirst = appendLightFirst
 

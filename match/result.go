@@ -34,19 +34,29 @@ func (r *row) ranked() bool {
 // leader returns whoever has the most points alone, with a seat or without, or nil.
 func (s *Scoresheet) leader() (leader *row, points int) {
 	points = math.MinInt
-	for _, r := range s.rows {
-		var has int
-		if !r.Left {
-			has = s.Game.Score(r.Seat).Points
-		} else if now := s.current(r); now.ranked() {
-			has = now.Points
-		} else {
-			continue
-		}
+	count := func(r *row, has int) {
 		if has > points {
 			leader, points = r, has
 		} else if has == points {
 			leader = nil
+		}
+	}
+	seated := 0
+	for seat, r := range s.seats {
+		if r != nil {
+			seated++
+			count(r, s.Game.Score(protocol.Seat(seat)).Points)
+		}
+	}
+	if seated == len(s.rows) { // this runs on every tick, and reading the rows costs a cache miss each
+		return leader, points
+	}
+	for _, r := range s.rows {
+		if !r.Left {
+			continue
+		}
+		if now := s.current(r); now.ranked() {
+			count(r, now.Points)
 		}
 	}
 	return leader, points
