@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/gorilla/websocket"
+
+	"sallyport/protocol"
 )
 
 // A frame's first byte has its kind, which is one of gorilla's message types, and its second byte has its length.
@@ -29,18 +31,21 @@ func appendHeader(dst []byte, kind, length int) []byte {
 	return binary.BigEndian.AppendUint64(append(dst, length64), uint64(length))
 }
 
-// cutShortFrame returns the message at the start of p, if that is one whole, short, binary frame, as an Input is. It
-// unmasks the message in place.
+// cutShortFrame returns the message at the start of p, if that is one whole, short, binary frame, as an Input or a Ping
+// is. It unmasks the message in place.
 func cutShortFrame(p []byte) (msg, rest []byte, ok bool) {
-	const start = 2 + maskBytes
-	if len(p) < start || p[0] != finalBit|websocket.BinaryMessage {
+	start := 2 + maskBytes
+	if len(p) < start || p[0] != finalBit|websocket.BinaryMessage || p[1]&maskBit == 0 || p[1] == maskBit|length64 {
 		return nil, p, false
 	}
-	length := int(p[1] ^ maskBit) // without the mask bit this is 128 or more
-	if length > maxShortLength || len(p) < start+length {
+	length := int(p[1] &^ maskBit)
+	if length == length16 {
+		start, length = start+2, int(binary.BigEndian.Uint16(p[2:]))
+	}
+	if length > protocol.MaxClientMessage || len(p) < start+length {
 		return nil, p, false
 	}
-	mask, msg := p[2:start], p[start:start+length]
+	mask, msg := p[start-maskBytes:start], p[start:start+length]
 	for i := range msg {
 		msg[i] ^= mask[i%maskBytes]
 	}

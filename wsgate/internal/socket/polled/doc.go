@@ -10,8 +10,9 @@
 //   - Gorilla reads the frames, but it expects a Read that blocks, and an error from Read is final. So it runs in a
 //     coroutine (iter.Pull), whose Read yields when the socket is empty. Switching to one does not involve the
 //     scheduler. TLS needs none: its Read can be tried again.
-//   - An Input is one short frame, and is taken without the coroutine, whose memory has left the cache since the last
-//     tick. Any other frame, and all that is malformed, goes to gorilla. A fuzz test holds the two ways together.
+//   - An Input or a Ping is one short frame, and is taken without the coroutine, whose memory has left the cache since
+//     the last tick. Any other frame, and all that is malformed, goes to gorilla. A fuzz test holds the two ways
+//     together.
 //   - A Ping must be answered at once, or it would measure the tick. Clients pad it to 256 bytes, and the socket's
 //     low-water mark is set to that. So one parked goroutine for each socket wakes for a Ping, a burst or a hang-up,
 //     and sleeps through Inputs. An unpadded Ping is answered at the tick.

@@ -113,6 +113,7 @@ func FuzzStepsReadAsGorillaDoes(f *testing.F) {
 		"\x82\xfe\x02\x01" + key + string(make([]byte, 513)),
 		strings.Repeat("\x82\x85\x01\x02\x04\x08input", 9) + "\x02\x80" + key + "\x82\x81" + key + "a",
 		strings.Repeat("\x82\x86"+key+"\x82\x80"+key, 9) + "\x82\x00" + key,
+		strings.Repeat("\x82\xfe\x00\x03\x01\x02\x04\x08abc", 9) + "\x82\xff" + key + "\x00\x00\x00\x01" + key + "a",
 		"\x81\x81" + key + "a", "\x88\x82" + key + "\x03\xe8", "\x82\x01a", "GET / HTTP/1.1",
 	} {
 		f.Add([]byte(frames), []byte{1})
