@@ -184,6 +184,11 @@ func TestAnInterruptionShowsADelayedSpectatorNothingNew(t *testing.T) {
 		"a crash":          func(o *outing) { o.restart(o.Kill) },
 		"a stop":           func(o *outing) { o.restart(o.Stop) },
 		"every link drops": func(o *outing) { o.drop(o.ann.Player); o.drop(o.bo.Player); o.settle() },
+		"every link drops, for longer than seats are held": func(o *outing) {
+			o.drop(o.ann.Player)
+			o.drop(o.bo.Player)
+			o.Run(20 * time.Second)
+		},
 	} {
 		for _, playersFirst := range []bool{false, true} {
 			o := newOuting(t)
@@ -196,7 +201,7 @@ func TestAnInterruptionShowsADelayedSpectatorNothingNew(t *testing.T) {
 				comeBack()
 			}
 			seen := &peeker{Game: blind()}
-			cy := o.Join(simnet.Visit{Arrival: lobby.Arrival{Code: o.code, Watch: true}, Name: "cy", Game: seen})
+			cy := o.watch(seen)
 			if !playersFirst {
 				comeBack()
 			}
@@ -210,4 +215,64 @@ func TestAnInterruptionShowsADelayedSpectatorNothingNew(t *testing.T) {
 			}
 		}
 	}
+}
+
+// newDelayedOuting returns a match that has been played for less time than its spectators are behind, and restarted.
+func newDelayedOuting(t *testing.T) *outing {
+	o := newOuting(t)
+	o.must(simnet.Err(o.find(o.code).Do(owner, lobby.Action{Verb: lobby.Set, Key: "delay", Value: "60"})))
+	o.Run(15 * time.Second)
+	o.restart(o.Stop)
+	return o
+}
+
+func (o *outing) watch(game client.Game) *simnet.Player {
+	return o.Join(simnet.Visit{Arrival: lobby.Arrival{Code: o.code, Watch: true}, Name: "cy", Game: game})
+}
+
+func TestALoneSpectatorLearnsNothingByComingAgainAfterARestart(t *testing.T) {
+	o := newDelayedOuting(t)
+	seen := &peeker{Game: blind()}
+	for range 2 {
+		cy := o.watch(seen)
+		o.Run(20 * time.Second)
+		o.must(cy.Err)
+		o.drop(cy)
+		o.settle()
+	}
+	expect(t, "the latest tick seen", seen.latest, "0")
+}
+
+func TestADelayedSpectatorIsToldWhoIsAwaitedNow(t *testing.T) {
+	o := newDelayedOuting(t)
+	cy := o.watch(blind())
+	told := func() (halted bool, held []string) {
+		for _, p := range cy.Leavers.Rows {
+			if p.HeldSeconds > 0 {
+				held = append(held, string(p.Name))
+			}
+		}
+		return cy.People.Halted, held
+	}
+	o.come("ann", o.ann)
+	o.settle()
+	expect(t, "while one player is back", fmt.Sprint(told()), "true [bo]")
+	o.come("bo", o.bo)
+	o.settle()
+	expect(t, "when both are", fmt.Sprint(told()), "false []")
+	expect(t, "the warm-up", cy.People.Waiting, "false")
+}
+
+func TestANewMatchInAnEmptyRoomIsShownToTheNextSpectatorAtOnce(t *testing.T) {
+	o := newOuting(t)
+	o.must(simnet.Err(o.find(o.code).Do(owner, lobby.Action{Verb: lobby.Set, Key: "delay", Value: "10"})))
+	o.drop(o.ann.Player)
+	o.drop(o.bo.Player)
+	o.settle()
+	o.act(o.code, lobby.Restart, "")
+	seen := &peeker{Game: blind()}
+	cy := o.watch(seen)
+	o.settle()
+	o.must(cy.Err)
+	expect(t, "the latest tick seen, and the players", []int{seen.latest, int(cy.Scores.Count)}, "[0 0]")
 }

@@ -125,26 +125,13 @@ func (m *Match) concealDelayed() {
 	}
 }
 
-// emptyDelayed frees the feed of a match that everybody has left. A new feed's first picture would be live, so the
-// picture on show is kept if the players may come back.
+// emptyDelayed frees the feed of a match that everybody has left. The picture on show is kept for as long as the match
+// lasts, since a new feed's first picture would be live.
 func (m *Match) emptyDelayed() {
-	f := m.delayed
-	if f == nil || !m.awaitsPlayers() {
-		m.delayed = nil
-		return
+	if f := m.delayed; f != nil {
+		f.line, f.views, f.states = delay.Line{}, nil, nil
+		m.recordStart()
 	}
-	f.line, f.views, f.states = delay.Line{}, nil, nil
-	m.recordStart()
-}
-
-// awaitsPlayers reports whether players who have left may come back to the match as it stands.
-func (m *Match) awaitsPlayers() bool {
-	for seat := range protocol.Seat(protocol.MaxSeats) {
-		if m.Holds != nil && m.Holds(seat) {
-			return true
-		}
-	}
-	return m.halted
 }
 
 // recordStart writes the beginning of a match into the feed, if there is a feed.
@@ -294,7 +281,7 @@ func (m *Match) welcomeDelayed(p *Member) {
 }
 
 // tellDelayed tells the spectators of the seats and the scores that go with their picture. All that they can act on is
-// as it is now, such as the line for a seat, the vote, and what an owner among them can change.
+// as it is now, such as the line for a seat, the held seats, the vote, and what an owner among them can change.
 func (m *Match) tellDelayed() {
 	f := m.delayed
 	if f.shown == nil || m.Spectators() == 0 {
@@ -303,6 +290,7 @@ func (m *Match) tellDelayed() {
 	v, now := *f.shown, f.latest
 	v.Settings, v.Locked, v.Paused, v.Fast = now.Settings, now.Locked, now.Paused, false
 	v.Results, v.Games, v.Invite = now.Results, now.Games, now.Invite
+	v.Halted, v.Leavers = now.Halted, withHoldsOf(now, v.Leavers)
 	v.People = slices.Clone(v.Players())
 	seatedNow := len(now.Players())
 	for _, p := range slices.Concat(now.People[seatedNow:], now.People[:seatedNow]) {
@@ -321,4 +309,18 @@ func (m *Match) tellDelayed() {
 		v.People[i].NoVote = v.People[i].NoVote || v.Over && !now.Over
 	}
 	m.tell(&f.audience, &v)
+}
+
+// withHoldsOf returns the Leavers of an earlier view, with their seats held for as long as a later view says.
+func withHoldsOf(later *view.Room, leavers []view.Person) (kept []view.Person) {
+	for _, p := range leavers {
+		p.HeldSeconds = 0
+		if i := slices.IndexFunc(later.Leavers, func(other view.Person) bool { return other.ID == p.ID }); i >= 0 {
+			p.HeldSeconds = later.Leavers[i].HeldSeconds
+		}
+		if p.HeldSeconds > 0 || p.Place > 0 {
+			kept = append(kept, p)
+		}
+	}
+	return kept
 }

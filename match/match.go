@@ -149,6 +149,9 @@ func (m *Match) Prepare(settings Settings) {
 			m.welcome(p)
 		}
 	}
+	if len(m.members) == 0 { // the next visitor is not to be shown the previous match
+		m.delayed = nil
+	}
 	m.recordStart()
 	m.changed = true
 }

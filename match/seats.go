@@ -11,8 +11,7 @@ import (
 // same ID goes on as they were.
 func (m *Match) Join(p *Member, seat protocol.Seat) {
 	m.sendEvents() // the events gathered so far are from before p's time
-	// A new feed's first picture is live, so the old feed goes on if its players may come back.
-	if len(m.members) == 0 && (m.delayed == nil || !m.awaitsPlayers()) {
+	if len(m.members) == 0 && m.delayed == nil {
 		m.restartDelayed()
 	}
 	m.members = append(m.members, p)
