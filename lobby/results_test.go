@@ -171,6 +171,19 @@ func TestAVoteIsSavedWithoutWaitingForACheckpoint(t *testing.T) {
 	expect(t, "after a crash", y.status().Mode, "pong")
 }
 
+func TestAVoteThatWasTakenBackStaysSoThroughACrash(t *testing.T) {
+	y := newParty(t, "frags=1&playlist=deathmatch,teams,pong")
+	ann := y.seat("ann")
+	ann.beats(y.seat("bo"))
+	y.do(lobby.Pause, "") // so that nothing else has the room saved
+	ann.may(protocol.ActionVote, "pong")
+	y.Run(2 * time.Second)
+	ann.may(protocol.ActionVote, "")
+	y.Run(2 * time.Second)
+	y.crash()
+	expect(t, "after a crash", y.status().Mode, "teams")
+}
+
 func TestAnArenaThatWasVotedForIsPlayedAfterACrashHoweverManyCome(t *testing.T) {
 	m := newMachine(t)
 	code := m.open(lobby.Settings{"warmup": "on", "minutes": "1", "bots": "2"}).Code

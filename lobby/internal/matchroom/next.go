@@ -20,6 +20,7 @@ func (r *Room) vote(p *person, name string) *protocol.Refusal {
 		return protocol.Refuse(protocol.ReasonForbidden, "Only those who play, or are in line to, have a vote.")
 	case name == "":
 		p.vote = ""
+		r.Shell.Progressed()
 	case refusal == nil && p.vote != choice:
 		p.vote = choice
 		r.Shell.Record(room.Event{Type: "vote", Name: p.Name, Arena: choice})
