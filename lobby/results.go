@@ -35,8 +35,10 @@ type Results struct {
 	Warning   string              `json:"warning,omitempty"`
 }
 
-// mayBeBehind is for anybody who reads the history by a link while saving fails. Only hosts are told the cause.
-const mayBeBehind = "The server cannot save at the moment, so the latest matches may be missing. Try again later."
+// mayBeBehind is for anybody who reads the history by a link while saving fails. Only hosts are told the cause. It asks
+// for minutes, because each try of an unknown link counts as a wrong guess.
+const mayBeBehind = "The server cannot save at the moment, so the latest matches may be missing. " +
+	"Try again in a few minutes."
 
 func (l *Lobby) resultsLink(id string) string { return l.PublicURL() + "/results/" + id }
 
