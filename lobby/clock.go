@@ -57,9 +57,11 @@ type worker struct {
 func (l *Lobby) runClock(ctx context.Context) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	c := &clock{
-		Lobby: l, ctx: ctx, beat: metronome.New(protocol.TickDuration), alarm: metronome.NewAlarm(stuckAfter),
-		helpers: runtime.GOMAXPROCS(0) - 1, wake: make(chan struct{}),
+	c := &clock{Lobby: l, ctx: ctx, helpers: runtime.GOMAXPROCS(0) - 1, wake: make(chan struct{})}
+	if l.portableTimers {
+		c.beat, c.alarm = metronome.NewPortable(protocol.TickDuration, stuckAfter)
+	} else {
+		c.beat, c.alarm = metronome.New(protocol.TickDuration), metronome.NewAlarm(stuckAfter)
 	}
 	c.alarm.Set(alarmAfter)
 	defer c.beat.Stop()

@@ -5,6 +5,9 @@ import "time"
 // StepAfterHalt is Step for a clock that has skipped ticks for a while, in all.
 func (l *Lobby) StepAfterHalt(now time.Time, skipped time.Duration) { l.stepAt(now, now.Add(-skipped)) }
 
+// UsePortableTimers lets Run keep the simulated time of testing/synctest. It must be called before Run.
+func (l *Lobby) UsePortableTimers() { l.portableTimers = true }
+
 // Drained reports whether Run would stop now.
 func (l *Lobby) Drained() bool { return l.drained(l.now.get()) }
 

@@ -105,6 +105,8 @@ type Lobby struct {
 	offClock   func(func())
 	background sync.WaitGroup // the goroutines that offClock has started
 
+	portableTimers bool // a test has Run keep simulated time, which the system's timers do not follow
+
 	// Locks are taken in this order, and each may be left out:
 	//
 	//  1. the turn of BetweenTicks; the saver's, which is held through a save

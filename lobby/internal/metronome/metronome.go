@@ -26,6 +26,11 @@ func New(period time.Duration) *Metronome {
 	return m
 }
 
+// NewPortable is New and NewAlarm on Go's own timers, which testing/synctest can simulate.
+func NewPortable(period, alarmEvery time.Duration) (*Metronome, Alarm) {
+	return &Metronome{period: period, due: time.Now(), timer: goTimer{}}, newTimerAlarm(alarmEvery)
+}
+
 // Until returns how long it is until the next beat is due, which is negative if that beat has been missed.
 func (m *Metronome) Until() time.Duration { return time.Until(m.due) + m.period }
 
