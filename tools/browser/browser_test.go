@@ -2,6 +2,8 @@ package browser_test
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -54,12 +56,18 @@ func TestPage(t *testing.T) {
 	var seen recorder
 	t.Run("with errors", func(t *testing.T) {
 		seen.TB = t
-		page := chromium.Open(&seen, `data:text/html,<script>`+
+		empty := httptest.NewServer(http.NotFoundHandler())
+		defer empty.Close()
+		page := chromium.Open(&seen, empty.URL+"/missing")
+		page.ExpectError("favicon")
+		page.Go(`data:text/html,<script>` +
 			`console.error("logged"); console.error(6 * 7 + " excused"); throw new Error("thrown")</script>`)
 		page.ExpectError("42 excused")
 	})
 	got := strings.Join(seen.errors, "\n")
-	if len(seen.errors) != 2 || !strings.Contains(got, "logged") || !strings.Contains(got, "thrown") {
-		t.Errorf("want the logged and the thrown error, got:\n%s", got)
+	for _, want := range []string{"/missing", "logged", "thrown"} {
+		if len(seen.errors) != 3 || !strings.Contains(got, want) {
+			t.Errorf("want three errors, one with %q, got:\n%s", want, got)
+		}
 	}
 }

@@ -13,7 +13,10 @@ import (
 
 	"github.com/chromedp/cdproto"
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
@@ -61,6 +64,10 @@ func call[P, R any](p *Page, command cdp.Command[P, R], params P) {
 
 func (p *Page) prepare(scripts []string) {
 	p.t.Helper()
+	// chromedp has every request, node and style sheet reported, which no test reads.
+	call(p, network.Disable, cdp.Empty{})
+	call(p, css.Disable, cdp.Empty{})
+	call(p, dom.Disable, cdp.Empty{})
 	p.Resize(width, height)
 	// Each page stands for a person at a machine of their own, so none loses the focus to another.
 	call(p, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
