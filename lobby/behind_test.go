@@ -249,7 +249,7 @@ func TestADelayedSpectatorIsToldWhoIsAwaitedNow(t *testing.T) {
 	told := func() (halted bool, held []string) {
 		for _, p := range cy.Leavers.Rows {
 			if p.HeldSeconds > 0 {
-				held = append(held, string(p.Name))
+				held = append(held, p.Name)
 			}
 		}
 		return cy.People.Halted, held
@@ -274,5 +274,5 @@ func TestANewMatchInAnEmptyRoomIsShownToTheNextSpectatorAtOnce(t *testing.T) {
 	cy := o.watch(seen)
 	o.settle()
 	o.must(cy.Err)
-	expect(t, "the latest tick seen, and the players", []int{seen.latest, int(cy.Scores.Count)}, "[0 0]")
+	expect(t, "the latest tick seen, and the players", []int{seen.latest, cy.Scores.Count}, "[0 0]")
 }
