@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -23,7 +24,8 @@ type clockedRoom struct {
 	lobby   *lobby.Lobby
 	started time.Time
 	player  *client.Client
-	hidden  bool // the player pings, but sends no commands
+	hidden  bool         // the player pings, but sends no commands
+	holdUp  atomic.Int64 // how long the next step takes
 
 	mu           sync.Mutex
 	link         *simnet.Link
@@ -55,7 +57,11 @@ func newClockedRoom(t *testing.T) *clockedRoom {
 		defer r.mu.Unlock()
 		*times = append(*times, time.Now())
 	}
-	c := withGame(func(g *match.Runner) match.Game { return scripted{g, func(*match.Moves) { note(&r.steps) }} })
+	step := func(*match.Moves) {
+		note(&r.steps)
+		time.Sleep(time.Duration(r.holdUp.Swap(0)))
+	}
+	c := withGame(func(g *match.Runner) match.Game { return scripted{g, step} })
 	c.OnTick = func(_, _ time.Duration) { note(&r.ticks) }
 	var err error
 	r.lobby, err = lobby.New(c, r.started)

@@ -22,6 +22,9 @@ const (
 	// A room goes back to the shared clock once it has been quick for a while. The required time doubles each time, so
 	// that a room which the machine held up once is soon back, and a game that is slow now and then stays away.
 	firstStay, longestStay = 5 * time.Second, time.Hour
+	// forgetAfter is how long a room must have been back for its next stay to be a first stay. Otherwise the rare halts
+	// of a shared machine would add up, and keep a quick room apart, where it costs more and has no fast rate.
+	forgetAfter = time.Minute
 	// slowStep is how long a step must take for the log and the consoles to name its room.
 	slowStep = protocol.TickDuration / 2
 	// maxExtraThreads bounds the threads that slow and hung games get beside the program's own.
@@ -37,6 +40,7 @@ type pace struct {
 	average time.Duration // of the last second or so
 	excess  time.Duration // the time that steps took beyond quickStep, less what quicker steps have made up for
 	stay    time.Duration
+	back    time.Time // when the last stay ended
 }
 
 // tooSlow takes how long a step took, and reports whether the room has by now taken a whole tick more than its share.
@@ -81,12 +85,16 @@ func (ticks ownTicks) offer(number int, began time.Time) {
 // moveToOwnGoroutine has the room stepped on a goroutine of its own.
 func (r *Room) moveToOwnGoroutine(ctx context.Context) {
 	ticks := make(ownTicks, maxCatchUp)
-	r.pace.stay = min(max(2*r.pace.stay, firstStay), longestStay)
+	r.pace.stay = min(2*r.pace.stay, longestStay)
+	if time.Since(r.pace.back) >= forgetAfter {
+		r.pace.stay = firstStay
+	}
 	r.pace.ownTicks.Store(&ticks)
 	go func() {
 		removeThread := addThread()
 		r.playOwnTicks(ctx, ticks)
 		removeThread()
+		r.pace.back = time.Now()
 		r.pace.slowMs.Store(0)
 		r.pace.ownTicks.Store(nil)
 	}()
